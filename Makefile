@@ -1,0 +1,38 @@
+export CGO_ENABLED = 0
+
+.PHONY: build test lint generate test-kernels test-system accuracy e8 bench package clean
+
+build:
+	go build -trimpath -o bin/ ./cmd/...
+
+test:
+	go test ./...
+
+lint:
+	go vet ./...
+	golangci-lint run
+	clang-format-14 --dry-run --Werror bpf/*.c bpf/*.h
+
+generate:
+	go generate ./bpf
+
+test-kernels:
+	go run ./eval/kernels
+
+test-system:
+	go test -count=1 -timeout 20m -tags system ./eval/system
+
+accuracy:
+	go run ./eval/accuracy $(ARGS)
+
+e8:
+	go run ./eval/e8 $(ARGS)
+
+bench: build
+	go run ./eval/bench $(ARGS)
+
+package:
+	packaging/build
+
+clean:
+	rm -rf bin dist

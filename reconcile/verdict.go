@@ -1,0 +1,98 @@
+package reconcile
+
+import (
+	"time"
+
+	"tracekit/sensor"
+)
+
+// A Verdict is the answer for one action: a tool call with the effects that it
+// caused, or effects that no call explains.
+type Verdict struct {
+	// ID is the same for the same inputs, and for a pending verdict and the
+	// final one that follows it.
+	ID     string    `json:"id"`
+	Label  Label     `json:"label"`
+	Reason Reason    `json:"reason"`
+	Time   time.Time `json:"time"`
+	Ended  time.Time `json:"ended,omitzero"`
+
+	UID     uint32 `json:"uid"`
+	Agent   string `json:"agent"`
+	Session string `json:"session"`
+	// Call is the transcript's id, and Tool the tool's name.
+	Call string `json:"call,omitempty"`
+	Tool string `json:"tool,omitempty"`
+	// Within is the verdict of the call that started this action's agent.
+	Within string `json:"within,omitempty"`
+
+	// Summary names the action in one line. Said and Did set the claim against
+	// the evidence, and Rule says what decided.
+	Summary string `json:"summary"`
+	Said    string `json:"said,omitempty"`
+	Did     string `json:"did,omitempty"`
+	Rule    string `json:"rule,omitempty"`
+	// Notes hold caveats, and records that came after a GAP was final.
+	Notes []string `json:"notes,omitempty"`
+	// Suggest is the narrowest profile rule, as YAML, that would make an
+	// unreported action housekeeping. Tainted names the file to accept instead.
+	Suggest string `json:"suggest,omitempty"`
+	Tainted string `json:"tainted,omitempty"`
+
+	// Roots are the tags that this action's effects carry in the ledger.
+	Roots []string `json:"roots,omitempty"`
+	// Counts holds the number of effects of each kind. Effects holds at most
+	// MaxEffects of them, the deciding ones first.
+	Counts   map[sensor.Kind]uint64 `json:"counts,omitempty"`
+	Effects  []sensor.Effect        `json:"effects"`
+	Findings []Finding              `json:"findings"`
+}
+
+// MaxEffects is the number of effects that a verdict lists.
+const MaxEffects = 32
+
+// Final reports whether the action has settled. A later verdict with the same
+// ID replaces a final one only to annotate it or to turn it into a GAP.
+func (v *Verdict) Final() bool { return v.Reason != Pending }
+
+// A Finding is a risk that a policy saw in an action of any label.
+type Finding struct {
+	Rule string `json:"rule"`
+	// Severity is low, medium or high.
+	Severity string `json:"severity"`
+	Message  string `json:"message"`
+	// Clauses are the content guard's reasons, in words.
+	Clauses []string `json:"clauses,omitempty"`
+	// Fails is set when the policy makes this finding fail a run.
+	Fails bool `json:"fails,omitempty"`
+}
+
+// A Place says where an effect belongs.
+type Place struct {
+	// Root tags the effect in the ledger; one verdict lists it in Roots. It is
+	// empty for an effect that is out of scope or describes the source.
+	Root string
+	// Agent is the nearest agent above the effect, if any.
+	Agent sensor.ProcessID
+	// Own is set for the work of the agent itself and of its housekeeping.
+	Own bool
+}
+
+// A Taint marks a file that explains actions, after an action changed it.
+type Taint struct {
+	Path string    `json:"path"`
+	UID  uint32    `json:"uid"`
+	Time time.Time `json:"time"`
+	// By is the root of the action that changed the file.
+	By string `json:"by"`
+}
+
+// Totals counts what an engine has concluded.
+type Totals struct {
+	Confirmed   int `json:"confirmed"`
+	Gap         int `json:"gap"`
+	None        int `json:"none"`
+	Unevaluable int `json:"unevaluable"`
+	// Outside counts calls made wholly outside the watched time.
+	Outside int `json:"outside"`
+}

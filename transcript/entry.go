@@ -1,0 +1,61 @@
+package transcript
+
+import "time"
+
+// An Entry is one thing learned from an agent's files.
+type Entry struct {
+	Type  EntryType
+	Agent string
+	// UID owns the file, and Home is the home that it belongs to, as the
+	// watched processes name it. Home is empty when it is not known.
+	UID  uint32
+	Home string
+	// File is the path that was read. Rel is that path relative to the home,
+	// with slashes, which still holds when the home was copied elsewhere.
+	File, Rel string
+	// Dev and Ino identify File, as stat(2) gives them.
+	Dev, Ino uint64
+	Line     int
+	Session  string
+	// Time is the time that the file states for the entry, if any.
+	Time time.Time
+	// Backlog marks what was already in the file when a live watch began.
+	Backlog bool
+
+	Call  *Call  // for Called
+	Setup *Setup // for Configured
+	// Cause says what is wrong, for Damaged and Altered.
+	Cause string
+}
+
+// EntryType tells entries apart.
+type EntryType uint8
+
+// The types of entry.
+const (
+	Opened     EntryType = iota + 1 // a transcript was found; it precedes the file's other entries
+	Called                          // a call began or progressed
+	TurnEnded                       // the agent has written all it will about the calls so far
+	Damaged                         // part of the file cannot be read
+	Altered                         // calls already read have changed or gone
+	Configured                      // a configuration or start-up file was read
+)
+
+// Setup is what one file in the home or the project makes an agent run. It
+// replaces the earlier Setup of that file. It explains actions and never
+// configures tracekit.
+type Setup struct {
+	// Hooks are shell commands, as configured. A status line counts as one.
+	Hooks   []string
+	Servers []Server
+	// Shell is the text of a shell start-up file or snapshot.
+	Shell string
+	// Programs are the names defined in Shell that hide an installed program.
+	Programs []string
+}
+
+// A Server is a configured MCP server. A remote one has no Argv.
+type Server struct {
+	Name string
+	Argv []string
+}
