@@ -1,0 +1,119 @@
+package sensor
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+var (
+	flagNames = [...]string{
+		"created", "truncated", "dir", "symbolic", "exchanged", "by-name",
+		"unresolved", "deleted", "signaled", "failed", "inferred",
+	}
+	fidelityNames = [...]string{Exact: "exact", Joined: "joined", Cut: "cut"}
+)
+
+// String returns pid@start, or nothing for the zero id.
+func (p ProcessID) String() string { return string(p.appendText(nil)) }
+
+// MarshalText returns the same text as String.
+func (p ProcessID) MarshalText() ([]byte, error) { return p.appendText(nil), nil }
+
+// UnmarshalText reads the text of String.
+func (p *ProcessID) UnmarshalText(text []byte) error {
+	if len(text) == 0 {
+		*p = ProcessID{}
+		return nil
+	}
+	left, right, _ := bytes.Cut(text, []byte("@"))
+	pid, errPID := strconv.ParseUint(string(left), 10, 32)
+	start, errStart := strconv.ParseUint(string(right), 10, 64)
+	if errPID != nil || errStart != nil {
+		return fmt.Errorf("process id %q is not PID@START", string(text))
+	}
+	*p = ProcessID{PID: uint32(pid), Start: start}
+	return nil
+}
+
+func (p ProcessID) appendText(b []byte) []byte {
+	if p == (ProcessID{}) {
+		return b
+	}
+	b = strconv.AppendUint(b, uint64(p.PID), 10)
+	return strconv.AppendUint(append(b, '@'), p.Start, 10)
+}
+
+// String returns the names of the kinds, joined by commas.
+func (s Kinds) String() string { return string(appendSet(nil, uint32(s), kindNames[:])) }
+
+// MarshalText returns the same text as String.
+func (s Kinds) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText reads the text of String.
+func (s *Kinds) UnmarshalText(text []byte) error {
+	set, err := parseSet(string(text), kindNames[:], "effect kind")
+	*s = Kinds(set)
+	return err
+}
+
+// String returns the names of the flags, joined by commas.
+func (f Flags) String() string { return string(appendSet(nil, uint32(f), flagNames[:])) }
+
+// MarshalText returns the same text as String.
+func (f Flags) MarshalText() ([]byte, error) { return []byte(f.String()), nil }
+
+// UnmarshalText reads the text of String.
+func (f *Flags) UnmarshalText(text []byte) error {
+	set, err := parseSet(string(text), flagNames[:], "effect flag")
+	*f = Flags(set)
+	return err
+}
+
+func (f Fidelity) String() string {
+	if int(f) >= len(fidelityNames) {
+		return fmt.Sprintf("fidelity(%d)", f)
+	}
+	return fidelityNames[f]
+}
+
+// MarshalText returns the fidelity's name.
+func (f Fidelity) MarshalText() ([]byte, error) { return []byte(f.String()), nil }
+
+// UnmarshalText reads a fidelity's name.
+func (f *Fidelity) UnmarshalText(text []byte) error {
+	i := slices.Index(fidelityNames[:], string(text))
+	if i < 0 {
+		return fmt.Errorf("unknown argv fidelity %q", text)
+	}
+	*f = Fidelity(i)
+	return nil
+}
+
+// appendSet appends names[i] for every bit i of set.
+func appendSet(b []byte, set uint32, names []string) []byte {
+	separator := ""
+	for i, name := range names {
+		if set&(1<<i) != 0 && name != "" {
+			b = append(append(b, separator...), name...)
+			separator = ","
+		}
+	}
+	return b
+}
+
+func parseSet(text string, names []string, what string) (set uint32, err error) {
+	for name := range strings.SplitSeq(text, ",") {
+		if name == "" {
+			continue
+		}
+		i := slices.Index(names, name)
+		if i < 0 {
+			return 0, fmt.Errorf("unknown %s %q", what, name)
+		}
+		set |= 1 << i
+	}
+	return set, nil
+}
