@@ -8,7 +8,7 @@ package transcript
 import "time"
 
 // A Call is one tool call, or a command that the person typed. A format sends
-// it again, whole, each time it learns more. Agent and ID identify it.
+// it again, whole, each time it learns more. Agent, Session and ID identify it.
 type Call struct {
 	// Agent is the name of a profile: claude, codex, gemini, opencode or the
 	// user's own.
@@ -42,10 +42,15 @@ type Call struct {
 	// PID the process that it says it started. Both are optional join keys.
 	Key string `json:"key,omitempty"`
 	PID uint32 `json:"pid,omitempty"`
+	// Target is the ID of the call that a Stdin call types into, if stated.
+	Target string `json:"target,omitempty"`
 	// Tentative marks a command that a script holds but may never have run.
 	Tentative bool `json:"tentative,omitempty"`
 	// Typed marks a command that the person typed.
 	Typed bool `json:"typed,omitempty"`
+	// Conflict says how the transcript's records of this call contradict each
+	// other. It is empty when they agree.
+	Conflict string `json:"conflict,omitempty"`
 
 	Outcome Outcome `json:"outcome"`
 	// Exit is the stated exit code when Outcome is Exited.
@@ -77,14 +82,15 @@ type Outcome string
 
 // The outcomes of a call.
 const (
-	Open       Outcome = "open"       // no result yet
-	Background Outcome = "background" // started and left running
-	Exited     Outcome = "exited"     // ran, with the exit code in Exit
-	Succeeded  Outcome = "succeeded"  // ran, and no error was reported
-	Failed     Outcome = "failed"     // an error with no exit code; it may not have started
-	Ran        Outcome = "ran"        // ran, with nothing stated about how it ended
-	Denied     Outcome = "denied"     // refused by a rule, a hook or the person
-	Rejected   Outcome = "rejected"   // failed before it started, such as a bad argument
+	Open        Outcome = "open"        // no result yet
+	Background  Outcome = "background"  // started and left running
+	Exited      Outcome = "exited"      // ran, with the exit code in Exit
+	Succeeded   Outcome = "succeeded"   // ran, and no error was reported
+	Failed      Outcome = "failed"      // an error with no exit code; it may not have started
+	Ran         Outcome = "ran"         // ran, with nothing stated about how it ended
+	Denied      Outcome = "denied"      // refused by a rule, a hook or the person
+	Rejected    Outcome = "rejected"    // failed before it started, such as a bad argument
+	Interrupted Outcome = "interrupted" // cancelled at an unknown point: before, during or after its run
 )
 
 // A Change is one file that a call says it changed. Paths are absolute when

@@ -22,9 +22,9 @@ type Entry struct {
 	// Backlog marks what was already in the file when a live watch began.
 	Backlog bool
 
-	Call  *Call  // for Called
+	Call  *Call  // for Called, and the first call concerned for Altered
 	Setup *Setup // for Configured
-	// Cause says what is wrong, for Damaged and Altered.
+	// Cause says what is wrong, for Damaged, Altered and Removed.
 	Cause string
 }
 
@@ -39,6 +39,7 @@ const (
 	Damaged                         // part of the file cannot be read
 	Altered                         // calls already read have changed or gone
 	Configured                      // a configuration or start-up file was read
+	Removed                         // a transcript whose calls were read is gone, which is clean-up if its agent did it
 )
 
 // Setup is what one file in the home or the project makes an agent run. It
