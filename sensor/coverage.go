@@ -10,6 +10,8 @@ type Coverage struct {
 	Hooks string `json:"hooks,omitempty"`
 	// Kinds are reported whenever they happen. Others may still appear.
 	Kinds Kinds `json:"kinds"`
+	// Tree is set when the source watches one process tree, not a whole uid.
+	Tree bool `json:"tree,omitempty"`
 	// Lossy is set when the source can drop events without saying so.
 	Lossy bool `json:"lossy,omitempty"`
 	// Blind lists, in words, what the source cannot see within Kinds.

@@ -89,6 +89,7 @@ const (
 	Signaled                     // an Exit by signal
 	Failed                       // a Connect that was refused at once
 	Inferred                     // deduced by an importer, not logged
+	Guessed                      // a Fork whose Parent is the likeliest, as the log names none
 )
 
 // Fidelity says how far an argv can be trusted.

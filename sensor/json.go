@@ -122,6 +122,9 @@ func (c *Coverage) appendJSON(b []byte) []byte {
 	b = appendString(append(b, `{"source":`...), c.Source)
 	b = appendText(b, `,"hooks":`, c.Hooks)
 	b = appendKinds(b, `,"kinds":`, c.Kinds)
+	if c.Tree {
+		b = append(b, `,"tree":true`...)
+	}
 	if c.Lossy {
 		b = append(b, `,"lossy":true`...)
 	}

@@ -42,7 +42,7 @@ func everyField(s string) Effect {
 		Path: s, To: s, File: FileID{5, 6}, Argv: []string{s, "", s}, Script: s, Cwd: s, Env: []string{s},
 		Addr: s, Proto: "tcp", Status: 137, Target: ProcessID{8, 9}, Count: 10,
 		Loss:     &LossDetail{Kinds: FileKinds, Since: noon, Cause: "ring full"},
-		Coverage: &Coverage{Source: "kernel", Hooks: "fentry", Kinds: AllKinds, Lossy: true, Blind: []string{"a", "b"}},
+		Coverage: &Coverage{Source: "kernel", Hooks: "fentry", Kinds: AllKinds, Tree: true, Lossy: true, Blind: []string{"a", "b"}},
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 var (
 	flagNames = [...]string{
 		"created", "truncated", "dir", "symbolic", "exchanged", "by-name",
-		"unresolved", "deleted", "signaled", "failed", "inferred",
+		"unresolved", "deleted", "signaled", "failed", "inferred", "guessed",
 	}
 	fidelityNames = [...]string{Exact: "exact", Joined: "joined", Cut: "cut"}
 )
