@@ -1,0 +1,77 @@
+package importer
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"tracekit/sensor"
+	"tracekit/sensor/internal/stream"
+)
+
+// effectsFormat is what the sensor commands print.
+var effectsFormat = stream.Format{
+	Name:    "tracekit",
+	Ordered: true,
+	Find:    stream.FindJSON,
+	Sniff: func(text []byte) bool {
+		return bytes.Contains(text, []byte(`"kind"`)) && new(sensor.Effect).UnmarshalJSON(text) == nil
+	},
+	NewDecoder: func() stream.Decoder { return new(effectsDecoder) },
+	NewTracker: func(s *stream.Stream) stream.Tracker {
+		s.Describe("tracekit", sensor.KindsOf(sensor.Exec)) // for a file that has lost its Start
+		return &effectsTracker{out: s}
+	},
+}
+
+type effectsDecoder struct{ free []sensor.Effect }
+
+func (d *effectsDecoder) Decode(text []byte) (stream.Record, error) {
+	if len(d.free) == 0 {
+		d.free = make([]sensor.Effect, 64)
+	}
+	e := &d.free[0]
+	switch err := e.UnmarshalJSON(text); {
+	case err != nil:
+		return stream.Record{}, fmt.Errorf("not an effect: %.100q", err)
+	case e.Time.IsZero():
+		return stream.Record{}, errors.New("the effect has no time")
+	case e.Kind == sensor.Start && e.Coverage == nil:
+		return stream.Record{}, errors.New("the start has no coverage")
+	case e.Kind == sensor.Loss && e.Loss == nil:
+		e.Loss = &sensor.LossDetail{Kinds: sensor.AllKinds, Cause: "unknown"}
+	}
+	d.free = d.free[1:]
+	return stream.Record{Time: e.Time.UnixNano(), Event: e}, nil
+}
+
+type effectsTracker struct {
+	out *stream.Stream
+	// watched are the chosen user's processes and their descendants, which may
+	// run as any user.
+	watched stream.Cache[sensor.ProcessID, struct{}]
+}
+
+func (t *effectsTracker) Flush() {}
+
+func (t *effectsTracker) Track(event any) {
+	e := event.(*sensor.Effect)
+	t.out.Records++
+	if e.Process == (sensor.ProcessID{}) || t.out.WatchesAll() || t.isWatched(e) {
+		t.out.Pass(e)
+	}
+}
+
+func (t *effectsTracker) isWatched(e *sensor.Effect) bool {
+	_, known := t.watched.Get(e.Process)
+	watched := known || t.out.Watches(e.UID)
+	for _, ancestor := range [...]sensor.ProcessID{e.Parent, e.Lineage[0], e.Lineage[1], e.Lineage[2]} {
+		if !watched {
+			_, watched = t.watched.Get(ancestor)
+		}
+	}
+	if watched && !known {
+		t.watched.Put(e.Process, struct{}{})
+	}
+	return watched
+}

@@ -1,0 +1,167 @@
+// Package importer reads the logs of other sensors as effects.
+//
+// [Open] takes any mix of Tetragon, Falco and auditd logs and of tracekit's own
+// effects, plain or compressed, in any order. [Reader.Next] returns their
+// effects by time, between a Start and a Stop. The same bytes always give the
+// same effects with the same process ids.
+package importer
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	"tracekit/sensor"
+)
+
+// Options say how to read. The zero Options read every user's effects once.
+type Options struct {
+	// Format is one of [Formats], or empty to detect each file's.
+	Format string
+	// UID keeps only that user's processes and their descendants.
+	UID *uint32
+	// Covers are kinds that the logs hold in full, beyond what they show themselves.
+	Covers sensor.Kinds
+	// Follow keeps reading as the files grow, are rotated or are truncated.
+	Follow bool
+	// RotatedSince also reads each file's rotated copies that were written to
+	// after that time, for a caller that has been following since then.
+	RotatedSince time.Time
+	// Stdin is read for the name "-". The default is the standard input.
+	Stdin io.Reader
+	// BadLine is told of each line that cannot be read. Reading goes on.
+	BadLine func(*LineError)
+	// Progress is told how many of the files' bytes have been read.
+	// It and BadLine are called from within Next.
+	Progress func(done, total int64)
+}
+
+// A LineError is a line that could not be read.
+type LineError struct {
+	File string
+	Line int64
+	Err  error
+}
+
+func (e *LineError) Error() string { return fmt.Sprintf("%s:%d: %v", e.File, e.Line, e.Err) }
+func (e *LineError) Unwrap() error { return e.Err }
+
+// Stats count what has been read so far.
+type Stats struct {
+	Lines int64
+	// Records are the log's own events: a JSON object, or an audit time stamp.
+	Records  int64
+	BadLines int64
+	// Effects leaves out starts and stops.
+	Effects int64
+}
+
+// batchSize is how many effects Next gathers, when more are at hand.
+const batchSize = 512
+
+// A Reader returns the effects of some logs.
+type Reader struct {
+	opts    Options
+	cancel  context.CancelFunc
+	merge   merge
+	window  window
+	output  output
+	stats   Stats
+	ended   bool
+	quiet   bool  // nothing has arrived since the last idle moment
+	failure error // to return once the effects before it are delivered
+}
+
+// Open checks that every file can be read and is of a known format. A name may
+// also be a folder of logs, "-" for standard input, or [AuditSocket].
+func Open(names []string, opts Options) (*Reader, error) {
+	ctx, cancel := context.WithCancel(context.Background())
+	r := &Reader{opts: opts, cancel: cancel, output: output{opts: &opts}}
+	sources, err := openSources(ctx, names, &r.opts)
+	if err != nil {
+		cancel()
+		return nil, err
+	}
+	r.merge = newMerge(sources, &r.opts, &r.stats)
+	return r, nil
+}
+
+// Next returns the next effects, which are the caller's to keep, and io.EOF
+// after the last. When following, it never reaches a last effect: several times
+// a second it returns an empty batch if all that was written has been delivered.
+func (r *Reader) Next(ctx context.Context) ([]sensor.Effect, error) {
+	for !r.ended && r.output.size() < batchSize {
+		if e, ok := r.window.pop(); ok {
+			r.output.track(e)
+			continue
+		}
+		e, err := r.merge.next(ctx)
+		switch {
+		case err == nil:
+			r.quiet = false
+			r.window.push(e)
+		case err == errIdle: //nolint:errorlint // never wrapped
+			if r.idle() {
+				return r.take(), nil
+			}
+		case ctx.Err() != nil:
+			return nil, err
+		default:
+			r.finish(err)
+		}
+	}
+	if batch := r.take(); len(batch) > 0 {
+		return batch, nil
+	}
+	return nil, r.failure
+}
+
+// idle lets go of what has waited long enough for earlier records, and reports
+// whether there is something to tell the caller.
+func (r *Reader) idle() bool {
+	r.window.age()
+	r.drain()
+	settled := r.quiet && r.window.isEmpty()
+	if settled {
+		r.output.flush()
+	}
+	r.quiet = true
+	return settled || r.output.size() > 0
+}
+
+func (r *Reader) finish(err error) {
+	r.ended, r.failure = true, err
+	r.window.release()
+	r.drain()
+	r.output.stop()
+}
+
+func (r *Reader) drain() {
+	for e, ok := r.window.pop(); ok; e, ok = r.window.pop() {
+		r.output.track(e)
+	}
+}
+
+func (r *Reader) take() []sensor.Effect {
+	batch := r.output.take()
+	for i := range batch {
+		if kind := batch[i].Kind; kind != sensor.Start && kind != sensor.Stop {
+			r.stats.Effects++
+		}
+	}
+	return batch
+}
+
+// Stats returns the counts so far. It must not be called during Next.
+func (r *Reader) Stats() Stats {
+	stats := r.stats
+	stats.Records = r.output.records()
+	return stats
+}
+
+// Close stops reading and closes the files.
+func (r *Reader) Close() error {
+	r.cancel()
+	return nil
+}

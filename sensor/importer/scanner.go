@@ -1,0 +1,181 @@
+package importer
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding/unicode"
+
+	"tracekit/sensor/internal/stream"
+)
+
+// maxLine is well above the largest event of any source: the kernel takes 6 MiB of arguments.
+const maxLine = 16 << 20
+
+var errLongLine = fmt.Errorf("the line is longer than %d MiB", maxLine>>20)
+
+// A counter counts the bytes read through it.
+type counter struct {
+	io.Reader
+	n int64
+}
+
+func (c *counter) Read(b []byte) (int, error) {
+	n, err := c.Reader.Read(b)
+	c.n += int64(n)
+	return n, err
+}
+
+// A scanner cuts an input into chunks of whole lines, and detects its format.
+type scanner struct {
+	name     string
+	format   *stream.Format
+	raw      counter
+	text     io.Reader // raw, unpacked and as UTF-8
+	unpacker io.Closer
+	err      error // to return next
+
+	tail       []byte // of a line that is not yet complete
+	skipping   bool   // that line is too long
+	unfinished bool   // the input ended within its first line
+	number     int64
+	unwrapper  unwrapper
+	undetected []line
+	held       int // bytes in undetected
+}
+
+func (s *scanner) close() {
+	if s.unpacker != nil {
+		s.unpacker.Close()
+	}
+}
+
+// unpack chooses how to read by the first bytes.
+func (s *scanner) unpack() error {
+	head := bufio.NewReader(&s.raw)
+	magic, err := head.Peek(2)
+	if len(magic) == 0 {
+		return err
+	}
+	s.text = head
+	switch string(magic) {
+	case "\x1f\x8b":
+		unpacker, err := gzip.NewReader(bufio.NewReaderSize(head, 64<<10))
+		if err != nil {
+			return err
+		}
+		s.text, s.unpacker = unpacker, unpacker
+	case "\x28\xb5":
+		unpacker, err := zstd.NewReader(head, zstd.WithDecoderMaxWindow(128<<20))
+		if err != nil {
+			return err
+		}
+		s.text, s.unpacker = unpacker, unpacker.IOReadCloser()
+	case "\xff\xfe", "\xfe\xff":
+		s.text = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Reader(head)
+	}
+	return nil
+}
+
+// next returns the next chunk. After errIdle it can be called again.
+func (s *scanner) next() *chunk {
+	c := &chunk{name: s.name}
+	for s.err == nil && c.lines == 0 && len(c.text) == 0 {
+		s.read(c)
+	}
+	if s.format == nil {
+		s.detect(c)
+	}
+	c.format, c.offset = s.format, s.raw.n
+	if c.lines == 0 && len(c.text) == 0 {
+		c.err, s.err = s.err, nil
+		if !errors.Is(c.err, io.EOF) && !errors.Is(c.err, errIdle) {
+			c.err = fmt.Errorf("%s: %w", s.name, c.err)
+		}
+	}
+	return c
+}
+
+// read adds to c the lines that one read completes.
+func (s *scanner) read(c *chunk) {
+	if s.text == nil {
+		if s.err = s.unpack(); s.err != nil {
+			return
+		}
+	}
+	if c.buffer == nil {
+		c.buffer = buffers.Get().(*[chunkSize]byte)
+	}
+	n, err := s.text.Read(c.buffer[:])
+	for data := c.buffer[:n]; len(data) > 0; {
+		text, rest, complete := bytes.Cut(data, []byte("\n"))
+		if data = rest; !complete || len(s.tail) > 0 || s.skipping {
+			s.extend(text)
+			text = s.tail
+		}
+		if complete {
+			s.finishLine(c, text)
+		}
+	}
+	s.err = err
+	if err == nil || errors.Is(err, errIdle) {
+		return
+	}
+	if len(s.tail) > 0 || s.skipping {
+		s.unfinished = s.number == 0
+		s.finishLine(c, s.tail)
+	}
+	c.text = s.unwrapper.flush(c.text)
+	switch {
+	case errors.Is(err, errNewFile):
+		s.number, s.err = 0, nil
+	case errors.Is(err, io.ErrUnexpectedEOF) && s.number > 0:
+		c.text = append(c.text, line{number: s.number, err: errors.New("the compressed file ends early")})
+		s.err = io.EOF
+	}
+}
+
+func (s *scanner) extend(text []byte) {
+	if len(s.tail) == 0 {
+		text = bytes.TrimLeft(text, "\x00") // the hole that truncation leaves under a writer
+	}
+	if s.skipping = s.skipping || len(s.tail)+len(text) > maxLine; s.skipping {
+		s.tail = nil
+	} else {
+		s.tail = append(s.tail, text...)
+	}
+}
+
+func (s *scanner) finishLine(c *chunk, text []byte) {
+	s.number++
+	c.lines++
+	if s.skipping {
+		c.text = append(c.text, line{number: s.number, err: errLongLine})
+	} else {
+		c.text = s.unwrapper.add(c.text, line{text: text, number: s.number})
+	}
+	s.tail, s.skipping = nil, false
+}
+
+// detect holds back the lines of c until one of them shows the format.
+func (s *scanner) detect(c *chunk) {
+	const patience = 1 << 20 // bytes
+	s.format = sniff(c.text)
+	for _, l := range c.text {
+		l.text = slices.Clone(l.text)
+		s.undetected, s.held = append(s.undetected, l), s.held+len(l.text)+1
+	}
+	c.text = nil
+	switch {
+	case s.format != nil:
+		c.text, s.undetected = s.undetected, nil
+	case s.held > patience || s.held > 0 && errors.Is(s.err, io.EOF):
+		s.err = refuse(s.undetected)
+	}
+}

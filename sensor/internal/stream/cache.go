@@ -1,0 +1,49 @@
+package stream
+
+import "iter"
+
+// generation is how many entries a Cache keeps for sure. It holds at most twice that.
+const generation = 1 << 15
+
+// A Cache is a map that forgets the entries that have gone unused the longest.
+// The zero Cache is empty.
+type Cache[K comparable, V any] struct{ young, old map[K]V }
+
+// Get returns the value of key.
+func (c *Cache[K, V]) Get(key K) (V, bool) {
+	value, ok := c.young[key]
+	if !ok {
+		if value, ok = c.old[key]; ok {
+			c.Put(key, value)
+		}
+	}
+	return value, ok
+}
+
+// Put sets the value of key.
+func (c *Cache[K, V]) Put(key K, value V) {
+	if c.young == nil || len(c.young) == generation {
+		c.young, c.old = map[K]V{}, c.young
+	}
+	delete(c.old, key)
+	c.young[key] = value
+}
+
+// Delete removes key.
+func (c *Cache[K, V]) Delete(key K) {
+	delete(c.young, key)
+	delete(c.old, key)
+}
+
+// All yields every entry, in no order.
+func (c *Cache[K, V]) All() iter.Seq2[K, V] {
+	return func(yield func(K, V) bool) {
+		for _, entries := range []map[K]V{c.young, c.old} {
+			for key, value := range entries {
+				if !yield(key, value) {
+					return
+				}
+			}
+		}
+	}
+}
