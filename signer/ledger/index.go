@@ -1,0 +1,103 @@
+package ledger
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"hash/crc32"
+	"os"
+	"strings"
+
+	"golang.org/x/mod/sumdb/tlog"
+)
+
+const indexFormat = "tracekit-index/1"
+
+// An index describes the zstd frames of a sealed segment, each a run of whole
+// batches. It only saves time: a reader that finds none reads the segment.
+type index struct {
+	// CRC is of the sealed file, where some bits do not affect the text.
+	CRC    uint32  `json:"crc"`
+	Frames []frame `json:"frames"`
+
+	open bool            // the last frame takes more batches
+	seen map[string]bool // the last frame's topics
+}
+
+type frame struct {
+	// End is the offset in the file at which the frame ends.
+	End int64 `json:"end"`
+	// First, Size and Tree are the span of the frame's records.
+	First int64       `json:"first"`
+	Size  int64       `json:"size"`
+	Tree  []tlog.Hash `json:"tree"`
+
+	topics []byte // escaped, each followed by a space
+}
+
+func (f *frame) span() Span { return Span{f.First, f.Size, f.Tree} }
+
+func (f *frame) has(want func(topic string) bool) bool {
+	for rest := string(f.topics); rest != ""; {
+		var topic string
+		if topic, rest, _ = strings.Cut(rest, " "); want(unescapeTopic(topic)) {
+			return true
+		}
+	}
+	return false
+}
+
+// add puts a batch in the last frame, or in a new one after cut.
+func (x *index) add(b *Stored, span Span, end int64) {
+	if !x.open {
+		x.Frames = append(x.Frames, frame{First: span.Begin, Size: span.Begin})
+		x.open, x.seen = true, map[string]bool{}
+	}
+	f := &x.Frames[len(x.Frames)-1]
+	joined := f.span()
+	joined.join(span)
+	f.End, f.Size, f.Tree = end, joined.End, joined.Hashes
+	for _, topic := range b.manifest.Topics {
+		if !x.seen[topic] {
+			x.seen[topic] = true
+			f.topics = append(append(f.topics, topic...), ' ')
+		}
+	}
+}
+
+func (x *index) cut() { x.open = false }
+
+func (x *index) encode() []byte {
+	body, _ := json.Marshal(x) // plain data
+	body = append(body, '\n')
+	for _, f := range x.Frames {
+		body = append(append(body, f.topics...), '\n')
+	}
+	return append(indexHeading(body), body...)
+}
+
+func indexHeading(body []byte) []byte {
+	return fmt.Appendf(nil, "%s %08x\n", indexFormat, crc32.ChecksumIEEE(body))
+}
+
+// readIndex returns a segment's index, or nil if it has no usable one.
+func readIndex(seg segment) *index {
+	if !seg.sealed {
+		return nil
+	}
+	data, _ := os.ReadFile(seg.indexPath())
+	return decodeIndex(data)
+}
+
+func decodeIndex(data []byte) *index {
+	_, body, _ := bytes.Cut(data, []byte("\n"))
+	lines := bytes.Split(body, []byte("\n"))
+	x := new(index)
+	if !bytes.HasPrefix(data, indexHeading(body)) || json.Unmarshal(lines[0], x) != nil || len(x.Frames) == 0 || len(lines) != len(x.Frames)+2 {
+		return nil
+	}
+	for i := range x.Frames {
+		x.Frames[i].topics = lines[i+1]
+	}
+	return x
+}

@@ -1,0 +1,97 @@
+package ledger
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/klauspost/compress/zstd"
+)
+
+// maxWindow admits a segment that the zstd command compressed again.
+const maxWindow = 32 << 20
+
+// A scanner splits segments into pieces, and keeps its memory between them.
+type scanner struct {
+	buffer  []byte
+	decoder *zstd.Decoder
+}
+
+// open opens a segment, even if it was sealed after it was listed.
+func (s *segment) open() (*os.File, error) {
+	f, err := os.Open(s.path())
+	if errors.Is(err, fs.ErrNotExist) && !s.sealed {
+		s.sealed = true
+		return s.open()
+	}
+	return f, err
+}
+
+// text returns a reader of what r holds, which is all or part of seg.
+func (s *scanner) text(seg segment, r io.Reader) io.Reader {
+	if !seg.sealed {
+		return r
+	}
+	if s.decoder == nil {
+		s.decoder, _ = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow)) // valid options
+	}
+	_ = s.decoder.Reset(bufio.NewReaderSize(r, 64<<10)) // fails only after Close
+	return s.decoder
+}
+
+// scan calls fn with each piece of text. If atStart, the first piece is the
+// header line. The others are batches: the lines up to and including a
+// checkpoint line. It returns what follows the last piece.
+func (s *scanner) scan(text io.Reader, atStart bool, fn func(piece []byte, isHeader bool) error) (tail []byte, err error) {
+	if s.buffer == nil {
+		s.buffer = make([]byte, 64<<10)
+	}
+	start, line, end := 0, 0, 0 // of the piece, of its first unread line, of the text
+	for {
+		if end == len(s.buffer) {
+			if start == 0 && end >= MaxBatch {
+				return nil, errors.New("no checkpoint within the size limit of a batch")
+			}
+			old := s.buffer
+			if start < len(old)/2 && len(old) < MaxBatch {
+				s.buffer = make([]byte, 2*len(old))
+			}
+			start, line, end = 0, line-start, copy(s.buffer, old[start:])
+		}
+		n, readErr := text.Read(s.buffer[end:])
+		for at := end; ; {
+			length := bytes.IndexByte(s.buffer[at:end+n], '\n') + 1
+			if length == 0 {
+				break
+			}
+			if at += length; atStart || bytes.HasPrefix(s.buffer[line:at], []byte(checkpointPrefix)) {
+				if err := fn(s.buffer[start:at:at], atStart); err != nil {
+					return nil, err
+				}
+				start, atStart = at, false
+			}
+			line = at
+		}
+		if end += n; readErr == io.EOF {
+			return s.buffer[start:end], nil
+		} else if readErr != nil {
+			return nil, readErr
+		}
+	}
+}
+
+// scanFrame is scan for one frame of a sealed segment.
+func (s *scanner) scanFrame(seg segment, f *os.File, x *index, n int, fn func(piece []byte, isHeader bool) error) error {
+	var offset int64
+	if n > 0 {
+		offset = x.Frames[n-1].End
+	}
+	tail, err := s.scan(s.text(seg, io.NewSectionReader(f, offset, x.Frames[n].End-offset)), n == 0, fn)
+	if err == nil && len(tail) > 0 {
+		err = errors.New("the index does not match the segment")
+	}
+	return err
+}

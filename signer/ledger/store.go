@@ -1,0 +1,193 @@
+package ledger
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"syscall"
+
+	"github.com/klauspost/compress/zstd"
+)
+
+// sizes are choices of the writer, on which no reader relies.
+type sizes struct {
+	segment int64 // seal a segment that has reached this
+	closing int64 // or this, when the writer closes
+	frame   int64 // start another frame after this
+}
+
+var defaultSizes = sizes{segment: 8 << 20, closing: 256 << 10, frame: 512 << 10}
+
+// A store holds a ledger's lock and appends batches to its files. Writer signs
+// batches for it, and Mirror checks batches for it.
+type store struct {
+	state
+	dir   string
+	sizes sizes
+	// lock is one byte long from open until a close that left no torn write.
+	lock *os.File
+	head Checkpoint
+
+	// The open segment, if file is set. Its index has offsets in the plain file.
+	file    *os.File
+	segment segment
+	length  int64
+	index   index
+}
+
+// lockStore creates dir if need be, and takes its lock.
+func lockStore(dir string) (*store, error) {
+	if err := os.MkdirAll(filepath.Join(dir, recordsDir), dirMode); err != nil {
+		return nil, err
+	}
+	lock, err := os.OpenFile(filepath.Join(dir, lockFile), os.O_RDWR|os.O_CREATE|syscall.O_NOFOLLOW, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	if err = syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); errors.Is(err, syscall.EWOULDBLOCK) {
+		err = fmt.Errorf("%s: %w", dir, ErrLocked)
+	}
+	if err == nil {
+		// Growing a file needs no block, so this works on a full disk.
+		err = errors.Join(lock.Truncate(1), lock.Sync(), syncDir(dir), syncDir(filepath.Dir(filepath.Clean(dir))))
+	}
+	if err != nil {
+		return nil, errors.Join(err, lock.Close())
+	}
+	return &store{dir: dir, lock: lock, sizes: defaultSizes}, nil
+}
+
+// closedCleanly reports whether the last writer is known to have left no torn write.
+func closedCleanly(dir string) bool {
+	info, err := os.Stat(filepath.Join(dir, lockFile))
+	return err == nil && info.Size() == 0
+}
+
+// write puts a batch after the last one, and leaves the state alone. After an
+// error it may only be called with the same batch, which a reader may have seen.
+func (s *store) write(b *Stored) (err error) {
+	if s.file == nil {
+		// A segment appears with its first batch, so a header is never torn.
+		seg, header := segment{dir: s.dir, first: s.tree.End}, s.header()
+		err = replaceFile(seg.path(), fileMode, func(f *os.File) error {
+			_, err := io.Copy(f, io.MultiReader(bytes.NewReader(header), bytes.NewReader(b.Raw)))
+			return err
+		})
+		if err == nil {
+			s.segment, s.length, s.index = seg, int64(len(header)), index{}
+			s.file, err = os.OpenFile(seg.path(), os.O_RDWR|syscall.O_NOFOLLOW, 0)
+		}
+		return err
+	}
+	if _, err := s.file.WriteAt(b.Raw, s.length); err != nil {
+		return err
+	}
+	return s.file.Sync()
+}
+
+// took accounts for a batch that is in the open segment.
+func (s *store) took(b *Stored, span Span) {
+	s.advance(b.Checkpoint, span)
+	s.head = b.Checkpoint
+	s.length += int64(len(b.Raw))
+	s.index.add(b, span, s.length)
+	if n := len(s.index.Frames); s.length >= s.sizes.frame && (n == 1 || s.length-s.index.Frames[n-2].End >= s.sizes.frame) {
+		s.index.cut()
+	}
+}
+
+// committed does what can wait until a batch is durable. If the disk is too
+// full for that, it is done after a later batch.
+func (s *store) committed() {
+	_ = s.publish(false)
+	_ = s.seal(s.sizes.segment)
+}
+
+// publish copies the latest checkpoint to a file of its own. It overwrites in
+// place, as a rename for each batch would cost another flush.
+func (s *store) publish(durably bool) error {
+	f, err := os.OpenFile(filepath.Join(s.dir, CheckpointFile), os.O_WRONLY|os.O_CREATE|syscall.O_NOFOLLOW, fileMode)
+	if err != nil {
+		return err
+	}
+	if _, err = f.Write(s.head.Note); err == nil {
+		err = f.Truncate(int64(len(s.head.Note)))
+	}
+	if durably {
+		err = errors.Join(err, f.Sync())
+	}
+	return errors.Join(err, f.Close())
+}
+
+var encoders = sync.Pool{New: func() any {
+	e, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(256<<10)) // valid options
+	return e
+}}
+
+// seal compresses and indexes the open segment, if it is long enough.
+func (s *store) seal(length int64) error {
+	if s.file == nil || s.length < length || s.tree.End == s.segment.first {
+		return nil
+	}
+	sealed := segment{s.dir, s.segment.first, true}
+	x := index{Frames: slices.Clone(s.index.Frames)}
+	err := replaceFile(sealed.path(), fileMode, func(f *os.File) error { return compress(f, s.file, &x) })
+	if err == nil {
+		err = os.MkdirAll(filepath.Dir(sealed.indexPath()), dirMode)
+	}
+	if err == nil {
+		err = WriteFile(sealed.indexPath(), x.encode(), fileMode)
+	}
+	if err == nil {
+		err = os.Remove(s.segment.path())
+	}
+	if err != nil {
+		_ = os.Remove(sealed.path()) // the plain file stays in use
+		return err
+	}
+	err, s.file = s.file.Close(), nil
+	return err
+}
+
+// compress writes each frame of plain to sealed, and moves x's offsets there.
+func compress(sealed, plain *os.File, x *index) error {
+	encoder := encoders.Get().(*zstd.Encoder)
+	defer encoders.Put(encoder)
+	sum := crc32.NewIEEE()
+	var start int64
+	for i, f := range x.Frames {
+		encoder.Reset(io.MultiWriter(sealed, sum))
+		_, err := encoder.ReadFrom(io.NewSectionReader(plain, start, f.End-start))
+		if err = errors.Join(err, encoder.Close()); err != nil {
+			return err
+		}
+		if x.Frames[i].End, err = sealed.Seek(0, io.SeekCurrent); err != nil {
+			return err
+		}
+		start = f.End
+	}
+	x.CRC = sum.Sum32()
+	return nil
+}
+
+// close releases the ledger. It is clean unless a write has failed.
+func (s *store) close(clean bool) error {
+	var err error
+	if clean && s.head.Note != nil {
+		_ = s.seal(s.sizes.closing) // a plain segment is as good, only larger
+		clean = s.publish(true) == nil
+	}
+	if clean {
+		err = s.lock.Truncate(0)
+	}
+	if s.file != nil {
+		err = errors.Join(err, s.file.Close())
+	}
+	return errors.Join(err, s.lock.Close())
+}
