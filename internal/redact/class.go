@@ -1,0 +1,89 @@
+package redact
+
+import "strings"
+
+// Classes of bytes.
+const (
+	lower = 1 << iota
+	upper
+	digit
+	joiner   // _ and -, which join the parts of a name or a token
+	ends     // ends a shell word
+	operator // and the command too
+	quotes
+	assigns
+
+	alnum  = lower | upper | digit
+	worded = alnum | joiner
+)
+
+const (
+	operatorBytes = ";&|()`\n"
+	endBytes      = operatorBytes + " \t\r<>"
+	quoteBytes    = `'"\`
+)
+
+var class = func() (table [256]uint8) {
+	for kind, members := range [...]string{
+		"abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789", "_-",
+		endBytes, operatorBytes, quoteBytes, "=:",
+	} {
+		for _, c := range []byte(members) {
+			table[c] |= 1 << kind
+		}
+	}
+	return table
+}()
+
+// classes returns the union of the classes of the bytes of s.
+func classes(s string) (all uint8) {
+	for i := range len(s) {
+		all |= class[s[i]]
+	}
+	return all
+}
+
+// run returns the length of the start of s whose bytes are of a class or in extra.
+func run(s string, of uint8, extra string) int {
+	for i := range len(s) {
+		if class[s[i]]&of == 0 && strings.IndexByte(extra, s[i]) < 0 {
+			return i
+		}
+	}
+	return len(s)
+}
+
+// plain is the prefilter: it reports whether s, such as most paths, is one word
+// that names no value and holds no token.
+func plain(s string) bool {
+	starts := tokenStarts()
+	for i := 0; i+shortestToken <= len(s); i++ {
+		if starts.has(s[i:]) && startsWord(s, i) && tokenLength(s[i:]) > 0 {
+			return false
+		}
+	}
+	return classes(s)&(ends|quotes|assigns) == 0
+}
+
+// random reports whether s has digits among letters, or both cases, as
+// generated text does and a name made of words does not.
+func random(s string) bool {
+	all := classes(s) & alnum
+	return all&(all-1) != 0
+}
+
+// placeholder reports whether a value is no secret itself: empty, masked, a
+// switch, or a variable or command that gives the secret.
+func placeholder(value string) bool {
+	switch strings.ToLower(value) {
+	case "", "$", "-", "0", "1", "true", "false", "yes", "no", "none", "null":
+		return true
+	}
+	if name, ok := strings.CutPrefix(value, "$"); ok {
+		if inner, ok := strings.CutPrefix(name, "{"); ok {
+			return strings.TrimLeft(inner[run(inner, worded, ""):], "}") == "" || inner[0] == '{'
+		}
+		return name[0] == '(' || run(name, upper|digit, "_") == len(name) && class[name[0]]&digit == 0 || run(name, lower, "_") == len(name)
+	}
+	return strings.HasPrefix(value, maskPrefix) && len(value) <= maskLength
+}

@@ -1,0 +1,143 @@
+package redact
+
+import (
+	"slices"
+	"strings"
+)
+
+// A usage says how a program takes a password on its command line.
+type usage struct {
+	// options are followed by a password, in the same word or the next.
+	options string
+	// joined options have one only in the same word.
+	joined string
+	// pairs are followed by a user, a separator and a password.
+	pairs string
+	// once is set for a wrapper, whose later words are another program's.
+	once bool
+}
+
+func usageOf(program string) usage {
+	switch program {
+	case "mysql", "mysqldump", "mysqladmin", "mysqlimport", "mysqlsh", "mariadb", "mariadb-dump", "7z", "7za", "7zz", "rar", "unrar":
+		return usage{joined: "-p"}
+	case "sshpass":
+		return usage{options: "-p", once: true}
+	case "login", "mongo", "mongosh", "mongodump", "mongorestore", "mongoexport", "mongoimport", "twine", "useradd", "usermod", "cqlsh":
+		return usage{options: "-p"}
+	case "redis-cli", "valkey-cli":
+		return usage{options: "-a"}
+	case "zip", "unzip", "sqlcmd", "bcp", "ipmitool", "mosquitto_pub", "mosquitto_sub":
+		return usage{options: "-P"}
+	case "ldapsearch", "ldapadd", "ldapmodify", "ldapdelete", "ldapwhoami":
+		return usage{options: "-w"}
+	case "ssh-keygen":
+		return usage{options: "-N -P"}
+	case "openssl":
+		return usage{options: "-k -K -hmac", pairs: "-passin -passout"}
+	case "curl":
+		return usage{pairs: "-u -U --user --proxy-user"}
+	case "http", "https", "xh":
+		return usage{pairs: "-a --auth"}
+	case "smbclient", "rpcclient", "lftp":
+		return usage{pairs: "-U -u --user"}
+	}
+	return usage{}
+}
+
+func program(path string) string { return path[strings.LastIndexByte(path, '/')+1:] }
+
+// searchOptions masks what is a password only to the program that gets it. A
+// program counts wherever it stands in a command, as after sudo or docker exec.
+func searchOptions(words []word) {
+	var current usage
+	command, previous := 0, 0 // where this command and the one before start
+	for i := range words {
+		w := &words[i]
+		if w.after != 0 {
+			current, command, previous = usage{}, i, command
+		}
+		if words[command].after == '|' && readsPassword(words, i) {
+			maskEchoed(words[previous:command])
+		}
+		switch {
+		case !strings.HasPrefix(w.text, "-"):
+			if u := usageOf(program(w.text)); u != (usage{}) {
+				current = u
+			} else if current.once {
+				current = usage{}
+			}
+			if program(w.text) == "htpasswd" {
+				maskHtpasswd(words, i)
+			}
+		case current != usage{}:
+			current.search(words, i)
+		}
+	}
+}
+
+func (u usage) search(words []word, i int) {
+	if w, at := argument(words, i, u.options); w != nil {
+		w.mask(at, len(w.text))
+	} else if w, at := argument(words, i, u.joined); w == &words[i] {
+		w.mask(at, len(w.text))
+	} else if w, at := argument(words, i, u.pairs); w != nil {
+		user := strings.IndexByte(w.text[at:], ':')
+		if user < 0 {
+			user = strings.IndexAny(w.text[at:], "%,")
+		}
+		if name := w.text[at : at+max(user, 0)]; user >= 0 && name != "env" && name != "file" && name != "fd" {
+			w.mask(at+user+1, len(w.text))
+			if len(name) >= shortestToken && at+user+1 == len(w.text) {
+				w.mask(at, at+user) // a token in place of the user
+			}
+		}
+	}
+}
+
+// argument returns where the argument starts, if words[i] is one of options.
+func argument(words []word, i int, options string) (*word, int) {
+	w := &words[i]
+	for option := range strings.FieldsSeq(options) {
+		rest, ok := strings.CutPrefix(w.text, option)
+		cluster := option == "-u" && len(w.text) <= 6 && run(w.text[1:], lower|upper, "") == len(w.text)-1 && strings.HasSuffix(w.text, "u")
+		switch {
+		case ok && rest == "" || cluster:
+			return next(words, i), 0
+		case ok && rest[0] == '=':
+			return w, len(option) + 1
+		case ok && len(option) == 2 && option != "-k": // which also starts openssl's -key
+			return w, len(option)
+		}
+	}
+	return nil, 0
+}
+
+// readsPassword reports whether words[i] makes its command read a password.
+func readsPassword(words []word, i int) bool {
+	switch words[i].text {
+	case "--password-stdin", "--with-token", "chpasswd", "--passphrase-fd":
+		return true
+	case "-S", "--stdin":
+		return i > 0 && (program(words[i-1].text) == "sudo" || program(words[i-1].text) == "passwd")
+	}
+	return false
+}
+
+// maskEchoed masks what a command prints, if it is echo or printf.
+func maskEchoed(command []word) {
+	if n := len(command); n > 1 && slices.ContainsFunc(command[:n-1], func(w word) bool { return w.text == "echo" || w.text == "printf" }) {
+		command[n-1].mask(0, len(command[n-1].text))
+	}
+}
+
+// maskHtpasswd masks the last word of htpasswd -b.
+func maskHtpasswd(words []word, i int) {
+	batch := false
+	for end := i + 8; next(words, i) != nil && i < end; i++ {
+		batch = batch || strings.HasPrefix(words[i+1].text, "-") && strings.Contains(words[i+1].text, "b")
+	}
+	if batch {
+		words[i].mask(0, len(words[i].text))
+	}
+}

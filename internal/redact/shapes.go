@@ -1,0 +1,169 @@
+package redact
+
+import (
+	"strings"
+	"sync"
+)
+
+// A token is a vendor's format: a prefix, then at least min bytes that are
+// letters, digits or in extra.
+type token struct {
+	prefixes string
+	min      int
+	extra    string
+}
+
+// shortestToken is the length of the shortest prefix with its min.
+const shortestToken = 20
+
+var tokens = [...]token{
+	{"sk-ant- sk-proj- sk-svcacct- sk-admin- sk-or-v1- sk-lf-", 20, "_-"}, // Anthropic, OpenAI, OpenRouter, Langfuse
+	{"sk- gsk_ xai- pplx- r8_ hf_ api_org_ tvly- csk-", 20, ""},           // other model providers
+	{"nvapi- lsv2_pt_ lsv2_sk_ pcsk_", 30, "_-"},                          // NVIDIA, LangSmith, Pinecone
+	{"ghp_ gho_ ghu_ ghs_ ghr_", 20, ""},                                  // GitHub
+	{"github_pat_", 22, "_"},
+	{"glpat- gldt- glrt- glptt- glcbt- glft- glffct- glimt- glagent- gloas- glsoat- GR1348941", 20, "_-."}, // GitLab
+	{"AKIA ASIA ABIA ACCA", 16, ""},                                                                        // AWS
+	{"ABSK bedrock-api-key-", 40, "+/="},
+	{"AIza GOCSPX- ya29.", 24, "_-."},                                        // Google
+	{"xoxb- xoxp- xoxa- xoxr- xoxs- xoxo- xoxe- xoxe.xox xapp-", 15, "-"},    // Slack
+	{"sk_live_ sk_test_ sk_prod_ rk_live_ rk_test_ rk_prod_ whsec_", 14, ""}, // Stripe
+	{"npm_ rubygems_ CLOJARS_ AKCp cmVmd", 30, ""},                           // package registries
+	{"pypi-AgE dckr_pat_ dckr_oat_", 20, "_-"},                               // PyPI, Docker
+	{"SG.", 60, "_-."}, // SendGrid
+	{"xkeysib- PMAK- NRAK- NRII- pul- EZAK EZTK", 27, "-"},                                          // Brevo, Postman, New Relic, Pulumi, EasyPost
+	{"dop_v1_ doo_v1_ dor_v1_ shpat_ shpca_ shppa_ shpss_ dapi lin_api_ ntn_ sbp_ sntryu_", 32, ""}, // DigitalOcean, Shopify, Databricks, Linear, Notion, Supabase, Sentry
+	{"hvs. hvb. dp.pt. dp.st. tskey- fo1_ HRKU- sq0atp- sq0csp- sgp_ pnu_ rdme_ tk-us-", 22, "_-"},  // Vault, Doppler, Tailscale, Fly, Heroku, Square and others
+	{"pscale_tkn_ pscale_pw_ pscale_oauth_ ATATT3 glsa_ dt0c01. sha256~", 32, "_-.="},               // PlanetScale, Atlassian, Grafana, Dynatrace, OpenShift
+	{"glc_ sntrys_ ops_eyJ fm1r_ fm1a_ fm2_ eyJrIjoi", 32, "_+/="},                                  // Grafana, Sentry, 1Password, Fly
+	{"AGE-SECRET-KEY-1", 58, ""},
+	{"PRIVATE+KEY+", 44, "_-.+/="}, // signed notes, as a ledger's own key
+	{"LS0tLS1CRUdJTi", 100, "+/="}, // a PEM block in base64
+	{"hooks.slack.com/", 40, "/"},  // webhooks
+	{"discord.com/api/webh", 60, "/_-"},
+	{"eyJ", 30, "_-."}, // JSON Web Tokens
+}
+
+// A startSet is a Bloom filter of the first three bytes of each prefix.
+type startSet [1 << 12 / 64]uint64
+
+func startHash(s string) uint32 {
+	return (uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16) * 2654435761 >> 20
+}
+
+func (set *startSet) has(s string) bool { return set[startHash(s)/64]&(1<<(startHash(s)%64)) != 0 }
+
+var tokenStarts = sync.OnceValue(func() *startSet {
+	set := new(startSet)
+	for start := range tokensByStart() {
+		set[startHash(start)/64] |= 1 << (startHash(start) % 64)
+	}
+	return set
+})
+
+// tokensByStart holds tokens of one prefix each, under its first three bytes.
+var tokensByStart = sync.OnceValue(func() map[string][]token {
+	byStart := map[string][]token{}
+	for _, t := range tokens {
+		for prefix := range strings.FieldsSeq(t.prefixes) {
+			byStart[prefix[:3]] = append(byStart[prefix[:3]], token{prefix, t.min, t.extra})
+		}
+	}
+	return byStart
+})
+
+// tokenLength returns the length of the token that starts s, or 0.
+func tokenLength(s string) int {
+	for _, t := range tokensByStart()[s[:3]] {
+		if body, ok := strings.CutPrefix(s, t.prefixes); ok {
+			body = strings.TrimRight(body[:run(body, alnum, t.extra)], ".")
+			// A long prefix is evidence enough; a short one also starts words.
+			if len(body) >= t.min && (len(t.prefixes) > 3 && t.extra == "" || len(t.prefixes) > 5 || random(body)) {
+				return len(t.prefixes) + len(body)
+			}
+		}
+	}
+	return 0
+}
+
+// searchShapes finds the secrets that are known by their own form.
+func searchShapes(text string) []hit {
+	w := word{text: text}
+	starts := tokenStarts()
+	for i := 0; i+shortestToken <= len(text); i++ {
+		if starts.has(text[i:]) && startsWord(text, i) {
+			if n := tokenLength(text[i:]); n > 0 {
+				w.mask(i, i+n)
+				i += n - 1
+			}
+		}
+	}
+	for at := range after(text, "://") {
+		w.maskUserinfo(at)
+	}
+	for at := range after(text, "PRIVATE KEY") {
+		w.maskKeyBlock(at)
+	}
+	return w.hits
+}
+
+// startsWord also sees a start after an escape such as \n or %3D.
+func startsWord(text string, i int) bool {
+	return i == 0 || class[text[i-1]]&alnum == 0 || i >= 2 && text[i-2] == '\\' || i >= 3 && text[i-3] == '%'
+}
+
+// after yields the offset after each occurrence of mark.
+func after(text, mark string) func(func(int) bool) {
+	return func(yield func(int) bool) {
+		for at := 0; ; {
+			n := strings.Index(text[at:], mark)
+			if at += n + len(mark); n < 0 || !yield(at) {
+				return
+			}
+		}
+	}
+}
+
+// maskUserinfo masks the credentials of the URL whose authority starts at at.
+// People leave @ and / unescaped in passwords, so it allows both.
+func (w *word) maskUserinfo(at int) {
+	rest := w.text[at:min(len(w.text), at+2048)]
+	user := run(rest, worded, ".%+~@${}")
+	if strings.HasPrefix(rest[user:], ":") {
+		password := rest[user+1:]
+		if end := strings.IndexAny(password, " \t\r\n\""); end >= 0 {
+			password = password[:end]
+		}
+		first := strings.IndexByte(password, '@')
+		port := run(password, digit, "")
+		if first >= 0 && (port == 0 || !strings.ContainsRune("/?,'", rune(password[port]))) && !strings.Contains(password[:first], "://") {
+			end := first + run(password[first:], worded, ".@!#$%^*+=")
+			w.mask(at+user+1, at+user+1+strings.LastIndexByte(password[:end], '@'))
+		} else {
+			user = strings.LastIndexByte(rest[:user], '@')
+		}
+	} else {
+		user = strings.LastIndexByte(rest[:user], '@')
+	}
+	if user >= shortestToken && random(rest[:user]) && !strings.ContainsAny(rest[:user], ".@") {
+		w.mask(at, at+user) // a token in place of the user
+	}
+}
+
+// maskKeyBlock masks the body of a PEM or PGP private key, whose first line has
+// been read up to at.
+func (w *word) maskKeyBlock(at int) {
+	line := w.text[max(0, at-len("-----BEGIN ENCRYPTED PRIVATE KEY")):at]
+	body, ok := strings.CutPrefix(strings.TrimPrefix(w.text[at:], " BLOCK"), "-----")
+	if !ok || !strings.Contains(line, "BEGIN ") {
+		return
+	}
+	start := len(w.text) - len(body)
+	body, _, ended := strings.Cut(body, "-----END")
+	if !ended {
+		body = body[:run(body, alnum, "+/=\\\r\n :,-")]
+	}
+	if len(body) >= shortestToken {
+		w.mask(start, start+len(body))
+	}
+}

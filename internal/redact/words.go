@@ -1,0 +1,185 @@
+package redact
+
+import (
+	"sort"
+	"strconv"
+	"strings"
+)
+
+// A word is a shell word with one level of quoting removed, or an argument.
+// The splitter is our own because it must never fail: it gets cut commands,
+// JSON, SQL and prose as well as scripts, and must map each byte back.
+type word struct {
+	text string
+	// start is the word's offset in its script. If it had quoting, pieces map it.
+	start  int
+	pieces []piece
+	// literal marks an argument, which is as if quoted whole.
+	literal bool
+	// after is the operator before a command's first word, such as '|', or 0.
+	after byte
+	hits  []hit
+}
+
+// A piece is a run of a word's text, and the run of the script that gave it.
+type piece struct {
+	at, start, end int
+	quoted         bool
+}
+
+// pieceAt returns the piece that holds a byte of text, and its length there.
+func (w *word) pieceAt(at int) (piece, int) {
+	i := sort.Search(len(w.pieces), func(i int) bool { return w.pieces[i].at > at })
+	if p := w.pieces[i-1]; i < len(w.pieces) {
+		return p, w.pieces[i].at - p.at
+	}
+	return w.pieces[i-1], len(w.text) - w.pieces[i-1].at
+}
+
+func (w *word) quoted(at int) bool {
+	if w.pieces == nil {
+		return w.literal
+	}
+	p, _ := w.pieceAt(at)
+	return p.quoted
+}
+
+// source returns the run of the script that gave text[start:end].
+func (w *word) source(start, end int) (int, int) {
+	if w.pieces == nil {
+		return w.start + start, w.start + end
+	}
+	first, _ := w.pieceAt(start)
+	last, length := w.pieceAt(end - 1)
+	return first.start + start - first.at, last.end - (last.at + length - end)
+}
+
+// mask records text[start:end] as a secret, unless it only stands for one.
+func (w *word) mask(start, end int) {
+	if value := w.text[start:end]; !placeholder(value) {
+		w.hits = append(w.hits, hit{start, end, value})
+	}
+}
+
+// split appends the words of a script.
+func split(words []word, script string) []word {
+	var after byte
+	for at := 0; at < len(script); {
+		switch c := script[at]; {
+		case strings.HasPrefix(script[at:], "\\\n"):
+			at += 2
+		case class[c]&ends != 0:
+			if class[c]&operator != 0 && after != '|' {
+				after = c
+			}
+			at++
+		default:
+			w := word{start: at, after: after}
+			at = w.read(script)
+			words, after = append(words, w), 0
+		}
+	}
+	return words
+}
+
+// read fills in the word that starts at w.start, and returns its end.
+func (w *word) read(script string) int {
+	at := w.start
+	for at < len(script) && class[script[at]]&(ends|quotes) == 0 {
+		at++
+	}
+	if at == len(script) || class[script[at]]&ends != 0 {
+		w.text = script[w.start:at]
+		return at
+	}
+	u := unquoter{script: script, at: w.start, pieces: []piece{}}
+	for u.at < len(script) && class[script[u.at]]&ends == 0 {
+		u.next()
+	}
+	w.text, w.pieces = string(u.text), u.pieces
+	return u.at
+}
+
+// An unquoter removes one level of quoting from a word.
+type unquoter struct {
+	script string
+	at     int
+	text   []byte
+	pieces []piece
+}
+
+// put takes n bytes of the script as standing for text.
+func (u *unquoter) put(n int, text string, quoted bool) {
+	if text != "" {
+		u.pieces = append(u.pieces, piece{len(u.text), u.at, u.at + n, quoted})
+		u.text = append(u.text, text...)
+	}
+	u.at += n
+}
+
+// until takes at least skip bytes, and then all up to one of stops.
+func (u *unquoter) until(skip int, stops string, quoted bool) {
+	rest := u.script[u.at:]
+	if n := strings.IndexAny(rest[skip:], stops); n >= 0 {
+		rest = rest[:skip+n]
+	}
+	u.put(len(rest), rest, quoted)
+}
+
+func (u *unquoter) next() {
+	switch rest := u.script[u.at:]; {
+	case rest[0] == '\'':
+		u.at++
+		u.until(0, "'", true)
+		u.at++
+	case rest[0] == '"':
+		u.at++
+		u.inside('"')
+	case strings.HasPrefix(rest, "$'"):
+		u.at += 2
+		u.inside('\'')
+	case rest[0] == '\\' && len(rest) > 1:
+		u.put(2, strings.TrimSuffix(rest[1:2], "\n"), true)
+	default:
+		u.until(1, endBytes+quoteBytes+"$", false)
+	}
+	u.at = min(u.at, len(u.script))
+}
+
+// inside reads to the end of "..." or $'...'. It decodes \n in both, which
+// suits JSON and does a shell's text no harm.
+func (u *unquoter) inside(closing byte) {
+	for u.at < len(u.script) && u.script[u.at] != closing {
+		switch rest := u.script[u.at:]; {
+		case closing == '"' && strings.HasPrefix(rest, "$(") && substitution(rest) > 0:
+			u.put(substitution(rest), rest[:substitution(rest)], true) // has quotes of its own
+		case rest[0] == '\\' && len(rest) > 1 && strings.IndexByte("\\$`"+string(closing), rest[1]) >= 0:
+			u.put(2, rest[1:2], true)
+		case rest[0] == '\\' && (closing == '\'' || strings.HasPrefix(rest, `\n`)):
+			if c, wide, tail, err := strconv.UnquoteChar(rest, 0); err == nil && !wide {
+				u.put(len(rest)-len(tail), string([]byte{byte(c)}), true)
+				continue
+			}
+			fallthrough
+		default:
+			u.until(1, "\\$"+string(closing), true)
+		}
+	}
+	u.at++
+}
+
+// substitution returns the length of the $(...) that starts text, or 0 if it
+// has escapes, which belong to an outer level, or does not end soon.
+func substitution(text string) int {
+	open := 0
+	for i := 1; i < min(len(text), 512) && text[i] != '\\'; i++ {
+		if text[i] == '(' {
+			open++
+		} else if text[i] == ')' {
+			if open--; open == 0 {
+				return i + 1
+			}
+		}
+	}
+	return 0
+}
