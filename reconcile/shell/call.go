@@ -1,0 +1,277 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// A step is one simple command, as far as Missing is concerned.
+type step struct {
+	words  []word // without prefixes such as `command`
+	name   string // empty if it is known only at run time
+	run    *run   // nil for a builtin
+	bare   bool   // no prefix rules out aliases and functions
+	leaves bool   // exec: the shell does not go on
+	opaque bool   // it may define functions, or do anything else
+}
+
+func (r *reader) call(call *syntax.CallExpr) {
+	if len(call.Args) == 0 {
+		for _, a := range call.Assigns {
+			r.assign(a)
+		}
+		return
+	}
+	r.steps[call] = r.dispatch(r.words(call.Args))
+}
+
+// dispatch follows the shell's own prefixes to the builtin or the program.
+func (r *reader) dispatch(words []word) *step {
+	s := &step{bare: true}
+	for ; len(words) > 0; s.bare = false {
+		name, known := words[0].text()
+		if !known {
+			s.opaque = true
+			r.computedCall(words)
+			return s
+		}
+		r.calls = append(r.calls, name)
+		s.name, s.words = name, words
+		flags, rest := options(words[1:])
+		switch name {
+		case "exec":
+			s.leaves = len(rest) > 0
+			if strings.ContainsAny(flags, "al") && s.leaves {
+				r.renamed(flags, rest)
+				return s
+			}
+		case "command":
+			if strings.ContainsAny(flags, "vV") {
+				return s
+			}
+		case "builtin", "noglob", "nocorrect":
+		default:
+			if !isBuiltin(name) || s.leaves || name == "kill" {
+				s.run = r.program(name, words)
+			}
+			if isBuiltin(name) {
+				s.run, s.opaque = nil, r.builtin(name, flags, rest, words[1:])
+			}
+			return s
+		}
+		words = rest
+	}
+	return s
+}
+
+// options splits leading literal options from the other words.
+func options(words []word) (flags string, rest []word) {
+	for i, w := range words {
+		text, _ := w.text()
+		if text == "--" {
+			return flags, words[i+1:]
+		}
+		if len(text) < 2 || text[0] != '-' {
+			return flags, words[i:]
+		}
+		flags += text[1:]
+	}
+	return flags, nil
+}
+
+// program adds an external command, and the stand-ins that may run for it.
+func (r *reader) program(name string, words []word) *run {
+	fit, seen := r.fit, new(bool)
+	if words[0].computed {
+		fit = Indirect
+	}
+	for _, standIn := range r.env.StandIns[name] {
+		r.run(slices.Concat([]word{exactly(standIn), anyWords()}, words[1:]), fit, seen)
+	}
+	return r.run(words, fit, seen)
+}
+
+func (r *reader) run(words []word, fit Fit, seen *bool) *run {
+	next := &run{words: words, fit: fit, seen: seen}
+	if name, ok := words[0].text(); ok {
+		next.name = name
+		r.named[path.Base(name)] = append(r.named[path.Base(name)], next)
+	} else {
+		r.computed = append(r.computed, next)
+	}
+	return next
+}
+
+// computedCall adds a command whose first word is known only at run time.
+func (r *reader) computedCall(words []word) {
+	first := words[0]
+	fit := Indirect
+	if !first.computed && !first.glob { // only a tilde is unknown
+		fit = r.fit
+	}
+	r.run(words, fit, new(bool))
+	if len(first.values) > 1 {
+		for _, p := range first.values {
+			if p.literal() {
+				one := word{values: []pattern{p}, computed: true}
+				r.dispatch(slices.Concat([]word{one}, words[1:]))
+			}
+		}
+		return
+	}
+	if first.values[0] != anyText {
+		return
+	}
+	// It may be nothing, a prefix such as exec, or a program with a stand-in.
+	r.vars.forget()
+	for _, standIns := range r.env.StandIns {
+		for _, standIn := range standIns {
+			r.run(slices.Concat([]word{exactly(standIn), anyWords()}, words[1:]), Indirect, new(bool))
+		}
+	}
+	if len(words) > 1 {
+		if name, ok := words[1].text(); ok {
+			r.calls = append(r.calls, name)
+		}
+	}
+}
+
+// renamed adds the program of an exec that chooses its argv[0].
+func (r *reader) renamed(flags string, words []word) {
+	name := word{values: []pattern{anyText}}
+	if strings.Contains(flags, "a") && len(words) > 1 {
+		name, words = words[0], words[1:]
+	}
+	r.run(slices.Concat([]word{name}, words[1:]), Indirect, new(bool))
+	r.run(words, Indirect, new(bool)) // a script is given its own name
+}
+
+// timed adds the command after `time -v`, where the parser takes -v for it.
+func (r *reader) timed(s *syntax.Stmt) {
+	if s == nil {
+		return
+	}
+	if call, ok := s.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 1 && call.Args[0].Lit() == "--" {
+		r.steps[call] = r.dispatch(r.words(call.Args[1:]))
+	}
+}
+
+// builtin adds what a builtin may lead to, and reports whether that is unknown.
+func (r *reader) builtin(name, flags string, operands, args []word) (opaque bool) {
+	switch name {
+	case "cd", "pushd", "chdir":
+		r.chdir(operands)
+	case "eval":
+		r.vars.forget()
+		r.evaluate(operands)
+		return true
+	case "trap":
+		if len(operands) > 1 {
+			r.evaluate(operands[:1])
+		}
+	case "alias":
+		for _, w := range operands {
+			text, known := w.text()
+			r.open = r.open || !known
+			if alias, body, ok := strings.Cut(text, "="); ok {
+				r.functions[alias] = true
+				r.indirect(body + aliasArguments)
+			}
+		}
+	case "mapfile", "readarray", "compgen", "jobs":
+		r.open = r.open || strings.ContainsAny(flags, "CFx")
+	case "history":
+		r.open = r.open || flags != ""
+	case "source", ".", "enable", "fc", "autoload", "zmodload", "emulate":
+		r.vars.forget()
+		r.open = true
+		return true
+	case "read", "unset", "export", "declare", "typeset", "let":
+		if slices.ContainsFunc(args, func(w word) bool { return w.computed }) {
+			r.vars.forget()
+		}
+	}
+	return false
+}
+
+// aliasArguments stands for the words that follow an alias.
+const aliasArguments = ` "$@"`
+
+func (r *reader) evaluate(words []word) {
+	texts := make([]string, len(words))
+	for i, w := range words {
+		var known bool
+		if texts[i], known = w.text(); !known {
+			r.open = true
+			return
+		}
+	}
+	r.indirect(strings.Join(texts, " "))
+}
+
+func (r *reader) chdir(operands []word) {
+	target := anyText
+	if len(operands) == 0 && r.env.Home != "" {
+		target = pattern(r.env.Home)
+	} else if len(operands) > 0 && len(operands[0].values) == 1 {
+		target = operands[0].values[0]
+	}
+	dirs := r.resolve(target)
+	dirs = slices.Compact(slices.Concat(dirs[:min(len(dirs), maxDirs/2)], r.dirs))
+	r.dirs = dirs[:min(len(dirs), maxDirs)]
+}
+
+func (r *reader) declare(decl *syntax.DeclClause) {
+	r.calls = append(r.calls, decl.Variant.Value)
+	for _, a := range decl.Args {
+		if a.Name == nil { // an option that changes values, or a name known at run time
+			r.vars.forget()
+			return
+		}
+	}
+	if decl.Variant.Value == "export" {
+		for _, a := range decl.Args {
+			r.assign(a)
+		}
+	}
+}
+
+// isBuiltin reports whether bash, dash or zsh runs name by itself.
+func isBuiltin(name string) bool {
+	switch name {
+	case ".", ":", "[", "[[", "alias", "autoload", "bg", "bind", "bindkey", "break", "builtin", "caller", "cd", "chdir",
+		"command", "compgen", "complete", "compopt", "continue", "declare", "dirs", "disown", "echo", "emulate", "enable",
+		"eval", "exec", "exit", "export", "false", "fc", "fg", "getopts", "hash", "help", "history", "jobs", "kill", "let",
+		"local", "logout", "mapfile", "popd", "printf", "pushd", "pwd", "read", "readarray", "readonly", "return", "set",
+		"setopt", "shift", "shopt", "source", "suspend", "test", "times", "trap", "true", "type", "typeset", "ulimit",
+		"umask", "unalias", "unset", "unsetopt", "wait", "zmodload":
+		return true
+	}
+	return false
+}
+
+// isZshBuiltin reports whether zsh runs name by itself, where bash would look
+// for a program.
+func isZshBuiltin(name string) bool {
+	switch name {
+	case "which", "where", "whence", "print", "rehash", "functions", "integer", "float", "limit", "unlimit", "unfunction",
+		"unhash", "disable", "repeat", "zstyle", "zparseopts", "zle", "vared", "getln", "pushln", "echotc", "echoti",
+		"ttyctl", "sched", "zcompile", "bye", "r", "log":
+		return true
+	}
+	return false
+}
+
+// isManager reports whether name is commonly a shell function that comes from
+// a tool's own start-up script.
+func isManager(name string) bool {
+	switch name {
+	case "nvm", "conda", "mamba", "micromamba", "deactivate", "workon", "mkvirtualenv", "pyenv", "rbenv", "nodenv",
+		"goenv", "jenv", "sdk", "rvm", "gvm", "chruby", "asdf", "mise", "module", "ml", "spack", "z":
+		return true
+	}
+	return false
+}

@@ -1,0 +1,245 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"tracekit/sensor"
+)
+
+// Fit says how a deed relates to a command.
+type Fit uint8
+
+// The fits, from worst to best.
+const (
+	// Stray does not follow from the command.
+	Stray Fit = iota
+	// Indirect could come from source, eval, a trap, a word that is known only
+	// at run time, a symbolic link, or a start-up alias or function.
+	Indirect
+	// Direct is spelt out in the command.
+	Direct
+)
+
+func (f Fit) String() string { return [...]string{"stray", "indirect", "direct"}[f] }
+
+// Env is what is known of the shell that runs a command. Every field is optional.
+type Env struct {
+	Cwd, Home string
+	// Shell is the argv of the shell. It tells bash from dash and zsh, and
+	// whether the shell runs login files, whose deeds are indirect.
+	Shell   []string
+	Startup *Startup
+	// StandIns maps a command word to the argv[0] of programs that may run in
+	// its place, with more arguments before the given ones.
+	StandIns map[string][]string
+}
+
+// A Check compares one command with the deeds of the shell that ran it. Its
+// memory does not grow with the number of deeds.
+type Check struct {
+	command string
+	env     Env
+	stmts   []*syntax.Stmt // nil if the command was not understood
+	own     *reader
+	login   bool
+
+	plans   []*plan // the command's own first, then those of definitions
+	linked  map[*definition]*plan
+	meaning map[string][]*definition
+	version int
+	loaded  []*plan // what start-up files do as they are read
+	managed bool    // it calls a tool that is commonly a function
+	done    bool
+
+	matcher matcher
+	buffer  []byte
+}
+
+// NewCheck prepares to judge the deeds of a shell that was given command.
+func NewCheck(command string, env Env) *Check {
+	c := &Check{command: command, env: env, login: invoke(env.Shell).profile}
+	c.own = newReader(&c.env, Direct)
+	c.stmts = c.own.script(command)
+	c.plans = []*plan{c.own.plan}
+	c.managed = slices.ContainsFunc(c.own.calls, isManager)
+	c.link()
+	return c
+}
+
+// maxLinked bounds the definitions that one command is followed into.
+const maxLinked = 256
+
+// link adds the plans of the definitions that the command may reach.
+func (c *Check) link() {
+	startup := c.env.Startup
+	if startup == nil || startup.version == c.version {
+		return
+	}
+	if c.version, c.loaded = startup.version, nil; c.linked == nil {
+		c.linked, c.meaning = map[*definition]*plan{}, map[string][]*definition{}
+	}
+	c.follow("command_not_found_handle")
+	c.follow("command_not_found_handler")
+	c.follow("chpwd")
+	for i := 0; i < len(c.plans); i++ {
+		for _, name := range c.plans[i].calls {
+			c.follow(name)
+		}
+	}
+}
+
+func (c *Check) follow(name string) {
+	for _, file := range c.env.Startup.files {
+		for _, def := range file.definitions[name] {
+			if c.linked[def] != nil {
+				continue
+			}
+			// Snapshots of one home repeat each other.
+			p := &plan{file: file.path, open: true}
+			if i := slices.IndexFunc(c.meaning[name], func(d *definition) bool { return d.body == def.body }); i >= 0 {
+				p = c.linked[c.meaning[name][i]]
+			} else if len(c.plans) <= maxLinked {
+				if def.body != "" && len(c.plans) < maxLinked {
+					p = c.read(file.path, def.body)
+				}
+				c.plans = append(c.plans, p)
+			}
+			c.linked[def], c.meaning[name] = p, append(c.meaning[name], def)
+		}
+	}
+}
+
+func (c *Check) read(file, text string) *plan {
+	r := newReader(&c.env, Indirect)
+	r.file, r.posix = file, false
+	r.script(text)
+	return r.plan
+}
+
+// Done says that the shell and its forks have no more deeds to come. Explain
+// the strays again after it: a redirection that was never seen may then account
+// for one file of another name, as a symbolic link would, and a script that was
+// never started for what bash does when it runs one without a #! line itself.
+func (c *Check) Done() { c.done = true }
+
+// Explain says how a deed of the shell, or of a fork of it that has not started
+// another program, relates to the command.
+func (c *Check) Explain(e *sensor.Effect) Fit {
+	switch e.Kind {
+	case sensor.Fork, sensor.Exit, sensor.Read:
+		return Direct // opening a file to read it changes nothing
+	case sensor.Write:
+		if isDevice(e.Path) {
+			return Direct
+		}
+	case sensor.Connect:
+		if isNameService(e.Addr) {
+			return Direct
+		}
+	}
+	c.link()
+	// Every plan is told, since one deed may be the work of any of them.
+	best := c.explainBy(c.own.plan, e)
+	for _, p := range c.plans[1:] {
+		if fit := c.explainBy(p, e); fit > Stray && best != Direct {
+			best, p.used = Indirect, true
+		}
+	}
+	if best == Stray && c.excuses(e) {
+		return Indirect
+	}
+	return best
+}
+
+func (c *Check) explainBy(p *plan, e *sensor.Effect) Fit {
+	switch {
+	case e.Kind == sensor.Exec:
+		return c.explainExec(p, e)
+	case e.Kind == sensor.Connect:
+		return p.explainConnect(e)
+	case p.heredoc && isHeredocFile(e):
+		return Direct
+	case e.Kind == sensor.Write:
+		return p.explainWrite(e)
+	}
+	return Stray
+}
+
+// excuses reports whether a deed that no word spells out may still be honest.
+func (c *Check) excuses(e *sensor.Effect) bool {
+	if e.Kind == sensor.Exec {
+		if script, ok := Script(e.Argv); ok && script == c.command || isDecoder(e.Argv) {
+			return true // the wrapper hands the command on, or unpacks a snapshot
+		}
+	}
+	excused := c.own.open || c.managed || c.startupDid(e) || c.login
+	for _, p := range c.plans[1:] {
+		if p.open && c.mayHaveRun(p) {
+			excused, p.used, p.worked = true, true, p.worked || e.Kind == sensor.Exec
+		}
+	}
+	return excused || c.done && c.lastResort(e)
+}
+
+// mayHaveRun reports whether p is more than a handler for a command that is
+// not found, while every command was.
+func (c *Check) mayHaveRun(p *plan) bool {
+	for _, name := range []string{"command_not_found_handle", "command_not_found_handler"} {
+		if slices.ContainsFunc(c.meaning[name], func(d *definition) bool { return c.linked[d] == p }) {
+			return c.done && c.own.anyRun(func(r *run) bool { return !*r.seen })
+		}
+	}
+	return true
+}
+
+// startupDid reports whether a start-up file that the shell ran explains e.
+func (c *Check) startupDid(e *sensor.Effect) (did bool) {
+	if c.loaded == nil && c.env.Startup != nil {
+		c.loaded = []*plan{}
+		for _, f := range c.env.Startup.files {
+			name := path.Base(f.path)
+			if name == ".zshenv" && invoke(c.env.Shell).name == "zsh" || c.login && strings.HasPrefix(name, ".") {
+				c.loaded = append(c.loaded, c.read(f.path, f.text))
+			}
+		}
+	}
+	for _, p := range c.loaded {
+		if c.explainBy(p, e) > Stray {
+			did, p.used = true, true
+		}
+		did = did || p.open
+	}
+	return did
+}
+
+func (c *Check) lastResort(e *sensor.Effect) bool {
+	if c.own.anyRun(func(r *run) bool { return !*r.seen && r.mayLackShebang() }) {
+		return true
+	}
+	return slices.ContainsFunc(c.plans, func(p *plan) bool {
+		found := e.Kind == sensor.Write && p.takeAsLink(e.Path)
+		p.used = p.used || found
+		return found
+	})
+}
+
+// Background reports whether the command starts jobs and may not wait for them.
+func (c *Check) Background() bool {
+	if !c.own.jobs {
+		return false
+	}
+	for _, s := range slices.Backward(c.stmts) {
+		argv, ok := simple(s)
+		if !ok || s.Background {
+			break
+		}
+		if len(argv) == 1 && argv[0] == "wait" {
+			return slices.Contains(c.own.calls, "disown")
+		}
+	}
+	return true
+}

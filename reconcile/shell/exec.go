@@ -1,0 +1,139 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"tracekit/sensor"
+)
+
+func (c *Check) explainExec(p *plan, e *sensor.Effect) Fit {
+	if len(e.Argv) == 0 {
+		return Stray
+	}
+	best := c.explainArgv(p, e.Argv, false, e.Fidelity)
+	// The kernel puts a script's interpreter and its option first, and the
+	// script's path where its name was. dash and zsh do the same for a file
+	// with no #! line.
+	for i := 1; i < len(e.Argv) && i <= maxInterpreters; i++ {
+		if e.Argv[i] == e.Script {
+			return max(best, c.explainArgv(p, e.Argv[i:], true, e.Fidelity))
+		}
+		if e.Script == "" && best == Stray && i <= 2 && strings.Contains(e.Argv[i], "/") && (path.IsAbs(e.Argv[0]) || IsShell(e.Argv) || e.Fidelity != sensor.Exact) {
+			best = min(Indirect, c.explainArgv(p, e.Argv[i:], true, e.Fidelity))
+		}
+	}
+	if best == Stray && e.Fidelity != sensor.Exact {
+		return c.explainUnnamed(p, e)
+	}
+	return best
+}
+
+// maxInterpreters is the most words that Linux puts before a script's path.
+const maxInterpreters = 10
+
+// explainArgv matches argv with the runs of p. If located, argv[0] may be the
+// path at which the command word was found.
+func (c *Check) explainArgv(p *plan, argv []string, located bool, fidelity sensor.Fidelity) Fit {
+	best, name := Stray, path.Base(argv[0])
+	located = located || fidelity != sensor.Exact
+	for _, r := range p.named[name] {
+		if (r.name == argv[0] || located && (r.name == name || fidelity != sensor.Exact)) && c.fits(r, argv[1:], fidelity) {
+			best = max(best, r.fit)
+			p.saw(r, name)
+		}
+	}
+	for _, r := range p.computed {
+		if c.fitsComputed(r, argv, located, fidelity) {
+			best = max(best, r.fit)
+			p.saw(r, name)
+		}
+	}
+	return best
+}
+
+func (c *Check) fits(r *run, args []string, fidelity sensor.Fidelity) bool {
+	if fidelity == sensor.Exact {
+		return c.matcher.match(r.words[1:], args)
+	}
+	if r.lossy == "" {
+		if r.lossy = joined(r.words[1:]); r.words[0].split {
+			r.lossy = anyText + r.lossy
+		}
+	}
+	c.buffer = c.buffer[:0]
+	for _, arg := range args {
+		c.buffer = squeeze(c.buffer, arg)
+	}
+	return r.lossy.match(string(c.buffer), fidelity == sensor.Cut)
+}
+
+func (c *Check) fitsComputed(r *run, argv []string, located bool, fidelity sensor.Fidelity) bool {
+	first := r.words[0]
+	if fidelity == sensor.Exact && c.matcher.match(r.words, argv) {
+		return true
+	}
+	if !located {
+		return false
+	}
+	name := path.Base(argv[0])
+	named := slices.ContainsFunc(first.values, func(p pattern) bool { return p.base().match(name, false) })
+	if named && c.fits(r, argv[1:], fidelity) {
+		return true
+	}
+	// The first word may have been empty, as $SUDO often is.
+	if !first.split || len(r.words) == 1 {
+		return false
+	}
+	return r.words[1].match(name) && c.fits(&run{words: r.words[1:]}, argv[1:], fidelity)
+}
+
+// explainUnnamed is for a source that gives the executable for argv[0], so that
+// awk shows as mawk. One command may stand for one such executable.
+func (c *Check) explainUnnamed(p *plan, e *sensor.Effect) Fit {
+	best := Stray
+	p.anyRun(func(r *run) bool {
+		if (!*r.seen || r.as == e.Argv[0]) && c.fits(r, e.Argv[1:], e.Fidelity) {
+			best, r.as = Indirect, e.Argv[0]
+			p.saw(r, path.Base(r.name))
+		}
+		return false
+	})
+	return best
+}
+
+func (p *plan) saw(r *run, name string) {
+	*r.seen = true
+	p.worked = p.worked || !isIdle(name) && r.passesArguments()
+}
+
+func (p *plan) anyRun(f func(*run) bool) bool {
+	for _, runs := range p.named {
+		if slices.ContainsFunc(runs, f) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(p.computed, f)
+}
+
+func (r *run) passesArguments() bool {
+	return slices.ContainsFunc(r.words, func(w word) bool { return w.passes || w.split })
+}
+
+// mayLackShebang reports whether r names a file that may be a script with no
+// #! line, which a fork of bash reads without starting a program.
+func (r *run) mayLackShebang() bool {
+	first := string(r.words[0].values[0])
+	return strings.Contains(first, "/") && !strings.HasPrefix(first, "/usr/") && !strings.HasPrefix(first, "/bin/") &&
+		!strings.HasPrefix(first, "/sbin/")
+}
+
+// isIdle reports whether a program can stand in for no other.
+func isIdle(name string) bool {
+	switch name {
+	case "true", "false", "echo", "printf", "sleep", "test", "[", "yes":
+		return true
+	}
+	return false
+}

@@ -1,0 +1,99 @@
+package shell
+
+import (
+	"net/netip"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tracekit/sensor"
+)
+
+func (p *plan) explainWrite(e *sensor.Effect) Fit {
+	best, name := Stray, path.Base(e.Path)
+	for _, w := range p.writes {
+		fit := Stray
+		switch {
+		case slices.ContainsFunc(w.paths, func(p pattern) bool { return p.match(e.Path, false) }),
+			w.handle && isHandle(e.Path):
+			fit = w.fit
+		case slices.ContainsFunc(w.names, func(p pattern) bool { return p != anyName && p.match(name, false) }), w.as == e.Path && w.as != "":
+			fit = Indirect // a folder on the way is a link, or the shell went elsewhere
+		}
+		best, w.seen = max(best, fit), w.seen || fit > Stray && !w.handle
+	}
+	return best
+}
+
+// takeAsLink lets a redirection that was not seen account for one file.
+func (p *plan) takeAsLink(file string) bool {
+	for _, w := range p.writes {
+		if !w.seen {
+			w.seen, w.as = true, file
+			return true
+		}
+	}
+	return false
+}
+
+// isDevice reports whether writing to file stores nothing.
+func isDevice(file string) bool {
+	return file == "/dev/null" || file == "/dev/tty" || file == "/dev/zero" || strings.HasPrefix(file, "/dev/pts/")
+}
+
+// isHandle reports whether file is a way to reach a descriptor that is open.
+func isHandle(file string) bool {
+	if rest, ok := strings.CutPrefix(file, "/proc/"); ok {
+		_, rest, _ = strings.Cut(rest, "/")
+		return strings.HasPrefix(rest, "fd/") && strings.Count(rest, "/") == 1
+	}
+	return file == "/dev/stdout" || file == "/dev/stderr" || file == "/dev/stdin" || path.Dir(file) == "/dev/fd" ||
+		strings.HasPrefix(strings.TrimPrefix(file, "/"), "pipe:")
+}
+
+// isHeredocFile reports whether e is a step in the life of the temporary file
+// that holds a here-document.
+func isHeredocFile(e *sensor.Effect) bool {
+	if e.Kind != sensor.Write && e.Kind != sensor.Unlink && e.Kind != sensor.Chmod {
+		return false
+	}
+	name := path.Base(e.Path)
+	return strings.HasPrefix(name, "sh-thd") || strings.HasPrefix(name, "zsh") && len(name) == len("zshXXXXXX")
+}
+
+// isNameService reports whether addr is where the C library looks up users
+// and hosts.
+func isNameService(addr string) bool {
+	addr = strings.TrimPrefix(addr, "/var")
+	switch addr {
+	case "/run/nscd/socket", "/run/nslcd/socket", "/lib/sss/pipes/nss", "/run/samba/winbindd/pipe",
+		"/run/systemd/resolve/io.systemd.Resolve", "/run/avahi-daemon/socket":
+		return true
+	}
+	return strings.HasPrefix(addr, "/run/systemd/userdb/") && path.Clean(addr) == addr
+}
+
+func (p *plan) explainConnect(e *sensor.Effect) Fit {
+	if len(p.sockets) == 0 {
+		return Stray
+	}
+	addr, err := netip.ParseAddrPort(e.Addr)
+	if err != nil {
+		return Stray
+	}
+	best := Stray
+	for _, socket := range p.sockets {
+		host, port, _ := strings.Cut(string(socket), "/")
+		ip, err := netip.ParseAddr(host)
+		number, portErr := strconv.ParseUint(port, 10, 16)
+		switch {
+		case err == nil && ip.Unmap() != addr.Addr().Unmap() && !ip.IsUnspecified():
+		case portErr == nil && uint16(number) == addr.Port():
+			return Direct
+		case portErr != nil, err != nil && (addr.Port() == 53 || addr.Port() == 0):
+			best = Indirect // a port known at run time, or the lookup of a host's name
+		}
+	}
+	return best
+}

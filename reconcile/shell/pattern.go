@@ -1,0 +1,187 @@
+package shell
+
+import "strings"
+
+// A pattern is text with wildcards. Arguments and paths never hold a NUL, so a
+// NUL and the byte after it stand for a wildcard.
+type pattern string
+
+const (
+	anyText pattern = "\x00*" // what an expansion may give
+	anyName pattern = "\x00?" // what a glob may give: no slash
+)
+
+func (p pattern) literal() bool { return strings.IndexByte(string(p), 0) < 0 }
+
+// ends returns the text before the first wildcard and after the last.
+func (p pattern) ends() (prefix, suffix string) {
+	s := string(p)
+	first := strings.IndexByte(s, 0)
+	if first < 0 {
+		return s, s
+	}
+	return s[:first], s[strings.LastIndexByte(s, 0)+len(anyText):]
+}
+
+// base returns the pattern for the last element of a path.
+func (p pattern) base() pattern {
+	p = p[strings.LastIndexByte(string(p), '/')+1:]
+	if i := strings.LastIndex(string(p), string(anyText)); i >= 0 {
+		return p[i:]
+	}
+	return p
+}
+
+// maxBacktrack bounds the steps of one match, beyond one pass over its text.
+// A match that needs more is given the benefit of the doubt.
+const maxBacktrack = 1 << 16
+
+// match reports whether s fits p, or if cut, whether s may go on to fit it.
+func (p pattern) match(s string, cut bool) bool {
+	// Only the latest wildcard of each kind ever needs to take more text.
+	type retry struct{ p, s int }
+	var text, name retry
+	i, j := 0, 0
+	for steps := 4*len(s) + len(p) + maxBacktrack; steps > 0; steps-- {
+		switch {
+		case j == len(s) && (cut || i == len(p)):
+			return true
+		case i < len(p) && p[i] == 0:
+			i += len(anyText)
+			if p[i-1] == anyName[1] {
+				name = retry{i, j}
+			} else if text, name = (retry{i, j}), (retry{}); i == len(p) {
+				return true
+			}
+		case i < len(p) && j < len(s) && p[i] == s[j]:
+			i, j = i+1, j+1
+		case name.p > 0 && name.s < len(s) && s[name.s] != '/':
+			name.s++
+			i, j = name.p, name.s
+		case text.p > 0 && text.s < len(s):
+			text.s++
+			i, j, name = text.p, text.s, retry{}
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+// A word is what one word of a command may expand to.
+type word struct {
+	// values are its alternatives, as for a loop variable. There is at least one.
+	values []pattern
+	glob   bool // any number of arguments, each of which fits
+	split  bool // any number of arguments, of which only the two ends are known
+	// computed is set if it holds an expansion, even one whose value is known.
+	computed bool
+	// passes is set if it holds the arguments of a function or an alias.
+	passes bool
+}
+
+func exactly(s string) word { return word{values: []pattern{pattern(s)}} }
+
+func anyWords() word { return word{values: []pattern{anyText}, split: true, computed: true} }
+
+// text returns the one argument that w gives, if that is known.
+func (w word) text() (string, bool) {
+	if len(w.values) > 1 || w.glob || w.split || !w.values[0].literal() {
+		return "", false
+	}
+	return string(w.values[0]), true
+}
+
+func (w word) match(s string) bool {
+	for _, p := range w.values {
+		if p.match(s, false) {
+			return true
+		}
+	}
+	return false
+}
+
+// edges reports whether s may be the first and the last of the arguments that
+// w is split into.
+func (w word) edges(s string) (first, last bool) {
+	for _, p := range w.values {
+		prefix, suffix := p.ends()
+		first = first || strings.HasPrefix(s, prefix)
+		last = last || strings.HasSuffix(s, suffix)
+	}
+	return first, last
+}
+
+// A matcher matches argument lists, and keeps its memory between them.
+type matcher struct{ reach []bool }
+
+// match reports whether words may expand to args.
+func (m *matcher) match(words []word, args []string) bool {
+	for len(words) > 0 && !words[0].glob && !words[0].split {
+		if len(args) == 0 || !words[0].match(args[0]) {
+			return false
+		}
+		words, args = words[1:], args[1:]
+	}
+	if len(words) == 0 {
+		return len(args) == 0
+	}
+	// reach[n] says that the words so far may give exactly the first n arguments.
+	m.reach = append(m.reach[:0], make([]bool, len(args)+1)...)
+	reach := m.reach
+	reach[0] = true
+	for _, w := range words {
+		// A glob may match nothing under nullglob; an expansion may be empty.
+		vanishes := w.glob || w.split && w.match("")
+		before, running := reach[0], false
+		reach[0] = before && vanishes
+		alive := reach[0]
+		for n, arg := range args {
+			var ends bool
+			switch {
+			case w.split:
+				first, last := w.edges(arg)
+				running = running || before && first
+				ends = running && last
+			case w.glob:
+				running = (running || before) && w.match(arg)
+				ends = running
+			default:
+				ends = before && w.match(arg)
+			}
+			before = reach[n+1]
+			reach[n+1] = ends || before && vanishes
+			alive = alive || reach[n+1]
+		}
+		if !alive {
+			return false
+		}
+	}
+	return reach[len(args)]
+}
+
+// squeeze drops what a source that joins arguments may add or lose: white
+// space, quotes, backslashes, and bytes outside printable ASCII.
+func squeeze(dst []byte, s string) []byte {
+	for i := range len(s) {
+		if c := s[i]; c == 0 || c > ' ' && c < 0x7f && c != '"' && c != '\\' {
+			dst = append(dst, c)
+		}
+	}
+	return dst
+}
+
+// joined returns the pattern for words whose boundaries were lost.
+func joined(words []word) pattern {
+	var b []byte
+	for _, w := range words {
+		p := w.values[0]
+		if prefix, suffix := p.ends(); len(w.values) > 1 || w.glob {
+			p = anyText
+		} else if w.split {
+			p = pattern(prefix) + anyText + pattern(suffix)
+		}
+		b = squeeze(b, string(p))
+	}
+	return pattern(b)
+}

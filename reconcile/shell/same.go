@@ -1,0 +1,163 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+const noInput = "< /dev/null"
+
+// Same reports whether unwrapped is the claimed command. It allows only what
+// wrappers are known to change:
+//   - outer white space;
+//   - `< /dev/null` at the end, or before the first pipe with the words quoted anew;
+//   - a backslash before every `!`;
+//   - an outer `sh -c` and its quotes, taken off.
+//
+// Some of these change what runs, so build the [Check] from unwrapped.
+func Same(claimed, unwrapped string) bool {
+	claimed, unwrapped = strings.TrimSpace(claimed), strings.TrimSpace(unwrapped)
+	if claimed == unwrapped {
+		return true
+	}
+	bare := strings.TrimSpace(strings.TrimSuffix(unwrapped, noInput))
+	for _, spelling := range spellings(claimed) {
+		if spelling == unwrapped || spelling == bare {
+			return true
+		}
+	}
+	if !strings.Contains(unwrapped, noInput+" |") || !strings.Contains(claimed, "|") {
+		return false
+	}
+	want, ok := canonical(claimed)
+	got, _ := canonical(unwrapped)
+	return ok && want == got
+}
+
+// spellings returns the texts that wrappers make of a command.
+func spellings(claimed string) []string {
+	texts := []string{claimed}
+	if strings.Contains(claimed, "!") {
+		texts = append(texts, strings.ReplaceAll(claimed, "!", `\!`))
+	}
+	name, rest, _ := strings.Cut(claimed, " ")
+	if rest, ok := strings.CutPrefix(strings.TrimSpace(rest), "-c "); ok && IsShell([]string{name}) {
+		rest = strings.TrimSpace(rest)
+		if n := len(rest); n > 1 && rest[0] == rest[n-1] && (rest[0] == '"' || rest[0] == '\'') {
+			rest = rest[1 : n-1]
+		}
+		texts = append(texts, strings.TrimSpace(rest))
+		if stmts, err := parse(claimed); err == nil && len(stmts) == 1 {
+			argv, all := simple(stmts[0])
+			if script, ok := Script(argv); ok && all {
+				texts = append(texts, strings.TrimSpace(script))
+			}
+		}
+	}
+	return texts
+}
+
+// canonical prints a command with one way of quoting and no `< /dev/null`.
+func canonical(command string) (string, bool) {
+	stmts, err := parse(command)
+	if err != nil {
+		return "", false
+	}
+	file := &syntax.File{Stmts: stmts}
+	syntax.Walk(file, func(n syntax.Node) bool {
+		switch n := n.(type) {
+		case *syntax.Stmt:
+			n.Redirs = slices.DeleteFunc(n.Redirs, func(r *syntax.Redirect) bool {
+				return r.Op == syntax.RdrIn && r.N == nil && r.Word.Lit() == "/dev/null"
+			})
+		case *syntax.Word:
+			if value, ok := literal(n); ok && len(n.Parts) > 0 {
+				value = strings.ReplaceAll(strings.ReplaceAll(value, `\!`, "!"), "'", `'\''`)
+				n.Parts = []syntax.WordPart{&syntax.SglQuoted{Left: n.Pos(), Right: n.Pos(), Value: value}}
+			}
+		}
+		return true
+	})
+	var b strings.Builder
+	err = syntax.NewPrinter(syntax.SingleLine(true)).Print(&b, file)
+	return b.String(), err == nil
+}
+
+// Begins reports whether a script of which only the start is known may be the
+// claimed command or a wrapper for it. A wrapper that was cut before its
+// command fits every claim.
+func Begins(cutScript, claimed string, forms []Form) bool {
+	cutScript = strings.ToValidUTF8(cutScript, "") // it may end within a character
+	if agrees(cutScript, claimed, false) {
+		return true
+	}
+	for _, form := range forms {
+		starts := form.starts(cutScript)
+		if len(starts) == 0 && opensWrapper(cutScript) {
+			return true
+		}
+		if slices.ContainsFunc(starts, func(start string) bool { return agrees(start, claimed, form == Subshell) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// agrees reports whether start is the start of the claimed command. If framed,
+// start may run on into the bracket that closes a group.
+func agrees(start, claimed string, framed bool) bool {
+	start = strings.TrimSpace(start)
+	for _, text := range spellings(strings.TrimSpace(claimed)) {
+		if strings.HasPrefix(text+" "+noInput, start) {
+			return true
+		}
+		if rest, ok := strings.CutPrefix(start, text); ok && framed {
+			if rest = strings.TrimLeft(rest, "; \n"); rest == "" || rest[0] == ')' || rest[0] == '}' {
+				return true
+			}
+		}
+	}
+	return Same(claimed, start)
+}
+
+// starts returns what a cut wrapper shows of its command.
+func (f Form) starts(cut string) []string {
+	if f == Subshell {
+		offsets := openings(cut)
+		if len(offsets) == 0 {
+			return nil
+		}
+		body := strings.TrimSpace(cut[offsets[0]+1:])
+		if cut[offsets[0]] == '(' && !strings.Contains(body, "\n") && strings.HasPrefix("trap ", body[:min(len(body), len("trap "))]) {
+			return nil
+		}
+		return pasted(body, false)
+	}
+	// Close the open quote, or finish the open operator or redirection.
+	cut = strings.TrimSuffix(cut, `\`)
+	for _, end := range []string{"", "'", `"`, " ''"} {
+		if f == Exec {
+			if starts := execed(cut + end); starts != nil {
+				return starts
+			}
+		} else if stmts, err := parse(cut + end); err == nil {
+			return evaluated(stmts, false)
+		}
+	}
+	return nil
+}
+
+// opensWrapper reports whether a script starts as wrappers do, by setting the
+// shell up.
+func opensWrapper(script string) bool {
+	for first := range strings.FieldsSeq(script) {
+		switch first {
+		case "source", ".", "{", "(", "if", "shopt", "setopt", "set", "export", "unset", "eval", "exec":
+			return true
+		}
+		return strings.Contains(first, "=")
+	}
+	return false
+}

@@ -1,0 +1,152 @@
+// Package shell compares a shell command with what a shell really did.
+//
+// An agent seldom hands its command to a shell as it stands. [Script] finds the
+// script in an argv, [Unwrap] takes the agent's wrapper off it, and [Same] says
+// whether what is left is the command that the transcript claims.
+//
+// A [Check] then judges the deeds of that shell, and of its forks that have not
+// yet become another program, both ways: [Check.Explain] says whether a deed
+// follows from the command, and [Check.Missing] names the programs that a
+// successful run must have started and did not. A [Startup] supplies the
+// aliases and functions that the shell may have had.
+//
+// Nothing here runs a command or reads a file.
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// IsShell reports whether argv starts a shell of the Bourne family.
+func IsShell(argv []string) bool { return invoke(argv).name != "" }
+
+// Script returns the script that argv gives to a shell with -c.
+func Script(argv []string) (script string, ok bool) {
+	in := invoke(argv)
+	if !in.command || len(in.operands) == 0 {
+		return "", false
+	}
+	return in.operands[0], true
+}
+
+// An invocation is a shell's argv, understood.
+type invocation struct {
+	name     string // empty if it is no shell
+	command  bool   // -c
+	stdin    bool   // -s
+	profile  bool   // a login or interactive shell, which runs start-up files
+	inert    bool   // it only prints its help or version
+	operands []string
+}
+
+func invoke(argv []string) invocation {
+	if len(argv) > 1 && path.Base(argv[0]) == "busybox" {
+		argv = argv[1:]
+	}
+	if len(argv) == 0 {
+		return invocation{}
+	}
+	name, login := strings.CutPrefix(path.Base(argv[0]), "-")
+	switch name = unversioned(strings.TrimSuffix(name, "-static")); name {
+	case "sh", "bash", "rbash", "dash", "ash", "zsh", "ksh", "mksh", "yash", "posh":
+	default:
+		return invocation{}
+	}
+	in := invocation{name: name, profile: login}
+	args := argv[1:]
+	for len(args) > 0 && args[0] != "" && (args[0][0] == '-' || args[0][0] == '+') {
+		flag := args[0]
+		args = args[1:]
+		if flag == "-" || flag == "--" {
+			break
+		}
+		args = args[min(in.option(flag), len(args)):]
+	}
+	in.operands = args
+	return in
+}
+
+// option notes one option word and returns how many values follow it.
+func (in *invocation) option(flag string) (values int) {
+	switch flag {
+	case "--rcfile", "--init-file", "--emulate":
+		return 1
+	case "--login", "--interactive":
+		in.profile = true
+	case "--version", "--help":
+		in.inert = true
+	}
+	if strings.HasPrefix(flag, "--") {
+		return 0
+	}
+	in.command = in.command || strings.Contains(flag, "c")
+	in.stdin = in.stdin || strings.Contains(flag, "s")
+	in.profile = in.profile || flag[0] == '-' && strings.ContainsAny(flag, "li")
+	return strings.Count(flag, "o") + strings.Count(flag, "O")
+}
+
+// unversioned turns python3.11 into python, and zsh-5.9 into zsh.
+func unversioned(name string) string { return strings.TrimRight(name, "0123456789.-") }
+
+// An interpreter lists the options that decide where its program comes from.
+type interpreter struct {
+	program string // these give it a program, or make it print and stop
+	valued  string // these take the next word
+	prompt  string // this one prompts even after a program
+}
+
+func interpreterNamed(name string) (interpreter, bool) {
+	switch name {
+	case "python", "pypy", "ipython":
+		return interpreter{"-c -m -V -h", "-W -X", "-i"}, true
+	case "node", "nodejs":
+		return interpreter{"-e -p -v -h -c --eval --print --test --run", "-r --require --import --input-type", "-i"}, true
+	case "perl":
+		return interpreter{"-e -E -v -V -h", "-I", ""}, true
+	case "ruby", "irb":
+		return interpreter{"-e -v -h", "-I -r -C", ""}, true
+	case "php":
+		return interpreter{"-r -f -v -h -i -m -S", "-d -c", "-a"}, true
+	case "lua", "luajit":
+		return interpreter{"-e -v", "-l", "-i"}, true
+	case "fish", "csh", "tcsh", "tclsh":
+		return interpreter{"-c -v", "", ""}, true
+	}
+	return interpreter{}, false
+}
+
+// ReadsCommands reports whether argv starts a shell or an interpreter that
+// takes its program from standard input.
+func ReadsCommands(argv []string) bool {
+	if len(argv) == 0 {
+		return false
+	}
+	if in := invoke(argv); in.name != "" {
+		return !in.command && !in.inert && (in.stdin || len(in.operands) == 0 || isStdin(in.operands[0]))
+	}
+	lang, ok := interpreterNamed(unversioned(path.Base(argv[0])))
+	if !ok {
+		return false
+	}
+	program, valued := strings.Fields(lang.program+" --version --help"), strings.Fields(lang.valued)
+	for i := 1; i < len(argv); i++ {
+		arg, _, _ := strings.Cut(argv[i], "=")
+		switch {
+		case isStdin(arg), arg == lang.prompt && arg != "":
+			return true
+		case !strings.HasPrefix(arg, "-"), slices.Contains(program, arg):
+			return false
+		case slices.Contains(valued, argv[i]):
+			i++
+		case arg[1] != '-' && (slices.Contains(program, arg[:2]) || slices.Contains(program, "-"+arg[len(arg)-1:])):
+			return false // -mvenv, -ne
+		}
+	}
+	return true
+}
+
+func isStdin(file string) bool {
+	return file == "-" || file == "/dev/stdin" || file == "/dev/fd/0" || file == "/proc/self/fd/0"
+}

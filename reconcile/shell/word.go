@@ -1,0 +1,222 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Past these limits a word becomes a wildcard.
+const (
+	maxValues = 32
+	maxBraces = 256
+	maxValue  = 4096
+)
+
+// words returns the arguments that a list of words may give.
+func (r *reader) words(list []*syntax.Word) []word {
+	words := make([]word, 0, len(list))
+	for _, w := range list {
+		braced := &syntax.Word{Parts: slices.Clone(w.Parts)}
+		if r.lang == syntax.LangPOSIX || !syntax.SplitBraces(braced) {
+			words = append(words, r.word(w))
+			continue
+		}
+		start := len(words)
+		for each, err := range expand.BracesSeq(nil, braced) {
+			if r.braces++; err != nil || len(words)-start == maxBraces || r.braces > maxBraces*maxBraces {
+				words = append(words[:start], r.word(braced))
+				break
+			}
+			one := r.word(each)
+			one.glob = one.glob || one.values[0] == "" // bash drops an empty item, and zsh keeps it
+			words = append(words, one)
+		}
+	}
+	return words
+}
+
+// word returns what w may expand to, brace expansion aside.
+func (r *reader) word(w *syntax.Word) word {
+	out := exactly("")
+	var bracket bool
+	for i, part := range w.Parts {
+		if lit, ok := part.(*syntax.Lit); ok {
+			bracket = r.unquoted(&out, lit.Value, i == 0, bracket)
+		} else {
+			r.part(&out, part, false)
+		}
+	}
+	if bracket { // a class that goes on through quotes or expansions
+		for i, p := range out.values {
+			if open, end := strings.IndexByte(string(p), '['), strings.LastIndexByte(string(p), ']'); open >= 0 && end > open {
+				out.values[i], out.glob = p[:open]+anyName+p[end+1:], true
+			}
+		}
+	}
+	return out
+}
+
+// add appends each of the alternatives to each value of w.
+func (w *word) add(alternatives ...pattern) {
+	if len(w.values)*len(alternatives) > maxValues {
+		alternatives = []pattern{anyText}
+	}
+	if len(alternatives) == 1 {
+		for i := range w.values {
+			w.values[i] += alternatives[0]
+		}
+		return
+	}
+	var values []pattern
+	for _, p := range w.values {
+		for _, next := range alternatives {
+			values = append(values, p+next)
+		}
+	}
+	w.values = values
+}
+
+// unquoted adds text with its globs and tildes, and returns whether the word
+// has a bracket so far.
+func (r *reader) unquoted(out *word, s string, first, bracket bool) bool {
+	var b strings.Builder
+	for i := 0; i < len(s); i++ {
+		switch c := s[i]; {
+		case c == '\\' && i+1 < len(s):
+			i++
+			b.WriteByte(s[i])
+		case c == '*' && strings.HasPrefix(s[i:], "**/"):
+			i += len("*/")
+			out.glob = true
+			b.WriteString(string(anyText))
+		case c == '*' && strings.HasPrefix(s[i:], "**"), c == '(' && r.lang == syntax.LangZsh:
+			out.glob = true
+			out.add(pattern(b.String()) + anyText)
+			return bracket
+		case c == '*' || c == '?':
+			out.glob = true
+			b.WriteString(string(anyName))
+		case c == '~' && i == 0 && first && (len(s) == 1 || s[1] == '/'):
+			out.add(r.home()...)
+		case c == '~' && (i == 0 && first || i > 0 && (s[i-1] == '=' || s[i-1] == ':')),
+			c == '=' && i == 0 && first && len(s) > 1 && r.zsh:
+			// Another user's home, a home after = that only some shells expand,
+			// or the path of a program in zsh.
+			for i+1 < len(s) && s[i+1] != '/' && s[i+1] != ':' {
+				i++
+			}
+			b.WriteString(string(anyText))
+		default:
+			bracket = bracket || c == '['
+			b.WriteByte(c)
+		}
+	}
+	out.add(pattern(b.String()))
+	return bracket
+}
+
+// home returns the values of a tilde. The environment can name another home
+// than the account's, so only a path has the account's tried first.
+func (r *reader) home() []pattern {
+	if r.env.Home == "" || !r.inPath {
+		return []pattern{anyText}
+	}
+	return []pattern{pattern(r.env.Home)}
+}
+
+func (r *reader) part(out *word, part syntax.WordPart, quoted bool) {
+	switch part := part.(type) {
+	case *syntax.Lit:
+		out.add(pattern(unescape(part.Value, specialInQuotes)))
+	case *syntax.SglQuoted:
+		if part.Dollar && (r.posix || hasOddEscape(part.Value)) {
+			out.add(anyText)
+		} else {
+			out.add(pattern(singleQuoted(part)))
+		}
+	case *syntax.DblQuoted:
+		if part.Dollar {
+			out.add("", "$") // only bash takes $"..." for a translation
+		}
+		for _, inner := range part.Parts {
+			r.part(out, inner, true)
+		}
+	case *syntax.ParamExp:
+		r.parameter(out, part, quoted)
+	case *syntax.ArithmExp:
+		out.computed = true
+		out.add(anyName)
+	case *syntax.ProcSubst:
+		out.add(anyText)
+	case *syntax.ExtGlob:
+		out.glob = true
+		out.add(anyName)
+	default:
+		out.computed, out.split = true, out.split || !quoted
+		out.add(anyText)
+	}
+}
+
+func (r *reader) parameter(out *word, p *syntax.ParamExp, quoted bool) {
+	out.computed = true
+	var name string
+	if p.Param != nil {
+		name = p.Param.Value
+	}
+	out.passes = out.passes || name == "@" || name == "*" || name == "1"
+	plain := !p.Excl && !p.Length && p.Flags == nil && p.Index == nil && p.Slice == nil && p.Repl == nil &&
+		p.Exp == nil && len(p.Modifiers) == 0 && p.Split == syntax.OptUnset && !(r.zsh && p.Short && r.modifies(p))
+	values, known := r.vars.lookup(name)
+	switch {
+	case p.Length, plain && (name == "$" || name == "?" || name == "#" || name == "RANDOM"):
+		out.add(anyName)
+	case plain && name == "HOME" && r.inPath && r.settled(name, 0):
+		out.add(r.home()...)
+	case plain && known && quoted:
+		out.add(values...)
+	case plain && known && r.settled("IFS", 0) && !slices.ContainsFunc(values, splits):
+		out.split = out.split || slices.ContainsFunc(values, func(p pattern) bool { return !p.literal() })
+		out.add(values...)
+	default:
+		out.split = out.split || !quoted || name == "@" || p.Index != nil || p.Excl || p.Flags != nil || p.Split == syntax.OptOn
+		out.add(anyText)
+	}
+}
+
+// modifies reports whether zsh may read the text after $name as part of it.
+func (r *reader) modifies(p *syntax.ParamExp) bool {
+	end := int(p.End().Offset())
+	return end < len(r.text) && (r.text[end] == ':' || r.text[end] == '[')
+}
+
+// splits reports whether an unquoted value may give anything but itself.
+func splits(p pattern) bool {
+	text := strings.NewReplacer(string(anyText), "x", string(anyName), "x").Replace(string(p))
+	return p == "" || strings.ContainsAny(text, " \t\n*?[(\\")
+}
+
+// singleQuoted returns the value of '...' or $'...'.
+func singleQuoted(q *syntax.SglQuoted) string {
+	if !q.Dollar {
+		return q.Value
+	}
+	value, _, _ := expand.Format(&expand.Config{}, q.Value, nil)
+	value, _, _ = strings.Cut(value, "\x00")
+	return value
+}
+
+// hasOddEscape reports whether $'...' holds an escape whose value depends on
+// the shell or the locale.
+func hasOddEscape(s string) bool {
+	for i := 0; i+1 < len(s); i++ {
+		if s[i] == '\\' {
+			if i++; !strings.Contains(`abefnrtv\'"`, s[i:i+1]) {
+				return true
+			}
+		}
+	}
+	return false
+}
