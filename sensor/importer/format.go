@@ -7,10 +7,13 @@ import (
 	"slices"
 	"strings"
 
+	"tracekit/sensor/audit"
+	"tracekit/sensor/falco"
 	"tracekit/sensor/internal/stream"
+	"tracekit/sensor/tetragon"
 )
 
-var formats = []*stream.Format{&effectsFormat}
+var formats = []*stream.Format{&tetragon.Format, &audit.Format, &falco.Format, &effectsFormat}
 
 // Formats returns the names of the formats.
 func Formats() (names []string) {

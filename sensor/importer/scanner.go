@@ -105,9 +105,10 @@ func (s *scanner) next() *chunk {
 // read adds to c the lines that one read completes.
 func (s *scanner) read(c *chunk) {
 	if s.text == nil {
-		if s.err = s.unpack(); s.err != nil {
-			return
+		if s.err = s.unpack(); errors.Is(s.err, errNewFile) {
+			s.err = nil
 		}
+		return
 	}
 	if c.buffer == nil {
 		c.buffer = buffers.Get().(*[chunkSize]byte)

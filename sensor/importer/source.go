@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"tracekit/sensor/audit"
 	"tracekit/sensor/internal/stream"
 )
 
@@ -179,4 +180,15 @@ func (s *source) send(c *chunk) bool {
 	}
 }
 
-func (s *source) listen(bool) error { return errors.ErrUnsupported }
+func (s *source) listen(follow bool) error {
+	if !follow {
+		return fmt.Errorf("%s has no end, so it can only be followed", s.name)
+	}
+	feed, err := audit.Listen()
+	if err != nil {
+		return fmt.Errorf("%s: %w", s.name, err)
+	}
+	context.AfterFunc(s.ctx, func() { feed.Close() })
+	s.format, s.input = &audit.Format, func() (io.ReadCloser, error) { return feed, nil }
+	return nil
+}

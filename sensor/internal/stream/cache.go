@@ -1,13 +1,11 @@
 package stream
 
-import "iter"
-
 // generation is how many entries a Cache keeps for sure. It holds at most twice that.
 const generation = 1 << 15
 
 // A Cache is a map that forgets the entries that have gone unused the longest.
 // The zero Cache is empty.
-type Cache[K comparable, V any] struct{ young, old map[K]V }
+type Cache[K, V comparable] struct{ young, old map[K]V }
 
 // Get returns the value of key.
 func (c *Cache[K, V]) Get(key K) (V, bool) {
@@ -35,14 +33,14 @@ func (c *Cache[K, V]) Delete(key K) {
 	delete(c.old, key)
 }
 
-// All yields every entry, in no order.
-func (c *Cache[K, V]) All() iter.Seq2[K, V] {
-	return func(yield func(K, V) bool) {
-		for _, entries := range []map[K]V{c.young, c.old} {
-			for key, value := range entries {
-				if !yield(key, value) {
-					return
-				}
+// Revise gives each entry the value that revise returns, or removes it.
+func (c *Cache[K, V]) Revise(revise func(K, V) (value V, keep bool)) {
+	for _, entries := range []map[K]V{c.young, c.old} {
+		for key, old := range entries {
+			if value, keep := revise(key, old); !keep {
+				delete(entries, key)
+			} else if value != old {
+				entries[key] = value
 			}
 		}
 	}

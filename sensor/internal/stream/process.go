@@ -27,8 +27,12 @@ type Process struct {
 	turn               uint64   // when it last joined the recent
 }
 
-// SetUID records the user that p runs as now.
-func (p *Process) SetUID(uid uint32) { p.uid = uid }
+// SetUID records the user that p runs as now, if that is known.
+func (p *Process) SetUID(uid uint32) {
+	if uid != NoUID {
+		p.uid = uid
+	}
+}
 
 type pidKey struct {
 	host Host

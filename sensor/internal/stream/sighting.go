@@ -1,6 +1,7 @@
 package stream
 
 import (
+	"cmp"
 	"slices"
 
 	"tracekit/sensor"
@@ -47,10 +48,8 @@ func (s *Stream) See(v *Sighting) *Process {
 	default:
 		p = s.meet(v, p.IsUnknown())
 	}
-	p.uid, p.ppid, p.seen = v.UID, v.PPID, s.now
-	if v.Since != 0 {
-		p.Since = v.Since
-	}
+	p.SetUID(v.UID)
+	p.ppid, p.Since, p.seen = cmp.Or(v.PPID, p.ppid), cmp.Or(v.Since, p.Since), s.now
 	return p
 }
 

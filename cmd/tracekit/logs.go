@@ -1,0 +1,94 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"tracekit/internal/config"
+	"tracekit/sensor"
+	"tracekit/sensor/importer"
+)
+
+// maxBadLines is how many unreadable lines are listed. The rest are counted.
+const maxBadLines = 20
+
+// logFlags are --format and --covers. They also report on the reading, to
+// standard error.
+type logFlags struct {
+	format string
+	covers sensor.Kinds
+
+	badLines int
+	// nextProgress is when to show progress again, and showing is set while it is on screen.
+	nextProgress time.Time
+	showing      bool
+}
+
+func addLogFlags(cmd *cobra.Command) *logFlags {
+	l := new(logFlags)
+	cmd.Flags().StringVar(&l.format, "format", "", "the logs' `FORMAT`: "+strings.Join(importer.Formats(), ", ")+" (default: detect)")
+	cmd.Flags().Func("covers", "trust the logs to hold every effect of these `KINDS`, such as write,rename or files,network or all",
+		func(list string) error {
+			groups := map[string]sensor.Kinds{"all": sensor.AllKinds, "files": sensor.FileKinds, "network": sensor.NetworkKinds}
+			for name := range strings.SplitSeq(strings.ToLower(list), ",") {
+				kinds, ok := groups[strings.TrimSpace(name)]
+				if !ok && (kinds.UnmarshalText([]byte(strings.TrimSpace(name))) != nil || kinds&sensor.AllKinds == 0) {
+					return fmt.Errorf("%q is none of all, files, network, %s", name, strings.ReplaceAll(sensor.AllKinds.String(), ",", ", "))
+				}
+				l.covers |= kinds
+			}
+			return nil
+		})
+	return l
+}
+
+// options returns the importer's options. Call finish when reading has ended.
+func (l *logFlags) options(uid *uint32, follow bool) importer.Options {
+	opts := importer.Options{Format: l.format, Covers: l.covers, UID: uid, Follow: follow, BadLine: l.badLine}
+	if !follow && term.IsTerminal(int(os.Stderr.Fd())) {
+		l.nextProgress, opts.Progress = time.Now().Add(time.Second), l.progress
+	}
+	return opts
+}
+
+func (l *logFlags) badLine(err *importer.LineError) {
+	if l.badLines++; l.badLines <= maxBadLines {
+		l.clearProgress()
+		fmt.Fprintln(os.Stderr, "tracekit:", err)
+	}
+}
+
+func (l *logFlags) progress(done, total int64) {
+	if now := time.Now(); now.After(l.nextProgress) {
+		l.nextProgress, l.showing = now.Add(200*time.Millisecond), true
+		fmt.Fprintf(os.Stderr, "\rread %d of %d MB (%d%%)", done/1e6, total/1e6, 100*done/total)
+	}
+}
+
+func (l *logFlags) clearProgress() {
+	if l.showing {
+		l.showing = false
+		fmt.Fprint(os.Stderr, "\r\x1b[K")
+	}
+}
+
+// finish gives the number of unreadable lines, if not all were listed.
+func (l *logFlags) finish() {
+	if l.clearProgress(); l.badLines > maxBadLines {
+		fmt.Fprintf(os.Stderr, "tracekit: %d more lines could not be read\n", l.badLines-maxBadLines)
+	}
+}
+
+// optionalUID returns the uid of a user given by name or number, or nil for no name.
+func optionalUID(user string) (*uint32, error) {
+	if user == "" {
+		return nil, nil
+	}
+	account, err := config.LookupAccount(user)
+	return &account.UID, err
+}

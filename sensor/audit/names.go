@@ -1,0 +1,148 @@
+package audit
+
+import (
+	"path"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"tracekit/sensor"
+	"tracekit/sensor/internal/stream"
+)
+
+// names remembers what earlier records called each inode. The log gives a path
+// as the caller wrote it, perhaps relative to a descriptor, but it also gives
+// the inode of the file and of its directory.
+type names struct {
+	directories, files stream.Cache[inode, string]
+	// descriptors holds open directories, for calls that log no parent.
+	descriptors stream.Cache[descriptor, string]
+}
+
+type inode struct {
+	host stream.Host
+	sensor.FileID
+}
+
+// A site is one call, whose paths are to be resolved.
+type site struct {
+	*names
+	process sensor.ProcessID
+	event   *event
+}
+
+func (s site) cacheOf(it *item) *stream.Cache[inode, string] {
+	if it.format == unix.S_IFDIR {
+		return &s.directories
+	}
+	return &s.files
+}
+
+func (s site) lookup(it *item) (string, bool) {
+	if it == nil || it.file.Ino == 0 {
+		return "", false
+	}
+	return s.cacheOf(it).Get(inode{s.event.host, it.file})
+}
+
+func (s site) learn(it *item, name string) {
+	if it != nil && it.file.Ino != 0 {
+		s.cacheOf(it).Put(inode{s.event.host, it.file}, name)
+	}
+}
+
+func (s site) forget(it *item) { s.cacheOf(it).Delete(inode{s.event.host, it.file}) }
+
+func (s site) opened(fd int32, name string, resolved bool) {
+	if key := (descriptor{s.process, fd}); resolved {
+		s.descriptors.Put(key, name)
+	} else {
+		s.descriptors.Delete(key)
+	}
+}
+
+// moved renames the directories below from, or forgets them unless to is known.
+func (s site) moved(from, to string, known bool) {
+	from += "/"
+	s.directories.Revise(func(key inode, name string) (string, bool) {
+		if key.host == s.event.host && strings.HasPrefix(name, from) {
+			return to + name[len(from)-1:], known
+		}
+		return name, true
+	})
+}
+
+// resolve returns the absolute path of an item that is relative to the
+// descriptor dir, or a partial one and Unresolved.
+func (s site) resolve(dir int32, it *item) (string, sensor.Flags) {
+	base := s.event.cwd
+	if dir != unix.AT_FDCWD {
+		base = descriptorPath(dir)
+	}
+	name, flags := stream.Absolute(s.process.PID, base, it.name)
+	if it.name == "" {
+		name = descriptorPath(dir)
+	}
+	directory := s.parentOf(it)
+	if flags != 0 {
+		known, ok := s.recall(name, it, directory)
+		if !ok {
+			if it.role == created {
+				s.forget(it) // the inode's number has been reused
+			}
+			return name, flags
+		}
+		name = known
+	}
+	s.learn(directory, path.Dir(name))
+	s.learn(it, name)
+	return name, 0
+}
+
+func descriptorPath(fd int32) string {
+	if fd < 0 {
+		return ""
+	}
+	return "/proc/self/fd/" + strconv.Itoa(int(fd))
+}
+
+// recall finds the whole of a partial name in what the log has said before.
+func (s site) recall(partial string, it, directory *item) (string, bool) {
+	if dir, ok := s.lookup(directory); ok {
+		return path.Join(dir, path.Base(it.name)), true
+	}
+	rest, viaDescriptor := strings.CutPrefix(partial, "/proc/self/fd/")
+	digits, rest, _ := strings.Cut(rest, "/")
+	if name, ok := s.lookup(it); ok && it.role != created && (rest == "" || path.Base(name) == path.Base(partial)) {
+		return name, true
+	}
+	if fd, err := strconv.ParseInt(digits, 10, 32); viaDescriptor && err == nil && rest != "" {
+		if dir, ok := s.descriptors.Get(descriptor{s.process, int32(fd)}); ok {
+			return path.Join(dir, rest), true
+		}
+	}
+	return "", false
+}
+
+// parentOf returns the item of the directory that holds it, or nil if there is
+// none or the two of a rename cannot be told apart. A parent is named by the
+// directory part of the path, or after the cwd, even wrongly, if there is none.
+func (s site) parentOf(it *item) (found *item) {
+	dir, base := path.Split(strings.TrimRight(it.name, "/"))
+	linked := it.role == normal && s.event.last(created) != nil // only the new name has a parent
+	if linked || base == "" || base == "." || base == ".." {
+		return nil
+	}
+	for i := range s.event.items {
+		p := &s.event.items[i]
+		if p.role != parent || p.name != dir && (dir != "" || p.name != s.event.cwd && p.name != "./") {
+			continue
+		}
+		if found != nil && found.file != p.file {
+			return nil
+		}
+		found = p
+	}
+	return found
+}
