@@ -92,7 +92,7 @@ type operands struct {
 	// text is a string that names no file, and numbers are those after the first path.
 	text    string
 	numbers []int64
-	special bool // the file is a pipe or a socket
+	special bool // the file is a pipe, a socket or a kernel object
 }
 
 func readOperands(args []*fastjson.Value, pid uint32) (o operands) {
@@ -130,9 +130,12 @@ func (o *operands) addFile(file *fastjson.Value) {
 	if deleted {
 		o.flags |= sensor.Deleted
 	}
-	if name == "" || strings.Contains(stream.Text(file, "flags"), "unresolved") {
+	switch {
+	case strings.Contains(stream.Text(file, "flags"), "unresolved"):
 		o.flags |= sensor.Unresolved
-	} else if name[0] != '/' {
+	case name == "": // on no mount, like the descriptor of a process
+		o.flags, o.special = o.flags|sensor.Unresolved, true
+	case name[0] != '/':
 		name = "/" + name // as old releases write it
 	}
 	mode := file.GetStringBytes("permission")

@@ -52,6 +52,7 @@ func (s *Stream) Guess(pid, uid uint32, argv []string, orphan bool) *Process {
 		switch {
 		case score > 0 && IsShell(p.Program):
 			score++
+		case score == 0 && orphan && p.ppid == 1: // likelier the service before it
 		case score == 0 && quiet < 2*second && orphan == (p.Exited != 0):
 			score = 1
 		}
