@@ -1,0 +1,76 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"tracekit/reconcile/shell/shelltest"
+)
+
+func FuzzCommand(f *testing.F) {
+	for _, command := range append(shelltest.Written(), shelltest.Startup) {
+		f.Add(command)
+	}
+	f.Fuzz(func(t *testing.T, command string) {
+		forms := []Form{Eval, Exec, Subshell}
+		Unwrap(command, forms)
+		Begins(command, "ls", forms)
+		Programs(command)
+		ReadsCommands(strings.Split("python "+command, " "))
+		for _, name := range []string{"bash", "dash", "zsh"} {
+			env := testEnv(command, "ls")
+			env.Shell = []string{name}
+			check := NewCheck(command, env)
+			for _, e := range append(loopDeeds, deed("cut ls|-"), deed("connect 127.0.0.1:1"), deed("script /x /bin/sh|/x")) {
+				check.Explain(e)
+				check.Done()
+			}
+			_, _, _, _ = check.Missing(), check.Writes(), check.Shadowed(), check.Background()
+		}
+		if !utf8.ValidString(command) || strings.ContainsAny(command, "\x00"+maskedCR) {
+			return
+		}
+		for _, w := range wrappers[:3] {
+			if got := Unwrap(w.wrap(command), []Form{w.form}); !slices.ContainsFunc(got, func(s string) bool { return Same(command, s) }) {
+				t.Errorf("%s: unwraps to %q", w.name, got)
+			}
+		}
+	})
+}
+
+// fitsSlowly is the definition of a match.
+func fitsSlowly(p, s string) bool {
+	switch {
+	case p == "":
+		return s == ""
+	case p[0] != 0:
+		return s != "" && s[0] == p[0] && fitsSlowly(p[1:], s[1:])
+	}
+	return fitsSlowly(p[2:], s) || s != "" && (p[1] == anyText[1] || s[0] != '/') && fitsSlowly(p, s[1:])
+}
+
+func TestEverySmallPattern(t *testing.T) {
+	all := func(n int, parts ...string) []string {
+		texts := []string{""}
+		for start := 0; n > 0; n-- {
+			level := texts[start:]
+			start = len(texts)
+			for _, text := range level {
+				for _, part := range parts {
+					texts = append(texts, text+part)
+				}
+			}
+		}
+		return texts
+	}
+	subjects := all(5, "a", "b", "/")
+	for _, p := range all(5, "a", "b", "/", string(anyText), string(anyName)) {
+		for _, s := range subjects {
+			if got := pattern(p).match(s, false); got != fitsSlowly(p, s) {
+				t.Fatalf("%q against %q: %v", p, s, got)
+			}
+		}
+	}
+}
