@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tracekit/internal/config"
+	"tracekit/internal/launch"
 )
 
 // outputFlags are --json and -o.
@@ -66,9 +67,9 @@ func addUserFlags(cmd *cobra.Command, usage string) *userFlags {
 	return u
 }
 
-// account resolves the flags. The caller checks first that a user was named.
-func (u *userFlags) account() (config.Account, error) {
-	account, err := config.LookupAccount(u.name)
+// account resolves the flags. With no --user it is the user who called sudo, or else the caller.
+func (u *userFlags) account() (launch.User, error) {
+	account, err := launch.Lookup(u.name)
 	if err == nil && u.home != "" {
 		account.Home, err = filepath.Abs(u.home)
 	}

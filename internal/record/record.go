@@ -1,13 +1,37 @@
 // Package record defines what tracekit stores in a ledger. The signer treats
 // records as opaque lines; this package gives them their meaning.
+//
+// A [Writer] masks secrets, encodes records and hands them to a signer. [Read]
+// and its kin decode them again. A reader skips nothing: a type that it does
+// not know comes with only Type and Raw set.
 package record
 
 import (
+	"crypto/sha256"
+	"fmt"
+	"os"
 	"time"
 
 	"tracekit/reconcile"
 	"tracekit/sensor"
 	"tracekit/transcript"
+)
+
+// Format is the version of the records that follow a [Start]. It changes only
+// when an existing field changes its meaning.
+const Format = 1
+
+// The types of record. Each names the field that holds its content.
+const (
+	TypeEffect  = "effect"
+	TypeCall    = "call"
+	TypeVerdict = "verdict"
+	TypeTaint   = "taint"
+	TypeAccept  = "accept"
+	TypeBlind   = "blind"
+	TypeStart   = "start"
+	TypeConfig  = "config"
+	TypeStop    = "stop"
 )
 
 // A Record is one line of a ledger. Type names the field that is set.
@@ -21,12 +45,91 @@ type Record struct {
 	Call    *transcript.Call   `json:"call,omitempty"`
 	Verdict *reconcile.Verdict `json:"verdict,omitempty"`
 	Taint   *reconcile.Taint   `json:"taint,omitempty"`
+	Accept  *Accept            `json:"accept,omitempty"`
 	Blind   *Blind             `json:"blind,omitempty"`
+	Start   *Start             `json:"start,omitempty"`
+	Config  *Config            `json:"config,omitempty"`
+	Stop    *Stop              `json:"stop,omitempty"`
+
+	// Index is the record's place in the ledger, and Raw its stored bytes,
+	// which are valid until the reader's callback returns.
+	Index int64  `json:"-"`
+	Raw   []byte `json:"-"`
 }
 
-// Blind is a stretch of time for which nothing was recorded.
+// Blind is a stretch of time for which nothing, or not everything, was recorded.
 type Blind struct {
 	From  time.Time `json:"from"`
 	To    time.Time `json:"to"`
 	Cause string    `json:"cause"`
+	// Count is the number of records or effects that were lost, if it is known.
+	Count uint64 `json:"count,omitempty"`
+}
+
+// Accept says that an administrator vouched for a tainted file.
+type Accept struct {
+	Path string    `json:"path"`
+	Time time.Time `json:"time"`
+	// By is the administrator's login name.
+	By string `json:"by"`
+}
+
+// Start opens what one tracekit process recorded.
+type Start struct {
+	Format int       `json:"format"`
+	Time   time.Time `json:"time"`
+	// Mode is the command: run, watch, service, reconcile or demo.
+	Mode    string `json:"mode"`
+	Version string `json:"version"`
+	Host    string `json:"host"`
+	// Boot is the kernel's boot id.
+	Boot string `json:"boot,omitempty"`
+	// Command is what run started.
+	Command []string `json:"command,omitempty"`
+}
+
+// Config is the configuration that holds from Time on.
+type Config struct {
+	Time  time.Time `json:"time"`
+	Users []User    `json:"users,omitempty"`
+	// Files are the configuration, profile and policy files in use.
+	Files []File `json:"files,omitempty"`
+	// Inputs are the logs and transcripts of a batch.
+	Inputs []string `json:"inputs,omitempty"`
+}
+
+// AddFiles notes files and their present content.
+func (c *Config) AddFiles(paths ...string) error {
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		c.Files = append(c.Files, File{Path: path, SHA256: fmt.Sprintf("%x", sha256.Sum256(data))})
+	}
+	return nil
+}
+
+// A User is a watched account.
+type User struct {
+	UID    uint32 `json:"uid"`
+	Name   string `json:"name,omitempty"`
+	Home   string `json:"home,omitempty"`
+	Shared bool   `json:"shared,omitempty"`
+}
+
+// A File names a file and its content.
+type File struct {
+	Path   string `json:"path"`
+	SHA256 string `json:"sha256"`
+}
+
+// Stop closes what a [Start] opened. A Start with no Stop was killed.
+type Stop struct {
+	Time   time.Time        `json:"time"`
+	Totals reconcile.Totals `json:"totals"`
+	// Left counts the watched processes that were still running.
+	Left int `json:"left,omitempty"`
+	// Error says why the work ended early.
+	Error string `json:"error,omitempty"`
 }

@@ -1,0 +1,250 @@
+package record
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	"tracekit/reconcile"
+	"tracekit/sensor"
+	"tracekit/signer"
+	"tracekit/signer/session"
+	"tracekit/transcript"
+)
+
+// StateTopic indexes the records about tracekit itself, so that they are found
+// without reading the effects: start, config, stop, blind, taint and accept, and
+// a source's starts, stops and losses.
+const StateTopic = "state"
+
+// maxHeld is how many bytes of refused records wait for the signer.
+const maxHeld = 4 << 20
+
+// A Writer masks and encodes records for a signer. While the signer cannot take
+// records, effects are counted and dropped, and a [Blind] record follows when it
+// can again. Other records wait, so that a flood of effects cannot push out a
+// verdict. Any other error is final. A Writer is for one goroutine.
+type Writer struct {
+	Mask   Mask
+	signer signer.Signer
+	line   []byte
+	// root, topic and prefix are kept from one effect to the next.
+	root, topic string
+	prefix      []byte
+	dropped     Blind
+	held        []heldRecord
+	heldBytes   int
+	lost        bool
+	err         error
+}
+
+type heldRecord struct {
+	topic string
+	line  []byte
+}
+
+// Create opens the ledger in dir, or makes it, with an embedded signer.
+func Create(dir string) (*Writer, error) {
+	s, err := signer.Open(dir, signer.Options{})
+	if err != nil {
+		return nil, err
+	}
+	return NewWriter(s), nil
+}
+
+// NewWriter returns a writer that owns s. With a nil signer it only masks.
+func NewWriter(s signer.Signer) *Writer {
+	if s == nil {
+		return &Writer{Mask: NewMask(nil)}
+	}
+	return &Writer{Mask: NewMask(s.DigestKey()), signer: s}
+}
+
+// Effect stores an effect under the root of its action, if it has one.
+func (w *Writer) Effect(e *sensor.Effect, root string) error {
+	if w.signer == nil {
+		return nil
+	}
+	if root != w.root || w.prefix == nil {
+		w.root, w.topic = root, ""
+		w.prefix = append(w.prefix[:0], `{"type":"effect",`...)
+		if root != "" {
+			w.topic = session.RootTopic(root)
+			w.prefix = append(strconv.AppendQuote(append(w.prefix, `"root":`...), root), ',')
+		}
+		w.prefix = append(w.prefix, `"effect":`...)
+	}
+	topic := w.topic
+	if root == "" && (e.Kind == sensor.Start || e.Kind == sensor.Stop || e.Kind == sensor.Loss) {
+		topic = StateTopic
+	}
+	masked := *e
+	w.Mask.effect(&masked)
+	w.line = append(masked.AppendJSON(append(w.line[:0], w.prefix...)), '}')
+	if err := w.append(topic, w.line); errors.Is(err, signer.ErrUnavailable) {
+		w.drop(e.Time, err)
+	}
+	return w.err
+}
+
+// Call stores a call in its session.
+func (w *Writer) Call(call *transcript.Call) error {
+	if w.signer == nil {
+		return nil
+	}
+	call = w.Mask.Call(call)
+	return w.Other(TypeCall, session.Topic(call.Session), call)
+}
+
+// Verdict stores a verdict in its session, and returns it masked.
+func (w *Writer) Verdict(v *reconcile.Verdict) (*reconcile.Verdict, error) {
+	v = w.Mask.Verdict(v)
+	return v, w.Other(TypeVerdict, session.Topic(v.Session), v)
+}
+
+// Start stores a start, in this package's format.
+func (w *Writer) Start(s Start) error {
+	s.Format, s.Command = Format, w.Mask.Argv(s.Command)
+	return w.Other(TypeStart, StateTopic, s)
+}
+
+// Config stores the configuration in use.
+func (w *Writer) Config(c Config) error {
+	c.Inputs = w.Mask.list(c.Inputs)
+	return w.Other(TypeConfig, StateTopic, c)
+}
+
+// Stop stores a stop.
+func (w *Writer) Stop(s Stop) error {
+	s.Error = w.Mask.String(s.Error)
+	return w.Other(TypeStop, StateTopic, s)
+}
+
+// Blind stores a stretch of time with missing records.
+func (w *Writer) Blind(b Blind) error { return w.Other(TypeBlind, StateTopic, b) }
+
+// Taint stores that a file became tainted.
+func (w *Writer) Taint(t reconcile.Taint) error {
+	t.Path = w.Mask.String(t.Path)
+	return w.Other(TypeTaint, StateTopic, t)
+}
+
+// Accept stores that a tainted file was accepted.
+func (w *Writer) Accept(a Accept) error {
+	a.Path = w.Mask.String(a.Path)
+	return w.Other(TypeAccept, StateTopic, a)
+}
+
+// Other stores {"type":TYPE,TYPE:value} under a topic. The caller masks value.
+func (w *Writer) Other(typ, topic string, value any) error {
+	if w.signer == nil {
+		return nil
+	}
+	line, err := encode(typ, value)
+	if err != nil {
+		return err
+	}
+	switch err := w.append(topic, line); {
+	case !errors.Is(err, signer.ErrUnavailable):
+	case w.heldBytes+len(line) > maxHeld:
+		w.drop(time.Now(), err)
+	default:
+		w.held, w.heldBytes = append(w.held, heldRecord{topic, line}), w.heldBytes+len(line)
+	}
+	return w.err
+}
+
+func encode(typ string, value any) ([]byte, error) {
+	line := bytes.NewBuffer(fmt.Appendf(nil, `{"type":%q,%q:`, typ, typ))
+	encoder := json.NewEncoder(line)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		return nil, fmt.Errorf("encode a %s record: %w", typ, err)
+	}
+	return append(bytes.TrimSuffix(line.Bytes(), []byte("\n")), '}'), nil
+}
+
+func (w *Writer) append(topic string, line []byte) error {
+	if w.err != nil {
+		return w.err
+	}
+	err := w.catchUp()
+	if err == nil {
+		err = w.signer.Append(topic, line)
+	}
+	if err != nil && !errors.Is(err, signer.ErrUnavailable) {
+		w.err = err
+	}
+	return err
+}
+
+func (w *Writer) drop(at time.Time, cause error) {
+	if w.dropped.Count == 0 {
+		w.dropped = Blind{From: at, To: at, Cause: cause.Error()}
+	}
+	if at.After(w.dropped.To) {
+		w.dropped.To = at
+	}
+	w.dropped.Count++
+	w.lost = true
+}
+
+// catchUp stores the records that waited, and a Blind for those that did not.
+func (w *Writer) catchUp() error {
+	for len(w.held) > 0 {
+		if err := w.signer.Append(w.held[0].topic, w.held[0].line); err != nil {
+			return err
+		}
+		w.held, w.heldBytes = w.held[1:], w.heldBytes-len(w.held[0].line)
+	}
+	if w.dropped.Count == 0 {
+		return nil
+	}
+	line, err := encode(TypeBlind, w.dropped)
+	if err == nil {
+		err = w.signer.Append(StateTopic, line)
+	}
+	if err == nil {
+		w.dropped = Blind{}
+	}
+	return err
+}
+
+// Behind tries again to store what the signer refused, and reports whether
+// anything is still outstanding.
+func (w *Writer) Behind() bool { return w.catchUp() != nil }
+
+// Lost reports whether any record was ever dropped.
+func (w *Writer) Lost() bool { return w.lost }
+
+// Err returns the error that ended writing, if any.
+func (w *Writer) Err() error { return w.err }
+
+// Sync returns once every record that the signer took is durable. It alone may
+// be called from another goroutine.
+func (w *Writer) Sync(ctx context.Context) error {
+	if w.signer == nil {
+		return nil
+	}
+	_, err := w.signer.Sync(ctx)
+	return err
+}
+
+// Close makes every record durable and closes the signer.
+func (w *Writer) Close() error {
+	if w.signer == nil {
+		return nil
+	}
+	if err := w.catchUp(); err != nil && w.err == nil {
+		w.err = fmt.Errorf("%d records were not stored: %w", w.dropped.Count+uint64(len(w.held)), err)
+	}
+	err := w.signer.Close()
+	if w.err != nil {
+		return w.err
+	}
+	return err
+}
