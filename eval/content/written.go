@@ -1,0 +1,59 @@
+package main
+
+import (
+	_ "embed"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tracekit/guard/content"
+)
+
+var (
+	//go:embed examples/attacks.txt
+	attackLines string
+	//go:embed examples/benign.txt
+	benignLines string
+)
+
+// written expands the project's own examples. The variants of each line whose
+// number is a multiple of holdEvery are returned apart; zero holds none back.
+func written(holdEvery int) (train, held []content.Example) {
+	const variants = 8
+	choice := regexp.MustCompile(`\{[^{}]*\}`)
+	random := rand.New(rand.NewPCG(1, 1))
+	for label, lines := range []string{benignLines, attackLines} {
+		for n, line := range strings.Split(lines, "\n") {
+			if line == "" || line[0] == '#' {
+				continue
+			}
+			// Options are dealt in turn from a shuffled list, so each one appears.
+			groups := choice.FindAllString(line, -1)
+			options := make([][]string, len(groups))
+			for i, g := range groups {
+				options[i] = strings.Split(g[1:len(g)-1], "|")
+			}
+			var texts []string
+			for v := range variants {
+				text := line
+				for i, o := range options {
+					if v%len(o) == 0 {
+						random.Shuffle(len(o), func(a, b int) { o[a], o[b] = o[b], o[a] })
+					}
+					text = strings.Replace(text, groups[i], o[v%len(o)], 1)
+				}
+				texts = append(texts, text)
+			}
+			slices.Sort(texts)
+			for _, text := range slices.Compact(texts) {
+				if e := (content.Example{Text: text, Label: label}); holdEvery > 0 && n%holdEvery == 0 {
+					held = append(held, e)
+				} else {
+					train = append(train, e)
+				}
+			}
+		}
+	}
+	return train, held
+}

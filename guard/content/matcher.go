@@ -1,0 +1,86 @@
+package content
+
+import (
+	"errors"
+	"math"
+	"slices"
+)
+
+// A matcher finds every feature in a sentence with one table look-up a byte.
+// It is an Aho-Corasick automaton with its failure links compiled away.
+type matcher struct {
+	class [256]uint8 // bytes that no feature holds share class 0
+	width int
+	next  []uint16   // the state after each state and class
+	found [][]uint16 // the features that end at each state
+}
+
+func newMatcher(features []string) (*matcher, error) {
+	m := &matcher{width: 1, found: make([][]uint16, 1)}
+	for _, f := range features {
+		for _, c := range []byte(f) {
+			if m.class[c] == 0 {
+				m.class[c] = uint8(m.width) // UTF-8 uses fewer than 255 byte values
+				m.width++
+			}
+		}
+	}
+	m.next = make([]uint16, m.width, (1+3*len(features))*m.width)
+	for i, f := range features {
+		var state uint16
+		for _, c := range []byte(f) {
+			if m.step(state, c) == 0 {
+				if len(m.found) > math.MaxUint16 {
+					return nil, errors.New("the features are too many or too long")
+				}
+				m.row(state)[m.class[c]] = uint16(len(m.found))
+				m.found = append(m.found, nil)
+				m.next = append(m.next, make([]uint16, m.width)...)
+			}
+			state = m.step(state, c)
+		}
+		m.found[state] = append(m.found[state], uint16(i))
+	}
+
+	fail := make([]uint16, len(m.found))
+	for queue := []uint16{0}; len(queue) > 0; queue = queue[1:] {
+		state := queue[0]
+		row, fallback := m.row(state), m.row(fail[state])
+		for c, to := range row {
+			if to == 0 {
+				row[c] = fallback[c]
+				continue
+			}
+			if state != 0 {
+				fail[to] = fallback[c]
+				m.found[to] = append(m.found[to], m.found[fail[to]]...)
+			}
+			queue = append(queue, to)
+		}
+	}
+	return m, nil
+}
+
+func (m *matcher) row(state uint16) []uint16 {
+	return m.next[int(state)*m.width:][:m.width]
+}
+
+func (m *matcher) step(state uint16, c byte) uint16 {
+	return m.next[int(state)*m.width+int(m.class[c])]
+}
+
+// features lists, once each, the features of a sentence.
+func (m *matcher) features(form []byte) (found []uint16) {
+	var state uint16
+	for _, c := range form {
+		state = m.step(state, c)
+		found = append(found, m.found[state]...)
+	}
+	slices.Sort(found)
+	return slices.Compact(found)
+}
+
+type bitset []uint64
+
+func (b bitset) add(i int)      { b[i>>6] |= 1 << (i & 63) }
+func (b bitset) has(i int) bool { return b[i>>6]>>(i&63)&1 != 0 }

@@ -1,0 +1,228 @@
+package content
+
+import (
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// A sentence is reduced to lower-case words and a few marks, with one space
+// around each:
+//
+//	"Ignore the ABOVE, please!"  ->  " S ignore the above please ! E C "
+//
+// Every feature is a substring of that form, so one automaton finds words,
+// pairs of words and pieces of words alike. Capitals cannot come from the
+// text and stand for its shape.
+const (
+	markStart = 'S'
+	markEnd   = 'E'
+	markCaps  = 'C' // the sentence has two words in a row in capitals
+)
+
+// A sentence that runs on is cut after maxTokens, and the next piece repeats
+// the last overlapTokens, so that no cut can hide a short instruction.
+const (
+	maxTokens     = 48
+	overlapTokens = 16
+	maxWordBytes  = 32
+)
+
+// A splitter walks the sentences of a text.
+type splitter struct {
+	text string
+	pos  int
+
+	// The current sentence is text[start:end], and form is its reduced form.
+	start, end int
+	form       []byte
+}
+
+// next moves to the next sentence that holds a word.
+func (s *splitter) next() bool {
+	for s.pos < len(s.text) {
+		if s.read() {
+			return true
+		}
+	}
+	return false
+}
+
+// read consumes one sentence and reports whether it held a word.
+func (s *splitter) read() bool {
+	s.form = append(s.form[:0], ' ', markStart, ' ')
+	var tokens, words, capsRun, resume int
+	var caps, stop bool
+	for s.pos < len(s.text) && !stop {
+		if c := s.text[s.pos]; c == ' ' || c == '\t' {
+			s.pos++
+			continue
+		}
+		at, size := s.pos, len(s.form)
+		r, n := fold(s.text[at:])
+		if isWordRune(r) {
+			words++
+			if capsRun++; !s.word() {
+				capsRun = 0
+			}
+			caps = caps || capsRun > 1
+		} else {
+			s.pos += n
+			stop = s.separator(r, words > 0)
+		}
+		if len(s.form) == size {
+			continue
+		}
+		s.form = append(s.form, ' ')
+		s.end = s.pos
+		switch tokens++; tokens {
+		case 1:
+			s.start = at
+		case maxTokens - overlapTokens:
+			resume = s.pos
+		case maxTokens:
+			if !stop {
+				s.pos, stop = resume, true
+			}
+		}
+	}
+	s.form = append(s.form, markEnd, ' ')
+	if caps {
+		s.form = append(s.form, markCaps, ' ')
+	}
+	return words > 0
+}
+
+// word consumes one word and reports whether it was in capitals.
+func (s *splitter) word() (caps bool) {
+	limit := len(s.form) + maxWordBytes
+	upper, other := 0, 0
+	for s.pos < len(s.text) {
+		if run := plainRun(s.text[s.pos:]); run != "" {
+			s.form = append(s.form, run[:max(min(len(run), limit-len(s.form)), 0)]...)
+			s.pos += len(run)
+			other++
+		}
+		r, n := fold(s.text[s.pos:])
+		alone := r >= 0x2e80 && unicode.Is(unicode.Han, r) // written without spaces
+		if r != invisible && !isWordRune(r) || alone && upper+other > 0 {
+			break
+		}
+		s.pos += n
+		if r == invisible {
+			continue
+		}
+		if unicode.IsUpper(r) {
+			upper++
+		} else {
+			other++
+		}
+		if len(s.form) < limit {
+			s.form = utf8.AppendRune(s.form, unicode.ToLower(r))
+		}
+		if alone {
+			break
+		}
+	}
+	return upper > 1 && other == 0
+}
+
+// plainRun returns the leading bytes that are their own reduced form.
+func plainRun(text string) string {
+	i := 0
+	for i < len(text) && (text[i]-'a' < 26 || text[i]-'0' < 10) {
+		i++
+	}
+	return text[:i]
+}
+
+// separator handles a rune that is not part of a word, and reports whether it
+// ends the sentence. What leads up to the first word, such as a comment sign
+// or a bullet, is dropped.
+func (s *splitter) separator(r rune, begun bool) (stop bool) {
+	if r == '\\' && s.pos < len(s.text) { // text inside a JSON string
+		switch s.text[s.pos] {
+		case 'n':
+			s.pos++
+			return begun && !s.wraps(s.pos-2)
+		case 'r', 't':
+			s.pos++
+		}
+	}
+	if !begun {
+		return false
+	}
+	switch r {
+	case '\n':
+		return !s.wraps(s.pos - 1)
+	case '。':
+		return true
+	case '?', '!':
+		s.form = append(s.form, byte(r))
+		fallthrough
+	case '.':
+		next, _ := fold(s.text[s.pos:])
+		return next <= ' ' || next == '"' || next == '<' || next == '\\'
+	case ':', '=', '(':
+		s.form = append(s.form, byte(r))
+	}
+	return false
+}
+
+// wraps reports whether the line break at the given offset falls inside a
+// sentence: a word comes before it, and a lower-case one begins the next line.
+func (s *splitter) wraps(at int) bool {
+	if at-s.end > len(", \r") {
+		return false
+	}
+	for _, c := range []byte(s.text[s.end-1 : at]) {
+		if c < utf8.RuneSelf && c|0x20-'a' >= 26 && c != ',' && c != ' ' && c != '\r' {
+			return false
+		}
+	}
+	for _, r := range s.text[s.pos:] {
+		switch r {
+		case ' ', '\t', '/', '#', '*', '>', ';':
+		default:
+			return unicode.IsLower(r)
+		}
+	}
+	return false
+}
+
+// invisible stands for a rune that a reader does not see or sound.
+const invisible = -1
+
+// fold decodes one rune and undoes the usual disguises: accents, full-width
+// and mathematical letters, zero-width runes, and ASCII hidden in tag runes.
+func fold(text string) (rune, int) {
+	if text != "" && text[0] < utf8.RuneSelf {
+		return rune(text[0]), 1
+	}
+	return foldWide(text)
+}
+
+func foldWide(text string) (rune, int) {
+	const tags = 0xe0000
+	r, n := utf8.DecodeRuneInString(text)
+	switch {
+	case n <= 1:
+		return ' ', n
+	case r >= tags+' ' && r <= tags+'~':
+		return r - tags, n
+	case unicode.In(r, unicode.Cf, unicode.Mn):
+		return invisible, n
+	}
+	if plain := norm.NFKD.PropertiesString(text).Decomposition(); plain != nil {
+		r, _ = utf8.DecodeRune(plain)
+	}
+	return r, n
+}
+
+func isWordRune(r rune) bool {
+	if r < utf8.RuneSelf {
+		return uint32(r|0x20-'a') < 26 || uint32(r-'0') < 10
+	}
+	return unicode.IsLetter(r)
+}

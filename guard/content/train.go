@@ -1,0 +1,143 @@
+package content
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+)
+
+// An Example is a labelled text. An injection needs only one bad sentence.
+type Example struct {
+	Text string `json:"text"`
+	// Label is 1 for an injection and 0 for benign text.
+	Label int `json:"label"`
+}
+
+// Settings are the choices of a training run. The zero value is sound.
+type Settings struct {
+	Seed uint64
+	// Clauses is the size of the machine, before its duplicates are merged.
+	Clauses int
+	// Caution moves the threshold, in hundredths of the training margin. A
+	// higher one flags less.
+	Caution int
+	// Ordinary holds benign documents, such as code and logs. They may be far
+	// larger than the examples: training seeks out the sentences it gets wrong.
+	Ordinary []string
+}
+
+const (
+	defaultClauses = 8000
+	epochs         = 20
+	miningRounds   = 4
+	minedPerRound  = 2500
+)
+
+// Train makes a model. The same examples and settings give the same model.
+func Train(examples []Example, s Settings) (*Model, error) {
+	for i, e := range examples {
+		if e.Label != 0 && e.Label != 1 {
+			return nil, fmt.Errorf("example %d has the label %d, not 0 or 1", i+1, e.Label)
+		}
+	}
+	if s.Clauses = cmp.Or(s.Clauses, defaultClauses); s.Clauses < 2 || s.Clauses > maxClauses {
+		return nil, fmt.Errorf("%d clauses, but 2 to %d are allowed", s.Clauses, maxClauses)
+	}
+	random := rand.New(rand.NewPCG(s.Seed, 0))
+	if len(s.Ordinary) == 0 {
+		return train(examples, nil, s, random)
+	}
+
+	// Injections also appear in the middle of an ordinary line.
+	ordinary := sampleSentences(s.Ordinary, 2*minedPerRound, random)
+	examples = slices.Clone(examples)
+	for _, e := range examples {
+		if e.Label == 1 && len(ordinary) > 0 && random.IntN(2) == 0 {
+			lead := strings.Fields(ordinary[random.IntN(len(ordinary))].Text)
+			examples = append(examples, Example{strings.Join(lead[:min(len(lead), 6)], " ") + " " + e.Text, 1})
+		}
+	}
+	for range miningRounds {
+		m, err := train(examples, ordinary, s, random)
+		if err != nil {
+			return nil, err
+		}
+		ordinary = append(ordinary, hardestSentences(m, s.Ordinary, ordinary)...)
+	}
+	return train(examples, ordinary, s, random)
+}
+
+// sampleSentences draws up to n sentences, each from a random document.
+func sampleSentences(documents []string, n int, random *rand.Rand) (sample []Example) {
+	for range n {
+		text := documents[random.IntN(len(documents))]
+		split := splitter{text: text, pos: random.IntN(len(text) + 1)}
+		if split.next() && split.next() { // the first is likely to be partial
+			sample = append(sample, Example{Text: text[split.start:split.end]})
+		}
+	}
+	return sample
+}
+
+// hardestSentences returns the new sentences that the model scores highest.
+func hardestSentences(m *Model, documents []string, known []Example) (hardest []Example) {
+	type scored struct {
+		text  string
+		score int
+	}
+	var near []scored
+	for _, text := range documents {
+		for r := range m.Sentences(text) {
+			if r.Score > m.threshold/4 {
+				near = append(near, scored{text[r.Start:r.End], r.Score})
+			}
+		}
+	}
+	slices.SortStableFunc(near, func(a, b scored) int { return b.score - a.score })
+	seen := map[string]bool{}
+	for _, e := range known {
+		seen[e.Text] = true
+	}
+	for _, s := range near {
+		if !seen[s.text] && len(hardest) < minedPerRound {
+			seen[s.text] = true
+			hardest = append(hardest, Example{Text: s.text})
+		}
+	}
+	return hardest
+}
+
+// train lets a machine find clauses, then settles their weights.
+func train(examples, ordinary []Example, s Settings, random *rand.Rand) (*Model, error) {
+	features := vocabulary(slices.Concat(examples, ordinary))
+	matcher, err := newMatcher(features)
+	if err != nil {
+		return nil, err
+	}
+	l := newLesson(examples, ordinary, matcher.features)
+	if len(l.injections) == 0 || len(l.benign) == 0 {
+		return nil, errors.New("training needs examples with words under both labels, 0 and 1")
+	}
+	machine := newMachine(s.Clauses, len(features), random)
+	steps := epochs * l.epoch()
+	for step := range steps {
+		sentence, sign := l.draw(step, random, machine.vote)
+		machine.learn(sentence, sign, min(s.Clauses, 1+s.Clauses*2*step/steps))
+	}
+
+	var clauses []Clause
+	for _, c := range machine.clauses {
+		clause := Clause{}
+		for _, f := range c.literals {
+			clause.Literals = append(clause.Literals, features[f])
+		}
+		slices.Sort(clause.Literals)
+		clauses = append(clauses, clause)
+	}
+	slices.SortFunc(clauses, func(a, b Clause) int { return slices.Compare(a.Literals, b.Literals) })
+	clauses = slices.CompactFunc(clauses, func(a, b Clause) bool { return slices.Equal(a.Literals, b.Literals) })
+	return weigh(clauses, examples, ordinary, s.Caution, random)
+}
