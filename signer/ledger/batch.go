@@ -196,7 +196,7 @@ func (b *Stored) ID() string { return b.manifest.ID }
 
 // Records calls fn for each record of the batch.
 func (b *Stored) Records(fn func(Record) error) error {
-	if bytes.Count(b.lines, []byte("\n")) != b.manifest.count() {
+	if countLines(b.lines) != b.manifest.count() {
 		return &Fault{Record: b.First(), Cause: "a batch has gained or lost records; run tracekit verify"}
 	}
 	topics := make([]string, len(b.manifest.Topics))

@@ -62,6 +62,10 @@ func (k PublicKey) Signed(signed []byte) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	// The last character of a signature has spare bits, and they too must not change.
+	if _, err := base64.StdEncoding.Strict().DecodeString(n.Sigs[0].Base64); err != nil {
+		return "", errors.New("malformed signature")
+	}
 	return n.Text, nil
 }
 

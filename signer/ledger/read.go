@@ -8,7 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"slices"
+	"sort"
 	"time"
 )
 
@@ -52,8 +52,9 @@ func recordsFrom(from int64, fn func(Record) error) func(*Stored) error {
 // A Cursor reads a ledger's batches as it grows.
 type Cursor struct {
 	Dir string
-	// From leaves out the batches whose checkpoint has a smaller Size.
-	From int64
+	// From and After leave out the batches whose checkpoint has a Size below
+	// From, or a Batch up to After.
+	From, After int64
 	// Durable gives a batch only when a power cut can no longer undo it.
 	Durable bool
 
@@ -75,6 +76,13 @@ func (c *Cursor) Batches(fn func(*Stored) error) error {
 	if err != nil {
 		return err
 	}
+	if c.After > 0 && c.offset == 0 {
+		later := sort.Search(len(segments), func(i int) bool {
+			start, err := segments[i].start()
+			return err != nil || start.batches > c.After
+		})
+		segments = segments[max(later-1, 0):]
+	}
 	for i, seg := range segments {
 		if seg.first < c.segment.first || i+1 < len(segments) && segments[i+1].first < c.From {
 			continue
@@ -89,6 +97,9 @@ func (c *Cursor) Batches(fn func(*Stored) error) error {
 	c.atEnd, c.scanner = c.last.Batch > 0, scanner{} // a waiting cursor holds no memory
 	return nil
 }
+
+// Last returns the last checkpoint that the cursor has given or left out.
+func (c *Cursor) Last() Checkpoint { return c.last }
 
 // grown reports whether the ledger may have changed since the cursor reached
 // its end.
@@ -123,7 +134,7 @@ func (c *Cursor) read(seg segment, fn func(*Stored) error) error {
 			if c.last.Batch > 0 && b.Checkpoint.Batch != c.last.Batch+1 {
 				return &Fault{Record: c.last.Size, Cause: "missing; run tracekit verify"}
 			}
-			if b.Checkpoint.Size >= c.From {
+			if b.Checkpoint.Size >= c.From && b.Checkpoint.Batch > c.After {
 				if stopped = fn(b); stopped != nil {
 					return stopped
 				}
@@ -173,47 +184,4 @@ func readError(seg segment, stopped, err error) error {
 		return stopped
 	}
 	return fmt.Errorf("%s: %w", seg.path(), err)
-}
-
-// Select calls fn, in the ledger's order, for each committed record whose topic
-// is wanted. It decompresses only the frames that hold one.
-func Select(dir string, want func(topic string) bool, fn func(Record) error) error {
-	return walk(dir, walker{want: want, batch: func(b *Stored) error {
-		if !b.has(want) {
-			return nil
-		}
-		topic, wanted := "", want("")
-		return b.Records(func(r Record) error {
-			if r.Topic != topic {
-				topic, wanted = r.Topic, want(r.Topic)
-			}
-			if !wanted {
-				return nil
-			}
-			return fn(r)
-		})
-	}})
-}
-
-func (b *Stored) has(want func(topic string) bool) bool {
-	return slices.ContainsFunc(b.manifest.Topics, func(topic string) bool { return want(unescapeTopic(topic)) })
-}
-
-// Head returns the latest checkpoint of the ledger in dir, unverified.
-func Head(dir string) (Checkpoint, error) {
-	segments, err := listSegments(dir)
-	if err != nil {
-		return Checkpoint{}, err
-	}
-	var head Checkpoint
-	if n := len(segments); n > 0 {
-		err = (&Cursor{Dir: dir}).read(segments[n-1], func(b *Stored) error {
-			head = b.Checkpoint
-			return nil
-		})
-	}
-	if err == nil && head.Note == nil {
-		err = fmt.Errorf("%s: %w", dir, ErrNotLedger)
-	}
-	return head, err
 }

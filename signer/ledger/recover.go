@@ -63,6 +63,8 @@ func (s *store) replay(published Checkpoint) (torn bool, err error) {
 			s.state, err = parseHeader(piece)
 			s.length = int64(len(piece))
 			return err
+		case bad != nil && s.mirror:
+			return nil
 		case bad != nil:
 			return bad // only the last batch can be torn
 		}

@@ -94,19 +94,27 @@ func (s *state) advance(c Checkpoint, span Span) {
 	}
 }
 
+const forked = "the records up to this checkpoint are not those that it signed"
+
 // check returns the span of a batch if it is the one to follow the state. The
 // Line of a fault counts from the batch's first line.
 func (s *state) check(b *Stored, signature bool) (Span, *Fault) {
 	c, first := b.Checkpoint, s.tree.End
 	own := func(cause string) (Span, *Fault) {
-		return Span{}, &Fault{Record: first, Line: bytes.Count(b.Raw, []byte("\n")), Cause: cause}
+		return Span{}, &Fault{Record: first, Line: countLines(b.Raw), Cause: cause}
 	}
 	if signature || c.to != "" {
 		if _, err := c.Successor(s.key); err != nil {
 			return own(err.Error())
 		}
 	}
-	if c.Batch != s.batches+1 || b.First() != first {
+	if signers := countLines(c.Note[len(c.Text())+1:]); signers > 2 || signers == 2 && c.to == "" {
+		return own("a signature was added to the checkpoint")
+	}
+	if c.Batch == s.batches+1 && b.First() != first {
+		return own(forked)
+	}
+	if c.Batch != s.batches+1 {
 		return Span{}, &Fault{Record: first, Line: 1, Cause: fmt.Sprintf(
 			"a checkpoint was removed, repeated or moved: the next should be number %d, and is number %d", s.batches+1, c.Batch)}
 	}
@@ -116,7 +124,7 @@ func (s *state) check(b *Stored, signature bool) (Span, *Fault) {
 	}
 	tree := s.tree.clone()
 	if tree.join(span); tree.Root() != c.Root {
-		return own(fmt.Sprintf("the records before %d are not those that the checkpoint signed", c.Size))
+		return own(forked)
 	}
 	return span, nil
 }

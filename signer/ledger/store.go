@@ -11,6 +11,7 @@ import (
 	"slices"
 	"sync"
 	"syscall"
+	"time"
 
 	"github.com/klauspost/compress/zstd"
 )
@@ -30,6 +31,8 @@ type store struct {
 	state
 	dir   string
 	sizes sizes
+	// mirror is set when one write can hold, and so tear, several batches.
+	mirror bool
 	// lock is one byte long from open until a close that left no torn write.
 	lock *os.File
 	head Checkpoint
@@ -63,20 +66,24 @@ func lockStore(dir string) (*store, error) {
 	return &store{dir: dir, lock: lock, sizes: defaultSizes}, nil
 }
 
-// closedCleanly reports whether the last writer is known to have left no torn write.
-func closedCleanly(dir string) bool {
+// closedAt returns when the last writer closed the ledger and left no torn
+// write, or the zero time if it crashed or is still at work.
+func closedAt(dir string) time.Time {
 	info, err := os.Stat(filepath.Join(dir, lockFile))
-	return err == nil && info.Size() == 0
+	if err != nil || info.Size() > 0 {
+		return time.Time{}
+	}
+	return info.ModTime()
 }
 
-// write puts a batch after the last one, and leaves the state alone. After an
-// error it may only be called with the same batch, which a reader may have seen.
-func (s *store) write(b *Stored) (err error) {
+// write puts batches after the last one, and leaves the state alone. After an
+// error it may only be called with the same bytes, which a reader may have seen.
+func (s *store) write(raw []byte) (err error) {
 	if s.file == nil {
 		// A segment appears with its first batch, so a header is never torn.
 		seg, header := segment{dir: s.dir, first: s.tree.End}, s.header()
 		err = replaceFile(seg.path(), fileMode, func(f *os.File) error {
-			_, err := io.Copy(f, io.MultiReader(bytes.NewReader(header), bytes.NewReader(b.Raw)))
+			_, err := io.Copy(f, io.MultiReader(bytes.NewReader(header), bytes.NewReader(raw)))
 			return err
 		})
 		if err == nil {
@@ -85,7 +92,7 @@ func (s *store) write(b *Stored) (err error) {
 		}
 		return err
 	}
-	if _, err := s.file.WriteAt(b.Raw, s.length); err != nil {
+	if _, err := s.file.WriteAt(raw, s.length); err != nil {
 		return err
 	}
 	return s.file.Sync()

@@ -124,7 +124,7 @@ func (w *Writer) Flush() error {
 	if b == nil {
 		return nil
 	}
-	if err := w.store.write(&b.Stored); err != nil {
+	if err := w.store.write(b.Raw); err != nil {
 		return err
 	}
 	w.unwritten = nil

@@ -4,6 +4,9 @@
 // stored before its session is known, under the [RootTopic] of its action, and
 // a verdict later lists that root. So a session is the records of its own
 // topic, and those of every root that one of them lists.
+//
+// [Export] writes those records as a certificate, which [Verify] checks with
+// the ledger's public key alone. docs/ledger.md specifies it.
 package session
 
 import (
@@ -11,6 +14,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 
 	"tracekit/signer/ledger"
@@ -21,8 +25,12 @@ const (
 	rootPrefix    = "root:"
 )
 
-// ErrNotFound means that a ledger has no record of a session.
-var ErrNotFound = errors.New("no such session")
+var (
+	// ErrNotFound means that a ledger has no record of a session.
+	ErrNotFound = errors.New("no such session")
+	// ErrNoKey means that a ledger is a copy or a mirror, or that its key is another user's.
+	ErrNoKey = errors.New("a certificate needs the ledger's private key")
+)
 
 // Topic returns the topic of a session's calls and verdicts. A transcript can
 // state any id, so one too long for a topic is replaced by its hash.
@@ -56,7 +64,7 @@ func List(dir string) ([]string, error) {
 
 // Read calls fn for each of a session's records, in the ledger's order.
 func Read(dir, id string, fn func(ledger.Record) error) error {
-	found, err := find(dir, id)
+	found, err := find(dir, id, math.MaxInt64)
 	if err != nil {
 		return err
 	}
@@ -71,9 +79,15 @@ type members struct {
 
 func (m members) has(topic string) bool { return m.topics[topic] }
 
-func find(dir, id string) (members, error) {
+// find returns the topics that a session has among the first size records.
+func find(dir, id string, size int64) (members, error) {
 	m := members{Topic(id), map[string]bool{}}
-	err := ledger.Select(dir, func(topic string) bool { return topic == m.own }, m.learn)
+	err := ledger.Select(dir, func(topic string) bool { return topic == m.own }, func(r ledger.Record) error {
+		if r.Index >= size {
+			return nil
+		}
+		return m.learn(r)
+	})
 	if err == nil && len(m.topics) == 0 {
 		err = fmt.Errorf("%w: %q", ErrNotFound, id)
 	}

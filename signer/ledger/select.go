@@ -1,34 +1,54 @@
 package ledger
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
+
+// Select calls fn, in the ledger's order, for each committed record whose topic
+// is wanted. It decompresses only the frames that hold one.
+func Select(dir string, want func(topic string) bool, fn func(Record) error) error {
+	segments, err := listSegments(dir)
+	if err != nil {
+		return err
+	}
+	return walk(segments, walker{want: want, batch: func(b *Stored) error { return b.selected(want, fn) }})
+}
+
+// selected calls fn for each of the batch's records whose topic is wanted.
+func (b *Stored) selected(want func(topic string) bool, fn func(Record) error) error {
+	if !slices.ContainsFunc(b.manifest.Topics, func(topic string) bool { return want(unescapeTopic(topic)) }) {
+		return nil
+	}
+	topic, wanted := "", want("")
+	return b.Records(func(r Record) error {
+		if r.Topic != topic {
+			topic, wanted = r.Topic, want(r.Topic)
+		}
+		if !wanted {
+			return nil
+		}
+		return fn(r)
+	})
+}
 
 // A walker visits a ledger, and passes over the frames that hold no wanted topic.
 type walker struct {
 	want  func(topic string) bool
 	batch func(*Stored) error
-	// segment and skip are optional. They get each segment before its contents,
-	// and the span of each frame that is passed over.
-	segment func(seg segment, last bool) (readAll bool, err error)
-	skip    func(Span) error
+	// skip, if set, gets the span of each frame that is passed over. A frame
+	// that reaches until is not passed over.
+	skip  func(Span) error
+	until int64
 
 	scanner scanner
 	next    int64 // the index that should come next, or -1
 }
 
-func walk(dir string, w walker) error {
-	segments, err := listSegments(dir)
+func walk(segments []segment, w walker) (err error) {
 	w.next = -1
 	for i := 0; i < len(segments) && err == nil; i++ {
-		x := readIndex(segments[i])
-		if w.segment != nil {
-			var readAll bool
-			if readAll, err = w.segment(segments[i], i == len(segments)-1); err != nil {
-				return err
-			} else if readAll {
-				x = nil
-			}
-		}
-		err = w.visit(segments[i], x)
+		err = w.visit(segments[i], readIndex(segments[i]))
 	}
 	return err
 }
@@ -56,7 +76,7 @@ func (w *walker) visit(seg segment, x *index) error {
 		return readError(seg, stopped, err)
 	}
 	for n := 0; n < len(x.Frames) && err == nil; n++ {
-		if frame := &x.Frames[n]; frame.has(w.want) {
+		if frame := &x.Frames[n]; frame.has(w.want) || w.skip != nil && frame.Size >= w.until {
 			err = w.scanner.scanFrame(seg, f, x, n, each)
 		} else if err = w.pass(frame.First, frame.Size); err == nil && w.skip != nil {
 			err = w.skip(frame.span())
