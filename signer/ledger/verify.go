@@ -11,6 +11,8 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+
+	"golang.org/x/mod/sumdb/note"
 )
 
 // A Check examines records after they have been verified, in the ledger's order.
@@ -28,7 +30,7 @@ type VerifyOptions struct {
 	// Kept are checkpoints from elsewhere, which the ledger must contain.
 	Kept []Checkpoint
 	// Pruners may sign a pruning, as the ledger's own keys may.
-	Pruners []PublicKey
+	Pruners []note.Verifier
 	Checks  []Check
 }
 
@@ -220,11 +222,14 @@ func (v *verifier) checkStart(first segment) error {
 	keys, _ := Keys(v.end.key, v.end.handovers) // trust has checked them
 	// A key that was retired before the remaining records has no say.
 	keys = keys[min(len(keys), len(v.start.handovers)):]
+	for _, pruner := range v.Pruners {
+		keys = append(keys, PublicKey{Verifier: pruner})
+	}
 	signed, err := os.ReadFile(filepath.Join(v.dir, prunedFile))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if size := prunedTo(signed, v.key.Name(), append(keys, v.Pruners...)); size < v.First || size == 0 {
+	if size := prunedTo(signed, v.key.Name(), keys); size < v.First || size == 0 {
 		v.Head, v.Embedded = Checkpoint{}, 0
 		return &Fault{Record: size, File: first.path(), Cause: fmt.Sprintf("missing, with all before record %d, and no signed pruning covers it", v.First)}
 	}

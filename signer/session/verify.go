@@ -3,7 +3,6 @@ package session
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"compress/gzip"
 	"encoding/json"
 	"errors"
@@ -126,7 +125,10 @@ func readClaim(lines *lines, trusted ledger.PublicKey) (c claim, head ledger.Che
 	if err == nil {
 		head, err = ledger.ParseCheckpoint([]byte(c.Checkpoint))
 	}
-	if err = cmp.Or(err, head.SignedBy(key)); err != nil {
+	if err == nil {
+		err = head.SignedBy(key)
+	}
+	if err != nil {
 		return c, head, &ledger.Fault{Record: c.index(0), Line: 1, Cause: err.Error()}
 	}
 	return c, head, nil
