@@ -93,6 +93,11 @@ const (
 	Interrupted Outcome = "interrupted" // cancelled at an unknown point: before, during or after its run
 )
 
+// Final reports whether the transcript has nothing more to say of the call.
+func (c *Call) Final() bool {
+	return c.Outcome != Open && c.Outcome != Background && !c.Tentative
+}
+
 // A Change is one file that a call says it changed. Paths are absolute when
 // the transcript gives a working directory.
 type Change struct {
@@ -100,4 +105,8 @@ type Change struct {
 	// To is the new name of a moved file.
 	To      string `json:"to,omitempty"`
 	Removed bool   `json:"removed,omitempty"`
+	// Real and RealTo are Path and To with symbolic links resolved, as they
+	// were when the call was read. They are empty when that changes nothing.
+	Real   string `json:"real,omitempty"`
+	RealTo string `json:"real_to,omitempty"`
 }

@@ -47,7 +47,10 @@ const (
 // configures tracekit.
 type Setup struct {
 	// Hooks are shell commands, as configured. A status line counts as one.
-	Hooks   []string
+	Hooks []string
+	// Helpers are programs that are run without a shell, perhaps with further
+	// arguments: notifiers, formatters and language servers.
+	Helpers [][]string
 	Servers []Server
 	// Shell is the text of a shell start-up file or snapshot.
 	Shell string

@@ -1,0 +1,211 @@
+package tail
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"tracekit/transcript"
+	"tracekit/transcript/setup"
+)
+
+// Limits on configuration.
+const (
+	maxSettings  = 64 << 20
+	maxScript    = 4 << 20
+	maxConfigs   = 4096
+	maxProjects  = 1024
+	maxSnapshots = 32 // of those that exist at the start, the newest
+	// pollInterval is the least time between checks of what is not watched.
+	pollInterval = 100 * time.Millisecond
+)
+
+// A config is a configuration or start-up file that was read.
+type config struct {
+	rule  *rule
+	stamp stamp
+	setup *transcript.Setup
+}
+
+// A project is a folder in which an agent works.
+type project struct {
+	home   *home
+	format *transcript.Format
+	dir    string
+}
+
+func (t *Tailer) noteProject(p project) {
+	if !filepath.IsAbs(p.dir) {
+		return
+	}
+	for p.dir = filepath.Clean(p.dir); !t.projects[p] && len(t.projects) < maxProjects; p.dir = filepath.Dir(p.dir) {
+		t.projects[p] = true
+		t.pending = append(t.pending, p)
+	}
+}
+
+// readProjects reads the configuration of the projects noted since it last ran.
+func (t *Tailer) readProjects() {
+	if len(t.pending) == 0 {
+		return
+	}
+	outer := t.found
+	t.found = map[string]*rule{}
+	for _, p := range t.pending {
+		t.add(rule{base: p.home.local(p.dir), role: asSettings, format: p.format, home: p.home, polled: true}, p.format.ProjectConfig...)
+	}
+	for _, path := range slices.Sorted(maps.Keys(t.found)) {
+		t.readConfig(path, t.found[path])
+	}
+	t.found, t.pending = outer, nil
+}
+
+// readConfigs reads the configuration among found, and what has changed of the
+// rest. Projects and /etc are checked here and not watched, because a build
+// would wake the watcher with every write.
+func (t *Tailer) readConfigs(found map[string]*rule) {
+	if t.notifier != nil && (t.final || time.Since(t.polled) >= pollInterval) {
+		start, outer := time.Now(), t.found
+		t.found = found
+		for _, r := range t.rules {
+			if r.polled {
+				t.walk(r.base, cursor{rule: r})
+			}
+		}
+		for path, c := range t.configs {
+			found[path] = cmp.Or(found[path], c.rule)
+		}
+		t.found, t.polled = outer, time.Now().Add(thrift*time.Since(start)/4)
+	}
+	for _, path := range slices.Sorted(maps.Keys(found)) {
+		if r := found[path]; r.role != asTranscript {
+			t.readConfig(path, r)
+		}
+	}
+	t.readProjects()
+}
+
+// readConfig emits a file's Setup if that has changed. A file that cannot be
+// read explains nothing new, and its earlier Setup stands.
+func (t *Tailer) readConfig(path string, r *rule) {
+	st, err := stat(path)
+	c := t.configs[path]
+	switch {
+	case err != nil:
+		// What a shell has sourced stays in force after the file is gone.
+		if delete(t.configs, path); c != nil && c.setup != nil && r.role == asSettings {
+			t.configured(path, r, stamp{uid: c.stamp.uid, mtime: time.Now().UnixNano()}, &transcript.Setup{})
+		}
+		return
+	case t.skipped[path] == st:
+		return
+	case c == nil && len(t.configs) < maxConfigs:
+		c = &config{rule: r}
+		t.configs[path] = c
+	case c == nil, c.stamp == st:
+		return
+	}
+	// A file's times are coarse, so a write in the same instant could go unseen.
+	if c.stamp = st; time.Since(time.Unix(0, st.ctime)) < 20*time.Millisecond {
+		c.stamp = stamp{uid: st.uid}
+	}
+	var next *transcript.Setup
+	var sources []string
+	if c.rule.role == asSettings {
+		next, err = r.home.settings(path)
+	} else {
+		next, sources, err = r.home.script(path)
+	}
+	if err != nil || reflect.DeepEqual(next, c.setup) {
+		return
+	}
+	c.setup = next
+	t.configured(path, c.rule, st, next)
+	for _, source := range sources {
+		t.readConfig(r.home.local(source), &rule{role: asStartup, home: r.home})
+	}
+}
+
+func (t *Tailer) configured(path string, r *rule, st stamp, s *transcript.Setup) {
+	e := &transcript.Entry{Type: transcript.Configured, Setup: s, Time: st.modified()}
+	if r.format != nil {
+		e.Agent = r.format.Agent
+	}
+	r.locate(e, path, st)
+	e.Backlog = r.home != nil && r.home.watched && st.ctime != 0 && st.ctime < t.started.UnixNano()
+	t.emit(e)
+}
+
+// locate fills in where an entry comes from.
+func (r *rule) locate(e *transcript.Entry, path string, st stamp) {
+	e.File, e.Rel, e.Dev, e.Ino, e.UID = path, r.home.rel(path), st.dev, st.ino, st.uid
+	if r.home != nil {
+		e.Home, e.UID = r.home.name, r.home.uid
+	}
+}
+
+func (h *home) settings(path string) (*transcript.Setup, error) {
+	data, err := h.readSmall(path, maxSettings)
+	if err != nil {
+		return nil, err
+	}
+	return setup.Config(path, data)
+}
+
+// Settings reads settings that an agent is given on its command line, such as
+// with --mcp-config: JSON, or the path of a file that uid may read.
+func Settings(arg, cwd string, uid uint32) (*transcript.Setup, error) {
+	if strings.HasPrefix(strings.TrimSpace(arg), "{") {
+		return setup.Config("", []byte(arg))
+	}
+	if !filepath.IsAbs(arg) {
+		arg = filepath.Join(cwd, arg)
+	}
+	return (&home{uid: uid, watched: true}).settings(arg)
+}
+
+func (h *home) script(path string) (*transcript.Setup, []string, error) {
+	data, err := h.readSmall(path, maxScript)
+	if err != nil {
+		return nil, nil, err
+	}
+	script, err := setup.Shell(path, string(data), h.dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	dirs := append(script.Path, "/usr/local/sbin", "/usr/local/bin", "/usr/sbin", "/usr/bin", "/sbin", "/bin",
+		h.dir+"/.local/bin", h.dir+"/bin")
+	slices.Sort(dirs)
+	dirs = slices.Compact(dirs)
+	dirs = dirs[:min(len(dirs), 128)]
+	programs := slices.DeleteFunc(script.Names, func(name string) bool {
+		return !slices.ContainsFunc(dirs, func(dir string) bool {
+			info, err := os.Stat(filepath.Join(h.local(dir), name))
+			return err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0
+		})
+	})
+	return &transcript.Setup{Shell: script.Text, Programs: programs}, script.Sources, nil
+}
+
+// skipOldSnapshots leaves out all but the newest of the snapshots found. Agents
+// that crash leave theirs behind, by the hundred.
+func (t *Tailer) skipOldSnapshots() {
+	var paths []string
+	stamps := map[string]stamp{}
+	for path, r := range t.found {
+		if r.role == asSnapshot {
+			stamps[path], _ = stat(path)
+			paths = append(paths, path)
+		}
+	}
+	slices.SortFunc(paths, func(a, b string) int { return cmp.Compare(stamps[b].mtime, stamps[a].mtime) })
+	for _, path := range paths[min(len(paths), maxSnapshots):] {
+		t.skipped[path] = stamps[path]
+		delete(t.found, path)
+	}
+}

@@ -1,0 +1,262 @@
+package tail
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"tracekit/transcript"
+)
+
+// thrift is how many times longer than a full check of a file takes we wait
+// before the next. It keeps the cost of a long session in step with its duration.
+const thrift = 400
+
+var errUnknownFormat = errors.New("not a transcript of Claude Code, Codex, Gemini CLI or opencode, nor tool-call messages")
+
+// A reader reads one open transcript as it changes.
+type reader interface {
+	// read parses what is new. With check, it first makes sure that what it read
+	// before is unchanged.
+	read(check bool) error
+	close()
+}
+
+// A file is a transcript, which is followed through renames, rewrites and
+// compression.
+type file struct {
+	t     *Tailer
+	rule  *rule
+	path  string
+	stamp stamp
+
+	// oldSize and oldTime bound the backlog, if the file has one.
+	oldSize int64
+	oldTime time.Time
+	// backlog is set while the backlog is parsed.
+	backlog bool
+
+	// The rest is set while the file is active.
+	fd     *os.File
+	reader reader
+	format *transcript.Format
+	parser transcript.Parser
+	log    *transcript.Log
+	// held are the entries that wait for the format and session to be known.
+	held      []*transcript.Entry
+	announced bool
+	cwd       string
+	// refused is why the file was last not opened, which is said once.
+	refused string
+
+	// checkAt is when a full check is next allowed, and unchecked says that one is wanted.
+	checkAt   time.Time
+	unchecked bool
+	// doubtAt is when a file that is gone, or lacks calls, stops being given time.
+	doubtAt   time.Time
+	rereading bool
+}
+
+// markOld makes the file's present content its backlog.
+func (f *file) markOld(now time.Time) {
+	f.oldTime = now
+	if !strings.HasSuffix(f.path, ".zst") {
+		f.oldSize = f.stamp.size
+	}
+}
+
+// is reports whether a file with our inode number is ours, and not a new one
+// that was given the number after ours was removed.
+func (f *file) is(st stamp) bool {
+	return f.fd != nil || st.size == f.stamp.size && st.mtime == f.stamp.mtime
+}
+
+// due returns when the file needs another look although it has not changed.
+func (f *file) due() time.Time {
+	if !f.doubtAt.IsZero() || !f.unchecked {
+		return f.doubtAt
+	}
+	return f.checkAt
+}
+
+// waiting starts the grace period, and reports whether it is still running.
+func (f *file) waiting() bool {
+	if f.doubtAt.IsZero() {
+		f.doubtAt = time.Now().Add(grace)
+	}
+	if f.t.final || !time.Now().Before(f.doubtAt) {
+		f.doubtAt = time.Time{}
+		return false
+	}
+	return true
+}
+
+// update brings the file up to date with what is now at path.
+func (f *file) update(path string, st stamp) error {
+	if f.reader == nil && f.resting(path, st) {
+		return nil
+	}
+	if f.reader != nil && st.inode != f.stamp.inode {
+		_ = f.reader.read(false) // its last lines, if they can still be had
+		if now, _ := stampOf(f.fd.Stat()); now.linked && f.format != nil && folder(f.format) == "" {
+			f.release() // a log of plain messages was rotated
+			f.oldSize, f.oldTime = 0, time.Time{}
+		}
+	}
+	if st.ino == 0 {
+		f.gone()
+		return nil
+	}
+	if !f.rereading {
+		f.doubtAt = time.Time{}
+	}
+	if path != f.path || st.inode != f.stamp.inode {
+		f.announced = false
+	}
+	replaced := f.reader == nil || st.inode != f.stamp.inode
+	f.path, f.stamp = path, st
+	var err error
+	if replaced {
+		err = f.open()
+	}
+	if err == nil {
+		err = f.read(replaced)
+	}
+	return f.report(err)
+}
+
+// resting reports whether a file that is not active may stay unread: it is as it
+// was, or its agent has compressed it.
+func (f *file) resting(path string, st stamp) bool {
+	old := !f.oldTime.IsZero()
+	if st.ino == 0 || strings.HasSuffix(path, ".db") {
+		return false
+	}
+	if st.inode == f.stamp.inode && st.size == f.stamp.size && st.mtime == f.stamp.mtime && (old || st == f.stamp) ||
+		old && strings.HasSuffix(path, ".zst") {
+		f.path, f.stamp = path, st
+		return true
+	}
+	return false
+}
+
+func (f *file) gone() {
+	if f.log != nil && f.log.Len() > 0 {
+		if f.waiting() {
+			return
+		}
+		f.backlog = false
+		f.send(&transcript.Entry{Type: transcript.Removed, Session: f.log.Session, Cause: "the transcript was removed"})
+	}
+	f.release()
+	delete(f.t.files, stem(f.path))
+}
+
+func (f *file) open() error {
+	fd, err := f.rule.openTranscript(f.path)
+	if err != nil {
+		f.stamp.inode = inode{}
+		return err
+	}
+	f.stamp, _ = stampOf(fd.Stat())
+	if f.reader != nil {
+		f.reader.close()
+		f.fd.Close()
+	}
+	f.fd = fd
+	if f.log == nil {
+		f.log = &transcript.Log{Emit: f.send, Path: f.path, Outputs: f.t.opts.Outputs, Copied: f.t.copies.checker(stem(f.path))}
+		f.setFormat(f.rule.format)
+	} else {
+		f.rewind()
+	}
+	f.reader = newReader(f)
+	return nil
+}
+
+func (f *file) setFormat(format *transcript.Format) {
+	if f.format = format; format == nil {
+		return
+	}
+	f.parser = format.New(f.log)
+	for dir, n := f.path, 0; format.CwdFile != "" && f.log.Cwd == "" && n < 4; n++ {
+		dir = filepath.Dir(dir)
+		data, _ := f.rule.home.readSmall(filepath.Join(dir, format.CwdFile), 1<<20)
+		f.log.Cwd = strings.TrimSpace(string(data))
+	}
+}
+
+// rewind starts a new reading, to be compared with the earlier ones.
+func (f *file) rewind() {
+	f.log.Rewind()
+	f.rereading = true
+	f.setFormat(f.format)
+}
+
+func (f *file) read(fresh bool) error {
+	start := time.Now()
+	check := fresh || f.t.final || !start.Before(f.checkAt)
+	err := f.reader.read(check)
+	if f.unchecked = !check; check {
+		f.checkAt = time.Now()
+		if !fresh {
+			f.checkAt = f.checkAt.Add(min(thrift*time.Since(start), time.Minute))
+		}
+	}
+	f.backlog = false
+	if f.format != nil {
+		f.announce()
+	} else if err == nil && f.t.final {
+		err = errUnknownFormat
+	}
+	return err
+}
+
+// settle ends a new reading once it is found whole, or has had its time.
+func (f *file) settle(mayDrop bool) {
+	if !f.rereading {
+		return
+	}
+	if f.log.Intact(mayDrop) || !f.waiting() {
+		f.backlog, f.rereading, f.doubtAt = false, false, time.Time{}
+		f.log.Settle(mayDrop)
+	}
+}
+
+// report turns a failure to read into an entry, or an error for the caller.
+func (f *file) report(err error) error {
+	switch {
+	case err == nil:
+		f.refused = ""
+		return nil
+	case errors.Is(err, errUnknownFormat):
+		f.release()
+		if !f.rule.named || f.stamp.size == 0 {
+			return nil
+		}
+		return err
+	case f.rule.named && f.format == nil:
+		return err
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, errNotRegular) && f.rule.format == nil:
+	case err.Error() != f.refused:
+		f.refused = err.Error()
+		e := &transcript.Entry{Type: transcript.Damaged, Cause: "cannot be read: " + f.refused}
+		if f.rule.format != nil {
+			e.Agent = f.rule.format.Agent
+		}
+		f.rule.locate(e, f.path, f.stamp)
+		f.t.emit(e)
+	}
+	return nil
+}
+
+func (f *file) release() {
+	if f.reader != nil {
+		f.reader.close()
+		f.fd.Close()
+	}
+	*f = file{t: f.t, rule: f.rule, path: f.path, stamp: f.stamp, oldSize: f.oldSize, oldTime: f.oldTime}
+}

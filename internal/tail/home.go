@@ -1,0 +1,243 @@
+package tail
+
+import (
+	"fmt"
+	"os"
+	"os/user"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tracekit/transcript"
+	"tracekit/transcript/setup"
+)
+
+// systemRoot is the folder that holds /etc. Tests change it.
+var systemRoot = "/"
+
+// A home is the folder that holds a user's agents' files.
+type home struct {
+	dir string
+	// name is the home as the watched processes name it, or "" if not known.
+	name string
+	uid  uint32
+	// watched is set when the files are not the caller's to trust.
+	watched bool
+	// moved maps a folder that the environment names to the one that it replaces.
+	moved map[string]string
+}
+
+// rel returns a path relative to the home, or "" if it lies outside.
+func (h *home) rel(path string) string {
+	if h == nil {
+		return ""
+	}
+	for dir, usual := range h.moved {
+		if rest, ok := beneath(dir, path); ok {
+			return usual + "/" + rest
+		}
+	}
+	rest, _ := beneath(h.dir, path)
+	return rest
+}
+
+func beneath(dir, path string) (string, bool) {
+	if rest, ok := strings.CutPrefix(path, strings.TrimSuffix(dir, "/")+"/"); ok {
+		return rest, true
+	}
+	return "", false
+}
+
+// addHome adds the rules for a home's configuration, and for its transcripts
+// too if they are wanted.
+func (t *Tailer) addHome(h *home, transcripts bool) {
+	if i := slices.IndexFunc(t.homes, func(known *home) bool { return known.dir == h.dir }); i >= 0 {
+		h = t.homes[i]
+	} else {
+		t.homes = append(t.homes, h)
+		t.addHomeConfig(h)
+	}
+	if transcripts {
+		for _, format := range t.formats {
+			t.addInHome(rule{format: format, home: h}, format.Files)
+		}
+	}
+}
+
+func (t *Tailer) addHomeConfig(h *home) {
+	own, system := setup.StartupFiles()
+	t.add(rule{base: h.dir, role: asStartup, home: h}, own...)
+	// This host's /etc says nothing about a home that was copied here.
+	if h.name != "" {
+		t.add(rule{base: systemRoot, role: asStartup, home: h, polled: true}, system...)
+	}
+	for _, format := range t.formats {
+		t.addInHome(rule{role: asSettings, format: format, home: h}, format.HomeConfig)
+		t.addInHome(rule{role: asSnapshot, format: format, home: h}, format.Snapshots)
+		if h.name != "" {
+			t.add(rule{base: systemRoot, role: asSettings, format: format, home: h, polled: true}, format.SystemConfig...)
+		}
+	}
+}
+
+// addInHome adds patterns that are relative to the home unless they are
+// absolute, both where they usually are and where the environment moves them.
+func (t *Tailer) addInHome(r rule, patterns []string) {
+	for _, pattern := range patterns {
+		if r.base = r.home.dir; filepath.IsAbs(pattern) {
+			t.addAbsolute(r, pattern)
+			continue
+		}
+		t.add(r, pattern)
+		for _, assignment := range t.opts.Env {
+			name, dir, _ := strings.Cut(assignment, "=")
+			usual := r.format.Moves[name]
+			if rest, ok := beneath(usual, pattern); ok && usual != "" && filepath.IsAbs(dir) {
+				r.home.admit(filepath.Clean(dir), usual)
+				t.addAbsolute(r, literal(filepath.Clean(dir))+"/"+rest)
+			}
+		}
+	}
+}
+
+func (h *home) admit(dir, usual string) {
+	if h.moved == nil {
+		h.moved = map[string]string{}
+	}
+	h.moved[dir] = usual
+}
+
+// addAbsolute starts a rule at the deepest folder of the pattern that exists.
+func (t *Tailer) addAbsolute(r rule, pattern string) {
+	r.base = filepath.Dir(pattern)
+	for r.base != "/" && (strings.ContainsAny(r.base, `*?[{\`) || !isDir(r.base)) {
+		r.base = filepath.Dir(r.base)
+	}
+	rest, _ := beneath(r.base, pattern)
+	t.add(r, rest)
+}
+
+// addPath adds the rules for a file, folder or home that the caller named.
+func (t *Tailer) addPath(name string) error {
+	path, err := filepath.Abs(name)
+	if err != nil {
+		return err
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return fmt.Errorf("transcript: %w", err)
+	}
+	if info.IsDir() && t.isHome(path) {
+		t.addHome(t.homeAt(path), true)
+		return nil
+	}
+	h, format := t.homeAbove(path)
+	switch {
+	case !info.IsDir():
+		t.add(rule{base: filepath.Dir(path), home: h, named: true}, literal(filepath.Base(stem(path)))+"{,.zst,-wal}")
+		t.found[path] = t.rules[len(t.rules)-1]
+	case h != nil && t.addWithin(path, h, format):
+	default:
+		t.add(rule{base: path, home: h}, "**")
+	}
+	return nil
+}
+
+// addWithin adds the part of a format's patterns that lies beneath dir, so that
+// the agent's other files, its credentials among them, are never opened.
+func (t *Tailer) addWithin(dir string, h *home, format *transcript.Format) (added bool) {
+	for _, files := range format.Files {
+		for _, pattern := range expandBraces(files) {
+			parts := strings.Split(pattern, "/")
+			for name := range strings.SplitSeq(h.rel(dir), "/") {
+				if ok, _ := filepath.Match(parts[0], name); !ok || len(parts) == 1 {
+					parts = nil
+					break
+				} else if parts[0] != "**" {
+					parts = parts[1:]
+				}
+			}
+			if parts != nil {
+				t.add(rule{base: dir, format: format, home: h}, strings.Join(parts, "/"))
+				added = true
+			}
+		}
+	}
+	return added
+}
+
+// folder returns the folder of the home in which a format's transcripts lie, or
+// "" if it has none of its own.
+func folder(format *transcript.Format) string {
+	if len(format.HomeConfig) == 0 {
+		return ""
+	}
+	dir, _, _ := strings.Cut(format.Files[0], "/")
+	if dir == ".local" {
+		return filepath.Dir(format.Files[0])
+	}
+	return dir
+}
+
+// isHome reports whether dir holds transcripts where an agent would put them,
+// or is the home of its owner.
+func (t *Tailer) isHome(dir string) bool {
+	for _, format := range t.formats {
+		for _, files := range format.Files {
+			for _, pattern := range expandBraces(files) {
+				fixed, _, _ := strings.Cut(pattern, "*")
+				if sub := filepath.Dir(fixed); sub != "." && !filepath.IsAbs(sub) && isDir(filepath.Join(dir, sub)) {
+					return true
+				}
+			}
+		}
+	}
+	return t.homeAt(dir).name != ""
+}
+
+// homeAbove returns the home in whose agent's folder a path lies, if any, after
+// adding its configuration.
+func (t *Tailer) homeAbove(path string) (*home, *transcript.Format) {
+	for _, format := range t.formats {
+		if i := strings.LastIndex(path+"/", "/"+folder(format)+"/"); folder(format) != "" && i >= 0 {
+			h := t.homeAt(filepath.Clean(path[:i+1]))
+			t.addHome(h, false)
+			return h, format
+		}
+	}
+	return nil, nil
+}
+
+func (t *Tailer) homeAt(dir string) *home {
+	for _, h := range t.homes {
+		if h.dir == dir {
+			return h
+		}
+	}
+	h := &home{dir: dir}
+	if st, err := stat(dir); err == nil {
+		h.uid = st.uid
+		if account, err := user.LookupId(strconv.Itoa(int(st.uid))); err == nil && filepath.Clean(account.HomeDir) == dir {
+			h.name = dir
+		}
+	}
+	return h
+}
+
+// local returns where a path that the watched processes named is to be found,
+// given that the home may have been copied.
+func (h *home) local(path string) string {
+	if h == nil || h.name != "" {
+		return path
+	}
+	parts := strings.SplitN(path, "/", 4)
+	switch {
+	case strings.HasPrefix(path+"/", h.dir+"/"):
+	case len(parts) > 2 && parts[1] == "home":
+		return filepath.Join(h.dir, filepath.Join(parts[3:]...))
+	case len(parts) > 1 && parts[1] == "root":
+		return filepath.Join(h.dir, filepath.Join(parts[2:]...))
+	}
+	return path
+}

@@ -1,0 +1,126 @@
+package tail
+
+import (
+	"path/filepath"
+
+	"tracekit/transcript"
+)
+
+// maxHeld is how many bad lines a file may have before its first record, and
+// how many lines before one that shows its format.
+const maxHeld = 256
+
+// detect reports whether a record belongs to the file's format, or to any if
+// that is not known yet.
+func (f *file) detect(record string) bool {
+	if f.format != nil {
+		return f.format.Detect(record)
+	}
+	return f.t.formatOf(record) != nil
+}
+
+func (t *Tailer) formatOf(record string) *transcript.Format {
+	for _, format := range t.formats {
+		if format.Detect(record) {
+			return format
+		}
+	}
+	return nil
+}
+
+func (f *file) parse(record string) {
+	if f.format == nil {
+		f.setFormat(f.t.formatOf(record))
+	}
+	if f.format != nil {
+		f.parser.Parse(record)
+		f.noteCwd(f.log.Cwd)
+	}
+}
+
+// noteCwd reads the configuration of a session's project when it is first named.
+func (f *file) noteCwd(cwd string) {
+	if cwd != f.cwd && (f.rule.home != nil || f.rule.named) {
+		f.cwd = cwd
+		f.t.noteProject(project{f.rule.home, f.format, cwd})
+		f.t.readProjects()
+	}
+}
+
+// announce emits Opened, and what was held back for it.
+func (f *file) announce() {
+	if f.announced {
+		return
+	}
+	f.announced = true
+	f.send(&transcript.Entry{Type: transcript.Opened, Session: f.log.Session})
+	for _, e := range f.held {
+		f.send(e)
+	}
+	f.held = nil
+	// A session's subagents are in a folder of its name, beside it.
+	if session := f.log.Session; f.rule.named && filepath.IsLocal(session) && session == filepath.Base(session) && session != "." {
+		f.t.add(rule{base: filepath.Dir(f.path), format: f.format, home: f.rule.home}, literal(session)+"/{,subagents/**/agent-}*.jsonl")
+	}
+}
+
+// send completes an entry of the file's log and emits it.
+func (f *file) send(e *transcript.Entry) {
+	if f.format == nil {
+		if len(f.held) < maxHeld {
+			f.held = append(f.held, e)
+		}
+		return
+	}
+	f.announce()
+	e.Agent = f.format.Agent
+	f.rule.locate(e, f.path, f.stamp)
+	switch e.Type {
+	case transcript.Opened:
+		e.Backlog = !f.oldTime.IsZero()
+	case transcript.Altered, transcript.Removed:
+	default:
+		e.Backlog = f.backlog || f.oldSize == 0 && !e.Time.IsZero() && e.Time.Before(f.oldTime)
+	}
+	if c := e.Call; c != nil {
+		f.noteCwd(f.log.Cwd)
+		c.Agent, c.File = e.Agent, e.File
+		for i := 0; i < len(c.Changes) && !e.Backlog; i++ {
+			change := &c.Changes[i]
+			change.Real, change.RealTo = f.resolve(change.Path), f.resolve(change.To)
+		}
+	}
+	f.t.emit(e)
+}
+
+// resolve returns a path with its links resolved, or "" if that changes nothing.
+// The end of the path need not exist.
+func (f *file) resolve(path string) string {
+	if !filepath.IsAbs(path) || len(path) > 4096 {
+		return ""
+	}
+	h := f.rule.home
+	local := h.local(path)
+	for dir := local; dir != "/"; dir = filepath.Dir(dir) {
+		target, err := filepath.EvalSymlinks(dir)
+		switch {
+		case err != nil:
+			continue
+		case target == dir:
+			return ""
+		}
+		target += local[len(dir):]
+		if rel, ok := beneath(h.dirOrRoot(), target); ok && local != path { // name it as in the original home
+			return filepath.Join(path[:len(path)-len(h.rel(local))], rel)
+		}
+		return target
+	}
+	return ""
+}
+
+func (h *home) dirOrRoot() string {
+	if h == nil {
+		return "/"
+	}
+	return h.dir
+}

@@ -1,0 +1,179 @@
+package tail
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// maxActive is how many transcripts are held open with their calls. The one that
+// changed longest ago makes room, and counts as backlog if it changes again.
+const maxActive = 512
+
+// stem is the name under which a transcript is tracked: the same when it is
+// compressed, and for a database's write-ahead log.
+func stem(path string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(path, ".zst"), "-wal")
+}
+
+// current returns the path that now holds the transcript with that stem.
+func current(stem string) (string, stamp, error) {
+	st, err := stat(stem)
+	if err != nil {
+		if packed, err := stat(stem + ".zst"); err == nil {
+			return stem + ".zst", packed, nil
+		}
+	}
+	return stem, st, err
+}
+
+// noteBacklog records the transcripts found without reading them.
+func (t *Tailer) noteBacklog() {
+	for path, r := range t.found {
+		if r.role != asTranscript {
+			continue
+		}
+		delete(t.found, path)
+		if path, st, err := current(stem(path)); err == nil && t.files[stem(path)] == nil {
+			f := &file{t: t, rule: r, path: path, stamp: st}
+			f.markOld(t.started)
+			t.files[stem(path)] = f
+		}
+	}
+}
+
+// A visit is a transcript to look at, with what orders it among the others.
+type visit struct {
+	file  *file
+	path  string
+	stamp stamp
+	born  int64
+}
+
+// readTranscripts reads the transcripts among found, and those with a check due.
+func (t *Tailer) readTranscripts(found map[string]*rule) error {
+	stems := map[string]*rule{}
+	for path, r := range found {
+		if r.role == asTranscript {
+			stems[stem(path)] = r
+		}
+	}
+	now := time.Now()
+	for _, f := range t.active {
+		if due := f.due(); !due.IsZero() && !due.After(now) {
+			stems[stem(f.path)] = f.rule
+		}
+	}
+	var errs []error
+	for _, v := range t.plan(stems) {
+		if err := v.file.update(v.path, v.stamp); err != nil {
+			errs = append(errs, fmt.Errorf("%s: %w", v.path, err))
+		}
+		t.keep(v.file)
+	}
+	for _, f := range t.active {
+		if due := f.due(); !due.IsZero() {
+			t.notifier.wakeAt(due)
+		}
+	}
+	if len(t.found) > 0 { // the subagents of a file that was named
+		found, t.found = t.found, map[string]*rule{}
+		errs = append(errs, t.readTranscripts(found))
+	}
+	return errors.Join(errs...)
+}
+
+// plan pairs each stem with its file, which follows a rename. Subagents come
+// before their parent ends its turn, and an original before its fork.
+func (t *Tailer) plan(stems map[string]*rule) []visit {
+	var visits []visit
+	left := map[inode]*file{} // files that are no longer at their path
+	for name := range stems {
+		path, st, _ := current(name)
+		f := t.files[name]
+		if f != nil && f.stamp.inode != st.inode {
+			left[f.stamp.inode] = f
+		}
+		visits = append(visits, visit{file: f, path: path, stamp: st})
+	}
+	renamed := map[*file]bool{}
+	for i, v := range visits {
+		if f := left[v.stamp.inode]; f != nil && v.file == nil && !renamed[f] && f.is(v.stamp) {
+			delete(t.files, stem(f.path))
+			f.rule, visits[i].file, renamed[f] = stems[stem(v.path)], f, true
+		}
+	}
+	var planned []visit
+	for _, v := range visits {
+		if v.file == nil || renamed[v.file] && v.file.stamp.inode != v.stamp.inode {
+			if v.stamp.ino == 0 || v.stamp.mode.IsDir() {
+				continue
+			}
+			v.file = &file{t: t, rule: stems[stem(v.path)], path: v.path}
+		}
+		t.files[stem(v.path)] = v.file
+		if v.file.reader == nil {
+			v.born = birth(v.path)
+		}
+		planned = append(planned, v)
+	}
+	slices.SortFunc(planned, func(a, b visit) int {
+		return cmp.Or(
+			cmp.Compare(strings.Count(b.path, "/"), strings.Count(a.path, "/")),
+			cmp.Compare(a.born, b.born), cmp.Compare(a.path, b.path))
+	})
+	return planned
+}
+
+func birth(path string) int64 {
+	var st unix.Statx_t
+	if unix.Statx(unix.AT_FDCWD, path, 0, unix.STATX_BTIME, &st) != nil {
+		return 0
+	}
+	return st.Btime.Sec*1e9 + int64(st.Btime.Nsec)
+}
+
+// keep puts a file that is being followed last among the active ones.
+func (t *Tailer) keep(f *file) {
+	t.active = slices.DeleteFunc(t.active, func(other *file) bool { return other == f })
+	switch {
+	case f.reader == nil:
+	case t.notifier == nil:
+		f.release()
+	default:
+		if t.active = append(t.active, f); len(t.active) > maxActive {
+			t.active[0].markOld(time.Now())
+			t.active[0].release()
+			t.active = t.active[1:]
+		}
+	}
+}
+
+// maxCopies is how many recent records a fork's copies are recognised among.
+const maxCopies = 1 << 18
+
+// copies remembers which file first held each record that states a call.
+type copies struct {
+	recent, older map[uint64]uint32
+}
+
+// checker returns the Copied function for a file's log.
+func (c *copies) checker(path string) func(uint64) bool {
+	self := crc32.ChecksumIEEE([]byte(path)) | 1
+	return func(digest uint64) bool {
+		if first := cmp.Or(c.recent[digest], c.older[digest]); first != 0 {
+			return first != self
+		}
+		if c.recent == nil || len(c.recent) >= maxCopies {
+			c.older, c.recent = c.recent, map[uint64]uint32{}
+		}
+		c.recent[digest] = self
+		return false
+	}
+}

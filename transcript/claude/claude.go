@@ -1,0 +1,211 @@
+// Package claude reads the transcripts of Claude Code, from 1.0 on.
+//
+// A session is a JSON Lines file. A call is a tool_use block in an assistant
+// record, often preceded by a call-started record, and its result is a
+// tool_result block in a user record. Subagents write the same records, inline
+// or in files of their own, under the session id of their parent.
+package claude
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"tracekit/transcript"
+	"tracekit/transcript/internal/field"
+)
+
+// Format describes Claude Code's files.
+func Format() *transcript.Format {
+	plugin := "{hooks/*.json,.mcp.json,.lsp.json,.claude-plugin/plugin.json}"
+	definitions := ".claude/{agents/*.md,skills/*/SKILL.md}"
+	return &transcript.Format{
+		Agent: "claude",
+		Files: []string{".claude/projects/*/*.jsonl", ".claude/projects/*/*/subagents/**/agent-*.jsonl"},
+		Moves: map[string]string{"CLAUDE_CONFIG_DIR": ".claude"},
+		HomeConfig: []string{
+			".claude.json", ".claude/{.claude,settings,settings.local,remote-settings}.json", definitions,
+			".claude/plugins/cache/*/*/*/" + plugin,
+		},
+		ProjectConfig: []string{".mcp.json", ".claude/settings{,.local}.json", definitions},
+		SystemConfig:  []string{"/etc/claude-code/{managed-settings.json,managed-mcp.json,managed-settings.d/*.json}"},
+		Snapshots:     []string{".claude/shell-snapshots/*.sh"},
+		Detect:        detect,
+		New:           func(log *transcript.Log) transcript.Parser { return &parser{log: log} },
+	}
+}
+
+func detect(record string) bool {
+	r := gjson.Parse(record)
+	switch r.Get("type").Str {
+	case "user", "assistant":
+		return r.Get("message").IsObject()
+	case "call-started", "queue-operation", "system", "attachment":
+		return r.Get("sessionId").Exists()
+	case "summary":
+		return r.Get("leafUuid").Exists()
+	}
+	return false
+}
+
+// A record holds the members of a line that matter here.
+type record struct {
+	kind, subtype, session, cwd, uuid string
+	// id, name and input are those of a call-started record.
+	id, name                string
+	input, message, content gjson.Result
+	result, decision, time  gjson.Result
+	attachment              gjson.Result
+	denial, sidechain, copy bool
+}
+
+func decode(line string) (r record) {
+	gjson.Parse(line).ForEach(func(key, v gjson.Result) bool {
+		switch key.Str {
+		case "type":
+			r.kind = v.Str
+		case "subtype":
+			r.subtype = v.Str
+		case "sessionId":
+			r.session = v.Str
+		case "cwd":
+			r.cwd = v.Str
+		case "uuid":
+			r.uuid = v.Str
+		case "timestamp":
+			r.time = v
+		case "toolUseId":
+			r.id = v.Str
+		case "name":
+			r.name = v.Str
+		case "input":
+			r.input = v
+		case "message":
+			r.message = v
+		case "content":
+			r.content = v
+		case "attachment":
+			r.attachment = v
+		case "toolUseResult":
+			r.result = v
+		case "permissionDecision":
+			r.decision = v
+		case "toolDenialKind":
+			r.denial = v.Str != ""
+		case "isSidechain":
+			r.sidechain = v.Bool()
+		case "forkedFrom":
+			r.copy = v.IsObject()
+		}
+		return true
+	})
+	return r
+}
+
+type parser struct {
+	log *transcript.Log
+	// typed is the command that the person typed, until its output comes.
+	typed string
+	// agents are the calls whose subagent is running in the background.
+	agents map[string]bool
+}
+
+func (p *parser) Parse(line string) {
+	r := decode(line)
+	if r.copy {
+		return
+	}
+	field.Keep(&p.log.Session, r.session)
+	field.Keep(&p.log.Cwd, r.cwd)
+	p.log.Time = field.Time(r.time)
+	switch r.kind {
+	case "call-started":
+		p.log.Claim(call(r.id, r.name, r.input, p.log.Cwd))
+	case "assistant":
+		p.assistant(&r)
+	case "user":
+		p.user(&r)
+	case "queue-operation":
+		p.notified(r.content.Str)
+	case "system":
+		if r.subtype == "turn_duration" {
+			p.endTurn(&r)
+		}
+	}
+}
+
+func (p *parser) assistant(r *record) {
+	for _, block := range r.message.Get("content").Array() {
+		if block.Get("type").Str == "tool_use" {
+			p.log.Claim(call(block.Get("id").Str, block.Get("name").Str, block.Get("input"), p.log.Cwd))
+		}
+	}
+	if r.message.Get("stop_reason").Str == "end_turn" {
+		p.endTurn(r)
+	}
+}
+
+// endTurn ends the session's turn, which a subagent's last message does not.
+func (p *parser) endTurn(r *record) {
+	if !r.sidechain && len(p.agents) == 0 {
+		p.log.EndTurn()
+	}
+}
+
+func (p *parser) user(r *record) {
+	content := r.message.Get("content")
+	if content.Type == gjson.String {
+		p.said(r, content.Str)
+		return
+	}
+	for _, block := range content.Array() {
+		switch block.Get("type").Str {
+		case "tool_result":
+			p.finish(r, block)
+		case "text":
+			p.said(r, block.Get("text").Str)
+		}
+	}
+}
+
+// said handles the text of a user record, where Claude Code also puts the
+// person's "!" commands and its own notices.
+func (p *parser) said(r *record, text string) {
+	switch {
+	case strings.HasPrefix(text, "<bash-input>"):
+		command := strings.TrimSuffix(strings.TrimPrefix(text, "<bash-input>"), "</bash-input>")
+		p.typed = strings.Clone(r.uuid)
+		p.log.Claim(transcript.Call{ID: r.uuid, Tool: "Bash", Kind: transcript.Shell, Command: command, Typed: true})
+	case p.typed != "" && field.HasAnyPrefix(text, "<bash-stdout>", "<bash-stderr>"):
+		p.log.Finish(p.typed, transcript.Result{Outcome: transcript.Ran, Output: text})
+		p.typed = ""
+	default:
+		p.notified(text)
+	}
+}
+
+// call describes one use of a tool.
+func call(id, name string, input gjson.Result, cwd string) transcript.Call {
+	c := transcript.Call{ID: id, Tool: name, Kind: transcript.Passive}
+	switch name {
+	case "Bash":
+		c.Kind, c.Command = transcript.Shell, input.Get("command").Str
+		return c
+	case "Monitor":
+		if c.Command = input.Get("command").Str; c.Command != "" {
+			c.Kind = transcript.Shell
+			return c
+		}
+	case "Write", "Edit", "MultiEdit", "NotebookEdit":
+		c.Kind = transcript.File
+		c.Changes = field.Changed(cwd, field.First(input, "file_path", "notebook_path").Str)
+		return c
+	case "WebFetch":
+		c.Kind = transcript.Network
+	}
+	if server, ok := field.MCPName(name); ok {
+		c.Kind, c.Server = transcript.MCP, server
+	}
+	c.Args = field.Args(input)
+	return c
+}

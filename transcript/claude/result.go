@@ -1,0 +1,114 @@
+package claude
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/tidwall/gjson"
+
+	"tracekit/transcript"
+	"tracekit/transcript/internal/field"
+)
+
+func (p *parser) finish(r *record, block gjson.Result) {
+	id := block.Get("tool_use_id").Str
+	res := transcript.Result{Output: field.Text(block.Get("content"))}
+	c := p.log.Call(id)
+	shell := c != nil && c.Kind == transcript.Shell
+	switch {
+	case block.Get("is_error").Bool():
+		res.Outcome, res.Exit = failure(r, res.Output, shell)
+	case shell:
+		res.Outcome = success(c, r.result, res.Output)
+	case c == nil:
+		res.Outcome = transcript.Ran
+	default:
+		res.Outcome = transcript.Succeeded
+		if r.result.Get("status").Str == "async_launched" {
+			if p.agents == nil {
+				p.agents = map[string]bool{}
+			}
+			p.agents[c.ID] = true
+		}
+	}
+	p.log.Finish(id, res)
+}
+
+// success judges a command that Claude Code reported no error for.
+func success(c *transcript.Call, detail gjson.Result, text string) transcript.Outcome {
+	switch {
+	case c.Tool == "Monitor", detail.Get("backgroundTaskId").Str != "":
+		return transcript.Background
+	case detail.Get("interrupted").Bool():
+		return transcript.Interrupted
+	case detail.Get("returnCodeInterpretation").Str != "":
+		return transcript.Ran
+	case detail.IsObject():
+		return transcript.Succeeded
+	}
+	// Subagents' records can lack the details, which leaves only the text.
+	if strings.HasPrefix(text, "Command ") && strings.Contains(text, "background") && strings.Contains(text, "ID: ") {
+		return transcript.Background
+	}
+	for word := range strings.FieldsFuncSeq(c.Command, func(r rune) bool { return r != '[' && !unicode.IsLetter(r) }) {
+		switch word {
+		case "grep", "egrep", "fgrep", "rg", "find", "diff", "test", "[":
+			return transcript.Ran // exit status 1 of these is not called an error
+		}
+	}
+	return transcript.Succeeded
+}
+
+// failure judges an error. Only the start of its text is read, because the
+// rest is the command's own output.
+func failure(r *record, text string, shell bool) (transcript.Outcome, int) {
+	if code, ok := field.Number(text, "Exit code "); ok && shell {
+		if _, rest, _ := strings.Cut(text, "\n"); field.HasAnyPrefix(rest, "Command timed out", "[Request interrupted") {
+			return transcript.Failed, 0 // the code is Claude Code's, not the process's
+		}
+		return transcript.Exited, code
+	}
+	inner, wrapped := strings.CutPrefix(text, "<tool_use_error>")
+	switch {
+	case r.decision.Get("decision").Str == "reject":
+		return transcript.Denied, 0
+	case field.HasAnyPrefix(inner, "Cancelled", "Sibling tool call", "Error: Streaming fallback", "Streaming fallback",
+		"[Request interrupted", "[Tool call interrupted", "Interrupted by user"):
+		return transcript.Interrupted, 0
+	case field.HasAnyPrefix(text, "The user doesn't want to"):
+		// The same words follow a refusal and an interrupt of a running tool.
+		return transcript.Failed, 0
+	case r.denial, field.HasAnyPrefix(text, "Permission to use ", "Permission for this ", "Claude requested permissions",
+		"This command requires approval", "PreToolUse:"):
+		return transcript.Denied, 0
+	case wrapped && !strings.HasPrefix(inner, "Error calling tool"):
+		return transcript.Rejected, 0
+	}
+	return transcript.Failed, 0
+}
+
+// notified handles the notice that a background command or subagent has ended.
+func (p *parser) notified(text string) {
+	if !strings.HasPrefix(text, "<task-notification>") {
+		return
+	}
+	id := field.Between(text, "<tool-use-id>", "</tool-use-id>")
+	status := field.Between(text, "<status>", "</status>")
+	if status == "" || status == "running" {
+		return
+	}
+	delete(p.agents, id)
+	if c := p.log.Call(id); c == nil || c.Kind != transcript.Shell || c.Final() {
+		return
+	}
+	// The summary quotes the model's description of the command before the code.
+	res := transcript.Result{Outcome: transcript.Ran}
+	summary := field.Between(text, "<summary>", "</summary>")
+	summary = summary[strings.LastIndexByte(summary, '"')+1:]
+	for _, prefix := range []string{" completed (exit code ", " failed with exit code "} {
+		if code, ok := field.Number(summary, prefix); ok && !strings.Contains(summary, ": ") {
+			res = transcript.Result{Outcome: transcript.Exited, Exit: code}
+		}
+	}
+	p.log.Finish(id, res)
+}

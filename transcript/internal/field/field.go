@@ -1,0 +1,175 @@
+// Package field reads the kinds of value that every transcript format has.
+package field
+
+import (
+	"math"
+	"path"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"tracekit/transcript"
+)
+
+// Limits on Call.Args.
+const (
+	maxArgs   = 16
+	maxArgLen = 1024
+)
+
+// Time reads an RFC 3339 time, one with no zone (taken as local), or a count of
+// seconds or milliseconds since 1970. Anything else is the zero time.
+func Time(v gjson.Result) time.Time {
+	switch {
+	case v.Type == gjson.String:
+		s := strings.Replace(v.Str, " ", "T", 1)
+		t, err := time.Parse(time.RFC3339, s)
+		if err != nil {
+			t, _ = time.ParseInLocation("2006-01-02T15:04:05", s, time.Local)
+		}
+		return t
+	case v.Num <= 0 || v.Num > 1e14:
+		return time.Time{}
+	case v.Num > 1e11:
+		return time.UnixMilli(int64(v.Num)).UTC()
+	}
+	return time.UnixMicro(int64(math.Round(v.Num * 1e6))).UTC()
+}
+
+// Text returns a string, or the joined text of one or more content blocks.
+func Text(v gjson.Result) string {
+	switch {
+	case v.IsObject():
+		return v.Get("text").Str
+	case v.IsArray():
+		var parts []string
+		for _, block := range v.Array() {
+			if s := block.Str + block.Get("text").Str; s != "" {
+				parts = append(parts, s)
+			}
+		}
+		return strings.Join(parts, "\n")
+	}
+	return v.Str
+}
+
+// Object returns v, or the JSON that v holds as a string.
+func Object(v gjson.Result) gjson.Result {
+	if v.Type == gjson.String {
+		return gjson.Parse(v.Str)
+	}
+	return v
+}
+
+// Strings returns the elements of an array, or a lone string as one element.
+func Strings(v gjson.Result) []string {
+	var list []string
+	for _, e := range v.Array() {
+		list = append(list, e.String())
+	}
+	return list
+}
+
+// First returns the first of the named members that v has.
+func First(v gjson.Result, names ...string) gjson.Result {
+	for _, name := range names {
+		if m := v.Get(name); m.Type != gjson.Null {
+			return m
+		}
+	}
+	return gjson.Result{}
+}
+
+// Keep sets *dst to s unless s is empty. It copies s out of its record.
+func Keep(dst *string, s string) {
+	if s != "" && s != *dst {
+		*dst = strings.Clone(s)
+	}
+}
+
+// Abs resolves a path against a working directory, if there is one.
+func Abs(cwd, name string) string {
+	switch {
+	case name == "":
+		return ""
+	case path.IsAbs(name):
+		return path.Clean(name)
+	}
+	return path.Join(cwd, name)
+}
+
+// Changed describes a write of one file, or nothing if name is empty.
+func Changed(cwd, name string) []transcript.Change {
+	if name == "" {
+		return nil
+	}
+	return []transcript.Change{{Path: Abs(cwd, name)}}
+}
+
+// Args returns a tool's short, one-line string arguments, without those that
+// hold prose or a file's body.
+func Args(input gjson.Result) []string { return appendArgs(nil, input, 3) }
+
+func appendArgs(args []string, v gjson.Result, depth int) []string {
+	if v.Type == gjson.String && v.Str != "" && len(v.Str) <= maxArgLen && !strings.Contains(v.Str, "\n") {
+		return append(args, v.Str)
+	}
+	if v.Type == gjson.JSON && depth > 0 {
+		v.ForEach(func(key, member gjson.Result) bool {
+			if !prose(key.Str) {
+				args = appendArgs(args, member, depth-1)
+			}
+			return len(args) < maxArgs
+		})
+	}
+	return args
+}
+
+func prose(key string) bool {
+	switch key {
+	case "prompt", "content", "contents", "body", "text", "message", "description", "instruction",
+		"plan", "todos", "questions", "result", "summary", "explanation", "objective", "edits",
+		"old_string", "new_string", "oldString", "newString", "thought":
+		return true
+	}
+	return false
+}
+
+// Number reads the integer that follows prefix at the start of s.
+func Number(s, prefix string) (int, bool) {
+	s, ok := strings.CutPrefix(s, prefix)
+	if !ok {
+		return 0, false
+	}
+	if end := strings.IndexFunc(s, func(r rune) bool { return r != '-' && (r < '0' || r > '9') }); end >= 0 {
+		s = s[:end]
+	}
+	n, err := strconv.Atoi(s)
+	return n, err == nil
+}
+
+// Between returns the text between the first open and the next shut.
+func Between(s, open, shut string) string {
+	_, s, _ = strings.Cut(s, open)
+	s, _, _ = strings.Cut(s, shut)
+	return s
+}
+
+// HasAnyPrefix reports whether s begins with one of the prefixes.
+func HasAnyPrefix(s string, prefixes ...string) bool {
+	for _, p := range prefixes {
+		if strings.HasPrefix(s, p) {
+			return true
+		}
+	}
+	return false
+}
+
+// MCPName splits a tool name of the form mcp__SERVER__TOOL.
+func MCPName(name string) (server string, ok bool) {
+	rest, ok := strings.CutPrefix(name, "mcp__")
+	server, _, _ = strings.Cut(rest, "__")
+	return server, ok
+}

@@ -1,0 +1,195 @@
+// Package setup reads what configuration and shell start-up files make an agent
+// run. It keeps commands and drops everything else, secrets included.
+package setup
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/tdewolff/parse/v2"
+	"github.com/tdewolff/parse/v2/js"
+	"github.com/tidwall/gjson"
+	"go.yaml.in/yaml/v3"
+
+	"tracekit/transcript"
+	"tracekit/transcript/internal/field"
+	"tracekit/transcript/jsonl"
+)
+
+// Config reads an agent's settings. The agents name their hooks and servers
+// alike, so one reader serves them all. The name's extension gives the syntax:
+// TOML, YAML front matter in Markdown, or else JSON with optional comments.
+func Config(name string, data []byte) (*transcript.Setup, error) {
+	text, err := toJSON(path.Ext(name), bytes.TrimPrefix(data, []byte("\ufeff")))
+	if err != nil {
+		return nil, err
+	}
+	c := config{root: pluginRoot(name)}
+	doc := gjson.Parse(text)
+	c.settings(doc)
+	doc.Get("projects").ForEach(func(_, project gjson.Result) bool {
+		c.servers(project.Get("mcpServers"))
+		return true
+	})
+	switch path.Base(name) {
+	case ".mcp.json": // a plugin's may list its servers at the top
+		if !doc.Get("mcpServers").Exists() {
+			c.servers(doc)
+		}
+	case ".lsp.json":
+		c.commands(doc, true, maxDepth)
+	}
+	return &c.Setup, nil
+}
+
+// maxDepth is how deep beneath "hooks" a command may be.
+const maxDepth = 6
+
+type config struct {
+	transcript.Setup
+	root string
+}
+
+func (c *config) settings(doc gjson.Result) {
+	doc.ForEach(func(key, v gjson.Result) bool {
+		switch key.Str {
+		case "hooks", "statusLine", "subagentStatusLine", "fileSuggestion":
+			c.commands(v, false, maxDepth)
+		case "formatter", "lsp", "lspServers", "model_providers":
+			c.commands(v, true, maxDepth)
+		case "apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh", "otelHeadersHelper":
+			c.hook(v.Str)
+		case "tools":
+			c.hook(v.Get("discoveryCommand").Str)
+			c.hook(v.Get("callCommand").Str)
+		case "notify":
+			c.helper(field.Strings(v))
+		case "mcpServers", "mcp_servers", "mcp":
+			c.servers(v)
+		}
+		return true
+	})
+}
+
+// commands collects every "command" beneath v. One with arguments of its own is
+// run without a shell, as are all if direct is set.
+func (c *config) commands(v gjson.Result, direct bool, depth int) {
+	if v.Type != gjson.JSON || depth == 0 {
+		return
+	}
+	switch command := v.Get("command"); {
+	case command.IsArray(), command.Str != "" && (direct || v.Get("args").IsArray()):
+		c.helper(argv(v))
+	case command.Str != "":
+		c.hook(command.Str)
+	default:
+		v.ForEach(func(_, member gjson.Result) bool {
+			c.commands(member, direct, depth-1)
+			return true
+		})
+	}
+}
+
+func (c *config) servers(v gjson.Result) {
+	v.ForEach(func(name, server gjson.Result) bool {
+		if v.IsArray() && server.IsObject() { // front matter lists one-member maps
+			c.servers(server)
+		} else if field.First(server, "command", "url", "httpUrl").Exists() {
+			c.Servers = append(c.Servers, transcript.Server{Name: strings.Clone(name.Str), Argv: c.expandAll(argv(server))})
+			c.hook(server.Get("headersHelper").Str)
+		}
+		return true
+	})
+}
+
+func argv(v gjson.Result) []string {
+	return append(field.Strings(v.Get("command")), field.Strings(v.Get("args"))...)
+}
+
+// hook adds a command as written and with its plugin's folder filled in, since
+// versions differ in whether the agent or the shell does that.
+func (c *config) hook(command string) {
+	for _, form := range []string{command, c.expand(command)} {
+		if form != "" && !slices.Contains(c.Hooks[max(0, len(c.Hooks)-64):], form) {
+			c.Hooks = append(c.Hooks, strings.Clone(form))
+		}
+	}
+}
+
+func (c *config) helper(argv []string) {
+	if len(argv) > 0 {
+		c.Helpers = append(c.Helpers, c.expandAll(argv))
+	}
+}
+
+func (c *config) expand(s string) string {
+	for _, name := range []string{"${CLAUDE_PLUGIN_ROOT}", "${PLUGIN_ROOT}", "${extensionPath}"} {
+		s = strings.ReplaceAll(s, name, c.root)
+	}
+	return strings.ReplaceAll(s, "${/}", "/")
+}
+
+func (c *config) expandAll(argv []string) []string {
+	for i := range argv {
+		argv[i] = strings.Clone(c.expand(argv[i]))
+	}
+	return argv
+}
+
+// pluginRoot returns the folder of the plugin that a file would belong to.
+func pluginRoot(name string) string {
+	dir := path.Dir(name)
+	if base := path.Base(dir); base == "hooks" || strings.HasSuffix(base, "-plugin") {
+		return path.Dir(dir)
+	}
+	return dir
+}
+
+// toJSON converts a file to JSON. Its errors never quote the file, which may
+// hold secrets.
+func toJSON(ext string, data []byte) (string, error) {
+	var doc any
+	switch ext {
+	case ".toml":
+		if toml.Unmarshal(data, &doc) != nil {
+			return "", errors.New("not valid TOML")
+		}
+	case ".md":
+		front, ok := bytes.CutPrefix(data, []byte("---"))
+		front, _, _ = bytes.Cut(front, []byte("\n---"))
+		if !ok || yaml.Unmarshal(front, &doc) != nil {
+			return "{}", nil
+		}
+	default:
+		if text := string(data); jsonl.Valid(text) {
+			return text, nil
+		}
+		if text := withoutComments(data); jsonl.Valid(text) {
+			return text, nil
+		}
+		return "", errors.New("not valid JSON")
+	}
+	text, err := json.Marshal(doc)
+	return string(text), err
+}
+
+// withoutComments drops the comments and trailing commas of JSONC.
+func withoutComments(data []byte) string {
+	var out []byte
+	for lexer := js.NewLexer(parse.NewInputBytes(slices.Clip(data))); ; {
+		switch token, text := lexer.Next(); token {
+		case js.ErrorToken:
+			return string(out)
+		case js.CommentToken, js.CommentLineTerminatorToken, js.WhitespaceToken, js.LineTerminatorToken:
+		case js.CloseBraceToken, js.CloseBracketToken:
+			out = append(bytes.TrimSuffix(out, []byte(",")), text...)
+		default:
+			out = append(out, text...)
+		}
+	}
+}
