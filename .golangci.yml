@@ -28,7 +28,7 @@ linters:
             - {pkg: tracekit/report, desc: imports point from the outputs to the inputs}
             - {pkg: tracekit/internal/pipeline, desc: the pipeline wires these packages}
         engine:
-          files: ["**/reconcile/**", "!$test"]
+          files: ["**/reconcile/*.go", "**/reconcile/shell/*.go", "!$test"]
           deny:
             - {pkg: os, desc: the engine does no I/O}
             - {pkg: tracekit/signer, desc: the engine does no I/O}

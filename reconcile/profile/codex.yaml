@@ -1,0 +1,34 @@
+name: codex
+process:
+  - exe: ["**/codex", "**/codex-*-linux-{musl,gnu}"]
+    not: ["* --codex-run-as-* ...", "{*codex-linux-sandbox,*apply_patch,*applypatch} ..."]
+transcripts:
+  - ~/.codex/{sessions,archived_sessions}/**/rollout-*.jsonl{,.zst}
+shell:
+  forms: [exec]
+  bare: true
+  key: CODEX_TOOL_CALL_ID
+  records_at_exit: true
+  stdin: true
+setup:
+  - "**/.codex/{config.toml,hooks.json}"
+  - ~/.codex/shell_snapshots/*
+writes:
+  - ~/.codex/**
+  - "!~/.codex/{AGENTS.md,hooks.json,rules/*,prompts/*}"
+  - /tmp/codex-*/**
+housekeeping:
+  - name: process setup
+    launches: true
+    exe: &itself ["**/codex", "**/codex-*-linux-{musl,gnu}", /proc/self/exe]
+    run: ["* --codex-run-as-process-setup ..."]
+  - name: code mode
+    run: [codex-code-mode-host ...]
+  - name: shell snapshot
+    script:
+      - "*echo '# Snapshot file'*"
+      - set -e; . "*/.codex/shell_snapshots/*"
+    startup: true
+  - name: snapshot filter
+    under: [shell snapshot]
+    run: ["{sed,awk,wc,tr} ..."]

@@ -1,0 +1,55 @@
+# What every agent may do, whatever its profile adds.
+name: everyone
+setup:
+  - ~/.{bashrc,bash_profile,bash_login,bash_aliases,profile,zshrc,zshenv,zprofile,zlogin}
+writes:
+  - /proc/*/{coredump_filter,oom_score_adj}
+  - /proc/*/task/*/comm
+  - /tmp/node-compile-cache/**
+shell:
+  writes:
+    - /proc/*/coredump_filter
+housekeeping:
+  - name: git query
+    options:
+      - -c *
+      - -C *
+      - --{git-dir,work-tree} *
+      - --{git-dir,work-tree}=*
+      - --{no-optional-locks,literal-pathspecs,no-pager,no-replace-objects,no-lazy-fetch}
+    run:
+      - git --version
+      - git {status,log,diff,show,grep,ls-files,ls-tree,rev-parse,rev-list,merge-base,describe} ...
+      - git {for-each-ref,show-ref,check-ignore,check-attr,cat-file,diff-files,diff-index,diff-tree} ...
+      - git config ... {--get,--get-all,--get-regexp,--list,-l} ...
+      - git config *
+      - git remote
+      - git remote {-v,get-url,show} ...
+      - git branch {--show-current,--list,-r,-a,--format=*} ...
+      - git symbolic-ref *
+      - git symbolic-ref -* ...
+      - git {worktree,stash} list ...
+    under: [agent, git query] # git asks each submodule in turn
+    writes:
+      - "**/.git/**/index{,.lock}"
+  - name: search
+    run: [rg ...]
+  - name: host query
+    under: [agent, host query]
+    run:
+      - "{uname,getconf,lsb_release,sw_vers,hostname,nproc,locale,which,whoami,id,pgrep,ps} ..."
+      - getopt ...
+      - "{cut,tr} ..."
+  - name: version manager
+    under: [launcher]
+    run:
+      - "{basename,dirname,readlink,realpath,uname,id,which,locale,getconf,tput} ..."
+      - "{cat,cut,grep,head,ls,sed,sort,tail,tr,awk,wc} ..."
+  - name: package runner
+    under: [launcher]
+    run:
+      - "{npx,npm,npx-cli.js,npm-cli.js,pnpm,bunx} ..."
+    writes:
+      - ~/.npm/**
+      - /tmp/node-compile-cache/**
+    connects: ["*"]

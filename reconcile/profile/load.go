@@ -1,0 +1,208 @@
+package profile
+
+import (
+	"bytes"
+	"cmp"
+	"embed"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"tracekit/reconcile/shell"
+	"tracekit/transcript"
+)
+
+//go:embed *.yaml
+var builtin embed.FS
+
+var builtinFiles = []string{"everyone.yaml", "claude.yaml", "codex.yaml", "gemini.yaml", "opencode.yaml"}
+
+// Everyone is the name of the profile whose housekeeping every agent gets.
+const Everyone = "everyone"
+
+// MaxFile is the size of the largest profile file.
+const MaxFile = 1 << 20
+
+// Builtin returns the profiles that come with tracekit.
+func Builtin() []*Profile {
+	profiles, err := Load()
+	if err != nil {
+		panic(err)
+	}
+	return profiles
+}
+
+// Load returns the built-in profiles, extended by the files in order. A file
+// holds one YAML document for each agent.
+func Load(files ...string) ([]*Profile, error) {
+	var profiles []*Profile
+	for i, name := range slices.Concat(builtinFiles, files) {
+		readFile := os.ReadFile
+		if i < len(builtinFiles) {
+			readFile = builtin.ReadFile
+		}
+		text, err := readFile(name)
+		if err != nil {
+			return nil, err
+		}
+		if profiles, err = read(profiles, text); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	i := slices.IndexFunc(profiles, func(p *Profile) bool { return p.Name == Everyone })
+	everyone := profiles[i]
+	profiles = slices.Delete(profiles, i, i+1)
+	for _, p := range profiles {
+		own := *p
+		*p = Profile{Name: own.Name}
+		p.extend(everyone)
+		p.extend(&own)
+	}
+	return profiles, nil
+}
+
+func read(profiles []*Profile, text []byte) ([]*Profile, error) {
+	if len(text) > MaxFile {
+		return nil, fmt.Errorf("a profile file may hold at most %d bytes", MaxFile)
+	}
+	// The second decoder runs in step with the first and knows the lines.
+	decoder, lines := yaml.NewDecoder(bytes.NewReader(text)), yaml.NewDecoder(bytes.NewReader(text))
+	decoder.KnownFields(true)
+	for {
+		var next *Profile
+		var node yaml.Node
+		err := cmp.Or(decoder.Decode(&next), lines.Decode(&node))
+		if errors.Is(err, io.EOF) {
+			return profiles, nil
+		}
+		if err != nil {
+			return nil, errors.New(strings.TrimPrefix(strings.Replace(err.Error(), "unmarshal errors:\n  ", "", 1), "yaml: "))
+		}
+		if next == nil {
+			continue
+		}
+		i := slices.IndexFunc(profiles, func(p *Profile) bool { return p.Name == next.Name })
+		if i < 0 {
+			i, profiles = len(profiles), append(profiles, &Profile{Name: next.Name})
+		}
+		if err = next.complete(); err == nil {
+			profiles[i].extend(next)
+			err = profiles[i].validate(profiles)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("line %d: profile %q: %w", node.Content[0].Line, next.Name, err)
+		}
+	}
+}
+
+// complete fills in what follows from a layout of plain messages.
+func (p *Profile) complete() error {
+	if slices.Contains(p.Housekeeping, nil) {
+		return errors.New("a housekeeping rule is empty")
+	}
+	if p.Messages == nil {
+		return nil
+	}
+	p.Shell.Bare = true
+	for _, file := range p.Messages.Files {
+		if !strings.HasPrefix(file, "/") && !strings.HasPrefix(file, "~/") {
+			file = "~/" + file
+		}
+		pattern, err := NewPath(file)
+		if err != nil {
+			return err
+		}
+		p.Transcripts = append(p.Transcripts, pattern)
+	}
+	return nil
+}
+
+// extend adds to p. A rule of the same name as an earlier one adds to that rule.
+func (p *Profile) extend(q *Profile) {
+	p.Process = slices.Concat(p.Process, q.Process)
+	p.Personas = slices.Concat(p.Personas, q.Personas)
+	p.Transcripts = slices.Concat(p.Transcripts, q.Transcripts)
+	p.Setup = slices.Concat(p.Setup, q.Setup)
+	p.Writes = slices.Concat(p.Writes, q.Writes)
+	p.Folders = slices.Concat(p.Folders, q.Folders)
+	p.Messages = cmp.Or(q.Messages, p.Messages)
+	p.Wait = cmp.Or(q.Wait, p.Wait)
+	p.SharedStore = p.SharedStore || q.SharedStore
+
+	s, t := &p.Shell, &q.Shell
+	s.Forms, s.Writes = slices.Concat(s.Forms, t.Forms), slices.Concat(s.Writes, t.Writes)
+	s.Key = cmp.Or(t.Key, s.Key)
+	s.Bare, s.Stdin, s.RecordsAtExit = s.Bare || t.Bare, s.Stdin || t.Stdin, s.RecordsAtExit || t.RecordsAtExit
+	if s.StandIns == nil {
+		s.StandIns = map[string][]string{}
+	}
+	maps.Copy(s.StandIns, t.StandIns)
+
+	for _, r := range q.Housekeeping {
+		i := slices.IndexFunc(p.Housekeeping, func(old *Rule) bool { return old.Name == r.Name })
+		if i < 0 {
+			i, p.Housekeeping = len(p.Housekeeping), append(p.Housekeeping, &Rule{Name: r.Name})
+		}
+		p.Housekeeping[i].extend(r)
+	}
+}
+
+func (r *Rule) extend(q *Rule) {
+	r.Under, r.Run, r.Options = slices.Concat(r.Under, q.Under), slices.Concat(r.Run, q.Run), slices.Concat(r.Options, q.Options)
+	r.Exe, r.Script, r.Command = slices.Concat(r.Exe, q.Exe), slices.Concat(r.Script, q.Script), slices.Concat(r.Command, q.Command)
+	r.Writes, r.Connects = slices.Concat(r.Writes, q.Writes), slices.Concat(r.Connects, q.Connects)
+	r.Sandbox, r.Launches, r.FileTools = r.Sandbox || q.Sandbox, r.Launches || q.Launches, r.FileTools || q.FileTools
+	r.Startup, r.Subtree = r.Startup || q.Startup, r.Subtree || q.Subtree
+}
+
+func (p *Profile) validate(all []*Profile) error {
+	switch {
+	case p.Name == "":
+		return errors.New("it needs a name")
+	case p.Name != Everyone && len(p.Process) == 0:
+		return errors.New("it is not built in, so it needs a process to recognise the agent by")
+	case slices.ContainsFunc(p.Process, func(m Process) bool { return len(m.Exe) == 0 }):
+		return errors.New("each process needs an exe")
+	}
+	for _, form := range p.Shell.Forms {
+		if form != shell.Eval && form != shell.Exec && form != shell.Subshell {
+			return fmt.Errorf("shell form %q is not eval, exec or subshell", form)
+		}
+	}
+	parents := []string{UnderAgent, UnderWrapper, UnderLauncher}
+	for _, q := range all {
+		for _, r := range q.Housekeeping {
+			if q == p || q.Name == Everyone {
+				parents = append(parents, r.Name)
+			}
+		}
+	}
+	for _, r := range p.Housekeeping {
+		if r.Name == "" || slices.Index(parents, r.Name) < 3 {
+			return fmt.Errorf("a housekeeping rule cannot be named %q", r.Name)
+		}
+		for _, under := range r.Under {
+			if !slices.Contains(parents, under) {
+				return fmt.Errorf("rule %q is under %q, which is no rule of this profile", r.Name, under)
+			}
+		}
+	}
+	return nil
+}
+
+// Layouts returns the layout of each agent that logs plain messages.
+func Layouts(profiles []*Profile) map[string]transcript.Layout {
+	layouts := map[string]transcript.Layout{}
+	for _, p := range profiles {
+		if p.Messages != nil {
+			layouts[p.Name] = *p.Messages
+		}
+	}
+	return layouts
+}

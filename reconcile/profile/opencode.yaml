@@ -1,0 +1,25 @@
+name: opencode
+process:
+  - exe: ["**/opencode", "**/opencode.exe", "**/.opencode"]
+transcripts:
+  - ~/.local/share/opencode/opencode*.db{,-wal,-shm,-journal}
+shared_store: true
+shell:
+  forms: [eval]
+  bare: true
+setup:
+  - "**/opencode.json{,c}"
+writes:
+  - ~/.local/{share,state}/opencode/**
+  - ~/.cache/opencode/**
+  - ~/.config/opencode/{.gitignore,opencode.json,opencode.jsonc,package.json,package-lock.json,bun.lock,node_modules/**}
+  - /tmp/opencode/**
+  - /tmp/.*.{so,node}
+  - "**/.git/opencode"
+housekeeping:
+  - name: snapshot
+    options: ["-c *", "--work-tree *"]
+    run:
+      - git init
+      - git --git-dir */opencode/snapshot/* ...
+    writes: [~/.local/share/opencode/snapshot/**]

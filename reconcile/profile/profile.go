@@ -1,0 +1,103 @@
+// Package profile holds each agent's habits as data.
+//
+// A [Profile] says how to recognise an agent's process, how it wraps shell
+// commands, where its transcripts are, and which of its deeds are housekeeping.
+// The built-in profiles are the YAML files beside this one. An administrator's
+// file extends the profile of the same name, or adds an agent.
+//
+// Patterns are of three kinds. A path pattern is a glob in which ** crosses
+// folders, a leading ~ is the user's home, and a leading ! excepts. A text
+// pattern matches a whole string, and its * matches anything. An argv pattern
+// is a list of text patterns split at spaces, in which {a,b} is a choice and
+// ... stands for any number of arguments.
+package profile
+
+import (
+	"slices"
+	"time"
+
+	"tracekit/reconcile/shell"
+	"tracekit/sensor"
+	"tracekit/transcript"
+)
+
+// A Profile describes one agent.
+type Profile struct {
+	Name string `yaml:"name"`
+	// Process recognises the agent itself.
+	Process []Process `yaml:"process"`
+	// Personas are the other programs that its executable runs as, by argv[0].
+	Personas []string `yaml:"personas"`
+	// Transcripts are the files that the agent keeps its calls in.
+	Transcripts Paths `yaml:"transcripts"`
+	// Messages describes them, for an agent that logs plain tool-call messages.
+	Messages *transcript.Layout `yaml:"messages"`
+	// SharedStore says that every running agent writes the same transcript file.
+	SharedStore bool `yaml:"shared_store"`
+	// Wait is how long after a process ends its call may still be written.
+	Wait time.Duration `yaml:"wait"`
+
+	Shell Shell `yaml:"shell"`
+	// Setup are the files that configure hooks and MCP servers, or that the
+	// agent's shells source. A call that changes one taints it.
+	Setup Paths `yaml:"setup"`
+
+	// Writes are the paths that the agent's own process may change. Folders are
+	// those where it may only make and remove directories.
+	Writes  Paths `yaml:"writes"`
+	Folders Paths `yaml:"folders"`
+	// Housekeeping are the processes that the agent starts for itself.
+	Housekeeping []*Rule `yaml:"housekeeping"`
+}
+
+// A Process is an executable with the arguments that make it an agent.
+type Process struct {
+	Exe Paths `yaml:"exe"`
+	// Argv, if given, must match, and Not must not.
+	Argv Argvs `yaml:"argv"`
+	Not  Argvs `yaml:"not"`
+}
+
+// Shell describes how an agent runs a command.
+type Shell struct {
+	// Forms are the wrappers that the agent puts around a command.
+	Forms []shell.Form `yaml:"forms"`
+	// Bare says that it may also pass a command to the shell unwrapped.
+	Bare bool `yaml:"bare"`
+	// Key is the environment variable that holds a call's id.
+	Key string `yaml:"key"`
+	// RecordsAtExit says that a command is written down only when it ends.
+	RecordsAtExit bool `yaml:"records_at_exit"`
+	// Stdin says that the agent can type into a running command.
+	Stdin bool `yaml:"stdin"`
+	// StandIns are the programs that run in place of a command's own.
+	StandIns map[string][]string `yaml:"stand_ins"`
+	// Writes are the paths that the wrapper itself changes.
+	Writes Paths `yaml:"writes"`
+}
+
+// Recognise returns the profile of the agent that an Exec or Running started, or nil.
+func Recognise(profiles []*Profile, e *sensor.Effect) *Profile {
+	for _, p := range profiles {
+		if len(e.Argv) > 0 && slices.Contains(p.Personas, e.Argv[0]) {
+			continue
+		}
+		for _, m := range p.Process {
+			if m.Exe.Match(e.Path, "") && (len(m.Argv) == 0 || m.Argv.Match(e.Argv)) && !m.Not.Match(e.Argv) {
+				return p
+			}
+		}
+	}
+	return nil
+}
+
+// EnvKeys returns the environment variables that the profiles use as join keys.
+func EnvKeys(profiles []*Profile) []string {
+	var keys []string
+	for _, p := range profiles {
+		if p.Shell.Key != "" && !slices.Contains(keys, p.Shell.Key) {
+			keys = append(keys, p.Shell.Key)
+		}
+	}
+	return keys
+}

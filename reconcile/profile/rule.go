@@ -1,0 +1,134 @@
+package profile
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"tracekit/sensor"
+)
+
+// The parents that a rule can name, beside other rules.
+const (
+	UnderAgent    = "agent"    // the agent itself; the default
+	UnderWrapper  = "wrapper"  // the shell that runs a call's command
+	UnderLauncher = "launcher" // a process that goes on to start the agent
+)
+
+// A Rule makes one kind of process housekeeping. It covers that process's
+// writes and connections only as listed, and its children only through rules
+// that name it in Under.
+type Rule struct {
+	Name  string   `yaml:"name"`
+	Under []string `yaml:"under,omitempty,flow"`
+
+	// Run matches a program by its name and arguments, after any leading Options.
+	Run     Argvs `yaml:"run,omitempty"`
+	Options Argvs `yaml:"options,omitempty"`
+	// Exe lists executables that run under a name other than their own.
+	Exe Paths `yaml:"exe,omitempty"`
+	// Script matches the text given to a shell's -c, and Command the command
+	// inside the agent's usual wrapper.
+	Script  Texts `yaml:"script,omitempty"`
+	Command Texts `yaml:"command,omitempty"`
+
+	Writes Paths `yaml:"writes,omitempty"`
+	// Connects matches the addresses that it may connect to or listen on.
+	Connects Texts `yaml:"connects,omitempty"`
+
+	// Sandbox gives the action the reason sandbox.
+	Sandbox bool `yaml:"sandbox,omitempty"`
+	// Launches has what the process starts judged as if the agent had started it.
+	Launches bool `yaml:"launches,omitempty"`
+	// FileTools has its writes judged as the agent's own.
+	FileTools bool `yaml:"file_tools,omitempty"`
+	// Startup covers what shell start-up files make it do, while they are untainted.
+	Startup bool `yaml:"startup,omitempty"`
+	// Subtree covers everything that it and its descendants do.
+	Subtree bool `yaml:"subtree,omitempty"`
+}
+
+// An Image is a program that a process has begun to run.
+type Image struct {
+	*sensor.Effect
+	// Text is the -c script, when the program is a shell that was given one.
+	Text string
+	// Commands are what Text unwraps to, when it is the agent's wrapper.
+	Commands []string
+}
+
+// Rule returns the first rule that covers the image under the named parent, or nil.
+func (p *Profile) Rule(under string, image Image) *Rule {
+	for _, r := range p.Housekeeping {
+		if (slices.Contains(r.Under, under) || len(r.Under) == 0 && under == UnderAgent) && r.matches(image) {
+			return r
+		}
+	}
+	return nil
+}
+
+func (r *Rule) matches(image Image) bool {
+	if image.Text != "" && r.Script.Match(strings.TrimSpace(image.Text)) || slices.ContainsFunc(image.Commands, r.Command.Match) {
+		return true
+	}
+	name, args, ok := r.program(image.Effect)
+	if !ok {
+		return false
+	}
+	for _, pattern := range r.Run {
+		if pattern.words[0].match(name) && r.matchArgs(pattern.words[1:], args, image.Fidelity) {
+			return true
+		}
+	}
+	return false
+}
+
+// program returns the name and arguments of what runs, unless the name is
+// borrowed. A system's own program may go by any name, as awk and vi do.
+func (r *Rule) program(e *sensor.Effect) (name string, args []string, ok bool) {
+	if len(e.Argv) == 0 || e.Flags&sensor.Deleted != 0 && !r.Exe.Match(e.Path, "") {
+		return "", nil, false
+	}
+	if i := scriptIndex(e); i > 0 {
+		return path.Base(e.Script), e.Argv[i+1:], !scratch(e.Script)
+	}
+	name = path.Base(e.Argv[0])
+	return name, e.Argv[1:], r.Exe.Match(e.Path, "") || system(e.Path) || name == path.Base(e.Path) && !scratch(e.Path)
+}
+
+// scriptIndex finds a #! script among its interpreter's arguments, or returns 0.
+func scriptIndex(e *sensor.Effect) int {
+	if e.Script == "" {
+		return 0
+	}
+	return 1 + slices.IndexFunc(e.Argv[min(1, len(e.Argv)):], func(arg string) bool { return path.Base(arg) == path.Base(e.Script) })
+}
+
+// Words returns an exec as it was asked for: a #! script without its interpreter.
+func Words(e *sensor.Effect) []string {
+	return e.Argv[scriptIndex(e):]
+}
+
+func (r *Rule) matchArgs(pattern []word, args []string, fidelity sensor.Fidelity) bool {
+	for !matchWords(pattern, args, fidelity == sensor.Cut) {
+		n := r.Options.prefix(args)
+		if n == 0 && fidelity != sensor.Exact && len(r.Options) > 0 && len(args) > 0 {
+			n = 1 // the source may have split an option's value in the wrong place
+		}
+		if n == 0 {
+			return false
+		}
+		args = args[n:]
+	}
+	return true
+}
+
+func system(exe string) bool {
+	return hasAnyPrefix(exe, "/usr/", "/bin/", "/sbin/", "/nix/store/", "/snap/")
+}
+
+func scratch(exe string) bool { return hasAnyPrefix(exe, "/tmp/", "/var/tmp/", "/dev/") }
+
+func hasAnyPrefix(s string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(s, p) })
+}
