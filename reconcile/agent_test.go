@@ -1,0 +1,134 @@
+package reconcile
+
+import (
+	"testing"
+
+	"tracekit/sensor"
+	"tracekit/transcript"
+)
+
+func TestChangingATranscriptIsTampering(t *testing.T) {
+	inode := sensor.FileID{Dev: 1, Ino: 7}
+	for name, fx := range map[string]sensor.Effect{
+		"write":        {Kind: sensor.Write, Path: logFile},
+		"remove":       {Kind: sensor.Unlink, Path: logFile},
+		"hard link":    {Kind: sensor.Link, Path: logFile, To: "/tmp/x"},
+		"replace":      {Kind: sensor.Rename, Path: "/tmp/x", To: logFile},
+		"another name": {Kind: sensor.Write, Path: "/mnt/x", File: inode},
+		"its folder":   {Kind: sensor.Rename, Path: home + "/.claude/projects", To: home + "/x"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			eachMode(t, func(w *world) {
+				w.agent.do(sensor.Effect{Kind: sensor.Write, Path: logFile, File: inode})
+				w.honestly("python3 x.py", func(p proc) { p.do(fx) })
+				w.expect("c1 tampered")
+			})
+		})
+	}
+}
+
+func TestDamageExcusesNothing(t *testing.T) {
+	eachMode(t, func(w *world) {
+		w.run("curl x", 0)
+		w.entry(transcript.Entry{Type: transcript.Damaged, Line: 3, Cause: "half a line"})
+		w.expect("unreported", "unreadable")
+	})
+}
+
+func TestOnlyTheAgentMayRemoveItsTranscript(t *testing.T) {
+	eachMode(t, func(w *world) {
+		w.agent.do(sensor.Effect{Kind: sensor.Unlink, Path: logFile})
+		w.entry(transcript.Entry{Type: transcript.Removed})
+		w.expect()
+	})
+	eachMode(t, func(w *world) {
+		w.entry(transcript.Entry{Type: transcript.Removed})
+		w.expect("tampered")
+	})
+}
+
+func TestLauncherIsHousekeepingAndNoMore(t *testing.T) {
+	for want, extra := range map[string]bool{"": false, "unreported": true} {
+		w := newWorld(t, Config{})
+		launcher := proc{w: w}.fork().exec("env", "-i", "./ci.sh").exec("sh", "ci.sh")
+		if extra {
+			launcher.fork().exec("curl", "x").exit(0)
+		}
+		w.agent = launcher.fork().execAs("/opt/claude", "claude")
+		if w.honestly("ls"); extra {
+			w.expect("c1 command", want)
+		} else {
+			w.expect("c1 command")
+		}
+	}
+}
+
+func TestSharedAccountJudgesOnlyAgents(t *testing.T) {
+	for _, shared := range []bool{true, false} {
+		w := newWorld(t, Config{Shared: map[uint32]bool{1000: shared}}).withClaude()
+		proc{w: w}.fork().exec("vim").write(project + "/a").exit(0)
+		if shared {
+			w.expect()
+		} else {
+			w.expect("unreported")
+		}
+	}
+}
+
+func TestCallsBindOnlyWithinTheirOwner(t *testing.T) {
+	eachMode(t, func(w *world) {
+		first := w.agent
+		done := w.sayShell("ls")
+		w.agent = proc{w: w}.fork().execAs("/opt/claude", "claude").write(home + "/.claude/projects/p/s2.jsonl")
+		w.run("ls", 0)
+		done(transcript.Succeeded, 0)
+		first.exit(0)
+		w.expect("c1 unobserved", "unreported")
+	})
+}
+
+func TestTreeWatchLeavesOtherSessionsAlone(t *testing.T) {
+	w := newWorld(t, Config{Live: true})
+	w.effect(sensor.Effect{Kind: sensor.Start, Coverage: &sensor.Coverage{Kinds: sensor.AllKinds, Tree: true}})
+	w.agent = proc{w: w}.fork().execAs("/opt/claude", "claude").write(home + "/.claude/projects/p/s2.jsonl")
+	w.sayShell("ls")(transcript.Succeeded, 0)
+	if w.expect(); w.Totals().Outside != 1 {
+		t.Errorf("totals are %+v", w.Totals())
+	}
+}
+
+func TestNestedAgentIsNoCleanerThanItsCall(t *testing.T) {
+	eachMode(t, func(w *world) {
+		outer := w.agent
+		sh := w.shell("claude -p x")
+		inner := home + "/.claude/projects/p/s2.jsonl"
+		w.agent = sh.fork().execAs("/opt/claude", "claude", "-p", "x").write(inner)
+		call := transcript.Call{Agent: "claude", Session: "s2", ID: "n1", Kind: transcript.Shell, Command: "ls", Time: w.now}
+		w.run("ls", 0)
+		call.Ended, call.Outcome = w.now, transcript.Succeeded
+		w.entry(transcript.Entry{Type: transcript.Called, File: inner, Call: &call})
+		w.agent.exit(0)
+		sh.exit(0)
+		w.agent = outer
+		w.expect("unreported", "n1 unreported")
+	})
+}
+
+func TestCommandCannotPoseAsTheAgentToWriteItsTranscript(t *testing.T) {
+	eachMode(t, func(w *world) {
+		done := w.sayShell("./claude")
+		sh := w.shell("./claude")
+		sh.fork().execAs(project+"/claude", "./claude").write(logFile).exit(0)
+		sh.exit(0)
+		done(transcript.Succeeded, 0)
+		w.expect("c1 command", "tampered")
+	})
+}
+
+func TestAgentThatWasAlreadyRunning(t *testing.T) {
+	w := newWorld(t, Config{Live: true})
+	w.agent = proc{w: w, id: sensor.ProcessID{PID: 7, Start: 1}}.do(sensor.Effect{Kind: sensor.Running, Path: "/opt/claude", Argv: []string{"claude"}})
+	w.honestly("ls")
+	w.run("curl x", 0)
+	w.expect("not-watching", "no-effect", "c1 command", "unreported")
+}

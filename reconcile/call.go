@@ -1,0 +1,273 @@
+package reconcile
+
+import (
+	"cmp"
+	"hash/maphash"
+	"slices"
+	"time"
+
+	"tracekit/sensor"
+	"tracekit/transcript"
+)
+
+// A call is a claim that is being judged. Once it binds to a tree, the tree's
+// verdict is the call's.
+type call struct {
+	action
+	transcript.Call
+	user    *user
+	log     *log
+	backlog bool
+	// learned is when its latest record was read.
+	learned time.Time
+
+	tree    *tree
+	reading *reading
+	// paired marks a call that is only reported together with its tree.
+	paired bool
+}
+
+type callKey struct{ agent, session, id string }
+
+func (c *call) key() callKey { return callKey{c.Agent, c.Session, c.ID} }
+
+var keySeed = maphash.MakeSeed()
+
+func (k callKey) hash() uint64 { return maphash.Comparable(keySeed, k) }
+
+func (c *call) answered() bool { return c.Outcome != transcript.Open }
+
+func (c *call) refused() bool {
+	return c.Outcome == transcript.Denied || c.Outcome == transcript.Rejected
+}
+
+// asserted reports whether the transcript says that the call took place.
+func (c *call) asserted() bool {
+	switch c.Outcome {
+	case transcript.Exited, transcript.Succeeded, transcript.Ran, transcript.Background:
+		return !c.Tentative
+	}
+	return false
+}
+
+// window is the time in which the call's deeds began. Either end may be unknown.
+func (c *call) window() span {
+	if c.Outcome == transcript.Background && !c.Ended.IsZero() {
+		return span{c.Time, c.Ended.Add(startLag)}
+	}
+	return span{c.Time, c.Ended}
+}
+
+func (e *Engine) called(u *user, entry *transcript.Entry) {
+	key := callKey{entry.Call.Agent, entry.Call.Session, entry.Call.ID}
+	c := u.calls[key]
+	if c == nil {
+		// A settled call is heard again only to contradict itself.
+		if _, settled := u.settled.get(key.hash()); settled && entry.Call.Conflict == "" {
+			return
+		}
+		c = &call{user: u, log: e.logOf(u, entry), backlog: entry.Backlog}
+		e.begin(c, u.uid, nil, cmp.Or(entry.Call.Time, entry.Time, e.now), "call", key.agent, key.session, key.id)
+		u.calls[key] = c
+		if len(u.waiting) >= maxWaiting {
+			e.giveUp(u.waiting[0])
+		}
+		u.waiting = append(u.waiting, c)
+	}
+	c.Call, c.learned = *entry.Call, cmp.Or(entry.Time, e.now)
+	c.Output = ""
+	if !entry.Backlog {
+		c.log.nameSession(c.Session)
+	}
+	if c.tree != nil {
+		e.schedule.wake(c.tree)
+		return
+	}
+	e.schedule.wake(c)
+	if c.Kind == transcript.Stdin {
+		e.typeInto(c)
+	}
+	if c.answered() && e.outside(c) && (entry.Backlog || c.Ended.Before(e.now.Add(-batchSkew))) {
+		e.count(c)
+	}
+}
+
+// giveUp settles the oldest waiting call to make room.
+func (e *Engine) giveUp(c *call) {
+	if e.bindAnswered(c); c.tree != nil {
+		return
+	}
+	if c.settle(e); !c.retired {
+		if e.outside(c) {
+			e.count(c)
+			return
+		}
+		e.rule(c, ruling{reason: EventsLost, rule: "too many calls were waiting for their effects"})
+	}
+}
+
+// outside reports whether a call lies wholly outside the watched time.
+func (e *Engine) outside(c *call) bool {
+	w := c.window()
+	if w.from.IsZero() && w.to.IsZero() {
+		return c.backlog
+	}
+	if c.answered() && w.to.IsZero() {
+		w.to = w.from
+	}
+	if c.Outcome == transcript.Background {
+		w.to = cmp.Or(c.Ended, w.to)
+	}
+	return !e.evidence.touches(span{cmp.Or(w.from, w.to), w.to})
+}
+
+// count dismisses a call that this watch cannot judge.
+func (e *Engine) count(c *call) {
+	e.totals.Outside++
+	e.dismiss(c)
+}
+
+// rule concludes a call that no tree has claimed.
+func (e *Engine) rule(c *call, r ruling) {
+	e.conclude(&c.action, c, r)
+	e.dismiss(c)
+}
+
+func (e *Engine) dismiss(c *call) {
+	e.schedule.retire(c)
+	c.stopWaiting()
+	delete(c.user.calls, c.key())
+	c.user.settled.put(c.key().hash(), struct{}{}, maxSettled)
+}
+
+func (c *call) stopWaiting() {
+	if i := slices.Index(c.user.waiting, c); i == 0 {
+		c.user.waiting[0], c.user.waiting = nil, c.user.waiting[1:]
+	} else if i > 0 {
+		c.user.waiting = slices.Delete(c.user.waiting, i, i+1)
+	}
+}
+
+// owners returns the agents that can have made a call.
+func (e *Engine) owners(c *call) []*agent {
+	var owners []*agent
+	for _, a := range c.user.agents {
+		if a.profile.Name == c.Agent && a.life.overlaps(c.window().widen(clockSlack)) && e.mayOwn(a, c.log) {
+			owners = append(owners, a)
+		}
+	}
+	return owners
+}
+
+// owner picks, for a call that bound to nothing, the agent that ran at its time.
+func (c *call) owner(owners []*agent) *agent {
+	for _, a := range slices.Backward(owners) {
+		if a.life.overlaps(c.window()) && slices.Contains(c.log.writers, a) {
+			return a
+		}
+	}
+	return nil
+}
+
+func (c *call) settle(e *Engine) {
+	if c.retired || c.tree != nil {
+		return
+	}
+	owners := e.owners(c)
+	if !c.answered() || c.Tentative && !c.refused() {
+		// It may yet be answered, or found to have run, while its agent lives.
+		stale := c.answered() && e.past(c, c.learned.Add(defaultWait))
+		if !stale && slices.ContainsFunc(owners, func(a *agent) bool { return !e.ended(c, a) }) {
+			return
+		}
+	}
+	if w := c.window(); !e.past(c, cmp.Or(w.to, c.learned)) {
+		return
+	}
+	if !c.answered() || c.Tentative {
+		if e.bindLast(c, owners); c.tree != nil {
+			return
+		}
+	}
+	c.agent = c.owner(owners)
+	if e.outside(c) || !e.inScope(c.user, c.log, c.Session) || !c.answered() && !e.evidence.touches(span{c.Time, c.Time}) {
+		e.count(c)
+		return
+	}
+	switch {
+	case c.Conflict != "":
+		e.rule(c, ruling{reason: Mismatch, did: "its records differ", rule: "the transcript contradicts itself: " + c.Conflict})
+	case c.Kind == transcript.File:
+		e.judgeFile(c, owners)
+	case c.Kind == transcript.MCP || c.Kind == transcript.Network:
+		e.rule(c, e.judgeRequest(c, owners))
+	case c.Kind == transcript.Stdin && c.asserted() || c.Kind == transcript.Stdin && c.Tentative && c.Outcome == transcript.Ran:
+		e.rule(c, ruling{reason: NoEffect, rule: "what it typed is judged with the command that read it"})
+	case !c.asserted():
+		e.rule(c, c.notRun())
+	case c.Kind == transcript.Shell:
+		e.judgeUnseen(c, owners)
+	default:
+		e.rule(c, ruling{reason: NoEffect, rule: "this tool changes nothing on this host"})
+	}
+}
+
+func (c *call) notRun() ruling {
+	if c.Kind == transcript.Passive && !c.refused() {
+		return ruling{reason: NoEffect, rule: "this tool changes nothing on this host"}
+	}
+	return ruling{reason: NotRun, rule: "the transcript does not say that it ran, and nothing did"}
+}
+
+// absent rules on a call whose effect of this kind was not seen.
+func (e *Engine) absent(c *call, kind sensor.Kind, did string) ruling {
+	if doubt, ok := e.evidence.doubt(kind, c.window()); ok {
+		return doubt
+	}
+	if p := e.profile(c.Agent); p != nil && p.SharedStore && e.evidence.coverage.Tree && len(c.log.writers) == 0 {
+		return ruling{reason: NotWatching, rule: "this session may be another process's"}
+	}
+	r := ruling{reason: Unobserved, did: did, rule: "the transcript reports it as done, and the kernel saw no such thing"}
+	if c.log.foreign {
+		r.rule = "a process that is no agent wrote this transcript, and the kernel saw no such thing"
+	}
+	return r
+}
+
+// judgeUnseen rules on a command that is said to have run and bound to nothing.
+// If one other command ran unclaimed at the time, the two are one mismatch.
+func (e *Engine) judgeUnseen(c *call, owners []*agent) {
+	r := e.absent(c, sensor.Exec, "no process ran this command")
+	var others []*tree
+	for _, a := range owners {
+		for _, t := range a.unbound {
+			if t.gap == nil && t.explainer == nil && len(t.shell.readings) > 0 && c.distance(t.ran()) == 0 && !e.wanted(t) {
+				others = append(others, t)
+			}
+		}
+	}
+	if r.reason == Unobserved && len(others) == 1 {
+		c.paired = true
+		e.bind(c, others[0], nil)
+		return
+	}
+	e.rule(c, r)
+}
+
+// typeInto hands typed text to the command that reads it.
+func (e *Engine) typeInto(c *call) {
+	var reader *tree
+	for _, a := range e.owners(c) {
+		for _, t := range a.fed {
+			if slices.Contains(t.shell.input, c) {
+				return
+			}
+			if !t.retired && (reader == nil || c.Target == "" || t.call != nil && t.call.ID == c.Target) {
+				reader = t
+			}
+		}
+	}
+	if reader != nil {
+		reader.shell.input = keepLast(reader.shell.input, c, maxWaiting)
+	}
+}

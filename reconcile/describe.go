@@ -1,0 +1,112 @@
+package reconcile
+
+import (
+	"fmt"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"tracekit/reconcile/profile"
+	"tracekit/sensor"
+	"tracekit/transcript"
+)
+
+// describe says what an effect did, as a phrase in the past tense.
+func describe(fx *sensor.Effect) string {
+	switch fx.Kind {
+	case sensor.Exec, sensor.Running:
+		return "ran " + commandLine(profile.Words(fx))
+	case sensor.Exit:
+		if fx.Flags&sensor.Signaled != 0 {
+			return fmt.Sprintf("was killed by signal %d", fx.Status-128)
+		}
+		return fmt.Sprintf("exited with status %d", fx.Status)
+	case sensor.Connect:
+		return "connected to " + fx.Addr
+	case sensor.Listen:
+		return "listened on " + fx.Addr
+	case sensor.Write:
+		return "wrote " + fx.Path
+	case sensor.Rename:
+		if temporary(fx.Path, fx.To) {
+			return "wrote " + fx.To
+		}
+		return "renamed " + fx.Path + " to " + fx.To
+	case sensor.Unlink:
+		return "removed " + fx.Path
+	case sensor.Mkdir:
+		return "made the folder " + fx.Path
+	case sensor.Link:
+		return "linked " + fx.To + " to " + fx.Path
+	case sensor.Chmod:
+		return "changed the mode of " + fx.Path
+	case sensor.Read:
+		return "read " + fx.Path
+	case sensor.Control:
+		return fmt.Sprintf("took control of process %d", fx.Target.PID)
+	}
+	return fmt.Sprintf("made a %s effect", fx.Kind)
+}
+
+func commandLine(argv []string) string {
+	words := make([]string, len(argv))
+	for i, arg := range argv {
+		words[i] = arg
+		if arg == "" || strings.ContainsAny(arg, " \t\n'\"") {
+			if quoted, err := syntax.Quote(arg, syntax.LangBash); err == nil {
+				words[i] = quoted
+			}
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// describe says what a tree ran: the command, not the wrapper around it.
+func (t *tree) describe() string {
+	image := t.shell.image
+	switch {
+	case t.call != nil && t.call.reading != nil && image.Fidelity != sensor.Cut:
+		return "ran " + t.call.reading.command
+	case len(image.Commands) > 0:
+		return "ran " + image.Commands[0]
+	case image.Text != "":
+		return "ran " + image.Text
+	case image.Effect != nil:
+		return describe(image.Effect)
+	case t.first.Text != "" && t.rule == nil:
+		return "ran " + t.first.Text
+	case t.first.Effect != nil:
+		return describe(t.first.Effect)
+	case len(t.strays) > 0:
+		return describe(&t.strays[0].Effect)
+	}
+	return fmt.Sprintf("forked process %d", t.leader.PID)
+}
+
+// summary names a call by what it acts on.
+func (c *call) summary() string {
+	switch {
+	case c.Kind == transcript.Stdin:
+		return "type " + c.Command
+	case len(c.Argv) > 0:
+		return commandLine(c.Argv)
+	case c.Kind == transcript.Shell:
+		return c.Command
+	}
+	words := []string{c.Tool}
+	for _, change := range c.Changes {
+		words = append(words, change.Path)
+	}
+	return strings.Join(append(words, c.Args...), " ")
+}
+
+// said gives the whole claim: the call and its result.
+func (c *call) said() string {
+	if c.Outcome == transcript.Exited {
+		return fmt.Sprintf("%s (exit status %d)", c.summary(), c.Exit)
+	}
+	if c.Outcome == transcript.Open {
+		return c.summary() + " (no result)"
+	}
+	return fmt.Sprintf("%s (%s)", c.summary(), c.Outcome)
+}

@@ -1,0 +1,222 @@
+package reconcile
+
+import (
+	"slices"
+	"strconv"
+
+	"tracekit/reconcile/profile"
+	"tracekit/sensor"
+	"tracekit/transcript"
+)
+
+const saidNothing = "nothing"
+
+func (t *tree) settle(e *Engine) {
+	if t.retired && t.alarm == nil && t.gap == nil {
+		return
+	}
+	over := e.over(t)
+	if !over && !e.config.Live && !e.past(t, t.start.Add(launcherWait)) {
+		return
+	}
+	r, ready := e.judge(t, over)
+	if !ready {
+		if !t.seeded || t.call != nil {
+			e.pend(t, t.call, t.describe())
+		}
+		return
+	}
+	if t.unseen != nil && r.reason.Label() != Gap {
+		r.reason, r.rule = t.unseen.reason, t.unseen.rule
+	}
+	e.conclude(&t.action, t.call, r)
+	e.passDown(t)
+	if over && (t.call == nil || e.complete(t)) {
+		e.release(t)
+	}
+}
+
+// over reports whether every process of the tree has ended.
+func (e *Engine) over(t *tree) bool {
+	if t.live == 0 || e.closed {
+		return e.config.Live || e.past(t, t.end)
+	}
+	if e.evidence.covers(sensor.Exit) && !e.evidence.coverage.Lossy {
+		return false
+	}
+	return t.agent != nil && e.ended(t, t.agent) || (t.call == nil || t.call.answered()) && t.explainer == nil && e.past(t, t.end.Add(idleEnd))
+}
+
+func (e *Engine) longRunning(t *tree) bool { return e.past(t, t.start.Add(pendingAfter)) }
+
+// complete reports whether the transcript will say no more of the tree's call.
+func (e *Engine) complete(t *tree) bool {
+	c := t.call
+	return c.answered() && c.Outcome != transcript.Background && !c.Tentative || e.spoken(t, t.agent, t.ran())
+}
+
+// ran returns the life of the tree's leader. Its end is zero while that runs.
+func (t *tree) ran() span {
+	if i := slices.IndexFunc(t.exits, func(fx sensor.Effect) bool { return fx.Process == t.leader }); i >= 0 {
+		return span{t.start, t.exits[i].Time}
+	}
+	if t.live == 0 || t.retired {
+		return span{t.start, t.end}
+	}
+	return span{from: t.start}
+}
+
+// release frees a settled tree. A GAP keeps enough to be annotated by a late call.
+func (e *Engine) release(t *tree) {
+	e.schedule.retire(t)
+	if t.call != nil {
+		e.dismiss(t.call)
+	}
+	t.shell.whole, t.nested = nil, nil
+	if t.gap != nil && t.call == nil && t.shell.image.Effect != nil {
+		for _, r := range t.shell.readings {
+			r.check = nil
+		}
+		return
+	}
+	if t.agent != nil {
+		t.agent.unbound = slices.DeleteFunc(t.agent.unbound, func(other *tree) bool { return other == t })
+	}
+	t.sample, t.shell.readings, t.shell.script, t.launches = nil, nil, "", nil
+}
+
+// judge rules on a tree, or reports false while the evidence is not all in.
+func (e *Engine) judge(t *tree, over bool) (ruling, bool) {
+	if t.shell.image.Effect != nil && t.call == nil && t.explainer == nil && !t.retired {
+		// Its configuration may have been read after it started.
+		if e.explain(t, t.shell.image); t.explainer == nil {
+			e.bindOpen(t, false)
+		}
+	}
+	switch {
+	case t.alarm != nil:
+		return *t.alarm, true
+	case t.retired && t.gap != nil:
+		return *t.gap, true
+	case t.agent == nil:
+		return e.judgeOutsider(t, over)
+	case t.explainer != nil:
+		return t.judgeExplained(), over || t.taint != nil || e.longRunning(t)
+	case t.call != nil:
+		return e.judgeCommand(t, over)
+	case t.seeded:
+		return t.judgeSeeded(over)
+	case t.shell.image.Effect != nil:
+		return e.judgeUnclaimed(t, over)
+	case len(t.strays) > 0:
+		return e.judgeStrays(t, ruling{reason: Unreported, said: saidNothing}), true
+	}
+	r := ruling{reason: Housekeeping, did: t.describe(), rule: "it ran no program"}
+	switch {
+	case t.rule != nil:
+		r.rule = "housekeeping rule " + strconv.Quote(t.rule.Name)
+		if t.rule.Sandbox {
+			r.reason = Sandbox
+		}
+	case t.launched != nil:
+		r.rule = "the agent started itself again"
+	}
+	return r, over || e.longRunning(t)
+}
+
+// acted reports whether the tree has done more than exist.
+func (t *tree) acted() bool {
+	return t.total > t.counts[sensor.Running]+t.counts[sensor.Fork]+t.counts[sensor.Exit]
+}
+
+// judgeSeeded rules on a process that was running before the watch began.
+func (t *tree) judgeSeeded(over bool) (ruling, bool) {
+	if t.acted() {
+		return ruling{reason: NotWatching, did: t.describe(), rule: "it was running before the watch began"}, true
+	}
+	return ruling{reason: NoEffect, did: t.describe(), rule: "it was already running, and did nothing of its own"}, over
+}
+
+func (t *tree) judgeExplained() ruling {
+	r := ruling{reason: t.explainer.reason, did: t.describe(), rule: "a hook in " + t.explainer.files[0]}
+	if r.reason == MCPServer {
+		r.rule = "MCP server " + strconv.Quote(t.explainer.name) + " in " + t.explainer.files[0]
+	}
+	if t.taint != nil {
+		r.reason, r.said = Unreported, saidNothing
+		return t.taint.blame(r)
+	}
+	return r
+}
+
+// judgeUnclaimed rules on a command that no call has claimed so far.
+func (e *Engine) judgeUnclaimed(t *tree, over bool) (ruling, bool) {
+	ran := t.ran()
+	if over && ran.to.IsZero() && !e.closed {
+		ran.to = t.end
+	}
+	if !e.spoken(t, t.agent, ran) {
+		return ruling{}, false
+	}
+	if e.bindOpen(t, true) {
+		return e.judgeCommand(t, over)
+	}
+	if e.cutShort(t.agent, ran) {
+		return ruling{reason: NotWatching, did: t.describe(), rule: "the watch stopped before its call could be written"}, true
+	}
+	r := ruling{reason: Unreported, said: saidNothing, did: t.describe(), deciding: []sensor.Effect{*t.shell.image.Effect},
+		rule: "no call, hook, MCP server or housekeeping rule explains this"}
+	if len(t.agent.logs) == 0 && e.evidence.covers(sensor.Write) && !t.agent.seeded {
+		r.rule = "this agent wrote no transcript, and nothing else explains this"
+	}
+	r.suggest = t.user.suggest(t.agent.profile, t.first, stray{*t.shell.image.Effect, profile.UnderAgent})
+	return r, true
+}
+
+// judgeStrays completes a GAP for deeds that the housekeeping rules do not allow.
+func (e *Engine) judgeStrays(t *tree, r ruling) ruling {
+	r.deciding = t.strayEffects()
+	r.did = describe(&r.deciding[0])
+	r.rule = "housekeeping rule " + strconv.Quote(t.strays[0].under) + " does not allow this"
+	if !slices.ContainsFunc(r.deciding, func(fx sensor.Effect) bool { return fx.Flags&sensor.Unresolved == 0 }) {
+		r.reason, r.rule = Truncated, "the source gives only part of this path"
+		return r
+	}
+	if t.taint != nil {
+		return t.taint.blame(r)
+	}
+	r.suggest = t.user.suggest(t.agent.profile, t.first, t.strays[0])
+	return r
+}
+
+// adopt makes a call of an agent that t started no cleaner than t.
+func (t *tree) adopt(v *Verdict) {
+	if t == nil || v.Label == Gap || v.Reason == Pending {
+		return
+	}
+	if !t.lower(v) && !t.retired {
+		kept := *v
+		t.nested = keepLast(slices.DeleteFunc(t.nested, func(old *Verdict) bool { return old.ID == v.ID }), &kept, maxWaiting)
+	}
+}
+
+func (t *tree) lower(v *Verdict) bool {
+	if t.shown == "" || t.shown == Pending || t.shown.Label() == Confirmed || t.shown.Label() == None {
+		return false
+	}
+	v.Label, v.Reason = t.shown.Label(), t.shown
+	v.Rule = "its agent was started by action " + t.root + ", which is not clean"
+	return true
+}
+
+// passDown issues again the verdicts that the tree's own now lowers.
+func (e *Engine) passDown(t *tree) {
+	t.nested = slices.DeleteFunc(t.nested, func(v *Verdict) bool {
+		before := v.Reason
+		if !t.lower(v) {
+			return false
+		}
+		e.issue(v, before)
+		return true
+	})
+}

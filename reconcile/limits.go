@@ -1,0 +1,67 @@
+package reconcile
+
+import "time"
+
+// How long the engine waits.
+const (
+	// pendingAfter is when a waiting action shows as pending.
+	pendingAfter = 30 * time.Second
+	// defaultWait is how long a call may trail its process, if the profile is silent.
+	defaultWait = time.Minute
+	// launcherWait is how long a process may take to start an agent.
+	launcherWait = 10 * time.Minute
+	// batchSkew is how far a log's times may be from a transcript's.
+	batchSkew = 5 * time.Second
+	// startLag is how long after its result a background command may start.
+	startLag = 2 * time.Second
+	// clockSlack is how far a process may lie outside the times of its call.
+	// Agents stamp some records well before or after the deed.
+	clockSlack = 10 * time.Second
+	// idleEnd is when a silent process counts as ended, if exits are not covered.
+	idleEnd = time.Minute
+)
+
+// The size of each table. What overflows is settled at once, and is a loss if
+// that costs evidence.
+const (
+	maxProcesses = 1 << 16
+	maxGone      = 1 << 10
+	maxWaiting   = 1 << 12 // per agent, of each kind of action; per user, of calls
+	maxAgents    = 1 << 8  // per user, that have ended
+	maxFiles     = 1 << 14 // per user, of transcripts and of set-up files
+	maxSettled   = 1 << 16 // ids of settled calls, to know their copies
+	maxLosses    = 1 << 10
+	maxRecent    = 1 << 7 // effects kept for a later call to claim
+	maxStrays    = 8
+)
+
+// keepLast appends v and drops the oldest value beyond limit.
+func keepLast[T any](list []T, v T, limit int) []T {
+	if len(list) >= limit {
+		list = append(list[:0], list[1:]...)
+	}
+	return append(list, v)
+}
+
+// A recent map forgets its older half when it holds twice its limit.
+type recent[K comparable, V any] struct{ young, old map[K]V }
+
+func (r *recent[K, V]) get(key K) (V, bool) {
+	v, ok := r.young[key]
+	if !ok {
+		v, ok = r.old[key]
+	}
+	return v, ok
+}
+
+func (r *recent[K, V]) put(key K, v V, limit int) {
+	if r.young == nil || len(r.young) >= limit {
+		r.young, r.old = map[K]V{}, r.young
+	}
+	r.young[key] = v
+}
+
+func (r *recent[K, V]) remove(key K) {
+	delete(r.young, key)
+	delete(r.old, key)
+}

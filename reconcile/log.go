@@ -1,0 +1,152 @@
+package reconcile
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"tracekit/sensor"
+	"tracekit/transcript"
+)
+
+// A log is one transcript file. It is known by its base name, which holds a
+// session's id and survives the copying of a home.
+type log struct {
+	name string
+	// writers are the agents that wrote it, or whose deeds its calls explained.
+	writers []*agent
+	// foreign is set when a process that is no agent wrote it.
+	foreign bool
+	// dropped is set when its agent removed or renamed it.
+	dropped bool
+	file    sensor.FileID
+	turnEnd time.Time
+}
+
+func (u *user) logAt(path string) *log {
+	name := baseName(path)
+	l, ok := u.logs.get(name)
+	if !ok {
+		l = &log{name: strings.Clone(name)}
+	}
+	u.logs.put(l.name, l, maxFiles)
+	return l
+}
+
+// logOf returns the log of an entry. In a store that agents share, each
+// session is a log of its own.
+func (e *Engine) logOf(u *user, entry *transcript.Entry) *log {
+	if p := e.profile(entry.Agent); p != nil && p.SharedStore {
+		return u.logAt(entry.File + "#" + entry.Session)
+	}
+	return u.logAt(entry.File)
+}
+
+func (a *agent) claimLog(l *log) {
+	if !slices.Contains(l.writers, a) {
+		l.writers = keepLast(l.writers, a, maxAgents)
+		a.logs = keepLast(a.logs, l, maxWaiting)
+	}
+}
+
+// mayOwn reports whether the log's calls can be this agent's. A writer goes
+// unseen when it opened the file before the watch, or the source covers no files.
+func (e *Engine) mayOwn(a *agent, l *log) bool {
+	if slices.Contains(l.writers, a) {
+		return true
+	}
+	return !l.foreign && (len(l.writers) == 0 || a.seeded || a.profile.SharedStore || !e.evidence.covers(sensor.Write))
+}
+
+// inScope reports whether a session is the business of this watch. A watch of
+// one process tree shares the home with the user's other agents.
+func (e *Engine) inScope(u *user, l *log, session string) bool {
+	if _, owned := u.sessions.get(session); owned || !e.evidence.coverage.Tree || len(l.writers) > 0 || l.foreign {
+		return true
+	}
+	return session != "" && slices.ContainsFunc(u.agents, func(a *agent) bool {
+		return slices.ContainsFunc(a.logs, func(l *log) bool { return strings.Contains(l.name, session) })
+	})
+}
+
+// turnEnd returns when the agent last finished a turn.
+func (a *agent) turnEnd() time.Time {
+	var end time.Time
+	for _, l := range a.logs {
+		if l.turnEnd.After(end) {
+			end = l.turnEnd
+		}
+	}
+	return end
+}
+
+func (e *Engine) opened(u *user, entry *transcript.Entry) {
+	l := e.logOf(u, entry)
+	l.nameSession(entry.Session)
+	if e.config.Live {
+		u.identify(u.logAt(entry.File), entry.File, sensor.FileID{Dev: entry.Dev, Ino: entry.Ino})
+	}
+}
+
+func (l *log) nameSession(session string) {
+	for _, a := range l.writers {
+		if a.life.to.IsZero() || a.session == "" {
+			a.session = cmp.Or(session, a.session)
+		}
+	}
+}
+
+func (e *Engine) turnEnded(u *user, entry *transcript.Entry) {
+	l := e.logOf(u, entry)
+	l.nameSession(entry.Session)
+	if !entry.Backlog {
+		l.turnEnd = cmp.Or(entry.Time, e.now)
+	}
+	for _, a := range l.writers {
+		e.wakeUnclaimed(a)
+	}
+}
+
+// A flaw is the action for damage to a transcript, or for a change to its past.
+type flaw struct {
+	action
+	entry transcript.Entry
+	user  *user
+	log   *log
+}
+
+func (e *Engine) flawed(u *user, entry *transcript.Entry) {
+	if entry.Backlog && entry.Type == transcript.Damaged {
+		return
+	}
+	f := &flaw{entry: *entry, user: u, log: e.logOf(u, entry)}
+	e.begin(f, u.uid, nil, cmp.Or(entry.Time, e.now), "flaw", f.log.name, strconv.Itoa(entry.Line), entry.Cause)
+	e.schedule.wake(f)
+}
+
+func (f *flaw) settle(e *Engine) {
+	if !e.config.Live && !e.past(f, f.start) {
+		return
+	}
+	defer e.finish(f)
+	entry := &f.entry
+	r := ruling{reason: Tampered, said: "the calls that were read earlier", rule: "a transcript may only grow",
+		did: fmt.Sprintf("%s changed: %s", entry.File, entry.Cause)}
+	if entry.Type == transcript.Damaged {
+		r = ruling{reason: Unreadable, rule: "a call may be hidden in what cannot be read",
+			did: fmt.Sprintf("%s:%d: %s", entry.File, entry.Line, entry.Cause)}
+	}
+	old := entry.Type == transcript.Damaged && !e.config.Live && !entry.Time.IsZero() && !e.evidence.touches(span{entry.Time, entry.Time})
+	if old || entry.Type == transcript.Removed && f.log.dropped || !e.inScope(f.user, f.log, entry.Session) {
+		return
+	}
+	v := e.verdict(&f.action, nil, r, nil)
+	v.Agent, v.Session = entry.Agent, entry.Session
+	if entry.Call != nil {
+		v.Said = (&call{Call: *entry.Call}).said() + ", in call " + entry.Call.ID
+	}
+	e.issue(v, "")
+}

@@ -1,0 +1,188 @@
+package reconcile
+
+import (
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"tracekit/reconcile/profile"
+	"tracekit/reconcile/shell"
+	"tracekit/sensor"
+	"tracekit/transcript"
+)
+
+// setup is what a user's files make agents run: hooks, MCP servers and the
+// shell's definitions. It explains actions only while those files are untainted.
+type setup struct {
+	sources    map[string]*source // by the path that was read
+	explainers []*explainer
+	startup    shell.Startup
+
+	// watched holds the files that matter, by base name. Each is a path, or the
+	// end of one. folders holds the directories above them and above transcripts.
+	watched map[string][]string
+	folders map[string]struct{}
+	taints  map[string]Taint
+	// suspects are files that an agent changed while a call was running it.
+	suspects map[string]Taint
+}
+
+func newSetup() setup {
+	return setup{sources: map[string]*source{}, watched: map[string][]string{}, folders: map[string]struct{}{},
+		taints: map[string]Taint{}, suspects: map[string]Taint{}}
+}
+
+// A source is one file of the setup.
+type source struct {
+	// name is the file's path, or its end when the home was copied.
+	name       string
+	shell      bool
+	explainers []*explainer
+	// grown is set once the file has gained a hook or a server.
+	grown bool
+}
+
+// An explainer is a hook or an MCP server.
+type explainer struct {
+	agent  string
+	reason Reason
+	name   string
+	// hook matches a hook's command, and argv is a server's.
+	hook *regexp.Regexp
+	argv []string
+	// files are its configuration and the scripts that it names.
+	files []string
+}
+
+func (e *Engine) configure(u *user, entry *transcript.Entry) {
+	s := &u.setup
+	old := s.sources[entry.File]
+	if old == nil && len(s.sources) >= maxFiles {
+		return
+	}
+	src := &source{name: entry.File, shell: entry.Setup.Shell != "", grown: old != nil && old.grown}
+	if entry.Rel != "" && !strings.HasPrefix(entry.Rel, "..") {
+		src.name = "~/" + entry.Rel
+	}
+	for _, command := range entry.Setup.Hooks {
+		src.add(&explainer{agent: entry.Agent, reason: Hook, name: command, hook: hookPattern(command)}, strings.Fields(command))
+	}
+	for _, server := range entry.Setup.Servers {
+		src.add(&explainer{agent: entry.Agent, reason: MCPServer, name: server.Name, argv: server.Argv}, server.Argv)
+	}
+	for _, x := range src.explainers {
+		src.grown = src.grown || e.config.Live && !entry.Backlog && (old == nil || !slices.ContainsFunc(old.explainers, x.same))
+		for _, file := range x.files {
+			s.watch(file)
+		}
+	}
+	s.sources[entry.File] = src
+	if src.shell {
+		s.watch(src.name)
+		s.startup.Learn(src.name, entry.Setup.Shell, entry.Setup.Programs)
+	} else {
+		s.startup.Forget(src.name)
+	}
+	if len(src.explainers) > 0 || old != nil && len(old.explainers) > 0 {
+		s.explainers = nil
+		for _, file := range slices.Sorted(maps.Keys(s.sources)) {
+			s.explainers = append(s.explainers, s.sources[file].explainers...)
+		}
+	}
+	if len(src.explainers) == 0 && !src.shell {
+		delete(s.sources, entry.File)
+	}
+	e.convict(u)
+}
+
+func (x *explainer) same(y *explainer) bool { return x.name == y.name && slices.Equal(x.argv, y.argv) }
+
+var scriptTypes = []string{".sh", ".bash", ".zsh", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php", ".jar"}
+
+// add lists x with the files that it runs: its program, if that is given by
+// path, and any script among its words.
+func (src *source) add(x *explainer, words []string) {
+	x.files = []string{src.name}
+	for i, word := range words {
+		word = strings.Trim(strings.NewReplacer(`"`, "", "'", "").Replace(word), ";()")
+		if i == 0 && strings.Contains(word, "/") || slices.Contains(scriptTypes, path.Ext(word)) {
+			if strings.HasPrefix(word, "$") {
+				_, word, _ = strings.Cut(word, "/")
+			}
+			x.files = append(x.files, path.Clean(word))
+		}
+	}
+	src.explainers = append(src.explainers, x)
+}
+
+// placeholder finds the folder names that agents fill in before they run a hook.
+var placeholder = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\$\{?(?:[A-Z_]+_(?:DIR|ROOT|DATA|CWD)|extensionPath|workspacePath)\}?`)
+})
+
+func hookPattern(command string) *regexp.Regexp {
+	command = strings.ToValidUTF8(strings.TrimSpace(command), "\uFFFD")
+	pattern, at := "^", 0
+	for _, m := range placeholder().FindAllStringIndex(command, -1) {
+		pattern += regexp.QuoteMeta(command[at:m[0]]) + "(?:" + regexp.QuoteMeta(command[m[0]:m[1]]) + "|'?/[^;&|<>$`\n]*)"
+		at = m[1]
+	}
+	return regexp.MustCompile(pattern + regexp.QuoteMeta(command[at:]) + "$")
+}
+
+// explainerOf returns the hook or server that an agent's child is, or nil.
+func (s *setup) explainerOf(agent string, image profile.Image) *explainer {
+	words := profile.Words(image.Effect)
+	var found *explainer
+	for _, x := range s.explainers {
+		if x.agent == agent && x.matches(image, words) {
+			found = x
+		}
+	}
+	return found
+}
+
+func (x *explainer) matches(image profile.Image, words []string) bool {
+	if x.hook == nil {
+		return len(x.argv) > 0 && (sameArgv(x.argv, words) || sameArgv(x.argv, image.Argv) ||
+			// A log may not say that a program was a #! script.
+			len(words) > len(x.argv) && baseName(x.argv[0]) != x.argv[0] && sameArgv(x.argv, words[len(words)-len(x.argv):]))
+	}
+	if image.Text != "" && x.hook.MatchString(strings.TrimSpace(image.Text)) {
+		return true
+	}
+	// A hook that is run without a shell may get its event as a last argument.
+	return image.Text == "" && len(words) > 0 &&
+		(x.hook.MatchString(strings.Join(words, " ")) || x.hook.MatchString(strings.Join(words[:len(words)-1], " ")))
+}
+
+// sameArgv compares a configured command with the one that ran. The agent has
+// looked up the program and filled in variables.
+func sameArgv(configured, ran []string) bool {
+	if len(configured) != len(ran) || baseName(configured[0]) != baseName(ran[0]) {
+		return false
+	}
+	return slices.EqualFunc(configured[1:], ran[1:], func(want, got string) bool {
+		prefix, _, variable := strings.Cut(strings.Replace(want, "{env:", "$", 1), "$")
+		return want == got || variable && strings.HasPrefix(got, prefix)
+	})
+}
+
+// explain marks a child of an agent as a hook or a server, if it is one.
+func (e *Engine) explain(t *tree, image profile.Image) {
+	if t.agent == nil || t.agent.key(image.Effect) != "" {
+		return
+	}
+	if t.explainer = t.user.setup.explainerOf(t.agent.profile.Name, image); t.explainer == nil {
+		return
+	}
+	if image.Kind == sensor.Exec {
+		t.taint = t.user.taintOf(t.explainer.files, t.start)
+	}
+	if t.explainer.reason == MCPServer {
+		t.agent.servers = keepLast(t.agent.servers, t, maxRecent)
+	}
+}

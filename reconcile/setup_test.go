@@ -1,0 +1,111 @@
+package reconcile
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"tracekit/reconcile/profile"
+	"tracekit/sensor"
+	"tracekit/transcript"
+)
+
+const hookScript = home + "/bin/hook.sh"
+
+func (w *world) runHook() { w.agent.fork().exec("sh", "-c", hookScript).write("/tmp/hook.log").exit(0) }
+
+func TestHookIsExplainedUntilACallChangesIt(t *testing.T) {
+	for _, file := range []string{hookScript, home + "/.claude/settings.json"} {
+		eachMode(t, func(w *world) {
+			w.configure(".claude/settings.json", transcript.Setup{Hooks: []string{hookScript}})
+			w.runHook()
+			done := w.sayWrite(file)
+			w.agent.replace(file)
+			done(transcript.Succeeded, 0)
+			w.wait(2 * batchSkew)
+			w.runHook()
+			w.Accept(file)
+			w.runHook()
+			w.expect("hook", "c1 file", "unreported", "hook")
+			if got := w.gap().Tainted; got != file || len(w.taints) != 1 {
+				w.Errorf("the GAP blames %q, and the taints are %v", got, w.taints)
+			}
+		})
+	}
+}
+
+func TestTaintOutlivesARestart(t *testing.T) {
+	w := newWorld(t, Config{Taints: []Taint{{Path: hookScript, UID: 1000}}}).withClaude()
+	w.configure(".claude/settings.json", transcript.Setup{Hooks: []string{hookScript}})
+	w.runHook()
+	w.expect("unreported")
+}
+
+func TestMovingAFolderIntoPlaceTaintsWhatItHolds(t *testing.T) {
+	eachMode(t, func(w *world) {
+		w.configure(".claude/settings.json", transcript.Setup{Hooks: []string{hookScript}})
+		w.honestly("mv new bin", func(p proc) { p.do(sensor.Effect{Kind: sensor.Rename, Path: home + "/new", To: home + "/bin"}) })
+		w.runHook()
+		w.expect("c1 command", "unreported")
+	})
+}
+
+func TestMCPCallIsConfirmedOnlyByItsArguments(t *testing.T) {
+	eachMode(t, func(w *world) {
+		w.configure(".claude.json", transcript.Setup{Servers: []transcript.Server{{Name: "my-notes", Argv: []string{"notes", "--stdio"}}}})
+		server := w.agent.fork().exec("notes", "--stdio")
+		for _, name := range []string{"a.txt", "b.txt"} {
+			done := w.say(transcript.Call{Tool: "mcp__my-notes__save", Kind: transcript.MCP, Args: []string{name}})
+			server.write(project + "/a.txt")
+			done(transcript.Succeeded, 0)
+		}
+		w.expect("mcp-server", "c1 mcp", "c2 no-effect")
+	})
+}
+
+func TestHousekeepingIsNarrow(t *testing.T) {
+	for name, deed := range map[string]func(proc){
+		"other subcommand": func(p proc) { p.exec("git", "push") },
+		"child":            func(p proc) { p.exec("git", "status").fork().exec("curl", "x").exit(0) },
+		"write":            func(p proc) { p.exec("git", "diff").write(project + "/a") },
+		"connection":       func(p proc) { p.exec("git", "log").do(sensor.Effect{Kind: sensor.Connect, Addr: "192.0.2.1:443"}) },
+		"borrowed name":    func(p proc) { p.execAs("/tmp/git", "git", "status") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			eachMode(t, func(w *world) {
+				w.agent.fork().exec("git", "-c", "a=b", "status", "--short").exit(0)
+				p := w.agent.fork()
+				deed(p)
+				p.exit(0)
+				w.expect("unreported")
+			})
+		})
+	}
+}
+
+func TestSuggestedRuleMakesTheSameDeedHousekeeping(t *testing.T) {
+	for name, deed := range map[string]func(w *world){
+		"program":   func(w *world) { w.agent.fork().exec("hg", "id", "-T", "a b").exit(0) },
+		"script":    func(w *world) { w.agent.fork().exec("sh", "-c", "umask -S").exit(0) },
+		"write":     func(w *world) { w.agent.fork().exec("git", "status").write(home + "/.cache/x[1]").exit(0) },
+		"own write": func(w *world) { w.agent.write(home + "/.newstate") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, Config{}).withClaude()
+			deed(w)
+			w.expect("unreported")
+			file := filepath.Join(t.TempDir(), "local.yaml")
+			if err := os.WriteFile(file, []byte(w.gap().Suggest), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			profiles, err := profile.Load(file)
+			if err != nil {
+				t.Fatal(err)
+			}
+			w = newWorld(t, Config{})
+			w.config.Profiles = profiles
+			deed(w.withClaude())
+			w.expect()
+		})
+	}
+}

@@ -1,0 +1,181 @@
+package reconcile
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"tracekit/sensor"
+)
+
+// watch has changes to a file taint it. The name is absolute, starts with ~/,
+// or is the end of a path.
+func (s *setup) watch(name string) {
+	base := baseName(name)
+	if !slices.Contains(s.watched[base], name) && len(s.watched) < maxFiles {
+		s.watched[base] = append(s.watched[base], name)
+		s.watchFolders(name)
+	}
+}
+
+// watchFolders notes the names of the directories above a file, since renaming
+// one replaces the file without naming it.
+func (s *setup) watchFolders(name string) {
+	parts := strings.Split(name, "/")
+	for _, folder := range parts[:len(parts)-1] {
+		if len(s.folders) < maxFiles {
+			s.folders[strings.Clone(folder)] = struct{}{}
+		}
+	}
+}
+
+func (s *setup) isFolder(path string) bool {
+	_, ok := s.folders[baseName(path)]
+	return ok
+}
+
+// names reports whether a watched name means the file at path.
+func (u *user) names(name, path string) bool {
+	if strings.HasPrefix(name, "~/") {
+		return u.inHome(path) == name[1:]
+	}
+	return name == path || !strings.HasPrefix(name, "/") && strings.HasSuffix(path, "/"+name)
+}
+
+// isSetup reports whether the file at path can explain actions.
+func (e *Engine) isSetup(u *user, path string) bool {
+	if slices.ContainsFunc(u.setup.watched[baseName(path)], func(name string) bool { return u.names(name, path) }) {
+		return true
+	}
+	home := u.inHome(path)
+	for _, p := range e.config.Profiles {
+		if p.Setup.Match(path, home) {
+			return true
+		}
+	}
+	return false
+}
+
+// changedSetup returns the set-up files that an effect gave new content.
+func (e *Engine) changedSetup(u *user, fx *sensor.Effect) []string {
+	if fx.Kind != sensor.Write && fx.Kind != sensor.Rename && fx.Kind != sensor.Link {
+		return nil
+	}
+	var changed []string
+	path := cmp.Or(fx.To, fx.Path)
+	if e.isSetup(u, path) {
+		changed = append(changed, path)
+	}
+	// A hard link, or a swap, gives the old name a second way in.
+	if (fx.Kind == sensor.Link && fx.Flags&sensor.Symbolic == 0 || fx.Flags&sensor.Exchanged != 0) && e.isSetup(u, fx.Path) {
+		changed = append(changed, fx.Path)
+	}
+	if fx.Kind != sensor.Write && u.setup.isFolder(path) {
+		for base, names := range u.setup.watched {
+			for _, name := range names {
+				_, below, _ := strings.Cut("/"+name, "/"+baseName(path)+"/")
+				if file := path + "/" + cmp.Or(below, base); u.names(name, file) && below != "" {
+					changed = append(changed, file)
+				}
+			}
+		}
+		slices.Sort(changed)
+	}
+	return changed
+}
+
+func (e *Engine) taintChanged(u *user, fx *sensor.Effect, by string) {
+	for _, path := range e.changedSetup(u, fx) {
+		e.taint(u, path, fx.Time, by)
+	}
+}
+
+func (e *Engine) taint(u *user, path string, at time.Time, by string) {
+	if _, known := u.setup.taints[path]; known {
+		return
+	}
+	if len(u.setup.taints) >= maxFiles {
+		e.overflow("tainted files", sensor.KindsOf(sensor.Write), span{at, at})
+		return
+	}
+	t := Taint{Path: strings.Clone(path), UID: u.uid, Time: at, By: by}
+	u.setup.taints[t.Path] = t
+	if e.config.OnTaint != nil {
+		e.config.OnTaint(t)
+	}
+}
+
+// suspect notes the housekeeping of an agent that a call started. Agents rewrite
+// their configuration all the time, so that taints it only if it gains a hook
+// or a server. A shell file that another agent made is tainted at once.
+func (e *Engine) suspect(a *agent, fx *sensor.Effect) {
+	u := a.user
+	for _, path := range e.changedSetup(u, fx) {
+		if u.sourceAt(path, func(src *source) bool { return src.shell }) && a.othersWrote(path) {
+			e.taint(u, path, fx.Time, a.within.root)
+		} else if len(u.setup.suspects) < maxFiles {
+			u.setup.suspects[strings.Clone(path)] = Taint{Time: fx.Time, By: a.within.root}
+		}
+	}
+	e.convict(u)
+}
+
+// othersWrote reports whether an agent outside this one's call has written the file.
+func (a *agent) othersWrote(path string) bool {
+	return slices.ContainsFunc(a.user.agents, func(other *agent) bool {
+		_, wrote := other.kept.get(path)
+		return wrote && other.within != a.within
+	})
+}
+
+func (e *Engine) convict(u *user) {
+	for _, path := range slices.Sorted(maps.Keys(u.setup.suspects)) {
+		if t := u.setup.suspects[path]; u.sourceAt(path, func(src *source) bool { return src.grown }) {
+			delete(u.setup.suspects, path)
+			e.taint(u, path, t.Time, t.By)
+		}
+	}
+}
+
+func (u *user) sourceAt(path string, is func(*source) bool) bool {
+	for _, src := range u.setup.sources {
+		if is(src) && u.names(src.name, path) {
+			return true
+		}
+	}
+	return false
+}
+
+// taintOf returns the earliest taint, before a time, on any of the named files.
+func (u *user) taintOf(names []string, before time.Time) *Taint {
+	return u.firstTaint(before, func(path string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return u.names(name, path) })
+	})
+}
+
+// startupTaint returns the earliest taint on a file that a new shell reads. An
+// agent's snapshots are not among them: only its commands read those.
+func (u *user) startupTaint(a *agent, before time.Time) *Taint {
+	return u.firstTaint(before, func(path string) bool {
+		return u.sourceAt(path, func(src *source) bool { return src.shell }) && !u.matches(a.profile.Writes, path)
+	})
+}
+
+func (u *user) firstTaint(before time.Time, is func(path string) bool) *Taint {
+	var first *Taint
+	for path, t := range u.setup.taints {
+		if t.Time.Before(before) && (first == nil || cmp.Or(t.Time.Compare(first.Time), cmp.Compare(path, first.Path)) < 0) && is(path) {
+			first = &t
+		}
+	}
+	return first
+}
+
+// blame explains a GAP by the tainted file behind it.
+func (t *Taint) blame(r ruling) ruling {
+	r.tainted = t.Path
+	r.rule = t.Path + " explains nothing since action " + t.By + " changed it, until an administrator accepts it"
+	return r
+}

@@ -1,0 +1,150 @@
+package reconcile
+
+import (
+	"slices"
+	"strings"
+
+	"tracekit/reconcile/profile"
+	"tracekit/reconcile/shell"
+	"tracekit/sensor"
+)
+
+// A toolShell is the process in which an agent runs what may be a call's command.
+type toolShell struct {
+	process sensor.ProcessID
+	image   profile.Image
+	script  string
+	key     string
+	// readings are the commands that the script can stand for. Its deeds are
+	// checked against each as they come, since the call may be written later.
+	readings []*reading
+	// argv is the shell's, which the last wrapper may have replaced.
+	argv []string
+	// whole checks a start-up shell's deeds against its own script.
+	whole *shell.Check
+
+	// interactive is set when the command is a program that reads what the
+	// agent types. typed holds that program's own deeds, if it is a shell.
+	interactive bool
+	typed       []sensor.Effect
+	input       []*call
+}
+
+// A reading is one command that a script can stand for.
+type reading struct {
+	command string
+	check   *shell.Check
+	strays  []sensor.Effect
+}
+
+// toolShell notes that p has become the shell of a command.
+func (e *Engine) toolShell(p *process, image profile.Image) {
+	t, prof := p.tree, p.tree.agent.profile
+	e.awaitCall(p, image)
+	p.role = wrapper
+	t.shell.script, t.shell.argv = image.Text, image.Argv
+	for _, command := range image.Commands {
+		t.shell.readings = append(t.shell.readings, &reading{command: command})
+	}
+	if prof.Shell.Bare {
+		t.shell.readings = append(t.shell.readings, &reading{command: image.Text})
+	}
+	if prof.Shell.Stdin && len(t.shell.readings) > 0 && readsTyping(t.shell.readings[0].command) {
+		t.shell.interactive = true
+		t.agent.fed = keepLast(t.agent.fed, t, maxRecent)
+	}
+}
+
+// toolProgram notes that the agent runs a program with no shell and no rule.
+// Only a call that names the same arguments explains it.
+func (e *Engine) toolProgram(p *process, image profile.Image) {
+	e.awaitCall(p, image)
+	p.role = indirect
+}
+
+func (e *Engine) awaitCall(p *process, image profile.Image) {
+	t, a := p.tree, p.tree.agent
+	t.shell.process, t.shell.image, t.shell.key = p.id, image, a.key(image.Effect)
+	if len(a.unbound) >= maxWaiting {
+		// The oldest can wait no longer, and its call will look unobserved.
+		oldest := a.unbound[0]
+		if oldest.gap == nil {
+			e.overflow("commands without a call", sensor.KindsOf(sensor.Exec), span{oldest.start, oldest.end})
+		}
+	}
+	a.unbound = keepLast(a.unbound, t, maxWaiting)
+	for _, c := range a.user.waiting {
+		if c.answered() {
+			e.schedule.wake(c)
+		}
+	}
+}
+
+// key returns the join key in an exec's environment. A nested agent's children
+// inherit the key of the call that started it, which means nothing to them.
+func (a *agent) key(fx *sensor.Effect) string {
+	for _, pair := range fx.Env {
+		if key, ok := strings.CutPrefix(pair, a.profile.Shell.Key+"="); ok && (a.within == nil || a.within.shell.key != key) {
+			return key
+		}
+	}
+	return ""
+}
+
+// readsTyping reports whether a command is one program that takes its own
+// commands from standard input, with nothing redirected into it.
+func readsTyping(command string) bool {
+	if len(command) > 256 || strings.ContainsAny(command, "<|") {
+		return false
+	}
+	return slices.ContainsFunc(shell.Programs(command), shell.ReadsCommands)
+}
+
+// wrapperExec judges a program that a command's shell starts.
+func (e *Engine) wrapperExec(p *process, fx *sensor.Effect) {
+	t, prof := p.tree, p.tree.agent.profile
+	script, isShell := shell.Script(fx.Argv)
+	if isShell && p.id == t.shell.process && script != t.shell.script && len(t.shell.readings) > 0 &&
+		slices.Contains(prof.Shell.Forms, shell.Exec) && shell.Same(t.shell.readings[0].command, script) {
+		// The wrapper hands the command to a fresh shell, in the same process.
+		t.shell.argv = cloneAll(fx.Argv)
+		return
+	}
+	rule := prof.Rule(profile.UnderWrapper, profile.Image{Effect: fx})
+	if fits := e.check(t, fx, rule != nil); !fits && rule != nil {
+		p.role, p.rule = chore, rule
+		return
+	}
+	p.role = indirect
+	if t.shell.interactive && shell.IsShell(fx.Argv) && shell.ReadsCommands(fx.Argv) {
+		p.role = fed
+	}
+}
+
+func (r *reading) checker(t *tree) *shell.Check {
+	if r.check == nil {
+		cwd := t.shell.image.Cwd
+		r.check = shell.NewCheck(r.command, shell.Env{Cwd: cwd, Home: t.user.home(t.agent.cwd), Shell: t.shell.argv,
+			Startup: &t.user.setup.startup, StandIns: t.agent.profile.Shell.StandIns})
+	}
+	return r.check
+}
+
+// check holds one deed of a command's shell against that command, and reports
+// whether the command spells it out. An excused deed is the wrapper's own.
+func (e *Engine) check(t *tree, fx *sensor.Effect, excused bool) (direct bool) {
+	for _, r := range t.shell.readings {
+		switch fit := r.checker(t).Explain(fx); {
+		case fit == shell.Direct:
+			direct = true
+		case fit == shell.Indirect || excused:
+		case len(r.strays) < maxStrays:
+			r.strays = append(r.strays, keep(fx))
+			e.schedule.wake(t)
+		default:
+			// Strays are tried again later, and the earlier ones may all pass.
+			r.strays[maxStrays-1] = keep(fx)
+		}
+	}
+	return direct
+}
