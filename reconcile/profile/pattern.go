@@ -5,83 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
 )
-
-// A Path is a pattern for a file's path.
-type Path struct {
-	source, glob string
-	// fixed is the part of glob before its first wildcard, and needle its
-	// longest literal run. They reject most paths without running the glob.
-	fixed, needle string
-	except, home  bool
-}
-
-// NewPath returns the pattern that source spells.
-func NewPath(source string) (Path, error) {
-	glob, except := strings.CutPrefix(source, "!")
-	if !doublestar.ValidatePattern(glob) || !hasAnyPrefix(glob, "/", "~/", "**") {
-		return Path{}, fmt.Errorf("path pattern %q must be a valid glob that starts with /, ~/ or **", source)
-	}
-	glob, home := strings.CutPrefix(glob, "~")
-	p := Path{source: source, glob: glob, fixed: glob, except: except, home: home}
-	if i := strings.IndexAny(glob, `*?[{\`); i >= 0 {
-		p.fixed = strings.TrimSuffix(glob[:i], "/")
-	}
-	plain := glob[:strings.IndexAny(glob+"{", `[{\`)]
-	for _, run := range strings.FieldsFunc(plain, func(r rune) bool { return r == '*' || r == '?' }) {
-		if run = strings.Trim(run, "/"); len(run) > len(p.needle) {
-			p.needle = run
-		}
-	}
-	return p, nil
-}
-
-// UnmarshalYAML reads a path pattern.
-func (p *Path) UnmarshalYAML(node *yaml.Node) error { return decode(node, p, NewPath) }
-
-// MarshalText returns the pattern as it was written.
-func (p Path) MarshalText() ([]byte, error) { return []byte(p.source), nil }
-
-// Paths is a list of path patterns, of which the last one that matches decides.
-type Paths []Path
-
-// Match reports whether a file matches. Beside its path it takes the part
-// after the user's home, which is empty when the file is elsewhere.
-func (ps Paths) Match(abs, home string) bool {
-	for i := len(ps) - 1; i >= 0; i-- {
-		p, name := &ps[i], abs
-		if p.home {
-			name = home
-		}
-		if strings.HasPrefix(name, p.fixed) && strings.Contains(name, p.needle) && doublestar.MatchUnvalidated(p.glob, name) {
-			return !p.except
-		}
-	}
-	return false
-}
-
-// Leads reports whether a directory lies on the way to what a pattern matches.
-func (ps Paths) Leads(abs, home string) bool {
-	return slices.ContainsFunc(ps, func(p Path) bool {
-		name := abs
-		if p.home {
-			name = home
-		}
-		return !p.except && name != "" && strings.HasPrefix(p.fixed, name+"/")
-	})
-}
-
-// HomeOf returns the home under which abs would match a pattern that starts with ~.
-func (ps Paths) HomeOf(abs string) (string, bool) {
-	for _, p := range ps {
-		if i := strings.LastIndex(abs, p.fixed); p.home && i > 0 && ps.Match(abs, abs[i:]) {
-			return abs[:i], true
-		}
-	}
-	return "", false
-}
 
 // A Text is a pattern for a whole string, in which * matches anything.
 type Text struct {
@@ -137,8 +62,14 @@ func NewArgv(source string) (Argv, error) {
 	a := Argv{source: source}
 	for _, field := range strings.Fields(source) {
 		var w word
-		if field != "..." {
-			w = choices(field)
+		texts, err := choices(field)
+		if err != nil {
+			return Argv{}, err
+		}
+		for _, text := range texts {
+			if field != "..." {
+				w = append(w, NewText(text))
+			}
 		}
 		a.words = append(a.words, w)
 	}
@@ -148,17 +79,39 @@ func NewArgv(source string) (Argv, error) {
 	return a, nil
 }
 
-func choices(field string) word {
-	before, rest, _ := strings.Cut(field, "{")
-	list, after, closed := strings.Cut(rest, "}")
-	if !closed || !strings.Contains(list, ",") {
-		return word{NewText(field)}
+// maxChoices is the number of ways in which one pattern's choices can be made.
+const maxChoices = 1024
+
+// choices spells out each {a,b} in a pattern.
+func choices(pattern string) ([]string, error) {
+	texts := []string{""}
+	for rest := pattern; rest != ""; {
+		options := []string{rest}
+		open := strings.IndexByte(rest, '{')
+		list, after, closed := strings.Cut(rest[open+1:], "}")
+		switch {
+		case open < 0 || !closed || strings.Contains(list, "{"):
+			after = ""
+		case open > 0 && rest[open-1] == '\\' || !strings.Contains(list, ","):
+			options[0] = rest[:len(rest)-len(after)]
+		default:
+			options = strings.Split(list, ",")
+			for i := range options {
+				options[i] = rest[:open] + options[i]
+			}
+		}
+		if len(texts)*len(options) > maxChoices {
+			return nil, fmt.Errorf("pattern %q has more than %d choices", pattern, maxChoices)
+		}
+		var longer []string
+		for _, text := range texts {
+			for _, option := range options {
+				longer = append(longer, text+option)
+			}
+		}
+		texts, rest = longer, after
 	}
-	var w word
-	for choice := range strings.SplitSeq(list, ",") {
-		w = append(w, choices(before+choice+after)...)
-	}
-	return w
+	return texts, nil
 }
 
 // UnmarshalYAML reads an argv pattern.
