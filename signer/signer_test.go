@@ -116,7 +116,7 @@ func TestKillsLoseNoAcknowledgedRecord(t *testing.T) {
 	}
 }
 
-func listen(t *testing.T) (*net.UnixListener, string) {
+func listen(t testing.TB) (*net.UnixListener, string) {
 	path := fmt.Sprint("@tracekit-test-", rand.Uint64())
 	listener := must(net.ListenUnix("unix", &net.UnixAddr{Name: path, Net: "unix"}))
 	t.Cleanup(func() { listener.Close() })
@@ -168,7 +168,7 @@ func TestKillsOfAnActivatedServerLoseAndDoubleNothing(t *testing.T) {
 	}
 }
 
-func serve(t *testing.T, dir string, options Options) (path string) {
+func serve(t testing.TB, dir string, options Options) (path string) {
 	listener, path := listen(t)
 	server := must(NewServer(dir, options))
 	var serving sync.WaitGroup

@@ -124,3 +124,10 @@ func ReadText(path string) ([]byte, error) {
 	}
 	return clean, err
 }
+
+// Exists reports whether dir has, or had, the files of a ledger.
+func Exists(dir string) bool {
+	_, records := os.Stat(filepath.Join(dir, recordsDir))
+	_, checkpoint := os.Stat(filepath.Join(dir, CheckpointFile))
+	return records == nil || checkpoint == nil
+}

@@ -98,3 +98,15 @@ func prunedTo(signed []byte, origin string, keys []PublicKey) (size int64) {
 	}
 	return 0
 }
+
+// Describe says in a sentence what was deleted, or would be.
+func (p Pruning) Describe(done bool) string {
+	if p.Segments == 0 {
+		return "Nothing to prune: only whole segments go, and never the last."
+	}
+	verb := "Would prune"
+	if done {
+		verb = "Pruned"
+	}
+	return fmt.Sprintf("%s records %d to %d: %d segments, %d bytes.", verb, p.From, p.To-1, p.Segments, p.Bytes)
+}

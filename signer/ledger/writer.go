@@ -157,6 +157,7 @@ func (w *Writer) sign(b *Batch, next *PrivateKey) (*signedBatch, error) {
 	keys := []note.Signer{w.key}
 	if next != nil {
 		c.from, c.to, keys = w.key.Public.text, next.Public.text, append(keys, next)
+		c.Embedded = s.head.Embedded // it signs no record of its own
 	}
 	if err := c.sign(keys...); err != nil {
 		return nil, err
