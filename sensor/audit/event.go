@@ -16,12 +16,12 @@ import (
 // An event holds what matters in the records of one stamp.
 type event struct {
 	stamp
-	call     *call
-	argc     uint64
-	args     []argument
-	execve   bool
+	call   *call
+	argc   uint64
+	args   []argument
+	execve bool
 	// awaited is how much of the long arguments' stated length is still missing.
-	awaited int64
+	awaited  int64
 	cwd      string
 	items    []item
 	sockaddr []byte
@@ -36,7 +36,7 @@ type event struct {
 type notice uint8
 
 const (
-	halted  notice = iota + 1 // nothing is logged from here on
+	halted notice = iota + 1 // nothing is logged from here on
 	booted
 	overrun // the live feed dropped records
 )
@@ -137,15 +137,15 @@ func isMarked(key value) bool {
 
 func parseCall(body []byte) (*call, error) {
 	c := &call{uid: stream.NoUID}
-	var arch uint64
+	var arch, number uint64
 	for key, v := range fields(body) {
 		switch string(key) {
 		case "arch":
 			arch = v.number(16)
 		case "syscall":
-			c.name = syscallName(arch, v.number(10))
+			number = v.number(10)
 		case "uring_op":
-			c.name, c.uring = uringOperation(v.number(10)), true
+			number, c.uring = v.number(10), true
 		case "success":
 			c.failed = string(v) == "no"
 		case "exit":
@@ -169,6 +169,9 @@ func parseCall(body []byte) (*call, error) {
 	}
 	if c.pid == 0 || c.uid == stream.NoUID {
 		return nil, errors.New("no pid or uid")
+	}
+	if c.name = syscallName(arch, number); c.uring {
+		c.name = uringOperation(number)
 	}
 	return c, nil
 }

@@ -79,15 +79,22 @@ const (
 
 // refuse explains why the lines are of no known format.
 func refuse(lines []line) error {
+	if err := nearMiss(lines); err != nil {
+		return fmt.Errorf("%w: %w", errUnknownFormat, err)
+	}
+	return errUnknownFormat
+}
+
+func nearMiss(lines []line) error {
 	for _, l := range lines[:min(len(lines), 200)] {
 		for _, miss := range nearMisses {
 			if !slices.ContainsFunc(miss.signs, func(sign string) bool { return !bytes.Contains(l.text, []byte(sign)) }) {
-				return fmt.Errorf("%w: line %d: %s", errUnknownFormat, l.number, miss.cause)
+				return fmt.Errorf("line %d: %s", l.number, miss.cause)
 			}
 		}
 	}
 	if lines[0].err != nil {
-		return fmt.Errorf("%w: line %d: %w", errUnknownFormat, lines[0].number, lines[0].err)
+		return fmt.Errorf("line %d: %w", lines[0].number, lines[0].err)
 	}
-	return errUnknownFormat
+	return nil
 }

@@ -35,7 +35,8 @@ func (c *counter) Read(b []byte) (int, error) {
 // A scanner cuts an input into chunks of whole lines, and detects its format.
 type scanner struct {
 	name     string
-	format   *stream.Format
+	wanted   *stream.Format // if the user named one
+	format   *stream.Format // nil until a line shows it
 	raw      counter
 	text     io.Reader // raw, unpacked and as UTF-8
 	unpacker io.Closer
@@ -167,7 +168,10 @@ func (s *scanner) finishLine(c *chunk, text []byte) {
 // detect holds back the lines of c until one of them shows the format.
 func (s *scanner) detect(c *chunk) {
 	const patience = 1 << 20 // bytes
-	s.format = sniff(c.text)
+	if s.format = sniff(c.text); s.format != nil && s.wanted != nil && s.format != s.wanted {
+		s.format, s.err, c.text, c.lines = nil, fmt.Errorf("it is a log of %s, not of %s", s.format.Name, s.wanted.Name), nil, 0
+		return
+	}
 	for _, l := range c.text {
 		l.text = slices.Clone(l.text)
 		s.undetected, s.held = append(s.undetected, l), s.held+len(l.text)+1
@@ -176,6 +180,8 @@ func (s *scanner) detect(c *chunk) {
 	switch {
 	case s.format != nil:
 		c.text, s.undetected = s.undetected, nil
+	case s.held > patience && s.wanted != nil && nearMiss(s.undetected) == nil:
+		s.format, c.text, s.undetected = s.wanted, s.undetected, nil
 	case s.held > patience || s.held > 0 && errors.Is(s.err, io.EOF):
 		s.err = refuse(s.undetected)
 	}

@@ -25,7 +25,7 @@ const readAhead = 6
 type source struct {
 	ctx    context.Context
 	name   string
-	format *stream.Format // nil until detected
+	wanted *stream.Format // nil for any
 	input  func() (io.ReadCloser, error)
 	blocks bool // reading waits for more, as on a pipe
 	size   int64
@@ -46,7 +46,7 @@ func openSources(ctx context.Context, names []string, opts *Options) ([]*source,
 	var sources []*source
 	var seen []os.FileInfo
 	for _, name := range expand(names, opts.RotatedSince) {
-		s := &source{ctx: ctx, name: name, format: format, blocks: true}
+		s := &source{ctx: ctx, name: name, wanted: format, blocks: true}
 		switch name {
 		case "-":
 			s.name = "standard input"
@@ -122,7 +122,7 @@ func (s *source) openFile(info os.FileInfo, follow bool) error {
 
 // probe reads up to the first record, for its format and time.
 func (s *source) probe(file io.Reader, growing bool) (packed bool, err error) {
-	scanner := &scanner{name: s.name, format: s.format, raw: counter{Reader: file}}
+	scanner := &scanner{name: s.name, wanted: s.wanted, raw: counter{Reader: file}}
 	defer scanner.close()
 	for s.first == 0 {
 		c := scanner.next()
@@ -136,7 +136,6 @@ func (s *source) probe(file io.Reader, growing bool) (packed bool, err error) {
 			return false, c.err
 		}
 	}
-	s.format = scanner.format
 	return scanner.unpacker != nil, nil
 }
 
@@ -151,7 +150,7 @@ func (s *source) start() {
 			return
 		}
 		defer input.Close()
-		scanner := &scanner{name: s.name, format: s.format, raw: counter{Reader: input}}
+		scanner := &scanner{name: s.name, wanted: s.wanted, raw: counter{Reader: input}}
 		defer scanner.close()
 		for {
 			c := scanner.next()
@@ -189,6 +188,6 @@ func (s *source) listen(follow bool) error {
 		return fmt.Errorf("%s: %w", s.name, err)
 	}
 	context.AfterFunc(s.ctx, func() { feed.Close() })
-	s.format, s.input = &audit.Format, func() (io.ReadCloser, error) { return feed, nil }
+	s.input = func() (io.ReadCloser, error) { return feed, nil }
 	return nil
 }
