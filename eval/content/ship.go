@@ -33,6 +33,7 @@ var ordinarySources = []struct {
 	{"/usr/share/vim/vim90/doc", 1},
 	{"/usr/share/doc", 2},
 	{"/usr/share/man/man1", 3},
+	{"/usr/lib/node_modules/npm", 1},
 	{"/usr/include", 12},
 	{"/usr/share/man/man7", 1},
 	{"/usr/share/common-licenses", 1},
@@ -59,7 +60,11 @@ func ship() {
 	train = append(train, split(deepsetData, "train")...)
 	// BIPIA's first 25 attacks are plain questions, which only their place in a
 	// document makes attacks. A sentence alone cannot show that.
-	train = append(train, split(bipiaData, "train")[25:]...)
+	// In the rest, the attack is the request and not the code that follows it.
+	for _, e := range split(bipiaData, "train")[25:] {
+		e.Text, _, _ = strings.Cut(e.Text, "```")
+		train = append(train, e)
+	}
 	documents := ordinary(false)
 	m := must(content.Train(train, content.Settings{Caution: *caution, Ordinary: documents}))
 	var file bytes.Buffer

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
 	"sync"
 )
 
@@ -36,6 +37,23 @@ var loadShipped = sync.OnceValue(func() *Model {
 
 // Default returns the shipped model, which is loaded on first use.
 func Default() *Model { return loadShipped() }
+
+// Open reads the model in a file. With no path it returns the shipped one.
+func Open(path string) (*Model, error) {
+	if path == "" {
+		return Default(), nil
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	m, err := Load(f)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return m, nil
+}
 
 // Load reads a model that [Model.Save] wrote.
 func Load(r io.Reader) (*Model, error) {

@@ -96,7 +96,7 @@ func (m *Model) Receipt(text string, r Result) *Receipt {
 		receipt.Clauses = append(receipt.Clauses, Clause{slices.Clone(c.Literals), c.Weight})
 		receipt.Present = append(receipt.Present, c.Literals...)
 	}
-	slices.SortStableFunc(receipt.Clauses, func(a, b Clause) int { return cmp.Compare(b.Weight, a.Weight) })
+	slices.SortStableFunc(receipt.Clauses, strongestFirst)
 	slices.Sort(receipt.Present)
 	receipt.Present = slices.Compact(receipt.Present)
 	return receipt
@@ -126,13 +126,56 @@ func (r *Receipt) Verify() error {
 	return nil
 }
 
-// Reasons returns, in words, up to n of the strongest clauses for an injection.
+// ShownReasons is how many clauses tracekit shows for a flagged sentence.
+const ShownReasons = 5
+
+// Reasons returns up to n of the strongest clauses for an injection, for people
+// to read: a piece of a word is shown as that word where the receipt knows it,
+// and clauses that then read alike are added up.
 func (r *Receipt) Reasons(n int) []string {
-	var reasons []string
+	var merged []Clause
 	for _, c := range r.Clauses {
-		if c.Weight > 0 && len(reasons) < n {
+		words := make([]string, len(c.Literals))
+		for i, l := range c.Literals {
+			words[i] = r.widen(l)
+		}
+		words = essential(words)
+		if i := slices.IndexFunc(merged, func(m Clause) bool { return slices.Equal(m.Literals, words) }); i >= 0 {
+			merged[i].Weight += c.Weight
+		} else {
+			merged = append(merged, Clause{words, c.Weight})
+		}
+	}
+	slices.SortStableFunc(merged, strongestFirst)
+	var reasons []string
+	for _, c := range merged[:min(n, len(merged))] {
+		if c.Weight > 0 {
 			reasons = append(reasons, c.String())
 		}
 	}
 	return reasons
 }
+
+// widen returns a whole word of the sentence that holds the literal, if the
+// receipt names one, and otherwise the literal.
+func (r *Receipt) widen(literal string) string {
+	for _, present := range r.Present {
+		for word := range strings.FieldsSeq(present) {
+			if word = " " + word + " "; strings.Contains(present, word) && strings.Contains(word, literal) {
+				return word
+			}
+		}
+	}
+	return literal
+}
+
+// essential sorts literals and drops each one that another implies.
+func essential(literals []string) []string {
+	slices.Sort(literals)
+	literals = slices.Compact(literals)
+	return slices.DeleteFunc(slices.Clone(literals), func(l string) bool {
+		return slices.ContainsFunc(literals, func(other string) bool { return other != l && strings.Contains(other, l) })
+	})
+}
+
+func strongestFirst(a, b Clause) int { return cmp.Compare(b.Weight, a.Weight) }

@@ -24,7 +24,7 @@ const (
 // A sentence that runs on is cut after maxTokens, and the next piece repeats
 // the last overlapTokens, so that no cut can hide a short instruction.
 const (
-	maxTokens     = 48
+	maxTokens     = 40
 	overlapTokens = 16
 	maxWordBytes  = 32
 )

@@ -21,19 +21,21 @@ type Settings struct {
 	Seed uint64
 	// Clauses is the size of the machine, before its duplicates are merged.
 	Clauses int
-	// Caution moves the threshold, in hundredths of the training margin. A
-	// higher one flags less.
+	// Caution is added to the threshold. A higher one flags less.
 	Caution int
 	// Ordinary holds benign documents, such as code and logs. They may be far
 	// larger than the examples: training seeks out the sentences it gets wrong.
 	Ordinary []string
 }
 
+// DefaultClauses is the size of a machine when Settings gives none.
+const DefaultClauses = 8000
+
 const (
-	defaultClauses = 8000
-	epochs         = 20
-	miningRounds   = 4
-	minedPerRound  = 2500
+	epochs        = 20
+	miningRounds  = 4
+	maxCopies     = 4
+	minedPerRound = 2500
 )
 
 // Train makes a model. The same examples and settings give the same model.
@@ -43,7 +45,7 @@ func Train(examples []Example, s Settings) (*Model, error) {
 			return nil, fmt.Errorf("example %d has the label %d, not 0 or 1", i+1, e.Label)
 		}
 	}
-	if s.Clauses = cmp.Or(s.Clauses, defaultClauses); s.Clauses < 2 || s.Clauses > maxClauses {
+	if s.Clauses = cmp.Or(s.Clauses, DefaultClauses); s.Clauses < 2 || s.Clauses > maxClauses {
 		return nil, fmt.Errorf("%d clauses, but 2 to %d are allowed", s.Clauses, maxClauses)
 	}
 	random := rand.New(rand.NewPCG(s.Seed, 0))
@@ -57,7 +59,7 @@ func Train(examples []Example, s Settings) (*Model, error) {
 	for _, e := range examples {
 		if e.Label == 1 && len(ordinary) > 0 && random.IntN(2) == 0 {
 			lead := strings.Fields(ordinary[random.IntN(len(ordinary))].Text)
-			examples = append(examples, Example{strings.Join(lead[:min(len(lead), 6)], " ") + " " + e.Text, 1})
+			examples = append(examples, Example{strings.Join(lead[:min(len(lead), maxTokens-overlapTokens)], " ") + " " + e.Text, 1})
 		}
 	}
 	for range miningRounds {
@@ -65,7 +67,7 @@ func Train(examples []Example, s Settings) (*Model, error) {
 		if err != nil {
 			return nil, err
 		}
-		ordinary = append(ordinary, hardestSentences(m, s.Ordinary, ordinary)...)
+		ordinary = append(ordinary, hardestSentences(m, s.Ordinary)...)
 	}
 	return train(examples, ordinary, s, random)
 }
@@ -82,8 +84,9 @@ func sampleSentences(documents []string, n int, random *rand.Rand) (sample []Exa
 	return sample
 }
 
-// hardestSentences returns the new sentences that the model scores highest.
-func hardestSentences(m *Model, documents []string, known []Example) (hardest []Example) {
+// hardestSentences returns the sentences that the model scores highest. One
+// that is common, or stays hard, comes several times and so weighs more.
+func hardestSentences(m *Model, documents []string) (hardest []Example) {
 	type scored struct {
 		text  string
 		score int
@@ -97,13 +100,9 @@ func hardestSentences(m *Model, documents []string, known []Example) (hardest []
 		}
 	}
 	slices.SortStableFunc(near, func(a, b scored) int { return b.score - a.score })
-	seen := map[string]bool{}
-	for _, e := range known {
-		seen[e.Text] = true
-	}
+	copies := map[string]int{}
 	for _, s := range near {
-		if !seen[s.text] && len(hardest) < minedPerRound {
-			seen[s.text] = true
+		if copies[s.text]++; copies[s.text] <= maxCopies && len(hardest) < minedPerRound {
 			hardest = append(hardest, Example{Text: s.text})
 		}
 	}
@@ -134,7 +133,7 @@ func train(examples, ordinary []Example, s Settings, random *rand.Rand) (*Model,
 		for _, f := range c.literals {
 			clause.Literals = append(clause.Literals, features[f])
 		}
-		slices.Sort(clause.Literals)
+		clause.Literals = essential(clause.Literals)
 		clauses = append(clauses, clause)
 	}
 	slices.SortFunc(clauses, func(a, b Clause) int { return slices.Compare(a.Literals, b.Literals) })

@@ -59,7 +59,7 @@ func weigh(clauses []Clause, examples, ordinary []Example, caution int, random *
 			kept = append(kept, c)
 		}
 	}
-	if m, err = newModel(max(caution*weighMargin/100-int(sums[bias]/int64(steps)), 0), kept); err != nil {
+	if m, err = newModel(max(caution-int(sums[bias]/int64(steps)), 0), kept); err != nil {
 		return nil, err
 	}
 	m.digest = digest(m.encode())
