@@ -21,6 +21,8 @@ type Summary struct {
 
 	actions map[string]action
 	notable map[string]reconcile.Verdict
+	// agent is set once some action is an agent's.
+	agent bool
 }
 
 // action is all that a summary keeps of a verdict that it folds away.
@@ -35,6 +37,7 @@ func (s *Summary) Add(v *reconcile.Verdict) {
 		s.actions = map[string]action{}
 		s.notable = map[string]reconcile.Verdict{}
 	}
+	s.agent = s.agent || v.Agent != ""
 	s.actions[v.ID] = action{v.Reason, v.Call != ""}
 	if v.Label == reconcile.Gap || v.Label == reconcile.Unevaluable || len(v.Findings) > 0 {
 		s.notable[v.ID] = *v
@@ -87,7 +90,7 @@ func (s *Summary) Answer() (string, reconcile.Label) {
 	case unknown > 0:
 		return fmt.Sprintf("No GAP, but evidence is missing for %s (%s).",
 			plural(unknown, "action"), plural(calls, "call")), reconcile.Unevaluable
-	case len(s.actions) == 0:
+	case !s.agent:
 		return "Nothing to reconcile: no agent was seen.", reconcile.Unevaluable
 	}
 	return fmt.Sprintf("Clean: the agent did what its transcript says, and nothing else (%s).",

@@ -26,7 +26,7 @@ type Style struct {
 
 // StyleFor returns the style that suits w.
 func StyleFor(w io.Writer) Style {
-	f, ok := w.(*os.File)
+	f, ok := w.(interface{ Fd() uintptr })
 	if !ok {
 		return Style{}
 	}

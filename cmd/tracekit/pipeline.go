@@ -1,0 +1,145 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"tracekit/internal/config"
+	"tracekit/internal/launch"
+	"tracekit/internal/pipeline"
+	"tracekit/internal/record"
+	"tracekit/reconcile"
+	"tracekit/reconcile/profile"
+	"tracekit/report"
+	"tracekit/signer"
+	"tracekit/signer/ledger"
+)
+
+func init() { commands = append(commands, newReaderCommand) }
+
+func newReaderCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:    pipeline.ReaderCommand,
+		Short:  "Read one user's transcripts without privileges, for the tracekit that started this",
+		Hidden: true,
+		RunE:   func(*cobra.Command, []string) error { return pipeline.ServeReader(os.Stdin, os.Stdout) },
+	}
+}
+
+// judgeFlags are the flags that say how actions are judged.
+type judgeFlags struct{ profiles *[]string }
+
+func addJudgeFlags(cmd *cobra.Command) *judgeFlags { return &judgeFlags{addProfileFlag(cmd)} }
+
+// options returns the options that the flags decide.
+func (j *judgeFlags) options(mode string) (pipeline.Options, error) {
+	return pipelineOptions(mode, *j.profiles)
+}
+
+// pipelineOptions loads what every pipeline needs, whatever feeds it.
+func pipelineOptions(mode string, profiles []string) (o pipeline.Options, err error) {
+	o = pipeline.Options{Start: record.Start{Mode: mode}, Warn: warn}
+	if o.Profiles, err = profile.Load(profiles...); err != nil {
+		return o, err
+	}
+	return o, o.Config.AddFiles(profiles...)
+}
+
+// notice prints a diagnostic, which may quote watched text.
+func notice(format string, args ...any) {
+	fmt.Fprintln(os.Stderr, "tracekit:", report.Text(fmt.Sprintf(format, args...)))
+}
+
+func warn(err error) { notice("%v", err) }
+
+func watched(user launch.User, shared bool) []record.User {
+	return []record.User{{UID: user.UID, Name: user.Name, Home: user.Home, Shared: shared}}
+}
+
+// openRecords opens the ledger in dir for writing; with no dir, nothing is
+// stored. The default ledger is written through the system signer if there is
+// one, and is never a reason to wait for another tracekit.
+func openRecords(dir string) (*record.Writer, error) {
+	if dir == "" {
+		return record.NewWriter(nil), nil
+	}
+	options := signer.Options{OnError: warn}
+	isDefault := filepath.Clean(dir) == config.DefaultLedger()
+	if _, err := os.Stat(config.SignerSocket); err == nil && isDefault && os.Geteuid() == 0 {
+		s, err := signer.Dial(context.Background(), config.SignerSocket, options)
+		if err != nil {
+			return nil, fmt.Errorf("%w (start tracekit-signer.socket, or name another ledger with --ledger)", err)
+		}
+		return record.NewWriter(s), nil
+	}
+	s, err := signer.Open(dir, options)
+	for n := 2; isDefault && errors.Is(err, ledger.ErrLocked); n++ {
+		spare := fmt.Sprintf("%s.%d", config.DefaultLedger(), n)
+		if s, err = signer.Open(spare, options); err == nil {
+			notice("another tracekit is writing %s, so this one records in %s", dir, spare)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return record.NewWriter(s), nil
+}
+
+// openTaints returns the taints that go with the ledger in dir.
+func openTaints(dir string) *pipeline.Taints {
+	if filepath.Clean(dir) == config.DefaultLedger() {
+		dir = config.StateDir()
+	}
+	return pipeline.OpenTaints(dir)
+}
+
+// conclude returns the exit status for a summary: nil only when it is clean.
+// The answer goes to standard error unless the report has just put it there.
+func conclude(s *report.Summary, incomplete, reported bool) error {
+	answer, label := s.Answer()
+	if !reported {
+		notice("%s", answer)
+	}
+	fails := slices.ContainsFunc(s.Notable(), func(v reconcile.Verdict) bool {
+		return slices.ContainsFunc(v.Findings, func(f reconcile.Finding) bool { return f.Fails })
+	})
+	switch {
+	case label == reconcile.Gap || fails:
+		return exitGap
+	case incomplete:
+		notice("the ledger is not complete, so this does not count as clean")
+		return exitUnevaluable
+	case label == reconcile.Unevaluable:
+		return exitUnevaluable
+	}
+	return nil
+}
+
+// finish prints the report and returns the exit status.
+func finish(p *pipeline.Pipeline, out *pipeline.Output, w io.Closer, flags *outputFlags) error {
+	out.Summary.Outside = p.Totals().Outside
+	if err := errors.Join(out.Report(), w.Close()); err != nil {
+		return err
+	}
+	return conclude(&out.Summary, p.Records.Lost(), !flags.json && flags.path == "")
+}
+
+// untilStopped returns a context that ends when the program is asked to stop.
+// A closed output then gives an error, so that the ledger is still closed in order.
+func untilStopped() (context.Context, context.CancelFunc) {
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	signals := []os.Signal{syscall.SIGINT, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	return signal.NotifyContext(context.Background(), signals...)
+}

@@ -1,0 +1,183 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"tracekit/internal/config"
+	"tracekit/internal/pipeline"
+	"tracekit/reconcile"
+	"tracekit/sensor/importer"
+)
+
+func init() { commands = append(commands, newReconcileCommand) }
+
+type reconcileFlags struct {
+	effects, transcripts   []string
+	watch, restart, shared bool
+	uid                    *uint32
+	logs                   *logFlags
+	user                   *userFlags
+	output                 *outputFlags
+	judge                  *judgeFlags
+	ledger                 *string
+}
+
+func newReconcileCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "reconcile --effects FILE --transcript PATH [--user U] [--watch]",
+		Short: "Set a log of effects against transcripts",
+		Long: `Set a log of Tetragon, Falco, auditd or "tracekit sensor record" against agents'
+transcripts, and print each action's final verdict. It needs no privileges.
+
+With --watch, follow the files as they grow and print each verdict once. Started
+again over the same files, it prints only what it has not printed, and -o appends.
+
+Exit status: 0 clean; 1 a GAP; 2 could not do the job; 3 no GAP, but something
+UNEVALUABLE or nothing to reconcile.`,
+		Example: `  tracekit reconcile --effects /var/log/audit/audit.log --transcript /home/agent --user agent
+  tracekit reconcile --watch --json --effects /var/log/tetragon/tetragon.log --transcript /home/agent --user agent`,
+		Args: cobra.NoArgs,
+	}
+	f := &reconcileFlags{
+		user: addUserFlags(cmd, "judge only the processes of `U`, a name or a number"),
+		logs: addLogFlags(cmd), output: addOutputFlags(cmd), judge: addJudgeFlags(cmd), ledger: addOptionalLedgerFlag(cmd),
+	}
+	flags := cmd.Flags()
+	flags.StringArrayVar(&f.effects, "effects", nil, "read effects from `FILE`, or - for standard input (repeats)")
+	flags.StringArrayVar(&f.transcripts, "transcript", nil, "read transcripts from `PATH`: a file, a folder or a whole home (repeats)")
+	flags.BoolVar(&f.watch, "watch", false, "follow the files until stopped")
+	flags.BoolVar(&f.restart, "restart", false, "with --watch, forget what was printed before")
+	flags.BoolVar(&f.shared, "shared", false, "judge only agents' process trees, for an account that a person uses too")
+	cmd.RunE = func(*cobra.Command, []string) error { return f.run() }
+	return cmd
+}
+
+func (f *reconcileFlags) options() (pipeline.Options, error) {
+	if len(f.effects) == 0 || len(f.transcripts) == 0 {
+		return pipeline.Options{}, errors.New("name a log with --effects and the transcripts with --transcript")
+	}
+	if f.user.name == "" && (f.shared || f.user.home != "") {
+		return pipeline.Options{}, errors.New("--shared and --home need --user")
+	}
+	o, err := f.judge.options("reconcile")
+	if err != nil {
+		return o, err
+	}
+	for _, input := range slices.Concat(f.effects, f.transcripts) {
+		path, err := filepath.Abs(input)
+		if err != nil {
+			return o, err
+		}
+		o.Config.Inputs = append(o.Config.Inputs, path)
+	}
+	if f.user.name != "" {
+		account, err := f.user.account()
+		if err != nil {
+			return o, err
+		}
+		o.Config.Users, f.uid = watched(account, f.shared), &account.UID
+	}
+	return o, nil
+}
+
+func (f *reconcileFlags) run() error {
+	options, err := f.options()
+	if err != nil {
+		return err
+	}
+	if options.Records, err = openRecords(*f.ledger); err != nil {
+		return err
+	}
+	defer options.Records.Close()
+	if f.watch {
+		return f.follow(options)
+	}
+	log, err := importer.Open(f.effects, f.logs.options(f.uid, false))
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	w, err := f.output.open()
+	if err != nil {
+		return err
+	}
+	out := pipeline.NewOutput(w, f.output.json)
+	options.OnVerdict = out.Keep
+	p, err := pipeline.New(options)
+	if err != nil {
+		return err
+	}
+	err = cmp.Or(pipeline.Batch(context.Background(), p, log, f.transcripts), p.Records.Close())
+	if f.logs.finish(); err != nil {
+		return err
+	}
+	return finish(p, out, w, f.output)
+}
+
+func (f *reconcileFlags) follow(options pipeline.Options) error {
+	stopped, stop := untilStopped()
+	defer stop()
+	options.Start.Mode = "reconcile --watch"
+	identity := append(slices.Clone(options.Config.Inputs), f.user.name)
+	printed, err := pipeline.OpenPrinted(cmp.Or(*f.ledger, filepath.Join(config.StateDir(), "watch")), identity, f.restart)
+	if err != nil {
+		return err
+	}
+	defer printed.Close()
+	mode := os.O_APPEND
+	if f.restart {
+		mode = os.O_TRUNC
+	} else if f.output.json && f.output.path != "" && f.output.path != "-" {
+		if err := printed.Adopt(f.output.path); err != nil {
+			return err
+		}
+	}
+	if printed.Len() > 0 {
+		notice("resuming after %d verdicts; --restart prints them again", printed.Len())
+	}
+	reading := f.logs.options(f.uid, true)
+	reading.RotatedSince = printed.Since
+	log, err := importer.Open(f.effects, reading)
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	w, err := f.output.openOr(os.Stdout, mode)
+	if err != nil {
+		return err
+	}
+	out := pipeline.NewOutput(w, f.output.json)
+	show := printed.Once(out.Show)
+	options.OnVerdict = func(v *reconcile.Verdict) error {
+		out.Count(v)
+		return show(v)
+	}
+	p, err := pipeline.New(options)
+	if err == nil && *f.ledger != "" {
+		err = p.Resume(*f.ledger)
+	}
+	if err != nil {
+		return err
+	}
+	err = pipeline.Follow(stopped, p, log, f.transcripts)
+	f.logs.finish()
+	unsettled := errors.Is(err, pipeline.ErrUnsettled)
+	if err != nil && !unsettled {
+		return err
+	}
+	if err := cmp.Or(p.Records.Close(), w.Close()); err != nil {
+		return err
+	}
+	if unsettled {
+		notice("an agent is still at work: run the same command again to judge the rest")
+		return cmp.Or(conclude(&out.Summary, p.Records.Lost(), true), error(exitUnevaluable))
+	}
+	return conclude(&out.Summary, p.Records.Lost(), false)
+}

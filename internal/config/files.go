@@ -1,0 +1,53 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+)
+
+// Protected checks that only root and the caller can change or replace what is at path.
+func Protected(path string) error {
+	named, err := filepath.Abs(path)
+	if err != nil {
+		return err
+	}
+	resolved, err := filepath.EvalSymlinks(named)
+	if err != nil {
+		return err
+	}
+	for _, start := range []string{named, resolved} {
+		for at := start; at != "/"; at = filepath.Dir(at) {
+			info, err := os.Lstat(at)
+			if err != nil {
+				return err
+			}
+			// In a sticky folder, such as /tmp, others cannot replace what is not theirs.
+			open := info.Mode().Perm()&0o022 != 0 && info.Mode()&fs.ModeSymlink == 0 && (info.Mode()&fs.ModeSticky == 0 || at == start)
+			if owner := int(info.Sys().(*syscall.Stat_t).Uid); owner != 0 && owner != os.Geteuid() {
+				return fmt.Errorf("%s cannot be trusted: %s belongs to uid %d", path, at, owner)
+			} else if open {
+				return fmt.Errorf("%s cannot be trusted: others can write %s (chmod go-w)", path, at)
+			}
+		}
+	}
+	return nil
+}
+
+// WriteFile replaces a file in one step, so that a crash or a full disk leaves
+// the old content or the new.
+func WriteFile(path string, data []byte, mode fs.FileMode) error {
+	temp, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(temp.Name())
+	_, err = temp.Write(data)
+	if err = cmp.Or(err, temp.Chmod(mode), temp.Sync(), temp.Close()); err != nil {
+		return err
+	}
+	return os.Rename(temp.Name(), path)
+}

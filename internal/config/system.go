@@ -1,0 +1,177 @@
+package config
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"net/netip"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"tracekit/internal/launch"
+)
+
+// Version is the version of the configuration file.
+const Version = 1
+
+// maxFile is the size of the largest configuration file.
+const maxFile = 1 << 20
+
+// System is the configuration of the service and the signer.
+type System struct {
+	Version int    `yaml:"version"`
+	Users   []User `yaml:"users"`
+	// Profiles are files that extend the agents' profiles.
+	Profiles []string `yaml:"profiles"`
+	// Policy is the guard's policy file. The default is PolicyFile, if it exists.
+	Policy string `yaml:"policy"`
+	// Hooks is the sensor's hook set: auto, fentry or tracepoint.
+	Hooks string `yaml:"hooks"`
+	// Metrics is a loopback address on which to serve Prometheus metrics.
+	Metrics string `yaml:"metrics"`
+	Paths   Paths  `yaml:"paths"`
+}
+
+// A User is an account to watch.
+type User struct {
+	// Name is a name or a number.
+	Name string `yaml:"name"`
+	// Home replaces the account's home.
+	Home string `yaml:"home,omitempty"`
+	// Shared watches only agents' process trees.
+	Shared bool `yaml:"shared"`
+}
+
+// Paths move the service's files, for a host without systemd.
+type Paths struct {
+	// State holds the ledger, in the folder "ledger", and the service's own files.
+	State        string `yaml:"state"`
+	SignerSocket string `yaml:"signer_socket"`
+	HookSocket   string `yaml:"hook_socket"`
+	// Pins is a folder on a bpf file system.
+	Pins string `yaml:"pins"`
+}
+
+// Ledger returns the ledger's folder.
+func (p Paths) Ledger() string { return filepath.Join(p.State, "ledger") }
+
+// Account resolves the user.
+func (u User) Account() (launch.User, error) {
+	account, err := launch.Lookup(u.Name)
+	if account.Home = cmp.Or(u.Home, account.Home); err == nil && account.Home == "" {
+		err = fmt.Errorf("uid %s has no account, so its home must be named", u.Name)
+	}
+	return account, err
+}
+
+// Load reads a configuration file and fills in the defaults. It refuses the
+// file, and any that it names, if another user could change it.
+func Load(path string) (*System, error) {
+	text, err := read(path)
+	if err != nil {
+		return nil, err
+	}
+	s, err := parse(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if _, err := os.Stat(PolicyFile); err == nil && s.Policy == "" {
+		s.Policy = PolicyFile
+	}
+	for _, file := range s.Files() {
+		if err := Protected(file); err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	return s, nil
+}
+
+// Files returns the other files that the configuration names.
+func (s *System) Files() []string {
+	if s.Policy == "" {
+		return s.Profiles
+	}
+	return append(slices.Clone(s.Profiles), s.Policy)
+}
+
+func read(path string) ([]byte, error) {
+	if err := Protected(path); err != nil {
+		return nil, err
+	}
+	if info, err := os.Stat(path); err == nil && (info.Size() > maxFile || !info.Mode().IsRegular()) {
+		return nil, fmt.Errorf("%s is not a file of at most %d bytes", path, maxFile)
+	}
+	return os.ReadFile(path)
+}
+
+func parse(text []byte) (*System, error) {
+	s := &System{Version: Version}
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	decoder.KnownFields(true)
+	if err := decoder.Decode(s); err != nil && !errors.Is(err, io.EOF) {
+		plain := strings.NewReplacer("yaml: ", "", "unmarshal errors:\n  ", "", "\n  ", "; ", "field ", "key ", "not found in type config.", "is unknown in ")
+		return nil, errors.New(plain.Replace(err.Error()))
+	}
+	var more yaml.Node
+	if decoder.Decode(&more) == nil && more.Content[0].Tag != "!!null" {
+		return nil, fmt.Errorf("line %d: the file holds a second document", more.Line)
+	}
+	if value, err := s.check(); err != nil {
+		var document yaml.Node
+		_ = yaml.Unmarshal(text, &document) // it has just been parsed
+		return nil, fmt.Errorf("line %d: %w", max(lastLine(&document, value), 1), err)
+	}
+	p := &s.Paths
+	p.State, p.Pins = cmp.Or(p.State, SystemState), cmp.Or(p.Pins, PinDir)
+	p.SignerSocket, p.HookSocket = cmp.Or(p.SignerSocket, SignerSocket), cmp.Or(p.HookSocket, HookSocket)
+	if s.Hooks == "auto" {
+		s.Hooks = ""
+	}
+	return s, nil
+}
+
+// check returns a fault and the value that has it.
+func (s *System) check() (value string, err error) {
+	if s.Version != Version {
+		return "version", fmt.Errorf("this tracekit reads version %d, not %d", Version, s.Version)
+	}
+	paths := append(s.Files(), s.Paths.State, s.Paths.SignerSocket, s.Paths.HookSocket, s.Paths.Pins)
+	for i, u := range s.Users {
+		if u.Name == "" {
+			return "users", errors.New("each user needs a name")
+		}
+		if slices.ContainsFunc(s.Users[:i], func(earlier User) bool { return earlier.Name == u.Name }) {
+			return u.Name, fmt.Errorf("user %s is listed twice", u.Name)
+		}
+		paths = append(paths, u.Home)
+	}
+	for _, path := range paths {
+		if path != "" && !filepath.IsAbs(path) {
+			return path, fmt.Errorf("%s is not an absolute path", path)
+		}
+	}
+	if !slices.Contains([]string{"", "auto", "fentry", "tracepoint"}, s.Hooks) {
+		return s.Hooks, fmt.Errorf("hooks is auto, fentry or tracepoint, not %q", s.Hooks)
+	}
+	if address, err := netip.ParseAddrPort(s.Metrics); s.Metrics != "" && (err != nil || !address.Addr().IsLoopback()) {
+		return s.Metrics, fmt.Errorf("metrics is a loopback address and port, such as 127.0.0.1:9464, not %q", s.Metrics)
+	}
+	return "", nil
+}
+
+// lastLine returns the last line on which value stands, or 0.
+func lastLine(node *yaml.Node, value string) (line int) {
+	if node.Value == value {
+		line = node.Line
+	}
+	for _, child := range node.Content {
+		line = max(line, lastLine(child, value))
+	}
+	return line
+}

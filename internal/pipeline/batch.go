@@ -1,0 +1,129 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"time"
+
+	"tracekit/internal/tail"
+	"tracekit/reconcile"
+	"tracekit/sensor"
+	"tracekit/transcript"
+)
+
+// tickEvery is the step of log time.
+const tickEvery = 50 * time.Millisecond
+
+// A Log gives effects in time order, as [importer.Reader] does. An empty batch
+// means that a growing log has nothing more for now.
+type Log interface {
+	Next(context.Context) ([]sensor.Effect, error)
+}
+
+// Batch reconciles a finished log with the transcripts at paths, and closes the pipeline.
+func Batch(ctx context.Context, p *Pipeline, log Log, paths []string) error {
+	m := newMerger(p)
+	if err := tail.Read(paths, p.tailOptions(nil), m.hold); err != nil {
+		return p.stop(err)
+	}
+	for p.err == nil {
+		effects, err := log.Next(ctx)
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			return p.stop(err)
+		}
+		for i := range effects {
+			m.effect(&effects[i])
+		}
+	}
+	return m.close()
+}
+
+// A merger puts transcript entries among effects in the order in which a live
+// pipeline would have seen them, and ticks on the inputs' own time.
+type merger struct {
+	*Pipeline
+	held   []heldEntry
+	sorted bool
+	// written is each file's latest stated time, and latest that of all files.
+	written map[string]time.Time
+	latest  time.Time
+	// boundary is the next tick's time.
+	boundary time.Time
+}
+
+// A heldEntry waits for its time. A line is written no earlier than any time
+// stated before it in its file, so that order by time keeps each file's order.
+type heldEntry struct {
+	at time.Time
+	*transcript.Entry
+}
+
+func newMerger(p *Pipeline) *merger { return &merger{Pipeline: p, written: map[string]time.Time{}} }
+
+func (m *merger) hold(e *transcript.Entry) {
+	if e.Type == transcript.Configured || e.Type == transcript.Opened {
+		m.Entry(e)
+		return
+	}
+	at := m.written[e.File]
+	if e.Time.After(at) {
+		at, m.written[e.File] = e.Time, e.Time
+	}
+	if at.After(m.latest) {
+		m.latest = at
+	}
+	m.held, m.sorted = append(m.held, heldEntry{at, e}), false
+}
+
+// first returns the entry whose turn is next.
+func (m *merger) first() (heldEntry, bool) {
+	if len(m.held) == 0 {
+		return heldEntry{}, false
+	}
+	if !m.sorted {
+		slices.SortStableFunc(m.held, func(a, b heldEntry) int { return a.at.Compare(b.at) })
+		m.sorted = true
+	}
+	return m.held[0], true
+}
+
+func (m *merger) effect(e *sensor.Effect) reconcile.Place {
+	if e.Kind != sensor.Start || !m.boundary.IsZero() { // the engine must know the coverage before any call
+		m.advance(e.Time)
+	}
+	return m.Effect(e)
+}
+
+// advance gives the entries and the ticks that come before t.
+func (m *merger) advance(t time.Time) {
+	for next, ok := m.first(); ok && !next.at.After(t); next, ok = m.first() {
+		if !m.boundary.IsZero() { // what precedes the log waits for it
+			m.tickBefore(next.at)
+		}
+		m.Entry(next.Entry)
+		m.held[0], m.held = heldEntry{}, m.held[1:]
+	}
+	m.tickBefore(t)
+}
+
+func (m *merger) tickBefore(t time.Time) {
+	if t.After(m.boundary) {
+		last := t.Add(-1).Truncate(tickEvery)
+		m.Tick(last)
+		m.boundary = last.Add(tickEvery)
+	}
+}
+
+// close gives the entries that follow the log's end, and settles everything.
+func (m *merger) close() error {
+	m.first()
+	for _, next := range m.held {
+		m.Entry(next.Entry)
+	}
+	return m.Close(nil)
+}

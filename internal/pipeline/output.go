@@ -1,0 +1,119 @@
+package pipeline
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"io"
+	"os"
+
+	"tracekit/reconcile"
+	"tracekit/report"
+)
+
+// An Output prints a command's verdicts, for people or as JSON Lines, and keeps
+// the summary that gives its exit status.
+type Output struct {
+	Summary report.Summary
+
+	w      io.Writer
+	asJSON bool
+	line   bytes.Buffer
+	// JSON that waits for the end is kept in a nameless file, so that memory
+	// does not grow with it. Each line has a place in editions, which holds its
+	// length, negated once a later verdict has replaced it.
+	spool    *os.File
+	spooling *bufio.Writer
+	editions []int32
+	latest   map[string]int
+}
+
+// NewOutput returns an output that writes to w.
+func NewOutput(w io.Writer, asJSON bool) *Output {
+	return &Output{w: w, asJSON: asJSON, latest: map[string]int{}}
+}
+
+// Count adds a verdict to the summary alone.
+func (o *Output) Count(v *reconcile.Verdict) {
+	brief := *v
+	brief.Effects, brief.Roots, brief.Counts = nil, nil, nil
+	o.Summary.Add(&brief)
+}
+
+// Show prints a verdict now. People are spared those labelled NONE.
+func (o *Output) Show(v *reconcile.Verdict) error {
+	if !o.asJSON {
+		if v.Label == reconcile.None && len(v.Findings) == 0 {
+			return nil
+		}
+		_, err := io.WriteString(o.w, report.StyleFor(o.w).Verdict(v))
+		return err
+	}
+	line, err := o.encode(v)
+	if err == nil {
+		_, err = o.w.Write(line)
+	}
+	return err
+}
+
+// Keep counts a verdict, and keeps it for [Output.Report] in place of any
+// earlier one with its id.
+func (o *Output) Keep(v *reconcile.Verdict) error {
+	if o.Count(v); !o.asJSON {
+		return nil
+	}
+	if o.spool == nil {
+		spool, err := os.CreateTemp("", "tracekit-verdicts-")
+		if err != nil {
+			return err
+		}
+		o.spool, o.spooling = spool, bufio.NewWriterSize(spool, 64<<10)
+		if err := os.Remove(spool.Name()); err != nil {
+			return err
+		}
+	}
+	line, err := o.encode(v)
+	if err != nil {
+		return err
+	}
+	if i, again := o.latest[v.ID]; again {
+		o.editions[i] = -o.editions[i]
+	}
+	o.latest[v.ID], o.editions = len(o.editions), append(o.editions, int32(len(line)))
+	_, err = o.spooling.Write(line)
+	return err
+}
+
+func (o *Output) encode(v *reconcile.Verdict) ([]byte, error) {
+	o.line.Reset()
+	encoder := json.NewEncoder(&o.line)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(v)
+	return o.line.Bytes(), err
+}
+
+// Report prints the last verdict of each kept action, or for people the summary.
+func (o *Output) Report() error {
+	if !o.asJSON {
+		return report.Terminal(o.w, &o.Summary, report.StyleFor(o.w))
+	}
+	if o.spool == nil {
+		return nil
+	}
+	defer o.spool.Close()
+	if err := o.spooling.Flush(); err != nil {
+		return err
+	}
+	in, out := bufio.NewReaderSize(io.NewSectionReader(o.spool, 0, 1<<62), 64<<10), bufio.NewWriterSize(o.w, 64<<10)
+	for _, length := range o.editions {
+		to := io.Writer(out)
+		if length < 0 {
+			to, length = io.Discard, -length
+		}
+		if _, err := io.CopyN(to, in, int64(length)); err != nil {
+			return cmp.Or(out.Flush(), err)
+		}
+	}
+	return out.Flush()
+}
