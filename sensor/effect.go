@@ -90,6 +90,7 @@ const (
 	Failed                       // a Connect that was refused at once
 	Inferred                     // deduced by an importer, not logged
 	Guessed                      // a Fork whose Parent is the likeliest, as the log names none
+	Masked                       // a secret in it was replaced by [masked] for printing
 )
 
 // Fidelity says how far an argv can be trusted.

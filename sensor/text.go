@@ -11,7 +11,7 @@ import (
 var (
 	flagNames = [...]string{
 		"created", "truncated", "dir", "symbolic", "exchanged", "by-name",
-		"unresolved", "deleted", "signaled", "failed", "inferred", "guessed",
+		"unresolved", "deleted", "signaled", "failed", "inferred", "guessed", "masked",
 	}
 	fidelityNames = [...]string{Exact: "exact", Joined: "joined", Cut: "cut"}
 )

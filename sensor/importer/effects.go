@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"strings"
 
 	"tracekit/sensor"
 	"tracekit/sensor/internal/stream"
@@ -41,8 +42,21 @@ func (d *effectsDecoder) Decode(text []byte) (stream.Record, error) {
 	case e.Kind == sensor.Loss && e.Loss == nil:
 		e.Loss = &sensor.LossDetail{Kinds: sensor.AllKinds, Cause: "unknown"}
 	}
+	if e.Flags&sensor.Masked != 0 {
+		cutAtMask(e)
+	}
 	d.free = d.free[1:]
 	return stream.Record{Time: e.Time.UnixNano(), Event: e}, nil
+}
+
+// cutAtMask keeps the part of a printed argv that is still true.
+func cutAtMask(e *sensor.Effect) {
+	for i, arg := range e.Argv {
+		if before, _, masked := strings.Cut(arg, "[masked"); masked {
+			e.Argv, e.Fidelity = append(e.Argv[:i], before), sensor.Cut
+			return
+		}
+	}
 }
 
 type effectsTracker struct {

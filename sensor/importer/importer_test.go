@@ -163,6 +163,8 @@ func TestOwnEffects(t *testing.T) {
 		line("fork", 5, "7@1", "6@1", ""), line("fork", 0, "8@1", "7@1", ""), line("fork", 0, "9@1", "6@1", ""),
 	}
 	logtest.Read(t, importer.Options{UID: &uid}, log...).Expect(t, "start fork,exit\nfork 7<6\nfork 8<7\nstop")
+	logtest.Read(t, importer.Options{}, line("exec", 5, "7@1", "", `,"argv":["a","--key=[masked]","b"],"flags":"masked"`)).
+		Expect(t, `exec 7 ["a" "--key="] cut masked`, sensor.Exec)
 	logtest.Read(t, importer.Options{Covers: sensor.NetworkKinds}, log[3]).Expect(t, "start exec,connect,listen\nfork 9<6\nstop")
 }
 

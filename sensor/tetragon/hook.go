@@ -130,15 +130,17 @@ func (o *operands) addFile(file *fastjson.Value) {
 	if deleted {
 		o.flags |= sensor.Deleted
 	}
+	mode := stream.Text(file, "permission")
 	switch {
 	case strings.Contains(stream.Text(file, "flags"), "unresolved"):
 		o.flags |= sensor.Unresolved
+	case name == "" && strings.HasPrefix(mode, "d"):
+		name = "/"
 	case name == "": // on no mount, like the descriptor of a process
 		o.flags, o.special = o.flags|sensor.Unresolved, true
 	case name[0] != '/':
 		name = "/" + name // as old releases write it
 	}
-	mode := file.GetStringBytes("permission")
 	o.special = o.special || len(mode) > 0 && (mode[0] == 'p' || mode[0] == 's' || mode[0] == 'S')
 	o.paths = append(o.paths, name)
 }

@@ -98,7 +98,9 @@ func (d *decoder) Decode(text []byte) (stream.Record, error) {
 	e.process, e.parent = d.program(body.Get("process")), d.program(body.Get("parent"))
 	switch e.name {
 	case "process_exec":
-		if e.process == nil {
+		if e.process == nil && body.Exists("process", "pid") { // pid 0, the kernel itself
+			return stream.Record{Event: &event{host: e.host}}, nil
+		} else if e.process == nil {
 			return stream.Record{}, errors.New("the exec has no process.pid; is a field filter set?")
 		}
 		e.effect.Kind = sensor.Exec

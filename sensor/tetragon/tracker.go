@@ -30,6 +30,9 @@ func newTracker(out *stream.Stream) stream.Tracker {
 func (t *tracker) Track(v any) {
 	e := v.(*event)
 	t.out.Records++
+	if e.name == "" && e.time == 0 {
+		return
+	}
 	if e.effect.Kind == sensor.Exec && e.process.scanned {
 		if t.scanned = append(t.scanned, e); len(t.scanned) == maxScanned {
 			t.listScanned(0)

@@ -58,7 +58,7 @@ func checkStream(t testing.TB, effects []sensor.Effect) {
 	for _, e := range effects {
 		switch {
 		case e.Kind == sensor.Start:
-			open, imported = true, e.Coverage.Lossy
+			open, imported = true, e.Coverage.Lossy && e.Coverage.Source != "tracekit"
 		case !open:
 			t.Errorf("%s lies outside the watched time", e.AppendJSON(nil))
 		case e.Kind == sensor.Stop:
