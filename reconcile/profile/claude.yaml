@@ -39,6 +39,8 @@ folders:
 housekeeping:
   - name: search
     exe: &itself ["**/claude", "**/claude.exe", "**/claude/versions/*", /proc/self/exe]
+  - name: git query
+    writes: [/tmp/claude-*/bash-edit-diff/**]
   - name: edit diff
     options: ["-c *", --literal-pathspecs]
     run: ["git {update-index,write-tree,commit-tree,read-tree} ..."]
