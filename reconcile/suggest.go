@@ -41,7 +41,7 @@ func (u *user) suggest(p *profile.Profile, first profile.Image, s stray) string 
 			if rest := u.inHome(path); rest != "" {
 				path = "~" + rest
 			}
-			if pattern, err := profile.NewPath(escapeGlob(path)); err == nil {
+			if pattern, err := profile.NewPath(profile.Literal(path)); err == nil {
 				rule.Writes = append(rule.Writes, pattern)
 			}
 		}
@@ -88,8 +88,4 @@ func execRule(fx *sensor.Effect, under string) *profile.Rule {
 	}
 	rule.Run = profile.Argvs{pattern}
 	return rule
-}
-
-func escapeGlob(path string) string {
-	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`).Replace(path)
 }

@@ -14,6 +14,7 @@ shell:
   writes:
     - /tmp/claude-*-cwd
     - /tmp/claude{,-*}/cwd-*
+moves: {CLAUDE_CONFIG_DIR: ~/.claude, CLAUDE_CODE_TMPDIR: /tmp}
 setup:
   - "**/.claude/settings{,.local}.json"
   - "**/.mcp.json"
@@ -28,7 +29,7 @@ writes:
   - ~/.local/{share,state}/claude/**
   - /tmp/claude{,-*}/**
   - /tmp/cc-*/**
-  - /tmp/cc-daemon-*/**
+  - /run/user/*/cc-*/**
   - "**/.claude/.cc-writes/**"
   - "**/.claude/settings.local.json{,.*}"
 folders:

@@ -10,6 +10,7 @@ shell:
   key: CODEX_TOOL_CALL_ID
   records_at_exit: true
   stdin: true
+moves: {CODEX_HOME: ~/.codex}
 setup:
   - "**/.codex/{config.toml,hooks.json}"
   - ~/.codex/shell_snapshots/*

@@ -11,6 +11,7 @@ shell:
   writes:
     - /tmp/gemini-shell-*/*
     - /tmp/shell_{pgrep,pwd}_*.tmp
+moves: {GEMINI_CLI_HOME: "~"}
 setup:
   - "**/.gemini/settings.json"
 writes:

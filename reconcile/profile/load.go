@@ -131,6 +131,10 @@ func (p *Profile) extend(q *Profile) {
 	p.Setup = slices.Concat(p.Setup, q.Setup)
 	p.Writes = slices.Concat(p.Writes, q.Writes)
 	p.Folders = slices.Concat(p.Folders, q.Folders)
+	if p.Moves == nil {
+		p.Moves = map[string]string{}
+	}
+	maps.Copy(p.Moves, q.Moves)
 	p.Messages = cmp.Or(q.Messages, p.Messages)
 	p.Wait = cmp.Or(q.Wait, p.Wait)
 	p.SharedStore = p.SharedStore || q.SharedStore

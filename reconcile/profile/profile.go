@@ -42,6 +42,9 @@ type Profile struct {
 	// agent's shells source. A call that changes one taints it.
 	Setup Paths `yaml:"setup"`
 
+	// Moves names the environment variables that move one of its folders.
+	Moves map[string]string `yaml:"moves"`
+
 	// Writes are the paths that the agent's own process may change. Folders are
 	// those where it may only make and remove directories.
 	Writes  Paths `yaml:"writes"`
