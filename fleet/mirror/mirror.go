@@ -13,6 +13,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,7 +27,7 @@ const (
 	WitnessKeyFile = "witness.pub" // verifies the cosignatures
 
 	WitnessedFile = "witnessed" // the latest cosigned checkpoint
-	AlarmsFile    = "alarms"    // JSON Lines
+	AlarmsFile    = "alarms"    // those that stand, as JSON Lines
 )
 
 // A Host is one mirror.
@@ -82,7 +83,7 @@ const (
 	Fork     Kind = "fork"     // the host's key signed two histories
 	Rollback Kind = "rollback" // the host's ledger became shorter
 	Invalid  Kind = "invalid"  // what came is not what the enrolled key signed
-	Gap      Kind = "gap"      // records were pruned before they were shipped
+	Gap      Kind = "gap"      // the mirror cannot go on, as after too early a prune
 	Silent   Kind = "silent"   // nothing has come for too long
 	Back     Kind = "back"     // a silent host is heard again
 )
@@ -102,7 +103,7 @@ type Alarm struct {
 	Offered  string `json:"offered,omitempty"`
 }
 
-// Alarms returns the alarms about the mirror in dir, oldest first.
+// Alarms returns the standing alarms about the mirror in dir, oldest first.
 func Alarms(dir string) ([]Alarm, error) {
 	path := filepath.Join(dir, AlarmsFile)
 	data, err := os.ReadFile(path)
@@ -118,4 +119,28 @@ func Alarms(dir string) ([]Alarm, error) {
 		alarms = append(alarms, alarm)
 	}
 	return alarms, err
+}
+
+// Raise stores an alarm, and reports whether it is news: whether none of its
+// kind stood. A Back only ends a silence.
+func Raise(dir string, alarm Alarm) (news bool, err error) {
+	alarms, err := Alarms(dir)
+	if err != nil {
+		return false, err
+	}
+	if alarm.Kind == Back {
+		alarms = slices.DeleteFunc(alarms, func(a Alarm) bool { return a.Kind == Silent })
+	} else if slices.ContainsFunc(alarms, func(a Alarm) bool { return a.Kind == alarm.Kind }) {
+		return false, nil
+	} else {
+		alarms = append(alarms, alarm)
+	}
+	var lines bytes.Buffer
+	for _, a := range alarms {
+		_ = json.NewEncoder(&lines).Encode(a) // plain data
+	}
+	if err := os.MkdirAll(dir, 0o750); err != nil {
+		return true, err
+	}
+	return true, ledger.WriteFile(filepath.Join(dir, AlarmsFile), lines.Bytes(), 0o640)
 }

@@ -34,11 +34,9 @@ func Verify(dir string, key ledger.PublicKey, witnesses []note.Verifier, options
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return r, err
 	}
-	alarms, err := Alarms(dir)
-	if err != nil {
+	if r.Alarms, err = Alarms(dir); err != nil {
 		return r, err
 	}
-	r.Alarms = Standing(alarms)
 	options.Pruners = witnesses
 	if r.Result, err = ledger.Verify(dir, key, options); err != nil || r.Fault != nil {
 		return r, err
@@ -47,16 +45,4 @@ func Verify(dir string, key ledger.PublicKey, witnesses []note.Verifier, options
 		r.Witnessed = append(r.Witnessed, reach(witness, options.Kept))
 	}
 	return r, nil
-}
-
-// Standing returns the alarms less the silences that have ended.
-func Standing(alarms []Alarm) (standing []Alarm) {
-	for _, alarm := range alarms {
-		if alarm.Kind == Back {
-			standing = slices.DeleteFunc(standing, func(a Alarm) bool { return a.Kind == Silent })
-		} else {
-			standing = append(standing, alarm)
-		}
-	}
-	return standing
 }

@@ -13,21 +13,21 @@ import (
 
 const indexFormat = "tracekit-index/1"
 
-// An index describes the zstd frames of a sealed segment, each a run of whole
-// batches. It only saves time: a reader that finds none reads the segment.
+// An index divides a sealed segment into blocks: runs of whole zstd frames that
+// hold whole batches. It only saves time; a reader that finds none reads it all.
 type index struct {
 	// CRC is of the sealed file, where some bits do not affect the text.
 	CRC    uint32  `json:"crc"`
-	Frames []frame `json:"frames"`
+	Blocks []block `json:"blocks"`
 
-	open bool            // the last frame takes more batches
-	seen map[string]bool // the last frame's topics
+	open bool            // the last block takes more batches
+	seen map[string]bool // the last block's topics
 }
 
-type frame struct {
-	// End is the offset in the file at which the frame ends.
+type block struct {
+	// End is the offset in the file at which the block ends.
 	End int64 `json:"end"`
-	// First, Size and Tree are the span of the frame's records.
+	// First, Size and Tree are the span of the block's records.
 	First int64       `json:"first"`
 	Size  int64       `json:"size"`
 	Tree  []tlog.Hash `json:"tree"`
@@ -35,9 +35,9 @@ type frame struct {
 	topics []byte // escaped, each followed by a space
 }
 
-func (f *frame) span() Span { return Span{f.First, f.Size, f.Tree} }
+func (f *block) span() Span { return Span{f.First, f.Size, f.Tree} }
 
-func (f *frame) has(want func(topic string) bool) bool {
+func (f *block) has(want func(topic string) bool) bool {
 	for rest := string(f.topics); rest != ""; {
 		var topic string
 		if topic, rest, _ = strings.Cut(rest, " "); want(unescapeTopic(topic)) {
@@ -47,13 +47,13 @@ func (f *frame) has(want func(topic string) bool) bool {
 	return false
 }
 
-// add puts a batch in the last frame, or in a new one after cut.
+// add puts a batch in the last block, or in a new one after cut.
 func (x *index) add(b *Stored, span Span, end int64) {
 	if !x.open {
-		x.Frames = append(x.Frames, frame{First: span.Begin, Size: span.Begin})
+		x.Blocks = append(x.Blocks, block{First: span.Begin, Size: span.Begin})
 		x.open, x.seen = true, map[string]bool{}
 	}
-	f := &x.Frames[len(x.Frames)-1]
+	f := &x.Blocks[len(x.Blocks)-1]
 	joined := f.span()
 	joined.join(span)
 	f.End, f.Size, f.Tree = end, joined.End, joined.Hashes
@@ -70,7 +70,7 @@ func (x *index) cut() { x.open = false }
 func (x *index) encode() []byte {
 	body, _ := json.Marshal(x) // plain data
 	body = append(body, '\n')
-	for _, f := range x.Frames {
+	for _, f := range x.Blocks {
 		body = append(append(body, f.topics...), '\n')
 	}
 	return append(indexHeading(body), body...)
@@ -93,11 +93,11 @@ func decodeIndex(data []byte) *index {
 	_, body, _ := bytes.Cut(data, []byte("\n"))
 	lines := bytes.Split(body, []byte("\n"))
 	x := new(index)
-	if !bytes.HasPrefix(data, indexHeading(body)) || json.Unmarshal(lines[0], x) != nil || len(x.Frames) == 0 || len(lines) != len(x.Frames)+2 {
+	if !bytes.HasPrefix(data, indexHeading(body)) || json.Unmarshal(lines[0], x) != nil || len(x.Blocks) == 0 || len(lines) != len(x.Blocks)+2 {
 		return nil
 	}
-	for i := range x.Frames {
-		x.Frames[i].topics = lines[i+1]
+	for i := range x.Blocks {
+		x.Blocks[i].topics = lines[i+1]
 	}
 	return x
 }

@@ -16,8 +16,8 @@ import (
 	"golang.org/x/mod/sumdb/tlog"
 )
 
-// smallSizes give a few hundred records several segments of several frames.
-var smallSizes = sizes{segment: 6 << 10, closing: 6 << 10, frame: 2 << 10}
+// smallSizes give a few hundred records several segments of several blocks.
+var smallSizes = sizes{segment: 6 << 10, closing: 6 << 10, block: 2 << 10}
 
 func must[T any](value T, err error) T {
 	check(err)

@@ -55,8 +55,6 @@ type Cursor struct {
 	// From and After leave out the batches whose checkpoint has a Size below
 	// From, or a Batch up to After.
 	From, After int64
-	// Durable gives a batch only when a power cut can no longer undo it.
-	Durable bool
 
 	scanner scanner
 	segment segment
@@ -163,10 +161,7 @@ func (c *Cursor) rest(f *os.File) (io.Reader, error) {
 	if info.Size() < c.offset {
 		return nil, &Fault{Record: c.last.Size, File: f.Name(), Cause: "cut short while it was being read"}
 	}
-	if c.Durable {
-		err = f.Sync()
-	}
-	return io.NewSectionReader(f, c.offset, info.Size()-c.offset), err
+	return io.NewSectionReader(f, c.offset, info.Size()-c.offset), nil
 }
 
 // parsePiece returns the batch that a piece is, or nil for a sound header.

@@ -45,7 +45,12 @@ func (s *store) recover() error {
 			return err
 		}
 	}
-	return s.file.Sync() // the last batch may be whole and not yet on disk
+	// The last batch may be whole, and yet neither on disk nor published.
+	if err := s.file.Sync(); err != nil {
+		return err
+	}
+	s.committed()
+	return nil
 }
 
 // replay takes in the last segment's batches, up to a torn one.

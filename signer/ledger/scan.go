@@ -83,13 +83,13 @@ func (s *scanner) scan(text io.Reader, atStart bool, fn func(piece []byte, isHea
 	}
 }
 
-// scanFrame is scan for one frame of a sealed segment.
-func (s *scanner) scanFrame(seg segment, f *os.File, x *index, n int, fn func(piece []byte, isHeader bool) error) error {
+// scanBlock is scan for one block of a sealed segment.
+func (s *scanner) scanBlock(seg segment, f *os.File, x *index, n int, fn func(piece []byte, isHeader bool) error) error {
 	var offset int64
 	if n > 0 {
-		offset = x.Frames[n-1].End
+		offset = x.Blocks[n-1].End
 	}
-	tail, err := s.scan(s.text(seg, io.NewSectionReader(f, offset, x.Frames[n].End-offset)), n == 0, fn)
+	tail, err := s.scan(s.text(seg, io.NewSectionReader(f, offset, x.Blocks[n].End-offset)), n == 0, fn)
 	if err == nil && len(tail) > 0 {
 		err = errors.New("the index does not match the segment")
 	}

@@ -6,7 +6,7 @@ import (
 )
 
 // Select calls fn, in the ledger's order, for each committed record whose topic
-// is wanted. It decompresses only the frames that hold one.
+// is wanted. It decompresses only the blocks that hold one.
 func Select(dir string, want func(topic string) bool, fn func(Record) error) error {
 	segments, err := listSegments(dir)
 	if err != nil {
@@ -32,11 +32,11 @@ func (b *Stored) selected(want func(topic string) bool, fn func(Record) error) e
 	})
 }
 
-// A walker visits a ledger, and passes over the frames that hold no wanted topic.
+// A walker visits a ledger, and passes over the blocks that hold no wanted topic.
 type walker struct {
 	want  func(topic string) bool
 	batch func(*Stored) error
-	// skip, if set, gets the span of each frame that is passed over. A frame
+	// skip, if set, gets the span of each block that is passed over. A block
 	// that reaches until is not passed over.
 	skip  func(Span) error
 	until int64
@@ -75,11 +75,11 @@ func (w *walker) visit(seg segment, x *index) error {
 		_, err := w.scanner.scan(w.scanner.text(seg, f), true, each)
 		return readError(seg, stopped, err)
 	}
-	for n := 0; n < len(x.Frames) && err == nil; n++ {
-		if frame := &x.Frames[n]; frame.has(w.want) || w.skip != nil && frame.Size >= w.until {
-			err = w.scanner.scanFrame(seg, f, x, n, each)
-		} else if err = w.pass(frame.First, frame.Size); err == nil && w.skip != nil {
-			err = w.skip(frame.span())
+	for n := 0; n < len(x.Blocks) && err == nil; n++ {
+		if block := &x.Blocks[n]; block.has(w.want) || w.skip != nil && block.Size >= w.until {
+			err = w.scanner.scanBlock(seg, f, x, n, each)
+		} else if err = w.pass(block.First, block.Size); err == nil && w.skip != nil {
+			err = w.skip(block.span())
 		}
 	}
 	return readError(seg, stopped, err)

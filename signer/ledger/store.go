@@ -4,26 +4,21 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
-	"sync"
 	"syscall"
 	"time"
-
-	"github.com/klauspost/compress/zstd"
 )
 
 // sizes are choices of the writer, on which no reader relies.
 type sizes struct {
 	segment int64 // seal a segment that has reached this
 	closing int64 // or this, when the writer closes
-	frame   int64 // start another frame after this
+	block   int64 // start another block after this
 }
 
-var defaultSizes = sizes{segment: 8 << 20, closing: 256 << 10, frame: 512 << 10}
+var defaultSizes = sizes{segment: 8 << 20, closing: 256 << 10, block: 512 << 10}
 
 // A store holds a ledger's lock and appends batches to its files. Writer signs
 // batches for it, and Mirror checks batches for it.
@@ -104,7 +99,7 @@ func (s *store) took(b *Stored, span Span) {
 	s.head = b.Checkpoint
 	s.length += int64(len(b.Raw))
 	s.index.add(b, span, s.length)
-	if n := len(s.index.Frames); s.length >= s.sizes.frame && (n == 1 || s.length-s.index.Frames[n-2].End >= s.sizes.frame) {
+	if n := len(s.index.Blocks); s.length >= s.sizes.block && (n == 1 || s.length-s.index.Blocks[n-2].End >= s.sizes.block) {
 		s.index.cut()
 	}
 }
@@ -116,8 +111,8 @@ func (s *store) committed() {
 	_ = s.seal(s.sizes.segment)
 }
 
-// publish copies the latest checkpoint to a file of its own. It overwrites in
-// place, as a rename for each batch would cost another flush.
+// publish copies the latest durable checkpoint to a file of its own. It
+// overwrites in place, as a rename for each batch would cost another flush.
 func (s *store) publish(durably bool) error {
 	f, err := os.OpenFile(filepath.Join(s.dir, CheckpointFile), os.O_WRONLY|os.O_CREATE|syscall.O_NOFOLLOW, fileMode)
 	if err != nil {
@@ -130,57 +125,6 @@ func (s *store) publish(durably bool) error {
 		err = errors.Join(err, f.Sync())
 	}
 	return errors.Join(err, f.Close())
-}
-
-var encoders = sync.Pool{New: func() any {
-	e, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(256<<10)) // valid options
-	return e
-}}
-
-// seal compresses and indexes the open segment, if it is long enough.
-func (s *store) seal(length int64) error {
-	if s.file == nil || s.length < length || s.tree.End == s.segment.first {
-		return nil
-	}
-	sealed := segment{s.dir, s.segment.first, true}
-	x := index{Frames: slices.Clone(s.index.Frames)}
-	err := replaceFile(sealed.path(), fileMode, func(f *os.File) error { return compress(f, s.file, &x) })
-	if err == nil {
-		err = os.MkdirAll(filepath.Dir(sealed.indexPath()), dirMode)
-	}
-	if err == nil {
-		err = WriteFile(sealed.indexPath(), x.encode(), fileMode)
-	}
-	if err == nil {
-		err = os.Remove(s.segment.path())
-	}
-	if err != nil {
-		_ = os.Remove(sealed.path()) // the plain file stays in use
-		return err
-	}
-	err, s.file = s.file.Close(), nil
-	return err
-}
-
-// compress writes each frame of plain to sealed, and moves x's offsets there.
-func compress(sealed, plain *os.File, x *index) error {
-	encoder := encoders.Get().(*zstd.Encoder)
-	defer encoders.Put(encoder)
-	sum := crc32.NewIEEE()
-	var start int64
-	for i, f := range x.Frames {
-		encoder.Reset(io.MultiWriter(sealed, sum))
-		_, err := encoder.ReadFrom(io.NewSectionReader(plain, start, f.End-start))
-		if err = errors.Join(err, encoder.Close()); err != nil {
-			return err
-		}
-		if x.Frames[i].End, err = sealed.Seek(0, io.SeekCurrent); err != nil {
-			return err
-		}
-		start = f.End
-	}
-	x.CRC = sum.Sum32()
-	return nil
 }
 
 // close releases the ledger. It is clean unless a write has failed.

@@ -63,17 +63,17 @@ func (r *segmentReader) readIndexed(sc *scanner, f *os.File, stored []byte) bool
 	if x == nil {
 		return false
 	}
-	for n := range x.Frames {
-		if sc.scanFrame(r.segment, f, x, n, r.piece) != nil || r.fault != nil || len(r.index.Frames) != n+1 {
+	for n := range x.Blocks {
+		if sc.scanBlock(r.segment, f, x, n, r.piece) != nil || r.fault != nil || len(r.index.Blocks) != n+1 {
 			return false
 		}
-		r.index.Frames[n].End = x.Frames[n].End
+		r.index.Blocks[n].End = x.Blocks[n].End
 		r.index.cut()
 	}
 	sum := crc32.NewIEEE()
 	length, err := io.Copy(sum, io.NewSectionReader(f, 0, 1<<62))
 	r.index.CRC = sum.Sum32()
-	return err == nil && length == x.Frames[len(x.Frames)-1].End && bytes.Equal(r.index.encode(), stored)
+	return err == nil && length == x.Blocks[len(x.Blocks)-1].End && bytes.Equal(r.index.encode(), stored)
 }
 
 func (r *segmentReader) readWhole(sc *scanner, f *os.File) {
