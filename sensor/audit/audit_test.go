@@ -121,6 +121,17 @@ func TestAncestry(t *testing.T) {
 	}
 }
 
+func TestSilentParentOutlastsABuild(t *testing.T) {
+	log := []string{exec(0, 20, 10, "sh"), exec(1, 21, 20, "make")}
+	for i := range 40000 {
+		log = append(log, exec(2+i, 22+i, 21, "cc"))
+	}
+	effects := read(t, append(log, exec(50e3, 20, 10, "next"))...).Effects
+	if first, last := effects[1], effects[len(effects)-2]; first.Process != last.Process {
+		t.Errorf("%v came back as %v", first.Process, last.Process)
+	}
+}
+
 func TestCoverageIsEarned(t *testing.T) {
 	uid := uint32(1000)
 	logtest.Read(t, importer.Options{UID: &uid},

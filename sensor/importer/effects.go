@@ -84,7 +84,9 @@ func (t *effectsTracker) isWatched(e *sensor.Effect) bool {
 			_, watched = t.watched.Get(ancestor)
 		}
 	}
-	if watched && !known {
+	if e.Kind == sensor.Exit {
+		t.watched.Delete(e.Process)
+	} else if watched && !known {
 		t.watched.Put(e.Process, struct{}{})
 	}
 	return watched

@@ -12,7 +12,7 @@ const (
 	lateness = int64(35 * time.Second)
 	// A busy log is sorted within this many records and bytes instead.
 	maxHeld      = 1 << 13
-	maxHeldBytes = 16 << 20
+	maxHeldBytes = 8 << 20
 )
 
 // A window sorts a nearly sorted run of entries.

@@ -1,7 +1,7 @@
 package stream
 
 // generation is how many entries a Cache keeps for sure. It holds at most twice that.
-const generation = 1 << 15
+const generation = 1 << 14
 
 // A Cache is a map that forgets the entries that have gone unused the longest.
 // The zero Cache is empty.

@@ -1,9 +1,18 @@
 package stream
 
-import "tracekit/sensor"
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"tracekit/sensor"
+)
 
 // NoUID is the uid of a process whose user the log does not give.
 const NoUID = 1<<32 - 1
+
+// maxProcesses is how many processes are remembered at most.
+const maxProcesses = 1 << 15
 
 // A Process is what is known of one process.
 type Process struct {
@@ -18,6 +27,7 @@ type Process struct {
 	Execed, Born bool
 
 	watched, announced bool
+	forked             bool // it has had a child
 	uid                uint32
 	ppid               uint32 // as last logged
 	host               Host
@@ -41,7 +51,7 @@ type pidKey struct {
 
 // table holds the processes by pid, with the clues to their ancestry.
 type table struct {
-	processes Cache[pidKey, *Process]
+	processes map[pidKey]*Process
 	forks     Cache[pidKey, fork]
 	recent    [128]*Process
 	turn      uint64
@@ -51,10 +61,7 @@ type table struct {
 }
 
 // Lookup returns the last process that had the pid, or nil.
-func (s *Stream) Lookup(pid uint32) *Process {
-	p, _ := s.processes.Get(pidKey{s.host, pid})
-	return p
-}
+func (s *Stream) Lookup(pid uint32) *Process { return s.processes[pidKey{s.host, pid}] }
 
 // Reboot forgets every process.
 func (s *Stream) Reboot() { s.table = table{} }
@@ -100,14 +107,44 @@ func (s *Stream) create(pid, uid uint32, parent *Process) *Process {
 		p.ID.Start = max(p.ID.Start, before.ID.Start+1)
 	}
 	p.descendFrom(parent)
-	s.processes.Put(pidKey{s.host, pid}, p)
+	if s.processes == nil {
+		s.processes = map[pidKey]*Process{}
+	} else if len(s.processes) >= maxProcesses {
+		s.sweep()
+	}
+	s.processes[pidKey{s.host, pid}] = p
 	return p
+}
+
+// sweep forgets the half of the processes that is least likely to act again.
+// An agent may wait in silence while a build runs through all the pids.
+func (s *Stream) sweep() {
+	worth := func(p *Process) int {
+		switch {
+		case p.Exited != 0:
+			return 0
+		case p.forked:
+			return 2
+		}
+		return 1
+	}
+	doomed := slices.SortedFunc(maps.Values(s.processes), func(a, b *Process) int {
+		return cmp.Or(worth(a)-worth(b), cmp.Compare(a.seen, b.seen), cmp.Compare(a.ID.PID, b.ID.PID), cmp.Compare(a.host, b.host))
+	})[:maxProcesses/2]
+	live := false
+	for _, p := range doomed {
+		delete(s.processes, pidKey{p.host, p.ID.PID})
+		live = live || p.watched && p.Exited == 0
+	}
+	if live && s.coverage.Kinds.Has(sensor.Exit) {
+		s.Lose(s.now, 0, "too many processes")
+	}
 }
 
 func (p *Process) descendFrom(parent *Process) {
 	if parent != nil {
 		p.ancestors[0], p.ppid, p.Program = parent.ID, parent.ID.PID, parent.Program
 		copy(p.ancestors[1:], parent.ancestors[:])
-		p.watched = p.watched || parent.watched
+		p.watched, parent.forked = p.watched || parent.watched, true
 	}
 }
