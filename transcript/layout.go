@@ -15,9 +15,10 @@ type Layout struct {
 type Tool struct {
 	Kind Kind `yaml:"kind"`
 	// Command names the shell text or argv array of a Shell or Stdin tool. The
-	// default is "command".
+	// default is "command" or "cmd".
 	Command string `yaml:"command"`
-	// Path names the file or files of a File tool. The default is "path".
+	// Path names the file or files of a File tool. The default is "path"
+	// or "file_path".
 	Path string `yaml:"path"`
 	// To names the new path of a File tool that moves its file.
 	To string `yaml:"to"`

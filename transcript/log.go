@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"fmt"
 	"hash/maphash"
 	"slices"
@@ -46,6 +47,7 @@ type Log struct {
 
 // state is what a Log remembers of one call.
 type state struct {
+	id      string
 	call    *Call // nil once retired
 	claim   uint64
 	order   int
@@ -53,6 +55,7 @@ type state struct {
 	exit    int
 	final   bool
 	copied  bool
+	altered bool
 }
 
 // A Result is what a record says became of a call.
@@ -65,8 +68,8 @@ type Result struct {
 
 // Claim notes a record that states a call. Session, Time and Cwd default to the
 // Log's. A second record for the same ID that states something else marks the
-// call with a Conflict.
-func (l *Log) Claim(c Call) {
+// call with a Conflict. It returns the ID, which it makes up if there is none.
+func (l *Log) Claim(c Call) string {
 	if c.ID == "" {
 		c.ID = fmt.Sprintf("line-%d.%d", l.Line, len(l.calls))
 	}
@@ -80,7 +83,7 @@ func (l *Log) Claim(c Call) {
 		if s.claim != claim {
 			l.Contradict(c.ID, "another record of this call says: "+c.Summary())
 		}
-		return
+		return s.id
 	}
 	if c.Session == "" {
 		c.Session = l.Session
@@ -96,9 +99,19 @@ func (l *Log) Claim(c Call) {
 	if l.calls == nil {
 		l.calls = map[string]*state{}
 	}
-	s := &state{call: &c, claim: claim, order: len(l.calls), copied: copied}
+	s := &state{id: c.ID, call: &c, claim: claim, order: len(l.calls), copied: copied}
 	l.calls[c.ID] = s
 	l.send(s, "")
+	return s.id
+}
+
+// Revise replaces the claim of an open call, where the transcript states that a
+// hook changed the call before it ran.
+func (l *Log) Revise(c Call) {
+	if s := l.calls[c.ID]; s != nil && !s.final && s.claim != c.digest() {
+		s.claim = c.digest()
+		l.Amend(c.ID, func(old *Call) { old.Command, old.Argv, old.Changes = c.Command, c.Argv, c.Changes })
+	}
 }
 
 // Call returns the call with that ID, for reading only. It returns nil for one
@@ -131,14 +144,22 @@ func (l *Log) Amend(id string, change func(*Call)) {
 func (l *Log) Contradict(id, how string) {
 	switch c := l.Call(id); {
 	case c == nil:
-		l.note(&Entry{Type: Altered, Call: l.stub(id), Cause: "call " + id + ": " + how})
+		l.Alter(id, "is contradicted: "+how)
 	case c.Conflict == "":
 		l.Amend(id, func(c *Call) { c.Conflict = how })
 	}
 }
 
+// Alter notes, once for each call, that it has changed or gone.
+func (l *Log) Alter(id, how string) {
+	if s := l.calls[id]; s != nil && !s.altered {
+		s.altered = true
+		l.note(&Entry{Type: Altered, Call: l.last(s), Cause: "call " + id + " " + how})
+	}
+}
+
 // Finish notes a call's result. The first final result stands, and another that
-// states a different exit status is a Conflict.
+// contradicts it is a Conflict.
 func (l *Log) Finish(id string, r Result) {
 	s := l.calls[id]
 	switch {
@@ -147,6 +168,8 @@ func (l *Log) Finish(id string, r Result) {
 	case s.final:
 		if stated(s.outcome) && stated(r.Outcome) && s.exit != r.Exit {
 			l.Contradict(id, fmt.Sprintf("one record says exit status %d, another %d", s.exit, r.Exit))
+		} else if stated(s.outcome) && refused(r.Outcome) || refused(s.outcome) && stated(r.Outcome) {
+			l.Contradict(id, "one record says that it ran, another that it did not")
 		}
 	case s.outcome != r.Outcome:
 		s.call.Outcome, s.call.Exit = r.Outcome, r.Exit
@@ -162,13 +185,14 @@ func (l *Log) Finish(id string, r Result) {
 // Tentative, gains a join key and has that result.
 func (l *Log) Confirm(id, key string, r Result) {
 	if c := l.Call(id); c != nil && !c.Final() {
-		c.Tentative, c.Key = false, strings.Clone(key)
+		c.Tentative, c.Key = false, cmp.Or(strings.Clone(key), c.Key)
 		l.calls[id].outcome = ""
 	}
 	l.Finish(id, r)
 }
 
-func stated(o Outcome) bool { return o == Exited || o == Succeeded }
+func stated(o Outcome) bool  { return o == Exited || o == Succeeded }
+func refused(o Outcome) bool { return o == Denied || o == Rejected }
 
 // EndTurn notes that the agent has written all it will about the calls so far.
 func (l *Log) EndTurn() { l.note(&Entry{Type: TurnEnded}) }

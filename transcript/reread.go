@@ -43,11 +43,7 @@ func (l *Log) Settle(mayDrop bool) {
 		if len(ids) > 1 {
 			cause += fmt.Sprintf(", and %d more changed", len(ids)-1)
 		}
-		call := l.stub(ids[0])
-		if old := l.before[ids[0]].call; old != nil {
-			call = old
-		}
-		l.emit(&Entry{Type: Altered, Call: call, Cause: cause})
+		l.emit(&Entry{Type: Altered, Call: l.last(l.before[ids[0]]), Cause: cause})
 	}
 	l.before, l.quiet = nil, 0
 }
@@ -90,7 +86,12 @@ func (l *Log) differences(mayDrop bool) (ids []string, first string) {
 	return ids, first
 }
 
-// stub stands for a call that is no longer kept whole.
-func (l *Log) stub(id string) *Call {
-	return &Call{Session: l.Session, ID: id, Kind: Passive, Outcome: Ran}
+// last returns a copy of a call, or a stand-in if it is no longer kept whole.
+func (l *Log) last(s *state) *Call {
+	c := Call{Session: l.Session, ID: s.id, Kind: Passive, Outcome: Ran}
+	if s.call != nil {
+		c = *s.call
+		c.Changes = slices.Clone(c.Changes)
+	}
+	return &c
 }

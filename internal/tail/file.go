@@ -22,7 +22,6 @@ type reader interface {
 	// read parses what is new. With check, it first makes sure that what it read
 	// before is unchanged.
 	read(check bool) error
-	close()
 }
 
 // A file is a transcript, which is followed through renames, rewrites and
@@ -163,7 +162,6 @@ func (f *file) open() error {
 	}
 	f.stamp, _ = stampOf(fd.Stat())
 	if f.reader != nil {
-		f.reader.close()
 		f.fd.Close()
 	}
 	f.fd = fd
@@ -255,7 +253,6 @@ func (f *file) report(err error) error {
 
 func (f *file) release() {
 	if f.reader != nil {
-		f.reader.close()
 		f.fd.Close()
 	}
 	*f = file{t: f.t, rule: f.rule, path: f.path, stamp: f.stamp, oldSize: f.oldSize, oldTime: f.oldTime}

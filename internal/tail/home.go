@@ -35,7 +35,7 @@ func (h *home) rel(path string) string {
 	}
 	for dir, usual := range h.moved {
 		if rest, ok := beneath(dir, path); ok {
-			return usual + "/" + rest
+			return filepath.Join(usual, rest)
 		}
 	}
 	rest, _ := beneath(h.dir, path)
@@ -93,7 +93,7 @@ func (t *Tailer) addInHome(r rule, patterns []string) {
 		for _, assignment := range t.opts.Env {
 			name, dir, _ := strings.Cut(assignment, "=")
 			usual := r.format.Moves[name]
-			if rest, ok := beneath(usual, pattern); ok && usual != "" && filepath.IsAbs(dir) {
+			if rest, err := filepath.Rel(usual, pattern); err == nil && usual != "" && filepath.IsLocal(rest) && filepath.IsAbs(dir) {
 				r.home.admit(filepath.Clean(dir), usual)
 				t.addAbsolute(r, literal(filepath.Clean(dir))+"/"+rest)
 			}

@@ -16,21 +16,12 @@ func (f *file) detect(record string) bool {
 	if f.format != nil {
 		return f.format.Detect(record)
 	}
-	return f.t.formatOf(record) != nil
-}
-
-func (t *Tailer) formatOf(record string) *transcript.Format {
-	for _, format := range t.formats {
-		if format.Detect(record) {
-			return format
-		}
-	}
-	return nil
+	return f.t.formatOf(f.path, record) != nil
 }
 
 func (f *file) parse(record string) {
 	if f.format == nil {
-		f.setFormat(f.t.formatOf(record))
+		f.setFormat(f.t.formatOf(f.path, record))
 	}
 	if f.format != nil {
 		f.parser.Parse(record)

@@ -43,8 +43,6 @@ type text struct {
 	mayDrop bool
 }
 
-func (x *text) close() {}
-
 func (x *text) from(offset int64) *bufio.Reader {
 	return bufio.NewReaderSize(io.NewSectionReader(x.fd, offset, math.MaxInt64-offset), bufferSize)
 }
@@ -249,5 +247,3 @@ func (x *text) readDocument(in io.Reader) error {
 	}
 	return nil
 }
-
-func newReader(f *file) reader { return &text{file: f} }

@@ -1,0 +1,213 @@
+package codex
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"tracekit/transcript"
+	"tracekit/transcript/internal/field"
+)
+
+// timeoutStatus is what Codex reports for a command that it killed.
+const timeoutStatus = 124
+
+// exited is the result for an exit code. Codex makes one up when it kills a
+// command or loses track of it.
+func exited(code int, output string) transcript.Result {
+	switch {
+	case code < 0:
+		return transcript.Result{Outcome: transcript.Interrupted, Output: output}
+	case code == timeoutStatus:
+		return transcript.Result{Outcome: transcript.Failed, Output: output}
+	}
+	return transcript.Result{Outcome: transcript.Exited, Exit: code, Output: output}
+}
+
+// output handles what a tool returned to the model.
+func (p *parser) output(id string, output gjson.Result) {
+	text := field.Text(output)
+	if output.IsObject() && text == "" {
+		text = output.Get("content").Str
+	}
+	c := p.log.Call(id)
+	res := transcript.Result{Outcome: transcript.Ran, Output: text}
+	if c == nil || c.Kind == transcript.MCP || c.Kind == transcript.Passive && c.Target == "" {
+		p.log.Finish(id, res)
+		return
+	}
+	stated, process := status(text)
+	switch {
+	case c.Target != "": // the status is that of the command typed into
+		if stated.Outcome == transcript.Exited {
+			p.log.Finish(c.Target, transcript.Result{Outcome: stated.Outcome, Exit: stated.Exit})
+		}
+	case c.Kind == transcript.File && stated.Outcome == transcript.Exited:
+		if res.Outcome = transcript.Succeeded; stated.Exit != 0 {
+			res.Outcome = transcript.Failed
+		}
+	case c.Kind != transcript.Stdin:
+		if res = stated; process != "" {
+			p.running[strings.Clone(process)] = c.ID
+		}
+	}
+	p.log.Finish(id, res)
+}
+
+// status reads the header that Codex writes before a command's output, or the
+// error that it writes instead. It returns the id of a command still running.
+func status(text string) (res transcript.Result, process string) {
+	if code := gjson.Get(text, "metadata.exit_code"); strings.HasPrefix(text, `{"output"`) && code.Exists() {
+		return exited(int(code.Int()), gjson.Get(text, "output").Str), ""
+	}
+	if header, _, ok := strings.Cut(text, "\nOutput:"); ok && field.HasAnyPrefix(text, "Chunk ID:", "Wall time:", "Exit code:") {
+		for line := range strings.SplitSeq(header, "\n") {
+			for _, prefix := range []string{"Process exited with code ", "Exit code: "} {
+				if code, ok := field.Number(line, prefix); ok {
+					return exited(code, text), ""
+				}
+			}
+			if process, ok := strings.CutPrefix(line, "Process running with session ID "); ok {
+				return transcript.Result{Outcome: transcript.Background, Output: text}, process
+			}
+		}
+		return transcript.Result{Outcome: transcript.Ran, Output: text}, ""
+	}
+	return transcript.Result{Outcome: refusal(text), Output: text}, ""
+}
+
+// refusal judges the error that took the place of a result.
+func refusal(text string) transcript.Outcome {
+	first, _, _ := strings.Cut(text, "\n")
+	switch {
+	case strings.Contains(first, "rejected by user"), strings.Contains(first, "Failed to create"):
+		return transcript.Failed // the person may have refused a second try, outside the sandbox
+	case strings.Contains(first, `{ message: "Rejected(`), strings.Contains(first, "rejected: "), strings.HasPrefix(first, "patch rejected"),
+		strings.Contains(first, "blocked by PreToolUse hook"), strings.HasPrefix(first, "approval policy is"):
+		return transcript.Denied
+	case field.HasAnyPrefix(first, "apply_patch verification failed", "failed to parse function arguments", "unsupported "):
+		return transcript.Rejected
+	case strings.HasPrefix(first, "Success."):
+		return transcript.Succeeded
+	case field.HasAnyPrefix(first, "exec_command failed", "execution error", "failed in sandbox"):
+		return transcript.Failed
+	}
+	return transcript.Interrupted // "aborted", or words that we do not know
+}
+
+func (p *parser) event(e gjson.Result) {
+	switch e.Get("type").Str {
+	case "item_completed":
+		item := e.Get("item")
+		p.item(item.Get("type").Str, item.Get("id").Str, item, field.Time(e.Get("started_at_ms")))
+	case "exec_command_end":
+		p.item("CommandExecution", e.Get("call_id").Str, e, time.Time{})
+	case "patch_apply_end":
+		p.item("FileChange", e.Get("call_id").Str, e, time.Time{})
+	case "mcp_tool_call_end":
+		p.item("McpToolCall", e.Get("call_id").Str, e, time.Time{})
+	case "task_complete", "turn_complete", "turn_aborted":
+		for _, s := range p.scripts {
+			if s.end.IsZero() {
+				s.end = p.log.Time
+			}
+		}
+		if !p.subagent {
+			p.log.EndTurn()
+		}
+	}
+}
+
+// item handles the record of something that ran.
+func (p *parser) item(kind, id string, item gjson.Result, started time.Time) {
+	c := transcript.Call{ID: id, Time: started}
+	res := transcript.Result{Outcome: transcript.Succeeded}
+	state := item.Get("status").Str
+	if state == "failed" || item.Get("success").Type == gjson.False || item.Get("result.Err").Exists() {
+		res.Outcome = transcript.Failed
+	}
+	switch kind {
+	case "CommandExecution":
+		source := item.Get("source").Str
+		if source == "unified_exec_interaction" {
+			return
+		}
+		c.Tool, c.Key, c.Cwd, c.Typed = "exec_command", id, directory(item.Get("cwd").Str), source == "user_shell"
+		setCommand(&c, item.Get("command"))
+		if code := item.Get("exit_code"); code.Type == gjson.Number {
+			res = exited(int(code.Int()), item.Get("aggregated_output").Str)
+		} else if res.Outcome == transcript.Succeeded {
+			res.Outcome = transcript.Ran
+		}
+		if c.Typed {
+			p.typed = strings.Clone(c.Command)
+		}
+	case "FileChange":
+		c.Tool, c.Kind = "apply_patch", transcript.File
+		item.Get("changes").ForEach(func(name, change gjson.Result) bool {
+			c.Changes = append(c.Changes, transcript.Change{
+				Path:    field.Abs(p.log.Cwd, name.Str),
+				To:      field.Abs(p.log.Cwd, change.Get("move_path").Str),
+				Removed: change.Get("type").Str == "delete",
+			})
+			return true
+		})
+	case "McpToolCall":
+		res.Output = field.Text(field.First(item, "result.content", "result.Ok.content"))
+		if invocation := item.Get("invocation"); invocation.Exists() {
+			item = invocation
+		}
+		c.Kind, c.Server, c.Args = transcript.MCP, item.Get("server").Str, field.Args(item.Get("arguments"))
+		c.Tool = "mcp__" + c.Server + "__" + item.Get("tool").Str
+	default:
+		return
+	}
+	if state == "declined" {
+		res = transcript.Result{Outcome: transcript.Failed} // it may have run in the sandbox first
+	}
+	p.ran(c, res)
+}
+
+// ran joins an item to the call that asked for it, or makes it a call itself.
+func (p *parser) ran(c transcript.Call, res transcript.Result) {
+	id := c.ID
+	if !p.log.Knows(id) {
+		id = p.cover(&c)
+	}
+	switch asked := p.log.Call(id); {
+	case id == "":
+		if c.ID == "" {
+			return
+		}
+		id = c.ID
+		p.log.Claim(c)
+	case asked == nil:
+	case c.Kind == transcript.MCP:
+		if asked.Kind != transcript.MCP { // old names do not tell
+			p.log.Amend(id, func(a *transcript.Call) { a.Kind, a.Server = c.Kind, c.Server })
+		}
+	case claim(asked) != claim(&c):
+		p.log.Contradict(id, "the record of what ran says: "+c.Summary())
+	}
+	p.log.Confirm(id, c.Key, res)
+}
+
+// claim is what a request and its item must agree on.
+func claim(c *transcript.Call) string {
+	var paths []string
+	for _, change := range c.Changes {
+		paths = append(paths, change.Path)
+	}
+	slices.Sort(paths)
+	return strings.Join(slices.Concat([]string{string(c.Kind), c.Command}, c.Argv, slices.Compact(paths)), "\x00")
+}
+
+func directory(cwd string) string {
+	if u, err := url.Parse(cwd); err == nil && u.Scheme == "file" {
+		return u.Path
+	}
+	return cwd
+}

@@ -1,0 +1,182 @@
+package codex
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"tracekit/transcript"
+	"tracekit/transcript/internal/field"
+)
+
+const (
+	// keepScripts is how many of the latest scripts an item is checked against.
+	keepScripts = 32
+	// slack allows for an item's start being stamped apart from its script.
+	slack = 20 * time.Millisecond
+)
+
+// A script is one call of code mode's "exec" tool.
+type script struct {
+	id         string
+	start, end time.Time // end is zero while it may be running
+	literals   []*literal
+	// computed says that it may run commands or patches besides its literals,
+	// and single that it uses one tool, at most once.
+	computed, single bool
+}
+
+// A literal is a call that a script spells out.
+type literal struct {
+	id, claim string
+	kind      transcript.Kind
+	script    *script
+	covered   bool
+}
+
+func (s *script) spans(t time.Time) bool {
+	return !t.Before(s.start.Add(-slack)) && (s.end.IsZero() || !t.After(s.end.Add(slack)))
+}
+
+// startScript claims each literal as a Tentative call. The first has the
+// script's own id; a script with none is one Passive call.
+func (p *parser) startScript(id, source string) {
+	if p.log.Knows(id) {
+		return
+	}
+	program := analyse(source)
+	s := &script{id: strings.Clone(id), start: p.log.Time, computed: program.computed, single: program.single()}
+	for _, use := range program.uses {
+		l := &literal{id: s.id, script: s}
+		if len(s.literals) > 0 {
+			l.id = fmt.Sprintf("%s#%d", id, len(s.literals)+1)
+		}
+		c := p.call(l.id, use.tool, gjson.Parse(use.args))
+		if use.typesComputed {
+			c.Kind = transcript.Stdin
+		}
+		if c.Kind == transcript.Passive {
+			continue
+		}
+		c.Tentative, c.Key = true, ""
+		l.claim, l.kind = claim(&c), c.Kind
+		s.literals = append(s.literals, l)
+		if c.Kind != transcript.Stdin {
+			p.literals[l.claim] = append(p.literals[l.claim], l)
+		}
+		p.log.Claim(c)
+	}
+	if len(s.literals) == 0 {
+		p.log.Claim(transcript.Call{ID: id, Tool: "exec", Kind: transcript.Passive})
+	}
+	if p.scripts = append(p.scripts, s); len(p.scripts) > keepScripts {
+		p.scripts = p.scripts[1:]
+	}
+}
+
+// endScript handles a script's output, and reports whether id is a script's.
+func (p *parser) endScript(id string, output gjson.Result) bool {
+	i := slices.IndexFunc(p.scripts, func(s *script) bool { return s.id == id })
+	if i < 0 {
+		return false
+	}
+	s, text := p.scripts[i], field.Text(output)
+	if !strings.HasPrefix(text, "Script running") {
+		s.end = p.log.Time
+	}
+	_, printed, _ := strings.Cut(text, "\nOutput:\n")
+	printed = strings.TrimSpace(printed)
+	if len(s.literals) == 0 {
+		p.log.Finish(id, transcript.Result{Outcome: transcript.Ran, Output: text})
+	}
+	for _, l := range s.literals {
+		res, sure := l.outcome(text, printed)
+		if sure {
+			p.log.Confirm(l.id, "", res)
+		} else if !l.covered {
+			p.log.Finish(l.id, res)
+		}
+	}
+	return true
+}
+
+// outcome is what a script's output says of a literal. It is sure only when the
+// script uses that one tool, and its output is the tool's result or error.
+func (l *literal) outcome(text, printed string) (res transcript.Result, sure bool) {
+	res = transcript.Result{Outcome: transcript.Ran, Output: text}
+	if !l.script.single || l.kind == transcript.Stdin {
+		return res, false
+	}
+	if cause, ok := strings.CutPrefix(printed, "Script error:\n"); ok && strings.HasPrefix(text, "Script failed") {
+		// The script may have thrown an error of its own after the tool ran.
+		outcome := refusal(cause)
+		if outcome != transcript.Interrupted && outcome != transcript.Succeeded && (!l.covered || strings.HasPrefix(cause, "exec_command failed")) {
+			res.Outcome = outcome
+			return res, true
+		}
+	}
+	if l.kind == transcript.Shell && strings.HasPrefix(printed, `{"chunk_id":`) {
+		if code := gjson.Get(printed, "exit_code"); code.Type == gjson.Number {
+			return exited(int(code.Int()), text), true
+		}
+		if gjson.Get(printed, "session_id").Exists() {
+			res.Outcome = transcript.Background
+			return res, true
+		}
+	}
+	return res, false
+}
+
+// cover returns the id of the literal that an item is the record of, or "" if
+// a script computed it. If no script that was running could have made the item,
+// it is set against a literal that it should have matched.
+func (p *parser) cover(item *transcript.Call) string {
+	if item.Kind == transcript.MCP || item.Typed {
+		return ""
+	}
+	started, key := item.Time, claim(item)
+	if started.IsZero() {
+		started = p.log.Time
+	}
+	var best *literal
+	for _, l := range slices.Backward(p.literals[key]) {
+		if best != nil && best.script != l.script && !best.script.start.After(started.Add(slack)) {
+			break
+		}
+		best = l
+	}
+	if best == nil {
+		best = p.contradicted(item.Kind, key, started)
+	}
+	if best == nil {
+		return ""
+	}
+	best.covered = true
+	if p.literals[best.claim] = slices.DeleteFunc(p.literals[best.claim], func(l *literal) bool { return l == best }); len(p.literals[best.claim]) == 0 {
+		delete(p.literals, best.claim)
+	}
+	return best.id
+}
+
+func (p *parser) contradicted(kind transcript.Kind, key string, started time.Time) (first *literal) {
+	for _, s := range p.scripts {
+		if !s.spans(started) {
+			continue
+		}
+		if s.computed {
+			return nil
+		}
+		for _, l := range s.literals {
+			if l.claim == key { // a literal in a loop
+				return nil
+			}
+			if first == nil && !l.covered && l.kind == kind {
+				first = l
+			}
+		}
+	}
+	return first
+}

@@ -1,0 +1,145 @@
+// Package gemini reads the chats of Gemini CLI.
+//
+// A chat is one JSON document (before 0.39), or JSON Lines: a header, then each
+// message again whenever it changes, among $set, $patch and $rewindTo lines.
+// Those lines remove messages when history is compressed or rewound. The calls
+// in them still ran, so removals are ignored.
+package gemini
+
+import (
+	"path"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"tracekit/transcript"
+	"tracekit/transcript/internal/field"
+)
+
+// Format describes Gemini CLI's files.
+func Format() *transcript.Format {
+	return &transcript.Format{
+		Agent:         "gemini",
+		Files:         []string{".gemini/tmp/*/chats/**/*.json{,l}"},
+		Moves:         map[string]string{"GEMINI_CLI_HOME": "."},
+		HomeConfig:    []string{".gemini/settings.json", ".gemini/extensions/*/{gemini-extension.json,hooks/hooks.json}"},
+		ProjectConfig: []string{".gemini/settings.json"},
+		SystemConfig:  []string{"/etc/gemini-cli/{settings,system-defaults}.json"},
+		CwdFile:       ".project_root",
+		Detect:        detect,
+		New:           func(log *transcript.Log) transcript.Parser { return &parser{log: log} },
+	}
+}
+
+func detect(record string) bool {
+	r := gjson.Parse(record)
+	switch r.Get("type").Str {
+	case "":
+		return r.Get("sessionId").Exists() && r.Get("projectHash").Exists() || r.Get("$set").IsObject()
+	case "gemini":
+		return r.Get("id").Exists()
+	}
+	return false
+}
+
+type parser struct {
+	log      *transcript.Log
+	subagent bool
+	// busy is set from a call until the person's next prompt.
+	busy bool
+}
+
+func (p *parser) Parse(line string) {
+	r := gjson.Parse(line)
+	if r.Get("type").Exists() {
+		p.message(r)
+		return
+	}
+	if id := r.Get("sessionId").Str; id != "" {
+		// A subagent's chat is in a folder named for its parent's session.
+		p.subagent = r.Get("kind").Str == "subagent"
+		if dir := path.Dir(p.log.Path); p.subagent && path.Base(dir) != "chats" {
+			id = path.Base(dir)
+		}
+		field.Keep(&p.log.Session, id)
+		if p.log.Cwd == "" {
+			field.Keep(&p.log.Cwd, r.Get("directories.0").Str)
+		}
+	}
+	for _, message := range field.First(r, "messages", "$set.messages").Array() {
+		p.message(message)
+	}
+}
+
+func (p *parser) message(m gjson.Result) {
+	p.log.Time = field.Time(m.Get("timestamp"))
+	if m.Get("type").Str == "user" {
+		p.said(m.Get("id").Str, field.Text(m.Get("content")))
+		return
+	}
+	sent := p.log.Time
+	for _, use := range m.Get("toolCalls").Array() {
+		c := p.call(use)
+		c.Time = sent
+		if t := field.Time(use.Get("timestamp")); !t.IsZero() {
+			p.log.Time = t
+		}
+		p.busy = p.busy || !p.log.Knows(c.ID)
+		res := result(c.Kind, use)
+		if strings.Contains(res.Output, "modified by a hook before execution") {
+			p.log.Revise(c)
+		}
+		if id := p.log.Claim(c); res.Outcome != transcript.Open {
+			p.log.Finish(id, res)
+		}
+	}
+}
+
+// said handles the text of a user message.
+func (p *parser) said(id, text string) {
+	const typed = "I ran the following shell command:\n```sh\n"
+	switch {
+	case strings.HasPrefix(text, "<session_context>"):
+		if p.log.Cwd == "" {
+			field.Keep(&p.log.Cwd, field.Between(text, "**Workspace Directories:**\n  - ", "\n"))
+		}
+	case strings.HasPrefix(text, typed):
+		command := strings.NewReplacer(`\\`, `\`, "\\`", "`").Replace(field.Between(text, typed, "\n```\n"))
+		p.log.Claim(transcript.Call{
+			ID: id, Tool: "run_shell_command", Kind: transcript.Shell, Command: command,
+			Typed: true, Outcome: transcript.Ran, Ended: p.log.Time,
+		})
+	case text != "" && p.busy && !p.subagent:
+		// The model's last message looks like one whose calls have yet to come.
+		p.busy = false
+		p.log.EndTurn()
+	}
+}
+
+func (p *parser) call(use gjson.Result) transcript.Call {
+	args := use.Get("args")
+	c := transcript.Call{ID: use.Get("id").Str, Tool: use.Get("name").Str, Kind: transcript.Passive}
+	switch c.Tool {
+	case "run_shell_command":
+		c.Kind, c.Command = transcript.Shell, args.Get("command").Str
+		c.Cwd = field.Abs(p.log.Cwd, field.First(args, "dir_path", "directory").Str)
+		return c
+	case "write_file", "replace", "edit":
+		c.Kind, c.Changes = transcript.File, field.Changed(p.log.Cwd, args.Get("file_path").Str)
+		return c
+	case "web_fetch":
+		c.Kind, c.Args = transcript.Network, field.Args(args)
+		for word := range strings.FieldsSeq(args.Get("prompt").Str) {
+			if field.HasAnyPrefix(word, "http://", "https://") && len(c.Args) < 16 {
+				c.Args = append(c.Args, word)
+			}
+		}
+		return c
+	}
+	// Only the display name tells the server from the tool, and not at first.
+	if strings.HasPrefix(c.Tool, "mcp_") || strings.HasSuffix(use.Get("displayName").Str, " MCP Server)") {
+		c.Kind = transcript.MCP
+	}
+	c.Args = field.Args(args)
+	return c
+}

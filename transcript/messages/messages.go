@@ -1,0 +1,235 @@
+// Package messages reads tool calls from the plain messages of model APIs, for
+// agents that have no format of their own.
+//
+// A line is a message of OpenAI's Chat Completions (which DeepSeek shares), an
+// item of OpenAI's Responses, or a message of Anthropic's Messages. It may also
+// be a whole request or response that holds them. A [transcript.Layout] says
+// what the agent's tools do.
+package messages
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"tracekit/transcript"
+	"tracekit/transcript/internal/field"
+	"tracekit/transcript/jsonl"
+)
+
+// Format describes the files of the agent with that name and layout.
+func Format(agent string, layout transcript.Layout) *transcript.Format {
+	f := &transcript.Format{
+		Agent:  agent,
+		Detect: detect,
+		New:    func(log *transcript.Log) transcript.Parser { return newParser(log, layout) },
+	}
+	for _, pattern := range layout.Files {
+		f.Files = append(f.Files, path.Clean(strings.TrimPrefix(pattern, "~/")))
+	}
+	return f
+}
+
+// Validate reports the first mistake in a layout.
+func Validate(layout transcript.Layout) error {
+	for _, pattern := range layout.Files {
+		if _, err := path.Match(pattern, ""); err != nil || pattern == "" || slices.Contains(strings.Split(pattern, "/"), "..") {
+			return fmt.Errorf("files: %q is not a glob pattern without \"..\"", pattern)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(layout.Tools)) {
+		switch kind := layout.Tools[name].Kind; kind {
+		case transcript.Shell, transcript.Stdin, transcript.File, transcript.MCP, transcript.Network, transcript.Passive:
+		default:
+			return fmt.Errorf("tool %s: kind %q is not shell, stdin, file, mcp, network or passive", name, kind)
+		}
+	}
+	return nil
+}
+
+// Calls returns the calls that one message makes, or none if it is not JSON.
+func Calls(message string, layout transcript.Layout) []transcript.Call {
+	var calls []transcript.Call
+	p := newParser(&transcript.Log{Emit: func(e *transcript.Entry) {
+		if e.Type == transcript.Called && e.Call.Outcome == transcript.Open {
+			calls = append(calls, *e.Call)
+		}
+	}}, layout)
+	jsonl.Split(message, detect, p.Parse)
+	return calls
+}
+
+func detect(record string) bool {
+	r := gjson.Parse(record)
+	return field.First(r, "role", "tool_calls", "message.role", "messages.0.role", "choices.0.message", "output.0.type",
+		"request.messages", "response.choices").Exists() || r.Get("call_id").Exists() && r.Get("type").Exists()
+}
+
+type parser struct {
+	log   *transcript.Log
+	tools map[string]transcript.Tool
+	// latest maps an id, or a tool's name where there are none, to the last call
+	// that had it. Some providers number their calls anew in each reply.
+	latest map[string]string
+}
+
+func newParser(log *transcript.Log, layout transcript.Layout) *parser {
+	if log.Session == "" && log.Path != "" {
+		log.Session, _, _ = strings.Cut(path.Base(log.Path), ".json")
+	}
+	return &parser{log: log, tools: layout.Tools, latest: map[string]string{}}
+}
+
+func (p *parser) Parse(line string) {
+	r := gjson.Parse(line)
+	p.log.Time = field.Time(field.First(r, "timestamp", "time", "ts", "created_at", "created"))
+	field.Keep(&p.log.Session, field.First(r, "session_id", "sessionId").Str)
+	field.Keep(&p.log.Cwd, r.Get("cwd").Str)
+	p.message(r, false, 4)
+}
+
+// message reads a message and those inside it. History is the earlier messages
+// that a request repeats.
+func (p *parser) message(m gjson.Result, history bool, depth int) {
+	if depth == 0 || !m.IsObject() {
+		return
+	}
+	role := m.Get("role").Str
+	switch kind := m.Get("type").Str; {
+	case kind == "tool_use":
+		p.claim(m.Get("id").Str, m.Get("name").Str, m.Get("input"), history)
+	case kind == "function_call":
+		p.claim(m.Get("call_id").Str, m.Get("name").Str, m.Get("arguments"), history)
+	case kind == "tool_result", kind == "function_call_output", role == "tool", role == "function":
+		id := field.First(m, "tool_use_id", "tool_call_id", "call_id", "name", "tool_name").Str
+		p.finish(id, field.First(m, "content", "output"), m.Get("is_error").Bool(), history)
+	default:
+		m.ForEach(func(key, v gjson.Result) bool {
+			for _, e := range members(key.Str, v) {
+				if key.Str == "tool_calls" || key.Str == "function_call" {
+					f := field.First(e, "function", "@this")
+					p.claim(e.Get("id").Str, f.Get("name").Str, f.Get("arguments"), history)
+				} else {
+					p.message(e, history || key.Str == "messages" || key.Str == "input", depth-1)
+				}
+			}
+			return true
+		})
+	}
+}
+
+// members returns the objects under a key that may hold calls or results.
+func members(key string, v gjson.Result) []gjson.Result {
+	switch key {
+	case "tool_calls", "function_call", "content", "message", "messages", "choices", "input", "output", "request", "response":
+		return slices.DeleteFunc(v.Array(), func(e gjson.Result) bool { return !e.IsObject() })
+	}
+	return nil
+}
+
+func (p *parser) claim(id, name string, args gjson.Result, history bool) {
+	c := p.call(name, field.Object(args))
+	key := cmp.Or(id, name)
+	previous, seen := p.latest[key]
+	switch open := p.log.Call(previous); {
+	case seen && history && id != "":
+		return
+	case seen && id != "" && open != nil && !open.Final():
+		c.ID = previous
+	case seen && id != "":
+		c.ID = fmt.Sprintf("%s#%d", id, p.log.Line)
+	default:
+		c.ID = id
+	}
+	p.latest[strings.Clone(key)] = p.log.Claim(c)
+}
+
+func (p *parser) tool(name string) transcript.Tool {
+	if len(p.tools) == 0 {
+		return usualTool(name)
+	}
+	return p.tools[name]
+}
+
+// usualTool knows the names that most agents give their tools, for a layout
+// that lists none.
+func usualTool(name string) transcript.Tool {
+	switch strings.ToLower(name) {
+	case "bash", "shell", "sh", "terminal", "exec", "exec_command", "execute_command", "execute_bash", "run_command", "run_shell", "run_shell_command":
+		return transcript.Tool{Kind: transcript.Shell}
+	case "write", "edit", "write_file", "edit_file", "create_file", "write_to_file", "replace_in_file":
+		return transcript.Tool{Kind: transcript.File}
+	case "delete_file":
+		return transcript.Tool{Kind: transcript.File, Removes: true}
+	}
+	return transcript.Tool{}
+}
+
+// argument returns the member that the layout names, or else the first usual one.
+func argument(args gjson.Result, name string, usual ...string) gjson.Result {
+	if name != "" {
+		return args.Get(name)
+	}
+	return field.First(args, usual...)
+}
+
+func (p *parser) call(name string, args gjson.Result) transcript.Call {
+	tool := p.tool(name)
+	c := transcript.Call{Tool: name, Kind: cmp.Or(tool.Kind, transcript.Passive)}
+	c.Cwd = cmp.Or(field.Abs(p.log.Cwd, argument(args, tool.Cwd).Str), p.log.Cwd)
+	switch c.Kind {
+	case transcript.Shell, transcript.Stdin:
+		if command := argument(args, tool.Command, "command", "cmd"); command.IsArray() {
+			c.Argv = field.Strings(command)
+		} else {
+			c.Command = command.Str
+		}
+	case transcript.File:
+		for _, name := range field.Strings(argument(args, tool.Path, "path", "file_path")) {
+			c.Changes = append(c.Changes, transcript.Change{
+				Path: field.Abs(c.Cwd, name), To: field.Abs(c.Cwd, argument(args, tool.To).Str), Removed: tool.Removes,
+			})
+		}
+	default:
+		c.Args = field.Args(args)
+	}
+	return c
+}
+
+func (p *parser) finish(key string, content gjson.Result, failed, history bool) {
+	id := cmp.Or(p.latest[key], key)
+	c := p.log.Call(id)
+	if history && p.log.Knows(id) && (c == nil || c.Final()) {
+		return
+	}
+	res := transcript.Result{Outcome: transcript.Ran, Output: field.Text(content)}
+	if !content.IsObject() {
+		content = gjson.Result{}
+		if strings.HasPrefix(res.Output, "{") {
+			content = gjson.Parse(res.Output)
+		}
+	}
+	shell := c != nil && c.Kind == transcript.Shell
+	var exit gjson.Result
+	if shell {
+		exit = argument(content, p.tool(c.Tool).Exit, "exit_code", "returncode", "exitCode")
+	}
+	problem := content.Get("error")
+	switch {
+	case exit.Type == gjson.Number && exit.Num >= 0:
+		res.Outcome, res.Exit = transcript.Exited, int(exit.Int())
+	case failed, exit.Type == gjson.Number:
+		res.Outcome = transcript.Failed
+	case problem.Str != "", problem.IsObject(), field.HasAnyPrefix(res.Output, "Error", "error", "ERROR"):
+		// These APIs have no flag for an error, and a command may print the same.
+		res.Outcome = transcript.Interrupted
+	case c != nil && !shell:
+		res.Outcome = transcript.Succeeded
+	}
+	p.log.Finish(id, res)
+}

@@ -1,0 +1,171 @@
+// Package opencode reads the sessions of opencode.
+//
+// They are rows of one SQLite database, which a [Database] reads. A call is a
+// "part" of type tool, updated in place from pending through running to
+// completed or error. The same parts, as a JSON Lines dump of the database's
+// event table, are read too.
+package opencode
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"tracekit/transcript"
+	"tracekit/transcript/internal/field"
+)
+
+// Format describes opencode's files.
+func Format() *transcript.Format {
+	return &transcript.Format{
+		Agent:         "opencode",
+		Files:         []string{".local/share/opencode/opencode*.db{,-wal}"},
+		Moves:         map[string]string{"XDG_DATA_HOME": ".local/share", "XDG_CONFIG_HOME": ".config"},
+		HomeConfig:    []string{".config/opencode/{config.json,opencode.json,opencode.jsonc}", ".opencode/opencode.json{,c}"},
+		ProjectConfig: []string{"{,.opencode/}opencode.json{,c}"},
+		SystemConfig:  []string{"/etc/opencode/opencode.json{,c}"},
+		Detect: func(record string) bool {
+			return gjson.Get(record, "aggregate_id").Exists() && gjson.Get(record, "data").Exists()
+		},
+		New: func(log *transcript.Log) transcript.Parser { return newParser(log) },
+	}
+}
+
+type session struct{ parent, dir string }
+
+type parser struct {
+	log      *transcript.Log
+	sessions map[string]session
+	// ids maps a part to the ID of its call, or to "" if it is a fork's copy.
+	ids map[string]string
+	// originals holds the id and start of each ended call, which a copy keeps.
+	originals map[string]bool
+	// typing holds the sessions whose next command is one that the person typed.
+	typing map[string]bool
+}
+
+func newParser(log *transcript.Log) *parser {
+	return &parser{log, map[string]session{}, map[string]string{}, map[string]bool{}, map[string]bool{}}
+}
+
+func (p *parser) Parse(line string) {
+	data := field.Object(gjson.Get(line, "data"))
+	switch kind := gjson.Get(line, "type").Str; {
+	case field.HasAnyPrefix(kind, "session.created", "session.updated"):
+		info := data.Get("info")
+		p.sessions[strings.Clone(info.Get("id").Str)] = session{strings.Clone(info.Get("parentID").Str), strings.Clone(info.Get("directory").Str)}
+	case strings.HasPrefix(kind, "message.part.updated"):
+		part := data.Get("part")
+		p.part(part.Get("id").Str, part.Get("sessionID").Str, field.Time(data.Get("time")), part)
+	}
+}
+
+// maxNesting is how many subagents deep a session may be.
+const maxNesting = 32
+
+// part reads one part, and reports whether it is a call that has yet to end.
+func (p *parser) part(id, sessionID string, created time.Time, part gjson.Result) (open bool) {
+	top := sessionID
+	for n := 0; p.sessions[top].parent != "" && n < maxNesting; n++ {
+		top = p.sessions[top].parent
+	}
+	field.Keep(&p.log.Session, top)
+	p.log.Cwd, p.log.Time = p.sessions[sessionID].dir, created
+	switch part.Get("type").Str {
+	case "tool":
+		return p.tool(id, sessionID, part)
+	case "text":
+		if part.Get("synthetic").Bool() && part.Get("text").Str == "The following tool was executed by the user" {
+			p.typing[strings.Clone(sessionID)] = true
+		}
+	case "step-finish":
+		if part.Get("reason").Str == "stop" && top == sessionID {
+			p.log.EndTurn()
+		}
+	}
+	return false
+}
+
+func (p *parser) tool(part, sessionID string, use gjson.Result) (open bool) {
+	state := use.Get("state")
+	if state.Get("status").Str == "pending" { // its arguments have not come
+		return true
+	}
+	c := call(use.Get("tool").Str, state.Get("input"), p.log.Cwd)
+	res := result(c.Kind, state)
+	origin := use.Get("callID").Str + " " + state.Get("time.start").Raw + " " + state.Get("time.end").Raw
+	id, known := p.ids[part]
+	if !known && !p.originals[origin] {
+		// Some providers number their calls anew in each reply.
+		if id = strings.Clone(use.Get("callID").Str); id == "" || p.log.Knows(id) {
+			id = fmt.Sprintf("%s#%s", id, part)
+		}
+		c.Typed = p.typing[sessionID]
+		delete(p.typing, sessionID)
+	}
+	if p.ids[strings.Clone(part)] = id; id == "" {
+		return false
+	}
+	if start := field.Time(state.Get("time.start")); !start.IsZero() && (p.log.Time.IsZero() || start.Before(p.log.Time)) {
+		p.log.Time = start
+	}
+	c.ID = id
+	p.log.Claim(c)
+	if res.Outcome == transcript.Open {
+		return true
+	}
+	if end := field.Time(state.Get("time.end")); !end.IsZero() {
+		p.originals[origin], p.log.Time = true, end
+	}
+	p.log.Finish(id, res)
+	return false
+}
+
+func call(tool string, input gjson.Result, cwd string) transcript.Call {
+	c := transcript.Call{Tool: tool, Kind: transcript.Passive}
+	switch tool {
+	case "bash", "shell":
+		c.Kind, c.Command, c.Cwd = transcript.Shell, input.Get("command").Str, field.Abs(cwd, input.Get("workdir").Str)
+		return c
+	case "write", "edit", "multiedit":
+		c.Kind, c.Changes = transcript.File, field.Changed(cwd, field.First(input, "filePath", "path").Str)
+		return c
+	case "apply_patch", "patch":
+		c.Kind, c.Changes = transcript.File, field.Patch(cwd, input.Get("patchText").Str)
+		return c
+	case "webfetch", "websearch", "codesearch":
+		c.Kind = transcript.Network
+	case "plan_enter", "plan_exit":
+	default:
+		if strings.Contains(tool, "_") { // SERVER_TOOL
+			c.Kind = transcript.MCP
+		}
+	}
+	c.Args = field.Args(input)
+	return c
+}
+
+func result(kind transcript.Kind, state gjson.Result) transcript.Result {
+	res := transcript.Result{Outcome: transcript.Open}
+	switch state.Get("status").Str {
+	case "completed":
+		res.Outcome, res.Output = transcript.Succeeded, state.Get("output").Str
+		if exit := state.Get("metadata.exit"); kind == transcript.Shell && exit.Type == gjson.Number {
+			res.Outcome, res.Exit = transcript.Exited, int(exit.Int())
+		} else if kind == transcript.Shell { // killed, or typed by the person
+			res.Outcome = transcript.Ran
+		}
+	case "error":
+		switch res.Output = state.Get("error").Str; {
+		case field.HasAnyPrefix(strings.TrimPrefix(res.Output, "Error: "), "The user has specified a rule", "The user rejected permission"):
+			res.Outcome = transcript.Denied
+		case field.HasAnyPrefix(res.Output, "Tool execution aborted", "Cancelled"):
+			res.Outcome = transcript.Interrupted
+		default:
+			res.Outcome = transcript.Failed
+		}
+	}
+	return res
+}
