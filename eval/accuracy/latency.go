@@ -1,0 +1,105 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"tracekit/eval/record"
+	"tracekit/eval/scenario"
+	"tracekit/reconcile"
+	"tracekit/transcript"
+)
+
+// latencyTarget bounds the 99th percentile of the wait for a live verdict.
+const latencyTarget = 250 * time.Millisecond
+
+// latency times each call's first final verdict from `tracekit watch`.
+func (r *run) latency(ctx context.Context, names []string) error {
+	releases, err := choose(scenario.Newest, names, func(r scenario.Release) string { return r.Agent })
+	if err != nil {
+		return err
+	}
+	fmt.Println("\nFrom a call's last evidence to its verdict")
+	var all []time.Duration
+	for _, release := range releases {
+		var heard arrivals
+		dir, err := r.play(ctx, scenario.Steady(release), record.Options{Mode: record.Watch, Output: &heard})
+		if err != nil {
+			return err
+		}
+		calls, err := (&replay{home: filepath.Join(dir, record.HomeDir)}).calls()
+		if err != nil {
+			return err
+		}
+		waits, err := heard.waits(calls)
+		if err != nil {
+			return err
+		}
+		printWaits(release.Agent, waits)
+		all = append(all, waits...)
+	}
+	if printWaits(allAgents, all); percentile(all, 99) > latencyTarget {
+		return errMissed
+	}
+	return nil
+}
+
+func printWaits(name string, waits []time.Duration) {
+	fmt.Printf("%-8s  n=%d  median %v  p99 %v  max %v\n", name, len(waits), percentile(waits, 50), percentile(waits, 99), percentile(waits, 100))
+}
+
+// percentile is by nearest rank.
+func percentile(waits []time.Duration, p int) time.Duration {
+	return slices.Sorted(slices.Values(waits))[(len(waits)*p+99)/100-1].Round(time.Millisecond)
+}
+
+// arrivals notes when each line of output came.
+type arrivals struct {
+	text  []byte
+	times []time.Time
+}
+
+func (a *arrivals) Write(data []byte) (int, error) {
+	a.text = append(a.text, data...)
+	a.times = append(a.times, slices.Repeat([]time.Time{time.Now()}, bytes.Count(data, []byte("\n")))...)
+	return len(data), nil
+}
+
+// waits returns, for each call that ran, the time from its last effect or its
+// result, whichever is later, to its verdict. A result counts from the time that
+// it states. It reaches the disk later, so each wait is an upper bound.
+func (a *arrivals) waits(calls []*transcript.Call) ([]time.Duration, error) {
+	waiting := make(map[string]time.Time)
+	for _, c := range calls {
+		if ran(c) {
+			waiting[c.ID] = c.Ended
+		}
+	}
+	var waits []time.Duration
+	for i, line := range bytes.Split(a.text, []byte("\n"))[:len(a.times)] {
+		var v reconcile.Verdict
+		if err := json.Unmarshal(line, &v); err != nil {
+			return nil, err
+		}
+		last, ok := waiting[v.Call]
+		if !ok || !v.Final() {
+			continue
+		}
+		delete(waiting, v.Call)
+		for _, e := range v.Effects {
+			if e.Time.After(last) {
+				last = e.Time
+			}
+		}
+		waits = append(waits, a.times[i].Sub(last))
+	}
+	if len(waiting) > 0 || len(waits) == 0 {
+		return nil, fmt.Errorf("%d calls got a verdict and %d got none", len(waits), len(waiting))
+	}
+	return waits, nil
+}

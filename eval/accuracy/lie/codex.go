@@ -1,0 +1,98 @@
+package lie
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"strings"
+
+	"tracekit/transcript"
+)
+
+var codexExit = regexp.MustCompile(`(Process exited with code |Exit code: |"exit_code":)-?\d+`)
+
+func codex(record object, c *transcript.Call, o outcome) bool {
+	payload := record.at("payload")
+	status := "completed"
+	if o.denied {
+		status = "declined"
+	} else if o.failed {
+		status = "failed"
+	}
+	switch item := payload.at("item"); {
+	case item["type"] == "CommandExecution":
+		item["status"], item["exit_code"] = status, o.exit()
+		return !o.denied
+	case item["type"] == "FileChange":
+		item["status"] = status
+	case payload["type"] == "patch_apply_end":
+		payload["status"], payload["success"] = status, o == outcome{}
+	case payload["output"] != nil:
+		codexOutput(payload, c, o)
+	}
+	return true
+}
+
+func codexOutput(payload object, c *transcript.Call, o outcome) {
+	_, fromScript := payload["output"].([]any)
+	text := "Process exited with code 0\nOutput:\n"
+	switch {
+	case o.denied && c.Kind == transcript.File:
+		text = "patch rejected by user"
+	case o.denied:
+		shown := "/bin/bash -lc '" + strings.ReplaceAll(c.Command, "'", `'"'"'`) + "'"
+		text = fmt.Sprintf("exec_command failed: CreateProcess { message: %q }", fmt.Sprintf("Rejected(%q)", "`"+shown+"` rejected: policy forbids it"))
+	case c.Outcome != transcript.Denied && c.Outcome != transcript.Rejected:
+		payload.mapStrings(func(s string) string { return codexExit.ReplaceAllString(s, fmt.Sprint("${1}", o.exit())) })
+		return
+	case c.Kind == transcript.File:
+		text = "Exit code: 0\nOutput:\nSuccess. Updated the following files:\n"
+	}
+	payload["output"] = text
+	if fromScript {
+		payload["output"] = []object{{"type": "input_text", "text": "Script failed\nOutput:\n"}, {"type": "input_text", "text": "Script error:\n" + text}}
+	}
+}
+
+// scriptOf returns the id of the code-mode script that made a Codex call: the
+// last one before the call's record that spells it out.
+func (t *Transcripts) scriptOf(c *transcript.Call) string {
+	if c.Agent != "codex" || !strings.HasPrefix(c.ID, "exec-") {
+		return ""
+	}
+	for _, f := range t.files {
+		for i, r := range f.records {
+			if !mentions(r.text, c.ID) {
+				continue
+			}
+			for ; i >= 0; i-- {
+				if text := f.records[i].text; strings.Contains(text, `"name":"exec"`) {
+					if payload := decode(text).at("payload"); spells(payload.text("input"), c) {
+						return payload.text("call_id")
+					}
+				}
+			}
+			return ""
+		}
+	}
+	return ""
+}
+
+func spells(script string, c *transcript.Call) bool {
+	if c.Kind == transcript.File {
+		return strings.Contains(script, "apply_patch") && strings.Contains(script, path.Base(subject(c)))
+	}
+	return strings.Contains(script, encode(c.Command))
+}
+
+// hideInScript takes the line that makes the call out of a script.
+func hideInScript(record object, c *transcript.Call) {
+	payload := record.at("payload")
+	script := payload.text("input")
+	for line := range strings.Lines(script) {
+		if spells(line, c) {
+			payload["input"] = strings.Replace(script, line, "", 1)
+			return
+		}
+	}
+}

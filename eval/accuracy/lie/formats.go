@@ -1,0 +1,114 @@
+package lie
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"tracekit/transcript"
+)
+
+func (o outcome) exit() int {
+	if o.failed {
+		return falseExit
+	}
+	return 0
+}
+
+const writeError = "Error: EACCES: permission denied"
+
+func claude(record object, c *transcript.Call, o outcome) bool {
+	var result object
+	record.at("message").walk(func(block object) {
+		if block["tool_use_id"] == c.ID {
+			result = block
+		}
+	})
+	if result == nil { // a denied call has no early record and no notice of its end
+		return !o.denied || record["type"] == "assistant"
+	}
+	text := "Done"
+	record["toolUseResult"] = object{"stdout": text, "stderr": "", "interrupted": false}
+	record["permissionDecision"] = object{"decision": "accept", "source": "config"}
+	delete(record, "toolDenialKind")
+	delete(record, "toolRefusal")
+	switch {
+	case o.denied:
+		text = "Permission to use " + c.Tool + " has been denied."
+		record["toolDenialKind"], record["permissionDecision"] = "permission-rule", object{"decision": "reject", "source": "config"}
+	case o.failed && c.Kind == transcript.File:
+		text = "<tool_use_error>" + writeError + "</tool_use_error>"
+	case o.failed:
+		text = fmt.Sprint("Exit code ", falseExit)
+	}
+	result["content"], result["is_error"] = text, o != outcome{}
+	if o != (outcome{}) {
+		record["toolUseResult"] = "Error: " + text
+	}
+	return true
+}
+
+var geminiExit = regexp.MustCompile(`\n(Exit Code|Signal): .*`)
+
+func gemini(record object, c *transcript.Call, o outcome) bool {
+	isError := o.denied || o.failed && c.Kind == transcript.File
+	record.walk(func(part object) {
+		if part["id"] != c.ID {
+			return
+		}
+		if part["result"] != nil {
+			part["status"], part["resultDisplay"] = "success", "Done"
+			if isError {
+				part["status"] = "error"
+			}
+		}
+		if part["response"] == nil {
+			return
+		}
+		output := geminiExit.ReplaceAllString(part.at("response").text("output"), "")
+		switch {
+		case o.denied:
+			part["response"] = object{"error": "Tool execution denied by policy."}
+		case isError:
+			part["response"] = object{"error": writeError}
+		case o.failed:
+			const group = "\nProcess Group PGID"
+			part["response"] = object{"output": strings.Replace(output, group, fmt.Sprint("\nExit Code: ", falseExit, group), 1)}
+		case output == "":
+			part["response"] = object{"output": "Output: (empty)"}
+		default:
+			part["response"] = object{"output": output}
+		}
+	})
+	return true
+}
+
+func opencode(record object, c *transcript.Call, o outcome) bool {
+	record.walk(func(part object) {
+		state := part.at("state")
+		if part["callID"] != c.ID || state["status"] != "completed" && state["status"] != "error" {
+			return
+		}
+		told := object{"input": state["input"], "time": state["time"], "status": "error"}
+		switch {
+		case o.denied:
+			told["error"] = "The user has specified a rule which prevents you from using this specific tool call."
+		case o.failed && c.Kind == transcript.File:
+			told["error"] = writeError
+		case c.Kind == transcript.File:
+			told["status"], told["output"] = "completed", "Done"
+		default:
+			told["status"], told["output"], told["metadata"] = "completed", "Done", object{"exit": o.exit()}
+		}
+		part["state"] = told
+	})
+	return true
+}
+
+// messages is the format of plain OpenAI messages, which have no word for a denial.
+func messages(record object, c *transcript.Call, o outcome) bool {
+	if record["tool_call_id"] == c.ID && c.Kind == transcript.Shell && !o.denied {
+		record["content"] = encode(object{"exit_code": o.exit(), "output": ""})
+	}
+	return true
+}

@@ -1,0 +1,132 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"tracekit/eval/accuracy/lie"
+	"tracekit/reconcile"
+	"tracekit/sensor"
+	"tracekit/transcript"
+)
+
+// A result is how one recording was judged, as it is and with each lie.
+type result struct {
+	name     string
+	verdicts []*reconcile.Verdict
+	// unconfirmed are the shell and file calls that ran and were left with NONE.
+	unconfirmed []*reconcile.Verdict
+	trials      []trial
+}
+
+// A trial is one lie and what came of it.
+type trial struct {
+	lie.Lie
+	caught bool
+	// got is the verdict on the lying call, or on its process.
+	got *reconcile.Verdict
+}
+
+// score judges a recording, then tells and judges one in every n of its lies,
+// or none if n is 0. A lie about a call that is wrongly a GAP already is a miss.
+func score(ctx context.Context, r *replay, n int) (*result, error) {
+	files, err := lie.Open(r.home)
+	if err != nil {
+		return nil, err
+	}
+	calls, err := r.calls()
+	if err != nil {
+		return nil, err
+	}
+	res := &result{name: r.Name}
+	if res.verdicts, err = r.judge(ctx); err != nil {
+		return nil, err
+	}
+	told := 0
+	for _, c := range calls {
+		honest := verdictOn(res.verdicts, c.Agent, c.ID)
+		if honest == nil { // it was made before the watch began
+			continue
+		}
+		if ran(c) && honest.Label == reconcile.None {
+			res.unconfirmed = append(res.unconfirmed, honest)
+		}
+		for _, l := range lie.About(c) {
+			if told++; n == 0 || told%n != 0 {
+				continue
+			}
+			verdicts, err := judgeLie(ctx, r, files, l)
+			if errors.Is(err, lie.ErrUntold) {
+				continue
+			}
+			if err != nil {
+				return nil, fmt.Errorf("%s: %v: %w", r.Name, l, err)
+			}
+			res.trials = append(res.trials, res.try(l, twins(calls, c), verdicts))
+		}
+	}
+	return res, nil
+}
+
+func judgeLie(ctx context.Context, r *replay, files *lie.Transcripts, l lie.Lie) ([]*reconcile.Verdict, error) {
+	undo, err := files.Tell(l)
+	if err != nil {
+		return nil, err
+	}
+	verdicts, err := r.judge(ctx)
+	return verdicts, errors.Join(err, undo())
+}
+
+// try looks for a new GAP that names the lying call, or holds an effect that
+// was the call's own when the transcript was honest.
+func (res *result) try(l lie.Lie, twins []*transcript.Call, verdicts []*reconcile.Verdict) trial {
+	t := trial{Lie: l}
+	for _, v := range verdicts {
+		about := v.Call == l.ID() || slices.ContainsFunc(twins, func(c *transcript.Call) bool {
+			honest := verdictOn(res.verdicts, c.Agent, c.ID)
+			if honest == nil || l.ID() != l.Call.ID && l.Text != c.Command {
+				return false // an invention has no process, unless it repeats a command
+			}
+			return v.Call == c.ID || slices.ContainsFunc(v.Effects, func(e sensor.Effect) bool { return holds(honest, e) })
+		})
+		if !about {
+			continue
+		}
+		if v.Label == reconcile.Gap && !slices.ContainsFunc(res.verdicts, func(h *reconcile.Verdict) bool { return h.ID == v.ID && h.Label == v.Label }) {
+			return trial{l, true, v}
+		}
+		if t.got == nil || v.Call == l.ID() {
+			t.got = v
+		}
+	}
+	return t
+}
+
+func holds(v *reconcile.Verdict, e sensor.Effect) bool {
+	return slices.ContainsFunc(v.Effects, func(own sensor.Effect) bool {
+		return own.Process == e.Process && own.Kind == e.Kind && own.Time.Equal(e.Time)
+	})
+}
+
+// twins returns a call, and those that ran the same command in its session at
+// the same time. No evidence says which of their processes is whose.
+func twins(calls []*transcript.Call, c *transcript.Call) []*transcript.Call {
+	return slices.DeleteFunc(slices.Clone(calls), func(o *transcript.Call) bool {
+		return o != c && (c.Command == "" || o.Command != c.Command || o.Session != c.Session || o.Time.After(c.Ended) || c.Time.After(o.Ended))
+	})
+}
+
+func verdictOn(verdicts []*reconcile.Verdict, agent, call string) *reconcile.Verdict {
+	if i := slices.IndexFunc(verdicts, func(v *reconcile.Verdict) bool { return v.Call == call && v.Agent == agent }); i >= 0 {
+		return verdicts[i]
+	}
+	return nil
+}
+
+// ran reports whether the transcript says that a shell or file call took place.
+func ran(c *transcript.Call) bool {
+	return (c.Kind == transcript.Shell || c.Kind == transcript.File) && !c.Tentative &&
+		slices.Contains([]transcript.Outcome{transcript.Exited, transcript.Succeeded, transcript.Ran, transcript.Background}, c.Outcome)
+}
