@@ -95,6 +95,9 @@ func (d *decoder) Decode(text []byte) (stream.Record, error) {
 	if err != nil {
 		return stream.Record{}, err
 	}
+	if bytes.IndexByte(text, '\r') >= 0 {
+		return stream.Record{}, errors.New("lines must end in a newline, not in a carriage return alone")
+	}
 	if d.last != nil && d.last.stamp == h.stamp {
 		return stream.Record{}, d.last.add(h.kind, h.body)
 	}

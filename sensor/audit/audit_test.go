@@ -102,6 +102,9 @@ func TestAncestry(t *testing.T) {
 			[]string{event(1, call(open, 300, 200, "")), exec(2, 300, 1, "x")}, "fork 300<200 inferred"},
 		"orphan that a shell names": {
 			[]string{exec(1, 201, 100, "git"), exec(2, 202, 1, "sort")}, "fork 201<100 inferred\nfork 202<200 inferred,guessed"},
+		"part of a name is no clue": {[]string{exit(1, 200, 100), exec(2, 203, 202, "or")}, "fork 203<202 inferred"},
+		"no guess where forks are logged": {
+			[]string{forks(1, clone, 200, 201, "11"), exec(2, 203, 202, "sort")}, "fork 203<202 inferred"},
 		"unlogged subshell": {
 			[]string{exec(1, 201, 100, "git"), exec(9e3, 203, 202, "sort")},
 			"fork 201<100 inferred\nfork 202<200 inferred,guessed\nfork 203<202 inferred"},
@@ -140,7 +143,7 @@ func TestCoverageIsEarned(t *testing.T) {
 		event(3, call(execve, 22, 20, "success=no exit=-2")),
 		event(4, call(exitGroup, 21, 20, "uid=0 a0=ffffffff")), event(5, call(exitGroup, 21, 20, "uid=0 a0=1")),
 		event(6, call(open, 20, 10, `key="tracekit"`)),
-		event(7, "DAEMON_END op=terminate"), exec(8, 20, 10, "x"),
+		event(7, "DAEMON_END op=terminate"), event(8, "DAEMON_START op=start"), exec(9, 20, 10, "x"), event(10, "DAEMON_START op=start"),
 	).Expect(t, `
 		start exec
 		fork 20<10 inferred
@@ -154,6 +157,7 @@ func TestCoverageIsEarned(t *testing.T) {
 		stop
 		start exec
 		exec 20 /bin/x ["x"] exact
+		loss 0 auditd restarted
 		stop`)
 }
 

@@ -36,7 +36,8 @@ type event struct {
 type notice uint8
 
 const (
-	halted notice = iota + 1 // nothing is logged from here on
+	halted  notice = iota + 1 // nothing is logged from here on
+	started                   // the daemon did
 	booted
 	overrun // the live feed dropped records
 )
@@ -96,6 +97,8 @@ func (e *event) add(kind, body []byte) (err error) {
 		e.title = bytes.Clone(field(body, "proctitle"))
 	case "DAEMON_END", "DAEMON_ABORT":
 		e.notice = halted
+	case "DAEMON_START":
+		e.notice = started
 	case "SYSTEM_BOOT":
 		e.notice = booted
 	case overrunType:

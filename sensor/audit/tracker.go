@@ -66,6 +66,10 @@ func (t *tracker) Flush() {
 	switch e.notice {
 	case overrun:
 		t.out.Lose(before, 0, "audit socket overrun")
+	case started:
+		if before != 0 && t.out.IsOpen() {
+			t.out.Lose(before, 0, "auditd restarted")
+		}
 	case booted:
 		t.out.Reboot()
 		t.names = names{}

@@ -8,6 +8,7 @@ package importer
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"time"
@@ -101,7 +102,7 @@ func (r *Reader) Next(ctx context.Context) ([]sensor.Effect, error) {
 		case err == nil:
 			r.quiet = false
 			r.window.push(e)
-		case err == errIdle: //nolint:errorlint // never wrapped
+		case errors.Is(err, errIdle):
 			if r.idle() {
 				return r.take(), nil
 			}
@@ -135,6 +136,9 @@ func (r *Reader) finish(err error) {
 	r.window.release()
 	r.drain()
 	r.output.stop()
+	if errors.Is(err, io.EOF) && r.stats.BadLines > 0 && r.output.records() == 0 {
+		r.failure = errors.New("no line of the log could be read")
+	}
 }
 
 func (r *Reader) drain() {

@@ -25,8 +25,8 @@ var Format = stream.Format{
 	Name: "tetragon",
 	Find: stream.FindJSON,
 	Sniff: func(text []byte) bool {
-		e, _, err := newDecoder().open(text)
-		return err == nil && e.name != ""
+		e, _, _ := newDecoder().open(text)
+		return e != nil && e.name != ""
 	},
 	NewDecoder: func() stream.Decoder { return newDecoder() },
 	NewTracker: newTracker,
@@ -75,13 +75,11 @@ func (d *decoder) open(text []byte) (*event, *fastjson.Value, error) {
 		return nil, nil, err
 	}
 	e := &event{host: stream.HostNamed(v.GetStringBytes("node_name"))}
-	if e.time, err = stream.Time(v, "time"); err != nil {
-		return nil, nil, err
-	}
+	e.time, err = stream.Time(v, "time")
 	for _, name := range eventNames {
 		if body := v.Get(name); body != nil && body.Type() == fastjson.TypeObject {
 			e.name = name
-			return e, body, nil
+			return e, body, err
 		}
 	}
 	if !v.Exists("node_name") || e.time == 0 { // else an event of a newer release

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"tracekit/sensor"
 )
@@ -36,6 +37,9 @@ func (s *Stream) Unseen(pid, uid uint32, argv []string) *Process {
 // whose own arguments spell out most of argv wins; failing that, the one that
 // was active a moment ago or, for an orphan, has just exited.
 func (s *Stream) Guess(pid, uid uint32, argv []string, orphan bool) *Process {
+	if s.coverage.Kinds.Has(sensor.Fork) {
+		return nil // a watched forker would have said so
+	}
 	const size = uint64(len(s.recent))
 	var best *Process
 	bestScore := 0
@@ -78,11 +82,29 @@ func mentions(argv, command []string) int {
 		if i == 0 {
 			word = path.Base(word)
 		}
-		if slices.ContainsFunc(argv[1:], func(arg string) bool { return strings.Contains(arg, word) }) {
+		if slices.ContainsFunc(argv[1:], func(arg string) bool { return hasWord(arg, word) }) {
 			n++
 		} else if i == 0 {
 			break
 		}
 	}
 	return n
+}
+
+// hasWord reports whether word stands in text other than inside a longer name.
+func hasWord(text, word string) bool {
+	const tries = 64
+	inName := func(i int) bool {
+		return 0 <= i && i < len(text) && (text[i] == '_' || unicode.IsLetter(rune(text[i])) || unicode.IsDigit(rune(text[i])))
+	}
+	for from, try := 0, 0; word != "" && try < tries; try++ {
+		i := strings.Index(text[from:], word)
+		if i < 0 {
+			break
+		}
+		if from += i + len(word); !inName(from-len(word)-1) && !inName(from) {
+			return true
+		}
+	}
+	return false
 }

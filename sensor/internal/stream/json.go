@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -41,9 +42,17 @@ func Number(v *fastjson.Value, keys ...string) (n int64, ok bool) {
 	if v = v.Get(keys...); v == nil {
 		return 0, false
 	}
-	n, err := v.Int64()
-	if v.Type() == fastjson.TypeString {
+	var err error
+	switch v.Type() {
+	case fastjson.TypeString:
 		n, err = strconv.ParseInt(Text(v), 10, 64)
+	case fastjson.TypeNumber:
+		if n, err = v.Int64(); err != nil { // a tool on the way may have written 7.0 or 1.7e18
+			f := v.GetFloat64()
+			return int64(f), f == math.Trunc(f) && math.Abs(f) < 1<<63
+		}
+	default:
+		return 0, false
 	}
 	return n, err == nil
 }

@@ -83,6 +83,9 @@ func (s *Stream) start() {
 	s.add(&sensor.Effect{Kind: sensor.Start, Coverage: &coverage})
 }
 
+// IsOpen reports whether a Start is in force.
+func (s *Stream) IsOpen() bool { return s.open }
+
 // Stop ends the watched time. The next effect begins it again.
 func (s *Stream) Stop() {
 	s.reportDamage(s.now)
