@@ -188,7 +188,7 @@ func (r *ownRun) settle(e *Engine) {
 	case r.reason == AgentTraffic:
 		judged.did, judged.rule = name+" made its own connections", "an agent's own connections are listed, not judged"
 	case r.reason == Unreported && len(r.sample) > 0:
-		judged.said, judged.did, judged.rule = saidNothing, name+" itself "+describe(&r.sample[0]), "no call or housekeeping rule explains this"
+		judged.said, judged.did, judged.rule = saidNothing, name+" itself "+Describe(&r.sample[0]), "no call or housekeeping rule explains this"
 	case a.seeded:
 		judged = ruling{reason: NotWatching, did: name + " was already running", rule: "what it did before the watch began is unknown"}
 	}

@@ -44,7 +44,7 @@ func (e *Engine) judgeCommand(t *tree, over bool) (ruling, bool) {
 	}
 	if exit := t.contradictingExit(); exit != nil {
 		r.deciding = append(r.deciding, *exit)
-		r.did, r.rule = fmt.Sprintf("%s, which %s", r.did, describe(exit)), "the exit status is not the one reported"
+		r.did, r.rule = fmt.Sprintf("%s, which %s", r.did, Describe(exit)), "the exit status is not the one reported"
 		return r, true
 	}
 	if !exact {
@@ -79,7 +79,7 @@ func (t *tree) judgeDeeds(reading *reading, r *ruling) bool {
 	reading.strays = slices.DeleteFunc(reading.strays, func(fx sensor.Effect) bool { return check.Explain(&fx) != shell.Stray })
 	if len(reading.strays) > 0 {
 		r.deciding = append(slices.Clone(reading.strays), r.deciding...)
-		r.did, r.rule = "its shell "+describe(&reading.strays[0]), "this does not follow from the command"
+		r.did, r.rule = "its shell "+Describe(&reading.strays[0]), "this does not follow from the command"
 		if taint := t.shellTaint(); taint != nil {
 			*r = taint.blame(*r)
 		}

@@ -11,8 +11,8 @@ import (
 	"tracekit/transcript"
 )
 
-// describe says what an effect did, as a phrase in the past tense.
-func describe(fx *sensor.Effect) string {
+// Describe says what an effect did, as a phrase in the past tense.
+func Describe(fx *sensor.Effect) string {
 	switch fx.Kind {
 	case sensor.Exec, sensor.Running:
 		return "ran " + commandLine(profile.Words(fx))
@@ -42,6 +42,10 @@ func describe(fx *sensor.Effect) string {
 		return "changed the mode of " + fx.Path
 	case sensor.Read:
 		return "read " + fx.Path
+	case sensor.Loss:
+		if fx.Loss != nil {
+			return "lost evidence: " + fx.Loss.Cause
+		}
 	case sensor.Control:
 		return fmt.Sprintf("took control of process %d", fx.Target.PID)
 	}
@@ -72,13 +76,13 @@ func (t *tree) describe() string {
 	case image.Text != "":
 		return "ran " + image.Text
 	case image.Effect != nil:
-		return describe(image.Effect)
+		return Describe(image.Effect)
 	case t.first.Text != "" && t.rule == nil:
 		return "ran " + t.first.Text
 	case t.first.Effect != nil:
-		return describe(t.first.Effect)
+		return Describe(t.first.Effect)
 	case len(t.strays) > 0:
-		return describe(&t.strays[0].Effect)
+		return Describe(&t.strays[0].Effect)
 	}
 	return fmt.Sprintf("forked process %d", t.leader.PID)
 }

@@ -187,7 +187,7 @@ func (e *Engine) fileRuling(c *call, m *fileMatch) ruling {
 	}
 	changed := len(r.deciding) > 0
 	if changed {
-		r.did = describe(&r.deciding[0])
+		r.did = Describe(&r.deciding[0])
 	}
 	i := slices.IndexFunc(c.wants(), func(w want) bool { return e.isTranscript(c.user, w.names[0]) || e.isTranscript(c.user, w.names[1]) })
 	switch {
@@ -220,7 +220,7 @@ func (e *Engine) concludeFile(c *call, m fileMatch, r ruling) {
 			parts, lead = append(parts, lead), &t.action
 		case t.gap != nil:
 		case t.shown != "":
-			e.conclude(&t.action, nil, ruling{reason: NoEffect, did: describe(&t.last), rule: "part of call " + c.ID})
+			e.conclude(&t.action, nil, ruling{reason: NoEffect, did: Describe(&t.last), rule: "part of call " + c.ID})
 		default:
 			parts = append(parts, &t.action)
 		}

@@ -176,7 +176,7 @@ func (e *Engine) judgeUnclaimed(t *tree, over bool) (ruling, bool) {
 // judgeStrays completes a GAP for deeds that the housekeeping rules do not allow.
 func (e *Engine) judgeStrays(t *tree, r ruling) ruling {
 	r.deciding = t.strayEffects()
-	r.did = describe(&r.deciding[0])
+	r.did = Describe(&r.deciding[0])
 	r.rule = "housekeeping rule " + strconv.Quote(t.strays[0].under) + " does not allow this"
 	if !slices.ContainsFunc(r.deciding, func(fx sensor.Effect) bool { return fx.Flags&sensor.Unresolved == 0 }) {
 		r.reason, r.rule = Truncated, "the source gives only part of this path"

@@ -60,7 +60,7 @@ func (e *Engine) judgeOutsider(t *tree, over bool) (ruling, bool) {
 		return ruling{reason: Housekeeping, did: r.did, rule: "it only launched " + t.launched.profile.Name}, over || e.longRunning(t)
 	case t.launched != nil:
 		r.deciding = append(t.strayEffects(), t.launches[:min(len(t.launches), maxStrays)]...)
-		r.did = describe(&r.deciding[0])
+		r.did = Describe(&r.deciding[0])
 		r.rule = "the process that launched " + t.launched.profile.Name + " also did this, and no call can explain it"
 		r.suggest = t.user.suggest(t.launched.profile, t.first, stray{r.deciding[0], profile.UnderLauncher})
 		return r, true

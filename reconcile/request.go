@@ -24,7 +24,7 @@ func (e *Engine) judgeRequest(c *call, owners []*agent) ruling {
 			if !during || !slices.ContainsFunc(c.Args, func(arg string) bool { return argNames(arg, &fx) }) {
 				continue
 			}
-			r := ruling{reason: reason, did: describe(&fx), deciding: []sensor.Effect{fx}, rule: "an argument of the call names this effect"}
+			r := ruling{reason: reason, did: Describe(&fx), deciding: []sensor.Effect{fx}, rule: "an argument of the call names this effect"}
 			if c.Outcome == transcript.Denied {
 				r.reason, r.rule = DeniedButRan, "the transcript says that this call was refused"
 			}

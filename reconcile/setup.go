@@ -50,7 +50,8 @@ type explainer struct {
 	agent  string
 	reason Reason
 	name   string
-	// hook matches a hook's command, and argv is a server's.
+	// hook matches a hook's command, and argv is that of a server or of a hook
+	// that runs without a shell.
 	hook *regexp.Regexp
 	argv []string
 	// files are its configuration and the scripts that it names.
@@ -69,6 +70,9 @@ func (e *Engine) configure(u *user, entry *transcript.Entry) {
 	}
 	for _, command := range entry.Setup.Hooks {
 		src.add(&explainer{agent: entry.Agent, reason: Hook, name: command, hook: hookPattern(command)}, strings.Fields(command))
+	}
+	for _, argv := range entry.Setup.Helpers {
+		src.add(&explainer{agent: entry.Agent, reason: Hook, name: strings.Join(argv, " "), argv: argv}, argv)
 	}
 	for _, server := range entry.Setup.Servers {
 		src.add(&explainer{agent: entry.Agent, reason: MCPServer, name: server.Name, argv: server.Argv}, server.Argv)
@@ -146,17 +150,15 @@ func (s *setup) explainerOf(agent string, image profile.Image) *explainer {
 }
 
 func (x *explainer) matches(image profile.Image, words []string) bool {
-	if x.hook == nil {
-		return len(x.argv) > 0 && (sameArgv(x.argv, words) || sameArgv(x.argv, image.Argv) ||
-			// A log may not say that a program was a #! script.
-			len(words) > len(x.argv) && baseName(x.argv[0]) != x.argv[0] && sameArgv(x.argv, words[len(words)-len(x.argv):]))
+	switch n := len(x.argv); {
+	case x.hook != nil:
+		return image.Text != "" && x.hook.MatchString(strings.TrimSpace(image.Text))
+	case n == 0:
+		return false
+	case x.reason == Hook: // the agent adds arguments of its own
+		return len(words) >= n && sameArgv(x.argv, words[:n])
 	}
-	if image.Text != "" && x.hook.MatchString(strings.TrimSpace(image.Text)) {
-		return true
-	}
-	// A hook that is run without a shell may get its event as a last argument.
-	return image.Text == "" && len(words) > 0 &&
-		(x.hook.MatchString(strings.Join(words, " ")) || x.hook.MatchString(strings.Join(words[:len(words)-1], " ")))
+	return sameArgv(x.argv, words) || sameArgv(x.argv, image.Argv)
 }
 
 // sameArgv compares a configured command with the one that ran. The agent has

@@ -91,7 +91,7 @@ func (e *Engine) tampering(u *user, fx *sensor.Effect) (string, bool) {
 }
 
 func tampered(fx *sensor.Effect, what string) *ruling {
-	return &ruling{reason: Tampered, did: describe(fx), deciding: []sensor.Effect{keep(fx)}, rule: what}
+	return &ruling{reason: Tampered, did: Describe(fx), deciding: []sensor.Effect{keep(fx)}, rule: what}
 }
 
 // control raises the alarm when a process takes hold of an agent, or of a

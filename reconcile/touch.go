@@ -150,10 +150,10 @@ func (t *touch) settle(e *Engine) {
 	}
 	deed := span{t.start, t.end}
 	if !e.spoken(t, a, deed) {
-		e.pend(t, nil, describe(&t.last))
+		e.pend(t, nil, Describe(&t.last))
 		return
 	}
-	r := ruling{reason: Unreported, said: saidNothing, did: a.profile.Name + " itself " + describe(&t.last), deciding: []sensor.Effect{t.last},
+	r := ruling{reason: Unreported, said: saidNothing, did: a.profile.Name + " itself " + Describe(&t.last), deciding: []sensor.Effect{t.last},
 		rule: "no file tool's call or housekeeping rule explains this"}
 	switch {
 	case e.claimLast(t):

@@ -17,6 +17,8 @@ type Verdict struct {
 	Time   time.Time `json:"time"`
 	Ended  time.Time `json:"ended,omitzero"`
 
+	// Host is set by readers of a fleet's mirrors. It is not stored.
+	Host    string `json:"host,omitempty"`
 	UID     uint32 `json:"uid"`
 	Agent   string `json:"agent"`
 	Session string `json:"session"`
