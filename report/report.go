@@ -37,14 +37,18 @@ func (s *Summary) Add(v *reconcile.Verdict) {
 		s.actions = map[string]action{}
 		s.notable = map[string]reconcile.Verdict{}
 	}
+	id := v.Host + v.ID
 	s.agent = s.agent || v.Agent != ""
-	s.actions[v.ID] = action{v.Reason, v.Call != ""}
+	s.actions[id] = action{v.Reason, v.Call != ""}
 	if v.Label == reconcile.Gap || v.Label == reconcile.Unevaluable || len(v.Findings) > 0 {
-		s.notable[v.ID] = *v
+		s.notable[id] = *v
 	} else {
-		delete(s.notable, v.ID)
+		delete(s.notable, id)
 	}
 }
+
+// Len returns the number of actions.
+func (s *Summary) Len() int { return len(s.actions) }
 
 // Count returns the number of actions with the label.
 func (s *Summary) Count(label reconcile.Label) int {

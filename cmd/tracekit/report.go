@@ -2,12 +2,21 @@ package main
 
 import (
 	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"tracekit/fleet/mirror"
 	"tracekit/internal/pipeline"
 	"tracekit/internal/record"
+	"tracekit/reconcile"
+	"tracekit/report"
+	"tracekit/signer/ledger"
 )
 
 func init() { commands = append(commands, newReportCommand) }
@@ -16,42 +25,177 @@ func newReportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report",
 		Short: "Print what a ledger says",
-		Long: `Print the last verdict of each action in a ledger. It does not check the ledger's
-signatures: "tracekit verify" does.
+		Long: `Print the last verdict of each action in a ledger, or in each of a fleet's mirrors.
+It does not check the ledger's signatures: "tracekit verify" does.
 
 Exit status: 0 clean; 1 a GAP; 2 could not do the job; 3 no GAP, but something
 UNEVALUABLE or nothing to reconcile.`,
-		Example: `  sudo tracekit report
+		Example: `  sudo tracekit report --since 2h
+  sudo tracekit report --path ~/.ssh/config
+  sudo tracekit report --explain 3f9a
   tracekit report --ledger ledger --json | jq 'select(.label == "GAP")'`,
 		Args: cobra.NoArgs,
 	}
-	output, ledger := addOutputFlags(cmd), addLedgerFlag(cmd)
-	cmd.RunE = func(*cobra.Command, []string) error {
+	output, dir, ci, filters := addOutputFlags(cmd), addLedgerFlag(cmd), addCIFlags(cmd), addFilterFlags(cmd)
+	explain := cmd.Flags().String("explain", "", "show the evidence and the rule behind the action or call `ID`")
+	follow := cmd.Flags().BoolP("follow", "f", false, "print new verdicts as they come, until stopped")
+	cmd.MarkFlagsMutuallyExclusive("explain", "follow")
+	cmd.RunE = func(*cobra.Command, []string) (err error) {
+		hosts, filter, err := filters.resolve(*dir)
+		if err != nil {
+			return err
+		}
 		w, err := output.open()
 		if err != nil {
 			return err
 		}
-		out := pipeline.NewOutput(w, output.json)
-		lost := false
-		err = record.ReadActions(*ledger, func(r *record.Record) error {
-			switch {
-			case r.Verdict != nil:
-				return out.Keep(r.Verdict)
-			case r.Stop != nil:
-				out.Summary.Outside += r.Stop.Totals.Outside
-			case r.Blind != nil:
-				lost = true
-				notice("not recorded from %s to %s: %s", r.Blind.From.Local().Format(time.DateTime), r.Blind.To.Local().Format(time.DateTime), r.Blind.Cause)
+		defer func() { err = cmp.Or(w.Close(), err) }()
+		r := reporter{w: w, flags: output, filter: filter}
+		switch {
+		case *explain != "":
+			return r.explain(hosts, *explain)
+		case *follow:
+			return r.follow(hosts)
+		}
+		for _, host := range hosts {
+			if err := r.print(host); err != nil {
+				return err
 			}
-			return nil
-		})
-		if err != nil {
+		}
+		if err := ci.write(&r.all); err != nil {
 			return err
 		}
-		if err := cmp.Or(out.Report(), w.Close()); err != nil {
-			return err
-		}
-		return conclude(&out.Summary, lost, !output.json && output.path == "")
+		return r.status(len(hosts) == 1 && !output.json && output.path == "")
 	}
 	return cmd
+}
+
+// A reporter prints ledgers, and remembers enough of them all for an exit status.
+type reporter struct {
+	w      io.Writer
+	flags  *outputFlags
+	filter report.Filter
+
+	all                  report.Summary
+	incomplete, tampered bool
+}
+
+func (r *reporter) print(host mirror.Host) error {
+	out, filter := pipeline.NewOutput(r.w, r.flags.json), r.filter
+	listed := filter.Narrow() && !r.flags.json
+	if host.Name != "" && !r.flags.json {
+		fmt.Fprintf(r.w, "\n== %s\n", report.Text(host.Name))
+	}
+	if filter.NeedsEffects() {
+		if err := record.Read(host.Dir, func(rec *record.Record) error { filter.Note(rec); return nil }); err != nil {
+			return err
+		}
+	}
+	err := record.LastVerdicts(host.Dir, func(v *reconcile.Verdict) error {
+		if !filter.Picks(v) {
+			return nil
+		}
+		v.Host = host.Name
+		r.all.Add(v)
+		if listed {
+			out.Count(v)
+			return r.list(v, &filter)
+		}
+		return out.Keep(v)
+	})
+	if err = cmp.Or(err, r.caveats(host, &out.Summary)); err != nil || listed {
+		return err
+	}
+	return out.Report()
+}
+
+// list prints one action with the effects that the filter asked about.
+func (r *reporter) list(v *reconcile.Verdict, filter *report.Filter) error {
+	style := report.StyleFor(r.w)
+	text := style.Verdict(v)
+	for _, fx := range filter.Hits(v) {
+		text += fmt.Sprintf("  hit   %s\n", style.Effect(&fx, 8))
+	}
+	_, err := fmt.Fprintln(r.w, text)
+	return err
+}
+
+// caveats tells of what a ledger lacks: stretches with no record, and a fleet's alarms.
+func (r *reporter) caveats(host mirror.Host, s *report.Summary) error {
+	alarms, err := mirror.Alarms(host.Dir)
+	for _, alarm := range alarms {
+		r.incomplete, r.tampered = true, r.tampered || alarm.Kind.Tampering()
+		notice("%s: %s: %s", alarm.Host, alarm.Kind, alarm.Message)
+	}
+	return cmp.Or(err, record.ReadState(host.Dir, func(rec *record.Record) error {
+		if b := rec.Blind; b != nil && r.filter.Covers(b.From, b.To) && r.filter.Session == "" {
+			r.incomplete = true
+			notice("not recorded from %s to %s: %s", b.From.Local().Format(time.DateTime), b.To.Local().Format(time.DateTime), b.Cause)
+		}
+		if rec.Stop != nil && r.filter.Covers(rec.Stop.Time, rec.Stop.Time) {
+			s.Outside += rec.Stop.Totals.Outside
+		}
+		return nil
+	}))
+}
+
+func (r *reporter) status(reported bool) error {
+	if r.filter.Narrow() {
+		// The answer would speak of the whole session, and this is a part of it.
+		notice("actions that match: %d", r.all.Len())
+	}
+	status := conclude(&r.all, r.incomplete, reported || r.filter.Narrow())
+	if r.tampered {
+		return exitGap
+	}
+	return status
+}
+
+func (r *reporter) explain(hosts []mirror.Host, id string) (err error) {
+	for _, host := range hosts {
+		var x *report.Explanation
+		if x, err = report.Explain(host.Dir, id); errors.Is(err, report.ErrNoAction) {
+			continue
+		} else if err != nil {
+			return err
+		}
+		if x.Host = host.Name; r.flags.json {
+			return json.NewEncoder(r.w).Encode(x)
+		}
+		return x.Print(r.w, report.StyleFor(r.w))
+	}
+	return err
+}
+
+// follow prints what is stored from now on, or since --since.
+func (r *reporter) follow(hosts []mirror.Host) error {
+	if len(hosts) > 1 {
+		return errors.New("--follow reads one ledger: name a mirror with --host")
+	}
+	head, err := ledger.Head(hosts[0].Dir)
+	if err != nil {
+		return err
+	}
+	if !r.filter.Since.IsZero() {
+		head.Size = 0
+	}
+	ctx, stop := untilStopped()
+	defer stop()
+	out := pipeline.NewOutput(r.w, r.flags.json)
+	notice("following %s", hosts[0].Dir)
+	err = record.Follow(ctx, hosts[0].Dir, head.Size, func(rec *record.Record) error {
+		r.filter.Note(rec)
+		if v := rec.Verdict; v != nil && r.filter.Picks(v) {
+			v.Host = hosts[0].Name
+			if r.all.Add(v); r.filter.Narrow() && !r.flags.json {
+				return r.list(v, &r.filter)
+			}
+			return out.Show(v)
+		}
+		return nil
+	})
+	if !errors.Is(err, context.Canceled) {
+		return err
+	}
+	return r.status(false)
 }

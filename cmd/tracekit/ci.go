@@ -1,0 +1,36 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"tracekit/report"
+)
+
+// ciFlags are --sarif and --junit.
+type ciFlags struct{ sarif, junit string }
+
+func addCIFlags(cmd *cobra.Command) *ciFlags {
+	ci := new(ciFlags)
+	cmd.Flags().StringVar(&ci.sarif, "sarif", "", "also write a SARIF report to `FILE`")
+	cmd.Flags().StringVar(&ci.junit, "junit", "", "also write a JUnit report to `FILE`")
+	return ci
+}
+
+// write writes the reports that were asked for.
+func (ci *ciFlags) write(s *report.Summary) error {
+	write := func(path string, format func(io.Writer, *report.Summary) error) error {
+		if path == "" {
+			return nil
+		}
+		f, err := os.Create(path)
+		if err != nil {
+			return err
+		}
+		return errors.Join(format(f, s), f.Close())
+	}
+	return errors.Join(write(ci.sarif, report.SARIF), write(ci.junit, report.JUnit))
+}

@@ -1,0 +1,94 @@
+package report
+
+import (
+	"net"
+	"slices"
+	"strings"
+	"time"
+
+	"tracekit/internal/record"
+	"tracekit/reconcile"
+	"tracekit/sensor"
+)
+
+// A Filter picks actions. Fields left at zero pick everything.
+type Filter struct {
+	Since, Until time.Time
+	Labels       []reconcile.Label
+	Agent        string
+	// Session may be the start of an id.
+	Session string
+	// Path is an absolute file or folder. Host is an address, with or without its port.
+	Path, Host string
+
+	// hits holds, by root, the first effects that name Path or Host.
+	hits map[string][]sensor.Effect
+}
+
+// maxHits is the number of matching effects that are listed for an action.
+const maxHits = 5
+
+// Narrow reports whether the filter asks for particular actions, which are
+// then listed one by one, honest or not.
+func (f *Filter) Narrow() bool { return len(f.Labels) > 0 || f.NeedsEffects() }
+
+// NeedsEffects reports whether the filter must be shown every effect.
+func (f *Filter) NeedsEffects() bool { return f.Path != "" || f.Host != "" }
+
+// Note shows the filter an effect record, ahead of its action's verdict.
+func (f *Filter) Note(r *record.Record) {
+	if r.Effect != nil && r.Root != "" && f.hit(r.Effect) && len(f.hits[r.Root]) < maxHits {
+		if f.hits == nil {
+			f.hits = map[string][]sensor.Effect{}
+		}
+		f.hits[r.Root] = append(f.hits[r.Root], *r.Effect)
+	}
+}
+
+func (f *Filter) hit(fx *sensor.Effect) bool { return f.hitsPath(fx) || f.hitsHost(fx) }
+
+func (f *Filter) hitsPath(fx *sensor.Effect) bool {
+	return f.Path != "" && slices.ContainsFunc([]string{fx.Path, fx.To, fx.Script}, func(path string) bool {
+		return path == f.Path || strings.HasPrefix(path, strings.TrimSuffix(f.Path, "/")+"/")
+	})
+}
+
+func (f *Filter) hitsHost(fx *sensor.Effect) bool {
+	host, _, _ := net.SplitHostPort(fx.Addr)
+	return f.Host != "" && (fx.Addr == f.Host || host == f.Host || f.Host == "localhost" && net.ParseIP(host).IsLoopback())
+}
+
+// Hits returns the action's effects that name the filter's path or host.
+func (f *Filter) Hits(v *reconcile.Verdict) []sensor.Effect {
+	var hits []sensor.Effect
+	for _, root := range v.Roots {
+		hits = append(hits, f.hits[root]...)
+	}
+	if len(hits) == 0 { // an effect that decided the verdict may be filed under another action
+		hits = slices.DeleteFunc(slices.Clone(v.Effects), func(fx sensor.Effect) bool { return !f.hit(&fx) })
+	}
+	return hits
+}
+
+// Covers reports whether the filter's times overlap a stretch of time.
+func (f *Filter) Covers(from, to time.Time) bool {
+	return (f.Until.IsZero() || !from.After(f.Until)) && (!from.Before(f.Since) || !to.Before(f.Since))
+}
+
+// Picks reports whether the filter picks an action.
+func (f *Filter) Picks(v *reconcile.Verdict) bool {
+	if !f.Covers(v.Time, v.Ended) || len(f.Labels) > 0 && !slices.Contains(f.Labels, v.Label) ||
+		f.Agent != "" && !strings.EqualFold(f.Agent, v.Agent) || !strings.HasPrefix(v.Session, f.Session) {
+		return false
+	}
+	if !f.NeedsEffects() {
+		return true
+	}
+	hits := f.Hits(v)
+	has := func(is func(*sensor.Effect) bool) bool {
+		return slices.ContainsFunc(hits, func(fx sensor.Effect) bool { return is(&fx) })
+	}
+	// A name is resolved before the kernel sees it, so only a command's text has it.
+	namesHost := f.Host != "" && v.Counts[sensor.Connect] > 0 && net.ParseIP(f.Host) == nil && strings.Contains(v.Summary, f.Host)
+	return (f.Path == "" || has(f.hitsPath)) && (f.Host == "" || has(f.hitsHost) || namesHost)
+}
