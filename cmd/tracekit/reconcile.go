@@ -6,12 +6,14 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"tracekit/internal/config"
 	"tracekit/internal/pipeline"
+	"tracekit/internal/record"
 	"tracekit/reconcile"
 	"tracekit/sensor/importer"
 )
@@ -63,9 +65,6 @@ func (f *reconcileFlags) options() (pipeline.Options, error) {
 	if len(f.effects) == 0 || len(f.transcripts) == 0 {
 		return pipeline.Options{}, errors.New("name a log with --effects and the transcripts with --transcript")
 	}
-	if f.user.name == "" && (f.shared || f.user.home != "") {
-		return pipeline.Options{}, errors.New("--shared and --home need --user")
-	}
 	o, err := f.judge.options("reconcile")
 	if err != nil {
 		return o, err
@@ -83,6 +82,8 @@ func (f *reconcileFlags) options() (pipeline.Options, error) {
 			return o, err
 		}
 		o.Config.Users, f.uid = watched(account, f.shared), &account.UID
+	} else if f.shared || f.user.home != "" {
+		o.Config.Users = []record.User{{Home: f.user.home, Shared: f.shared}}
 	}
 	return o, nil
 }
@@ -99,6 +100,9 @@ func (f *reconcileFlags) run() error {
 	if f.watch {
 		return f.follow(options)
 	}
+	// The heap is small and turns over fast: trade some memory for fewer collections.
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(110 << 20)
 	log, err := importer.Open(f.effects, f.logs.options(f.uid, false))
 	if err != nil {
 		return err
@@ -109,7 +113,7 @@ func (f *reconcileFlags) run() error {
 		return err
 	}
 	out := pipeline.NewOutput(w, f.output.json)
-	options.OnVerdict = out.Keep
+	options.OnVerdict, options.Brief = out.Keep, !f.output.json
 	p, err := pipeline.New(options)
 	if err != nil {
 		return err

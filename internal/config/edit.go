@@ -44,7 +44,10 @@ func SetUser(path string, user User) error {
 		return err
 	}
 	users := usersNode(&document)
-	if users.Kind, users.Tag, users.Value, users.Style = yaml.SequenceNode, "", "", 0; i >= 0 {
+	if len(users.Content) == 0 {
+		users.Kind, users.Tag, users.Value, users.Style = yaml.SequenceNode, "", "", 0
+	}
+	if i >= 0 {
 		users.Content[i].Content = entry.Content
 	} else {
 		users.Content = append(users.Content, &entry)

@@ -92,6 +92,25 @@ func Load(path string) (*System, error) {
 	return s, nil
 }
 
+// LoadPaths reads only the paths, so that a fault elsewhere in the file cannot
+// keep the signer or a hook from its socket.
+func LoadPaths(path string) (Paths, error) {
+	var s struct{ Paths Paths }
+	text, err := read(path)
+	if err != nil {
+		return s.Paths.OrDefaults(), err
+	}
+	if err := yaml.Unmarshal(text, &s); err != nil {
+		return s.Paths.OrDefaults(), fmt.Errorf("%s: %w", path, err)
+	}
+	return s.Paths.OrDefaults(), nil
+}
+
+// OrDefaults fills in the paths that are not set.
+func (p Paths) OrDefaults() Paths {
+	return Paths{cmp.Or(p.State, SystemState), cmp.Or(p.SignerSocket, SignerSocket), cmp.Or(p.HookSocket, HookSocket), cmp.Or(p.Pins, PinDir)}
+}
+
 // Files returns the other files that the configuration names.
 func (s *System) Files() []string {
 	if s.Policy == "" {
@@ -127,9 +146,7 @@ func parse(text []byte) (*System, error) {
 		_ = yaml.Unmarshal(text, &document) // it has just been parsed
 		return nil, fmt.Errorf("line %d: %w", max(lastLine(&document, value), 1), err)
 	}
-	p := &s.Paths
-	p.State, p.Pins = cmp.Or(p.State, SystemState), cmp.Or(p.Pins, PinDir)
-	p.SignerSocket, p.HookSocket = cmp.Or(p.SignerSocket, SignerSocket), cmp.Or(p.HookSocket, HookSocket)
+	s.Paths = s.Paths.OrDefaults()
 	if s.Hooks == "auto" {
 		s.Hooks = ""
 	}

@@ -28,6 +28,9 @@ func Batch(ctx context.Context, p *Pipeline, log Log, paths []string) error {
 	if err := tail.Read(paths, p.tailOptions(nil), m.hold); err != nil {
 		return p.stop(err)
 	}
+	if !p.Records.Stores() {
+		p.aside = startAside(p.Options)
+	}
 	for p.err == nil {
 		effects, err := log.Next(ctx)
 		if errors.Is(err, io.EOF) {
@@ -47,6 +50,8 @@ func Batch(ctx context.Context, p *Pipeline, log Log, paths []string) error {
 // pipeline would have seen them, and ticks on the inputs' own time.
 type merger struct {
 	*Pipeline
+	// setup comes before anything else, whatever its time.
+	setup  []*transcript.Entry
 	held   []heldEntry
 	sorted bool
 	// written is each file's latest stated time, and latest that of all files.
@@ -54,6 +59,7 @@ type merger struct {
 	latest  time.Time
 	// boundary is the next tick's time.
 	boundary time.Time
+	begun    bool
 }
 
 // A heldEntry waits for its time. A line is written no earlier than any time
@@ -67,7 +73,7 @@ func newMerger(p *Pipeline) *merger { return &merger{Pipeline: p, written: map[s
 
 func (m *merger) hold(e *transcript.Entry) {
 	if e.Type == transcript.Configured || e.Type == transcript.Opened {
-		m.Entry(e)
+		m.setup = append(m.setup, e)
 		return
 	}
 	at := m.written[e.File]
@@ -93,14 +99,27 @@ func (m *merger) first() (heldEntry, bool) {
 }
 
 func (m *merger) effect(e *sensor.Effect) reconcile.Place {
-	if e.Kind != sensor.Start || !m.boundary.IsZero() { // the engine must know the coverage before any call
+	if m.begun || e.Kind != sensor.Start { // the engine must know the coverage before any call
 		m.advance(e.Time)
+	} else if e.Coverage != nil && e.Coverage.Source != "kernel" && len(m.Config.Users) == 0 {
+		m.warn(errors.New("no --user, and the log may hold the whole host: judging only agents and what they start"))
+		m.config.Shared[0] = true
+		m.engine = reconcile.New(m.config)
 	}
+	m.begun = true
 	return m.Effect(e)
+}
+
+func (m *merger) giveSetup() {
+	for _, e := range m.setup {
+		m.Entry(e)
+	}
+	m.setup = nil
 }
 
 // advance gives the entries and the ticks that come before t.
 func (m *merger) advance(t time.Time) {
+	m.giveSetup()
 	for next, ok := m.first(); ok && !next.at.After(t); next, ok = m.first() {
 		if !m.boundary.IsZero() { // what precedes the log waits for it
 			m.tickBefore(next.at)
@@ -121,6 +140,7 @@ func (m *merger) tickBefore(t time.Time) {
 
 // close gives the entries that follow the log's end, and settles everything.
 func (m *merger) close() error {
+	m.giveSetup()
 	m.first()
 	for _, next := range m.held {
 		m.Entry(next.Entry)

@@ -63,7 +63,9 @@ func Follow(ctx context.Context, p *Pipeline, log Log, paths []string) error {
 	if p.err == nil && len(f.agents) > 0 {
 		return p.stop(ErrUnsettled)
 	}
-	f.effect(&sensor.Effect{Kind: sensor.Stop, Time: f.logTime})
+	if f.begun {
+		f.effect(&sensor.Effect{Kind: sensor.Stop, Time: f.logTime})
+	}
 	return f.finish()
 }
 
@@ -135,9 +137,11 @@ func (f *follower) awaitTranscript(ctx context.Context, t time.Time) {
 
 // idle lets time pass while the log does not grow.
 func (f *follower) idle() {
-	f.logWoke = time.Time{}
+	if f.logWoke = (time.Time{}); !f.begun {
+		return // the log is empty, so nothing was watched yet
+	}
+	f.giveSetup()
 	switch next, held := f.first(); {
-	case f.logTime.IsZero(): // the log is empty, so nothing was watched yet
 	case f.current:
 		f.advance(time.Now().Add(-logLag))
 	case held:

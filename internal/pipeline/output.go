@@ -2,12 +2,11 @@ package pipeline
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"io"
 	"os"
 
+	"tracekit/internal/record"
 	"tracekit/reconcile"
 	"tracekit/report"
 )
@@ -19,7 +18,7 @@ type Output struct {
 
 	w      io.Writer
 	asJSON bool
-	line   bytes.Buffer
+	line   []byte
 	// JSON that waits for the end is kept in a nameless file, so that memory
 	// does not grow with it. Each line has a place in editions, which holds its
 	// length, negated once a later verdict has replaced it.
@@ -86,11 +85,9 @@ func (o *Output) Keep(v *reconcile.Verdict) error {
 }
 
 func (o *Output) encode(v *reconcile.Verdict) ([]byte, error) {
-	o.line.Reset()
-	encoder := json.NewEncoder(&o.line)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(v)
-	return o.line.Bytes(), err
+	line, err := record.AppendVerdict(o.line[:0], v)
+	o.line = append(line, '\n')
+	return o.line, err
 }
 
 // Report prints the last verdict of each kept action, or for people the summary.

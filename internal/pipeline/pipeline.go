@@ -13,6 +13,7 @@ import (
 	"os"
 	"runtime/debug"
 	"strings"
+	"sync"
 	"time"
 
 	"tracekit/internal/record"
@@ -34,6 +35,8 @@ type Options struct {
 	// Live says that the inputs come as they happen. Tree adds that the sensor
 	// sees one process tree, while the transcripts are a whole home's.
 	Live, Tree bool
+	// Since, if set, is when an earlier watch stopped reading transcripts.
+	Since time.Time
 	// Policy may be nil.
 	Policy Policy
 	// Taints, if not nil, carries tainted files from one run to the next.
@@ -44,6 +47,9 @@ type Options struct {
 	// OnVerdict gets each verdict, masked, once it has been handed to the
 	// signer. A later verdict with the same id replaces an earlier one.
 	OnVerdict func(*reconcile.Verdict) error
+	// Brief says that OnVerdict only counts the verdicts that are CONFIRMED or
+	// NONE and have no findings, and reads the effects of none.
+	Brief bool
 	// Warn gets problems that do not end the work.
 	Warn func(error)
 }
@@ -52,8 +58,12 @@ type Options struct {
 // for one goroutine. Its first error is kept for [Pipeline.Err].
 type Pipeline struct {
 	Options
-	engine *reconcile.Engine
-	guard  Guard
+	config   reconcile.Config
+	engine   *reconcile.Engine
+	guard    Guard
+	launches launches
+	// aside, if set, takes the verdicts to mask and report on another goroutine.
+	aside *aside
 	// stored reports whether an earlier, interrupted run has stored a record.
 	stored *stored
 	left   int
@@ -64,24 +74,25 @@ type Pipeline struct {
 // ready for inputs.
 func New(o Options) (*Pipeline, error) {
 	p := &Pipeline{Options: o, guard: noGuard{}}
-	config := reconcile.Config{
+	p.config = reconcile.Config{
 		Profiles: o.Profiles, Live: o.Live,
 		Homes: map[uint32]string{}, Shared: map[uint32]bool{},
 		OnVerdict: p.verdict, OnTaint: p.taint,
 	}
 	for _, user := range o.Config.Users {
-		config.Shared[user.UID] = user.Shared
+		p.config.Shared[user.UID] = user.Shared
 		if user.Home != "" {
-			config.Homes[user.UID] = user.Home
+			p.config.Homes[user.UID] = user.Home
 		}
 	}
 	if o.Taints != nil {
 		var err error
-		if config.Taints, err = o.Taints.List(); err != nil {
+		if p.config.Taints, err = o.Taints.List(); err != nil {
 			return nil, err
 		}
 	}
-	p.engine = reconcile.New(config)
+	p.engine = reconcile.New(p.config)
+	p.launches = launches{profiles: o.Profiles, within: map[sensor.ProcessID]bool{}, found: func(l agentLaunch) { l.configure(p.Entry) }}
 
 	o.Start.Time, o.Start.Version, o.Start.Boot = time.Now(), version(), BootID()
 	o.Start.Host, _ = os.Hostname()
@@ -108,6 +119,7 @@ func (p *Pipeline) Effect(e *sensor.Effect) reconcile.Place {
 		p.fail(p.Records.Blind(record.Blind{From: cmp.Or(e.Loss.Since, e.Time), To: e.Time, Cause: e.Loss.Cause, Count: e.Count}))
 	}
 	p.guard.Effect(e, place)
+	p.launches.effect(e, place)
 	return place
 }
 
@@ -126,6 +138,9 @@ func (p *Pipeline) Tick(now time.Time) {
 	p.engine.Tick(now)
 	p.guard.Tick(now)
 }
+
+// Waiting reports whether a tick could settle anything.
+func (p *Pipeline) Waiting() bool { return p.engine.Waiting() || p.guard.Waiting() }
 
 // nextTick returns when a tick could next settle something without new input.
 func (p *Pipeline) nextTick() (at time.Time, waiting bool) {
@@ -150,6 +165,7 @@ func (p *Pipeline) Close(cause error) error {
 }
 
 func (p *Pipeline) stop(cause error) error {
+	p.fail(p.aside.close())
 	stop := record.Stop{Time: time.Now(), Totals: p.Totals(), Left: p.left}
 	if cause = cmp.Or(cause, p.err); cause != nil {
 		stop.Error = cause.Error()
@@ -164,6 +180,10 @@ func (p *Pipeline) verdict(v *reconcile.Verdict) {
 }
 
 func (p *Pipeline) publish(v *reconcile.Verdict) {
+	if p.aside != nil {
+		p.aside.add(v)
+		return
+	}
 	var err error
 	if p.stored.verdict(v) {
 		v = p.Records.Mask.Verdict(v)
@@ -206,10 +226,10 @@ func (p *Pipeline) warn(err error) {
 }
 
 // BootID returns the kernel's name for this boot.
-func BootID() string {
+var BootID = sync.OnceValue(func() string {
 	id, _ := os.ReadFile("/proc/sys/kernel/random/boot_id")
 	return strings.TrimSpace(string(id))
-}
+})
 
 func version() string {
 	if build, ok := debug.ReadBuildInfo(); ok {

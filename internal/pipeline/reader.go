@@ -26,8 +26,8 @@ type readerSpec struct {
 
 // A request asks a reader for everything written so far.
 type request struct {
-	// Projects are working directories whose configuration is wanted too.
-	Projects []string
+	// Launches are the agents that have started since the last request.
+	Launches []agentLaunch
 	// Last also asks for a check of everything read, and ends the reader.
 	Last bool
 }
@@ -82,8 +82,9 @@ func ServeReader(in io.Reader, out io.Writer) error {
 		case <-wake:
 			wake, err = nil, finish(reply{Changed: true}, nil)
 		case r := <-requests:
-			for _, dir := range r.Projects {
-				tailer.AddProject(dir)
+			for _, agent := range r.Launches {
+				tailer.AddProject(agent.Cwd)
+				agent.configure(emit)
 			}
 			if r.Last {
 				return finish(reply{Done: true}, tailer.Finish(emit))

@@ -18,8 +18,8 @@ const (
 	readerPatience = 20 * time.Second
 	// readerPause keeps a reader that cannot work from being started without end.
 	readerPause = 2 * time.Second
-	// maxProjects bounds the working directories that are sent to one reader.
-	maxProjects = 1024
+	// maxLaunches bounds the agents' starts that one request tells of.
+	maxLaunches = 256
 )
 
 // A reader is the pipeline's end of the process that reads one user's files.
@@ -38,7 +38,7 @@ type reader struct {
 	owed     int       // answers that are outstanding
 	heard    time.Time // the last sign of life
 	changed  bool
-	projects map[string]bool // true once sent
+	launches []agentLaunch // not yet sent
 	reported map[string]time.Time
 }
 
@@ -63,9 +63,6 @@ func (r *reader) start() error {
 	requests, replies := make(chan request, 2), make(chan reply, 64)
 	r.process, r.input, r.requests, r.replies = cmd.Process, in, requests, replies
 	r.owed, r.heard, r.changed = 1, time.Now(), true
-	for dir := range r.projects {
-		r.projects[dir] = false
-	}
 	go func() { // a failed write shows as the end of the replies
 		encoder := gob.NewEncoder(in)
 		_ = encoder.Encode(r.spec)
@@ -101,12 +98,6 @@ func (r *reader) failure(cause string) error {
 	return fmt.Errorf("reading the transcripts in %s: %s", r.spec.User.Home, cause)
 }
 
-func (r *reader) addProject(dir string) {
-	if _, known := r.projects[dir]; !known && dir != "" && len(r.projects) < maxProjects {
-		r.projects[dir] = false
-	}
-}
-
 // ask requests everything written so far. Call it only when no answer is owed.
 func (r *reader) ask(last bool) error {
 	if r.process == nil {
@@ -117,14 +108,9 @@ func (r *reader) ask(last bool) error {
 			return r.failure(err.Error())
 		}
 	}
-	next := request{Last: last}
-	for dir, sent := range r.projects {
-		if !sent {
-			next.Projects, r.projects[dir] = append(next.Projects, dir), true
-		}
-	}
 	r.owed, r.heard, r.changed = r.owed+1, time.Now(), false
-	r.requests <- next
+	r.requests <- request{r.launches, last}
+	r.launches = nil
 	return nil
 }
 

@@ -38,7 +38,7 @@ func (m Mask) Call(call *transcript.Call) *transcript.Call {
 	c.Changes = slices.Clone(c.Changes)
 	for i := range c.Changes {
 		change := &c.Changes[i]
-		m.texts(&change.Path, &change.To)
+		m.texts(&change.Path, &change.To, &change.Real, &change.RealTo)
 	}
 	return &c
 }

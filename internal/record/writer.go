@@ -1,9 +1,7 @@
 package record
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
@@ -102,9 +100,18 @@ func (w *Writer) Call(call *transcript.Call) error {
 
 // Verdict stores a verdict in its session, and returns it masked.
 func (w *Writer) Verdict(v *reconcile.Verdict) (*reconcile.Verdict, error) {
-	v = w.Mask.Verdict(v)
-	return v, w.Other(TypeVerdict, session.Topic(v.Session), v)
+	if v = w.Mask.Verdict(v); w.signer == nil {
+		return v, nil
+	}
+	line, err := AppendVerdict([]byte(`{"type":"verdict","verdict":`), v)
+	if err != nil {
+		return v, err
+	}
+	return v, w.keep(session.Topic(v.Session), append(line, '}'))
 }
+
+// Stores reports whether the writer has a ledger.
+func (w *Writer) Stores() bool { return w.signer != nil }
 
 // Start stores a start, in this package's format.
 func (w *Writer) Start(s Start) error {
@@ -148,6 +155,11 @@ func (w *Writer) Other(typ, topic string, value any) error {
 	if err != nil {
 		return err
 	}
+	return w.keep(topic, line)
+}
+
+// keep stores a line, or holds it until the signer can.
+func (w *Writer) keep(topic string, line []byte) error {
 	switch err := w.append(topic, line); {
 	case !errors.Is(err, signer.ErrUnavailable):
 	case w.heldBytes+len(line) > maxHeld:
@@ -156,16 +168,6 @@ func (w *Writer) Other(typ, topic string, value any) error {
 		w.held, w.heldBytes = append(w.held, heldRecord{topic, line}), w.heldBytes+len(line)
 	}
 	return w.err
-}
-
-func encode(typ string, value any) ([]byte, error) {
-	line := bytes.NewBuffer(fmt.Appendf(nil, `{"type":%q,%q:`, typ, typ))
-	encoder := json.NewEncoder(line)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		return nil, fmt.Errorf("encode a %s record: %w", typ, err)
-	}
-	return append(bytes.TrimSuffix(line.Bytes(), []byte("\n")), '}'), nil
 }
 
 func (w *Writer) append(topic string, line []byte) error {

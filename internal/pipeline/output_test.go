@@ -1,0 +1,59 @@
+package pipeline
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"tracekit/reconcile"
+)
+
+func verdict(id string, reason reconcile.Reason) *reconcile.Verdict {
+	return &reconcile.Verdict{ID: id, Label: reason.Label(), Reason: reason}
+}
+
+func printedIn(t *testing.T, text string) (got []string) {
+	for line := range strings.Lines(text) {
+		var v reconcile.Verdict
+		must(t, json.Unmarshal([]byte(line), &v))
+		got = append(got, v.ID+" "+string(v.Reason))
+	}
+	return got
+}
+
+func TestReportPrintsOnlyTheLastVerdictOfEachAction(t *testing.T) {
+	var text strings.Builder
+	out := NewOutput(&text, true)
+	must(t, out.Keep(verdict("a", reconcile.Pending)), out.Keep(verdict("b", reconcile.Hook)), out.Keep(verdict("a", reconcile.Command)),
+		out.Keep(verdict("a", reconcile.Mismatch)), out.Report())
+	if got, want := printedIn(t, text.String()), []string{"b hook", "a mismatch"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestKillBetweenPrintingAndNoting(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "out")
+	must(t, os.WriteFile(path, []byte(`{"id":"a","reason":"hook"}`+"\n"+`{"id":"b","rea`), 0o600))
+	for range 2 {
+		printed, err := OpenPrinted(dir, []string{"log"}, false)
+		must(t, err, printed.Adopt(path))
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+		show := printed.Once(NewOutput(file, true).Show)
+		must(t, err, show(verdict("a", reconcile.Hook)), show(verdict("b", reconcile.Pending)), show(verdict("b", reconcile.File)), file.Close(), printed.Close())
+	}
+	text, _ := os.ReadFile(path)
+	if got, want := printedIn(t, string(text)), []string{"a hook", "b file"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestSettingsOnACommandLine(t *testing.T) {
+	argv := strings.Fields(`claude -p hi --mcp-config a.json {"b":1} --settings c.json prompt --settings=d.json --model x -- --settings e.json`)
+	if got, want := settingsIn(argv), []string{"a.json", `{"b":1}`, "c.json", "d.json"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

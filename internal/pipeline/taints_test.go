@@ -1,0 +1,54 @@
+package pipeline
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"tracekit/internal/record"
+	"tracekit/reconcile"
+)
+
+func must(tb testing.TB, errs ...error) {
+	tb.Helper()
+	for _, err := range errs {
+		if err != nil {
+			tb.Fatal(err)
+		}
+	}
+}
+
+func TestAcceptReachesEveryPipelineAndOneLedger(t *testing.T) {
+	dir := t.TempDir()
+	first, second := OpenTaints(dir), OpenTaints(dir)
+	must(t, first.Add(reconcile.Taint{Path: "/a"}), first.Add(reconcile.Taint{Path: "/b"}), first.Add(reconcile.Taint{Path: "/a", By: "again"}))
+	if list, err := second.List(); err != nil || len(list) != 2 {
+		t.Fatalf("a new process sees %v, %v", list, err)
+	}
+	must(t, OpenTaints(dir).Accept(record.Accept{Path: "/a", By: "admin"}))
+	if OpenTaints(dir).Accept(record.Accept{Path: "/a"}) == nil {
+		t.Error("accepted a file that is not tainted")
+	}
+	var got []string
+	for _, taints := range []*Taints{first, second, first, second} {
+		must(t, taints.Changes(func(path string) { got = append(got, "lift "+path) }, func(a record.Accept) { got = append(got, "store "+a.By) }))
+	}
+	if want := []string{"lift /a", "store admin", "lift /a"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestTaintsOfVersion1Open(t *testing.T) {
+	dir := t.TempDir()
+	text := `{"version":1,"tainted":[{"path":"/home/dev/.bashrc","uid":1000,"time":"2026-03-04T12:00:00Z","by":"5f7085eb99e6"}]}`
+	must(t, os.WriteFile(filepath.Join(dir, "taints.json"), []byte(text), 0o600))
+	if list, err := OpenTaints(dir).List(); err != nil || len(list) != 1 || list[0].Path != "/home/dev/.bashrc" || list[0].UID != 1000 {
+		t.Errorf("got %v, %v", list, err)
+	}
+	must(t, os.WriteFile(filepath.Join(dir, "taints.json"), []byte(strings.Replace(text, ":1,", ":2,", 1)), 0o600))
+	if _, err := OpenTaints(dir).List(); err == nil {
+		t.Error("a newer file was read as if it were understood")
+	}
+}

@@ -1,0 +1,44 @@
+package record
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+
+	"tracekit/reconcile"
+)
+
+// AppendVerdict appends a verdict as one JSON object. It writes the effects
+// itself, because encoding/json would parse each of them again.
+func AppendVerdict(b []byte, v *reconcile.Verdict) ([]byte, error) {
+	b, err := appendJSON(b, struct {
+		*reconcile.Verdict
+		Effects *struct{} `json:"effects,omitempty"`
+	}{Verdict: v})
+	if err != nil {
+		return b, err
+	}
+	b = append(b[:len(b)-1], `,"effects":[`...)
+	for i := range v.Effects {
+		if i > 0 {
+			b = append(b, ',')
+		}
+		b = v.Effects[i].AppendJSON(b)
+	}
+	return append(b, "]}"...), nil
+}
+
+func encode(typ string, value any) ([]byte, error) {
+	line, err := appendJSON(fmt.Appendf(nil, `{"type":%q,%q:`, typ, typ), value)
+	return append(line, '}'), err
+}
+
+func appendJSON(b []byte, value any) ([]byte, error) {
+	out := bytes.NewBuffer(b)
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		return b, fmt.Errorf("encode a record: %w", err)
+	}
+	return out.Bytes()[:out.Len()-1], nil
+}
