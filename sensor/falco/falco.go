@@ -105,7 +105,10 @@ func (e *event) read(f fields) {
 	e.pid, e.call = uint32(f.number("proc.pid")), f.text("evt.type", "syscall.type")
 	e.sighting = stream.Sighting{
 		PID: e.pid, PPID: uint32(f.number("proc.ppid")), UID: stream.NoUID,
-		Since: f.number("proc.pid.ts"), Program: f.text("proc.exepath"),
+		Program: f.text("proc.exepath"),
+	}
+	if f.isMainThread() || strings.HasPrefix(e.call, "execve") { // else it is when the thread began
+		e.sighting.Since = f.number("proc.pid.ts")
 	}
 	if uid, ok := stream.Number(f.Value, "user.uid"); ok {
 		e.sighting.UID = uint32(uid)

@@ -27,16 +27,16 @@ const ruleText = `
 `
 
 const (
-	processFields = "evt.type user.uid proc.pid proc.ppid proc.pid.ts proc.exepath"
+	processFields = "evt.type user.uid proc.pid proc.ppid proc.pid.ts proc.exepath thread.ismain"
 	argvFields    = "proc.exe proc.exeline proc.cmdnargs"
 	socketFields  = "evt.rawres fd.type fd.l4proto fd.name fd.sip fd.sport"
 )
 
 // rules test evt.rawres, which only the exit of a syscall has, as evt.dir is deprecated.
 var rules = []struct{ name, condition, fields string }{
-	{"fork", "evt.type in (fork, vfork, clone, clone3) and evt.rawres = 0 and thread.ismain = true", "evt.rawres thread.ismain"},
+	{"fork", "evt.type in (fork, vfork, clone, clone3) and evt.rawres = 0 and thread.ismain = true", "evt.rawres"},
 	{"exec", "evt.type in (execve, execveat) and evt.rawres = 0", argvFields + " proc.name proc.cwd"},
-	{"exit", "evt.type = procexit and thread.ismain = true", "thread.ismain evt.rawarg.status"},
+	{"exit", "evt.type = procexit and thread.ismain = true", "evt.rawarg.status"},
 	{"connect", "evt.type = connect and evt.rawres exists and fd.type in (ipv4, ipv6, unix)", socketFields},
 	{"send", "evt.type in (sendto, sendmsg) and evt.rawres exists and fd.l4proto = udp and fd.connected = false", socketFields},
 	{"listen", "evt.type = listen and evt.rawres = 0", socketFields},

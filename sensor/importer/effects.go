@@ -35,8 +35,8 @@ func (d *effectsDecoder) Decode(text []byte) (stream.Record, error) {
 	switch err := e.UnmarshalJSON(text); {
 	case err != nil:
 		return stream.Record{}, fmt.Errorf("not an effect: %.100q", err)
-	case e.Time.IsZero():
-		return stream.Record{}, errors.New("the effect has no time")
+	case e.Time.Unix() <= 0 || e.Time.Year() > 2200:
+		return stream.Record{}, errors.New("the effect has no plausible time")
 	case e.Kind == sensor.Start && e.Coverage == nil:
 		return stream.Record{}, errors.New("the start has no coverage")
 	case e.Kind == sensor.Loss && e.Loss == nil:

@@ -92,6 +92,9 @@ func Open(names []string, opts Options) (*Reader, error) {
 // after the last. When following, it never reaches a last effect: several times
 // a second it returns an empty batch if all that was written has been delivered.
 func (r *Reader) Next(ctx context.Context) ([]sensor.Effect, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	for !r.ended && r.output.size() < batchSize {
 		if e, ok := r.window.pop(); ok {
 			r.output.track(e)

@@ -139,6 +139,11 @@ func TestScannedProcessesDoNotExtendTheWatchedTime(t *testing.T) {
 	}
 }
 
+func TestUntimedRecordsDoNotExtendTheWatchedTime(t *testing.T) {
+	r := read(t, `{"process_exit":{"process":{"pid":7}}}`, shell.exec())
+	r.Expect(t, "start exec\nstart exec,exit\nstop\nstart exec,exit\nstop", sensor.Start, sensor.Stop)
+}
+
 func TestHooks(t *testing.T) {
 	const file, dir = `{"file_arg":{"path":"/w/f"}}`, `{"path_arg":{"path":"/w"}},{"string_arg":"n"}`
 	for _, c := range []struct{ function, args, rest, want string }{

@@ -102,7 +102,9 @@ func (s *Stream) Running(pid, uid uint32, parent *Process, e *sensor.Effect) *Pr
 func (p *Process) IsUnknown() bool { return p != nil && p.uid == NoUID && !p.Born && p.Program == "" }
 
 func (s *Stream) create(pid, uid uint32, parent *Process) *Process {
-	p := &Process{ID: sensor.ProcessID{PID: pid, Start: uint64(max(s.now, 1))}, uid: uid, host: s.host, seen: s.now}
+	// Start is the time of the first sighting, give or take a millisecond that tells hosts apart.
+	start := uint64(max(s.now, 1)) + uint64(s.host)%1e6
+	p := &Process{ID: sensor.ProcessID{PID: pid, Start: start}, uid: uid, host: s.host, seen: s.now}
 	if before := s.Lookup(pid); before != nil {
 		p.ID.Start = max(p.ID.Start, before.ID.Start+1)
 	}

@@ -54,11 +54,14 @@ func (s *Stream) Began() int64 { return s.began }
 func (s *Stream) Advance(host Host, now int64) {
 	before := s.now
 	s.host = host
-	if now != 0 {
-		s.now = now
+	if now == 0 {
+		return
 	}
-	if s.began == 0 {
-		s.began = s.now
+	if s.began == 0 && s.open {
+		s.Stop() // records with no time must not make the watched time begin in 1970
+	}
+	if s.now = now; s.began == 0 {
+		s.began = now
 		s.start()
 	}
 	s.reportDamage(before)
@@ -75,7 +78,7 @@ func (s *Stream) Cover(p *Process, kinds sensor.Kinds) {
 }
 
 func (s *Stream) start() {
-	if s.open || s.now == 0 {
+	if s.open {
 		return
 	}
 	s.open = true
@@ -159,7 +162,7 @@ func (s *Stream) add(e *sensor.Effect) {
 // Pass adds an effect that is already complete.
 func (s *Stream) Pass(e *sensor.Effect) {
 	if e.Kind == sensor.Start && e.Coverage != nil {
-		s.coverage, s.open = *e.Coverage, true
+		s.coverage, s.open, s.began = *e.Coverage, true, e.Time.UnixNano()
 	}
 	s.Advance(0, e.Time.UnixNano())
 	s.start()
