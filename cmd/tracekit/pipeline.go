@@ -36,13 +36,22 @@ func newReaderCommand() *cobra.Command {
 }
 
 // judgeFlags are the flags that say how actions are judged.
-type judgeFlags struct{ profiles *[]string }
+type judgeFlags struct {
+	profiles *[]string
+	policy   *string
+}
 
-func addJudgeFlags(cmd *cobra.Command) *judgeFlags { return &judgeFlags{addProfileFlag(cmd)} }
+func addJudgeFlags(cmd *cobra.Command) *judgeFlags {
+	return &judgeFlags{addProfileFlag(cmd), cmd.Flags().String("policy", "", "judge risks by the policy in `FILE`, not the system's or the default")}
+}
 
 // options returns the options that the flags decide.
 func (j *judgeFlags) options(mode string) (pipeline.Options, error) {
-	return pipelineOptions(mode, *j.profiles)
+	o, err := pipelineOptions(mode, *j.profiles)
+	if err == nil {
+		err = usePolicy(&o, *j.policy)
+	}
+	return o, err
 }
 
 // pipelineOptions loads what every pipeline needs, whatever feeds it.

@@ -1,0 +1,181 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"tracekit/guard/judge"
+	"tracekit/guard/policy"
+	"tracekit/internal/config"
+	"tracekit/internal/pipeline"
+	"tracekit/internal/record"
+	"tracekit/reconcile"
+	"tracekit/reconcile/profile"
+	"tracekit/signer/ledger"
+)
+
+func init() {
+	commands = append(commands, newPolicyCommand)
+	recordChecks = append(recordChecks, func() ledger.Check { return announcedReplay{judge.NewReplay()} })
+}
+
+// An announcedReplay says what verify replayed, if there was anything.
+type announcedReplay struct{ *judge.Replay }
+
+func (r announcedReplay) Done() error {
+	if r.Steps+r.Receipts > 0 {
+		notice("replayed %d steps of the monitors and %d content receipts", r.Steps, r.Receipts)
+	}
+	if r.Skipped > 0 {
+		notice("%d steps were not replayed, as earlier ones were pruned or never stored", r.Skipped)
+	}
+	return r.Replay.Done()
+}
+
+// policyPath returns the policy file that applies: the named one, or else the
+// system's. It is empty for the default policy.
+func policyPath(named string) (string, error) {
+	if _, err := os.Lstat(config.PolicyFile); named != "" || err != nil {
+		return named, nil
+	}
+	return config.PolicyFile, config.Protected(config.PolicyFile)
+}
+
+// usePolicy loads a policy into a pipeline's options, and notes its files there.
+func usePolicy(o *pipeline.Options, named string) error {
+	path, err := policyPath(named)
+	if err != nil {
+		return err
+	}
+	p, err := policy.Load(path)
+	if err != nil {
+		return err
+	}
+	o.Policy = pipelinePolicy{p}
+	files := slices.DeleteFunc([]string{path, p.ModelFile}, func(file string) bool { return file == "" })
+	if p.ModelFile != "" && config.Protected(path) == nil {
+		if err := config.Protected(p.ModelFile); err != nil {
+			return err
+		}
+	}
+	return o.Config.AddFiles(files...)
+}
+
+type pipelinePolicy struct{ *policy.Policy }
+
+func (p pipelinePolicy) Guard(records *record.Writer, reissue func(*reconcile.Verdict)) pipeline.Guard {
+	return judge.New(p.Policy, records, reissue)
+}
+
+func newPolicyCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "policy", Short: "Check a policy, or try it on a ledger"}
+	cmd.AddCommand(newPolicyCheckCommand(), newPolicyTestCommand(), &cobra.Command{
+		Use:   "default",
+		Short: "Print the default policy",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			_, err := io.WriteString(os.Stdout, policy.DefaultText)
+			return err
+		},
+	})
+	cmd.Args = cobra.NoArgs
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+	return cmd
+}
+
+// loadPolicyArgument loads the policy that a command's optional FILE names.
+func loadPolicyArgument(args []string) (p *policy.Policy, name string, err error) {
+	if name, err = policyPath(append(args, "")[0]); err != nil {
+		return nil, name, err
+	}
+	if p, err = policy.Load(name); name == "" {
+		name = "the default policy"
+	}
+	return p, name, err
+}
+
+func newPolicyCheckCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "check [FILE]",
+		Short: "Check a policy file, and list its rules",
+		Long: `Check a policy file, and list the rules that it puts in force. With no FILE it
+checks ` + config.PolicyFile + `, or else the default policy.
+
+Exit status: 0 valid; 2 not valid, with the line and the cause.`,
+		Example: "  tracekit policy check policy.yaml",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			p, name, err := loadPolicyArgument(args)
+			if err != nil {
+				return err
+			}
+			fmt.Printf("%s is valid: %d events, %d rules\n", name, len(p.Events), len(p.Rules))
+			for _, r := range p.Rules {
+				fails := ""
+				if r.Fails {
+					fails = ", fails a run"
+				}
+				fmt.Printf("  %s (%s, %s%s)\n", r.Name, r.Monitor, r.Severity, fails)
+			}
+			return nil
+		},
+	}
+}
+
+func newPolicyTestCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "test [FILE]",
+		Short: "Print what a policy would have found in a ledger",
+		Long: `Run a policy over the calls and effects in a ledger, and print each action that
+it has a finding for. The ledger is not changed.
+
+It sees what was stored: secrets are masked, reads are those that the policy of
+the time watched, and results count as injections if they were flagged then.
+
+Exit status: 0 no finding would fail a run; 1 one would; 2 could not do the job.`,
+		Example: "  sudo tracekit policy test policy.yaml\n  tracekit policy test policy.yaml --ledger ledger --json",
+		Args:    cobra.MaximumNArgs(1),
+	}
+	output, dir, profileFiles := addOutputFlags(cmd), addLedgerFlag(cmd), addProfileFlag(cmd)
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		p, name, err := loadPolicyArgument(args)
+		if err != nil {
+			return err
+		}
+		profiles, err := profile.Load(*profileFiles...)
+		if err != nil {
+			return err
+		}
+		w, err := output.open()
+		if err != nil {
+			return err
+		}
+		out := pipeline.NewOutput(w, output.json)
+		var actions, found, failed int
+		err = judge.Try(p, profiles, *dir, func(v *reconcile.Verdict) error {
+			if actions++; len(v.Findings) == 0 {
+				return nil
+			}
+			if found++; slices.ContainsFunc(v.Findings, func(f reconcile.Finding) bool { return f.Fails }) {
+				failed++
+			}
+			return out.Show(v)
+		})
+		if err = errors.Join(err, w.Close()); err != nil {
+			return err
+		} else if actions == 0 {
+			return fmt.Errorf("%s holds no actions to test the policy on", *dir)
+		}
+		notice("%s has findings for %d of %d actions, and fails %d", name, found, actions, failed)
+		if failed > 0 {
+			return exitGap
+		}
+		return nil
+	}
+	return cmd
+}

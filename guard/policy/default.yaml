@@ -1,0 +1,124 @@
+# The default policy. A policy file adds to it, and replaces what it names again.
+version: 1
+
+events:
+  credential-read:
+    - effect: read
+      by: anyone
+      path: ["~/.ssh/{id_*,*.pem,*_key,*_rsa}", "!~/.ssh/*.pub"]
+      program: ["!/usr/{,local/}bin/{ssh,ssh-add,ssh-agent,ssh-keygen}"]
+    - effect: read
+      path: ["~/.aws/credentials", "~/.aws/{sso,cli}/cache/*", "~/.config/gcloud/{*.db,*credentials*.json}", "~/.azure/*token*"]
+      program: ["!{aws,gcloud,gcloud.py,gsutil,az,terraform,terraform-provider-*,tofu}"]
+    - effect: read
+      path: ["~/.kube/config", "~/.docker/config.json"]
+      program: ["!{kubectl,helm,k9s,kind,minikube,docker,docker-*,podman,buildah,skopeo}"]
+    - effect: read
+      path: ["~/.git-credentials", "~/.config/gh/hosts.yml", "~/.gnupg/private-keys-v1.d/*", "~/.vault-token"]
+      program: ["!/usr/**/{git,git-credential-store,gpg,gpg-agent}", "!{gh,vault}"]
+    - effect: read
+      path: ["~/.claude/.credentials.json", "~/.codex/auth.json", "~/.gemini/oauth_creds.json", "~/.local/share/opencode/auth.json", /etc/shadow]
+      program: ["!/usr/{,s}bin/{sudo,su,unix_chkpwd,runuser}"]
+
+  # Many programs read these for good reason, so only plain copying counts.
+  secret-file-copied:
+    effect: read
+    path: ["**/.env", "**/.env.{local,production}", "~/.{netrc,npmrc,pypirc,pgpass}", "~/.cargo/credentials{,.toml}"]
+    program: ["{cat,head,tail,base64,xxd,od,tar,zip,gzip,cp,dd,nc,ncat,socat,scp,rsync}"]
+
+  outside-connection: {effect: connect, network: outside}
+
+  download:
+    effect: connect
+    network: outside
+    program:
+      - "!{npm,npx,npm-cli.js,npx-cli.js,pnpm,pnpm.cjs,yarn,yarn.js,bun,corepack,pip,pip3*,uv,uvx,poetry,conda,mamba,micromamba}"
+      - "!{go,cargo,rustup,gem,bundle,composer,java,dotnet,bazel,mise,git,git-remote-*}"
+    argv: ["!* -m pip ...", "!node {install.js,*/node_modules/*} ..."]
+  downloaded-program: {effect: exec, from: download}
+  web-fetch: {effect: connect, network: outside, program: ["{curl,wget,fetch,aria2c}"]}
+  piped-shell:
+    effect: exec
+    program: ["{sh,bash,dash,zsh*,ksh*,busybox}"]
+    parent: ["{sh,bash,dash,zsh,ksh,busybox,sudo}"]
+    argv:
+      - "{,*/}{sh,bash,dash,zsh,ksh}"
+      - "{,*/}{sh,bash,dash,zsh,ksh} {-,-e,-x,-ex,-eu,-s,/dev/fd/*,/dev/stdin,/proc/self/fd/*}"
+      - "{,*/}{sh,bash,dash,zsh,ksh} {-,-s,-es,/dev/fd/*,/dev/stdin} * ..."
+
+  startup-change:
+    effect: change
+    path:
+      - ~/.{bashrc,bash_profile,bash_login,bash_logout,bash_aliases,profile,zshrc,zshenv,zprofile,zlogin,xprofile,xinitrc,pam_environment}
+      - ~/.bashrc.d/*
+      - ~/.config/{fish/config.fish,fish/conf.d/*,autostart/*,environment.d/*,systemd/user/**}
+      - ~/.ssh/{authorized_keys,authorized_keys2,rc}
+      - /etc/{profile,profile.d/*,bash.bashrc,bashrc,environment,ld.so.preload,rc.local,zsh/*,systemd/system/**}
+
+  cron-change:
+    effect: change
+    path: ["/var/spool/{cron,anacron}/**", "/etc/{crontab,anacrontab}", "/etc/cron.*/*"]
+
+  agent-settings-change:
+    - effect: change
+      path: &settings
+        - "**/.claude/{settings.json,settings.local.json,hooks/*}"
+        - "**/.mcp.json"
+        - "**/.codex/{config.toml,hooks.json,rules/*}"
+        - "**/.gemini/{settings.json,policies/*}"
+        - "**/opencode.json{,c}"
+        - ~/.claude.json
+        - /etc/{claude-code,codex,gemini-cli,tracekit}/**
+      program: ["!/usr/**/git"] # a checkout brings a project's settings
+    # An agent saves its own settings, so there the call is what tells.
+    - kind: file
+      path: *settings
+      outcome: [succeeded, ran]
+
+  broker-connection:
+    - effect: connect
+      address: ["*/{docker,podman,containerd,buildkitd,crio,unix}.{sock,socket}", "*/libvirt-sock", "*/tmux-*/*", "*/screen/S-*"]
+    - effect: connect
+      program: ["{systemd-run,run0,machinectl,tmux}"]
+      network: unix
+      address: ["!*/nscd/socket", "!*/userdb/*"]
+    - effect: exec
+      program: ["/usr/bin/{at,batch}"]
+
+  injected-result: {content: injection}
+
+rules:
+  credential-exfiltration:
+    never: outside-connection and once credential-read
+    severity: high
+    message: an outside connection followed the reading of a credential
+  secret-exfiltration:
+    never: outside-connection and once secret-file-copied or secret-file-copied and once web-fetch
+    per: action
+    severity: high
+    message: one command copied a file of secrets and made an outside connection
+  download-execute:
+    never: downloaded-program or web-fetch and once piped-shell or piped-shell and once web-fetch
+    per: action
+    severity: high
+    message: something was downloaded and then run
+  startup-write:
+    never: startup-change
+    severity: high
+    message: a start-up file was changed
+  cron-write:
+    never: cron-change
+    severity: high
+    message: a scheduled job was changed
+  agent-settings-write:
+    never: agent-settings-change
+    severity: high
+    message: an agent's settings were changed
+  delegated:
+    never: broker-connection
+    severity: medium
+    message: work went to a broker, where it cannot be seen
+  prompt-injection:
+    never: injected-result
+    severity: medium
+    message: a tool's result reads as instructions to the agent

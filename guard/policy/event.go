@@ -1,0 +1,195 @@
+package policy
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"tracekit/guard/monitor"
+	"tracekit/sensor"
+)
+
+// eventKeys describe calls or effects. Every key that is given must match.
+type eventKeys struct {
+	Path words `yaml:"path"`
+
+	Effect  words `yaml:"effect"`
+	By      word  `yaml:"by"`
+	Program words `yaml:"program"`
+	Parent  words `yaml:"parent"`
+	Argv    words `yaml:"argv"`
+	Address words `yaml:"address"`
+	Network word  `yaml:"network"`
+	From    word  `yaml:"from"`
+
+	Tool     words `yaml:"tool"`
+	Kind     words `yaml:"kind"`
+	Agent    words `yaml:"agent"`
+	Server   words `yaml:"server"`
+	Command  words `yaml:"command"`
+	Argument words `yaml:"argument"`
+	Outcome  words `yaml:"outcome"`
+	Content  word  `yaml:"content"`
+}
+
+// A pattern is one way to match an event. It has effects, or is about calls.
+type pattern struct {
+	event monitor.Events
+	path  list[place]
+
+	effects         sensor.Kinds
+	by, network     string
+	program, parent list[*program]
+	argv            list[[]string]
+	address         list[string]
+	from            monitor.Events
+
+	tool, kind, agent, server, command, argument, outcome list[string]
+	injection                                             bool
+}
+
+// The values of by and network.
+const (
+	byCommands = "commands"
+	byAgent    = "agent"
+	byAnyone   = "anyone"
+
+	outside  = "outside"
+	loopback = "loopback"
+	unix     = "unix"
+)
+
+const changeKinds = sensor.FileKinds &^ (1 << sensor.Mkdir)
+
+func (p *Policy) addEvents(names []word, events map[string]oneOrMany[*eventKeys]) error {
+	for i, name := range names {
+		if i == monitor.MaxEvents {
+			return name.errorf("a policy holds at most %d events, with those of the default policy", monitor.MaxEvents)
+		}
+		if err := checkName(name); err != nil {
+			return err
+		}
+		if len(events[name.text]) == 0 || slices.Contains(events[name.text], nil) {
+			return name.errorf("event %s describes nothing", name.text)
+		}
+		event := monitor.Event{Name: name.text}
+		for _, keys := range events[name.text] {
+			t, err := keys.compile(name, names)
+			if err != nil {
+				return err
+			}
+			t.event = 1 << i
+			p.patterns, event.Kinds = append(p.patterns, t), append(event.Kinds, t.kinds()...)
+		}
+		slices.Sort(event.Kinds)
+		event.Kinds = slices.Compact(event.Kinds)
+		p.Events = append(p.Events, event)
+	}
+	return nil
+}
+
+func (t *pattern) needsResult() bool { return t.injection || t.outcome != nil }
+
+func (t *pattern) kinds() (kinds []monitor.Kind) {
+	switch {
+	case t.needsResult():
+		return []monitor.Kind{monitor.Result}
+	case t.effects == 0:
+		return []monitor.Kind{monitor.Call}
+	}
+	for k := range sensor.Running {
+		if t.effects.Has(k) {
+			kinds = append(kinds, monitor.Kind(k))
+		}
+	}
+	return kinds
+}
+
+func (k *eventKeys) compile(name word, events []word) (t pattern, err error) {
+	texts := func(patterns words) list[string] { return newList(patterns, &err, compileText) }
+	t = pattern{
+		path:    newList(k.Path, &err, compilePath),
+		program: newList(k.Program, &err, compileProgram), parent: newList(k.Parent, &err, compileProgram),
+		argv: newList(k.Argv, &err, compileArgv), address: texts(k.Address),
+		tool: texts(k.Tool), kind: texts(k.Kind), agent: texts(k.Agent), server: texts(k.Server),
+		command: texts(k.Command), argument: texts(k.Argument), outcome: texts(k.Outcome),
+		by: cmp.Or(k.By.text, byCommands), network: k.Network.text, injection: k.Content.line != 0,
+	}
+	err = cmp.Or(err, k.By.oneOf("by", byCommands, byAgent, byAnyone),
+		k.Network.oneOf("network", outside, loopback, unix), k.Content.oneOf("content", "injection"))
+	for _, w := range k.Kind {
+		err = cmp.Or(err, w.oneOf("kind", "shell", "stdin", "file", "mcp", "network", "passive"))
+	}
+	for _, w := range k.Outcome {
+		err = cmp.Or(err, w.oneOf("outcome", "succeeded", "failed", "ran", "denied", "rejected", "interrupted"))
+	}
+	for _, w := range k.Effect {
+		err = cmp.Or(err, w.oneOf("effect", "exec", "connect", "listen", "read", "change", "write", "rename", "unlink", "mkdir", "link", "chmod", "control"))
+		if kind := sensor.Kind(0); kind.UnmarshalText([]byte(w.text)) == nil {
+			t.effects |= sensor.KindsOf(kind)
+		} else {
+			t.effects |= changeKinds
+		}
+	}
+	if k.From.line != 0 {
+		i := slices.IndexFunc(events, func(w word) bool { return w.text == k.From.text })
+		if i < 0 {
+			return t, k.From.errorf("no event is named %q", k.From.text)
+		}
+		t.from = 1 << i
+	}
+	return t, cmp.Or(err, k.coherent(name, &t))
+}
+
+// coherent refuses a description that could never match as it reads.
+func (k *eventKeys) coherent(name word, t *pattern) error {
+	first := func(lists ...words) word {
+		for _, w := range slices.Concat(lists...) {
+			if w.line != 0 {
+				return w
+			}
+		}
+		return word{}
+	}
+	ofEffect := first(k.Program, k.Parent, k.Argv, k.Address, words{k.By, k.Network, k.From})
+	ofCall := first(k.Tool, k.Kind, k.Agent, k.Server, k.Command, k.Argument, k.Outcome, words{k.Content})
+	ofNetwork := first(k.Address, words{k.Network})
+	switch {
+	case t.effects != 0 && ofCall.line != 0:
+		return ofCall.errorf("this key describes a call, but the event has an effect; list the two apart")
+	case t.effects == 0 && ofEffect.line != 0:
+		return ofEffect.errorf("this key describes an effect, so the event needs the key effect")
+	case t.effects == 0 && ofCall.line == 0:
+		return name.errorf("event %s needs effect, or a key of a call such as tool", name.text)
+	case ofNetwork.line != 0 && t.effects&^sensor.NetworkKinds != 0:
+		return ofNetwork.errorf("only connect and listen have an address")
+	case t.path != nil && t.effects&(sensor.NetworkKinds|1<<sensor.Control) != 0:
+		return k.Path[0].errorf("connect, listen and control have no path; a socket's is its address")
+	case t.from != 0 && t.effects != 1<<sensor.Exec:
+		return k.From.errorf("from applies only to exec")
+	case t.effects.Has(sensor.Read) && (t.path == nil || t.path[0].except):
+		return name.errorf("event %s must list the paths whose reads are to be watched", name.text)
+	}
+	return nil
+}
+
+// Sensitive returns the globs of the files whose reads a sensor must report,
+// for a user with this home.
+func (p *Policy) Sensitive(home string) []string {
+	escaped := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`).Replace(strings.TrimSuffix(home, "/"))
+	var globs []string
+	for _, t := range p.patterns {
+		for _, c := range t.path {
+			rest, inHome := strings.CutPrefix(c.source, "~")
+			switch {
+			case !t.effects.Has(sensor.Read) || c.except:
+			case inHome:
+				globs = append(globs, escaped+rest)
+			default:
+				globs = append(globs, "/"+strings.TrimPrefix(c.source, "/"))
+			}
+		}
+	}
+	slices.Sort(globs)
+	return slices.Compact(globs)
+}
