@@ -56,13 +56,11 @@ func run(s string, of uint8, extra string) int {
 // plain is the prefilter: it reports whether s, such as most paths, is one word
 // that names no value and holds no token.
 func plain(s string) bool {
-	starts := tokenStarts()
-	for i := 0; i+shortestToken <= len(s); i++ {
-		if starts.has(s[i:]) && startsWord(s, i) && tokenLength(s[i:]) > 0 {
-			return false
-		}
+	if classes(s)&(ends|quotes|assigns) != 0 {
+		return false
 	}
-	return classes(s)&(ends|quotes|assigns) == 0
+	_, length := nextToken(s, 0)
+	return length == 0
 }
 
 // random reports whether s has digits among letters, or both cases, as

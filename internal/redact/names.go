@@ -79,6 +79,12 @@ func nameBefore(text string) string {
 	return text[at:]
 }
 
+// These bound the work on one word. After maxNames, the rest of it is masked.
+const (
+	maxNames   = 64
+	maxSetting = 256 // bytes before the value
+)
+
 // searchNames masks values that words[i] names: NAME=value, Name: value,
 // "name": "value", --name value and the like.
 func searchNames(words []word, i int) {
@@ -86,19 +92,26 @@ func searchNames(words []word, i int) {
 	if !strings.Contains(w.text, "=") {
 		searchNextWord(words, i)
 	}
+	names := 0
 	for at := range len(w.text) {
 		if class[w.text[at]]&assigns == 0 {
 			continue
 		}
 		name := nameBefore(w.text[:at])
 		s := secrecyOf(name)
+		if s != public && !w.quoted(at) {
+			if names++; names > maxNames {
+				w.mask(at+1, len(w.text))
+				return
+			}
+		}
 		switch rest := w.text[at+1:]; {
 		case s == public, strings.HasSuffix(w.text[:at-len(name)], "/") && w.text[at] == ':': // a host or an image
 		case strings.HasPrefix(rest, w.text[at:at+1]): // a comparison, or a scope
 		case w.quoted(at):
 			// The word is searched again without its quotes. Only where it is
 			// one setting does a value go on past a space.
-			if run(w.text, worded, ".=") > at-1 && !isScript(words, i) && (w.text[at] == '=' || s == surely || strings.Contains(name, "-") || name == "Cookie") {
+			if at < maxSetting && run(w.text[:at], worded, ".=") == at && !isScript(words, i) && (w.text[at] == '=' || s == surely || strings.Contains(name, "-") || name == "Cookie") {
 				maskValue(w, at+1, len(w.text), s)
 			}
 		case rest != "":

@@ -59,6 +59,7 @@ func searchOptions(words []word) {
 		}
 		if words[command].after == '|' && readsPassword(words, i) {
 			maskEchoed(words[previous:command])
+			previous = command
 		}
 		switch {
 		case !strings.HasPrefix(w.text, "-"):

@@ -15,6 +15,7 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -32,17 +33,21 @@ const (
 	maskLength = len("[masked:12345678]")
 	// cutLength is room for the note of a cut.
 	cutLength = 64
-	// window is how much of a text is searched. It reaches past MaxText, to see
-	// the end of a secret that starts in the part that is kept.
-	window = 3 * MaxText
 )
 
 // A Redactor masks and caps text. It is safe for concurrent use.
-type Redactor struct{ key []byte }
+type Redactor struct {
+	key              []byte
+	maxText, maxArgv int
+}
 
 // New returns a Redactor whose digests have the given key. With no key there
 // are no digests.
-func New(key []byte) *Redactor { return &Redactor{key} }
+func New(key []byte) *Redactor { return &Redactor{key, MaxText, MaxArgv} }
+
+// Whole returns a Redactor that masks, with no digests, and cuts nothing. It is
+// for output that a program reads back.
+func Whole() *Redactor { return &Redactor{nil, math.MaxInt / 4, math.MaxInt / 4} }
 
 // A hit is the place of a secret in some text.
 type hit struct {
@@ -53,10 +58,10 @@ type hit struct {
 
 // String masks and caps a path, a command or any other text.
 func (r *Redactor) String(s string) string {
-	if len(s) <= MaxText && plain(s) {
+	if len(s) <= r.maxText && plain(s) {
 		return s
 	}
-	return r.render(s, search(head(s), 0))
+	return r.render(s, search(r.head(s), 0))
 }
 
 // Argv masks and caps a program's arguments. It does not change argv, and
@@ -65,10 +70,10 @@ func (r *Redactor) Argv(argv []string) []string {
 	var room [16]word
 	words, size := room[:0], 0
 	for _, arg := range argv {
-		if size > 2*MaxArgv {
+		if size > 2*r.maxArgv {
 			break
 		}
-		words, size = append(words, word{text: head(arg), literal: true}), size+min(len(arg), MaxText)+1
+		words, size = append(words, word{text: r.head(arg), literal: true}), size+min(len(arg), r.maxText)+1
 	}
 	searchWords(words, 0)
 
@@ -77,7 +82,7 @@ func (r *Redactor) Argv(argv []string) []string {
 		if i < len(words) {
 			arg = r.render(arg, words[i].hits)
 		}
-		if size += len(arg) + 1; i == len(words) || size > MaxArgv && (i < len(argv)-1 || len(arg) > cutLength) {
+		if size += len(arg) + 1; i == len(words) || size > r.maxArgv && (i < len(argv)-1 || len(arg) > cutLength) {
 			return append(out[:i:i], fmt.Sprintf("[cut %d arguments%s]", len(argv)-i, r.digest(argv...)))
 		}
 		if arg != argv[i] {
@@ -90,18 +95,20 @@ func (r *Redactor) Argv(argv []string) []string {
 	return out
 }
 
-func head(s string) string { return s[:min(len(s), window)] }
+// head is the part of s that is searched. It reaches past the part that is kept,
+// to see the end of a secret that starts there.
+func (r *Redactor) head(s string) string { return s[:min(len(s), 3*r.maxText)] }
 
 // render replaces the hits in s, and caps the result.
 func (r *Redactor) render(s string, hits []hit) string {
-	if len(hits) == 0 && len(s) <= MaxText {
+	if len(hits) == 0 && len(s) <= r.maxText {
 		return s
 	}
 	slices.SortStableFunc(hits, func(a, b hit) int { return cmp.Or(a.start-b.start, b.end-a.end) })
 	var out strings.Builder
 	at := 0
 	for _, h := range hits {
-		if h.start >= MaxText {
+		if h.start >= r.maxText {
 			break
 		}
 		if h.start >= at {
@@ -109,14 +116,14 @@ func (r *Redactor) render(s string, hits []hit) string {
 		}
 		at = max(at, h.end)
 	}
-	end := max(at, min(len(s), MaxText))
+	end := max(at, min(len(s), r.maxText))
 	out.WriteString(s[at:end])
 	text := out.String()
-	if end == len(s) && len(text) <= MaxText {
+	if end == len(s) && len(text) <= r.maxText {
 		return text
 	}
-	keep := min(len(text), MaxText-cutLength)
-	for keep < len(text) && keep > MaxText-cutLength-utf8.UTFMax && !utf8.RuneStart(text[keep]) {
+	keep := min(len(text), r.maxText-cutLength)
+	for keep < len(text) && keep > r.maxText-cutLength-utf8.UTFMax && !utf8.RuneStart(text[keep]) {
 		keep--
 	}
 	return fmt.Sprintf("%s [cut from %d bytes%s]", text[:keep], len(s), r.digest(s))

@@ -230,6 +230,26 @@ func TestLongTextIsCapped(t *testing.T) {
 	}
 }
 
+func TestWholeCutsNothing(t *testing.T) {
+	long := strings.Repeat("echo 'a b'; ", 20_000)
+	if got := Whole().Argv([]string{"sh", "-c", long + "TOKEN=abc make", long}); got[2] != long+"TOKEN=[masked] make" || got[3] != long {
+		t.Errorf("the script ends in %q", got[2][len(got[2])-40:])
+	}
+}
+
+// BenchmarkHostile shows that no repetition makes the time grow faster than the text.
+func BenchmarkHostile(b *testing.B) {
+	for _, unit := range []string{`'"token=\'a:$(` + "\n", "hvs.", "key=/", `"token":/`, "a://b:", `"$(`, `\`, "-----BEGIN PRIVATE KEY-----", "| chpasswd ", "a:"} {
+		text := strings.Repeat(unit, 128<<10/len(unit))
+		b.Run(unit, func(b *testing.B) {
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
+				Whole().String(text)
+			}
+		})
+	}
+}
+
 func FuzzString(f *testing.F) {
 	for _, command := range secretCommands {
 		f.Add(quoters[2](command))
@@ -251,7 +271,6 @@ func BenchmarkRedact(b *testing.B) {
 		{"path", "/home/me/src/app/internal/store/index.go"},
 		{"wrapper", `source /home/me/.claude/shell-snapshots/snapshot-bash-1767337200000-a1b2c3.sh 2>/dev/null || true && eval 'go test ./... -run '"'"'TestA|TestB'"'"'' < /dev/null && pwd -P >| /tmp/claude-1a2b-cwd`},
 		{"secret", `curl -H 'Authorization: Bearer ` + generated(40) + `' https://example.com`},
-		{"hostile", strings.Repeat("'\"token=\\'a:$(\n", 1000)},
 	} {
 		b.Run(c[0], func(b *testing.B) {
 			for b.Loop() {

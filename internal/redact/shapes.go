@@ -1,6 +1,8 @@
 package redact
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -44,22 +46,35 @@ var tokens = [...]token{
 	{"eyJ", 30, "_-."}, // JSON Web Tokens
 }
 
-// A startSet is a Bloom filter of the first three bytes of each prefix.
-type startSet [1 << 12 / 64]uint64
-
-func startHash(s string) uint32 {
-	return (uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16) * 2654435761 >> 20
-}
-
-func (set *startSet) has(s string) bool { return set[startHash(s)/64]&(1<<(startHash(s)%64)) != 0 }
-
-var tokenStarts = sync.OnceValue(func() *startSet {
-	set := new(startSet)
-	for start := range tokensByStart() {
-		set[startHash(start)/64] |= 1 << (startHash(start) % 64)
+// tokenStarts has, for each byte, a bit for each group of prefixes that has it
+// in first, second or third place. Text can start a token only where three
+// bytes in a row share a bit.
+var tokenStarts = sync.OnceValue(func() *[3][256]uint64 {
+	var places [3][256]uint64
+	for i, start := range slices.Sorted(maps.Keys(tokensByStart())) {
+		for place := range places {
+			places[place][start[place]] |= 1 << (i * 64 / len(tokensByStart()))
+		}
 	}
-	return set
+	return &places
 })
+
+// nextToken finds the first token in text from an offset on. Its length is 0 if
+// there is none.
+func nextToken(text string, from int) (at, length int) {
+	if len(text) < shortestToken {
+		return 0, 0
+	}
+	places := tokenStarts()
+	for at, s := from, text[:len(text)-shortestToken+3]; at+2 < len(s); at++ {
+		if places[0][s[at]]&places[1][s[at+1]]&places[2][s[at+2]] != 0 && startsWord(text, at) {
+			if length := tokenLength(text[at:]); length > 0 {
+				return at, length
+			}
+		}
+	}
+	return 0, 0
+}
 
 // tokensByStart holds tokens of one prefix each, under its first three bytes.
 var tokensByStart = sync.OnceValue(func() map[string][]token {
@@ -76,10 +91,10 @@ var tokensByStart = sync.OnceValue(func() map[string][]token {
 func tokenLength(s string) int {
 	for _, t := range tokensByStart()[s[:3]] {
 		if body, ok := strings.CutPrefix(s, t.prefixes); ok {
-			body = strings.TrimRight(body[:run(body, alnum, t.extra)], ".")
+			start := body[:min(len(body), t.min)]
 			// A long prefix is evidence enough; a short one also starts words.
-			if len(body) >= t.min && (len(t.prefixes) > 3 && t.extra == "" || len(t.prefixes) > 5 || random(body)) {
-				return len(t.prefixes) + len(body)
+			if run(start, alnum, t.extra) == t.min && (len(t.prefixes) > 3 && t.extra == "" || len(t.prefixes) > 5 || random(start)) {
+				return len(t.prefixes) + len(strings.TrimRight(body[:run(body, alnum, t.extra)], "."))
 			}
 		}
 	}
@@ -89,20 +104,17 @@ func tokenLength(s string) int {
 // searchShapes finds the secrets that are known by their own form.
 func searchShapes(text string) []hit {
 	w := word{text: text}
-	starts := tokenStarts()
-	for i := 0; i+shortestToken <= len(text); i++ {
-		if starts.has(text[i:]) && startsWord(text, i) {
-			if n := tokenLength(text[i:]); n > 0 {
-				w.mask(i, i+n)
-				i += n - 1
-			}
-		}
+	for at, length := nextToken(text, 0); length > 0; at, length = nextToken(text, at+length) {
+		w.mask(at, at+length)
 	}
 	for at := range after(text, "://") {
 		w.maskUserinfo(at)
 	}
+	masked := 0
 	for at := range after(text, "PRIVATE KEY") {
-		w.maskKeyBlock(at)
+		if at > masked {
+			masked = w.maskKeyBlock(at)
+		}
 	}
 	return w.hits
 }
@@ -151,12 +163,12 @@ func (w *word) maskUserinfo(at int) {
 }
 
 // maskKeyBlock masks the body of a PEM or PGP private key, whose first line has
-// been read up to at.
-func (w *word) maskKeyBlock(at int) {
+// been read up to at. It returns how far it has read.
+func (w *word) maskKeyBlock(at int) int {
 	line := w.text[max(0, at-len("-----BEGIN ENCRYPTED PRIVATE KEY")):at]
 	body, ok := strings.CutPrefix(strings.TrimPrefix(w.text[at:], " BLOCK"), "-----")
 	if !ok || !strings.Contains(line, "BEGIN ") {
-		return
+		return at
 	}
 	start := len(w.text) - len(body)
 	body, _, ended := strings.Cut(body, "-----END")
@@ -166,4 +178,5 @@ func (w *word) maskKeyBlock(at int) {
 	if len(body) >= shortestToken {
 		w.mask(start, start+len(body))
 	}
+	return start + len(body)
 }
