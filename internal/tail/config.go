@@ -205,6 +205,9 @@ func (t *Tailer) skipOldSnapshots() {
 	}
 	slices.SortFunc(paths, func(a, b string) int { return cmp.Compare(stamps[b].mtime, stamps[a].mtime) })
 	for _, path := range paths[min(len(paths), maxSnapshots):] {
+		if !t.opts.Since.IsZero() && stamps[path].ctime >= t.opts.Since.UnixNano() {
+			continue
+		}
 		t.skipped[path] = stamps[path]
 		delete(t.found, path)
 	}

@@ -131,7 +131,7 @@ func (f *file) update(path string, st stamp) error {
 // was, or its agent has compressed it.
 func (f *file) resting(path string, st stamp) bool {
 	old := !f.oldTime.IsZero()
-	if st.ino == 0 || strings.HasSuffix(path, ".db") {
+	if st.ino == 0 || f.stamp.ino == 0 || strings.HasSuffix(path, ".db") {
 		return false
 	}
 	if st.inode == f.stamp.inode && st.size == f.stamp.size && st.mtime == f.stamp.mtime && (old || st == f.stamp) ||

@@ -25,6 +25,9 @@ type Options struct {
 	Env []string
 	// Outputs asks for Call.Output.
 	Outputs bool
+	// Since, if set, has Home read at once the transcripts that changed at or
+	// after that time. Only what they state about earlier times is Backlog.
+	Since time.Time
 }
 
 // grace is how long a file may be missing or incomplete while its agent

@@ -33,18 +33,24 @@ func current(stem string) (string, stamp, error) {
 	return stem, st, err
 }
 
-// noteBacklog records the transcripts found without reading them.
+// noteBacklog records the transcripts found without reading them. A database is
+// left to be read, since its reader passes over what is old.
 func (t *Tailer) noteBacklog() {
 	for path, r := range t.found {
 		if r.role != asTranscript {
 			continue
 		}
-		delete(t.found, path)
-		if path, st, err := current(stem(path)); err == nil && t.files[stem(path)] == nil {
-			f := &file{t: t, rule: r, path: path, stamp: st}
+		name := stem(path)
+		now, st, err := current(name)
+		f := &file{t: t, rule: r, path: now, oldTime: t.opts.Since}
+		if err == nil && (t.opts.Since.IsZero() || st.ctime < t.opts.Since.UnixNano()) && !strings.HasSuffix(name, ".db") {
+			f.stamp = st
 			f.markOld(t.started)
-			t.files[stem(path)] = f
+			delete(t.found, path)
+		} else if f.oldTime.IsZero() {
+			f.oldTime = t.started
 		}
+		t.files[name] = f
 	}
 }
 
