@@ -30,7 +30,10 @@ type event struct {
 	hasOpenHow bool
 	title      []byte
 	notice     notice
+	closed     bool // by its last record
 }
+
+func (e *event) isPartial() bool { return e.call != nil && !e.call.uring && !e.closed }
 
 // A notice is news about auditing itself.
 type notice uint8
@@ -94,7 +97,9 @@ func (e *event) add(kind, body []byte) (err error) {
 	case "OPENAT2", "1337", "UNKNOWN[1337]":
 		e.openHow, e.hasOpenHow = field(body, "oflag").number(8), true
 	case "PROCTITLE", "1327":
-		e.title = bytes.Clone(field(body, "proctitle"))
+		e.title, e.closed = bytes.Clone(field(body, "proctitle")), true
+	case "EOE", "1320":
+		e.closed = true
 	case "DAEMON_END", "DAEMON_ABORT":
 		e.notice = halted
 	case "DAEMON_START":
@@ -121,7 +126,7 @@ func (e *event) join(later *event) {
 	e.argc, e.awaited, e.openHow = max(e.argc, later.argc), e.awaited+later.awaited, e.openHow|later.openHow
 	e.args, e.items = append(e.args, later.args...), append(e.items, later.items...)
 	e.sockaddr, e.title = append(e.sockaddr, later.sockaddr...), append(e.title, later.title...)
-	e.execve, e.hasOpenHow = e.execve || later.execve, e.hasOpenHow || later.hasOpenHow
+	e.execve, e.hasOpenHow, e.closed = e.execve || later.execve, e.hasOpenHow || later.hasOpenHow, e.closed || later.closed
 }
 
 func field(body []byte, name string) value {

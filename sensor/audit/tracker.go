@@ -12,7 +12,7 @@ import (
 
 type tracker struct {
 	out   *stream.Stream
-	open  *event // more of its records may follow
+	open  []*event // more of their records may follow
 	names names
 	// bound holds the address of each socket that may come to listen.
 	bound stream.Cache[descriptor, *sensor.Effect]
@@ -35,22 +35,31 @@ func (t *tracker) describe() {
 		"the exit of a process that a signal killed", "symbolic links in the directories of a path")
 }
 
-// Track relies on the sorting of records, which puts those of an event together.
+// Track relies on the sorting of records, which puts those of an event together
+// unless a followed log pauses amid two interleaved ones. So an event that lacks
+// its last record waits, with those after it, for a moment of the log's time.
 func (t *tracker) Track(v any) {
+	const patience, maxOpen = 2e9, 64 // nanoseconds, events
 	e := v.(*event)
-	if t.open != nil && t.open.stamp == e.stamp {
-		t.open.join(e)
+	if i := slices.IndexFunc(t.open, func(open *event) bool { return open.stamp == e.stamp }); i >= 0 {
+		t.open[i].join(e)
 		return
 	}
-	t.Flush()
-	t.open = e
+	for len(t.open) > 0 && (!t.open[0].isPartial() || e.time-t.open[0].time > patience || len(t.open) == maxOpen) {
+		t.finishFirst()
+	}
+	t.open = append(t.open, e)
 }
 
-func (t *tracker) Flush() {
-	e := t.open
-	if t.open = nil; e == nil {
-		return
+func (t *tracker) Flush(ended bool) {
+	for len(t.open) > 0 && (ended || !t.open[0].isPartial()) {
+		t.finishFirst()
 	}
+}
+
+func (t *tracker) finishFirst() {
+	e := t.open[0]
+	t.open = slices.Delete(t.open, 0, 1)
 	t.out.Records++
 	before := t.out.Now()
 	t.out.Advance(e.host, e.time)

@@ -145,7 +145,7 @@ func newTracker(out *stream.Stream) stream.Tracker {
 	return &tracker{out: out}
 }
 
-func (t *tracker) Flush() {}
+func (t *tracker) Flush(bool) {}
 
 func (t *tracker) Track(v any) {
 	e := v.(*event)

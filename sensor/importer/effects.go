@@ -34,7 +34,7 @@ func (d *effectsDecoder) Decode(text []byte) (stream.Record, error) {
 	e := &d.free[0]
 	switch err := e.UnmarshalJSON(text); {
 	case err != nil:
-		return stream.Record{}, fmt.Errorf("not an effect: %.100q", err)
+		return stream.Record{}, fmt.Errorf("not an effect: %.100q", err.Error())
 	case e.Time.Unix() <= 0 || e.Time.Year() > 2200:
 		return stream.Record{}, errors.New("the effect has no plausible time")
 	case e.Kind == sensor.Start && e.Coverage == nil:
@@ -66,7 +66,7 @@ type effectsTracker struct {
 	watched stream.Cache[sensor.ProcessID, struct{}]
 }
 
-func (t *effectsTracker) Flush() {}
+func (t *effectsTracker) Flush(bool) {}
 
 func (t *effectsTracker) Track(event any) {
 	e := event.(*sensor.Effect)

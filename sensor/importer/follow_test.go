@@ -2,6 +2,7 @@ package importer_test
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -40,8 +41,8 @@ func (w *watcher) until(end uint32) {
 			w.Fatalf("waiting for pid %d: %v", w.next, err)
 		}
 		for _, e := range batch {
-			if e.Kind == sensor.Exec && (e.Process.PID != w.next || w.next == end) {
-				w.Fatalf("got pid %d, want %d", e.Process.PID, w.next)
+			if e.Kind == sensor.Exec && (e.Process.PID != w.next || w.next == end || e.Fidelity == sensor.Cut) {
+				w.Fatalf("got %s, want pid %d", e.AppendJSON(nil), w.next)
 			} else if e.Kind == sensor.Exec {
 				w.next++
 			}
@@ -55,15 +56,17 @@ func TestFollowGrowthAndRotation(t *testing.T) {
 	name, first := filepath.Join(t.TempDir(), "log"), execs(2, 4)
 	file, _ := os.Create(name)
 	defer file.Close()
-	file.WriteString(first[:20])
+	fmt.Fprint(file, first[:20])
 	w := watch(t, importer.Options{}, name)
 	w.until(2)
-	file.WriteString(first[20:])
+	fmt.Fprint(file, first[20:])
 	w.until(4)
 
 	// The log is rotated twice, and the writer is slow to let go of the first file.
-	os.Rename(name, name+".2")
-	file.WriteString(execs(4, 6))
+	if err := os.Rename(name, name+".2"); err != nil {
+		t.Fatal(err)
+	}
+	fmt.Fprint(file, execs(4, 6))
 	write(t, name+".1", execs(6, 8))
 	write(t, name, execs(8, 10))
 	w.until(10)
@@ -85,6 +88,21 @@ func TestFollowPipe(t *testing.T) {
 	in, out := io.Pipe()
 	defer out.Close()
 	w := watch(t, importer.Options{Stdin: in}, "-")
-	go io.WriteString(out, execs(2, 5))
+	go fmt.Fprint(out, execs(2, 5))
 	w.until(5)
+}
+
+func TestFollowWaitsForTheRestOfAnAuditEvent(t *testing.T) {
+	t.Parallel()
+	const head = "type=SYSCALL msg=audit(1772625600.001:%d): arch=c000003e syscall=59 ppid=1 pid=%[1]d uid=5\n"
+	const rest = "type=EXECVE msg=audit(1772625600.001:%d): argc=1 a0=\"a\"\ntype=PROCTITLE msg=audit(1772625600.001:%[1]d): proctitle=\"a\"\n"
+	in, out := io.Pipe()
+	defer out.Close()
+	w := watch(t, importer.Options{Stdin: in}, "-")
+	go fmt.Fprint(out, fmt.Sprintf(head, 2), fmt.Sprintf(head, 3))
+	for w.reader.Stats().Lines < 2 {
+		w.until(2)
+	}
+	go fmt.Fprint(out, fmt.Sprintf(rest, 3), fmt.Sprintf(rest, 2))
+	w.until(4)
 }

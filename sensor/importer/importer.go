@@ -128,7 +128,7 @@ func (r *Reader) idle() bool {
 	r.drain()
 	settled := r.quiet && r.window.isEmpty()
 	if settled {
-		r.output.flush()
+		r.output.flush(false)
 	}
 	r.quiet = true
 	return settled || r.output.size() > 0

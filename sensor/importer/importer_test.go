@@ -47,7 +47,7 @@ func write(t *testing.T, name, content string) string {
 func packed(content string, open func(io.Writer) io.WriteCloser) string {
 	var out strings.Builder
 	w := open(&out)
-	io.WriteString(w, content)
+	fmt.Fprint(w, content)
 	w.Close()
 	return out.String()
 }
@@ -68,7 +68,7 @@ func TestWrappings(t *testing.T) {
 	quote := func(v any) string { text, _ := json.Marshal(v); return string(text) }
 	indent := func(text string) string {
 		var out bytes.Buffer
-		json.Indent(&out, []byte(text), "", "  ")
+		_ = json.Indent(&out, []byte(text), "", "  ")
 		return out.String()
 	}
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(log)
@@ -88,7 +88,7 @@ func TestWrappings(t *testing.T) {
 		"array":      indent("[" + strings.ReplaceAll(strings.TrimSpace(log), "\n", ",") + "]"),
 		"journal":    each(func(l string) string { return `{"MESSAGE":` + quote(l) + `,"__CURSOR":"s=1"}` }),
 		"journal bytes": each(func(l string) string {
-			return `{"__CURSOR":"s=1","MESSAGE":` + strings.ReplaceAll(fmt.Sprint([]byte(l)), " ", ",") + `}`
+			return `{"__CURSOR":"s=1","MESSAGE":` + strings.ReplaceAll(fmt.Sprintf("%d", []byte(l)), " ", ",") + `}`
 		}),
 		"Docker": each(func(l string) string { return `{"log":` + quote(l[:9]) + "}\n" + `{"log":` + quote(l[9:]+"\n") + "}" }),
 		"Kubernetes": each(func(l string) string {

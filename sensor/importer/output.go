@@ -71,14 +71,14 @@ func (o *output) take() []sensor.Effect {
 	return batch
 }
 
-func (o *output) flush() {
+func (o *output) flush(ended bool) {
 	if o.current.tracker != nil {
-		o.current.tracker.Flush()
+		o.current.tracker.Flush(ended)
 	}
 }
 
 func (o *output) stop() {
-	if o.flush(); o.current.stream != nil {
+	if o.flush(true); o.current.stream != nil {
 		o.current.stream.Stop()
 	}
 }

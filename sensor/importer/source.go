@@ -15,7 +15,7 @@ import (
 	"tracekit/sensor/internal/stream"
 )
 
-// AuditSocket, given as a file name, is the kernel's live feed of audit records.
+// AuditSocket is the file name of the kernel's live feed of audit records.
 const AuditSocket = "netlink:audit"
 
 // readAhead is how many chunks of one source are decoded ahead of their use.

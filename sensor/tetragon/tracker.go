@@ -77,7 +77,7 @@ func (t *tracker) throttle(start bool) {
 	}
 }
 
-func (t *tracker) Flush() {
+func (t *tracker) Flush(bool) {
 	t.listScanned(0)
 	if t.throttles > 0 && t.throttled != t.out.Now() {
 		t.out.Lose(t.throttled, 0, "cgroup throttled")

@@ -43,8 +43,9 @@ type Decoder interface {
 // A Tracker follows a whole log.
 type Tracker interface {
 	Track(event any)
-	// Flush finishes what was waiting for more records.
-	Flush()
+	// Flush finishes what was waiting for more records. Unless the log has
+	// ended, it keeps waiting for the rest of an event that is half written.
+	Flush(ended bool)
 }
 
 // Mark begins the name of every rule and policy that tracekit prints.
