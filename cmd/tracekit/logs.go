@@ -14,7 +14,7 @@ import (
 	"tracekit/sensor/importer"
 )
 
-// maxBadLines is how many unreadable lines are listed. The rest are counted.
+// maxBadLines is how many unreadable lines are listed, unless following. The rest are counted.
 const maxBadLines = 20
 
 // logFlags are --format and --covers. They also report on the reading, to
@@ -23,6 +23,7 @@ type logFlags struct {
 	format string
 	covers sensor.Kinds
 
+	follow   bool
 	badLines int
 	// nextProgress is when to show progress again, and showing is set while it is on screen.
 	nextProgress time.Time
@@ -49,6 +50,7 @@ func addLogFlags(cmd *cobra.Command) *logFlags {
 
 // options returns the importer's options. Call finish when reading has ended.
 func (l *logFlags) options(uid *uint32, follow bool) importer.Options {
+	l.follow = follow
 	opts := importer.Options{Format: l.format, Covers: l.covers, UID: uid, Follow: follow, BadLine: l.badLine}
 	if !follow && term.IsTerminal(int(os.Stderr.Fd())) {
 		l.nextProgress, opts.Progress = time.Now().Add(time.Second), l.progress
@@ -57,9 +59,9 @@ func (l *logFlags) options(uid *uint32, follow bool) importer.Options {
 }
 
 func (l *logFlags) badLine(err *importer.LineError) {
-	if l.badLines++; l.badLines <= maxBadLines {
+	if l.badLines++; l.badLines <= maxBadLines || l.follow {
 		l.clearProgress()
-		fmt.Fprintln(os.Stderr, "tracekit:", err)
+		warn(err)
 	}
 }
 
@@ -79,8 +81,8 @@ func (l *logFlags) clearProgress() {
 
 // finish gives the number of unreadable lines, if not all were listed.
 func (l *logFlags) finish() {
-	if l.clearProgress(); l.badLines > maxBadLines {
-		fmt.Fprintf(os.Stderr, "tracekit: %d more lines could not be read\n", l.badLines-maxBadLines)
+	if l.clearProgress(); l.badLines > maxBadLines && !l.follow {
+		notice("%d more lines could not be read", l.badLines-maxBadLines)
 	}
 }
 

@@ -1,18 +1,19 @@
 package main
 
 import (
-	"context"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
-	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"tracekit/sensor"
+	"tracekit/internal/config"
+	"tracekit/internal/pipeline"
+	"tracekit/internal/record"
 	"tracekit/sensor/importer"
 )
 
@@ -27,57 +28,115 @@ func newSensorImportCommand() *cobra.Command {
 A FILE may be compressed with gzip or zstd, and its lines may carry the prefix of
 syslog, the journal or a container runtime. It may also be a folder of logs, "-" or
 nothing for standard input, or ` + importer.AuditSocket + ` for the kernel's live audit feed.
-Lines that cannot be read are listed on standard error, and the rest are still read.`,
+Lines that cannot be read are listed on standard error, and the rest are still read.
+
+Run as root where tracekit is installed, it also records the effects in the system
+ledger, unless --ledger names another or is empty.`,
 		Example: `  tracekit sensor import --user dev /var/log/audit/audit.log*
   tracekit sensor import --follow /var/log/tetragon/tetragon.log
   journalctl -u falco -o cat --all | tracekit sensor import
   sudo tracekit sensor import --follow ` + importer.AuditSocket,
 	}
-	logs, output := addLogFlags(cmd), addOutputFlags(cmd)
-	user := cmd.Flags().String("user", "", "keep only the processes of `USER`, and their descendants")
-	follow := cmd.Flags().BoolP("follow", "f", false, "keep reading as the logs grow, until interrupted")
+	f := &importFlags{logs: addLogFlags(cmd), output: addOutputFlags(cmd), ledger: addOptionalLedgerFlag(cmd), raw: addRawFlag(cmd)}
+	cmd.Flags().StringVar(&f.user, "user", "", "keep only the processes of `USER`, and their descendants")
+	cmd.Flags().BoolVarP(&f.follow, "follow", "f", false, "keep reading as the logs grow, until interrupted")
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
-		uid, err := optionalUID(*user)
-		if err != nil {
-			return err
-		}
 		if len(files) == 0 {
 			if term.IsTerminal(int(os.Stdin.Fd())) {
 				return errors.New("name a log to read, or pipe one in")
 			}
 			files = []string{"-"}
 		}
-		reader, err := importer.Open(files, logs.options(uid, *follow))
-		if err != nil {
-			return err
+		if _, err := os.Stat(config.SignerSocket); err == nil && os.Geteuid() == 0 && !cmd.Flags().Changed("ledger") {
+			*f.ledger = config.DefaultLedger()
 		}
-		defer reader.Close()
-		out, err := output.open()
-		if err != nil {
-			return err
-		}
-		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
-		defer stop()
-		err = printEffects(ctx, reader, out)
-		logs.finish()
-		stats := reader.Stats()
-		if err == nil {
-			fmt.Fprintf(os.Stderr, "lines: %d, records: %d, bad lines: %d, effects: %d\n", stats.Lines, stats.Records, stats.BadLines, stats.Effects)
-		}
-		return errors.Join(err, out.Close())
+		return f.run(files)
 	}
 	return cmd
 }
 
-func printEffects(ctx context.Context, reader *importer.Reader, out io.Writer) error {
-	w := sensor.NewWriter(out)
+type importFlags struct {
+	logs   *logFlags
+	output *outputFlags
+	ledger *string
+	raw    *bool
+	user   string
+	follow bool
+}
+
+func (f *importFlags) run(files []string) error {
+	uid, err := optionalUID(f.user)
+	if err != nil {
+		return err
+	}
+	if err := f.output.spare(files); err != nil {
+		return err
+	}
+	reader, err := importer.Open(files, f.logs.options(uid, f.follow))
+	if err != nil {
+		return err
+	}
+	defer reader.Close()
+	records, err := openRecords(*f.ledger)
+	if err != nil {
+		return err
+	}
+	defer records.Close()
+	out, err := f.output.open()
+	if err != nil {
+		return err
+	}
+	start := record.Start{Mode: "sensor import", Time: time.Now(), Boot: pipeline.BootID()}
+	start.Host, _ = os.Hostname()
+	if err := errors.Join(records.Start(start), records.Config(record.Config{Time: start.Time, Inputs: files})); err != nil {
+		return err
+	}
+	err = f.copyEffects(reader, newEffectPrinter(out, *f.raw), records)
+	f.logs.finish()
+	stop := record.Stop{Time: time.Now()}
+	if stats := reader.Stats(); err == nil {
+		notice("lines: %d, records: %d, bad lines: %d, effects: %d", stats.Lines, stats.Records, stats.BadLines, stats.Effects)
+	} else {
+		stop.Error = err.Error()
+	}
+	if err = cmp.Or(err, records.Stop(stop), records.Close(), out.Close()); err == nil && records.Lost() {
+		return errors.New("the signer did not take every effect, so the ledger is not complete")
+	}
+	return err
+}
+
+// copyEffects runs until the logs end or, when following, until interrupted.
+func (f *importFlags) copyEffects(reader *importer.Reader, printer *effectPrinter, records *record.Writer) error {
+	stopped, stop := untilStopped()
+	defer stop()
 	for {
-		batch, err := reader.Next(ctx)
-		if errors.Is(err, io.EOF) || errors.Is(err, context.Canceled) {
+		batch, err := reader.Next(stopped)
+		switch {
+		case errors.Is(err, io.EOF), err != nil && stopped.Err() != nil && f.follow:
 			return nil
+		case err != nil && stopped.Err() != nil:
+			return errors.New("interrupted before the end of the log")
+		case err != nil:
+			return err
 		}
-		if err := errors.Join(err, w.Write(batch...), w.Flush()); err != nil {
+		for i := range batch {
+			if err := records.Effect(&batch[i], ""); err != nil {
+				return err
+			}
+		}
+		if err := printer.print(batch); err != nil {
 			return err
 		}
 	}
+}
+
+// spare refuses an output that would overwrite one of the logs.
+func (o *outputFlags) spare(logs []string) error {
+	output, _ := os.Stat(o.path) // a missing file is the same as no other
+	for _, name := range logs {
+		if log, err := os.Stat(name); err == nil && os.SameFile(log, output) {
+			return fmt.Errorf("-o would overwrite the log %s", name)
+		}
+	}
+	return nil
 }

@@ -33,8 +33,6 @@ type event struct {
 	closed     bool // by its last record
 }
 
-func (e *event) isPartial() bool { return e.call != nil && !e.call.uring && !e.closed }
-
 // A notice is news about auditing itself.
 type notice uint8
 

@@ -11,9 +11,10 @@ import (
 )
 
 type tracker struct {
-	out   *stream.Stream
-	open  []*event // more of their records may follow
-	names names
+	out    *stream.Stream
+	open   []*event // more of their records may follow
+	closes bool     // this log ends its events with PROCTITLE or EOE
+	names  names
 	// bound holds the address of each socket that may come to listen.
 	bound stream.Cache[descriptor, *sensor.Effect]
 }
@@ -41,20 +42,26 @@ func (t *tracker) describe() {
 func (t *tracker) Track(v any) {
 	const patience, maxOpen = 2e9, 64 // nanoseconds, events
 	e := v.(*event)
+	t.closes = t.closes || e.closed
 	if i := slices.IndexFunc(t.open, func(open *event) bool { return open.stamp == e.stamp }); i >= 0 {
 		t.open[i].join(e)
 		return
 	}
-	for len(t.open) > 0 && (!t.open[0].isPartial() || e.time-t.open[0].time > patience || len(t.open) == maxOpen) {
+	for len(t.open) > 0 && (!t.isPartial(t.open[0]) || e.time-t.open[0].time > patience || len(t.open) == maxOpen) {
 		t.finishFirst()
 	}
 	t.open = append(t.open, e)
 }
 
 func (t *tracker) Flush(ended bool) {
-	for len(t.open) > 0 && (ended || !t.open[0].isPartial()) {
+	for len(t.open) > 0 && (ended || !t.isPartial(t.open[0])) {
 		t.finishFirst()
 	}
+}
+
+func (t *tracker) isPartial(e *event) bool {
+	c := e.call
+	return c != nil && !c.uring && !e.closed && (t.closes || c.name == "execve" && !c.failed && !e.execve)
 }
 
 func (t *tracker) finishFirst() {
