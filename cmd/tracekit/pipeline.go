@@ -134,9 +134,9 @@ func conclude(s *report.Summary, incomplete, reported bool) error {
 }
 
 // finish prints the report and returns the exit status.
-func finish(p *pipeline.Pipeline, out *pipeline.Output, w io.Closer, flags *outputFlags) error {
+func finish(p *pipeline.Pipeline, out *pipeline.Output, w io.Closer, flags *outputFlags, ci *ciFlags) error {
 	out.Summary.Outside = p.Totals().Outside
-	if err := errors.Join(out.Report(), w.Close()); err != nil {
+	if err := errors.Join(out.Report(), w.Close(), ci.write(&out.Summary)); err != nil {
 		return err
 	}
 	return conclude(&out.Summary, p.Records.Lost(), !flags.json && flags.path == "")

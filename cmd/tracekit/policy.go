@@ -68,8 +68,10 @@ func usePolicy(o *pipeline.Options, named string) error {
 
 type pipelinePolicy struct{ *policy.Policy }
 
-func (p pipelinePolicy) Guard(records *record.Writer, reissue func(*reconcile.Verdict)) pipeline.Guard {
-	return judge.New(p.Policy, records, reissue)
+func (p pipelinePolicy) Guard(records *record.Writer, users []record.User, reissue func(*reconcile.Verdict)) pipeline.Guard {
+	j := judge.New(p.Policy, records, reissue)
+	j.Watch(users)
+	return j
 }
 
 func newPolicyCommand() *cobra.Command {

@@ -27,6 +27,7 @@ type reconcileFlags struct {
 	logs                   *logFlags
 	user                   *userFlags
 	output                 *outputFlags
+	ci                     *ciFlags
 	judge                  *judgeFlags
 	ledger                 *string
 }
@@ -49,7 +50,7 @@ UNEVALUABLE or nothing to reconcile.`,
 	}
 	f := &reconcileFlags{
 		user: addUserFlags(cmd, "judge only the processes of `U`, a name or a number"),
-		logs: addLogFlags(cmd), output: addOutputFlags(cmd), judge: addJudgeFlags(cmd), ledger: addOptionalLedgerFlag(cmd),
+		logs: addLogFlags(cmd), output: addOutputFlags(cmd), judge: addJudgeFlags(cmd), ledger: addOptionalLedgerFlag(cmd), ci: addCIFlags(cmd),
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.effects, "effects", nil, "read effects from `FILE`, or - for standard input (repeats)")
@@ -122,7 +123,7 @@ func (f *reconcileFlags) run() error {
 	if f.logs.finish(); err != nil {
 		return err
 	}
-	return finish(p, out, w, f.output)
+	return finish(p, out, w, f.output, f.ci)
 }
 
 func (f *reconcileFlags) follow(options pipeline.Options) error {
@@ -176,7 +177,7 @@ func (f *reconcileFlags) follow(options pipeline.Options) error {
 	if err != nil && !unsettled {
 		return err
 	}
-	if err := cmp.Or(p.Records.Close(), w.Close()); err != nil {
+	if err := cmp.Or(p.Records.Close(), w.Close(), f.ci.write(&out.Summary)); err != nil {
 		return err
 	}
 	if unsettled {

@@ -19,7 +19,7 @@ type Policy interface {
 	// Guard returns the guard of one pipeline. It may store records of its own.
 	// It calls reissue, with all of an action's findings, when one comes after
 	// that action's verdict.
-	Guard(records *record.Writer, reissue func(*reconcile.Verdict)) Guard
+	Guard(records *record.Writer, users []record.User, reissue func(*reconcile.Verdict)) Guard
 }
 
 // A Guard sees the inputs unmasked, on the pipeline's goroutine. It copies

@@ -99,7 +99,7 @@ func New(o Options) (*Pipeline, error) {
 	o.Config.Time = o.Start.Time
 	p.fail(errors.Join(o.Records.Start(o.Start), o.Records.Config(o.Config)))
 	if o.Policy != nil {
-		p.guard = o.Policy.Guard(o.Records, p.publish)
+		p.guard = o.Policy.Guard(o.Records, o.Config.Users, p.publish)
 	}
 	p.applyAccepted()
 	return p, p.err
