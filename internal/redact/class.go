@@ -56,8 +56,10 @@ func run(s string, of uint8, extra string) int {
 // plain is the prefilter: it reports whether s, such as most paths, is one word
 // that names no value and holds no token.
 func plain(s string) bool {
-	if classes(s)&(ends|quotes|assigns) != 0 {
-		return false
+	for i := range len(s) {
+		if class[s[i]]&(ends|quotes|assigns) != 0 {
+			return false
+		}
 	}
 	_, length := nextToken(s, 0)
 	return length == 0

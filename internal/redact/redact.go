@@ -39,15 +39,16 @@ const (
 type Redactor struct {
 	key              []byte
 	maxText, maxArgv int
+	texts, argvs     memo
 }
 
 // New returns a Redactor whose digests have the given key. With no key there
 // are no digests.
-func New(key []byte) *Redactor { return &Redactor{key, MaxText, MaxArgv} }
+func New(key []byte) *Redactor { return &Redactor{key: key, maxText: MaxText, maxArgv: MaxArgv} }
 
 // Whole returns a Redactor that masks, with no digests, and cuts nothing. It is
 // for output that a program reads back.
-func Whole() *Redactor { return &Redactor{nil, math.MaxInt / 4, math.MaxInt / 4} }
+func Whole() *Redactor { return &Redactor{maxText: math.MaxInt / 4, maxArgv: math.MaxInt / 4} }
 
 // A hit is the place of a secret in some text.
 type hit struct {
@@ -61,12 +62,32 @@ func (r *Redactor) String(s string) string {
 	if len(s) <= r.maxText && plain(s) {
 		return s
 	}
+	if out, changed := r.texts.do([]string{s}, func() ([]string, bool) {
+		masked := r.text(s)
+		return []string{masked}, masked != s
+	}); changed {
+		return out[0]
+	}
+	return s
+}
+
+func (r *Redactor) text(s string) string {
+	if len(s) <= r.maxText && plain(s) {
+		return s
+	}
 	return r.render(s, search(r.head(s), 0))
 }
 
 // Argv masks and caps a program's arguments. It does not change argv, and
 // returns it if there is nothing to do.
 func (r *Redactor) Argv(argv []string) []string {
+	if out, changed := r.argvs.do(argv, func() ([]string, bool) { return r.argv(argv) }); changed {
+		return slices.Clone(out)
+	}
+	return argv
+}
+
+func (r *Redactor) argv(argv []string) (out []string, changed bool) {
 	var room [16]word
 	words, size := room[:0], 0
 	for _, arg := range argv {
@@ -83,7 +104,7 @@ func (r *Redactor) Argv(argv []string) []string {
 			arg = r.render(arg, words[i].hits)
 		}
 		if size += len(arg) + 1; i == len(words) || size > r.maxArgv && (i < len(argv)-1 || len(arg) > cutLength) {
-			return append(out[:i:i], fmt.Sprintf("[cut %d arguments%s]", len(argv)-i, r.digest(argv...)))
+			return append(out[:i:i], fmt.Sprintf("[cut %d arguments%s]", len(argv)-i, r.digest(argv...))), true
 		}
 		if arg != argv[i] {
 			if shared {
@@ -92,7 +113,7 @@ func (r *Redactor) Argv(argv []string) []string {
 			out[i] = arg
 		}
 	}
-	return out
+	return out, !shared
 }
 
 // head is the part of s that is searched. It reaches past the part that is kept,

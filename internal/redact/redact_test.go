@@ -2,6 +2,7 @@ package redact
 
 import (
 	"encoding/json"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -204,6 +205,20 @@ func TestArgv(t *testing.T) {
 	}
 }
 
+func TestRepeatsGiveTheSameAnswer(t *testing.T) {
+	r := New([]byte("key"))
+	for n := range 5000 {
+		argv := []string{"tool", strings.Repeat("x", memoMin), []string{"--password", "--port"}[n%2], fmt.Sprint("a", n%700)}
+		want, _ := r.argv(argv)
+		got := r.Argv(argv)
+		if text := strings.Join(argv, " "); !slices.Equal(got, want) || r.String(text) != r.text(text) {
+			t.Fatalf("%q became %q", argv, got)
+		}
+		clear(got) // they are the caller's
+		clear(argv)
+	}
+}
+
 func TestDigestsDependOnKeyAndSecret(t *testing.T) {
 	a, b := New([]byte("a")), New([]byte("b"))
 	if a.String("TOKEN=x1") == a.String("TOKEN=x2") || a.String("TOKEN=x1") == b.String("TOKEN=x1") {
@@ -274,14 +289,14 @@ func BenchmarkRedact(b *testing.B) {
 	} {
 		b.Run(c[0], func(b *testing.B) {
 			for b.Loop() {
-				r.String(c[1])
+				r.text(c[1]) // past the memo
 			}
 		})
 	}
 	b.Run("argv", func(b *testing.B) {
 		argv := strings.Fields("/usr/bin/gcc -O2 -Wall -std=c11 -I include -c src/main.c -o build/main.o")
 		for b.Loop() {
-			r.Argv(argv)
+			r.argv(argv)
 		}
 	})
 }
