@@ -344,8 +344,7 @@ func TestMirror(t *testing.T) {
 	head := grow(w, 500)
 	check(w.Close())
 
-	opening, _, err := ReadOpening(dir)
-	check(err)
+	opening := must(ReadOpening(dir))
 	stranger := must(OpenMirror(t.TempDir(), must(generateKey(key.Name())).Public))
 	if err := stranger.Begin(opening); err == nil || !errors.Is(stranger.Append(batches(dir, 0)), ErrGap) {
 		t.Error("a mirror took the ledger of another key")

@@ -21,23 +21,32 @@ type Opening struct {
 	Handovers []string `json:"handovers,omitempty"`
 }
 
-// ReadOpening returns the opening of the ledger in dir, and the number of
-// batches that were pruned before it.
-func ReadOpening(dir string) (Opening, int64, error) {
+// PrunedBatches returns the number of batches before the first that remains.
+func PrunedBatches(dir string) (int64, error) {
+	start, err := startOf(dir)
+	return start.batches, err
+}
+
+func startOf(dir string) (state, error) {
 	segments, err := someSegments(dir)
 	if err != nil {
-		return Opening{}, 0, err
+		return state{}, err
 	}
-	start, err := segments[0].start()
+	return segments[0].start()
+}
+
+// ReadOpening returns the opening of the ledger in dir.
+func ReadOpening(dir string) (Opening, error) {
+	start, err := startOf(dir)
 	if err != nil {
-		return Opening{}, 0, err
+		return Opening{}, err
 	}
 	pruned, err := os.ReadFile(filepath.Join(dir, prunedFile))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return Opening{}, 0, err
+		return Opening{}, err
 	}
-	tip, err := segments[len(segments)-1].tip()
-	return Opening{string(start.header()), string(pruned), tip.Key.text, tip.Handovers}, start.batches, err
+	tip, err := ReadTip(dir)
+	return Opening{string(start.header()), string(pruned), tip.Key.text, tip.Handovers}, err
 }
 
 // A Mirror copies another ledger, and takes only batches that it has verified.
