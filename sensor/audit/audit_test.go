@@ -175,6 +175,10 @@ func TestPathsThroughDescriptors(t *testing.T) {
 		do(mkdir, "", item("d/", 2, "PARENT"), item("d/e", 4, "CREATE")),
 		do(rename, "", item("/w", 1, "PARENT"), item("/w", 1, "PARENT"), item("d", 2, "DELETE"), item("moved", 2, "CREATE")),
 		do(unlinkat, "a0=5", item("/w", 4, "PARENT"), item("f", 103, "DELETE")),
+		do(mkdir, "", item("/w", 1, "PARENT"), item("d", 6, "CREATE")),
+		do(unlinkat, "a0=5", item("/w", 6, "PARENT"), item("g", 105, "DELETE")),
+		do(rename, "", item("d", 6, "DELETE"), item("second", 6, "CREATE")),
+		do(unlinkat, "a0=5", item("/w", 4, "PARENT"), item("h", 106, "DELETE")),
 		do(open, "a1=1 success=no exit=-13", item("/etc/passwd", 104, "NORMAL")),
 		do(open, "a1=0", item("/etc/passwd", 104, "NORMAL")),
 		do(open, "a1=1", `PATH name="/proc/self/fd/1" inode=5 mode=020620 rdev=88:03 nametype=NORMAL`),
@@ -185,7 +189,11 @@ func TestPathsThroughDescriptors(t *testing.T) {
 		write 20 /proc/self/fd/9/c created,unresolved
 		mkdir 20 /w/d/e
 		rename 20 /w/d /w/moved
-		unlink 20 /w/moved/e/f`, sensor.Mkdir, sensor.Write, sensor.Rename, sensor.Unlink)
+		unlink 20 /w/moved/e/f
+		mkdir 20 /w/d
+		unlink 20 /w/d/g
+		rename 20 /w/d /w/second
+		unlink 20 /w/moved/e/h`, sensor.Mkdir, sensor.Write, sensor.Rename, sensor.Unlink)
 }
 
 func TestOtherShapes(t *testing.T) {

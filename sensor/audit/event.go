@@ -61,6 +61,9 @@ type argument struct {
 	text  string
 }
 
+// maxItems is far more PATH records than any call that gives an effect has.
+const maxItems = 32
+
 // An item is a PATH record.
 type item struct {
 	name   string
@@ -122,7 +125,7 @@ func (e *event) add(kind, body []byte) (err error) {
 func (e *event) join(later *event) {
 	e.call, e.cwd, e.notice = cmp.Or(e.call, later.call), cmp.Or(e.cwd, later.cwd), cmp.Or(e.notice, later.notice)
 	e.argc, e.awaited, e.openHow = max(e.argc, later.argc), e.awaited+later.awaited, e.openHow|later.openHow
-	e.args, e.items = append(e.args, later.args...), append(e.items, later.items...)
+	e.args, e.items = append(e.args, later.args...), append(e.items, later.items[:min(len(later.items), maxItems-len(e.items))]...)
 	e.sockaddr, e.title = append(e.sockaddr, later.sockaddr...), append(e.title, later.title...)
 	e.execve, e.hasOpenHow, e.closed = e.execve || later.execve, e.hasOpenHow || later.hasOpenHow, e.closed || later.closed
 }
@@ -212,6 +215,9 @@ func (e *event) addArguments(body []byte) error {
 
 func (e *event) addItem(body []byte) error {
 	var it item
+	if len(e.items) == maxItems {
+		return nil
+	}
 	for key, v := range fields(body) {
 		switch string(key) {
 		case "name":

@@ -15,9 +15,30 @@ import (
 // as the caller wrote it, perhaps relative to a descriptor, but it also gives
 // the inode of the file and of its directory.
 type names struct {
-	directories, files stream.Cache[inode, string]
+	directories, files stream.Cache[inode, dated]
 	// descriptors holds open directories, for calls that log no parent.
-	descriptors stream.Cache[descriptor, string]
+	descriptors stream.Cache[descriptor, dated]
+	// moves holds the last rename of each directory, which is applied to the
+	// names below it only when they are used. epoch counts those renames.
+	moves stream.Cache[hostPath, move]
+	epoch uint64
+}
+
+// A dated name was true in its epoch.
+type dated struct {
+	name  string
+	epoch uint64
+}
+
+type hostPath struct {
+	host stream.Host
+	path string
+}
+
+// A move began an epoch. Another directory left the same path at previous.
+type move struct {
+	to              string // empty if not known
+	epoch, previous uint64
 }
 
 type inode struct {
@@ -32,7 +53,7 @@ type site struct {
 	event   *event
 }
 
-func (s site) cacheOf(it *item) *stream.Cache[inode, string] {
+func (s site) cacheOf(it *item) *stream.Cache[inode, dated] {
 	if it.format == unix.S_IFDIR {
 		return &s.directories
 	}
@@ -43,12 +64,12 @@ func (s site) lookup(it *item) (string, bool) {
 	if it == nil || it.file.Ino == 0 {
 		return "", false
 	}
-	return s.cacheOf(it).Get(inode{s.event.host, it.file})
+	return s.current(s.cacheOf(it).Get(inode{s.event.host, it.file}))
 }
 
 func (s site) learn(it *item, name string) {
 	if it != nil && it.file.Ino != 0 {
-		s.cacheOf(it).Put(inode{s.event.host, it.file}, name)
+		s.cacheOf(it).Put(inode{s.event.host, it.file}, dated{name, s.epoch})
 	}
 }
 
@@ -56,21 +77,43 @@ func (s site) forget(it *item) { s.cacheOf(it).Delete(inode{s.event.host, it.fil
 
 func (s site) opened(fd int32, name string, resolved bool) {
 	if key := (descriptor{s.process, fd}); resolved {
-		s.descriptors.Put(key, name)
+		s.descriptors.Put(key, dated{name, s.epoch})
 	} else {
 		s.descriptors.Delete(key)
 	}
 }
 
-// moved renames the directories below from, or forgets them unless to is known.
+// moved notes that a directory left from, for a place that may not be known.
 func (s site) moved(from, to string, known bool) {
-	from += "/"
-	s.directories.Revise(func(key inode, name string) (string, bool) {
-		if key.host == s.event.host && strings.HasPrefix(name, from) {
-			return to + name[len(from)-1:], known
+	key := hostPath{s.event.host, from}
+	before, _ := s.moves.Get(key)
+	if s.epoch++; !known {
+		to = ""
+	}
+	s.moves.Put(key, move{to, s.epoch, before.epoch})
+}
+
+// current applies to a remembered name the later renames of its directories.
+func (s site) current(d dated, remembered bool) (string, bool) {
+	const maxMoves = 16
+	for range maxMoves {
+		var first move
+		var below string
+		for end := len(d.name); end > 0 && d.epoch < s.epoch; end = strings.LastIndexByte(d.name[:end], '/') {
+			m, _ := s.moves.Get(hostPath{s.event.host, d.name[:end]})
+			if m.epoch > d.epoch && (first.epoch == 0 || m.epoch < first.epoch) {
+				first, below = m, d.name[end:]
+			}
 		}
-		return name, true
-	})
+		if first.epoch == 0 {
+			return d.name, remembered
+		}
+		if first.to == "" || first.previous > d.epoch {
+			break
+		}
+		d = dated{first.to + below, first.epoch}
+	}
+	return "", false
 }
 
 // resolve returns the absolute path of an item that is relative to the
@@ -118,7 +161,7 @@ func (s site) recall(partial string, it, directory *item) (string, bool) {
 		return name, true
 	}
 	if fd, err := strconv.ParseInt(digits, 10, 32); viaDescriptor && err == nil && rest != "" {
-		if dir, ok := s.descriptors.Get(descriptor{s.process, int32(fd)}); ok {
+		if dir, ok := s.current(s.descriptors.Get(descriptor{s.process, int32(fd)})); ok {
 			return path.Join(dir, rest), true
 		}
 	}

@@ -18,12 +18,12 @@ func (t *tracker) socket(p *stream.Process, e *event) {
 	switch c.name {
 	case "bind":
 		if wanted && !c.failed {
-			t.bound.Put(socket, new(effect))
+			t.bound.Put(socket, effect)
 		}
 		return
 	case "listen":
 		if bound, ok := t.bound.Get(socket); ok {
-			effect = *bound
+			effect = bound
 		}
 		effect.Kind, wanted = sensor.Listen, !c.failed
 	case "connect":

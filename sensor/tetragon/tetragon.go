@@ -186,7 +186,8 @@ func pidOf(id []byte) uint32 {
 const maxArguments = 10 * 32736
 
 func execOf(pid uint32, binary, arguments, cwd string, cut bool) sensor.Effect {
-	e := sensor.Effect{Kind: sensor.Exec, Fidelity: sensor.Joined, Argv: splitArguments(binary, arguments), Cwd: cwd}
+	e := sensor.Effect{Kind: sensor.Exec, Fidelity: sensor.Joined, Cwd: cwd}
+	e.Argv = splitArguments(binary, arguments[:min(len(arguments), maxArguments)])
 	if cut || len(arguments) >= maxArguments-len(binary) {
 		e.Fidelity = sensor.Cut
 	}

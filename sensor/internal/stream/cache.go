@@ -5,7 +5,7 @@ const generation = 1 << 14
 
 // A Cache is a map that forgets the entries that have gone unused the longest.
 // The zero Cache is empty.
-type Cache[K, V comparable] struct{ young, old map[K]V }
+type Cache[K comparable, V any] struct{ young, old map[K]V }
 
 // Get returns the value of key.
 func (c *Cache[K, V]) Get(key K) (V, bool) {
@@ -31,17 +31,4 @@ func (c *Cache[K, V]) Put(key K, value V) {
 func (c *Cache[K, V]) Delete(key K) {
 	delete(c.young, key)
 	delete(c.old, key)
-}
-
-// Revise gives each entry the value that revise returns, or removes it.
-func (c *Cache[K, V]) Revise(revise func(K, V) (value V, keep bool)) {
-	for _, entries := range []map[K]V{c.young, c.old} {
-		for key, old := range entries {
-			if value, keep := revise(key, old); !keep {
-				delete(entries, key)
-			} else if value != old {
-				entries[key] = value
-			}
-		}
-	}
 }
