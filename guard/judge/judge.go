@@ -129,7 +129,8 @@ func (j *Judge) Entry(e *transcript.Entry) {
 		last = monitor.Call
 		j.callStep(e, key, last, c.Time, j.matcher.Call(c), nil)
 	}
-	if last == monitor.Call && c.Final() {
+	// A command left running may never end, so its first output cannot wait.
+	if last == monitor.Call && (c.Final() || c.Outcome == transcript.Background && j.policy.ReadsOutput() && j.check(c) != nil) {
 		last = monitor.Result
 		var receipt *content.Receipt
 		events := j.matcher.Result(c, func() bool {

@@ -85,7 +85,12 @@ events:
     - effect: exec
       program: ["/usr/bin/{at,batch}"]
 
-  injected-result: {content: injection}
+  # A refusal and a subagent's report are in the agent's own words. What the
+  # subagent read is checked in its own calls.
+  injected-result:
+    content: injection
+    outcome: [succeeded, failed, ran, interrupted]
+    tool: ["!{Agent,Task}"]
 
 rules:
   credential-exfiltration:

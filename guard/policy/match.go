@@ -129,10 +129,13 @@ func (m *Matcher) call(c *transcript.Call, injected func() bool) (events monitor
 	if len(c.Argv) > 0 {
 		command = strings.Join(c.Argv, " ")
 	}
-	if c.Outcome == transcript.Exited {
-		if outcome = string(transcript.Succeeded); c.Exit != 0 {
-			outcome = string(transcript.Failed)
-		}
+	switch {
+	case c.Outcome == transcript.Background:
+		outcome = string(transcript.Ran)
+	case c.Outcome == transcript.Exited && c.Exit == 0:
+		outcome = string(transcript.Succeeded)
+	case c.Outcome == transcript.Exited:
+		outcome = string(transcript.Failed)
 	}
 	for _, t := range m.calls {
 		if (injected != nil || !t.needsResult()) && t.outcome.allows(outcome) &&
