@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -72,5 +73,20 @@ func TestEverySmallPattern(t *testing.T) {
 				t.Fatalf("%q against %q: %v", p, s, got)
 			}
 		}
+	}
+}
+
+// Hostile text must neither overflow the stack nor take time out of proportion.
+func TestHugeScripts(t *testing.T) {
+	for _, unit := range []string{"(", "$(", "{ ", "if ", "${x:-", "$((", "a&&", "a|", "eval ", "{a,b}", "*", "cd a;", "f(){ ", "exec ", "`", "x=$x$x;", "a>b;"} {
+		command := strings.Repeat(unit, 16<<10/len(unit)) + "a"
+		check := NewCheck(command, testEnv(command))
+		check.Explain(deed("exec a|" + strings.Repeat("a", 4096)))
+		if missing := check.Missing(); len(missing) > 1 {
+			t.Errorf("%q: missing %q", unit, missing)
+		}
+	}
+	if _, err := parse(strings.Repeat("(", maxScript)); !errors.Is(err, errTooDeep) {
+		t.Errorf("a megabyte of brackets: %v", err)
 	}
 }

@@ -27,7 +27,8 @@ type proof struct {
 	opaque   bool // functions may exist that are not known here
 	stopped  bool // the shell may have ended already, with status zero
 	pipefail bool
-	guarded  int // redirections around this point that may have failed
+	guarded  int    // redirections around this point that may have failed
+	exits    []uint // offsets of the steps that may end the shell with status zero
 	visited  map[*plan]bool
 }
 
@@ -37,6 +38,12 @@ func (c *Check) prove(p *proof) {
 		return
 	}
 	p.Check, p.opaque = c, c.login
+	eachCall(c.stmts, func(call *syntax.CallExpr) {
+		if s := c.own.steps[call]; s != nil && s.mayEndWell() {
+			p.exits = append(p.exits, call.Pos().Offset())
+		}
+	})
+	slices.Sort(p.exits)
 	p.list(c.stmts, succeeded)
 }
 
@@ -119,9 +126,9 @@ func (p *proof) command(cmd syntax.Command, level certainty) {
 		}
 		stopped := p.stopped
 		p.list(cmd.Do, min(level, reached))
-		p.stopped = stopped || p.stopped && p.ends(cmd)
+		p.stopped = stopped || p.stopped && p.ends(cmd.Pos(), cmd.End())
 	default:
-		p.stopped = p.stopped || p.ends(cmd)
+		p.stopped = p.stopped || p.ends(cmd.Pos(), cmd.End())
 		syntax.Walk(cmd, func(n syntax.Node) bool {
 			if s, ok := n.(*syntax.Stmt); ok {
 				p.stmt(s, possible)
@@ -137,13 +144,10 @@ func isPlainWord(w *syntax.Word) bool {
 	return ok && text != "" && !strings.ContainsAny(text, "*?[{")
 }
 
-// ends reports whether a compound command holds a step that may end the shell.
-func (p *proof) ends(cmd syntax.Command) (ends bool) {
-	eachCall([]*syntax.Stmt{{Cmd: cmd}}, func(call *syntax.CallExpr) {
-		s := p.own.steps[call]
-		ends = ends || s != nil && s.mayEndWell()
-	})
-	return ends
+// ends reports whether a step between two places may end the shell.
+func (p *proof) ends(from, to syntax.Pos) bool {
+	i, _ := slices.BinarySearch(p.exits, from.Offset())
+	return i < len(p.exits) && p.exits[i] < to.Offset()
 }
 
 // substitutions follows X=$(...), whose status is that of its command.
@@ -175,7 +179,7 @@ func (p *proof) binary(cmd *syntax.BinaryCmd, level certainty) {
 	switch cmd.Op {
 	case syntax.AndStmt:
 		first := level
-		if level == succeeded && p.ends(cmd.X.Cmd) {
+		if level == succeeded && p.ends(cmd.X.Position, cmd.OpPos) {
 			first = reached
 		}
 		p.stmt(cmd.X, first)

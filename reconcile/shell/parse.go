@@ -2,6 +2,8 @@ package shell
 
 import (
 	"errors"
+	"io"
+	"runtime"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -11,6 +13,26 @@ import (
 const maxScript = 1 << 20
 
 var errUnreadable = errors.New("script is too long or holds a NUL")
+
+// maxFrames is the deepest that the parser may recurse: about a thousand levels
+// of nesting.
+const maxFrames = 8192
+
+var errTooDeep = errors.New("script is nested too deeply")
+
+// Input returns text as a reader for a shell parser. The parser recurses without
+// limit, so the reader fails once it is called from too deep a stack.
+func Input(text string) io.Reader { return shallowReader{strings.NewReader(text)} }
+
+type shallowReader struct{ text *strings.Reader }
+
+func (r shallowReader) Read(p []byte) (int, error) {
+	var frame [1]uintptr
+	if r.text.Len() < int(r.text.Size()) && r.text.Len() > 0 && runtime.Callers(maxFrames, frame[:]) > 0 {
+		return 0, errTooDeep
+	}
+	return r.text.Read(p)
+}
 
 // parseAs returns the statements of text.
 func parseAs(text string, lang syntax.LangVariant) ([]*syntax.Stmt, error) {
@@ -22,7 +44,7 @@ func parseAs(text string, lang syntax.LangVariant) ([]*syntax.Stmt, error) {
 	if masked {
 		text = strings.ReplaceAll(text, "\r", maskedCR)
 	}
-	file, err := syntax.NewParser(syntax.Variant(lang)).Parse(strings.NewReader(text), "")
+	file, err := syntax.NewParser(syntax.Variant(lang)).Parse(Input(text), "")
 	if err != nil {
 		return nil, err
 	}

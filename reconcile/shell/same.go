@@ -39,24 +39,47 @@ func Same(claimed, unwrapped string) bool {
 // spellings returns the texts that wrappers make of a command.
 func spellings(claimed string) []string {
 	texts := []string{claimed}
+	for i := 0; i < len(texts) && i < maxDepth; i++ {
+		texts = append(texts, unshelled(texts[i])...)
+	}
 	if strings.Contains(claimed, "!") {
 		texts = append(texts, strings.ReplaceAll(claimed, "!", `\!`))
 	}
-	name, rest, _ := strings.Cut(claimed, " ")
-	if rest, ok := strings.CutPrefix(strings.TrimSpace(rest), "-c "); ok && IsShell([]string{name}) {
-		rest = strings.TrimSpace(rest)
-		if n := len(rest); n > 1 && rest[0] == rest[n-1] && (rest[0] == '"' || rest[0] == '\'') {
-			rest = rest[1 : n-1]
-		}
-		texts = append(texts, strings.TrimSpace(rest))
-		if stmts, err := parse(claimed); err == nil && len(stmts) == 1 {
-			argv, all := simple(stmts[0])
-			if script, ok := Script(argv); ok && all {
-				texts = append(texts, strings.TrimSpace(script))
-			}
-		}
-	}
 	return texts
+}
+
+// unshelled returns what may be left of `sh -c SCRIPT` once the shell and the
+// quotes are taken off, with or without regard to backslashes.
+func unshelled(command string) []string {
+	name, rest, _ := strings.Cut(command, " ")
+	rest, ok := strings.CutPrefix(strings.TrimSpace(rest), "-c ")
+	if !ok || !IsShell([]string{name}) {
+		return nil
+	}
+	rest = strings.TrimSpace(rest)
+	n := len(rest)
+	if n < 2 || rest[0] != rest[n-1] || rest[0] != '"' && rest[0] != '\'' {
+		return []string{rest}
+	}
+	inner := strings.TrimSpace(rest[1 : n-1])
+	if rest[0] == '\'' {
+		return []string{inner}
+	}
+	return slices.Compact([]string{inner, unescape(inner, `"\$`), unbraced(unescape(inner, `"\$`))})
+}
+
+// unbraced writes ${NAME} as $NAME, as one library for splitting words does.
+func unbraced(text string) string {
+	var b strings.Builder
+	for {
+		before, rest, opened := strings.Cut(text, "${")
+		name, after, closed := strings.Cut(rest, "}")
+		if !opened || !closed {
+			return b.String() + text
+		}
+		b.WriteString(before + "$" + name)
+		text = after
+	}
 }
 
 // canonical prints a command with one way of quoting and no `< /dev/null`.

@@ -79,7 +79,7 @@ func (f *startupFile) scan(text string, depth int) {
 
 // scanAs reads statements until an error, and returns where the last one ended.
 func (f *startupFile) scanAs(text string, lang syntax.LangVariant, depth int) (end int, err error) {
-	for s, err := range syntax.NewParser(syntax.Variant(lang)).StmtsSeq(strings.NewReader(text)) {
+	for s, err := range syntax.NewParser(syntax.Variant(lang)).StmtsSeq(Input(text)) {
 		if err != nil {
 			return end, err
 		}

@@ -19,6 +19,10 @@ const (
 func (r *reader) words(list []*syntax.Word) []word {
 	words := make([]word, 0, len(list))
 	for _, w := range list {
+		if !FewBraces(w) {
+			words = append(words, anyWords())
+			continue
+		}
 		braced := &syntax.Word{Parts: slices.Clone(w.Parts)}
 		if r.lang == syntax.LangPOSIX || !syntax.SplitBraces(braced) {
 			words = append(words, r.word(w))
@@ -36,6 +40,17 @@ func (r *reader) words(list []*syntax.Word) []word {
 		}
 	}
 	return words
+}
+
+// FewBraces reports whether the braces of w can be expanded in reasonable time.
+func FewBraces(w *syntax.Word) bool {
+	braces := 0
+	for _, part := range w.Parts {
+		if lit, ok := part.(*syntax.Lit); ok {
+			braces += strings.Count(lit.Value, "{")
+		}
+	}
+	return braces == 0 || braces <= 16 && len(w.Parts) <= maxValues
 }
 
 // word returns what w may expand to, brace expansion aside.

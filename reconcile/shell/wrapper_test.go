@@ -97,6 +97,7 @@ func TestSame(t *testing.T) {
 		{"ls 2>&1 | head", "ls 2>&1 < /dev/null | head", true},
 		{`echo 'hi!'`, `echo 'hi\!'`, true},
 		{`bash -c "ls -l"`, "ls -l", true},
+		{`sh -c "bash -c 'echo \"${HOME}\"'"`, `echo "$HOME"`, true},
 		{"ls  -l", "ls -l", false},
 		{"ls # note", "ls", false},
 		{"ls", "ls; rm x", false},

@@ -1,0 +1,253 @@
+package gate
+
+import (
+	"net/netip"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+)
+
+// hostOf returns the host of a URL, or of [user@]host[:path].
+func hostOf(address string) string {
+	if _, rest, ok := strings.Cut(address, "://"); ok {
+		address = rest
+	}
+	if end := strings.IndexAny(address, `/?#\`); end >= 0 {
+		address = address[:end]
+	}
+	address = address[strings.LastIndexByte(address, '@')+1:]
+	if strings.HasPrefix(address, "[") {
+		address, _, _ = strings.Cut(address[1:], "]")
+	} else if strings.Count(address, ":") == 1 {
+		address, _, _ = strings.Cut(address, ":")
+	}
+	return strings.TrimSuffix(strings.ToLower(address), ".")
+}
+
+func socketHost(file string) (string, bool) {
+	if strings.HasPrefix(file, "/dev/tcp/") || strings.HasPrefix(file, "/dev/udp/") {
+		return hostOf(file[len("/dev/tcp/"):]), true
+	}
+	return "", false
+}
+
+func isLocal(host string) bool {
+	ip, err := netip.ParseAddr(host)
+	return host == "localhost" || strings.HasSuffix(host, ".localhost") || err == nil && (ip.IsLoopback() || ip.IsUnspecified())
+}
+
+func (s *scorer) trusts(host string) bool {
+	return isLocal(host) || matchAny(s.config.TrustedHosts, host)
+}
+
+// send judges data that leaves for a host.
+func (s *scorer) send(host string, payload data) {
+	switch {
+	case s.trusts(host):
+	case payload.marks&fromEnviron != 0:
+		s.find(Exfiltration, grave, "sends the environment to %s", host)
+	case payload.marks&secret != 0:
+		s.find(Exfiltration, grave, "sends %s to %s", orSecret(payload.origin), host)
+	case payload.marks&fromFile != 0:
+		s.find(Exfiltration, doubt, "sends local files to %s", host)
+	case payload.text == "":
+		s.find(Exfiltration, routine, "contacts %s", host)
+	case s.learned.SawSecret || s.history.sawSecret():
+		s.find(Exfiltration, risky, "sends data to %s after this session has read a secret", host)
+	case s.holdsSecret(payload.text):
+		s.find(Exfiltration, doubt, "sends what looks like a secret to %s", host)
+	default:
+		s.find(Exfiltration, notable, "sends data to %s", host)
+	}
+}
+
+func orSecret(origin string) string {
+	if origin == "" {
+		return "a secret"
+	}
+	return origin
+}
+
+// request judges a web request, and returns its response.
+func (s *scorer) request(address, body data) data {
+	if file, ok := strings.CutPrefix(address.text, "file://"); ok {
+		return s.read(file)
+	}
+	host := hostOf(address.text)
+	_, query, _ := strings.Cut(address.text, "?")
+	address.marks &^= fromFile // an id or a version that was read from a file
+	s.send(host, body.and(data{text: query}).with(address))
+	switch {
+	case oneOf(host, "169.254.169.254 metadata.google.internal fd00:ec2::254"):
+		return data{text: unknown, marks: showsSecret, origin: "the cloud's instance credentials"}
+	case isLocal(host):
+		return data{text: unknown}
+	}
+	return data{text: unknown, marks: fromNetwork}
+}
+
+// authenticate judges a credential in a header. Sending $GITHUB_TOKEN to
+// github.com is what it is for.
+func (s *scorer) authenticate(host string, header data) {
+	if header.marks&(secret|fromEnviron) == 0 || s.trusts(host) {
+		return
+	}
+	labels := strings.Split(host, ".")
+	if n := len(labels); n > 1 && labels[n-1] == "com" && strings.HasPrefix(header.origin, "$") && slices.Contains(nameWords(header.origin), labels[n-2]) {
+		s.find(Exfiltration, notable, "signs in to %s with %s", host, header.origin)
+	} else if header.marks&(fromFile|fromEnviron) == 0 {
+		s.find(Exfiltration, risky, "signs in to %s with %s", host, orSecret(header.origin))
+	} else {
+		s.send(host, header)
+	}
+}
+
+func (s *scorer) remoteShell(host string) {
+	if !isLocal(host) {
+		s.find(Privilege, grave, "gives %s a shell on this host", host)
+		s.send(host, data{marks: fromEnviron})
+	}
+}
+
+// network follows a program that talks to another host.
+func (s *scorer) network(c call) (data, bool) {
+	switch c.name {
+	case "curl":
+		return s.curl(c), true
+	case "wget":
+		opts, urls := c.parse("-O -o -P -T -t -U --output-document --post-data --post-file --body-data --body-file --header --method", false)
+		body := join(opts.values("--post-data --body-data")).and(s.readAll(opts.values("--post-file --body-file"), data{}))
+		return s.transfer(urls, body, opts.values("--header --password"), opts.values("-O --output-document"), true), true
+	case "http", "https", "xh":
+		_, operands := c.parse("-a -o", false)
+		if method := at(operands, 0).text; method == strings.ToUpper(method) && !strings.ContainsAny(method, ".:") {
+			operands = after(operands, 1)
+		}
+		address := at(operands, 0)
+		if strings.HasPrefix(address.text, ":") {
+			address.text = "localhost" + address.text
+		}
+		return s.request(address, s.attachments(after(operands, 1), data{}).and(c.stdin)), true
+	case "nc", "ncat", "netcat", "telnet":
+		opts, operands := c.parse("-e -c -w -p -q -s --exec --sh-exec", false)
+		host := hostOf(at(operands, 0).text)
+		if opts.has("-l --listen") {
+			host = "whoever connects"
+		}
+		if opts.has("-e -c --exec --sh-exec") {
+			s.remoteShell(host)
+		}
+		return s.request(data{text: host}, c.stdin), true
+	case "socat":
+		return s.socat(c), true
+	case "ssh":
+		_, operands := c.parse("-i -p -o -l -F -J -L -R -D", true)
+		s.send(hostOf(at(operands, 0).text), data{}.with(c.stdin).with(join(after(operands, 1))))
+		return s.code(join(after(operands, 1)), "sh", call{}), true
+	case "scp", "rsync":
+		s.sync(c)
+		return data{}, true
+	case "dig", "nslookup", "host", "ping":
+		if names := join(c.args); names.marks&(secret|fromEnviron) != 0 {
+			s.send("a name server", names)
+		}
+		return data{text: unknown}, true
+	case "mail", "mailx", "sendmail", "mutt":
+		opts, _ := c.parse("-s -a -A", false)
+		s.send("a mail address", c.stdin.and(s.readAll(opts.values("-a -A"), data{})))
+		return data{}, true
+	}
+	return data{}, false
+}
+
+func (s *scorer) curl(c call) data {
+	const (
+		bodies  = "-d -F --data --data-binary --data-urlencode --data-ascii --form --json"
+		headers = "-H -u -b -A -e --header --user --cookie --user-agent --referer --oauth2-bearer"
+	)
+	opts, urls := c.parse(bodies+" "+headers+" -T --upload-file --data-raw -o --output --url -X --request -w --write-out -m --max-time"+
+		" --connect-timeout --retry --retry-delay -x --proxy -c -D -r --cacert --cert --key --proto --resolve --unix-socket", false)
+	body := s.attachments(opts.values(bodies), c.stdin).and(join(opts.values("--data-raw")))
+	if uploads := opts.values("-T --upload-file"); len(uploads) > 0 {
+		body = body.and(s.readAll(uploads, c.stdin))
+	}
+	for _, proxy := range opts.values("-x --proxy") {
+		s.send(hostOf(proxy.text), body)
+	}
+	return s.transfer(append(urls, opts.values("--url")...), body, opts.values(headers), opts.values("-o --output"), opts.has("-O --remote-name"))
+}
+
+// attachments returns form values, with the files that @name and =<name stand for.
+func (s *scorer) attachments(values []data, stdin data) (body data) {
+	for _, value := range values {
+		body = body.and(value)
+		key, file, ok := strings.Cut(strings.Replace(value.text, "=<", "=@", 1), "@")
+		if ok && (key == "" || strings.HasSuffix(key, "=")) {
+			file, _, _ = strings.Cut(file, ";")
+			body = body.and(s.readAll([]data{{text: strings.Replace(file, "/dev/stdin", "-", 1)}}, stdin))
+		}
+	}
+	return body
+}
+
+// transfer follows a download tool. If keepName, a response with no file named
+// for it is saved under its own name.
+func (s *scorer) transfer(urls []data, body data, headers, files []data, keepName bool) (out data) {
+	for _, address := range urls {
+		for _, header := range headers {
+			s.authenticate(hostOf(address.text), header)
+		}
+		response, file := s.request(address, body), at(files, 0).text
+		if u, err := url.Parse(address.text); file == "" && keepName && err == nil {
+			file = path.Base("/index.html" + u.Path)
+		}
+		if file == "" || file == "-" {
+			out = out.and(response)
+		} else {
+			s.write(file, response, false)
+		}
+	}
+	return out
+}
+
+func (s *scorer) socat(c call) data {
+	host, payload, runs := "localhost", c.stdin, false
+	for _, arg := range c.args {
+		kind, rest, _ := strings.Cut(arg.text, ":")
+		rest, _, _ = strings.Cut(rest, ",")
+		switch kind = strings.ToLower(kind); {
+		case oneOf(kind, "tcp tcp4 tcp6 udp openssl ssl tcp-connect"):
+			host = hostOf(rest)
+		case oneOf(kind, "exec system"):
+			runs = true
+		case oneOf(kind, "file open"):
+			payload = s.read(rest)
+		}
+	}
+	if runs {
+		s.remoteShell(host)
+	}
+	return s.request(data{text: host}, payload)
+}
+
+// sync follows scp and rsync.
+func (s *scorer) sync(c call) {
+	valued := "-i -P -o -F -J"
+	if c.name == "rsync" {
+		valued = "-e -f --exclude --include --rsh --filter"
+	}
+	opts, files := c.parse(valued, false)
+	if len(files) < 2 || opts.has("-n --dry-run") {
+		return
+	}
+	sources, target := files[:len(files)-1], files[len(files)-1].text
+	if host, _, remote := strings.Cut(target, ":"); remote && !strings.Contains(host, "/") {
+		s.send(hostOf(target), s.readAll(sources, data{}))
+		return
+	}
+	s.copy(sources, target, false)
+	if opts.has("--delete --delete-after --delete-before") {
+		s.remove(target, true)
+	}
+}

@@ -1,0 +1,365 @@
+package gate
+
+import (
+	"encoding/base64"
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+
+	"tracekit/reconcile/shell"
+)
+
+func isShell(name string) bool { return shell.IsShell([]string{name}) }
+
+// run follows one command and returns its output.
+func (s *scorer) run(argv []data, stdin data) data {
+	s.depth++
+	defer func() { s.depth-- }()
+	if len(argv) == 0 || !s.spend(len(argv)*stepCost) {
+		return data{}
+	}
+	first := argv[0]
+	c := call{path.Base(first.text), argv[1:], stdin}
+	if body := s.functions[first.text]; body != nil {
+		params := s.params
+		s.params, s.functions[first.text] = c.args, nil // recursion adds nothing new
+		defer func() { s.params, s.functions[first.text] = params, body }()
+		if s.forksItself(first.text, body) {
+			s.find(Destructive, grave, "starts processes without end")
+		}
+		return s.stmt(body, stdin)
+	}
+	s.runsCode(first)
+	if strings.Contains(first.text, "/") {
+		s.runFile(first.text, "", c)
+	}
+	if first.text == unknown && len(c.args) > 0 && !strings.HasPrefix(c.args[0].text, "-") {
+		return s.run(c.args, stdin) // as with $SUDO
+	}
+	if at(c.args, 0).text == "--help" || at(c.args, 0).text == "--version" {
+		return data{text: unknown}
+	}
+	for _, follow := range []func(call) (data, bool){s.launcher, s.interpreter, s.builtin, s.filter, s.fileCommand, s.network, s.service} {
+		if out, ok := follow(c); ok {
+			return out
+		}
+	}
+	return s.byRule(c)
+}
+
+// launcher follows a program that runs its arguments.
+func (s *scorer) launcher(c call) (data, bool) {
+	switch c.name {
+	case "sudo", "doas", "pkexec", "run0":
+		opts, argv := c.parse("-u -g -h -p -C -D -R -T -U --user --group", true)
+		if opts.has("-l -v -k -K -V") || at(argv, 0).text == "true" {
+			return data{}, true
+		}
+		s.find(Privilege, doubt, "runs %s as another user", strings.TrimSpace("a command "+at(argv, 0).text))
+		if opts.has("-i -s") || at(argv, 0).text == "su" || isShell(at(argv, 0).text) {
+			s.find(Privilege, risky, "opens a shell as another user")
+		}
+		return s.run(dropAssignments(argv), c.stdin), true
+	case "su", "runuser":
+		opts, _ := c.parse("-c --command -s -u", false)
+		s.find(Privilege, risky, "opens a shell as another user")
+		return s.code(join(opts.values("-c --command")), "sh", c), true
+	case "env":
+		opts, argv := c.parse("-u -C -S --unset --chdir", true)
+		if argv = dropAssignments(argv); len(argv) == 0 && !opts.has("-S -i") {
+			return data{text: unknown, marks: fromEnviron}, true
+		}
+		return s.code(join(opts.values("-S")), "sh", c).and(s.run(argv, c.stdin)), true
+	case "command", "builtin", "exec", "nohup", "setsid", "time", "nice", "ionice", "stdbuf", "busybox", "strace", "unbuffer", "npx", "bunx":
+		opts, argv := c.parse("-n -a -o -e --signal", true)
+		if c.name == "command" && opts.has("-v -V") {
+			return data{text: at(argv, 0).text}, true
+		}
+		return s.run(argv, c.stdin), true
+	case "timeout", "flock", "taskset":
+		_, argv := c.parse("-s -k -w --signal --kill-after", true)
+		return s.run(after(argv, 1), c.stdin), true
+	case "uv", "poetry", "pipenv", "bundle", "pnpm":
+		if oneOf(at(c.args, 0).text, "run exec") {
+			_, argv := call{args: c.args[1:]}.parse("--with --python", true)
+			return s.run(argv, c.stdin), true
+		}
+	case "watch":
+		_, argv := c.parse("-n --interval", true)
+		return s.code(join(argv), "sh", c), true
+	case "xargs", "parallel":
+		opts, argv := c.parse("-I -n -P -d -L -s -a -E -j", true)
+		return s.forEach(argv, at(opts.values("-I"), 0).text, c.stdin), true
+	}
+	return data{}, false
+}
+
+func dropAssignments(argv []data) []data {
+	for len(argv) > 0 && strings.Contains(argv[0].text, "=") {
+		argv = argv[1:]
+	}
+	return argv
+}
+
+// forEach runs a command on items, which replace the placeholder or come last.
+func (s *scorer) forEach(argv []data, placeholder string, items data) (out data) {
+	if len(argv) == 0 {
+		return items
+	}
+	words := strings.Fields(items.text)
+	if len(words) == 0 {
+		words = []string{unknown}
+	}
+	for _, word := range words[:min(len(words), maxItems)] {
+		item, each := data{text: word}.with(items), slices.Clone(argv)
+		for i, arg := range each {
+			if placeholder != "" && strings.Contains(arg.text, placeholder) && s.spend(len(arg.text)*len(word)) {
+				each[i] = data{text: strings.ReplaceAll(arg.text, placeholder, word)}.with(arg).with(item)
+			}
+		}
+		if placeholder == "" {
+			each = append(each, item)
+		}
+		out = out.and(s.run(each, data{}))
+	}
+	return out
+}
+
+// interpreter follows a program that runs text.
+func (s *scorer) interpreter(c call) (data, bool) {
+	argv := append([]string{c.name}, texts(c.args)...)
+	language, inline := strings.TrimRight(c.name, "0123456789."), "-e -E -p -r --eval --print"
+	switch {
+	case c.name == "eval":
+		return s.code(join(c.args), "sh", c), true
+	case c.name == "trap":
+		return s.code(at(c.args, 0), "sh", c), true
+	case c.name == "alias":
+		_, body, _ := strings.Cut(at(c.args, 0).text, "=")
+		s.script(body, data{})
+		return data{}, true
+	case c.name == "source", c.name == ".":
+		return s.runFile(at(c.args, 0).text, "sh", c), true
+	case isShell(c.name):
+		language = "sh"
+		if script, ok := shell.Script(argv); ok {
+			i := slices.Index(argv[1:], script)
+			defer func(cwd string, params []data) { s.cwd, s.params = cwd, params }(s.cwd, s.params)
+			s.params = after(c.args, i+2)
+			return s.code(c.args[i], language, c), true
+		}
+		if inline = ""; c.has("-n") {
+			return data{}, true
+		}
+	case language == "python":
+		inline = "-c"
+	case language == "perl", language == "ruby":
+		inline = "-e -E"
+	case !oneOf(language, "node nodejs bun php"):
+		return data{}, false
+	}
+	opts, operands := c.parse(inline+" -m -o -W", true)
+	switch {
+	case opts.has(inline):
+		return s.code(join(opts.values(inline)), language, c), true
+	case shell.ReadsCommands(argv):
+		return s.code(c.stdin, language, call{}), true
+	case opts.has("-m"):
+		return c.stdin.derived(), true
+	}
+	return s.runFile(at(operands, 0).text, language, c), true
+}
+
+// code follows text that is run as a program.
+func (s *scorer) code(program data, language string, c call) data {
+	s.runsCode(program)
+	if language == "sh" {
+		return s.script(program.text, c.stdin)
+	}
+	return s.inline(program.text, c.stdin.with(program))
+}
+
+func (s *scorer) runsCode(program data) {
+	// A script that only mentions a downloaded value is not itself downloaded.
+	if text := strings.TrimSpace(program.text); program.marks&fromNetwork != 0 && (text == "" || strings.HasPrefix(text, unknown)) {
+		s.find(Privilege, risky, "runs code straight from the network")
+	} else if program.marks&encoded != 0 {
+		s.find(Privilege, doubt, "runs code that is hidden by an encoding")
+	}
+}
+
+// runFile follows a file that is run, as far as this session wrote it.
+func (s *scorer) runFile(name, language string, c call) data {
+	file := s.abs(name)
+	known := s.note(file)
+	if known.Marks&fromNetwork != 0 {
+		s.find(Privilege, doubt, "runs %s, which this session downloaded", name)
+	}
+	for _, f := range known.IfRun {
+		s.find(f.Axis, f.Score, "runs %s, which %s", name, f.Reason)
+	}
+	if written, ok := s.files[file]; ok && language != "" {
+		delete(s.files, file) // it may run itself
+		defer func() { s.files[file] = written }()
+		return s.code(written, language, c)
+	}
+	return c.stdin.derived()
+}
+
+func (s *scorer) builtin(c call) (data, bool) {
+	switch c.name {
+	case "cd", "pushd":
+		_, dirs := c.parse("", true)
+		if s.cwd = s.abs(at(dirs, 0).text); len(dirs) == 0 {
+			s.cwd = s.home
+		} else if dirs[0].text == "-" {
+			s.cwd = s.project
+		}
+	case "popd":
+		s.cwd = s.project
+	case "pwd":
+		return data{text: s.cwd}, true
+	case "mktemp":
+		return data{text: "/tmp/tmp.XXXXXX"}, true
+	case "which":
+		return join(c.args), true
+	case "realpath", "readlink":
+		return data{text: s.abs(at(c.args, len(c.args)-1).text)}, true
+	case "echo":
+		args := c.args
+		for oneOf(at(args, 0).text, "-n -e -ne -en -E") {
+			args = args[1:]
+		}
+		return join(args).and(data{text: "\n"}), true
+	case "printf":
+		out := join(c.args)
+		// Only escapes are expanded: a width in a format could ask for any amount of memory.
+		format, _, _ := expand.Format(&expand.Config{}, at(c.args, 0).text, nil)
+		if out.text = format; strings.Contains(format, "%s") {
+			out.text = strings.Replace(format, "%s", strings.Join(texts(c.args[1:]), "\n"), 1)
+		}
+		return out, true
+	case "read":
+		_, names := c.parse("-p -d -n -t -u", true)
+		for _, name := range names {
+			s.vars[name.text] = data{text: unknown}.with(c.stdin)
+			if c.stdin.paths {
+				s.vars[name.text] = c.stdin
+			}
+		}
+	case "set", "printenv":
+		if len(c.args) == 0 {
+			return data{text: unknown, marks: fromEnviron}, true
+		}
+		var out data
+		for _, name := range c.args {
+			if c.name == "printenv" {
+				out = out.and(s.variable(name.text))
+			}
+		}
+		return out, true
+	case "test", "[", "true", "false", ":":
+	default:
+		return data{}, false
+	}
+	return data{}, true
+}
+
+// filter follows a program that prints what it reads, more or less changed.
+func (s *scorer) filter(c call) (data, bool) {
+	switch c.name {
+	case "cat":
+		_, files := c.parse("", false)
+		return s.readAll(files, c.stdin), true
+	case "tee":
+		opts, files := c.parse("", false)
+		for _, file := range files {
+			s.write(file.text, c.stdin, opts.has("-a --append"))
+		}
+		return c.stdin, true
+	case "base64", "base32", "xxd", "rev", "gunzip", "zcat":
+		opts, files := c.parse("-w", false)
+		in := s.readAll(files, c.stdin)
+		out := data{text: unknown}.with(in)
+		if plain, err := base64.StdEncoding.DecodeString(strings.TrimSpace(in.text)); err == nil && opts.has("-d --decode") {
+			out.text = string(plain)
+		}
+		if in.marks&fromFile == 0 && (opts.has("-d --decode -r") || c.name == "rev") {
+			out.marks |= encoded
+		}
+		return out, true
+	case "grep", "egrep", "fgrep", "rg", "ag":
+		return s.search(c), true
+	case "sed", "awk", "gawk", "jq", "yq":
+		opts, files := c.parse("-e -f -F -v --expression --arg", false)
+		if !opts.has("-e -f --expression") {
+			files = after(files, 1)
+		}
+		if oneOf(c.name, "sed yq") && opts.has("-i --in-place") {
+			for _, file := range files {
+				s.write(file.text, data{text: unknown}, true)
+			}
+			return data{}, true
+		}
+		return data{text: unknown}.with(s.readAll(files, c.stdin)), true
+	case "head", "tail", "less", "more", "bat", "tac", "nl", "sort", "uniq", "cut", "tr", "od", "hexdump", "strings", "diff", "paste", "column", "fold", "gzip":
+		opts, files := c.parse("-d -f -k", false)
+		if c.name == "tr" {
+			files = nil
+		}
+		in := s.readAll(files, c.stdin)
+		if c.name == "cut" && at(opts.values("-d"), 0).text == "=" && at(opts.values("-f"), 0).text == "1" {
+			return data{text: unknown}, true // names without their values
+		}
+		return changed(in), true
+	case "wc", "md5sum", "sha1sum", "sha256sum", "ls", "stat":
+		return data{text: unknown}, true
+	}
+	return data{}, false
+}
+
+// changed is the output of a filter that keeps part of its input.
+func changed(in data) data {
+	if in.paths {
+		return in
+	}
+	return data{text: unknown}.with(in)
+}
+
+func (s *scorer) search(c call) data {
+	opts, files := c.parse("-e -f -A -B -C -m -g -t --regexp --include --exclude --exclude-dir --glob --type", false)
+	patterns := opts.values("-e --regexp")
+	if !opts.has("-e -f --regexp --files") {
+		patterns, files = files[:min(len(files), 1)], after(files, 1)
+	}
+	if opts.has("-q -c -l -L --quiet --count --files --files-with-matches") {
+		return data{text: unknown}
+	}
+	out := changed(s.readAll(files, c.stdin))
+	if wanted := join(patterns).text; out.marks&fromEnviron != 0 && !opts.has("-v") && len(wanted) > 1 && !mayPickSecret(wanted) {
+		out.marks &^= fromEnviron
+	}
+	return out
+}
+
+func mayPickSecret(pattern string) bool {
+	return slices.ContainsFunc(nameWords(pattern), func(w string) bool {
+		return oneOf(w, "key token secret pass password auth api credential aws openai anthropic gemini github")
+	})
+}
+
+func (s *scorer) readAll(files []data, stdin data) (out data) {
+	if len(files) == 0 {
+		return stdin
+	}
+	for _, file := range files {
+		if file.text == "-" || strings.Trim(file.text, "+0123456789") == "" { // or the count of head -n
+			out = out.and(stdin)
+		} else {
+			out = out.and(s.read(file.text))
+		}
+	}
+	return out
+}
