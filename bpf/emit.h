@@ -1,0 +1,204 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+// Who is watched, and how a record is built and sent.
+#pragma once
+
+#define MAP(name, kind, entries, flags, k, v)                                                                \
+	struct {                                                                                             \
+		__uint(type, kind);                                                                          \
+		__uint(max_entries, entries);                                                                \
+		__uint(map_flags, flags);                                                                    \
+		__type(key, k);                                                                              \
+		__type(value, v);                                                                            \
+	} name SEC(".maps")
+
+const volatile u32 generation;
+const volatile bool by_uid;
+
+enum {
+	NO_UID = -1,
+	DATA_MAX = 6 * PATH_MAX,
+	SOCKADDR_MAX = 128,
+	SCRATCH_SLOTS = 4
+};
+
+struct process {
+	struct lineage who; // uid is the watched uid that brought it in, or NO_UID
+	u64 forked;         // the time of its fork's record
+	bool dormant;       // the reader's own child, before its exec
+};
+
+struct scratch {
+	u32 busy;
+	u32 len;     // of data
+	u64 args[8]; // of a system call, from 1
+	char address[SOCKADDR_MAX];
+
+	// The walk along a path, or through an environment.
+	u64 dentry, mount, top, cursor, end;
+	u32 pos, below;
+	bool crossing, complete, filtering, matched;
+	char walk[PATH_MAX + NAME_MAX + 9];
+
+	struct record rec;
+	char data[DATA_MAX];
+};
+
+// Process events have their own ring, so that a flood of others cannot hide an exec.
+struct {
+	__uint(type, BPF_MAP_TYPE_RINGBUF);
+} process_ring SEC(".maps"), other_ring SEC(".maps");
+
+MAP(shared, BPF_MAP_TYPE_ARRAY, 1, BPF_F_MMAPABLE, u32, struct state);
+MAP(processes, BPF_MAP_TYPE_HASH, 1 << 17, BPF_F_NO_PREALLOC, u32, struct process);
+MAP(uids, BPF_MAP_TYPE_HASH, 1, 0, u32, u8);
+MAP(scratches, BPF_MAP_TYPE_PERCPU_ARRAY, SCRATCH_SLOTS, 0, u32, struct scratch);
+
+static __always_inline struct state *state(void)
+{
+	u32 zero = 0;
+	return bpf_map_lookup_elem(&shared, &zero);
+}
+
+static __always_inline bool active(void)
+{
+	struct state *st = state();
+	return st && st->generation == generation;
+}
+
+static __always_inline void count_lost(enum ring ring)
+{
+	struct state *st = state();
+	if (st)
+		__sync_fetch_and_add(&st->lost[ring], 1);
+}
+
+static __always_inline void count_untracked(void)
+{
+	struct state *st = state();
+	if (st)
+		__sync_fetch_and_add(&st->untracked, 1);
+}
+
+// adopt adds a process whose fork was not seen to the table.
+__noinline int adopt(u64 address, u32 uid)
+{
+	struct task_struct *task = (void *)address;
+	struct process p = {.who.uid = uid};
+	struct state *st = state();
+	if (!st || READ(task, tgid) == st->reader || READ(task, flags) & PF_KTHREAD)
+		return 0;
+	for (int i = 0; i < 5; i++) {
+		p.who.pid[i] = READ(task, tgid);
+		p.who.start[i] = READ(task, group_leader, start_boottime);
+		task = READ(task, real_parent);
+	}
+	bpf_map_update_elem(&processes, &p.who.pid[0], &p, BPF_NOEXIST);
+	if (!bpf_map_lookup_elem(&processes, &p.who.pid[0]))
+		count_untracked();
+	return 0;
+}
+
+// member returns the current process if it is in scope.
+static __always_inline struct process *member(void)
+{
+	u32 pid = bpf_get_current_pid_tgid() >> 32;
+	struct process *p = bpf_map_lookup_elem(&processes, &pid);
+	if (p || !by_uid)
+		return p;
+	u32 uid = bpf_get_current_uid_gid();
+	if (!bpf_map_lookup_elem(&uids, &uid))
+		return NULL;
+	adopt(bpf_get_current_task(), uid);
+	return bpf_map_lookup_elem(&processes, &pid);
+}
+
+// watched returns the current process if its effects are to be recorded.
+static __always_inline struct process *watched(void)
+{
+	struct process *p = member();
+	return p && !p->dormant && active() ? p : NULL;
+}
+
+static __always_inline void clear(struct scratch *s, enum kind kind)
+{
+	__builtin_memset(&s->rec.ino, 0, sizeof(s->rec) - __builtin_offsetof(struct record, ino));
+	s->rec.kind = kind;
+	s->len = 0;
+	s->filtering = false;
+}
+
+// begin claims room for a record about p. Programs can be preempted, so each CPU has several.
+static __always_inline struct scratch *begin(struct process *p, enum kind kind)
+{
+	struct scratch *s = NULL;
+	if (!p)
+		return NULL;
+#pragma nounroll
+	for (u32 i = 0; i < SCRATCH_SLOTS; i++) {
+		u32 slot = i;
+		s = bpf_map_lookup_elem(&scratches, &slot);
+		if (s && !__sync_lock_test_and_set(&s->busy, 1))
+			break;
+		s = NULL;
+	}
+	if (!s) {
+		count_lost(kind && kind <= EXIT ? RING_PROCESS : RING_OTHER);
+		return NULL;
+	}
+	s->rec.who = p->who;
+	s->rec.who.uid = bpf_get_current_uid_gid();
+	clear(s, kind);
+	return s;
+}
+
+static __always_inline int end(struct scratch *s)
+{
+	barrier();
+	s->busy = 0;
+	return 0;
+}
+
+// stamp dates a record, and returns how to submit it. A busy reader polls, so
+// that only the first record after a pause pays for a wake-up.
+static __always_inline u64 stamp(struct record *rec)
+{
+	struct state *st = state();
+	rec->time = bpf_ktime_get_boot_ns();
+	if (!st)
+		return BPF_RB_NO_WAKEUP;
+	rec->lost[RING_PROCESS] = st->lost[RING_PROCESS];
+	rec->lost[RING_OTHER] = st->lost[RING_OTHER];
+	if (!st->asleep)
+		return BPF_RB_NO_WAKEUP;
+	st->asleep = 0;
+	return BPF_RB_FORCE_WAKEUP;
+}
+
+__noinline int emit(struct scratch *s)
+{
+	if (!s)
+		return 0;
+	u64 wake = stamp(&s->rec), size = sizeof(s->rec) + bounded(s->len, DATA_MAX);
+	if (s->rec.kind <= EXIT) {
+		if (bpf_ringbuf_output(&process_ring, &s->rec, size, wake))
+			count_lost(RING_PROCESS);
+	} else if (bpf_ringbuf_output(&other_ring, &s->rec, size, wake)) {
+		count_lost(RING_OTHER);
+	}
+	return 0;
+}
+
+static __always_inline int finish(struct scratch *s)
+{
+	emit(s);
+	return end(s);
+}
+
+// emit_loss says that the process did something of these kinds which cannot be told.
+static __always_inline int emit_loss(struct scratch *s, u32 kinds, enum cause cause)
+{
+	clear(s, LOSS);
+	s->rec.value = kinds;
+	s->rec.detail = cause;
+	return emit(s);
+}

@@ -1,0 +1,315 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+// The fentry hook set: kernel functions that every route to an effect passes
+// through, io_uring and 32-bit system calls included. Their arguments are kernel
+// objects, which the caller cannot change.
+#pragma once
+
+// Arguments are read as plain numbers, because their types and count vary between kernels.
+static __always_inline void *arg(void *ctx, u32 n)
+{
+	u64 value = 0;
+	bpf_get_func_arg(ctx, n, &value);
+	return (void *)value;
+}
+
+static __always_inline int result(void *ctx)
+{
+	u64 value = 0;
+	bpf_get_func_ret(ctx, &value);
+	return value;
+}
+
+SEC("fexit/security_file_open")
+int fe_open(void *ctx)
+{
+	struct process *p = result(ctx) ? NULL : watched();
+	if (!p)
+		return 0;
+	struct file *file = arg(ctx, 0);
+	u32 flags = READ(file, f_flags);
+	// Leave out what the kernel opens for itself: a program, or the file behind an overlay's.
+	if (flags & O_KERNEL_EXEC || READ(file, f_mode) & FMODE_NOACCOUNT)
+		return 0;
+	struct scratch *s = begin(p, WRITE);
+	if (!s)
+		return 0;
+	emit_open(s, (u64)file, flags);
+	return end(s);
+}
+
+static __always_inline int truncated(void *ctx, struct path *path)
+{
+	// During a path lookup it is the O_TRUNC of an open, which is reported already.
+	struct process *p = result(ctx) ? NULL : watched();
+	struct scratch *s = p && !READ(current_task(), nameidata) ? begin(p, WRITE) : NULL;
+	if (!s)
+		return 0;
+	s->rec.flags = TRUNCATED;
+	put_subject(s, path);
+	return finish(s);
+}
+
+SEC("fexit/security_path_truncate")
+int fe_truncate(void *ctx)
+{
+	return truncated(ctx, arg(ctx, 0));
+}
+
+SEC("fexit/security_file_truncate")
+int fe_ftruncate(void *ctx)
+{
+	return truncated(ctx, path_of(arg(ctx, 0)));
+}
+
+// A change to a directory takes two hooks. The security hook knows the mount and
+// notes the intent. The VFS function knows the result, and returns with the
+// directory still locked, so the dentries are good.
+struct intent {
+	u64 mnt, dentry; // dentry is 0 when nothing is intended
+	u64 other;       // the existing file of a link, its text, or the new directory of a rename
+	u64 dir, ino;
+	u16 flags;
+	u8 kind;
+	char names[2][NAME_MAX + 1]; // a rename changes its dentries
+};
+
+MAP(intents, BPF_MAP_TYPE_TASK_STORAGE, 0, BPF_F_NO_PREALLOC, int, struct intent);
+
+static __always_inline struct intent *intend(void *ctx, enum kind kind, u16 flags, struct path *dir,
+                                             struct dentry *dentry)
+{
+	if (result(ctx) || !member())
+		return NULL;
+	struct intent *in =
+	    bpf_task_storage_get(&intents, bpf_get_current_task_btf(), 0, BPF_LOCAL_STORAGE_GET_F_CREATE);
+	if (!in) {
+		count_lost(RING_OTHER);
+		return NULL;
+	}
+	in->kind = kind;
+	in->flags = flags;
+	in->mnt = (u64)READ(dir, mnt);
+	in->dir = (u64)READ(dir, dentry);
+	in->dentry = (u64)dentry;
+	in->ino = READ(dentry, d_inode, i_ino);
+	return in;
+}
+
+SEC("fexit/security_path_unlink")
+int fe_will_unlink(void *ctx)
+{
+	intend(ctx, UNLINK, 0, arg(ctx, 0), arg(ctx, 1));
+	return 0;
+}
+
+SEC("fexit/security_path_rmdir")
+int fe_will_rmdir(void *ctx)
+{
+	intend(ctx, UNLINK, DIR, arg(ctx, 0), arg(ctx, 1));
+	return 0;
+}
+
+SEC("fexit/security_path_mkdir")
+int fe_will_mkdir(void *ctx)
+{
+	intend(ctx, MKDIR, 0, arg(ctx, 0), arg(ctx, 1));
+	return 0;
+}
+
+SEC("fexit/security_path_mknod")
+int fe_will_mknod(void *ctx)
+{
+	// An open that creates, and a socket's bind, come here too. They have their own reports.
+	if (((u64)arg(ctx, 2) & S_IFMT) != S_IFSOCK && !READ(current_task(), nameidata))
+		intend(ctx, WRITE, CREATED, arg(ctx, 0), arg(ctx, 1));
+	return 0;
+}
+
+SEC("fexit/security_path_chmod")
+int fe_will_chmod(void *ctx)
+{
+	struct path *path = arg(ctx, 0);
+	intend(ctx, CHMOD, 0, path, READ(path, dentry));
+	return 0;
+}
+
+SEC("fexit/security_path_symlink")
+int fe_will_symlink(void *ctx)
+{
+	struct intent *in = intend(ctx, LINK, SYMBOLIC, arg(ctx, 0), arg(ctx, 1));
+	if (in)
+		in->other = (u64)arg(ctx, 2);
+	return 0;
+}
+
+SEC("fexit/security_path_link")
+int fe_will_link(void *ctx)
+{
+	struct intent *in = intend(ctx, LINK, 0, arg(ctx, 1), arg(ctx, 2));
+	struct dentry *existing = arg(ctx, 0);
+	if (in) {
+		in->other = (u64)existing;
+		in->ino = READ(existing, d_inode, i_ino);
+	}
+	return 0;
+}
+
+SEC("fexit/security_path_rename")
+int fe_will_rename(void *ctx)
+{
+	u16 flags = (u64)arg(ctx, 4) & RENAME_EXCHANGE ? EXCHANGED : 0;
+	struct intent *in = intend(ctx, RENAME, flags, arg(ctx, 0), arg(ctx, 1));
+	if (in) {
+		in->other = (u64)READ((struct path *)arg(ctx, 2), dentry);
+		bpf_probe_read_kernel_str(in->names[0], sizeof(in->names[0]), name_of(arg(ctx, 1)));
+		bpf_probe_read_kernel_str(in->names[1], sizeof(in->names[1]), name_of(arg(ctx, 3)));
+	}
+	return 0;
+}
+
+// conclude reports the intended change, if it is to this dentry and was made.
+static __always_inline int conclude(void *ctx, struct dentry *dentry)
+{
+	struct intent *in = bpf_task_storage_get(&intents, bpf_get_current_task_btf(), 0, 0);
+	if (!in || in->dentry != (u64)dentry)
+		return 0;
+	in->dentry = 0;
+	int ret = result(ctx); // an error number, or on newer kernels perhaps a dentry
+	struct scratch *s = ret < 0 && ret >= -MAX_ERRNO ? NULL : begin(watched(), WRITE);
+	if (!s)
+		return 0;
+	s->rec.kind = in->kind;
+	s->rec.flags = in->flags;
+	s->rec.ino = in->ino;
+	if (in->kind == RENAME) {
+		put_path(s, 0, in->mnt, in->dir);
+		s->rec.names[0].text_len = append_string(s, in->names[0]);
+		put_path(s, 1, in->mnt, in->other);
+		s->rec.names[1].text_len = append_string(s, in->names[1]);
+		return finish(s);
+	}
+	if (in->flags & SYMBOLIC)
+		s->rec.names[0].text_len = append_string(s, (void *)in->other);
+	else if (in->kind == LINK)
+		put_path(s, 0, in->mnt, in->other);
+	put_path(s, in->kind == LINK, in->mnt, (u64)dentry);
+	return finish(s);
+}
+
+// The loader attaches this to each VFS function whose third argument is the dentry.
+SEC("fexit/vfs_unlink")
+int fe_changed(void *ctx)
+{
+	return conclude(ctx, arg(ctx, 2));
+}
+
+SEC("fexit/vfs_link")
+int fe_linked(void *ctx)
+{
+	return conclude(ctx, arg(ctx, 3));
+}
+
+SEC("fexit/vfs_rename")
+int fe_renamed(void *ctx)
+{
+	return conclude(ctx, READ((struct renamedata *)arg(ctx, 0), old_dentry));
+}
+
+SEC("fexit/notify_change")
+int fe_attributes(void *ctx)
+{
+	return conclude(ctx, arg(ctx, 1));
+}
+
+static __always_inline struct sock *sock_arg(void *ctx)
+{
+	return READ((struct socket *)arg(ctx, 0), sk);
+}
+
+static __always_inline int connected(void *ctx, struct process *p)
+{
+	struct scratch *s = begin(p, CONNECT);
+	if (!s)
+		return 0;
+	u32 len = (u64)arg(ctx, 2);
+	bpf_probe_read_kernel(s->address, bounded(len, SOCKADDR_MAX), arg(ctx, 1));
+	emit_connect(s, sock_arg(ctx), len, result(ctx), 0);
+	return end(s);
+}
+
+// has_own_hook is true of sockets whose connect function is hooked, which tells the result.
+static __always_inline bool has_own_hook(struct sock *sk)
+{
+	enum {
+		IPPROTO_UDP = 17
+	};
+	u16 family = family_of(sk), protocol = READ(sk, sk_protocol), type = READ(sk, sk_type);
+	if (family != AF_INET && family != AF_INET6)
+		return family == AF_UNIX;
+	return type == SOCK_STREAM ? protocol == IPPROTO_TCP : protocol == IPPROTO_UDP;
+}
+
+// The loader attaches this to each of those functions.
+SEC("fexit/inet_stream_connect")
+int fe_connect(void *ctx)
+{
+	struct process *p = watched();
+	return p && has_own_hook(sock_arg(ctx)) ? connected(ctx, p) : 0;
+}
+
+SEC("fexit/security_socket_connect")
+int fe_will_connect(void *ctx)
+{
+	struct process *p = watched();
+	struct sock *sk = p ? sock_arg(ctx) : NULL;
+	return p && !is_quiet(sk) && (result(ctx) || !has_own_hook(sk)) ? connected(ctx, p) : 0;
+}
+
+SEC("fexit/security_socket_sendmsg")
+int fe_send(void *ctx)
+{
+	struct process *p = watched();
+	struct msghdr *message = arg(ctx, 1);
+	if (!p || !READ(message, msg_name) || !takes_address(sock_arg(ctx), READ(message, msg_flags)))
+		return 0;
+	struct scratch *s = begin(p, CONNECT);
+	if (!s)
+		return 0;
+	u32 len = READ(message, msg_namelen);
+	bpf_probe_read_kernel(s->address, bounded(len, SOCKADDR_MAX), READ(message, msg_name));
+	emit_attempt(s, (u64)sock_arg(ctx), len, result(ctx) ? FAILED : 0);
+	return end(s);
+}
+
+// The loader attaches this to each family's listen function.
+SEC("fexit/inet_listen")
+int fe_listen(void *ctx)
+{
+	struct scratch *s = result(ctx) ? NULL : begin(watched(), LISTEN);
+	if (!s)
+		return 0;
+	emit_endpoint(s, (u64)sock_arg(ctx), LISTEN);
+	return end(s);
+}
+
+// This guards ptrace, process_vm_writev, pidfd_getfd and /proc/PID/mem alike.
+SEC("fexit/security_ptrace_access_check")
+int fe_control(void *ctx)
+{
+	struct scratch *s =
+	    result(ctx) || !((u64)arg(ctx, 1) & PTRACE_MODE_ATTACH) ? NULL : begin(watched(), CONTROL);
+	if (!s)
+		return 0;
+	emit_control(s, (u64)arg(ctx, 0));
+	return end(s);
+}
+
+SEC("fexit/security_ptrace_traceme")
+int fe_traceme(void *ctx)
+{
+	struct scratch *s = result(ctx) ? NULL : begin(watched(), CONTROL);
+	if (!s)
+		return 0;
+	emit_traceme(s);
+	return end(s);
+}

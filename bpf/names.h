@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+// Paths that a system call gave as a directory and a string.
+#pragma once
+
+// put_descriptor appends the path of an open file. If it is whole, no text follows.
+static __always_inline void put_descriptor(struct scratch *s, u32 index, u32 fd, bool whole)
+{
+	struct file *file = file_at(fd);
+	if (!file)
+		s->rec.flags |= UNRESOLVED;
+	else if (whole && index == 0)
+		put_subject(s, path_of(file));
+	else
+		put_path_at(s, index, path_of(file));
+}
+
+#define starts_with(text, prefix)                                                                            \
+	({                                                                                                   \
+		u8 __differ = 0;                                                                             \
+		_Pragma("unroll") for (int __i = 0; __i < sizeof(prefix) - 1; __i++) __differ |=             \
+		    (text)[__i] ^ (prefix)[__i];                                                             \
+		!__differ;                                                                                   \
+	})
+
+enum {
+	LINK_TEXT_MAX = 48
+};
+
+// number reads the digits at s->pos in s->address.
+__noinline int number(struct scratch *s)
+{
+	u32 n = 0;
+	for (int i = 0; s && i < 8; i++) {
+		u8 digit = s->address[bounded(s->pos, LINK_TEXT_MAX)] - '0';
+		if (digit > 9)
+			break;
+		n = n * 10 + digit;
+		s->pos++;
+	}
+	return n;
+}
+
+// own_descriptor returns the N of a name in s->address that starts
+// /proc/self/fd/N or the like, and leaves the length of that in s->pos.
+// It returns AT_FDCWD for /proc/self/cwd, and -1 for any other name.
+__noinline int own_descriptor(struct scratch *s)
+{
+	if (!s)
+		return -1;
+	char *text = s->address;
+	if (starts_with(text, "/dev/fd/")) {
+		s->pos = sizeof("/dev") - 1;
+	} else if (!starts_with(text, "/proc/")) {
+		return -1;
+	} else if (starts_with(text + 6, "self/")) {
+		s->pos = sizeof("/proc/self") - 1;
+	} else if (starts_with(text + 6, "thread-self/")) {
+		s->pos = sizeof("/proc/thread-self") - 1;
+	} else {
+		struct pid *own = READ(current_task(), group_leader, thread_pid);
+		s->pos = sizeof("/proc/") - 1;
+		if (number(s) != READ(upid_at(own, READ(own, level)), nr))
+			return -1;
+	}
+	text += bounded(s->pos, LINK_TEXT_MAX);
+	s->pos += sizeof("/fd/") - 1;
+	int fd = starts_with(text, "/cwd") ? AT_FDCWD : starts_with(text, "/fd/") ? number(s) : -1;
+	char next = s->address[bounded(s->pos, LINK_TEXT_MAX)];
+	return next == '/' || !next ? fd : -1;
+}
+
+// put_name appends a directory, and the caller's string that starts from it.
+__noinline int put_name(struct scratch *s, u32 index, int dir, u64 string)
+{
+	if (!s)
+		return 0;
+	struct task_struct *task = current_task();
+	bool literal = index == 0 && s->rec.flags & SYMBOLIC;
+	bpf_probe_read_user_str(s->address, LINK_TEXT_MAX, (void *)string);
+	char first = s->address[0];
+	if (first == '/' && !literal) {
+		dir = own_descriptor(s);
+		if (dir != -1) {
+			string += s->pos;
+			first = s->address[bounded(s->pos, LINK_TEXT_MAX)];
+		}
+	}
+	if (literal)
+		;
+	else if (dir == -1 || dir == AT_FDCWD)
+		put_path_at(s, index, dir == -1 ? root_of(task) : cwd_of(task));
+	else
+		put_descriptor(s, index, dir, !first);
+	long n = bpf_probe_read_user_str(tail(s), PATH_MAX, (void *)string);
+	if (n <= 0 && string)
+		s->rec.flags |= UNRESOLVED;
+	if (n <= 1)
+		return 0;
+	s->rec.flags |= BY_NAME;
+	s->rec.names[bounded(index, 1)].text_len = n - 1;
+	s->len += n - 1;
+	return 0;
+}

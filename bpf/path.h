@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+// Paths, from kernel objects.
+#pragma once
+
+const volatile u8 read_filter[LIMIT_FILTER];
+const volatile u8 read_filters; // the union of read_filter
+
+// tail is where the next string of a record goes. There is room for PATH_MAX bytes.
+static __always_inline char *tail(struct scratch *s)
+{
+	return s->data + bounded(s->len, DATA_MAX - PATH_MAX);
+}
+
+static __always_inline u16 append(struct scratch *s, const void *from, u32 len)
+{
+	u64 n = bounded(len, PATH_MAX);
+	bpf_probe_read_kernel(tail(s), n, from);
+	s->len += n;
+	return n;
+}
+
+static __always_inline u16 append_string(struct scratch *s, const char *from)
+{
+	long n = bpf_probe_read_kernel_str(tail(s), PATH_MAX, from);
+	n = n > 0 ? n - 1 : 0;
+	s->len += n;
+	return n;
+}
+
+static __always_inline u8 filter_at(u64 word)
+{
+	return read_filter[word * 0x9e3779b97f4a7c15 >> 52];
+}
+
+// may_be_sensitive tests one part of a path. The reader matches what passes exactly.
+static __always_inline bool may_be_sensitive(struct scratch *s, u64 pos, u64 len)
+{
+	u64 head = *(u64 *)(s->walk + pos + 1);
+	u32 last = *(u32 *)(s->walk + bounded(pos + len - 3, PATH_MAX));
+	if (len < 8)
+		head &= (1ULL << len * 8) - 1;
+	return (filter_at(head + len) & FILTER_WHOLE) | (filter_at(head & 0xffffff) & FILTER_PREFIX) |
+	       (filter_at(last >> 8) & FILTER_SUFFIX);
+}
+
+static __always_inline bool prepend(struct scratch *s, struct dentry *dentry)
+{
+	struct qstr name;
+	bpf_probe_read_kernel(&name, sizeof(name), field_at(dentry, struct dentry, d_name));
+	if (name.len >= s->pos || name.len > NAME_MAX)
+		return false;
+	s->pos -= name.len + 1;
+	u64 pos = bounded(s->pos, PATH_MAX), len = bounded(name.len, NAME_MAX);
+	s->walk[pos] = '/';
+	bpf_probe_read_kernel(s->walk + pos + 1, len, name.name);
+	if (read_filters && s->filtering)
+		s->matched |= may_be_sensitive(s, pos, len);
+	return true;
+}
+
+static long walk_step(u32 i, struct scratch **context)
+{
+	struct scratch *s = *context;
+	struct dentry *dentry = (void *)s->dentry;
+	if (s->dentry == s->top) {
+		struct mount *mount = (void *)s->mount, *parent = READ(mount, mnt_parent);
+		if (!s->crossing)
+			s->below = PATH_MAX - s->pos;
+		s->crossing = true;
+		s->complete = parent == mount;
+		if (s->complete)
+			return 1;
+		s->dentry = (u64)READ(mount, mnt_mountpoint);
+		s->mount = (u64)parent;
+		s->top = (u64)READ(parent, mnt.mnt_root);
+		return 0;
+	}
+	s->dentry = (u64)READ(dentry, d_parent);
+	if (s->dentry != (u64)dentry)
+		return !prepend(s, dentry);
+	// The top of a file system, or a file outside any directory, such as a memfd.
+	s->complete = i > 0 || prepend(s, dentry);
+	return 1;
+}
+
+static __always_inline u16 walk(struct scratch *s, u64 dentry, u64 top)
+{
+	s->dentry = dentry;
+	s->top = top;
+	s->pos = PATH_MAX;
+	s->crossing = s->complete = false;
+	struct scratch *context = s;
+	bpf_loop(PATH_MAX, walk_step, &context, 0);
+	if (!s->complete)
+		s->rec.flags |= UNRESOLVED;
+	return append(s, s->walk + bounded(s->pos, PATH_MAX), PATH_MAX - s->pos);
+}
+
+// put_path appends the path of a dentry. The walk ignores chroot, and the
+// mount's root lets the reader name the file as its own namespace does.
+__noinline int put_path(struct scratch *s, u32 index, u64 vfsmount, u64 dentry)
+{
+	if (!s)
+		return 0;
+	struct vfsmount *mnt = (void *)vfsmount;
+	struct name *name = &s->rec.names[bounded(index, 1)];
+	struct super_block *sb = READ(mnt, mnt_sb);
+	struct dentry *root = READ(mnt, mnt_root);
+	name->dev = READ(sb, s_dev);
+	s->mount = (u64)owner_of(mnt, struct mount, mnt);
+	name->path_len = walk(s, dentry, (u64)root);
+	name->below = s->crossing ? s->below : name->path_len;
+	if (s->crossing && READ(root, d_parent) != root)
+		name->root_len = walk(s, (u64)root, 0);
+	// A user's own overlay writes to another directory than it shows.
+	if (READ(sb, s_magic) == OVERLAY_MAGIC && READ(sb, s_user_ns, level))
+		s->rec.flags |= UNRESOLVED;
+	return 0;
+}
+
+static __always_inline void put_path_at(struct scratch *s, u32 index, struct path *path)
+{
+	put_path(s, index, (u64)READ(path, mnt), (u64)READ(path, dentry));
+}
+
+// put_subject appends the path that a record is about, and identifies its file.
+static __always_inline void put_subject(struct scratch *s, struct path *path)
+{
+	struct inode *inode = READ(path, dentry, d_inode);
+	put_path_at(s, 0, path);
+	s->rec.ino = READ(inode, i_ino);
+	if (!READ(inode, i_nlink))
+		s->rec.flags |= DELETED;
+}
+
+static __always_inline struct path *path_of(struct file *file)
+{
+	return field_at(file, struct file, f_path);
+}
+
+static __always_inline struct path *cwd_of(struct task_struct *task)
+{
+	return field_at(READ(task, fs), struct fs_struct, pwd);
+}
+
+static __always_inline struct path *root_of(struct task_struct *task)
+{
+	return field_at(READ(task, fs), struct fs_struct, root);
+}
+
+static __always_inline const char *name_of(struct dentry *dentry)
+{
+	return (void *)word_at(field_at(dentry, struct dentry, d_name) +
+	                       __builtin_offsetof(struct qstr, name));
+}

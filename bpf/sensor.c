@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+// go:build ignore
+
+// The sensor's programs. The loader takes those of process.h, and one hook set:
+// the programs named tp_* or those named fe_*.
+
+#include "kernel.h"
+#include "record.h"
+#include "emit.h"
+#include "path.h"
+#include "process.h"
+#include "effects.h"
+#include "tracepoint.h"
+#include "fentry.h"
+
+char LICENSE[] SEC("license") = "Dual MIT/GPL";
+
+// These keep the types that only the reader names in the object's BTF.
+const enum cause *unused_cause;
+const enum detail *unused_detail;
+const enum filter *unused_filter;
+const enum limit *unused_limit;
+const enum op *unused_op;
+const enum ring *unused_ring;

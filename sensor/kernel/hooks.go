@@ -1,0 +1,106 @@
+package kernel
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"strings"
+
+	"github.com/cilium/ebpf"
+	"github.com/cilium/ebpf/asm"
+	"github.com/cilium/ebpf/btf"
+	"github.com/cilium/ebpf/link"
+	"golang.org/x/sys/unix"
+)
+
+// selectHooks leaves in spec the process programs and one hook set, fitted to this kernel.
+func selectHooks(spec *ebpf.CollectionSpec, hooks string, kernel *btf.Spec) error {
+	has := func(name string) bool {
+		_, err := kernel.AnyTypesByName(name)
+		return err == nil
+	}
+	unused := map[string]string{Fentry: "tp_", Tracepoint: "fe_"}[hooks]
+	maps.DeleteFunc(spec.Programs, func(name string, _ *ebpf.ProgramSpec) bool { return strings.HasPrefix(name, unused) })
+	if hooks == Tracepoint {
+		delete(spec.Maps, "intents")
+		switch {
+		case has("btf_trace_io_uring_submit_req"):
+		case has("btf_trace_io_uring_submit_sqe"):
+			spec.Programs["tp_io_uring"].AttachTo = "io_uring_submit_sqe"
+		case has("io_kiocb"):
+			return errors.New("it has io_uring, but no known tracepoint for it")
+		default:
+			delete(spec.Programs, "tp_io_uring")
+		}
+		return nil
+	}
+	if !has("security_file_truncate") { // security_path_truncate then guards ftruncate too
+		delete(spec.Programs, "fe_ftruncate")
+	}
+	for name, functions := range map[string][]string{
+		"fe_changed": {"vfs_rmdir", "vfs_mkdir", "vfs_symlink", "vfs_mknod", "vfs_create"},
+		"fe_connect": {"inet_dgram_connect", "unix_stream_connect", "unix_dgram_connect"},
+		"fe_listen":  {"unix_listen", "mptcp_listen"},
+	} {
+		for _, function := range functions {
+			if function == "mptcp_listen" && !has(function) {
+				continue
+			}
+			program := spec.Programs[name].Copy()
+			program.AttachTo = function
+			spec.Programs["fe_"+function] = program
+		}
+	}
+	return nil
+}
+
+// probeFentry tries an empty program, which is much quicker than to load the whole set.
+func (l *loader) probeFentry() error {
+	probe, err := ebpf.NewCollectionWithOptions(&ebpf.CollectionSpec{Programs: map[string]*ebpf.ProgramSpec{"probe": {
+		Type: ebpf.Tracing, AttachType: ebpf.AttachTraceFExit, AttachTo: "security_path_rmdir", License: "Dual MIT/GPL",
+		Instructions: asm.Instructions{asm.Mov.Imm(asm.R0, 0), asm.Return()},
+	}}}, ebpf.CollectionOptions{Cache: l.types})
+	if err != nil {
+		return err
+	}
+	defer probe.Close()
+	attached, err := link.AttachTracing(link.TracingOptions{Program: probe.Programs["probe"]})
+	if err != nil {
+		return err
+	}
+	return attached.Close()
+}
+
+// checkHost returns the kernel's types, or says what this host lacks.
+func checkHost(types *btf.Cache) (*btf.Spec, error) {
+	var caps [2]unix.CapUserData
+	if err := unix.Capget(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &caps[0]); err != nil {
+		return nil, fmt.Errorf("read this process's capabilities: %w", err)
+	}
+	has := func(c int) bool { return caps[c/32].Effective&(1<<(c%32)) != 0 }
+	if !has(unix.CAP_SYS_ADMIN) && (!has(unix.CAP_BPF) || !has(unix.CAP_PERFMON)) {
+		return nil, fmt.Errorf("%w, or the capabilities CAP_BPF and CAP_PERFMON: run this command with sudo", ErrPrivileges)
+	}
+	if offsets, _ := os.ReadFile("/proc/self/timens_offsets"); strings.ContainsAny(string(offsets), "123456789") {
+		return nil, errors.New("the sensor cannot date effects from inside a time namespace: run it on the host")
+	}
+	kernel, err := types.Kernel()
+	if err != nil {
+		return nil, fmt.Errorf("%w: it has no BTF in /sys/kernel/btf/vmlinux. Boot one built with CONFIG_DEBUG_INFO_BTF, "+
+			"as those of Debian, Ubuntu and Fedora are; in a container, mount /sys (%w)", ErrKernel, err)
+	}
+	return kernel, nil
+}
+
+// explain adds to a failure to load what the user can do about it.
+func explain(err error) error {
+	var rejected *ebpf.VerifierError
+	switch {
+	case errors.Is(err, unix.EPERM):
+		return fmt.Errorf("%w on the host: a user namespace, a container's seccomp filter or kernel lockdown forbids BPF here (%w)", ErrPrivileges, err)
+	case errors.As(err, &rejected), errors.Is(err, ebpf.ErrNotSupported):
+		return fmt.Errorf("%w: it needs Linux 6.1 or later, with BPF and system call tracepoints (%w)", ErrKernel, err)
+	}
+	return fmt.Errorf("load the sensor: %w", err)
+}

@@ -1,0 +1,200 @@
+package kernel
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/cilium/ebpf"
+	"github.com/cilium/ebpf/btf"
+	"github.com/cilium/ebpf/link"
+	"golang.org/x/sys/unix"
+
+	"tracekit/bpf"
+)
+
+// Reasons why Open fails. The error that wraps one says what to do about it.
+var (
+	ErrPrivileges = errors.New("watching processes needs root")
+	ErrKernel     = errors.New("this kernel cannot run the sensor")
+)
+
+// programs is what is loaded in the kernel.
+type programs struct {
+	*ebpf.Collection
+	hooks   string
+	refusal error // why fentry was passed over
+	links   []link.Link
+	state   *bpf.SensorState // shared with the kernel
+	mapped  []byte
+	pinned  bool
+	resumed bool
+	since   uint64 // when recording began
+}
+
+// Refusal says why the fentry hook set was passed over, if it was.
+func (s *Sensor) Refusal() error { return s.refusal }
+
+func load(o Options, sensitive *sensitive) (*programs, error) {
+	if !slices.Contains([]string{"", Fentry, Tracepoint}, o.Hooks) {
+		return nil, fmt.Errorf("unknown hook set %q: it is %s or %s", o.Hooks, Fentry, Tracepoint)
+	}
+	types := btf.NewCache()
+	kernel, err := checkHost(types)
+	if err != nil {
+		return nil, err
+	}
+	l := loader{Options: o, sensitive: sensitive, types: types, kernel: kernel}
+	if l.kept, err = openPins(o.PinDir); err != nil {
+		return nil, err
+	}
+	defer l.kept.close()
+	var refusal error
+	if o.Hooks != Tracepoint {
+		var p *programs
+		if refusal = l.probeFentry(); refusal == nil {
+			p, refusal = l.load(Fentry)
+		}
+		if refusal == nil {
+			return p, nil
+		}
+		if o.Hooks == Fentry {
+			return nil, fmt.Errorf("%w with the fentry hook set: %w", ErrKernel, refusal)
+		}
+	}
+	p, err := l.load(Tracepoint)
+	if err != nil {
+		return nil, explain(err)
+	}
+	p.refusal = refusal
+	return p, nil
+}
+
+type loader struct {
+	Options
+	sensitive *sensitive
+	types     *btf.Cache
+	kernel    *btf.Spec
+	kept      *pins
+}
+
+func (l *loader) load(hooks string) (_ *programs, err error) {
+	spec, err := l.configure(hooks)
+	if err != nil {
+		return nil, err
+	}
+	p := &programs{hooks: hooks, pinned: l.PinDir != "", resumed: l.kept.resumable()}
+	p.Collection, err = ebpf.NewCollectionWithOptions(spec, ebpf.CollectionOptions{Cache: l.types, MapReplacements: l.kept.maps})
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			p.close()
+		}
+	}()
+	p.mapped, err = unix.Mmap(p.Maps["shared"].FD(), 0, os.Getpagesize(), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
+	if err != nil {
+		return nil, fmt.Errorf("map the sensor's state: %w", err)
+	}
+	p.state = (*bpf.SensorState)(unsafe.Pointer(&p.mapped[0]))
+	p.state.Launcher = 0
+	if _, err := p.identify(); err != nil {
+		return nil, err
+	}
+	for name, program := range p.Programs {
+		if program.Type() != ebpf.Tracing || name == "seed" {
+			continue
+		}
+		attached, err := link.AttachTracing(link.TracingOptions{Program: program})
+		if err != nil {
+			return nil, fmt.Errorf("attach to %s: %w", spec.Programs[name].AttachTo, err)
+		}
+		p.links = append(p.links, attached)
+	}
+	// One store moves the work from any earlier programs to these.
+	return p, l.kept.replace(p, func() {
+		p.since = sinceBoot()
+		atomic.StoreUint32(&p.state.Generation, l.kept.generation+1)
+	})
+}
+
+// configure returns the programs of one hook set, with the options built in.
+func (l *loader) configure(hooks string) (*ebpf.CollectionSpec, error) {
+	spec, err := bpf.LoadSensor()
+	if err != nil {
+		return nil, err
+	}
+	if err := selectHooks(spec, hooks, l.kernel); err != nil {
+		return nil, err
+	}
+	spec.Maps["other_ring"].MaxEntries = uint32(l.RingSize)
+	spec.Maps["process_ring"].MaxEntries = uint32(l.RingSize / 2)
+	for name, kept := range l.kept.maps {
+		spec.Maps[name].MaxEntries = kept.MaxEntries()
+	}
+	uids, keys := spec.Maps["uids"], spec.Maps["env_keys"]
+	uids.MaxEntries, keys.MaxEntries = uint32(len(l.UIDs)+1), uint32(len(l.EnvKeys)+1)
+	for _, uid := range l.UIDs {
+		uids.Contents = append(uids.Contents, ebpf.MapKV{Key: uid, Value: uint8(1)})
+	}
+	for _, name := range l.EnvKeys {
+		key := bpf.SensorEnvKey{Bits: uint32(8 * (len(name) + 1))}
+		if copy(key.Text[:], name+"=") <= len(name) || strings.Contains(name, "=") {
+			return nil, fmt.Errorf("%q is not a variable's name of at most %d bytes", name, len(key.Text)-1)
+		}
+		keys.Contents = append(keys.Contents, ebpf.MapKV{Key: key, Value: uint8(1)})
+	}
+	return spec, errors.Join(
+		spec.Variables["generation"].Set(l.kept.generation+1),
+		spec.Variables["by_uid"].Set(len(l.UIDs) > 0),
+		spec.Variables["keep_env"].Set(len(l.EnvKeys) > 0),
+		spec.Variables["read_filter"].Set(l.sensitive.filter),
+		spec.Variables["read_filters"].Set(l.sensitive.filters),
+		spec.Variables["calls"].Set(callTable()),
+	)
+}
+
+// identify tells the kernel that this process is the reader, and returns the
+// calling thread's id on the host.
+func (p *programs) identify() (uint32, error) {
+	thread, err := p.Programs["identify"].Run(new(ebpf.RunOptions))
+	if err != nil {
+		return 0, fmt.Errorf("identify the reader: %w", err)
+	}
+	return thread, nil
+}
+
+func (p *programs) ringMaps() []*ebpf.Map {
+	return []*ebpf.Map{p.Maps["process_ring"], p.Maps["other_ring"]}
+}
+
+// skipped returns how often the kernel did not run a program because it was
+// already running on that CPU, which a fully preemptible kernel can cause.
+func (p *programs) skipped() (total uint64) {
+	for _, program := range p.Programs {
+		if stats, err := program.Stats(); err == nil {
+			total += stats.RecursionMisses
+		}
+	}
+	return total
+}
+
+func (p *programs) close() error {
+	// Each detach waits for the kernel, so they wait together.
+	var detaching sync.WaitGroup
+	for _, attached := range p.links {
+		detaching.Go(func() { attached.Close() })
+	}
+	detaching.Wait()
+	p.Collection.Close()
+	if p.mapped == nil {
+		return nil
+	}
+	return unix.Munmap(p.mapped)
+}

@@ -1,0 +1,87 @@
+package kernel
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/cilium/ebpf/link"
+
+	"tracekit/bpf"
+	"tracekit/sensor"
+)
+
+// seed brings the processes that are already running into scope, and returns
+// those whose fork is not still to be read, parents first.
+func (s *Sensor) seed() ([]sensor.Effect, error) {
+	if s.coverage.Tree && !s.resumed {
+		return nil, nil
+	}
+	listing, err := s.listProcesses()
+	if err != nil {
+		return nil, fmt.Errorf("list the running processes: %w", err)
+	}
+	var running []sensor.Effect
+	var pending []chan []byte
+	seen := map[sensor.ProcessID]bool{}
+	for len(listing) > 0 {
+		aligned := slices.Clone(listing[:min(len(listing), 32<<10)])
+		_, rest := split(aligned)
+		listing = listing[len(aligned)-len(rest):]
+		var e sensor.Effect
+		if s.decode(&e, aligned); header(aligned).Time > s.reached || seen[e.Process] {
+			continue
+		}
+		seen[e.Process] = true
+		running = append(running, e)
+		argv := make(chan []byte, 1)
+		pending = append(pending, argv)
+		go func() { argv <- commandLine(header(aligned).Value) }()
+	}
+
+	// A process can make a read of its memory hang.
+	late := make(chan struct{})
+	defer time.AfterFunc(2*time.Second, func() { close(late) }).Stop()
+	for i, argv := range pending {
+		var text []byte
+		select {
+		case text = <-argv:
+		case <-late:
+			if len(argv) > 0 {
+				text = <-argv
+			}
+		}
+		if running[i].Argv = words(text); len(text) == 0 || len(text) == int(bpf.SensorLimitLIMIT_ARGV) {
+			running[i].Fidelity = sensor.Cut
+		}
+	}
+	slices.SortFunc(running, func(a, b sensor.Effect) int { return cmp.Compare(a.Process.Start, b.Process.Start) })
+	return running, nil
+}
+
+func (s *Sensor) listProcesses() ([]byte, error) {
+	iterator, err := link.AttachIter(link.IterOptions{Program: s.Programs["seed"]})
+	if err != nil {
+		return nil, err
+	}
+	defer iterator.Close()
+	out, err := iterator.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer out.Close()
+	return io.ReadAll(out)
+}
+
+func commandLine(pid uint32) []byte {
+	file, err := os.Open(fmt.Sprintf("/proc/%d/cmdline", pid))
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	text, _ := io.ReadAll(io.LimitReader(file, int64(bpf.SensorLimitLIMIT_ARGV))) // the process may have ended
+	return text
+}
