@@ -22,6 +22,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"tracekit/guard/content"
+	"tracekit/guard/gate"
 	"tracekit/guard/monitor"
 )
 
@@ -44,6 +45,8 @@ type Policy struct {
 	Rules  []Rule
 	// ModelFile is the content model that the policy names, if any.
 	ModelFile string
+	// Gate configures the pre-tool gate.
+	Gate gate.Config
 
 	patterns []pattern
 	model    *content.Model // nil for the shipped one
@@ -68,6 +71,23 @@ type file struct {
 	Disable words                          `yaml:"disable"`
 	Fail    words                          `yaml:"fail"`
 	Model   word                           `yaml:"model"`
+	Gate    gateKeys                       `yaml:"gate"`
+}
+
+// gateKeys are the gate's settings, checked as they are read.
+type gateKeys struct{ gate.Config }
+
+func (g *gateKeys) UnmarshalYAML(unmarshal func(any) error) error {
+	var values map[string]yaml.Node
+	if err := cmp.Or(unmarshal(&values), unmarshal(&g.Config)); err != nil {
+		return err
+	}
+	err := g.Validate()
+	if err != nil {
+		key := strings.FieldsFunc(err.Error(), func(r rune) bool { return r == ':' || r == '.' })[0]
+		return word{line: max(1, values[key].Line)}.errorf("gate.%v", err)
+	}
+	return nil
 }
 
 // Load reads a policy file. With no path it returns the default policy.
@@ -167,7 +187,7 @@ func parse(dir string, text []byte) (*Policy, error) {
 		return nil, f.Extends.errorf("extends is default or none, not %q", f.Extends.text)
 	}
 
-	p := new(Policy)
+	p := &Policy{Gate: f.Gate.Config}
 	eventNames, events := merge(files, func(f *file) map[word]oneOrMany[*eventKeys] { return f.Events })
 	if err := p.addEvents(eventNames, events); err != nil {
 		return nil, err
