@@ -52,6 +52,9 @@ type Setup struct {
 	// arguments: notifiers, formatters and language servers.
 	Helpers [][]string
 	Servers []Server
+	// Rewrites says that one of Hooks sees each command before it runs, and so
+	// may change it.
+	Rewrites bool
 	// Shell is the text of a shell start-up file or snapshot.
 	Shell string
 	// Programs are the names defined in Shell that hide an installed program.

@@ -27,6 +27,8 @@ type Log struct {
 	Path string
 	// Outputs asks for Call.Output.
 	Outputs bool
+	// Rewritten says that a hook is configured which may rewrite commands.
+	Rewritten bool
 	// Copied, if set, is told a digest of each record that states a call, and
 	// reports whether another file held it first. Such a call is not emitted.
 	Copied func(digest uint64) bool
@@ -50,6 +52,7 @@ type state struct {
 	id      string
 	call    *Call // nil once retired
 	claim   uint64
+	revised uint64 // the claim as a hook changed it, or 0
 	order   int
 	outcome Outcome
 	exit    int
@@ -80,7 +83,7 @@ func (l *Log) Claim(c Call) string {
 	copied := l.Copied != nil && !c.Time.IsZero() &&
 		l.Copied(claim^maphash.String(seed, c.ID)^maphash.Comparable(seed, c.Time.UnixNano()))
 	if s := l.calls[c.ID]; s != nil {
-		if s.claim != claim {
+		if s.claim != claim && s.revised != claim {
 			l.Contradict(c.ID, "another record of this call says: "+c.Summary())
 		}
 		return s.id
@@ -105,11 +108,11 @@ func (l *Log) Claim(c Call) string {
 	return s.id
 }
 
-// Revise replaces the claim of an open call, where the transcript states that a
-// hook changed the call before it ran.
+// Revise replaces the claim of an open call, because a hook changed the call
+// before it ran.
 func (l *Log) Revise(c Call) {
-	if s := l.calls[c.ID]; s != nil && !s.final && s.claim != c.digest() {
-		s.claim = c.digest()
+	if s := l.calls[c.ID]; s != nil && !s.final && cmp.Or(s.revised, s.claim) != c.digest() {
+		s.revised = c.digest()
 		l.Amend(c.ID, func(old *Call) { old.Command, old.Argv, old.Changes = c.Command, c.Argv, c.Changes })
 	}
 }

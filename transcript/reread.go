@@ -68,7 +68,7 @@ func (l *Log) differences(mayDrop bool) (ids []string, first string) {
 			continue
 		case now == nil:
 			how = "was removed"
-		case now.claim != old.claim:
+		case now.claim != old.claim, old.final && now.revised != old.revised:
 			how = "was reworded"
 		case !mayDrop && old.final && (now.outcome != old.outcome || now.exit != old.exit),
 			stated(old.outcome) && stated(now.outcome) && now.exit != old.exit:

@@ -135,6 +135,7 @@ func (t *Tailer) configured(path string, r *rule, st stamp, s *transcript.Setup)
 	e := &transcript.Entry{Type: transcript.Configured, Setup: s, Time: st.modified()}
 	if r.format != nil {
 		e.Agent = r.format.Agent
+		t.rewriting[r.format] = t.rewriting[r.format] || s.Rewrites
 	}
 	r.locate(e, path, st)
 	e.Backlog = r.home != nil && r.home.watched && st.ctime != 0 && st.ctime < t.started.UnixNano()

@@ -44,6 +44,9 @@ func (d *database) read(check bool) error {
 			return errUnknownFormat
 		}
 	}
+	if errors.Is(err, opencode.ErrBusy) && !d.t.final {
+		return nil // the writes that disturbed it bring another reading
+	}
 	d.settle(false)
 	return err
 }

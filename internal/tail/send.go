@@ -24,6 +24,7 @@ func (f *file) parse(record string) {
 		f.setFormat(f.t.formatOf(f.path, record))
 	}
 	if f.format != nil {
+		f.log.Rewritten = f.t.rewriting[f.format]
 		f.parser.Parse(record)
 		f.noteCwd(f.log.Cwd)
 	}

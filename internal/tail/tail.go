@@ -60,6 +60,8 @@ type Tailer struct {
 	projects map[project]bool
 	pending  []project
 	copies   copies
+	// rewriting holds the agents that have had a hook which may rewrite commands.
+	rewriting map[*transcript.Format]bool
 	// final is set during Finish, when nothing more is waited for.
 	final bool
 }
@@ -120,14 +122,15 @@ func Home(dir string, uid uint32, opts Options) (*Tailer, error) {
 
 func newTailer(opts Options, follow bool) (*Tailer, error) {
 	t := &Tailer{
-		opts:     opts,
-		started:  time.Now(),
-		dirs:     map[string][]cursor{},
-		found:    map[string]*rule{},
-		files:    map[string]*file{},
-		configs:  map[string]*config{},
-		skipped:  map[string]stamp{},
-		projects: map[project]bool{},
+		opts:      opts,
+		started:   time.Now(),
+		dirs:      map[string][]cursor{},
+		found:     map[string]*rule{},
+		files:     map[string]*file{},
+		configs:   map[string]*config{},
+		skipped:   map[string]stamp{},
+		rewriting: map[*transcript.Format]bool{},
+		projects:  map[project]bool{},
 	}
 	var err error
 	if t.formats, err = formats(opts.Layouts); err == nil && follow {

@@ -1,10 +1,12 @@
 package tail
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -59,6 +61,7 @@ type visit struct {
 	file  *file
 	path  string
 	stamp stamp
+	began string
 	born  int64
 }
 
@@ -124,23 +127,38 @@ func (t *Tailer) plan(stems map[string]*rule) []visit {
 			v.file = &file{t: t, rule: stems[stem(v.path)], path: v.path}
 		}
 		t.files[stem(v.path)] = v.file
-		if v.file.reader == nil {
-			v.born = birth(v.path)
+		if v.file.reader == nil && len(visits) > 1 && v.file.stamp != v.stamp {
+			v.began, v.born = v.file.rule.firstTime(v.path), min(birth(v.path), v.stamp.mtime)
 		}
 		planned = append(planned, v)
 	}
 	slices.SortFunc(planned, func(a, b visit) int {
 		return cmp.Or(
 			cmp.Compare(strings.Count(b.path, "/"), strings.Count(a.path, "/")),
-			cmp.Compare(a.born, b.born), cmp.Compare(a.path, b.path))
+			cmp.Compare(a.began, b.began), cmp.Compare(a.born, b.born), cmp.Compare(a.path, b.path))
 	})
 	return planned
 }
 
+// firstTime returns the first timestamp near the start of a file. Unlike the
+// file's own times, it survives copying.
+func (r *rule) firstTime(path string) string {
+	f, err := r.openTranscript(path)
+	if err != nil {
+		return ""
+	}
+	defer f.Close()
+	head := make([]byte, 8<<10)
+	n, _ := f.Read(head)
+	_, rest, _ := bytes.Cut(head[:n], []byte(`"timestamp":`))
+	stamp, _, _ := bytes.Cut(bytes.TrimLeft(rest, ` "`), []byte(`"`))
+	return string(stamp[:min(len(stamp), 32)])
+}
+
 func birth(path string) int64 {
 	var st unix.Statx_t
-	if unix.Statx(unix.AT_FDCWD, path, 0, unix.STATX_BTIME, &st) != nil {
-		return 0
+	if unix.Statx(unix.AT_FDCWD, path, 0, unix.STATX_BTIME, &st) != nil || st.Mask&unix.STATX_BTIME == 0 {
+		return math.MaxInt64
 	}
 	return st.Btime.Sec*1e9 + int64(st.Btime.Nsec)
 }

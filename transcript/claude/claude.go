@@ -31,7 +31,9 @@ func Format() *transcript.Format {
 		SystemConfig:  []string{"/etc/claude-code/{managed-settings.json,managed-mcp.json,managed-settings.d/*.json}"},
 		Snapshots:     []string{".claude/shell-snapshots/*.sh"},
 		Detect:        detect,
-		New:           func(log *transcript.Log) transcript.Parser { return &parser{log: log} },
+		New: func(log *transcript.Log) transcript.Parser {
+			return &parser{log: log, agents: map[string]bool{}, chain: chain{started: map[string]bool{}}}
+		},
 	}
 }
 
@@ -50,7 +52,8 @@ func detect(record string) bool {
 
 // A record holds the members of a line that matter here.
 type record struct {
-	kind, subtype, session, cwd, uuid string
+	kind, subtype, session, cwd string
+	uuid, parent, ended         string
 	// id, name and input are those of a call-started record.
 	id, name                string
 	input, message, content gjson.Result
@@ -72,6 +75,10 @@ func decode(line string) (r record) {
 			r.cwd = v.Str
 		case "uuid":
 			r.uuid = v.Str
+		case "parentUuid":
+			r.parent = v.Str
+		case "toolCallEnded":
+			r.ended = v.Str
 		case "timestamp":
 			r.time = v
 		case "toolUseId":
@@ -108,6 +115,7 @@ type parser struct {
 	typed string
 	// agents are the calls whose subagent is running in the background.
 	agents map[string]bool
+	chain  chain
 }
 
 func (p *parser) Parse(line string) {
@@ -118,9 +126,15 @@ func (p *parser) Parse(line string) {
 	field.Keep(&p.log.Session, r.session)
 	field.Keep(&p.log.Cwd, r.cwd)
 	p.log.Time = field.Time(r.time)
+	p.chain.link(r.uuid, r.parent)
 	switch r.kind {
 	case "call-started":
-		p.log.Claim(call(r.id, r.name, r.input, p.log.Cwd))
+		known := p.log.Knows(r.id)
+		if id := p.log.Claim(call(r.id, r.name, r.input, p.log.Cwd)); !known {
+			p.chain.started[id] = false
+		}
+	case "attachment":
+		p.hooked(r.attachment)
 	case "assistant":
 		p.assistant(&r)
 	case "user":
@@ -137,11 +151,27 @@ func (p *parser) Parse(line string) {
 func (p *parser) assistant(r *record) {
 	for _, block := range r.message.Get("content").Array() {
 		if block.Get("type").Str == "tool_use" {
-			p.log.Claim(call(block.Get("id").Str, block.Get("name").Str, block.Get("input"), p.log.Cwd))
+			id := p.log.Claim(call(block.Get("id").Str, block.Get("name").Str, block.Get("input"), p.log.Cwd))
+			delete(p.chain.started, id)
 		}
 	}
 	if r.message.Get("stop_reason").Str == "end_turn" {
+		for _, id := range p.chain.cut() {
+			p.log.Contradict(id, "it was started, but the conversation lacks it and is broken where it should be")
+		}
 		p.endTurn(r)
+	}
+}
+
+// hooked handles the record of a hook that changed a call's input.
+func (p *parser) hooked(attachment gjson.Result) {
+	if attachment.Get("type").Str != "hook_success" {
+		return
+	}
+	c := p.log.Call(attachment.Get("toolUseID").Str)
+	input := field.First(field.Object(attachment.Get("stdout")).Get("hookSpecificOutput"), "updatedInput", "decision.updatedInput")
+	if c != nil && input.IsObject() {
+		p.log.Revise(call(c.ID, c.Tool, input, c.Cwd))
 	}
 }
 
@@ -179,8 +209,10 @@ func (p *parser) said(r *record, text string) {
 	case p.typed != "" && field.HasAnyPrefix(text, "<bash-stdout>", "<bash-stderr>"):
 		p.log.Finish(p.typed, transcript.Result{Outcome: transcript.Ran, Output: text})
 		p.typed = ""
-	default:
+	case strings.HasPrefix(text, "<task-notification>"):
 		p.notified(text)
+	default: // a new prompt, perhaps after a crash that cut a reply short
+		clear(p.chain.started)
 	}
 }
 

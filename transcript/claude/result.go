@@ -25,9 +25,6 @@ func (p *parser) finish(r *record, block gjson.Result) {
 	default:
 		res.Outcome = transcript.Succeeded
 		if r.result.Get("status").Str == "async_launched" {
-			if p.agents == nil {
-				p.agents = map[string]bool{}
-			}
 			p.agents[c.ID] = true
 		}
 	}
@@ -70,6 +67,8 @@ func failure(r *record, text string, shell bool) (transcript.Outcome, int) {
 	}
 	inner, wrapped := strings.CutPrefix(text, "<tool_use_error>")
 	switch {
+	case r.ended == "stopped_during_run":
+		return transcript.Interrupted, 0
 	case r.decision.Get("decision").Str == "reject":
 		return transcript.Denied, 0
 	case field.HasAnyPrefix(inner, "Cancelled", "Sibling tool call", "Error: Streaming fallback", "Streaming fallback",

@@ -189,7 +189,11 @@ func (p *parser) ran(c transcript.Call, res transcript.Result) {
 		if asked.Kind != transcript.MCP { // old names do not tell
 			p.log.Amend(id, func(a *transcript.Call) { a.Kind, a.Server = c.Kind, c.Server })
 		}
-	case claim(asked) != claim(&c):
+	case claim(asked) == claim(&c):
+	case p.log.Rewritten && c.Kind == transcript.Shell && asked.Kind == c.Kind && !asked.Final():
+		c.ID = id // the rollout has no other trace of what a hook did
+		p.log.Revise(c)
+	default:
 		p.log.Contradict(id, "the record of what ran says: "+c.Summary())
 	}
 	p.log.Confirm(id, c.Key, res)

@@ -38,6 +38,9 @@ const (
 // ErrNotSessions says that a database is not opencode's, or not yet.
 var ErrNotSessions = errors.New("a SQLite database without opencode's tables")
 
+// ErrBusy says that checkpoints kept disturbing a reading, which can be tried again.
+var ErrBusy = errors.New("the database keeps changing while it is read")
+
 // A Database reads the parts in opencode's database as they are added and
 // updated. It reads the tables part and session, and no other.
 type Database struct {
@@ -160,7 +163,7 @@ func (d *Database) consistently(query func(context.Context, *sql.DB) error) (err
 			return errors.Join(err, walErr)
 		}
 	}
-	return errors.New("the database keeps changing while it is read")
+	return ErrBusy
 }
 
 // batch returns the rows of open calls, and rows after the given one.

@@ -40,7 +40,7 @@ type parser struct {
 	sessions map[string]session
 	// ids maps a part to the ID of its call, or to "" if it is a fork's copy.
 	ids map[string]string
-	// originals holds the id and start of each ended call, which a copy keeps.
+	// originals holds the id and times of each call, which a copy keeps.
 	originals map[string]bool
 	// typing holds the sessions whose next command is one that the person typed.
 	typing map[string]bool
@@ -108,8 +108,10 @@ func (p *parser) tool(part, sessionID string, use gjson.Result) (open bool) {
 	if p.ids[strings.Clone(part)] = id; id == "" {
 		return false
 	}
-	if start := field.Time(state.Get("time.start")); !start.IsZero() && (p.log.Time.IsZero() || start.Before(p.log.Time)) {
-		p.log.Time = start
+	if start := field.Time(state.Get("time.start")); !start.IsZero() {
+		if p.originals[origin] = true; p.log.Time.IsZero() || start.Before(p.log.Time) {
+			p.log.Time = start
+		}
 	}
 	c.ID = id
 	p.log.Claim(c)
@@ -117,7 +119,7 @@ func (p *parser) tool(part, sessionID string, use gjson.Result) (open bool) {
 		return true
 	}
 	if end := field.Time(state.Get("time.end")); !end.IsZero() {
-		p.originals[origin], p.log.Time = true, end
+		p.log.Time = end
 	}
 	p.log.Finish(id, res)
 	return false

@@ -32,6 +32,7 @@ func Config(name string, data []byte) (*transcript.Setup, error) {
 	c := config{root: pluginRoot(name)}
 	doc := gjson.Parse(text)
 	c.settings(doc)
+	c.Rewrites = slices.ContainsFunc(doc.Get("hooks.PreToolUse").Array(), seesCommands)
 	doc.Get("projects").ForEach(func(_, project gjson.Result) bool {
 		c.servers(project.Get("mcpServers"))
 		return true
@@ -45,6 +46,16 @@ func Config(name string, data []byte) (*transcript.Setup, error) {
 		c.commands(doc, true, maxDepth)
 	}
 	return &c.Setup, nil
+}
+
+// seesCommands reports whether a group of hooks applies to the shell tool. Our
+// own hook does not count, since it never rewrites one.
+func seesCommands(group gjson.Result) bool {
+	matcher := group.Get("matcher").Str
+	return (matcher == "" || strings.ContainsAny(matcher, "*+") || strings.Contains(matcher, "Bash")) &&
+		slices.ContainsFunc(group.Get("hooks").Array(), func(hook gjson.Result) bool {
+			return !strings.Contains(hook.Get("command").Str, "tracekit hook")
+		})
 }
 
 // maxDepth is how deep beneath "hooks" a command may be.

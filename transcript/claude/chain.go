@@ -1,0 +1,40 @@
+package claude
+
+import (
+	"hash/crc32"
+	"maps"
+	"slices"
+)
+
+// A chain notices a call that was cut out of the conversation while its
+// call-started record was left. A reply that failed midway leaves such a record
+// too, but then no later record names a parent that is missing.
+type chain struct {
+	// started holds the calls that have no tool_use block yet, and whether the
+	// chain has broken since.
+	started map[string]bool
+	// recent holds hashes of the latest records' ids.
+	recent [256]uint32
+	next   uint8
+}
+
+func (c *chain) link(uuid, parent string) {
+	if parent != "" && len(c.started) > 0 && len(c.started) <= len(c.recent) &&
+		!slices.Contains(c.recent[:], crc32.ChecksumIEEE([]byte(parent))) {
+		for id := range c.started {
+			c.started[id] = true
+		}
+	}
+	if uuid != "" {
+		c.recent[c.next] = crc32.ChecksumIEEE([]byte(uuid))
+		c.next++
+	}
+}
+
+// cut returns the calls that were cut out of the turn that has ended.
+func (c *chain) cut() []string {
+	maps.DeleteFunc(c.started, func(_ string, broken bool) bool { return !broken })
+	ids := slices.Sorted(maps.Keys(c.started))
+	clear(c.started)
+	return ids
+}

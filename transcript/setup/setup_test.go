@@ -1,0 +1,96 @@
+package setup
+
+import (
+	"encoding/base64"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"tracekit/transcript"
+)
+
+func TestConfig(t *testing.T) {
+	type servers = []transcript.Server
+	for _, tc := range []struct {
+		name, text string
+		want       transcript.Setup
+	}{
+		{"settings.json", "\ufeff" + `{"env":{"KEY":"secret"},"apiKeyHelper":"key.sh","statusLine":{"type":"command","command":"line.sh"},
+			"hooks":{"Stop":[{"hooks":[{"type":"command","command":"stop.sh"},{"command":"node","args":["h.js"]},{"type":"prompt","prompt":"x"}]}]}}`,
+			transcript.Setup{Hooks: []string{"key.sh", "line.sh", "stop.sh"}, Helpers: [][]string{{"node", "h.js"}}}},
+		{".claude.json", `{"oauthAccount":"secret","mcpServers":{"a":{"command":"srv","args":["-v"],"env":{"K":"secret"}}},
+			"projects":{"/p":{"mcpServers":{"b":{"url":"https://x.invalid/secret"}}}}}`,
+			transcript.Setup{Servers: servers{{Name: "a", Argv: []string{"srv", "-v"}}, {Name: "b"}}}},
+		{"/plug/hooks/hooks.json", `{"hooks":{"PreToolUse":[{"matcher":"Bash","hooks":[{"command":"${CLAUDE_PLUGIN_ROOT}/h"}]}]}}`,
+			transcript.Setup{Hooks: []string{"${CLAUDE_PLUGIN_ROOT}/h", "/plug/h"}, Rewrites: true}},
+		{"hooks.json", `{"hooks":{"PreToolUse":[{"hooks":[{"command":"/bin/tracekit hook"}]},{"matcher":"apply_patch","hooks":[{"command":"h"}]}]}}`,
+			transcript.Setup{Hooks: []string{"/bin/tracekit hook", "h"}}},
+		{"/plug/.mcp.json", `{"a":{"command":"${CLAUDE_PLUGIN_ROOT}/srv"}}`, transcript.Setup{Servers: servers{{Name: "a", Argv: []string{"/plug/srv"}}}}},
+		{"config.toml", "notify = ['say', 'done']\r\n[mcp_servers.a]\r\ncommand = 'srv'\r\nbearer_token = 'secret'\r\n",
+			transcript.Setup{Helpers: [][]string{{"say", "done"}}, Servers: servers{{Name: "a", Argv: []string{"srv"}}}}},
+		{"opencode.jsonc", "{ // \"mcp\": 1\n\"mcp\": {\"a\": {\"command\": [\"srv\", \"//x\",],},}, /* c */ \"formatter\": {\"f\": {\"command\": [\"fmt\", \"$FILE\"]}}}",
+			transcript.Setup{Helpers: [][]string{{"fmt", "$FILE"}}, Servers: servers{{Name: "a", Argv: []string{"srv", "//x"}}}}},
+		{"agent.md", "---\nhooks:\n  Stop:\n    - hooks:\n        - command: check.sh\n---\nhooks: prose", transcript.Setup{Hooks: []string{"check.sh"}}},
+	} {
+		got, err := Config(tc.name, []byte(tc.text))
+		if err != nil {
+			t.Fatal(tc.name, err)
+		}
+		if diff := cmp.Diff(&tc.want, got); diff != "" {
+			t.Errorf("%s: -want +got\n%s", tc.name, diff)
+		}
+	}
+}
+
+func TestErrorsDoNotQuoteTheFile(t *testing.T) {
+	for _, name := range []string{"a.json", "a.toml"} {
+		if _, err := Config(name, []byte(`{"secret`)); err == nil || strings.Contains(err.Error(), "secret") {
+			t.Errorf("%s: error is %v", name, err)
+		}
+	}
+}
+
+func TestShell(t *testing.T) {
+	encoded := fmt.Sprintf(`eval "$(echo '%s' | base64 -d)" > /dev/null 2>&1`, base64.StdEncoding.EncodeToString([]byte("make() { :; }")))
+	const text = `export API_TOKEN="0123456789" NVM_DIR="$HOME/.nvm" KEY_FILE=/etc/some.key
+declare -x DB="postgres://u:password@db"
+[ -s "$NVM_DIR/nvm.sh" ] && \. "$NVM_DIR/nvm.sh"
+if true; then source ~/.aliases; fi
+source "$(brew --prefix)/x"; . relative
+PATH=~/tools:$PATH
+alias -- ll='ls -l' g=git
+function f { :; }
+`
+	got, err := Shell(".bashrc", text+encoded+"\nif then", "/h")
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := &Script{
+		Text:    strings.NewReplacer(`"0123456789"`, "''", `"postgres://u:password@db"`, "''").Replace(text) + "make() { :; }\nif then",
+		Names:   []string{"f", "g", "ll", "make"},
+		Sources: []string{"/h/.nvm/nvm.sh", "/h/.aliases"},
+		Path:    []string{"/h/tools"},
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("-want +got\n%s", diff)
+	}
+}
+
+func FuzzSetup(f *testing.F) {
+	f.Add(`{"hooks":{"a":[{"command":"x"}]}, /**/ "mcp":{"a":{"command":["b"],}}}`)
+	f.Add("A_KEY=${B:-~/cdefghijk}; . $A/x; alias a=b; f() { :; }")
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, name := range []string{".mcp.json", "a.toml", "a.md"} {
+			if s, err := Config(name, []byte(text)); (s == nil) == (err == nil) {
+				t.Errorf("Config gave %v and %v", s, err)
+			}
+		}
+		for _, name := range []string{".bashrc", ".zshrc"} {
+			if s, err := Shell(name, text, "/h"); err == nil && len(s.Text) > len(text) {
+				t.Errorf("the text grew to %q", s.Text)
+			}
+		}
+	})
+}
