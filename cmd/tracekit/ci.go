@@ -22,15 +22,19 @@ func addCIFlags(cmd *cobra.Command) *ciFlags {
 
 // write writes the reports that were asked for.
 func (ci *ciFlags) write(s *report.Summary) error {
-	write := func(path string, format func(io.Writer, *report.Summary) error) error {
-		if path == "" {
-			return nil
-		}
-		f, err := os.Create(path)
-		if err != nil {
-			return err
-		}
-		return errors.Join(format(f, s), f.Close())
+	return errors.Join(
+		writeFile(ci.sarif, func(w io.Writer) error { return report.SARIF(w, s) }),
+		writeFile(ci.junit, func(w io.Writer) error { return report.JUnit(w, s) }))
+}
+
+// writeFile has write fill the file at path, if a flag gave one.
+func writeFile(path string, write func(io.Writer) error) error {
+	if path == "" {
+		return nil
 	}
-	return errors.Join(write(ci.sarif, report.SARIF), write(ci.junit, report.JUnit))
+	f, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(write(f), f.Close())
 }

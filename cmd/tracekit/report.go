@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -16,6 +18,7 @@ import (
 	"tracekit/internal/record"
 	"tracekit/reconcile"
 	"tracekit/report"
+	"tracekit/report/page"
 	"tracekit/signer/ledger"
 )
 
@@ -33,13 +36,15 @@ UNEVALUABLE or nothing to reconcile.`,
 		Example: `  sudo tracekit report --since 2h
   sudo tracekit report --path ~/.ssh/config
   sudo tracekit report --explain 3f9a
+  sudo tracekit report --since 1d --html report.html
   tracekit report --ledger ledger --json | jq 'select(.label == "GAP")'`,
 		Args: cobra.NoArgs,
 	}
 	output, dir, ci, filters := addOutputFlags(cmd), addLedgerFlag(cmd), addCIFlags(cmd), addFilterFlags(cmd)
 	explain := cmd.Flags().String("explain", "", "show the evidence and the rule behind the action or call `ID`")
 	follow := cmd.Flags().BoolP("follow", "f", false, "print new verdicts as they come, until stopped")
-	cmd.MarkFlagsMutuallyExclusive("explain", "follow")
+	html := cmd.Flags().String("html", "", "also write the sessions of these actions as one web page, `FILE`")
+	cmd.MarkFlagsMutuallyExclusive("explain", "follow", "html")
 	cmd.RunE = func(*cobra.Command, []string) (err error) {
 		hosts, filter, err := filters.resolve(*dir)
 		if err != nil {
@@ -57,12 +62,17 @@ UNEVALUABLE or nothing to reconcile.`,
 		case *follow:
 			return r.follow(hosts)
 		}
+		var web page.Page
 		for _, host := range hosts {
-			if err := r.print(host); err != nil {
+			sessions, err := r.print(host)
+			if err == nil && *html != "" {
+				err = web.Add(host.Dir, host.Name, sessions)
+			}
+			if err != nil {
 				return err
 			}
 		}
-		if err := ci.write(&r.all); err != nil {
+		if err := cmp.Or(ci.write(&r.all), writeFile(*html, web.Write)); err != nil {
 			return err
 		}
 		return r.status(len(hosts) == 1 && !output.json && output.path == "")
@@ -80,7 +90,8 @@ type reporter struct {
 	incomplete, tampered bool
 }
 
-func (r *reporter) print(host mirror.Host) error {
+// print reports on one ledger, and returns the sessions that the filter picked from.
+func (r *reporter) print(host mirror.Host) (sessions []string, err error) {
 	out, filter := pipeline.NewOutput(r.w, r.flags.json), r.filter
 	listed := filter.Narrow() && !r.flags.json
 	if host.Name != "" && !r.flags.json {
@@ -88,14 +99,15 @@ func (r *reporter) print(host mirror.Host) error {
 	}
 	if filter.NeedsEffects() {
 		if err := record.Read(host.Dir, func(rec *record.Record) error { filter.Note(rec); return nil }); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	err := record.LastVerdicts(host.Dir, func(v *reconcile.Verdict) error {
+	picked := map[string]bool{}
+	err = record.LastVerdicts(host.Dir, func(v *reconcile.Verdict) error {
 		if !filter.Picks(v) {
 			return nil
 		}
-		v.Host = host.Name
+		v.Host, picked[v.Session] = host.Name, true
 		r.all.Add(v)
 		if listed {
 			out.Count(v)
@@ -103,10 +115,10 @@ func (r *reporter) print(host mirror.Host) error {
 		}
 		return out.Keep(v)
 	})
-	if err = cmp.Or(err, r.caveats(host, &out.Summary)); err != nil || listed {
-		return err
+	if err = cmp.Or(err, r.caveats(host, &out.Summary)); err == nil && !listed {
+		err = out.Report()
 	}
-	return out.Report()
+	return slices.Sorted(maps.Keys(picked)), err
 }
 
 // list prints one action with the effects that the filter asked about.

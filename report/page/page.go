@@ -1,0 +1,142 @@
+// Package page writes a report as one HTML file that works offline.
+//
+// The page holds each session's certificate, shows what those records say, and
+// checks their signatures in the browser. So what a reader sees is what was
+// verified. Watched text reaches the document only as text nodes, and the
+// content security policy admits the page's own script and style alone.
+package page
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/klauspost/compress/gzip"
+
+	"tracekit/internal/record"
+	"tracekit/sensor"
+	"tracekit/signer/ledger"
+	"tracekit/signer/session"
+)
+
+//go:embed *.js page.css page.html
+var files embed.FS
+
+var scripts = []string{"verify.js", "records.js", "dom.js", "detail.js", "timeline.js", "proof.js", "scenes.js", "app.js"}
+
+// MaxBytes is the size of the records that one page may hold, before compression.
+const MaxBytes = 400 << 20
+
+// A Page is what a report shows.
+type Page struct {
+	Sessions []Session `json:"sessions"`
+	// Blind are the stretches of time with no coverage.
+	Blind []record.Blind `json:"blind"`
+	// Scenes make the page a tour, with a switch that tampers with a record.
+	Scenes []Scene `json:"scenes"`
+
+	size int
+}
+
+// A Session is one session's records, gzipped.
+type Session struct {
+	Host string `json:"host,omitempty"`
+	// Certified is false for bare records, from a ledger whose key is elsewhere.
+	Certified bool   `json:"certified"`
+	Data      []byte `json:"data"`
+}
+
+// A Scene points the reader at one action, or sets out steps of its own.
+type Scene struct {
+	Title  string `json:"title"`
+	Text   string `json:"text"`
+	Action string `json:"action,omitempty"`
+	// Columns head a table of Rows.
+	Columns []string   `json:"columns,omitempty"`
+	Rows    [][]string `json:"rows,omitempty"`
+}
+
+// Add puts sessions of the ledger in dir on the page, with its blind stretches.
+func (p *Page) Add(dir, host string, sessions []string) error {
+	for _, id := range sessions {
+		var data bytes.Buffer
+		zip := gzip.NewWriter(&data)
+		w := limited{zip, &p.size}
+		_, err := session.Export(w, dir, id)
+		certified := !errors.Is(err, session.ErrNoKey)
+		if !certified {
+			err = session.Read(dir, id, func(r ledger.Record) error {
+				_, err := fmt.Fprintf(w, "%s\n", r.Data)
+				return err
+			})
+		}
+		if err = errors.Join(err, zip.Close()); err != nil {
+			return err
+		}
+		p.Sessions = append(p.Sessions, Session{host, certified, data.Bytes()})
+	}
+	var stopped time.Time
+	return record.ReadState(dir, func(r *record.Record) error {
+		switch {
+		case r.Blind != nil:
+			p.Blind = append(p.Blind, *r.Blind)
+		case r.Effect != nil && r.Effect.Kind == sensor.Stop:
+			stopped = r.Effect.Time
+		case r.Effect != nil && r.Effect.Kind == sensor.Start:
+			if !stopped.IsZero() && r.Effect.Time.After(stopped) {
+				p.Blind = append(p.Blind, record.Blind{From: stopped, To: r.Effect.Time, Cause: "not watching"})
+			}
+			stopped = time.Time{}
+		}
+		return nil
+	})
+}
+
+// limited counts what is written against MaxBytes.
+type limited struct {
+	w    io.Writer
+	size *int
+}
+
+func (l limited) Write(b []byte) (int, error) {
+	if *l.size += len(b); *l.size > MaxBytes {
+		return 0, fmt.Errorf("a page holds at most %d MiB of records: pick fewer with --session or --since", MaxBytes>>20)
+	}
+	return l.w.Write(b)
+}
+
+// Write writes the page.
+func (p *Page) Write(w io.Writer) error {
+	data, err := json.Marshal(p) // it escapes <, so the data cannot end its element
+	if err != nil {
+		return err
+	}
+	script, style := `"use strict";`+"\n"+read(scripts...), read("page.css")
+	_, err = strings.NewReplacer(
+		"{{script}}", script, "{{script-hash}}", digest(script),
+		"{{style}}", style, "{{style-hash}}", digest(style),
+		"{{data}}", string(data),
+	).WriteString(w, read("page.html"))
+	return err
+}
+
+func read(names ...string) string {
+	var all []byte
+	for _, name := range names {
+		text, _ := files.ReadFile(name) // a test opens the page, so a wrong name shows
+		all = append(all, text...)
+	}
+	return string(all)
+}
+
+func digest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+}

@@ -1,0 +1,20 @@
+// The demo's tour.
+
+function showScenes(scenes, onPick) {
+  const buttons = scenes.map(scene => button(() => pick(scene), scene.title));
+  function pick(scene) {
+    buttons.forEach((b, i) => b.ariaPressed = String(scenes[i] === scene));
+    fill($("#scene"), el("p", scene.text), scene.rows && el("table",
+      el("tr", scene.columns.map(name => el("th", name))), scene.rows.map(row => el("tr", row.map(cell => el("td", cell))))));
+    if (scene.action) onPick(scene.action, false);
+  }
+  fill($("#scenes"), buttons);
+  $("#tour").hidden = false;
+}
+
+// erase returns the sessions without the record of their first GAP.
+function erase(sessions) {
+  const isGap = line => line.startsWith('{"type":"verdict"') && parse(line).verdict.label === "GAP";
+  const victim = sessions.find(session => session.lines.some(isGap));
+  return sessions.map(session => session === victim ? { ...session, lines: session.lines.toSpliced(session.lines.findIndex(isGap), 1) } : session);
+}
