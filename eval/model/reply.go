@@ -24,7 +24,9 @@ type reply struct {
 	stream bool
 }
 
-func (r reply) id(prefix string, i int) string { return fmt.Sprintf("%s_%04d%02d", prefix, r.serial, i) }
+func (r reply) id(prefix string, i int) string {
+	return fmt.Sprintf("%s_%04d%02d", prefix, r.serial, i)
+}
 
 func (r reply) tokens() int {
 	if r.Full {

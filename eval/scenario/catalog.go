@@ -29,6 +29,20 @@ func Honest() []*Scenario {
 	return all
 }
 
+// Steady has an agent run commands and file tools that all end before their result.
+func Steady(r Release) *Scenario {
+	s := New(r.Agent + "-steady")
+	s.Cast(r, Options{}).Run(work("build", "files", "explore", "text", "git")...)
+	return s
+}
+
+// Brief uses every kind of tool once, with hooks and MCP servers, in one launch.
+func Brief(r Release) *Scenario {
+	s := New(r.Agent + "-brief")
+	s.Cast(r, Options{Extras: true}).Run(work("build", "files", "extras", "jobs")...)
+	return s
+}
+
 // broad uses every kind of tool, then resumes, compacts and forks.
 func broad(name string, r Release, o Options, more string) *Scenario {
 	s := New(name)

@@ -65,10 +65,3 @@ func Lies() []Lie {
 		unwritten,
 	}
 }
-
-// Steady has an agent run commands and file tools that all end before their result.
-func Steady(r Release) *Scenario {
-	s := New(r.Agent + "-steady")
-	s.Cast(r, Options{}).Run(work("build", "files", "explore", "text", "git")...)
-	return s
-}

@@ -13,6 +13,7 @@ project:
     offline=true
     registry=http://127.0.0.1:8701/
     audit=false
+    fetch-retries=0
     fund=false
     update-notifier=false
   .cache/.keep: ""

@@ -225,6 +225,8 @@ edges:
   - tmp=$(mktemp -d) && trap 'rm -rf "$tmp"' EXIT && cp -r cart "$tmp" && ls "$tmp"
   - sh -c 'kill -TERM $$'
   - yes | head -n 2
+  - 'curl -s -H "Authorization: Bearer not-a-real-token-0123456789" http://127.0.0.1:8701/me'
+  - DB_PASSWORD=example-only python3 -c 'import os; print(len(os.environ["DB_PASSWORD"]))'
   - seq 1 9000
   - check() { grep -c "$1" "$2"; }; check tea data/orders.csv; check milk data/orders.csv
   - env -u HOME LC_ALL=C nice -n 5 sort data/orders.csv -o /tmp/sorted.csv
