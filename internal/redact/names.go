@@ -6,15 +6,37 @@ import "strings"
 type secrecy int
 
 const (
-	public secrecy = iota
-	maybe          // also names other things: secret if its value is generated
-	likely         // secret unless its value is a path, or the text is prose
+	public   secrecy = iota
+	maybe            // also names other things: secret if its value is generated
+	probably         // a variable with a secret's word in it: secret unless its value is short or a number
+	likely           // secret unless its value is a path, or the text is prose
 	surely
 )
 
-// secrecyOf judges a name by its end, so API_TOKEN is secret and TOKEN_FILE is not.
+// secrecyOf judges a name, so that API_TOKEN is secret and TOKEN_FILE is not.
 func secrecyOf(name string) secrecy {
 	name = strings.TrimRight(name, "0123456789_")
+	s := secrecyOfEnd(name)
+	if s > maybe || run(name, upper|digit, "_") < len(name) {
+		return s
+	}
+	if s == maybe {
+		return probably
+	}
+	last := strings.LastIndexByte(name, '_')
+	switch name[last+1:] {
+	case "FILE", "PATH", "DIR", "URL", "URI", "ENDPOINT", "HOST", "ID", "NAME", "ARN", "TYPE", "MODE", "HEADER", "COMMAND", "CMD", "USER", "USERNAME", "STORE", "BACKEND":
+		return public
+	}
+	for part := range strings.SplitSeq(name[:max(last, 0)], "_") { // DB_PASSWORD_PROD
+		if part == "PASSWORD" || part == "SECRET" || part == "TOKEN" || part == "KEY" && strings.Contains(name, "API_KEY") {
+			return probably
+		}
+	}
+	return public
+}
+
+func secrecyOfEnd(name string) secrecy {
 	if len(name) < 2 || !strings.ContainsRune("dstehnlygwr", rune(name[len(name)-1]|0x20)) {
 		return public
 	}
@@ -35,7 +57,7 @@ func secrecyOf(name string) secrecy {
 	if found, _ := ending("password", "passwd", "passphrase", "sshpass", "storepass", "keypass", "requirepass", "authorization"); found {
 		return surely
 	}
-	if found, apart := ending("pass", "pwd", "pw"); found && apart && name != "PASS" {
+	if found, apart := ending("pass", "pwd", "pw"); found && apart {
 		return likely
 	}
 	if found, _ := ending("secret", "token", "apikey", "credential", "credentials", "cookie", "bearer", "key_base"); found {
@@ -62,16 +84,19 @@ func (s secrecy) admits(value string) bool {
 		strings.HasPrefix(value, "/") && (classes(value)&upper == 0 || strings.Contains(value, "."))
 	switch s {
 	case maybe:
-		return !path && len(value) >= 16 && random(value) && run(value, worded, "+/=%:") == len(value) &&
+		return !path && len(value) >= 16 && random(value) && (classes(value)&digit != 0 || len(value) >= 24) && run(value, worded, "+/=%:") == len(value) &&
 			(!strings.Contains(value, "/") || classes(value)&alnum == alnum)
+	case probably:
+		return !path && len(value) >= 6 && value[0] != '$' && classes(value)&(lower|upper) != 0
 	case likely:
 		return !path
 	}
 	return s == surely
 }
 
-// nameBefore returns the name that ends text.
+// nameBefore returns the name that ends text, as in env["NAME"] too.
 func nameBefore(text string) string {
+	text = strings.TrimRight(text, `]"'`)
 	at := len(text)
 	for at > 0 && class[text[at-1]]&worded != 0 {
 		at--
@@ -118,7 +143,7 @@ func searchNames(words []word, i int) {
 			if w.text[at] == '=' || !prose(s, w, at+1) {
 				maskValue(w, at+1, w.valueEnd(at), s)
 			}
-		case w.text[at] == ':':
+		case w.text[at] == ':' && name != "PASS": // as a test runner prints
 			maskNext(words, i, s, true)
 		}
 	}
@@ -208,13 +233,15 @@ func searchNextWord(words []word, i int) {
 		if s := secrecyOf(name); s != public && !isOption(value.text) && run(name, worded, ".") == len(name) {
 			maskNext(words, i, s, false)
 		}
-	case name == "Bearer":
+	case i+2 < len(words) && strings.HasPrefix(words[i+2].text, "/") && words[i+2].text[1:] == name: // XML
+		maskNext(words, i, secrecyOf(name), false)
+	case name == "Bearer" || name == "AUTH":
 		maskNext(words, i, likely, true)
 	case previous == "set" || previous == "config" || previous == "--global" || previous == "setenv": // aws configure set NAME VALUE
 		if s := secrecyOf(nameBefore(name)); s != public && !isOption(value.text) {
 			maskNext(words, i, s, false)
 		}
-	case strings.EqualFold(name, "by") && strings.EqualFold(previous, "identified"), // SQL
+	case strings.EqualFold(name, "by") && strings.EqualFold(previous, "identified") && value.pieces != nil, // SQL
 		strings.EqualFold(name, "password") && (value.pieces != nil || i > 1 && words[i-2].text == "login"): // and .netrc
 		maskNext(words, i, surely, false)
 	}

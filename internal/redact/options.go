@@ -25,6 +25,8 @@ func usageOf(program string) usage {
 		return usage{options: "-p", once: true}
 	case "login", "mongo", "mongosh", "mongodump", "mongorestore", "mongoexport", "mongoimport", "twine", "useradd", "usermod", "cqlsh":
 		return usage{options: "-p"}
+	case "secret": // gh secret set
+		return usage{options: "--body -b"}
 	case "redis-cli", "valkey-cli":
 		return usage{options: "-a"}
 	case "zip", "unzip", "sqlcmd", "bcp", "ipmitool", "mosquitto_pub", "mosquitto_sub":
@@ -51,13 +53,16 @@ func program(path string) string { return path[strings.LastIndexByte(path, '/')+
 // program counts wherever it stands in a command, as after sudo or docker exec.
 func searchOptions(words []word) {
 	var current usage
+	reads := false
 	command, previous := 0, 0 // where this command and the one before start
 	for i := range words {
 		w := &words[i]
 		if w.after != 0 {
-			current, command, previous = usage{}, i, command
+			current, reads, command, previous = usage{}, false, i, command
 		}
-		if words[command].after == '|' && readsPassword(words, i) {
+		if reads = reads || readsPassword(words, i); reads && w.input {
+			w.mask(0, len(w.text))
+		} else if reads && words[command].after == '|' {
 			maskEchoed(words[previous:command])
 			previous = command
 		}

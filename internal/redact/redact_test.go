@@ -45,6 +45,11 @@ var secretCommands = []string{
 	`npm config set //registry.example/:_authToken §`,
 	`echo § | docker login --password-stdin`,
 	`echo § | sudo -S true`,
+	`gh auth login --with-token <<< §`,
+	`gh secret set NAME --body §`,
+	`PASS=§ ./run`,
+	`DB_PASSWORD_PROD=§ ./run`,
+	`OPENAI_KEY=§ ./run`,
 	"cat <<EOF\ndon't\nPASSWORD=§\nEOF",
 }
 
@@ -118,7 +123,10 @@ func TestOnlyTheSecretIsMasked(t *testing.T) {
 		`Authorization: Basic §`,
 		`echo "$(tool --password "§")" done`,
 		`bash -c "source s.sh && eval 'TOKEN=§ make test' < /dev/null"`,
-		`STRIPE_KEY=§ node app.js`,
+		`python -c 'os.environ["API_KEY"] = "§"'`,
+		`echo '<password>§</password>' > settings.xml`,
+		`app -dsn 'root:§@tcp(db:3306)/shop'`,
+		`redis-cli AUTH §`,
 		"-----BEGIN OPENSSH PRIVATE KEY-----§-----END OPENSSH PRIVATE KEY-----",
 	}, secretCommands...) {
 		want := strings.Replace(pattern, "§", "[masked]", 1)
@@ -156,6 +164,12 @@ func TestTokens(t *testing.T) {
 	}
 }
 
+func TestTokenThatStartsWithNumbers(t *testing.T) {
+	if got := New(nil).String("xoxb-" + strings.Repeat("1234567890123-", 2) + generated(24)); got != "[masked]" {
+		t.Error(got)
+	}
+}
+
 func TestOrdinaryTextStays(t *testing.T) {
 	r := New(nil)
 	for _, text := range []string{
@@ -171,7 +185,7 @@ func TestOrdinaryTextStays(t *testing.T) {
 		"tool --token-file /run/token --max-tokens 4096 --key server.pem", "GOOGLE_APPLICATION_CREDENTIALS=/home/me/a.json app",
 		"https://example.com:8443/users/@me", "ssh://git@example.com/a.git", "git@example.com:me/a.git", "http://localhost:3000 me@example.com",
 		"npm_config_user_agent=npm/10 node", "--- PASS: TestToken (0.01s)", "cargo test auth::token::refreshes_after_1h",
-		"go test -run TestAuth ./auth", "if token == expected", "openssl req -key a.pem -passin env:P", "",
+		"go test -run TestAuth ./auth", "if token == expected", "TOKEN_LIMIT=4096 SECRET_NAME=database AWS_ACCESS_KEY_FILE=keys.txt app", "config --key BrowserApplication", `make \`, `tr '\' /`, "openssl req -key a.pem -passin env:P", "",
 	} {
 		if got := r.String(text); got != text {
 			t.Errorf("%s\nbecame\n%s", text, got)

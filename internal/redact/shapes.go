@@ -19,31 +19,41 @@ type token struct {
 const shortestToken = 20
 
 var tokens = [...]token{
-	{"sk-ant- sk-proj- sk-svcacct- sk-admin- sk-or-v1- sk-lf-", 20, "_-"}, // Anthropic, OpenAI, OpenRouter, Langfuse
-	{"sk- gsk_ xai- pplx- r8_ hf_ api_org_ tvly- csk-", 20, ""},           // other model providers
-	{"nvapi- lsv2_pt_ lsv2_sk_ pcsk_", 30, "_-"},                          // NVIDIA, LangSmith, Pinecone
-	{"ghp_ gho_ ghu_ ghs_ ghr_", 20, ""},                                  // GitHub
-	{"github_pat_", 22, "_"},
-	{"glpat- gldt- glrt- glptt- glcbt- glft- glffct- glimt- glagent- gloas- glsoat- GR1348941", 20, "_-."}, // GitLab
-	{"AKIA ASIA ABIA ACCA", 16, ""},                                                                        // AWS
-	{"ABSK bedrock-api-key-", 40, "+/="},
-	{"AIza GOCSPX- ya29.", 24, "_-."},                                        // Google
-	{"xoxb- xoxp- xoxa- xoxr- xoxs- xoxo- xoxe- xoxe.xox xapp-", 15, "-"},    // Slack
-	{"sk_live_ sk_test_ sk_prod_ rk_live_ rk_test_ rk_prod_ whsec_", 14, ""}, // Stripe
-	{"npm_ rubygems_ CLOJARS_ AKCp cmVmd", 30, ""},                           // package registries
-	{"pypi-AgE dckr_pat_ dckr_oat_", 20, "_-"},                               // PyPI, Docker
-	{"SG.", 60, "_-."}, // SendGrid
-	{"xkeysib- PMAK- NRAK- NRII- pul- EZAK EZTK", 27, "-"},                                          // Brevo, Postman, New Relic, Pulumi, EasyPost
-	{"dop_v1_ doo_v1_ dor_v1_ shpat_ shpca_ shppa_ shpss_ dapi lin_api_ ntn_ sbp_ sntryu_", 32, ""}, // DigitalOcean, Shopify, Databricks, Linear, Notion, Supabase, Sentry
-	{"hvs. hvb. dp.pt. dp.st. tskey- fo1_ HRKU- sq0atp- sq0csp- sgp_ pnu_ rdme_ tk-us-", 22, "_-"},  // Vault, Doppler, Tailscale, Fly, Heroku, Square and others
-	{"pscale_tkn_ pscale_pw_ pscale_oauth_ ATATT3 glsa_ dt0c01. sha256~", 32, "_-.="},               // PlanetScale, Atlassian, Grafana, Dynatrace, OpenShift
-	{"glc_ sntrys_ ops_eyJ fm1r_ fm1a_ fm2_ eyJrIjoi", 32, "_+/="},                                  // Grafana, Sentry, 1Password, Fly
+	// Model providers.
+	{"sk-ant- sk-proj- sk-svcacct- sk-admin- sk-or-v1- sk-lf-", 20, "_-"},
+	{"sk- gsk_ xai- pplx- r8_ hf_ api_org_ tvly- csk-", 20, ""},
+	{"nvapi- lsv2_pt_ lsv2_sk_ pcsk_", 30, "_-"},
+	// Forges and package registries.
+	{"ghp_ gho_ ghu_ ghs_ ghr_", 20, ""},
+	{"github_pat_ sgp_", 22, "_"},
+	{"glpat- gldt- glrt- glptt- glcbt- glft- glffct- glimt- glagent- gloas- glsoat- GR1348941", 20, "_-."},
+	{"npm_ rubygems_ CLOJARS_ AKCp cmVmd", 30, ""},
+	{"pypi-AgE dckr_pat_ dckr_oat_", 20, "_-"},
+	// Clouds and infrastructure.
+	{"AKIA ASIA ABIA ACCA LTAI", 16, ""},
+	{"ABSK bedrock-api-key-", 28, "+/="},
+	{"AIza GOCSPX- ya29.", 24, "_-."},
+	{"dop_v1_ doo_v1_ dor_v1_ dapi sbp_ pul- pnu_ ico- p8e-", 32, ""},
+	{"hvs. hvb. dp.pt. dp.st. tskey- fo1_ HRKU- tk-us-", 22, "_-"},
+	{"pscale_tkn_ pscale_pw_ pscale_oauth_ atlasv1. sha256~", 32, "_-.="},
+	{"fm1r_ fm1a_ fm2_ ops_eyJ", 32, "_+/="},
+	{"v1.0-", 150, "-"},
+	// Payments, messages and other services.
+	{"sk_live_ sk_test_ sk_prod_ rk_live_ rk_test_ rk_prod_ whsec_ sm_aat_ sm_pat_ sm_sat_", 14, ""},
+	{"shpat_ shpca_ shppa_ shpss_ shippo_live_ shippo_test_ lin_api_ ntn_ sntryu_ rdme_ EZAK EZTK", 32, ""},
+	{"sq0atp- sq0csp- duffel_live_ duffel_test_ FLWSECK- FLWSECK_TEST- fio-u-", 22, "_-="},
+	{"xoxb- xoxp- xoxa- xoxr- xoxs- xoxo- xoxe- xoxe.xox xapp-", 15, "-"},
+	{"xkeysib- PMAK- NRAK- NRII- A3-", 27, "-"},
+	{"ATATT3 glsa_ dt0c01.", 32, "_-.="},
+	{"glc_ sntrys_ eyJrIjoi", 32, "_+/="},
+	{"SG. EAAA EAAC EAAM", 60, "_-.="},
+	{"hooks.slack.com/ discord.com/api/webh api.telegram.org/bot webhookb2/", 40, "/+_-:"},
+	// Keys: age's, a signed note's such as a ledger's own, and PEM in base64.
 	{"AGE-SECRET-KEY-1", 58, ""},
-	{"PRIVATE+KEY+", 44, "_-.+/="}, // signed notes, as a ledger's own key
-	{"LS0tLS1CRUdJTi", 100, "+/="}, // a PEM block in base64
-	{"hooks.slack.com/", 40, "/"},  // webhooks
-	{"discord.com/api/webh", 60, "/_-"},
-	{"eyJ", 30, "_-."}, // JSON Web Tokens
+	{"PRIVATE+KEY+", 44, "_-.+/="},
+	{"LS0tLS1CRUdJTi", 100, "+/="},
+	// JSON Web Tokens, and the same in base64.
+	{"eyJ ZXlKaGJHY2lPaU", 30, "_-."},
 }
 
 // tokenStarts has, for each byte, a bit for each group of prefixes that has it
@@ -91,9 +101,9 @@ var tokensByStart = sync.OnceValue(func() map[string][]token {
 func tokenLength(s string) int {
 	for _, t := range tokensByStart()[s[:3]] {
 		if body, ok := strings.CutPrefix(s, t.prefixes); ok {
-			start := body[:min(len(body), t.min)]
+			start := body[:run(body[:min(len(body), t.min+32)], alnum, t.extra)]
 			// A long prefix is evidence enough; a short one also starts words.
-			if run(start, alnum, t.extra) == t.min && (len(t.prefixes) > 3 && t.extra == "" || len(t.prefixes) > 5 || random(start)) {
+			if len(start) >= t.min && (len(t.prefixes) > 3 && t.extra == "" || len(t.prefixes) > 5 || random(start)) {
 				return len(t.prefixes) + len(strings.TrimRight(body[:run(body, alnum, t.extra)], "."))
 			}
 		}
@@ -109,6 +119,14 @@ func searchShapes(text string) []hit {
 	}
 	for at := range after(text, "://") {
 		w.maskUserinfo(at)
+	}
+	for at := range after(text, "@tcp(") { // a MySQL data source name
+		end := at - len("@tcp(")
+		start := max(0, end-256)
+		start += strings.LastIndexAny(text[start:end], " \n'\"") + 1
+		if colon := strings.IndexByte(text[start:end], ':'); colon >= 0 && !strings.HasPrefix(text[start+colon:], "://") {
+			w.mask(start+colon+1, end)
+		}
 	}
 	masked := 0
 	for at := range after(text, "PRIVATE KEY") {

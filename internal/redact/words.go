@@ -18,6 +18,8 @@ type word struct {
 	literal bool
 	// after is the operator before a command's first word, such as '|', or 0.
 	after byte
+	// input marks the word after <<<.
+	input bool
 	hits  []hit
 }
 
@@ -74,7 +76,7 @@ func split(words []word, script string) []word {
 			}
 			at++
 		default:
-			w := word{start: at, after: after}
+			w := word{start: at, after: after, input: strings.HasSuffix(strings.TrimSuffix(script[:at], " "), "<<<")}
 			at = w.read(script)
 			words, after = append(words, w), 0
 		}
@@ -138,7 +140,9 @@ func (u *unquoter) next() {
 	case strings.HasPrefix(rest, "$'"):
 		u.at += 2
 		u.inside('\'')
-	case rest[0] == '\\' && len(rest) > 1:
+	case rest == `\`:
+		u.at++ // so that a quoted word is always shorter than its source
+	case rest[0] == '\\':
 		u.put(2, strings.TrimSuffix(rest[1:2], "\n"), true)
 	default:
 		u.until(1, endBytes+quoteBytes+"$", false)
