@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"github.com/nats-io/jwt/v2"
 	"github.com/nats-io/nkeys"
@@ -50,6 +51,15 @@ func Init(dir string) error {
 		if err := os.MkdirAll(filepath.Join(dir, name), 0o750); err != nil {
 			return err
 		}
+	}
+	// A collector and an enrolment may start together.
+	lock, err := os.Open(dir)
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX); err != nil {
+		return err
 	}
 	return errors.Join(ensure(dir, credentialsFile, newFleet), ensure(dir, witnessFile, newWitness))
 }

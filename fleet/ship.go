@@ -35,6 +35,9 @@ type ShipOptions struct {
 	OnError func(error)
 }
 
+// onceAttempts, about a second apart, outlast the election of a new leader.
+const onceAttempts = 15
+
 // Ship publishes a ledger until ctx ends. It only reads the ledger, and keeps no
 // state of its own: after any outage it asks the stream how far it had got.
 func Ship(ctx context.Context, options ShipOptions) error {
@@ -57,17 +60,23 @@ func Ship(ctx context.Context, options ShipOptions) error {
 			s.stream.Conn().Close()
 		}
 	}()
-	for {
+	if s.Once && !ledger.Exists(s.Ledger) {
+		return fmt.Errorf("%s: %w", s.Ledger, ledger.ErrNotLedger)
+	}
+	for attempt := 1; ; attempt++ {
 		if err = s.connect(c); err == nil {
 			err = s.run(ctx)
 		}
-		if s.Once {
+		if s.Once && (err == nil || attempt == onceAttempts) {
 			return err
 		}
 		if ctx.Err() == nil {
 			s.complaints.add(err)
 		}
 		if !pause(ctx, time.Second/2+rand.N(time.Second)) {
+			if s.Once {
+				return err
+			}
 			return nil
 		}
 	}

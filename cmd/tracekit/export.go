@@ -40,6 +40,7 @@ A certificate is JSON Lines. A file name that ends in .gz compresses it.`,
 			return err
 		}
 		if !cmd.Flags().Changed("session") || !slices.Contains(ids, *id) {
+			ids = slices.DeleteFunc(ids, func(id string) bool { return id == "" })
 			return fmt.Errorf("--session must name one of the ledger's %d sessions; the latest are %q", len(ids), ids[max(0, len(ids)-5):])
 		}
 		if _, err := soundLedger(*dir); err != nil {
