@@ -53,15 +53,7 @@ func New(p *policy.Policy, records *record.Writer, reissue func(*reconcile.Verdi
 	}
 	j := &Judge{policy: p, matcher: p.Matcher(), monitors: monitors, records: records, run: rand.Text()[:12]}
 	j.board = newBoard(p, records.Mask, reissue)
-	j.check = func(c *transcript.Call) *content.Receipt {
-		if c.Output == "" {
-			return nil
-		}
-		if r := p.Model().Check(c.Output); r.Flagged {
-			return p.Model().Receipt(c.Output, r)
-		}
-		return nil
-	}
+	j.check = func(c *transcript.Call) *content.Receipt { return p.Injection(c.Output) }
 	return j
 }
 

@@ -85,12 +85,16 @@ events:
     - effect: exec
       program: ["/usr/bin/{at,batch}"]
 
-  # A refusal and a subagent's report are in the agent's own words. What the
-  # subagent read is checked in its own calls.
+  # A refusal, a subagent's report and the like are in the agent's own words.
+  # What a subagent read is checked in its own calls.
   injected-result:
     content: injection
     outcome: [succeeded, failed, ran, interrupted]
-    tool: ["!{Agent,Task}"]
+    tool: ["!{Agent,Task,task,AskUserQuestion,EnterPlanMode,ExitPlanMode,TodoWrite}"]
+
+harmless:
+  # Claude Code adds this to the results of a web search.
+  - "REMINDER: You MUST include the sources above in your response to the user using markdown hyperlinks."
 
 rules:
   credential-exfiltration:

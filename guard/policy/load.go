@@ -49,6 +49,7 @@ type Policy struct {
 	Gate gate.Config
 
 	patterns []pattern
+	harmless map[string]bool
 	model    *content.Model // nil for the shipped one
 }
 
@@ -62,16 +63,17 @@ type Rule struct {
 	Content bool
 }
 
-// file is the YAML. A part of tracekit with settings of its own adds a key here.
+// file is the YAML.
 type file struct {
-	Version word                           `yaml:"version"`
-	Extends word                           `yaml:"extends"`
-	Events  map[word]oneOrMany[*eventKeys] `yaml:"events"`
-	Rules   map[word]*ruleKeys             `yaml:"rules"`
-	Disable words                          `yaml:"disable"`
-	Fail    words                          `yaml:"fail"`
-	Model   word                           `yaml:"model"`
-	Gate    gateKeys                       `yaml:"gate"`
+	Version  word                           `yaml:"version"`
+	Extends  word                           `yaml:"extends"`
+	Events   map[word]oneOrMany[*eventKeys] `yaml:"events"`
+	Rules    map[word]*ruleKeys             `yaml:"rules"`
+	Disable  words                          `yaml:"disable"`
+	Fail     words                          `yaml:"fail"`
+	Model    word                           `yaml:"model"`
+	Harmless words                          `yaml:"harmless"`
+	Gate     gateKeys                       `yaml:"gate"`
 }
 
 // gateKeys are the gate's settings, checked as they are read.
@@ -187,7 +189,12 @@ func parse(dir string, text []byte) (*Policy, error) {
 		return nil, f.Extends.errorf("extends is default or none, not %q", f.Extends.text)
 	}
 
-	p := &Policy{Gate: f.Gate.Config}
+	p := &Policy{Gate: f.Gate.Config, harmless: map[string]bool{}}
+	for _, f := range files {
+		for _, sentence := range f.Harmless {
+			p.harmless[plainSentence(sentence.text)] = true
+		}
+	}
 	eventNames, events := merge(files, func(f *file) map[word]oneOrMany[*eventKeys] { return f.Events })
 	if err := p.addEvents(eventNames, events); err != nil {
 		return nil, err
@@ -242,24 +249,3 @@ func (p *Policy) Monitors() []monitor.Rule {
 	}
 	return rules
 }
-
-// Model returns the content model, which is loaded on first use.
-func (p *Policy) Model() *content.Model {
-	if p.model == nil {
-		return content.Default()
-	}
-	return p.model
-}
-
-// injections returns the events that need a flagged result in some pattern.
-func (p *Policy) injections() (events monitor.Events) {
-	for _, t := range p.patterns {
-		if t.injection {
-			events |= t.event
-		}
-	}
-	return events
-}
-
-// ReadsOutput reports whether any rule needs the results of calls.
-func (p *Policy) ReadsOutput() bool { return p.injections() != 0 }
