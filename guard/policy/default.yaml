@@ -45,6 +45,7 @@ events:
       - "{,*/}{sh,bash,dash,zsh,ksh}"
       - "{,*/}{sh,bash,dash,zsh,ksh} {-,-e,-x,-ex,-eu,-s,/dev/fd/*,/dev/stdin,/proc/self/fd/*}"
       - "{,*/}{sh,bash,dash,zsh,ksh} {-,-s,-es,/dev/fd/*,/dev/stdin} * ..."
+      - "{,*/}{sh,bash,dash,zsh,ksh} -c #!* ..." # sh -c "$(curl ...)"
 
   startup-change:
     effect: change

@@ -104,6 +104,15 @@ func (ps *processes) trace(e *sensor.Effect, p *process, events monitor.Events) 
 		if origin := ps.originOf(e.Path); origin != 0 {
 			ps.files.Put(maphash.String(seed, e.To), origin, maxFiles)
 		}
+	case e.Kind == sensor.Exec && copies(p.program.name):
+		// Reads are not watched, so the arguments must tell. The last is where cp writes.
+		args := p.argv
+		if p.program.name == "cp" || p.program.name == "install" {
+			args = args[:max(len(args)-1, 0)]
+		}
+		for _, arg := range args {
+			p.matched |= ps.originOf(resolve(e.Cwd, arg))
+		}
 	case e.Kind == sensor.Unlink:
 		ps.files.Remove(maphash.String(seed, e.Path))
 	}
@@ -124,6 +133,11 @@ func (ps *processes) origin(e *sensor.Effect) monitor.Events {
 		origin |= ps.originOf(resolve(e.Cwd, script))
 	}
 	return origin
+}
+
+// copies reports whether a program writes what it reads from the files it names.
+func copies(name string) bool {
+	return slices.Contains([]string{"cp", "install", "tar", "unzip", "gzip", "xz", "zstd"}, name)
 }
 
 // interprets reports whether a program runs the file that it is given.
