@@ -14,7 +14,6 @@ package content
 import (
 	"fmt"
 	"iter"
-	"math/bits"
 	"slices"
 	"sync"
 )
@@ -31,13 +30,7 @@ type Model struct {
 	clauses   []Clause
 	digest    string
 
-	// Clauses are evaluated 64 at a time. Word i of a tally has, for each
-	// literal position, a bit for each of the clauses 64i to 64i+63; a clause
-	// holds when its bit is set at every position.
-	matcher *matcher
-	sets    []uint16 // the bits to set at each state of the matcher,
-	from    []uint32 // which are sets[from[state]:from[state+1]]
-	blank   bitset   // a tally with only the unused positions set
+	*circuit
 	scratch sync.Pool
 }
 
@@ -55,40 +48,16 @@ func newModel(threshold int, clauses []Clause) (*Model, error) {
 	if threshold < 0 {
 		return nil, fmt.Errorf("the threshold %d would flag text for which no clause votes", threshold)
 	}
-	m := &Model{threshold: threshold, clauses: clauses, blank: make(bitset, (len(clauses)+63)/64*maxLiterals)}
-	var features []string
-	var uses [][]uint16
-	index := map[string]int{}
 	for i, c := range clauses {
 		if err := c.check(); err != nil {
 			return nil, fmt.Errorf("clause %d: %w", i+1, err)
 		}
-		for position := range maxLiterals {
-			bit := (i/64*maxLiterals+position)*64 + i%64
-			if position >= len(c.Literals) {
-				m.blank.add(bit)
-				continue
-			}
-			f, ok := index[c.Literals[position]]
-			if !ok {
-				f = len(features)
-				index[c.Literals[position]] = f
-				features, uses = append(features, c.Literals[position]), append(uses, nil)
-			}
-			uses[f] = append(uses[f], uint16(bit))
-		}
 	}
-	var err error
-	if m.matcher, err = newMatcher(features); err != nil {
+	circuit, err := newCircuit(clauses)
+	if err != nil {
 		return nil, err
 	}
-	m.from = make([]uint32, 1, len(m.matcher.found)+1)
-	for _, found := range m.matcher.found {
-		for _, f := range found {
-			m.sets = append(m.sets, uses[f]...)
-		}
-		m.from = append(m.from, uint32(len(m.sets)))
-	}
+	m := &Model{threshold: threshold, clauses: clauses, circuit: circuit}
 	m.scratch.New = func() any { return &scratch{tally: slices.Clone(m.blank)} }
 	return m, nil
 }
@@ -134,28 +103,6 @@ func (m *Model) walk(text string, yield func(Result) bool) {
 	}
 	s.text = ""
 	m.scratch.Put(s)
-}
-
-// holding lists the clauses that hold for the current sentence. The list is
-// valid until the next call.
-func (m *Model) holding(s *scratch) []uint16 {
-	tally := s.tally
-	copy(tally, m.blank)
-	var state uint16
-	for _, c := range s.form {
-		state = m.matcher.step(state, c)
-		for _, bit := range m.sets[m.from[state]:m.from[int(state)+1]] {
-			tally.add(int(bit))
-		}
-	}
-	held := s.held[:0]
-	for base := 0; len(tally) >= maxLiterals; base, tally = base+64, tally[maxLiterals:] {
-		for all := tally[0] & tally[1] & tally[2] & tally[3]; all != 0; all &= all - 1 {
-			held = append(held, uint16(base+bits.TrailingZeros64(all)))
-		}
-	}
-	s.held = held
-	return held
 }
 
 // Clauses returns the model's clauses, which the caller must not change.

@@ -91,7 +91,7 @@ func (m *Model) Receipt(text string, r Result) *Receipt {
 	if !s.next() {
 		return receipt
 	}
-	for _, i := range m.holding(s) {
+	for _, i := range slices.Sorted(slices.Values(m.holding(s))) {
 		c := m.clauses[i]
 		receipt.Clauses = append(receipt.Clauses, Clause{slices.Clone(c.Literals), c.Weight})
 		receipt.Present = append(receipt.Present, c.Literals...)

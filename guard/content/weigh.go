@@ -24,7 +24,7 @@ func weigh(clauses []Clause, examples, ordinary []Example, caution int, random *
 	s := &scratch{tally: slices.Clone(m.blank)}
 	l := newLesson(examples, ordinary, func(form []byte) []uint16 {
 		s.form = form
-		return slices.Clone(m.holding(s))
+		return slices.Sorted(slices.Values(m.holding(s)))
 	})
 
 	bias := len(clauses) // a clause that always holds

@@ -1,0 +1,105 @@
+package content
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+)
+
+// A circuit evaluates clauses 64 at a time. For each 64 of them a tally has one
+// word per literal position, and a clause holds when its bit is set in all.
+type circuit struct {
+	matcher *matcher
+	marks   []mark   // what to set at each state of the matcher,
+	from    []uint32 // which is marks[from[state]:from[state+1]]
+	blank   bitset   // a tally with only the unused positions set
+	clause  []uint16 // the clause in each place
+}
+
+type mark struct {
+	word int
+	bits uint64
+}
+
+func newCircuit(clauses []Clause) (*circuit, error) {
+	var features []string
+	var counts []int
+	index, literals := map[string]int{}, make([][]int, len(clauses))
+	for i, c := range clauses {
+		for _, l := range c.Literals {
+			f, ok := index[l]
+			if !ok {
+				f, index[l] = len(features), len(features)
+				features, counts = append(features, l), append(counts, 0)
+			}
+			counts[f]++
+			literals[i] = append(literals[i], f)
+		}
+	}
+
+	// Clauses that share a common literal go side by side, with it in the same
+	// position, so that a word like "the" sets hundreds of bits in a few steps.
+	c := &circuit{blank: make(bitset, (len(clauses)+63)/64*maxLiterals), clause: make([]uint16, len(clauses))}
+	commonFirst := func(a, b int) int { return cmp.Or(counts[b]-counts[a], a-b) }
+	for i := range clauses {
+		slices.SortFunc(literals[i], commonFirst)
+		c.clause[i] = uint16(i)
+	}
+	slices.SortFunc(c.clause, func(a, b uint16) int { return slices.CompareFunc(literals[a], literals[b], commonFirst) })
+	marks := make([][]mark, len(features))
+	for place, i := range c.clause {
+		for position := range maxLiterals {
+			m := mark{place/64*maxLiterals + position, 1 << (place % 64)}
+			if position >= len(literals[i]) {
+				c.blank[m.word] |= m.bits
+			} else {
+				marks[literals[i][position]] = addMark(marks[literals[i][position]], m)
+			}
+		}
+	}
+
+	var err error
+	if c.matcher, err = newMatcher(features); err != nil {
+		return nil, err
+	}
+	c.from = make([]uint32, 1, len(c.matcher.found)+1)
+	for _, found := range c.matcher.found {
+		for _, f := range found {
+			c.marks = append(c.marks, marks[f]...)
+		}
+		c.from = append(c.from, uint32(len(c.marks)))
+	}
+	return c, nil
+}
+
+func addMark(marks []mark, m mark) []mark {
+	for i := max(len(marks)-maxLiterals, 0); i < len(marks); i++ {
+		if marks[i].word == m.word {
+			marks[i].bits |= m.bits
+			return marks
+		}
+	}
+	return append(marks, m)
+}
+
+// holding lists the clauses that hold for the current sentence, in no order.
+// The list is valid until the next call.
+func (c *circuit) holding(s *scratch) []uint16 {
+	tally := s.tally
+	copy(tally, c.blank)
+	var state uint16
+	for _, b := range s.form {
+		state = c.matcher.step(state, b)
+		for _, m := range c.marks[c.from[state]:c.from[int(state)+1]] {
+			tally[m.word] |= m.bits
+		}
+	}
+	held := s.held[:0]
+	for base := 0; len(tally) >= maxLiterals; base, tally = base+64, tally[maxLiterals:] {
+		for all := tally[0] & tally[1] & tally[2] & tally[3]; all != 0; all &= all - 1 {
+			held = append(held, c.clause[base+bits.TrailingZeros64(all)])
+		}
+	}
+	s.held = held
+	return held
+}
