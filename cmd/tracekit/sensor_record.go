@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"tracekit/internal/launch"
-	"tracekit/internal/record"
 	"tracekit/sensor"
 	"tracekit/sensor/kernel"
 )
@@ -39,7 +38,7 @@ The exit status is 4 if the command failed.`,
 	cmd.Flags().StringVar(&options.Hooks, "hooks", "", "use the hook `SET` fentry or tracepoint (default: the better one that works)")
 	cmd.Flags().StringArrayVar(&options.Sensitive, "sensitive", nil, "also record reads of the paths that match `GLOB` (repeats)")
 	cmd.Flags().StringArrayVar(&options.EnvKeys, "env", []string{"CODEX_TOOL_CALL_ID"}, "keep the variable `NAME` with each exec (repeats)")
-	output := addOutputFlags(cmd)
+	output, raw := addOutputFlags(cmd), addRawFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, argv []string) error {
 		if user == "" && len(argv) == 0 {
 			return errors.New("say what to record: --user U, or -- CMD")
@@ -61,7 +60,7 @@ The exit status is 4 if the command failed.`,
 			return err
 		}
 		printed := make(chan error, 1)
-		go func() { printed <- errors.Join(printLive(out, s), out.Close()) }()
+		go func() { printed <- errors.Join(printLive(newEffectPrinter(out, *raw), s), out.Close()) }()
 		if len(argv) == 0 {
 			return recordUntilInterrupted(s, account, printed)
 		}
@@ -88,17 +87,14 @@ func recordUntilInterrupted(s *kernel.Sensor, account launch.User, printed <-cha
 	}
 }
 
-func printLive(out io.Writer, s *kernel.Sensor) error {
-	w, mask, buf := sensor.NewWriter(out), record.NewMask(nil), make([]sensor.Effect, 1024)
+func printLive(p *effectPrinter, s *kernel.Sensor) error {
+	buf := make([]sensor.Effect, 1024)
 	for {
 		n, err := s.Read(buf)
 		if err == io.EOF {
 			return nil
 		}
-		for i := range n {
-			buf[i] = mask.Effect(&buf[i])
-		}
-		if err = errors.Join(err, w.Write(buf[:n]...), w.Flush()); err != nil {
+		if err = errors.Join(err, p.print(buf[:n])); err != nil {
 			return err
 		}
 	}
