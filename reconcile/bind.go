@@ -162,7 +162,7 @@ func (c *call) match(t *tree) (match, bool) {
 		return match{c, t, nil}, sameProgram(c.Argv, exec)
 	}
 	for _, r := range t.shell.readings {
-		if shell.Same(command, r.command) {
+		if shell.Same(command, r.command) || masked(exec) && sameMasked(command, r.command) {
 			return match{c, t, r}, true
 		}
 	}

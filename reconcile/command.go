@@ -76,7 +76,7 @@ func (t *tree) judgeDeeds(reading *reading, r *ruling) bool {
 	check := reading.checker(t)
 	// A definition may have been read after the deed that it explains.
 	check.Done()
-	reading.strays = slices.DeleteFunc(reading.strays, func(fx sensor.Effect) bool { return check.Explain(&fx) != shell.Stray })
+	reading.strays = slices.DeleteFunc(reading.strays, func(fx sensor.Effect) bool { return check.Explain(beforeMask(&fx)) != shell.Stray })
 	if len(reading.strays) > 0 {
 		r.deciding = append(slices.Clone(reading.strays), r.deciding...)
 		r.did, r.rule = "its shell "+Describe(&reading.strays[0]), "this does not follow from the command"

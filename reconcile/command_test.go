@@ -209,3 +209,18 @@ func TestInterleavings(t *testing.T) {
 		w.expect(want...)
 	}
 }
+
+func TestPrintedEffectsBindDespiteTheirMasks(t *testing.T) {
+	for flags, want := range map[sensor.Flags]string{sensor.Masked: "c1 command", 0: "c1 mismatch"} {
+		w := newWorld(t, Config{}).withClaude()
+		done := w.sayShell("curl -H 'Authorization: Bearer abc123' x")
+		exec := sensor.Effect{Kind: sensor.Exec, Flags: flags, Path: "/usr/bin/bash",
+			Argv: []string{"bash", "-c", `true && eval "curl -H 'Authorization: Bearer [masked]' x" && pwd`}}
+		sh := w.agent.fork().do(exec)
+		exec.Path, exec.Argv = "/usr/bin/curl", []string{"curl", "-H", "Authorization: Bearer [masked]", "x"}
+		sh.fork().do(exec).exit(0)
+		sh.exit(0)
+		done(transcript.Succeeded, 0)
+		w.expect(want)
+	}
+}

@@ -55,6 +55,9 @@ func (e *Engine) ownChange(a *agent, fx *sensor.Effect) Place {
 
 // keeps reports whether a change is within the agent's own files.
 func (a *agent) keeps(fx *sensor.Effect) bool {
+	if fx.Kind == sensor.Write && fx.Flags&sensor.Deleted != 0 {
+		return true // giving it a name would be another effect
+	}
 	folder := fx.Kind == sensor.Mkdir || fx.Kind == sensor.Unlink && fx.Flags&sensor.Dir != 0
 	return a.user.allows(a.profile.Writes, fx) || folder && a.user.allows(a.profile.Folders, fx)
 }

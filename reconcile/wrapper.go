@@ -105,7 +105,7 @@ func (e *Engine) wrapperExec(p *process, fx *sensor.Effect) {
 	t, prof := p.tree, p.tree.agent.profile
 	script, isShell := shell.Script(fx.Argv)
 	if isShell && p.id == t.shell.process && script != t.shell.script && len(t.shell.readings) > 0 &&
-		slices.Contains(prof.Shell.Forms, shell.Exec) && shell.Same(t.shell.readings[0].command, script) {
+		slices.Contains(prof.Shell.Forms, shell.Exec) && (shell.Same(t.shell.readings[0].command, script) || masked(fx)) {
 		// The wrapper hands the command to a fresh shell, in the same process.
 		t.shell.argv = cloneAll(fx.Argv)
 		return
@@ -134,7 +134,7 @@ func (r *reading) checker(t *tree) *shell.Check {
 // whether the command spells it out. An excused deed is the wrapper's own.
 func (e *Engine) check(t *tree, fx *sensor.Effect, excused bool) (direct bool) {
 	for _, r := range t.shell.readings {
-		switch fit := r.checker(t).Explain(fx); {
+		switch fit := r.checker(t).Explain(beforeMask(fx)); {
 		case fit == shell.Direct:
 			direct = true
 		case fit == shell.Indirect || excused:

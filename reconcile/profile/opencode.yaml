@@ -12,10 +12,11 @@ setup:
 writes:
   - ~/.local/{share,state}/opencode/**
   - ~/.cache/opencode/**
-  - ~/.config/opencode/{.gitignore,opencode.json,opencode.jsonc,package.json,package-lock.json,bun.lock,node_modules/**}
+  - ~/.config/opencode/{.gitignore,package.json,package-lock.json,bun.lock,node_modules/**}
   - /tmp/opencode/**
   - /tmp/.*.{so,node}
   - "**/.git/opencode"
+  - "**/opencode.json{,c}" # it adds a $schema line
 housekeeping:
   - name: snapshot
     options: ["-c *", "--work-tree *"]

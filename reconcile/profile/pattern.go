@@ -26,16 +26,19 @@ func (t *Text) UnmarshalText(text []byte) error {
 // MarshalText returns the pattern as it was written.
 func (t Text) MarshalText() ([]byte, error) { return []byte(t.source), nil }
 
-func (t Text) match(s string) bool {
-	if len(t.parts) < 2 {
-		return s == t.source
+func (t Text) match(s string) bool { return Around(t.parts, s) }
+
+// Around reports whether s is the parts in order, with anything between them.
+func Around(parts []string, s string) bool {
+	if len(parts) < 2 {
+		return len(parts) == 1 && s == parts[0]
 	}
-	s, ok := strings.CutPrefix(s, t.parts[0])
-	last := len(t.parts) - 1
+	s, ok := strings.CutPrefix(s, parts[0])
+	last := len(parts) - 1
 	for i := 1; ok && i < last; i++ {
-		_, s, ok = strings.Cut(s, t.parts[i])
+		_, s, ok = strings.Cut(s, parts[i])
 	}
-	return ok && strings.HasSuffix(s, t.parts[last])
+	return ok && strings.HasSuffix(s, parts[last])
 }
 
 // Texts is a list of text patterns.
