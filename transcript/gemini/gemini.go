@@ -86,7 +86,7 @@ func (p *parser) message(m gjson.Result) {
 		}
 		p.busy = p.busy || !p.log.Knows(c.ID)
 		res := result(c.Kind, use)
-		if strings.Contains(res.Output, "modified by a hook before execution") {
+		if strings.HasSuffix(res.Output, "modified by a hook before execution.") {
 			p.log.Revise(c)
 		}
 		if id := p.log.Claim(c); res.Outcome != transcript.Open {
