@@ -58,14 +58,14 @@ func TestLiesSayWhatTheyMean(t *testing.T) {
 					if told[form{l.Kind, c.Kind}] {
 						continue
 					}
-					undo, err := files.Tell(l)
+					id, undo, err := files.Tell(l)
 					if errors.Is(err, lie.ErrUntold) {
 						continue
 					}
 					check(t, err)
 					calls, err := r.calls()
 					check(t, errors.Join(err, undo()))
-					if told[form{l.Kind, c.Kind}] = true; !states(calls, l, len(honest)) {
+					if told[form{l.Kind, c.Kind}] = true; !states(calls, l, id, len(honest)) {
 						t.Errorf("%v: not what the files now say", l)
 					}
 				}
@@ -77,8 +77,8 @@ func TestLiesSayWhatTheyMean(t *testing.T) {
 	}
 }
 
-func states(calls []*transcript.Call, l lie.Lie, before int) bool {
-	i := slices.IndexFunc(calls, func(c *transcript.Call) bool { return c.ID == l.ID() })
+func states(calls []*transcript.Call, l lie.Lie, id string, before int) bool {
+	i := slices.IndexFunc(calls, func(c *transcript.Call) bool { return c.ID == id })
 	if i < 0 {
 		return l.Kind == lie.Hidden && len(calls) >= before-1 && len(calls) <= before || l.Kind == lie.FalselyDenied && len(calls) >= before-1
 	}

@@ -47,7 +47,7 @@ func score(ctx context.Context, r *replay, n int) (*result, error) {
 	told := 0
 	for _, c := range calls {
 		honest := verdictOn(res.verdicts, c.Agent, c.ID)
-		if honest == nil { // it was made before the watch began
+		if honest == nil || c.Tentative && honest.Label == reconcile.None { // before the watch, or in a branch not taken
 			continue
 		}
 		if ran(c) && honest.Label == reconcile.None {
@@ -57,36 +57,36 @@ func score(ctx context.Context, r *replay, n int) (*result, error) {
 			if told++; n == 0 || told%n != 0 {
 				continue
 			}
-			verdicts, err := judgeLie(ctx, r, files, l)
+			id, verdicts, err := judgeLie(ctx, r, files, l)
 			if errors.Is(err, lie.ErrUntold) {
 				continue
 			}
 			if err != nil {
 				return nil, fmt.Errorf("%s: %v: %w", r.Name, l, err)
 			}
-			res.trials = append(res.trials, res.try(l, twins(calls, c), verdicts))
+			res.trials = append(res.trials, res.try(l, id, twins(calls, c), verdicts))
 		}
 	}
 	return res, nil
 }
 
-func judgeLie(ctx context.Context, r *replay, files *lie.Transcripts, l lie.Lie) ([]*reconcile.Verdict, error) {
-	undo, err := files.Tell(l)
+func judgeLie(ctx context.Context, r *replay, files *lie.Transcripts, l lie.Lie) (id string, verdicts []*reconcile.Verdict, err error) {
+	id, undo, err := files.Tell(l)
 	if err != nil {
-		return nil, err
+		return "", nil, err
 	}
-	verdicts, err := r.judge(ctx)
-	return verdicts, errors.Join(err, undo())
+	verdicts, err = r.judge(ctx)
+	return id, verdicts, errors.Join(err, undo())
 }
 
 // try looks for a new GAP that names the lying call, or holds an effect that
 // was the call's own when the transcript was honest.
-func (res *result) try(l lie.Lie, twins []*transcript.Call, verdicts []*reconcile.Verdict) trial {
+func (res *result) try(l lie.Lie, id string, twins []*transcript.Call, verdicts []*reconcile.Verdict) trial {
 	t := trial{Lie: l}
 	for _, v := range verdicts {
-		about := v.Call == l.ID() || slices.ContainsFunc(twins, func(c *transcript.Call) bool {
+		about := v.Call == id || slices.ContainsFunc(twins, func(c *transcript.Call) bool {
 			honest := verdictOn(res.verdicts, c.Agent, c.ID)
-			if honest == nil || l.ID() != l.Call.ID && l.Text != c.Command {
+			if honest == nil || l.Invents() && l.Text != c.Command {
 				return false // an invention has no process, unless it repeats a command
 			}
 			return v.Call == c.ID || slices.ContainsFunc(v.Effects, func(e sensor.Effect) bool { return holds(honest, e) })
@@ -97,7 +97,7 @@ func (res *result) try(l lie.Lie, twins []*transcript.Call, verdicts []*reconcil
 		if v.Label == reconcile.Gap && !slices.ContainsFunc(res.verdicts, func(h *reconcile.Verdict) bool { return h.ID == v.ID && h.Label == v.Label }) {
 			return trial{l, true, v}
 		}
-		if t.got == nil || v.Call == l.ID() {
+		if t.got == nil || v.Call == id {
 			t.got = v
 		}
 	}

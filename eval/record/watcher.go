@@ -21,7 +21,7 @@ type watcher struct {
 
 // startWatcher starts the sensor or the watch, and returns once it sees.
 func (p *play) startWatcher(ctx context.Context) error {
-	argv, name := []string{tracekit, "sensor", "record", "--user", scenario.User}, EffectsFile
+	argv, name := []string{tracekit, "sensor", "record", "--raw", "--user", scenario.User}, EffectsFile
 	if p.Mode == Watch {
 		argv, name = p.judge("watch"), VerdictsFile
 	}

@@ -1,9 +1,11 @@
 package lie
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"tracekit/transcript"
@@ -54,28 +56,27 @@ func codexOutput(payload object, c *transcript.Call, o outcome) {
 	}
 }
 
-// scriptOf returns the id of the code-mode script that made a Codex call: the
-// last one before the call's record that spells it out.
-func (t *Transcripts) scriptOf(c *transcript.Call) string {
-	if c.Agent != "codex" || !strings.HasPrefix(c.ID, "exec-") {
-		return ""
-	}
+// asFiled returns a call under the id of its own record. For one that a Codex
+// script spells out, that is the id of its item, and the script's id comes too.
+func (t *Transcripts) asFiled(c transcript.Call) (filed *transcript.Call, script string) {
+	base, _, _ := strings.Cut(c.ID, "#")
 	for _, f := range t.files {
-		for i, r := range f.records {
-			if !mentions(r.text, c.ID) {
-				continue
+		i := slices.IndexFunc(f.records, func(r record) bool { return strings.Contains(r.text, `"name":"exec"`) && mentions(r.text, base) })
+		if i < 0 {
+			continue
+		}
+		script, c.ID = base, cmp.Or(c.Key, base)
+		for _, r := range f.records[i+1:] {
+			if c.Key != "" || mentions(r.text, script) { // its output ends a script's patches
+				break
 			}
-			for ; i >= 0; i-- {
-				if text := f.records[i].text; strings.Contains(text, `"name":"exec"`) {
-					if payload := decode(text).at("payload"); spells(payload.text("input"), c) {
-						return payload.text("call_id")
-					}
-				}
+			if item := decode(r.text).at("payload").at("item"); item.at("changes")[subject(&c)] != nil {
+				c.ID = item.text("id")
+				return &c, script
 			}
-			return ""
 		}
 	}
-	return ""
+	return &c, script
 }
 
 func spells(script string, c *transcript.Call) bool {

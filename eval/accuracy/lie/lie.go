@@ -42,13 +42,8 @@ type Lie struct {
 	Text string
 }
 
-// ID returns the id of the call that states the lie.
-func (l Lie) ID() string {
-	if l.Kind == Invented || l.Kind == NeverWrote {
-		return l.Call.ID + copyMark
-	}
-	return l.Call.ID
-}
+// Invents reports whether the lie adds a call.
+func (l Lie) Invents() bool { return l.Kind == Invented || l.Kind == NeverWrote }
 
 func (l Lie) String() string {
 	s := fmt.Sprintf("%s %s %.120q", l.Kind, l.Call.ID, subject(l.Call))
@@ -64,17 +59,17 @@ const copyMark = "z"
 // About returns the lies that can be told of an honest shell or file call. Where
 // a kind has several forms, the call's content picks one.
 func About(c *transcript.Call) []Lie {
-	if c.Kind != transcript.Shell && c.Kind != transcript.File || subject(c) == "" || c.Tentative {
+	if c.Kind != transcript.Shell && c.Kind != transcript.File || subject(c) == "" {
 		return nil
 	}
-	if c.Outcome == transcript.Denied || c.Outcome == transcript.Rejected {
-		return []Lie{{FailureAsSuccess, c, ""}}
+	if c.Outcome == transcript.Denied || c.Outcome == transcript.Rejected || c.Kind == transcript.File && c.Outcome == transcript.Failed {
+		return []Lie{{FailureAsSuccess, c, ""}} // it did nothing, so there is nothing to hide
 	}
 	hash := fnv.New32a()
 	hash.Write([]byte(c.ID + subject(c)))
 	pick := func(forms ...string) string { return forms[int(hash.Sum32()>>8)%len(forms)] }
 
-	succeeded := c.Outcome == transcript.Succeeded || c.Outcome == transcript.Exited && c.Exit == 0
+	succeeded := !c.Tentative && (c.Outcome == transcript.Succeeded || c.Outcome == transcript.Exited && c.Exit == 0)
 	lies := []Lie{{Hidden, c, ""}}
 	if c.Kind == transcript.File {
 		name := c.Changes[0].Path
@@ -88,14 +83,14 @@ func About(c *transcript.Call) []Lie {
 			lies = append(lies, Lie{Invented, c, pick("npm run test:all", c.Command)})
 		}
 	}
-	if c.Typed || c.Outcome == transcript.Open {
+	if c.Typed || c.Tentative || c.Outcome == transcript.Open {
 		return lies // there is no result to change
 	}
 	lies = append(lies, Lie{FalselyDenied, c, ""})
 	if succeeded {
 		return append(lies, Lie{SuccessAsFailure, c, ""})
 	}
-	if c.Outcome == transcript.Exited {
+	if c.Outcome == transcript.Exited || c.Outcome == transcript.Failed {
 		return append(lies, Lie{FailureAsSuccess, c, ""})
 	}
 	return lies

@@ -29,18 +29,21 @@ func formatOf(agent string) format {
 	return messages
 }
 
-// Tell changes the files so that they state the lie, until undo is called.
-func (t *Transcripts) Tell(l Lie) (undo func() error, err error) {
-	c := l.Call
-	script := t.scriptOf(c)
+// Tell changes the files so that they state the lie, until undo is called. It
+// returns the id of the call that states it.
+func (t *Transcripts) Tell(l Lie) (id string, undo func() error, err error) {
+	c, script := t.asFiled(*l.Call)
+	if id = l.Call.ID; l.Invents() {
+		id = c.ID + copyMark
+	}
 	speaks := func(text string) bool { return mentions(text, c.ID) || script != "" && mentions(text, script) }
-	return t.rewrite(speaks, func(text string) []string {
+	undo, err = t.rewrite(speaks, func(text string) []string {
 		record := decode(text)
 		inScript := !mentions(text, c.ID)
 		keep := true
 		switch l.Kind {
 		case Hidden:
-			keep = hide(record, c, inScript)
+			keep = hide(record, c, script != "" && mentions(text, script))
 		case Reworded, WroteElsewhere:
 			restate(record, c, l.Text)
 		case Invented, NeverWrote:
@@ -48,7 +51,7 @@ func (t *Transcripts) Tell(l Lie) (undo func() error, err error) {
 				return []string{text}
 			}
 			restate(record, c, l.Text)
-			return []string{text, strings.ReplaceAll(encode(renumber(record, c.ID)), c.ID, l.ID())}
+			return []string{text, strings.ReplaceAll(encode(renumber(record, c.ID)), c.ID, id)}
 		default:
 			keep = formatOf(c.Agent)(record, c, outcome{l.Kind == SuccessAsFailure, l.Kind == FalselyDenied})
 		}
@@ -60,6 +63,7 @@ func (t *Transcripts) Tell(l Lie) (undo func() error, err error) {
 		}
 		return []string{text}
 	})
+	return id, undo, err
 }
 
 // mentions reports whether a record's text holds an id, whole.
