@@ -59,7 +59,7 @@ func (a *agent) keeps(fx *sensor.Effect) bool {
 		return true // giving it a name would be another effect
 	}
 	folder := fx.Kind == sensor.Mkdir || fx.Kind == sensor.Unlink && fx.Flags&sensor.Dir != 0
-	return a.user.allows(a.profile.Writes, fx) || folder && a.user.allows(a.profile.Folders, fx)
+	return a.user.allows(a.profile.Writes, fx) || a.user.removesPlaceholder(fx) || folder && a.user.allows(a.profile.Folders, fx)
 }
 
 func (e *Engine) noteKept(a *agent, fx *sensor.Effect) {

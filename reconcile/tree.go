@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"slices"
+	"strings"
 
 	"tracekit/reconcile/profile"
 	"tracekit/reconcile/shell"
@@ -100,7 +101,7 @@ func (e *Engine) guardFiles(p *process, fx *sensor.Effect) {
 	if path, ok := e.tampering(t.user, fx); ok {
 		e.alarm(t, tampered(fx, "only its agent may change the transcript "+path))
 	}
-	excused := p.role == chore && t.user.allows(p.rule.Writes, fx) ||
+	excused := p.role == chore && t.user.ruleAllows(p.rule, fx) ||
 		t.explainer != nil && t.explainer.reason == Hook && t.taint == nil
 	switch {
 	case !excused:
@@ -257,7 +258,16 @@ func (u *user) ruleAllows(rule *profile.Rule, fx *sensor.Effect) bool {
 	if sensor.NetworkKinds.Has(fx.Kind) {
 		return rule.Connects.Match(fx.Addr) || nameService(fx)
 	}
-	return fx.Kind != sensor.Control && u.allows(rule.Writes, fx)
+	if rule.Placeholders && (fx.Kind == sensor.Mkdir || fx.Kind == sensor.Write && fx.Flags&sensor.Created != 0) {
+		u.placeholders.put(strings.Clone(fx.Path), struct{}{}, maxFiles)
+		return true
+	}
+	return fx.Kind != sensor.Control && (u.allows(rule.Writes, fx) || u.removesPlaceholder(fx))
+}
+
+func (u *user) removesPlaceholder(fx *sensor.Effect) bool {
+	_, made := u.placeholders.get(fx.Path)
+	return made && fx.Kind == sensor.Unlink
 }
 
 // nameService reports whether a connection is libc looking up a user or group.

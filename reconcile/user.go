@@ -23,6 +23,8 @@ type user struct {
 	inodes   recent[sensor.FileID, string]
 	sessions recent[string, struct{}] // those that an agent in scope owns
 	setup    setup
+	// placeholders are the empty files and folders that a sandbox has made.
+	placeholders recent[string, struct{}]
 }
 
 func (e *Engine) user(uid uint32) *user {

@@ -28,6 +28,7 @@ writes:
   - ~/.cache/claude{,-cli-nodejs}/**
   - ~/.local/{share,state}/claude/**
   - /tmp/claude{,-*}/**
+  - /tmp/claude-*.sock
   - /tmp/cc-*/**
   - /run/user/*/cc-*/**
   - "**/.claude/.cc-writes/**"
@@ -58,14 +59,36 @@ housekeeping:
     under: [shell snapshot]
     run: ["{sed,awk,grep,head,cut,base64,cat} ...", env]
   - name: rm guard
-    under: [wrapper]
+    under: [wrapper, sandbox probe]
     run: [rm -f]
-  - name: sandbox
+  - name: sandbox shell
     sandbox: true
     launches: true
     script:
       - "*/bwrap --new-session *"
       - "bwrap --new-session *"
       - "{ unset -f command && *claude_start_line*"
-    run: [bwrap ...]
+  - name: sandbox init
+    under: [bubblewrap, sandbox init]
+    launches: true
+    script:
+      - "/*sh -c '_srt_sock=*"
+      - _srt_sock=*
+      - env -u GIT_CONFIG_COUNT *
+    run:
+      - env -u GIT_CONFIG_COUNT ...
+      - "{3,apply-seccomp} {/*sh,/*/env} ..." # its seccomp filter, run from a descriptor
     exe: *itself
+    writes: ["/proc/*/{uid_map,gid_map,setgroups}", /proc/sys/user/max_user_namespaces]
+  - name: sandbox proxy
+    sandbox: true
+    under: [agent, sandbox init]
+    run:
+      - socat UNIX-LISTEN:/*/claude-*.sock,* TCP:localhost:*
+      - socat TCP*-LISTEN:* UNIX-CONNECT:/*/claude-*.sock
+    connects: ["*/claude-*.sock", "127.0.0.1:*", "[::1]:*", "[::]:*", "0.0.0.0:*"]
+    writes: [/tmp/claude-*.sock]
+  - name: sandbox probe
+    command: ["\\builtin echo; *\\builtin echo '--- claude-code-env-keys ---'"]
+    under: [sandbox init]
+    writes: [/tmp/claude-*/cwd-*, /proc/*/coredump_filter]

@@ -23,6 +23,18 @@ housekeeping:
     launches: true
     exe: &itself ["**/codex", "**/codex-*-linux-{musl,gnu}", /proc/self/exe]
     run: ["* --codex-run-as-process-setup ..."]
+  - name: sandbox
+    sandbox: true
+    launches: true
+    exe: *itself
+    run: [codex-linux-sandbox ...]
+    writes: [/tmp/codex-*/**]
+  - name: bubblewrap
+    exe: [/memfd:*, /proc/self/fd/*]
+  - name: patch helper
+    file_tools: true
+    exe: *itself
+    run: ["* --codex-run-as-{fs-helper,apply-patch} ..."]
   - name: code mode
     run: [codex-code-mode-host ...]
   - name: shell snapshot

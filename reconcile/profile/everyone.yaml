@@ -54,3 +54,14 @@ housekeeping:
       - ~/.npm/**
       - /tmp/node-compile-cache/**
     connects: ["*"]
+  - name: bubblewrap
+    sandbox: true
+    launches: true
+    placeholders: true
+    run: [bwrap ...]
+    exe: ["**/bwrap"]
+    not: ["* ... --file ..."] # it would fill a file
+    writes: ["/proc/*/{uid_map,gid_map,setgroups}", /proc/sys/user/max_user_namespaces, /newroot/dev/*, /bindfile*, /tmp/bindfile*]
+  - name: sandbox probe
+    under: [bubblewrap]
+    run: ["true"]

@@ -162,7 +162,8 @@ func (r *Rule) extend(q *Rule) {
 	r.Exe, r.Script, r.Command = slices.Concat(r.Exe, q.Exe), slices.Concat(r.Script, q.Script), slices.Concat(r.Command, q.Command)
 	r.Writes, r.Connects = slices.Concat(r.Writes, q.Writes), slices.Concat(r.Connects, q.Connects)
 	r.Sandbox, r.Launches, r.FileTools = r.Sandbox || q.Sandbox, r.Launches || q.Launches, r.FileTools || q.FileTools
-	r.Startup, r.Subtree = r.Startup || q.Startup, r.Subtree || q.Subtree
+	r.Startup, r.Subtree, r.Placeholders = r.Startup || q.Startup, r.Subtree || q.Subtree, r.Placeholders || q.Placeholders
+	r.Not = slices.Concat(r.Not, q.Not)
 }
 
 func (p *Profile) validate(all []*Profile) error {

@@ -81,6 +81,9 @@ type Shell struct {
 
 // Recognise returns the profile of the agent that an Exec or Running started, or nil.
 func Recognise(profiles []*Profile, e *sensor.Effect) *Profile {
+	if e.Script != "" && e.Script == e.Path {
+		return nil // the source names a #! script in place of its interpreter
+	}
 	for _, p := range profiles {
 		if len(e.Argv) > 0 && slices.Contains(p.Personas, e.Argv[0]) {
 			continue

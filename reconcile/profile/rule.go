@@ -25,6 +25,8 @@ type Rule struct {
 	// Run matches a program by its name and arguments, after any leading Options.
 	Run     Argvs `yaml:"run,omitempty"`
 	Options Argvs `yaml:"options,omitempty"`
+	// Not excepts arguments from Run.
+	Not Argvs `yaml:"not,omitempty"`
 	// Exe lists executables that run under a name other than their own.
 	Exe Paths `yaml:"exe,omitempty"`
 	// Script matches the text given to a shell's -c, and Command the command
@@ -38,6 +40,9 @@ type Rule struct {
 
 	// Sandbox gives the action the reason sandbox.
 	Sandbox bool `yaml:"sandbox,omitempty"`
+	// Placeholders lets it make empty files and folders to mount over. The
+	// agent and its housekeeping may remove those again.
+	Placeholders bool `yaml:"placeholders,omitempty"`
 	// Launches has what the process starts judged as if the agent had started it.
 	Launches bool `yaml:"launches,omitempty"`
 	// FileTools has its writes judged as the agent's own.
@@ -72,7 +77,7 @@ func (r *Rule) matches(image Image) bool {
 		return true
 	}
 	name, args, ok := r.program(image.Effect)
-	if !ok {
+	if !ok || r.Not.Match(image.Argv) {
 		return false
 	}
 	for _, pattern := range r.Run {
