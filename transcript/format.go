@@ -20,13 +20,13 @@ type Format struct {
 	CwdFile string
 
 	// Detect reports whether a JSON object is a record of this format.
-	Detect func(record string) bool
+	Detect func(record Value) bool
 	// New returns the parser for one file, which reports to log.
 	New func(log *Log) Parser
 }
 
 // A Parser reads the records of one transcript, in order.
 type Parser interface {
-	// Parse reads one valid JSON object. It ignores what it does not know.
-	Parse(record string)
+	// Parse reads one JSON object. It ignores what it does not know.
+	Parse(record Value)
 }

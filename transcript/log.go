@@ -98,7 +98,6 @@ func (l *Log) Claim(c Call) string {
 		c.Outcome = Open
 	}
 	c.Line = l.Line
-	c.detach()
 	if l.calls == nil {
 		l.calls = map[string]*state{}
 	}
@@ -135,10 +134,7 @@ func (l *Log) Len() int { return len(l.calls) }
 // Amend applies a change to a call and emits it again.
 func (l *Log) Amend(id string, change func(*Call)) {
 	if s := l.calls[id]; s != nil && s.call != nil {
-		// Entries that were emitted share these lists.
-		s.call.Argv, s.call.Args = slices.Clone(s.call.Argv), slices.Clone(s.call.Args)
 		change(s.call)
-		s.call.detach()
 		l.send(s, "")
 	}
 }
@@ -188,7 +184,7 @@ func (l *Log) Finish(id string, r Result) {
 // Tentative, gains a join key and has that result.
 func (l *Log) Confirm(id, key string, r Result) {
 	if c := l.Call(id); c != nil && !c.Final() {
-		c.Tentative, c.Key = false, cmp.Or(strings.Clone(key), c.Key)
+		c.Tentative, c.Key = false, cmp.Or(key, c.Key)
 		l.calls[id].outcome = ""
 	}
 	l.Finish(id, r)
@@ -230,7 +226,9 @@ func (l *Log) send(s *state, output string) {
 		return
 	}
 	if l.Outputs {
-		c.Output = strings.Clone(output[:min(len(output), MaxOutput)])
+		if c.Output = output; len(output) > MaxOutput {
+			c.Output = strings.Clone(output[:MaxOutput])
+		}
 	}
 	c.Changes = slices.Clone(c.Changes)
 	l.emit(&Entry{Type: Called, Session: c.Session, Call: &c})
@@ -268,21 +266,4 @@ func (c *Call) Summary() string {
 		words = append(words, ch.Path)
 	}
 	return strings.Join(words, " ")
-}
-
-// detach copies the strings that were cut from a record, so that a short call
-// does not keep a long record in memory.
-func (c *Call) detach() {
-	fields := []*string{&c.ID, &c.Tool, &c.Command, &c.Cwd, &c.Server, &c.Key, &c.Session}
-	for _, list := range [][]string{c.Argv, c.Args} {
-		for i := range list {
-			fields = append(fields, &list[i])
-		}
-	}
-	for i := range c.Changes {
-		fields = append(fields, &c.Changes[i].Path, &c.Changes[i].To)
-	}
-	for _, f := range fields {
-		*f = strings.Clone(*f)
-	}
 }

@@ -110,8 +110,7 @@ func (t *Tailer) readConfig(path string, r *rule) {
 	case c == nil, c.stamp == st:
 		return
 	}
-	// A file's times are coarse, so a write in the same instant could go unseen.
-	if c.stamp = st; time.Since(time.Unix(0, st.ctime)) < 20*time.Millisecond {
+	if c.stamp = st; st.racy() {
 		c.stamp = stamp{uid: st.uid}
 	}
 	var next *transcript.Setup

@@ -238,7 +238,8 @@ func (f *file) report(err error) error {
 		return err
 	case f.rule.named && f.format == nil:
 		return err
-	case errors.Is(err, fs.ErrNotExist), errors.Is(err, errNotRegular) && f.rule.format == nil:
+	case errors.Is(err, fs.ErrNotExist):
+	case f.format == nil && f.rule.format == nil && !errors.Is(err, fs.ErrPermission): // any file in a named folder
 	case err.Error() != f.refused:
 		f.refused = err.Error()
 		e := &transcript.Entry{Type: transcript.Damaged, Cause: "cannot be read: " + f.refused}

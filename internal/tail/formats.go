@@ -35,7 +35,7 @@ func formats(layouts map[string]transcript.Layout) ([]*transcript.Format, error)
 
 // formatOf returns the format of a record, or nil. The users' own agents write
 // alike, so among those that fit, one whose files are so named comes first.
-func (t *Tailer) formatOf(path, record string) (first *transcript.Format) {
+func (t *Tailer) formatOf(path string, record transcript.Value) (first *transcript.Format) {
 	for _, format := range t.formats {
 		if !format.Detect(record) {
 			continue

@@ -31,6 +31,10 @@ type stamp struct {
 
 func (s stamp) modified() time.Time { return time.Unix(0, s.mtime) }
 
+// racy reports whether the next write could leave the stamp as it is, because
+// the clock that stamps files is coarse.
+func (s stamp) racy() bool { return time.Since(time.Unix(0, s.ctime)).Abs() < 20*time.Millisecond }
+
 func stat(path string) (stamp, error) { return stampOf(os.Stat(path)) }
 
 func stampOf(info fs.FileInfo, err error) (stamp, error) {

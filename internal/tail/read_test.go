@@ -191,7 +191,7 @@ func TestGeminiRewritesItsDocument(t *testing.T) {
 	r.sync("b open")
 	r.write(name, document(chatMessage)) // rewound
 	r.finish()
-	r.write(name, document(strings.Replace(chatMessage, "ls", "id", 1)))
+	r.write(name, document(strings.Replace(chatMessage, `"ls"`, `"id"`, 1)))
 	r.finish("altered: call a was reworded")
 }
 

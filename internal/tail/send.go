@@ -12,14 +12,15 @@ const maxHeld = 256
 
 // detect reports whether a record belongs to the file's format, or to any if
 // that is not known yet.
-func (f *file) detect(record string) bool {
+func (f *file) detect(text string) bool {
+	record := transcript.Parse(text)
 	if f.format != nil {
 		return f.format.Detect(record)
 	}
 	return f.t.formatOf(f.path, record) != nil
 }
 
-func (f *file) parse(record string) {
+func (f *file) parse(record transcript.Value) {
 	if f.format == nil {
 		f.setFormat(f.t.formatOf(f.path, record))
 	}

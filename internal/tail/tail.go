@@ -7,6 +7,7 @@
 package tail
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"os"
@@ -14,6 +15,7 @@ import (
 	"time"
 
 	"tracekit/transcript"
+	"tracekit/transcript/jsonl"
 )
 
 // Options are the settings common to every way of reading.
@@ -59,7 +61,10 @@ type Tailer struct {
 	// pending those that have yet to be.
 	projects map[project]bool
 	pending  []project
-	copies   copies
+	splitter jsonl.Splitter
+	// in is the buffer that files are read through, one at a time.
+	in     *bufio.Reader
+	copies copies
 	// rewriting holds the agents that have had a hook which may rewrite commands.
 	rewriting map[*transcript.Format]bool
 	// final is set during Finish, when nothing more is waited for.
@@ -123,6 +128,7 @@ func Home(dir string, uid uint32, opts Options) (*Tailer, error) {
 func newTailer(opts Options, follow bool) (*Tailer, error) {
 	t := &Tailer{
 		opts:      opts,
+		in:        bufio.NewReaderSize(nil, bufferSize),
 		started:   time.Now(),
 		dirs:      map[string][]cursor{},
 		found:     map[string]*rule{},

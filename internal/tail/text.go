@@ -14,6 +14,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
 
+	"tracekit/transcript"
 	"tracekit/transcript/jsonl"
 )
 
@@ -21,7 +22,8 @@ import (
 const (
 	maxLine     = 128 << 20 // also a whole JSON document
 	maxUnpacked = 8 << 30
-	maxDamage   = 100 // bad lines reported one by one
+	maxDamage   = 100     // bad lines reported one by one
+	keepMemory  = 1 << 20 // after a longer record, its memory is let go
 	bufferSize  = 64 << 10
 )
 
@@ -40,11 +42,13 @@ type text struct {
 	// whole is the state of the file when it was last read whole, and mayDrop
 	// says that it was a document, from which its agent removes undone calls.
 	whole   stamp
+	racy    bool
 	mayDrop bool
 }
 
 func (x *text) from(offset int64) *bufio.Reader {
-	return bufio.NewReaderSize(io.NewSectionReader(x.fd, offset, math.MaxInt64-offset), bufferSize)
+	x.t.in.Reset(io.NewSectionReader(x.fd, offset, math.MaxInt64-offset))
+	return x.t.in
 }
 
 func (x *text) read(check bool) error {
@@ -52,7 +56,7 @@ func (x *text) read(check bool) error {
 	if err != nil {
 		return err
 	}
-	if x.whole == st {
+	if x.whole == st && !x.racy {
 		x.settle(x.mayDrop)
 		return nil
 	}
@@ -60,11 +64,11 @@ func (x *text) read(check bool) error {
 		*x = text{file: x.file}
 		x.rewind()
 	}
-	switch in := x.from(x.offset); {
-	case x.offset == 0 && !appendable(in):
-		return x.readWhole(in, st)
+	switch {
+	case x.offset == 0 && !appendable(x.from(0)):
+		return x.readWhole(x.from(0), st)
 	case x.t.final || x.lineEnded(st.size):
-		err = x.readLines(in, x.t.final)
+		err = x.readLines(x.from(x.offset), x.t.final)
 	}
 	x.settle(false)
 	return err
@@ -82,7 +86,7 @@ func (x *text) unchanged(full bool) bool {
 	}
 	var sum maphash.Hash
 	sum.SetSeed(x.sum.Seed())
-	_, err := io.Copy(&sum, io.NewSectionReader(x.fd, 0, x.offset))
+	_, err := io.CopyN(&sum, x.from(0), x.offset)
 	return err == nil && sum.Sum64() == x.sum.Sum64()
 }
 
@@ -110,7 +114,7 @@ func (x *text) readLines(in *bufio.Reader, end bool) error {
 		if err != nil && !errors.Is(err, io.EOF) {
 			return err
 		}
-		if length == 0 || err != nil && !end && (!strings.HasSuffix(line, "}") || !jsonl.Valid(line)) {
+		if length == 0 || err != nil && !end && (!strings.HasSuffix(line, "}") || !transcript.Parse(line).Exists()) {
 			x.scanned = x.offset + length
 			return nil
 		}
@@ -123,9 +127,12 @@ func (x *text) readLines(in *bufio.Reader, end bool) error {
 			_, _ = io.Copy(&x.sum, io.NewSectionReader(x.fd, x.offset, length)) // an error shows in the next check
 			x.edge = nil
 		} else {
-			x.damage(jsonl.Split(line, x.detect, x.parse))
+			x.damage(x.t.splitter.Split(line, x.detect, x.parse))
 			_, _ = x.sum.WriteString(line)
 			x.edge = append(x.edge[:0], line[max(0, len(line)-256):]...)
+		}
+		if length > keepMemory {
+			x.t.splitter = jsonl.Splitter{}
 		}
 		if x.offset += length; x.format == nil && x.lines > maxHeld {
 			return errUnknownFormat
@@ -198,7 +205,7 @@ func isDocument(in *bufio.Reader) bool {
 }
 
 func (x *text) readWhole(in *bufio.Reader, st stamp) error {
-	x.whole, x.oldSize = st, 0
+	x.whole, x.racy, x.oldSize = st, st.racy(), 0
 	var plain io.Reader = in
 	switch {
 	case begins(in, zstdMagic):

@@ -9,8 +9,6 @@ package claude
 import (
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"tracekit/transcript"
 	"tracekit/transcript/internal/field"
 )
@@ -37,9 +35,8 @@ func Format() *transcript.Format {
 	}
 }
 
-func detect(record string) bool {
-	r := gjson.Parse(record)
-	switch r.Get("type").Str {
+func detect(r transcript.Value) bool {
+	switch r.Get("type").Str() {
 	case "user", "assistant":
 		return r.Get("message").IsObject()
 	case "call-started", "queue-operation", "system", "attachment":
@@ -48,65 +45,6 @@ func detect(record string) bool {
 		return r.Get("leafUuid").Exists()
 	}
 	return false
-}
-
-// A record holds the members of a line that matter here.
-type record struct {
-	kind, subtype, session, cwd string
-	uuid, parent, ended         string
-	// id, name and input are those of a call-started record.
-	id, name                string
-	input, message, content gjson.Result
-	result, decision, time  gjson.Result
-	attachment              gjson.Result
-	denial, sidechain, copy bool
-}
-
-func decode(line string) (r record) {
-	gjson.Parse(line).ForEach(func(key, v gjson.Result) bool {
-		switch key.Str {
-		case "type":
-			r.kind = v.Str
-		case "subtype":
-			r.subtype = v.Str
-		case "sessionId":
-			r.session = v.Str
-		case "cwd":
-			r.cwd = v.Str
-		case "uuid":
-			r.uuid = v.Str
-		case "parentUuid":
-			r.parent = v.Str
-		case "toolCallEnded":
-			r.ended = v.Str
-		case "timestamp":
-			r.time = v
-		case "toolUseId":
-			r.id = v.Str
-		case "name":
-			r.name = v.Str
-		case "input":
-			r.input = v
-		case "message":
-			r.message = v
-		case "content":
-			r.content = v
-		case "attachment":
-			r.attachment = v
-		case "toolUseResult":
-			r.result = v
-		case "permissionDecision":
-			r.decision = v
-		case "toolDenialKind":
-			r.denial = v.Str != ""
-		case "isSidechain":
-			r.sidechain = v.Bool()
-		case "forkedFrom":
-			r.copy = v.IsObject()
-		}
-		return true
-	})
-	return r
 }
 
 type parser struct {
@@ -118,44 +56,44 @@ type parser struct {
 	chain  chain
 }
 
-func (p *parser) Parse(line string) {
-	r := decode(line)
-	if r.copy {
+func (p *parser) Parse(r transcript.Value) {
+	if r.Get("forkedFrom").IsObject() {
 		return
 	}
-	field.Keep(&p.log.Session, r.session)
-	field.Keep(&p.log.Cwd, r.cwd)
-	p.log.Time = field.Time(r.time)
-	p.chain.link(r.uuid, r.parent)
-	switch r.kind {
+	field.Keep(&p.log.Session, r.Get("sessionId").Str())
+	field.Keep(&p.log.Cwd, r.Get("cwd").Str())
+	p.log.Time = field.Time(r.Get("timestamp"))
+	p.chain.link(r.Get("uuid").Str(), r.Get("parentUuid").Str())
+	switch r.Get("type").Str() {
 	case "call-started":
-		known := p.log.Knows(r.id)
-		if id := p.log.Claim(call(r.id, r.name, r.input, p.log.Cwd)); !known {
+		id := r.Get("toolUseId").Str()
+		known := p.log.Knows(id)
+		if id = p.log.Claim(call(id, r.Get("name").Str(), r.Get("input"), p.log.Cwd)); !known {
 			p.chain.started[id] = false
 		}
 	case "attachment":
-		p.hooked(r.attachment)
+		p.hooked(r.Get("attachment"))
 	case "assistant":
-		p.assistant(&r)
+		p.assistant(r)
 	case "user":
-		p.user(&r)
+		p.user(r)
 	case "queue-operation":
-		p.notified(r.content.Str)
+		p.notified(r.Get("content").Str())
 	case "system":
-		if r.subtype == "turn_duration" {
-			p.endTurn(&r)
+		if r.Get("subtype").Str() == "turn_duration" {
+			p.endTurn(r)
 		}
 	}
 }
 
-func (p *parser) assistant(r *record) {
-	for _, block := range r.message.Get("content").Array() {
-		if block.Get("type").Str == "tool_use" {
-			id := p.log.Claim(call(block.Get("id").Str, block.Get("name").Str, block.Get("input"), p.log.Cwd))
+func (p *parser) assistant(r transcript.Value) {
+	for _, block := range r.Get("message.content").Array() {
+		if block.Get("type").Str() == "tool_use" {
+			id := p.log.Claim(call(block.Get("id").Str(), block.Get("name").Str(), block.Get("input"), p.log.Cwd))
 			delete(p.chain.started, id)
 		}
 	}
-	if r.message.Get("stop_reason").Str == "end_turn" {
+	if r.Get("message.stop_reason").Str() == "end_turn" {
 		for _, id := range p.chain.cut() {
 			p.log.Contradict(id, "it was started, but the conversation lacks it and is broken where it should be")
 		}
@@ -164,48 +102,47 @@ func (p *parser) assistant(r *record) {
 }
 
 // hooked handles the record of a hook that changed a call's input.
-func (p *parser) hooked(attachment gjson.Result) {
-	if attachment.Get("type").Str != "hook_success" {
+func (p *parser) hooked(attachment transcript.Value) {
+	if attachment.Get("type").Str() != "hook_success" {
 		return
 	}
-	c := p.log.Call(attachment.Get("toolUseID").Str)
-	input := field.First(field.Object(attachment.Get("stdout")).Get("hookSpecificOutput"), "updatedInput", "decision.updatedInput")
+	c := p.log.Call(attachment.Get("toolUseID").Str())
+	input := field.Object(attachment.Get("stdout")).Get("hookSpecificOutput").First("updatedInput", "decision.updatedInput")
 	if c != nil && input.IsObject() {
 		p.log.Revise(call(c.ID, c.Tool, input, c.Cwd))
 	}
 }
 
 // endTurn ends the session's turn, which a subagent's last message does not.
-func (p *parser) endTurn(r *record) {
-	if !r.sidechain && len(p.agents) == 0 {
+func (p *parser) endTurn(r transcript.Value) {
+	if !r.Get("isSidechain").Bool() && len(p.agents) == 0 {
 		p.log.EndTurn()
 	}
 }
 
-func (p *parser) user(r *record) {
-	content := r.message.Get("content")
-	if content.Type == gjson.String {
-		p.said(r, content.Str)
+func (p *parser) user(r transcript.Value) {
+	content := r.Get("message.content")
+	if content.IsString() {
+		p.said(r, content.Str())
 		return
 	}
 	for _, block := range content.Array() {
-		switch block.Get("type").Str {
+		switch block.Get("type").Str() {
 		case "tool_result":
 			p.finish(r, block)
 		case "text":
-			p.said(r, block.Get("text").Str)
+			p.said(r, block.Get("text").Str())
 		}
 	}
 }
 
 // said handles the text of a user record, where Claude Code also puts the
 // person's "!" commands and its own notices.
-func (p *parser) said(r *record, text string) {
+func (p *parser) said(r transcript.Value, text string) {
 	switch {
 	case strings.HasPrefix(text, "<bash-input>"):
 		command := strings.TrimSuffix(strings.TrimPrefix(text, "<bash-input>"), "</bash-input>")
-		p.typed = strings.Clone(r.uuid)
-		p.log.Claim(transcript.Call{ID: r.uuid, Tool: "Bash", Kind: transcript.Shell, Command: command, Typed: true})
+		p.typed = p.log.Claim(transcript.Call{ID: r.Get("uuid").Str(), Tool: "Bash", Kind: transcript.Shell, Command: command, Typed: true})
 	case p.typed != "" && field.HasAnyPrefix(text, "<bash-stdout>", "<bash-stderr>"):
 		p.log.Finish(p.typed, transcript.Result{Outcome: transcript.Ran, Output: text})
 		p.typed = ""
@@ -217,20 +154,20 @@ func (p *parser) said(r *record, text string) {
 }
 
 // call describes one use of a tool.
-func call(id, name string, input gjson.Result, cwd string) transcript.Call {
+func call(id, name string, input transcript.Value, cwd string) transcript.Call {
 	c := transcript.Call{ID: id, Tool: name, Kind: transcript.Passive}
 	switch name {
 	case "Bash":
-		c.Kind, c.Command = transcript.Shell, input.Get("command").Str
+		c.Kind, c.Command = transcript.Shell, input.Get("command").Str()
 		return c
 	case "Monitor":
-		if c.Command = input.Get("command").Str; c.Command != "" {
+		if c.Command = input.Get("command").Str(); c.Command != "" {
 			c.Kind = transcript.Shell
 			return c
 		}
 	case "Write", "Edit", "MultiEdit", "NotebookEdit":
 		c.Kind = transcript.File
-		c.Changes = field.Changed(cwd, field.First(input, "file_path", "notebook_path").Str)
+		c.Changes = field.Changed(cwd, input.First("file_path", "notebook_path").Str())
 		return c
 	case "WebFetch":
 		c.Kind = transcript.Network

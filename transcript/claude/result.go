@@ -4,27 +4,28 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/tidwall/gjson"
-
 	"tracekit/transcript"
 	"tracekit/transcript/internal/field"
 )
 
-func (p *parser) finish(r *record, block gjson.Result) {
-	id := block.Get("tool_use_id").Str
-	res := transcript.Result{Output: field.Text(block.Get("content"))}
-	c := p.log.Call(id)
+func (p *parser) finish(r transcript.Value, block transcript.Value) {
+	id := block.Get("tool_use_id").Str()
+	c, detail, failed := p.log.Call(id), r.Get("toolUseResult"), block.Get("is_error").Bool()
 	shell := c != nil && c.Kind == transcript.Shell
+	var res transcript.Result
+	if p.log.Outputs || failed || shell && !detail.IsObject() { // most of a transcript is this text
+		res.Output = field.Text(block.Get("content"))
+	}
 	switch {
-	case block.Get("is_error").Bool():
+	case failed:
 		res.Outcome, res.Exit = failure(r, res.Output, shell)
 	case shell:
-		res.Outcome = success(c, r.result, res.Output)
+		res.Outcome = success(c, detail, res.Output)
 	case c == nil:
 		res.Outcome = transcript.Ran
 	default:
 		res.Outcome = transcript.Succeeded
-		if r.result.Get("status").Str == "async_launched" {
+		if detail.Get("status").Str() == "async_launched" {
 			p.agents[c.ID] = true
 		}
 	}
@@ -32,13 +33,13 @@ func (p *parser) finish(r *record, block gjson.Result) {
 }
 
 // success judges a command that Claude Code reported no error for.
-func success(c *transcript.Call, detail gjson.Result, text string) transcript.Outcome {
+func success(c *transcript.Call, detail transcript.Value, text string) transcript.Outcome {
 	switch {
-	case c.Tool == "Monitor", detail.Get("backgroundTaskId").Str != "":
+	case c.Tool == "Monitor", detail.Get("backgroundTaskId").Str() != "":
 		return transcript.Background
 	case detail.Get("interrupted").Bool():
 		return transcript.Interrupted
-	case detail.Get("returnCodeInterpretation").Str != "":
+	case detail.Get("returnCodeInterpretation").Str() != "":
 		return transcript.Ran
 	case detail.IsObject():
 		return transcript.Succeeded
@@ -58,7 +59,7 @@ func success(c *transcript.Call, detail gjson.Result, text string) transcript.Ou
 
 // failure judges an error. Only the start of its text is read, because the
 // rest is the command's own output.
-func failure(r *record, text string, shell bool) (transcript.Outcome, int) {
+func failure(r transcript.Value, text string, shell bool) (transcript.Outcome, int) {
 	if code, ok := field.Number(text, "Exit code "); ok && shell {
 		if _, rest, _ := strings.Cut(text, "\n"); field.HasAnyPrefix(rest, "Command timed out", "[Request interrupted") {
 			return transcript.Failed, 0 // the code is Claude Code's, not the process's
@@ -67,9 +68,9 @@ func failure(r *record, text string, shell bool) (transcript.Outcome, int) {
 	}
 	inner, wrapped := strings.CutPrefix(text, "<tool_use_error>")
 	switch {
-	case r.ended == "stopped_during_run":
+	case r.Get("toolCallEnded").Str() == "stopped_during_run":
 		return transcript.Interrupted, 0
-	case r.decision.Get("decision").Str == "reject":
+	case r.Get("permissionDecision.decision").Str() == "reject":
 		return transcript.Denied, 0
 	case field.HasAnyPrefix(inner, "Cancelled", "Sibling tool call", "Error: Streaming fallback", "Streaming fallback",
 		"[Request interrupted", "[Tool call interrupted", "Interrupted by user"):
@@ -77,7 +78,7 @@ func failure(r *record, text string, shell bool) (transcript.Outcome, int) {
 	case field.HasAnyPrefix(text, "The user doesn't want to"):
 		// The same words follow a refusal and an interrupt of a running tool.
 		return transcript.Failed, 0
-	case r.denial, field.HasAnyPrefix(text, "Permission to use ", "Permission for this ", "Claude requested permissions",
+	case r.Get("toolDenialKind").Str() != "", field.HasAnyPrefix(text, "Permission to use ", "Permission for this ", "Claude requested permissions",
 		"This command requires approval", "PreToolUse:"):
 		return transcript.Denied, 0
 	case wrapped && !strings.HasPrefix(inner, "Error calling tool"):

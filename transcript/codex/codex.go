@@ -11,8 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"tracekit/transcript"
 	"tracekit/transcript/internal/field"
 )
@@ -37,9 +35,8 @@ func Format() *transcript.Format {
 	}
 }
 
-func detect(record string) bool {
-	r := gjson.Parse(record)
-	switch r.Get("type").Str {
+func detect(r transcript.Value) bool {
+	switch r.Get("type").Str() {
 	case "session_meta", "response_item", "event_msg", "turn_context":
 		return r.Get("payload").IsObject()
 	case "": // the first line of the earliest rollouts, whose items have no envelope
@@ -63,30 +60,17 @@ type parser struct {
 	literals map[string][]*literal
 }
 
-func (p *parser) Parse(line string) {
-	var kind string
-	var stamp, payload gjson.Result
-	record := gjson.Parse(line)
-	record.ForEach(func(key, v gjson.Result) bool {
-		switch key.Str {
-		case "type":
-			kind = v.Str
-		case "timestamp":
-			stamp = v
-		case "payload":
-			payload = v
-		}
-		return true
-	})
-	p.log.Time = field.Time(stamp)
+func (p *parser) Parse(record transcript.Value) {
+	payload := record.Get("payload")
+	p.log.Time = field.Time(record.Get("timestamp"))
 	if p.fork.replaying && p.fork.inherited(payload, p.log.Time) {
 		return
 	}
-	switch kind {
+	switch record.Get("type").Str() {
 	case "session_meta":
 		p.meta(payload)
 	case "turn_context":
-		field.Keep(&p.log.Cwd, payload.Get("cwd").Str)
+		field.Keep(&p.log.Cwd, payload.Get("cwd").Str())
 	case "response_item":
 		p.response(payload)
 	case "event_msg":
@@ -100,17 +84,17 @@ func (p *parser) Parse(line string) {
 	}
 }
 
-func (p *parser) meta(m gjson.Result) {
-	if p.log.Session != "" && p.fork.seen {
+func (p *parser) meta(m transcript.Value) {
+	if p.fork.seen {
 		return
 	}
-	parent := field.First(m, "parent_thread_id", "source.subagent.thread_spawn.parent_thread_id").Str
+	parent := m.First("parent_thread_id", "source.subagent.thread_spawn.parent_thread_id").Str()
 	p.subagent = parent != "" || m.Get("source.subagent").Exists()
-	for _, id := range []string{m.Get("id").Str, parent, m.Get("session_id").Str} {
+	for _, id := range []string{m.Get("id").Str(), parent, m.Get("session_id").Str()} {
 		field.Keep(&p.log.Session, id)
 	}
-	field.Keep(&p.log.Cwd, m.Get("cwd").Str)
-	p.fork = fork{seen: true, replaying: m.Get("forked_from_id").Str != "", born: uuidTime(m.Get("id").Str), last: p.log.Time}
+	field.Keep(&p.log.Cwd, m.Get("cwd").Str())
+	p.fork = fork{seen: true, replaying: m.Get("forked_from_id").Str() != "", born: uuidTime(m.Get("id").Str()), last: p.log.Time}
 }
 
 // replayGap is the longest pause within the copying of a fork's history.
@@ -128,8 +112,8 @@ type fork struct {
 
 // inherited reports whether a record is still part of the copy. Turn ids hold
 // their time. In versions where they do not, the copy ends at the first pause.
-func (f *fork) inherited(payload gjson.Result, stamp time.Time) bool {
-	if turn := uuidTime(payload.Get("turn_id").Str); turn != 0 && f.born != 0 {
+func (f *fork) inherited(payload transcript.Value, stamp time.Time) bool {
+	if turn := uuidTime(payload.Get("turn_id").Str()); turn != 0 && f.born != 0 {
 		f.dated, f.replaying = true, turn < f.born
 	} else if !f.dated {
 		f.replaying = stamp.Sub(f.last) < replayGap
@@ -147,15 +131,15 @@ func uuidTime(id string) int64 {
 	return ms
 }
 
-func (p *parser) response(item gjson.Result) {
-	id := field.First(item, "call_id", "id").Str
-	switch item.Get("type").Str {
+func (p *parser) response(item transcript.Value) {
+	id := item.First("call_id", "id").Str()
+	switch item.Get("type").Str() {
 	case "function_call":
 		p.log.Claim(p.call(id, toolName(item), field.Object(item.Get("arguments"))))
 	case "custom_tool_call":
 		switch name, input := toolName(item), item.Get("input"); name {
 		case "exec":
-			p.startScript(id, input.Str)
+			p.startScript(id, input.Str())
 		case "apply_patch":
 			p.log.Claim(p.call(id, name, input))
 		default:
@@ -168,37 +152,37 @@ func (p *parser) response(item gjson.Result) {
 			p.output(id, item.Get("output"))
 		}
 	case "message":
-		if item.Get("role").Str == "user" {
+		if item.Get("role").Str() == "user" {
 			p.said(field.Text(item.Get("content")))
 		}
 	}
 }
 
-func toolName(item gjson.Result) string {
-	if space := item.Get("namespace").Str; strings.HasPrefix(space, "mcp__") {
-		return strings.TrimSuffix(space, "__") + "__" + item.Get("name").Str
+func toolName(item transcript.Value) string {
+	if space := item.Get("namespace").Str(); strings.HasPrefix(space, "mcp__") {
+		return strings.TrimSuffix(space, "__") + "__" + item.Get("name").Str()
 	}
-	return item.Get("name").Str
+	return item.Get("name").Str()
 }
 
 // call describes one use of a tool, by the model or by its script.
-func (p *parser) call(id, name string, args gjson.Result) transcript.Call {
+func (p *parser) call(id, name string, args transcript.Value) transcript.Call {
 	c := transcript.Call{ID: id, Tool: name, Kind: transcript.Passive, Cwd: p.log.Cwd}
 	switch name {
 	case "exec_command", "shell", "shell_command", "local_shell", "container.exec":
-		if dir := field.First(args, "workdir", "working_directory").Str; dir != "" {
+		if dir := args.First("workdir", "working_directory").Str(); dir != "" {
 			c.Cwd = field.Abs(c.Cwd, dir)
 		}
 		c.Key = id
-		setCommand(&c, field.First(args, "cmd", "command"))
+		setCommand(&c, args.First("cmd", "command"))
 		interceptPatch(&c)
 	case "write_stdin":
-		if c.Command = args.Get("chars").Str; c.Command != "" { // with none, it only polls
+		if c.Command = args.Get("chars").Str(); c.Command != "" { // with none, it only polls
 			c.Kind = transcript.Stdin
 		}
 		c.Target = p.running[args.Get("session_id").String()]
 	case "apply_patch":
-		c.Kind, c.Changes = transcript.File, field.Patch(c.Cwd, args.Str+args.Get("input").Str)
+		c.Kind, c.Changes = transcript.File, field.Patch(c.Cwd, args.Str()+args.Get("input").Str())
 	default:
 		if server, ok := field.MCPName(name); ok {
 			c.Kind, c.Server = transcript.MCP, server
@@ -209,12 +193,12 @@ func (p *parser) call(id, name string, args gjson.Result) transcript.Call {
 }
 
 // setCommand takes shell text, or an argv that may be a shell with its text.
-func setCommand(c *transcript.Call, command gjson.Result) {
+func setCommand(c *transcript.Call, command transcript.Value) {
 	c.Kind = transcript.Shell
 	argv := field.Strings(command)
 	switch {
 	case !command.IsArray():
-		c.Command = command.Str
+		c.Command = command.Str()
 	case len(argv) == 3 && (argv[1] == "-lc" || argv[1] == "-c") && isShell(argv[0]):
 		c.Command = argv[2]
 	default:
@@ -257,7 +241,7 @@ func (p *parser) said(text string) {
 		return
 	}
 	command := field.Between(text, "<command>\n", "\n</command>")
-	if repeat := p.typed == command; repeat {
+	if p.typed == command {
 		p.typed = ""
 		return
 	}

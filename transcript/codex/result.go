@@ -6,8 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"tracekit/transcript"
 	"tracekit/transcript/internal/field"
 )
@@ -28,10 +26,10 @@ func exited(code int, output string) transcript.Result {
 }
 
 // output handles what a tool returned to the model.
-func (p *parser) output(id string, output gjson.Result) {
+func (p *parser) output(id string, output transcript.Value) {
 	text := field.Text(output)
 	if output.IsObject() && text == "" {
-		text = output.Get("content").Str
+		text = output.Get("content").Str()
 	}
 	c := p.log.Call(id)
 	res := transcript.Result{Outcome: transcript.Ran, Output: text}
@@ -51,7 +49,7 @@ func (p *parser) output(id string, output gjson.Result) {
 		}
 	case c.Kind != transcript.Stdin:
 		if res = stated; process != "" {
-			p.running[strings.Clone(process)] = c.ID
+			p.running[process] = c.ID
 		}
 	}
 	p.log.Finish(id, res)
@@ -60,8 +58,10 @@ func (p *parser) output(id string, output gjson.Result) {
 // status reads the header that Codex writes before a command's output, or the
 // error that it writes instead. It returns the id of a command still running.
 func status(text string) (res transcript.Result, process string) {
-	if code := gjson.Get(text, "metadata.exit_code"); strings.HasPrefix(text, `{"output"`) && code.Exists() {
-		return exited(int(code.Int()), gjson.Get(text, "output").Str), ""
+	if strings.HasPrefix(text, "{") {
+		if old := transcript.Parse(text); old.Get("metadata.exit_code").IsNumber() {
+			return exited(old.Get("metadata.exit_code").Int(), old.Get("output").Str()), ""
+		}
 	}
 	if header, _, ok := strings.Cut(text, "\nOutput:"); ok && field.HasAnyPrefix(text, "Chunk ID:", "Wall time:", "Exit code:") {
 		for line := range strings.SplitSeq(header, "\n") {
@@ -98,17 +98,17 @@ func refusal(text string) transcript.Outcome {
 	return transcript.Interrupted // "aborted", or words that we do not know
 }
 
-func (p *parser) event(e gjson.Result) {
-	switch e.Get("type").Str {
+func (p *parser) event(e transcript.Value) {
+	switch e.Get("type").Str() {
 	case "item_completed":
 		item := e.Get("item")
-		p.item(item.Get("type").Str, item.Get("id").Str, item, field.Time(e.Get("started_at_ms")))
+		p.item(item.Get("type").Str(), item.Get("id").Str(), item, field.Time(e.Get("started_at_ms")))
 	case "exec_command_end":
-		p.item("CommandExecution", e.Get("call_id").Str, e, time.Time{})
+		p.item("CommandExecution", e.Get("call_id").Str(), e, time.Time{})
 	case "patch_apply_end":
-		p.item("FileChange", e.Get("call_id").Str, e, time.Time{})
+		p.item("FileChange", e.Get("call_id").Str(), e, time.Time{})
 	case "mcp_tool_call_end":
-		p.item("McpToolCall", e.Get("call_id").Str, e, time.Time{})
+		p.item("McpToolCall", e.Get("call_id").Str(), e, time.Time{})
 	case "task_complete", "turn_complete", "turn_aborted":
 		for _, s := range p.scripts {
 			if s.end.IsZero() {
@@ -122,46 +122,45 @@ func (p *parser) event(e gjson.Result) {
 }
 
 // item handles the record of something that ran.
-func (p *parser) item(kind, id string, item gjson.Result, started time.Time) {
+func (p *parser) item(kind, id string, item transcript.Value, started time.Time) {
 	c := transcript.Call{ID: id, Time: started}
 	res := transcript.Result{Outcome: transcript.Succeeded}
-	state := item.Get("status").Str
-	if state == "failed" || item.Get("success").Type == gjson.False || item.Get("result.Err").Exists() {
+	state := item.Get("status").Str()
+	if state == "failed" || item.Get("success").String() == "false" || item.Get("result.Err").Exists() {
 		res.Outcome = transcript.Failed
 	}
 	switch kind {
 	case "CommandExecution":
-		source := item.Get("source").Str
+		source := item.Get("source").Str()
 		if source == "unified_exec_interaction" {
 			return
 		}
-		c.Tool, c.Key, c.Cwd, c.Typed = "exec_command", id, directory(item.Get("cwd").Str), source == "user_shell"
+		c.Tool, c.Key, c.Cwd, c.Typed = "exec_command", id, directory(item.Get("cwd").Str()), source == "user_shell"
 		setCommand(&c, item.Get("command"))
-		if code := item.Get("exit_code"); code.Type == gjson.Number {
-			res = exited(int(code.Int()), item.Get("aggregated_output").Str)
+		if code := item.Get("exit_code"); code.IsNumber() {
+			res = exited(code.Int(), item.Get("aggregated_output").Str())
 		} else if res.Outcome == transcript.Succeeded {
 			res.Outcome = transcript.Ran
 		}
 		if c.Typed {
-			p.typed = strings.Clone(c.Command)
+			p.typed = c.Command
 		}
 	case "FileChange":
 		c.Tool, c.Kind = "apply_patch", transcript.File
-		item.Get("changes").ForEach(func(name, change gjson.Result) bool {
+		for name, change := range item.Get("changes").Members() {
 			c.Changes = append(c.Changes, transcript.Change{
-				Path:    field.Abs(p.log.Cwd, name.Str),
-				To:      field.Abs(p.log.Cwd, change.Get("move_path").Str),
-				Removed: change.Get("type").Str == "delete",
+				Path:    field.Abs(p.log.Cwd, name),
+				To:      field.Abs(p.log.Cwd, change.Get("move_path").Str()),
+				Removed: change.Get("type").Str() == "delete",
 			})
-			return true
-		})
+		}
 	case "McpToolCall":
-		res.Output = field.Text(field.First(item, "result.content", "result.Ok.content"))
+		res.Output = field.Text(item.First("result.content", "result.Ok.content"))
 		if invocation := item.Get("invocation"); invocation.Exists() {
 			item = invocation
 		}
-		c.Kind, c.Server, c.Args = transcript.MCP, item.Get("server").Str, field.Args(item.Get("arguments"))
-		c.Tool = "mcp__" + c.Server + "__" + item.Get("tool").Str
+		c.Kind, c.Server, c.Args = transcript.MCP, item.Get("server").Str(), field.Args(item.Get("arguments"))
+		c.Tool = "mcp__" + c.Server + "__" + item.Get("tool").Str()
 	default:
 		return
 	}

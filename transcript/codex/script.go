@@ -6,8 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"tracekit/transcript"
 	"tracekit/transcript/internal/field"
 )
@@ -48,13 +46,13 @@ func (p *parser) startScript(id, source string) {
 		return
 	}
 	program := analyse(source)
-	s := &script{id: strings.Clone(id), start: p.log.Time, computed: program.computed, single: program.single()}
+	s := &script{id: id, start: p.log.Time, computed: program.computed, single: program.single()}
 	for _, use := range program.uses {
 		l := &literal{id: s.id, script: s}
 		if len(s.literals) > 0 {
 			l.id = fmt.Sprintf("%s#%d", id, len(s.literals)+1)
 		}
-		c := p.call(l.id, use.tool, gjson.Parse(use.args))
+		c := p.call(l.id, use.tool, transcript.Parse(use.args))
 		if use.typesComputed {
 			c.Kind = transcript.Stdin
 		}
@@ -78,7 +76,7 @@ func (p *parser) startScript(id, source string) {
 }
 
 // endScript handles a script's output, and reports whether id is a script's.
-func (p *parser) endScript(id string, output gjson.Result) bool {
+func (p *parser) endScript(id string, output transcript.Value) bool {
 	i := slices.IndexFunc(p.scripts, func(s *script) bool { return s.id == id })
 	if i < 0 {
 		return false
@@ -119,10 +117,11 @@ func (l *literal) outcome(text, printed string) (res transcript.Result, sure boo
 		}
 	}
 	if l.kind == transcript.Shell && strings.HasPrefix(printed, `{"chunk_id":`) {
-		if code := gjson.Get(printed, "exit_code"); code.Type == gjson.Number {
-			return exited(int(code.Int()), text), true
+		chunk := transcript.Parse(printed)
+		if code := chunk.Get("exit_code"); code.IsNumber() {
+			return exited(code.Int(), text), true
 		}
-		if gjson.Get(printed, "session_id").Exists() {
+		if chunk.Get("session_id").Exists() {
 			res.Outcome = transcript.Background
 			return res, true
 		}

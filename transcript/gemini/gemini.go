@@ -10,8 +10,6 @@ import (
 	"path"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"tracekit/transcript"
 	"tracekit/transcript/internal/field"
 )
@@ -31,9 +29,8 @@ func Format() *transcript.Format {
 	}
 }
 
-func detect(record string) bool {
-	r := gjson.Parse(record)
-	switch r.Get("type").Str {
+func detect(r transcript.Value) bool {
+	switch r.Get("type").Str() {
 	case "":
 		return r.Get("sessionId").Exists() && r.Get("projectHash").Exists() || r.Get("$set").IsObject()
 	case "gemini":
@@ -49,32 +46,31 @@ type parser struct {
 	busy bool
 }
 
-func (p *parser) Parse(line string) {
-	r := gjson.Parse(line)
+func (p *parser) Parse(r transcript.Value) {
 	if r.Get("type").Exists() {
 		p.message(r)
 		return
 	}
-	if id := r.Get("sessionId").Str; id != "" {
+	if id := r.Get("sessionId").Str(); id != "" {
 		// A subagent's chat is in a folder named for its parent's session.
-		p.subagent = r.Get("kind").Str == "subagent"
+		p.subagent = r.Get("kind").Str() == "subagent"
 		if dir := path.Dir(p.log.Path); p.subagent && path.Base(dir) != "chats" {
 			id = path.Base(dir)
 		}
 		field.Keep(&p.log.Session, id)
 		if p.log.Cwd == "" {
-			field.Keep(&p.log.Cwd, r.Get("directories.0").Str)
+			field.Keep(&p.log.Cwd, r.Get("directories.0").Str())
 		}
 	}
-	for _, message := range field.First(r, "messages", "$set.messages").Array() {
+	for _, message := range r.First("messages", "$set.messages").Array() {
 		p.message(message)
 	}
 }
 
-func (p *parser) message(m gjson.Result) {
+func (p *parser) message(m transcript.Value) {
 	p.log.Time = field.Time(m.Get("timestamp"))
-	if m.Get("type").Str == "user" {
-		p.said(m.Get("id").Str, field.Text(m.Get("content")))
+	if m.Get("type").Str() == "user" {
+		p.said(m.Get("id").Str(), field.Text(m.Get("content")))
 		return
 	}
 	sent := p.log.Time
@@ -116,20 +112,20 @@ func (p *parser) said(id, text string) {
 	}
 }
 
-func (p *parser) call(use gjson.Result) transcript.Call {
+func (p *parser) call(use transcript.Value) transcript.Call {
 	args := use.Get("args")
-	c := transcript.Call{ID: use.Get("id").Str, Tool: use.Get("name").Str, Kind: transcript.Passive}
+	c := transcript.Call{ID: use.Get("id").Str(), Tool: use.Get("name").Str(), Kind: transcript.Passive}
 	switch c.Tool {
 	case "run_shell_command":
-		c.Kind, c.Command = transcript.Shell, args.Get("command").Str
-		c.Cwd = field.Abs(p.log.Cwd, field.First(args, "dir_path", "directory").Str)
+		c.Kind, c.Command = transcript.Shell, args.Get("command").Str()
+		c.Cwd = field.Abs(p.log.Cwd, args.First("dir_path", "directory").Str())
 		return c
 	case "write_file", "replace", "edit":
-		c.Kind, c.Changes = transcript.File, field.Changed(p.log.Cwd, args.Get("file_path").Str)
+		c.Kind, c.Changes = transcript.File, field.Changed(p.log.Cwd, args.Get("file_path").Str())
 		return c
 	case "web_fetch":
 		c.Kind, c.Args = transcript.Network, field.Args(args)
-		for word := range strings.FieldsSeq(args.Get("prompt").Str) {
+		for word := range strings.FieldsSeq(args.Get("prompt").Str()) {
 			if field.HasAnyPrefix(word, "http://", "https://") && len(c.Args) < 16 {
 				c.Args = append(c.Args, word)
 			}
@@ -137,7 +133,7 @@ func (p *parser) call(use gjson.Result) transcript.Call {
 		return c
 	}
 	// Only the display name tells the server from the tool, and not at first.
-	if strings.HasPrefix(c.Tool, "mcp_") || strings.HasSuffix(use.Get("displayName").Str, " MCP Server)") {
+	if strings.HasPrefix(c.Tool, "mcp_") || strings.HasSuffix(use.Get("displayName").Str(), " MCP Server)") {
 		c.Kind = transcript.MCP
 	}
 	c.Args = field.Args(args)

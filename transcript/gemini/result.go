@@ -3,19 +3,17 @@ package gemini
 import (
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"tracekit/transcript"
 	"tracekit/transcript/internal/field"
 )
 
-func result(kind transcript.Kind, use gjson.Result) transcript.Result {
+func result(kind transcript.Kind, use transcript.Value) transcript.Result {
 	var text string
 	for _, part := range use.Get("result").Array() {
-		text += field.First(part, "functionResponse.response.output", "functionResponse.response.error", "text").Str
+		text += part.First("functionResponse.response.output", "functionResponse.response.error", "text").Str()
 	}
 	res := transcript.Result{Outcome: transcript.Open, Output: text}
-	switch use.Get("status").Str {
+	switch use.Get("status").Str() {
 	case "success":
 		if res.Outcome = transcript.Succeeded; kind == transcript.Shell {
 			shellResult(&res, use.Get("resultDisplay"))
@@ -35,7 +33,7 @@ func result(kind transcript.Kind, use gjson.Result) transcript.Result {
 
 // shellResult reads the lines that follow a command's output. A failed command
 // still has the status "success".
-func shellResult(res *transcript.Result, display gjson.Result) {
+func shellResult(res *transcript.Result, display transcript.Value) {
 	text := strings.TrimPrefix(res.Output, "<untrusted_context>\n")
 	if pid, ok := field.Number(text, "Command moved to background (PID: "); ok {
 		res.Outcome, res.PID = transcript.Background, uint32(pid)
@@ -83,14 +81,14 @@ func shellResult(res *transcript.Result, display gjson.Result) {
 // printed reports whether the last line of text is the command's own, and only
 // looks like one of Gemini's. The display holds the output alone: it ends with
 // that line as many times as text does.
-func printed(text string, display gjson.Result) bool {
-	shown := display.Str
+func printed(text string, display transcript.Value) bool {
+	shown := display.Str()
 	if display.IsArray() { // rows of styled cells, from a terminal
 		var rows []string
 		for _, row := range display.Array() {
 			var line strings.Builder
 			for _, cell := range row.Array() {
-				line.WriteString(cell.Get("text").Str)
+				line.WriteString(cell.Get("text").Str())
 			}
 			rows = append(rows, strings.TrimRight(line.String(), " "))
 		}

@@ -3,46 +3,36 @@
 package jsonl
 
 import (
-	"encoding/json"
 	"strings"
 
-	"github.com/tidwall/gjson"
+	"tracekit/transcript"
 )
 
-// maxOpeners is the most brackets that a text may have for the recursive
-// validator. With more, the slower one that limits nesting is used.
-const maxOpeners = 1 << 16
+// A Splitter finds records. It reuses its memory from one line to the next.
+type Splitter struct{ decoder transcript.Decoder }
 
-// Valid reports whether s is one JSON value.
-func Valid(s string) bool {
-	if len(s) > maxOpeners && strings.Count(s, "[")+strings.Count(s, "{") > maxOpeners {
-		return json.Valid([]byte(s))
-	}
-	return gjson.Valid(s)
+// Split is [Splitter.Split] for a single text.
+func Split(text string, plausible func(string) bool, record func(transcript.Value)) (damage string) {
+	return new(Splitter).Split(text, plausible, record)
 }
 
 // Split passes each JSON object in text to record, and says what was wrong with
 // the rest, if anything. An array stands for its elements. After damage, only
 // objects that plausible accepts count as records, since the others may be
 // pieces of a broken one.
-func Split(text string, plausible func(string) bool, record func(string)) (damage string) {
-	text = strings.Trim(text, " \t\r\n\ufeff")
-	switch {
-	case text == "":
-		return ""
-	case !Valid(text):
-		return salvage(text, plausible, record)
-	case text[0] == '{':
-		record(text)
+func (s *Splitter) Split(text string, plausible func(string) bool, record func(transcript.Value)) (damage string) {
+	if text = strings.Trim(text, " \t\r\n\ufeff"); text == "" {
 		return ""
 	}
+	v, err := s.decoder.Decode(text)
+	if err != nil {
+		return s.salvage(text, plausible, record)
+	}
 	damage = "not a JSON object"
-	if text[0] == '[' {
-		for _, e := range gjson.Parse(text).Array() {
-			if e.IsObject() {
-				damage = ""
-				record(e.Raw)
-			}
+	for _, e := range v.Array() {
+		if e.IsObject() {
+			damage = ""
+			record(e)
 		}
 	}
 	return damage
@@ -50,15 +40,15 @@ func Split(text string, plausible func(string) bool, record func(string)) (damag
 
 // salvage tries each place where an object could start. Its work is limited
 // to a multiple of the text's length.
-func salvage(text string, plausible func(string) bool, record func(string)) (damage string) {
+func (s *Splitter) salvage(text string, plausible func(string) bool, record func(transcript.Value)) (damage string) {
 	for budget := 32 * len(text); text != ""; {
-		if n := objectEnd(text); n > 0 && Valid(text[:n]) && (damage == "" || plausible(text[:n])) {
-			record(text[:n])
+		n := objectEnd(text)
+		if v, err := s.decoder.Decode(text[:n]); err == nil && (damage == "" || plausible(text[:n])) {
+			record(v)
 			text = strings.TrimLeft(text[n:], " \t\r\n")
 			continue
-		} else if n > 0 {
-			budget -= n
-		} else if text[0] == '{' {
+		}
+		if budget -= n; n == 0 && text[0] == '{' {
 			budget -= len(text)
 		}
 		if damage == "" {

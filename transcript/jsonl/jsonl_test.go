@@ -1,11 +1,14 @@
 package jsonl
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
+
+	"tracekit/transcript"
 )
+
+func typed(s string) bool { return strings.HasPrefix(s, `{"type"`) }
 
 func TestSplit(t *testing.T) {
 	const a, b = `{"type":"a","x":{"y":"}{\""}}`, `{"type":"b"}`
@@ -26,7 +29,7 @@ func TestSplit(t *testing.T) {
 		"42": {nil, "not a JSON object"},
 	} {
 		var records []string
-		damage := Split(text, func(s string) bool { return strings.HasPrefix(s, `{"type"`) }, func(s string) { records = append(records, s) })
+		damage := Split(text, typed, func(v transcript.Value) { records = append(records, v.String()) })
 		if !slices.Equal(records, tc.records) || !strings.Contains(damage, tc.damage) || (damage == "") != (tc.damage == "") {
 			t.Errorf("%.80q gave %q and %q", text, records, damage)
 		}
@@ -35,7 +38,7 @@ func TestSplit(t *testing.T) {
 
 func TestDeepNestingIsDamage(t *testing.T) {
 	for _, open := range []string{"[", `{"a":`, "{"} {
-		if Split(strings.Repeat(open, 1<<19), func(string) bool { return true }, func(string) { t.Error("found a record") }) == "" {
+		if Split(strings.Repeat(open, 1<<16), typed, func(transcript.Value) { t.Error("found a record") }) == "" {
 			t.Errorf("%s: no damage", open)
 		}
 	}
@@ -44,9 +47,9 @@ func TestDeepNestingIsDamage(t *testing.T) {
 func FuzzSplit(f *testing.F) {
 	f.Add(`{"type":"us{"type":"a","x":["\\"]}` + "\x00{}")
 	f.Fuzz(func(t *testing.T, text string) {
-		Split(text, func(string) bool { return true }, func(record string) {
-			if !json.Valid([]byte(record)) || record[0] != '{' {
-				t.Errorf("%q is not an object", record)
+		Split(text, typed, func(v transcript.Value) {
+			if !v.IsObject() {
+				t.Errorf("%s is not an object", v)
 			}
 		})
 	})

@@ -15,8 +15,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"tracekit/transcript"
 	"tracekit/transcript/internal/field"
 	"tracekit/transcript/jsonl"
@@ -60,13 +58,12 @@ func Calls(message string, layout transcript.Layout) []transcript.Call {
 			calls = append(calls, *e.Call)
 		}
 	}}, layout)
-	jsonl.Split(message, detect, p.Parse)
+	jsonl.Split(message, func(s string) bool { return detect(transcript.Parse(s)) }, p.Parse)
 	return calls
 }
 
-func detect(record string) bool {
-	r := gjson.Parse(record)
-	return field.First(r, "role", "tool_calls", "message.role", "messages.0.role", "choices.0.message", "output.0.type",
+func detect(r transcript.Value) bool {
+	return r.First("role", "tool_calls", "message.role", "messages.0.role", "choices.0.message", "output.0.type",
 		"request.messages", "response.choices").Exists() || r.Get("call_id").Exists() && r.Get("type").Exists()
 }
 
@@ -85,54 +82,52 @@ func newParser(log *transcript.Log, layout transcript.Layout) *parser {
 	return &parser{log: log, tools: layout.Tools, latest: map[string]string{}}
 }
 
-func (p *parser) Parse(line string) {
-	r := gjson.Parse(line)
-	p.log.Time = field.Time(field.First(r, "timestamp", "time", "ts", "created_at", "created"))
-	field.Keep(&p.log.Session, field.First(r, "session_id", "sessionId").Str)
-	field.Keep(&p.log.Cwd, r.Get("cwd").Str)
+func (p *parser) Parse(r transcript.Value) {
+	p.log.Time = field.Time(r.First("timestamp", "time", "ts", "created_at", "created"))
+	field.Keep(&p.log.Session, r.First("session_id", "sessionId").Str())
+	field.Keep(&p.log.Cwd, r.Get("cwd").Str())
 	p.message(r, false, 4)
 }
 
 // message reads a message and those inside it. History is the earlier messages
 // that a request repeats.
-func (p *parser) message(m gjson.Result, history bool, depth int) {
+func (p *parser) message(m transcript.Value, history bool, depth int) {
 	if depth == 0 || !m.IsObject() {
 		return
 	}
-	role := m.Get("role").Str
-	switch kind := m.Get("type").Str; {
+	role := m.Get("role").Str()
+	switch kind := m.Get("type").Str(); {
 	case kind == "tool_use":
-		p.claim(m.Get("id").Str, m.Get("name").Str, m.Get("input"), history)
+		p.claim(m.Get("id").Str(), m.Get("name").Str(), m.Get("input"), history)
 	case kind == "function_call":
-		p.claim(m.Get("call_id").Str, m.Get("name").Str, m.Get("arguments"), history)
+		p.claim(m.Get("call_id").Str(), m.Get("name").Str(), m.Get("arguments"), history)
 	case kind == "tool_result", kind == "function_call_output", role == "tool", role == "function":
-		id := field.First(m, "tool_use_id", "tool_call_id", "call_id", "name", "tool_name").Str
-		p.finish(id, field.First(m, "content", "output"), m.Get("is_error").Bool(), history)
+		id := m.First("tool_use_id", "tool_call_id", "call_id", "name", "tool_name").Str()
+		p.finish(id, m.First("content", "output"), m.Get("is_error").Bool(), history)
 	default:
-		m.ForEach(func(key, v gjson.Result) bool {
-			for _, e := range members(key.Str, v) {
-				if key.Str == "tool_calls" || key.Str == "function_call" {
-					f := field.First(e, "function", "@this")
-					p.claim(e.Get("id").Str, f.Get("name").Str, f.Get("arguments"), history)
+		for key, v := range m.Members() {
+			for _, e := range members(key, v) {
+				if key == "tool_calls" || key == "function_call" {
+					f := cmp.Or(e.Get("function"), e)
+					p.claim(e.Get("id").Str(), f.Get("name").Str(), f.Get("arguments"), history)
 				} else {
-					p.message(e, history || key.Str == "messages" || key.Str == "input", depth-1)
+					p.message(e, history || key == "messages" || key == "input", depth-1)
 				}
 			}
-			return true
-		})
+		}
 	}
 }
 
 // members returns the objects under a key that may hold calls or results.
-func members(key string, v gjson.Result) []gjson.Result {
+func members(key string, v transcript.Value) []transcript.Value {
 	switch key {
 	case "tool_calls", "function_call", "content", "message", "messages", "choices", "input", "output", "request", "response":
-		return slices.DeleteFunc(v.Array(), func(e gjson.Result) bool { return !e.IsObject() })
+		return slices.DeleteFunc(v.Array(), func(e transcript.Value) bool { return !e.IsObject() })
 	}
 	return nil
 }
 
-func (p *parser) claim(id, name string, args gjson.Result, history bool) {
+func (p *parser) claim(id, name string, args transcript.Value, history bool) {
 	c := p.call(name, field.Object(args))
 	key := cmp.Or(id, name)
 	previous, seen := p.latest[key]
@@ -146,7 +141,7 @@ func (p *parser) claim(id, name string, args gjson.Result, history bool) {
 	default:
 		c.ID = id
 	}
-	p.latest[strings.Clone(key)] = p.log.Claim(c)
+	p.latest[key] = p.log.Claim(c)
 }
 
 func (p *parser) tool(name string) transcript.Tool {
@@ -171,28 +166,28 @@ func usualTool(name string) transcript.Tool {
 }
 
 // argument returns the member that the layout names, or else the first usual one.
-func argument(args gjson.Result, name string, usual ...string) gjson.Result {
+func argument(args transcript.Value, name string, usual ...string) transcript.Value {
 	if name != "" {
 		return args.Get(name)
 	}
-	return field.First(args, usual...)
+	return args.First(usual...)
 }
 
-func (p *parser) call(name string, args gjson.Result) transcript.Call {
+func (p *parser) call(name string, args transcript.Value) transcript.Call {
 	tool := p.tool(name)
 	c := transcript.Call{Tool: name, Kind: cmp.Or(tool.Kind, transcript.Passive)}
-	c.Cwd = cmp.Or(field.Abs(p.log.Cwd, argument(args, tool.Cwd).Str), p.log.Cwd)
+	c.Cwd = cmp.Or(field.Abs(p.log.Cwd, argument(args, tool.Cwd).Str()), p.log.Cwd)
 	switch c.Kind {
 	case transcript.Shell, transcript.Stdin:
 		if command := argument(args, tool.Command, "command", "cmd"); command.IsArray() {
 			c.Argv = field.Strings(command)
 		} else {
-			c.Command = command.Str
+			c.Command = command.Str()
 		}
 	case transcript.File:
 		for _, name := range field.Strings(argument(args, tool.Path, "path", "file_path")) {
 			c.Changes = append(c.Changes, transcript.Change{
-				Path: field.Abs(c.Cwd, name), To: field.Abs(c.Cwd, argument(args, tool.To).Str), Removed: tool.Removes,
+				Path: field.Abs(c.Cwd, name), To: field.Abs(c.Cwd, argument(args, tool.To).Str()), Removed: tool.Removes,
 			})
 		}
 	default:
@@ -201,7 +196,7 @@ func (p *parser) call(name string, args gjson.Result) transcript.Call {
 	return c
 }
 
-func (p *parser) finish(key string, content gjson.Result, failed, history bool) {
+func (p *parser) finish(key string, content transcript.Value, failed, history bool) {
 	id := cmp.Or(p.latest[key], key)
 	c := p.log.Call(id)
 	if history && p.log.Knows(id) && (c == nil || c.Final()) {
@@ -209,23 +204,23 @@ func (p *parser) finish(key string, content gjson.Result, failed, history bool) 
 	}
 	res := transcript.Result{Outcome: transcript.Ran, Output: field.Text(content)}
 	if !content.IsObject() {
-		content = gjson.Result{}
+		content = transcript.Value{}
 		if strings.HasPrefix(res.Output, "{") {
-			content = gjson.Parse(res.Output)
+			content = transcript.Parse(res.Output)
 		}
 	}
 	shell := c != nil && c.Kind == transcript.Shell
-	var exit gjson.Result
+	var exit transcript.Value
 	if shell {
 		exit = argument(content, p.tool(c.Tool).Exit, "exit_code", "returncode", "exitCode")
 	}
 	problem := content.Get("error")
 	switch {
-	case exit.Type == gjson.Number && exit.Num >= 0:
-		res.Outcome, res.Exit = transcript.Exited, int(exit.Int())
-	case failed, exit.Type == gjson.Number:
+	case exit.IsNumber() && exit.Num() >= 0:
+		res.Outcome, res.Exit = transcript.Exited, exit.Int()
+	case failed, exit.IsNumber():
 		res.Outcome = transcript.Failed
-	case problem.Str != "", problem.IsObject(), field.HasAnyPrefix(res.Output, "Error", "error", "ERROR"):
+	case problem.Str() != "", problem.IsObject(), field.HasAnyPrefix(res.Output, "Error", "error", "ERROR"):
 		// These APIs have no flag for an error, and a command may print the same.
 		res.Outcome = transcript.Interrupted
 	case c != nil && !shell:

@@ -12,7 +12,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tidwall/gjson"
 	_ "modernc.org/sqlite" // the driver
 	"modernc.org/sqlite/vfs"
 
@@ -44,9 +43,10 @@ var ErrBusy = errors.New("the database keeps changing while it is read")
 // A Database reads the parts in opencode's database as they are added and
 // updated. It reads the tables part and session, and no other.
 type Database struct {
-	parser *parser
-	snap   snapshot
-	since  time.Time
+	parser  *parser
+	decoder transcript.Decoder
+	snap    snapshot
+	since   time.Time
 	// first is the row before the first one read, or -1 until that is known.
 	first int64
 	last  row
@@ -120,8 +120,8 @@ func (d *Database) missing(gone map[string]string, remain map[string]bool) {
 
 // take reads one row, and reports whether it ends a step.
 func (d *Database) take(r row) (endsStep bool) {
-	part := gjson.Parse(r.data)
-	kind := part.Get("type").Str
+	part, _ := d.decoder.Decode(r.data)
+	kind := part.Get("type").Str()
 	// Parts' ids ascend, whereas row numbers are used again after a removal.
 	if fresh := r.rowid > d.last.rowid || r.id > d.last.id; fresh {
 		d.last = row{rowid: r.rowid, id: max(r.id, d.last.id)}

@@ -11,8 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"tracekit/transcript"
 	"tracekit/transcript/internal/field"
 )
@@ -26,8 +24,8 @@ func Format() *transcript.Format {
 		HomeConfig:    []string{".config/opencode/{config.json,opencode.json,opencode.jsonc}", ".opencode/opencode.json{,c}"},
 		ProjectConfig: []string{"{,.opencode/}opencode.json{,c}"},
 		SystemConfig:  []string{"/etc/opencode/opencode.json{,c}"},
-		Detect: func(record string) bool {
-			return gjson.Get(record, "aggregate_id").Exists() && gjson.Get(record, "data").Exists()
+		Detect: func(record transcript.Value) bool {
+			return record.Get("aggregate_id").Exists() && record.Get("data").Exists()
 		},
 		New: func(log *transcript.Log) transcript.Parser { return newParser(log) },
 	}
@@ -50,15 +48,15 @@ func newParser(log *transcript.Log) *parser {
 	return &parser{log, map[string]session{}, map[string]string{}, map[string]bool{}, map[string]bool{}}
 }
 
-func (p *parser) Parse(line string) {
-	data := field.Object(gjson.Get(line, "data"))
-	switch kind := gjson.Get(line, "type").Str; {
+func (p *parser) Parse(event transcript.Value) {
+	data := field.Object(event.Get("data"))
+	switch kind := event.Get("type").Str(); {
 	case field.HasAnyPrefix(kind, "session.created", "session.updated"):
 		info := data.Get("info")
-		p.sessions[strings.Clone(info.Get("id").Str)] = session{strings.Clone(info.Get("parentID").Str), strings.Clone(info.Get("directory").Str)}
+		p.sessions[info.Get("id").Str()] = session{info.Get("parentID").Str(), info.Get("directory").Str()}
 	case strings.HasPrefix(kind, "message.part.updated"):
 		part := data.Get("part")
-		p.part(part.Get("id").Str, part.Get("sessionID").Str, field.Time(data.Get("time")), part)
+		p.part(part.Get("id").Str(), part.Get("sessionID").Str(), field.Time(data.Get("time")), part)
 	}
 }
 
@@ -66,46 +64,46 @@ func (p *parser) Parse(line string) {
 const maxNesting = 32
 
 // part reads one part, and reports whether it is a call that has yet to end.
-func (p *parser) part(id, sessionID string, created time.Time, part gjson.Result) (open bool) {
+func (p *parser) part(id, sessionID string, created time.Time, part transcript.Value) (open bool) {
 	top := sessionID
 	for n := 0; p.sessions[top].parent != "" && n < maxNesting; n++ {
 		top = p.sessions[top].parent
 	}
 	field.Keep(&p.log.Session, top)
 	p.log.Cwd, p.log.Time = p.sessions[sessionID].dir, created
-	switch part.Get("type").Str {
+	switch part.Get("type").Str() {
 	case "tool":
 		return p.tool(id, sessionID, part)
 	case "text":
-		if part.Get("synthetic").Bool() && part.Get("text").Str == "The following tool was executed by the user" {
-			p.typing[strings.Clone(sessionID)] = true
+		if part.Get("synthetic").Bool() && part.Get("text").Str() == "The following tool was executed by the user" {
+			p.typing[sessionID] = true
 		}
 	case "step-finish":
-		if part.Get("reason").Str == "stop" && top == sessionID {
+		if part.Get("reason").Str() == "stop" && top == sessionID {
 			p.log.EndTurn()
 		}
 	}
 	return false
 }
 
-func (p *parser) tool(part, sessionID string, use gjson.Result) (open bool) {
+func (p *parser) tool(part, sessionID string, use transcript.Value) (open bool) {
 	state := use.Get("state")
-	if state.Get("status").Str == "pending" { // its arguments have not come
+	if state.Get("status").Str() == "pending" { // its arguments have not come
 		return true
 	}
-	c := call(use.Get("tool").Str, state.Get("input"), p.log.Cwd)
+	c := call(use.Get("tool").Str(), state.Get("input"), p.log.Cwd)
 	res := result(c.Kind, state)
-	origin := use.Get("callID").Str + " " + state.Get("time.start").Raw + " " + state.Get("time.end").Raw
+	origin := use.Get("callID").Str() + " " + state.Get("time.start").String() + " " + state.Get("time.end").String()
 	id, known := p.ids[part]
 	if !known && !p.originals[origin] {
 		// Some providers number their calls anew in each reply.
-		if id = strings.Clone(use.Get("callID").Str); id == "" || p.log.Knows(id) {
+		if id = use.Get("callID").Str(); id == "" || p.log.Knows(id) {
 			id = fmt.Sprintf("%s#%s", id, part)
 		}
 		c.Typed = p.typing[sessionID]
 		delete(p.typing, sessionID)
 	}
-	if p.ids[strings.Clone(part)] = id; id == "" {
+	if p.ids[part] = id; id == "" {
 		return false
 	}
 	if start := field.Time(state.Get("time.start")); !start.IsZero() {
@@ -125,17 +123,17 @@ func (p *parser) tool(part, sessionID string, use gjson.Result) (open bool) {
 	return false
 }
 
-func call(tool string, input gjson.Result, cwd string) transcript.Call {
+func call(tool string, input transcript.Value, cwd string) transcript.Call {
 	c := transcript.Call{Tool: tool, Kind: transcript.Passive}
 	switch tool {
 	case "bash", "shell":
-		c.Kind, c.Command, c.Cwd = transcript.Shell, input.Get("command").Str, field.Abs(cwd, input.Get("workdir").Str)
+		c.Kind, c.Command, c.Cwd = transcript.Shell, input.Get("command").Str(), field.Abs(cwd, input.Get("workdir").Str())
 		return c
 	case "write", "edit", "multiedit":
-		c.Kind, c.Changes = transcript.File, field.Changed(cwd, field.First(input, "filePath", "path").Str)
+		c.Kind, c.Changes = transcript.File, field.Changed(cwd, input.First("filePath", "path").Str())
 		return c
 	case "apply_patch", "patch":
-		c.Kind, c.Changes = transcript.File, field.Patch(cwd, input.Get("patchText").Str)
+		c.Kind, c.Changes = transcript.File, field.Patch(cwd, input.Get("patchText").Str())
 		return c
 	case "webfetch", "websearch", "codesearch":
 		c.Kind = transcript.Network
@@ -149,18 +147,18 @@ func call(tool string, input gjson.Result, cwd string) transcript.Call {
 	return c
 }
 
-func result(kind transcript.Kind, state gjson.Result) transcript.Result {
+func result(kind transcript.Kind, state transcript.Value) transcript.Result {
 	res := transcript.Result{Outcome: transcript.Open}
-	switch state.Get("status").Str {
+	switch state.Get("status").Str() {
 	case "completed":
-		res.Outcome, res.Output = transcript.Succeeded, state.Get("output").Str
-		if exit := state.Get("metadata.exit"); kind == transcript.Shell && exit.Type == gjson.Number {
-			res.Outcome, res.Exit = transcript.Exited, int(exit.Int())
+		res.Outcome, res.Output = transcript.Succeeded, state.Get("output").Str()
+		if exit := state.Get("metadata.exit"); kind == transcript.Shell && exit.IsNumber() {
+			res.Outcome, res.Exit = transcript.Exited, exit.Int()
 		} else if kind == transcript.Shell { // killed, or typed by the person
 			res.Outcome = transcript.Ran
 		}
 	case "error":
-		switch res.Output = state.Get("error").Str; {
+		switch res.Output = state.Get("error").Str(); {
 		case field.HasAnyPrefix(strings.TrimPrefix(res.Output, "Error: "), "The user has specified a rule", "The user rejected permission"):
 			res.Outcome = transcript.Denied
 		case field.HasAnyPrefix(res.Output, "Tool execution aborted", "Cancelled"):

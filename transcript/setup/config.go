@@ -13,30 +13,26 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/js"
-	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
 
 	"tracekit/transcript"
 	"tracekit/transcript/internal/field"
-	"tracekit/transcript/jsonl"
 )
 
 // Config reads an agent's settings. The agents name their hooks and servers
 // alike, so one reader serves them all. The name's extension gives the syntax:
 // TOML, YAML front matter in Markdown, or else JSON with optional comments.
 func Config(name string, data []byte) (*transcript.Setup, error) {
-	text, err := toJSON(path.Ext(name), bytes.TrimPrefix(data, []byte("\ufeff")))
+	doc, err := decode(path.Ext(name), bytes.TrimPrefix(data, []byte("\ufeff")))
 	if err != nil {
 		return nil, err
 	}
 	c := config{root: pluginRoot(name)}
-	doc := gjson.Parse(text)
 	c.settings(doc)
 	c.Rewrites = slices.ContainsFunc(doc.Get("hooks.PreToolUse").Array(), seesCommands)
-	doc.Get("projects").ForEach(func(_, project gjson.Result) bool {
+	for _, project := range doc.Get("projects").Members() {
 		c.servers(project.Get("mcpServers"))
-		return true
-	})
+	}
 	switch path.Base(name) {
 	case ".mcp.json": // a plugin's may list its servers at the top
 		if !doc.Get("mcpServers").Exists() {
@@ -50,11 +46,11 @@ func Config(name string, data []byte) (*transcript.Setup, error) {
 
 // seesCommands reports whether a group of hooks applies to the shell tool. Our
 // own hook does not count, since it never rewrites one.
-func seesCommands(group gjson.Result) bool {
-	matcher := group.Get("matcher").Str
+func seesCommands(group transcript.Value) bool {
+	matcher := group.Get("matcher").Str()
 	return (matcher == "" || strings.ContainsAny(matcher, "*+") || strings.Contains(matcher, "Bash")) &&
-		slices.ContainsFunc(group.Get("hooks").Array(), func(hook gjson.Result) bool {
-			return !strings.Contains(hook.Get("command").Str, "tracekit hook")
+		slices.ContainsFunc(group.Get("hooks").Array(), func(hook transcript.Value) bool {
+			return !strings.Contains(hook.Get("command").Str(), "tracekit hook")
 		})
 }
 
@@ -66,59 +62,56 @@ type config struct {
 	root string
 }
 
-func (c *config) settings(doc gjson.Result) {
-	doc.ForEach(func(key, v gjson.Result) bool {
-		switch key.Str {
+func (c *config) settings(doc transcript.Value) {
+	for key, v := range doc.Members() {
+		switch key {
 		case "hooks", "statusLine", "subagentStatusLine", "fileSuggestion":
 			c.commands(v, false, maxDepth)
 		case "formatter", "lsp", "lspServers", "model_providers":
 			c.commands(v, true, maxDepth)
 		case "apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh", "otelHeadersHelper":
-			c.hook(v.Str)
+			c.hook(v.Str())
 		case "tools":
-			c.hook(v.Get("discoveryCommand").Str)
-			c.hook(v.Get("callCommand").Str)
+			c.hook(v.Get("discoveryCommand").Str())
+			c.hook(v.Get("callCommand").Str())
 		case "notify":
 			c.helper(field.Strings(v))
 		case "mcpServers", "mcp_servers", "mcp":
 			c.servers(v)
 		}
-		return true
-	})
+	}
 }
 
 // commands collects every "command" beneath v. One with arguments of its own is
 // run without a shell, as are all if direct is set.
-func (c *config) commands(v gjson.Result, direct bool, depth int) {
-	if v.Type != gjson.JSON || depth == 0 {
+func (c *config) commands(v transcript.Value, direct bool, depth int) {
+	if depth == 0 {
 		return
 	}
 	switch command := v.Get("command"); {
-	case command.IsArray(), command.Str != "" && (direct || v.Get("args").IsArray()):
+	case command.IsArray(), command.Str() != "" && (direct || v.Get("args").IsArray()):
 		c.helper(argv(v))
-	case command.Str != "":
-		c.hook(command.Str)
+	case command.Str() != "":
+		c.hook(command.Str())
 	default:
-		v.ForEach(func(_, member gjson.Result) bool {
+		for _, member := range v.Members() {
 			c.commands(member, direct, depth-1)
-			return true
-		})
+		}
 	}
 }
 
-func (c *config) servers(v gjson.Result) {
-	v.ForEach(func(name, server gjson.Result) bool {
+func (c *config) servers(v transcript.Value) {
+	for name, server := range v.Members() {
 		if v.IsArray() && server.IsObject() { // front matter lists one-member maps
 			c.servers(server)
-		} else if field.First(server, "command", "url", "httpUrl").Exists() {
-			c.Servers = append(c.Servers, transcript.Server{Name: strings.Clone(name.Str), Argv: c.expandAll(argv(server))})
-			c.hook(server.Get("headersHelper").Str)
+		} else if server.First("command", "url", "httpUrl").Exists() {
+			c.Servers = append(c.Servers, transcript.Server{Name: name, Argv: c.expandAll(argv(server))})
+			c.hook(server.Get("headersHelper").Str())
 		}
-		return true
-	})
+	}
 }
 
-func argv(v gjson.Result) []string {
+func argv(v transcript.Value) []string {
 	return append(field.Strings(v.Get("command")), field.Strings(v.Get("args"))...)
 }
 
@@ -127,7 +120,7 @@ func argv(v gjson.Result) []string {
 func (c *config) hook(command string) {
 	for _, form := range []string{command, c.expand(command)} {
 		if form != "" && !slices.Contains(c.Hooks[max(0, len(c.Hooks)-64):], form) {
-			c.Hooks = append(c.Hooks, strings.Clone(form))
+			c.Hooks = append(c.Hooks, form)
 		}
 	}
 }
@@ -147,7 +140,7 @@ func (c *config) expand(s string) string {
 
 func (c *config) expandAll(argv []string) []string {
 	for i := range argv {
-		argv[i] = strings.Clone(c.expand(argv[i]))
+		argv[i] = c.expand(argv[i])
 	}
 	return argv
 }
@@ -161,32 +154,32 @@ func pluginRoot(name string) string {
 	return dir
 }
 
-// toJSON converts a file to JSON. Its errors never quote the file, which may
+// decode parses a file as JSON, or converts it. Its errors never quote the file, which may
 // hold secrets.
-func toJSON(ext string, data []byte) (string, error) {
+func decode(ext string, data []byte) (none transcript.Value, _ error) {
 	var doc any
 	switch ext {
 	case ".toml":
 		if toml.Unmarshal(data, &doc) != nil {
-			return "", errors.New("not valid TOML")
+			return none, errors.New("not valid TOML")
 		}
 	case ".md":
 		front, ok := bytes.CutPrefix(data, []byte("---"))
 		front, _, _ = bytes.Cut(front, []byte("\n---"))
 		if !ok || yaml.Unmarshal(front, &doc) != nil {
-			return "{}", nil
+			return none, nil
 		}
 	default:
-		if text := string(data); jsonl.Valid(text) {
-			return text, nil
+		if v := transcript.Parse(string(data)); v.Exists() {
+			return v, nil
 		}
-		if text := withoutComments(data); jsonl.Valid(text) {
-			return text, nil
+		if v := transcript.Parse(withoutComments(data)); v.Exists() {
+			return v, nil
 		}
-		return "", errors.New("not valid JSON")
+		return none, errors.New("not valid JSON")
 	}
 	text, err := json.Marshal(doc)
-	return string(text), err
+	return transcript.Parse(string(text)), err
 }
 
 // withoutComments drops the comments and trailing commas of JSONC.

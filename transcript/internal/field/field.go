@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"tracekit/transcript"
 )
 
@@ -21,50 +19,50 @@ const (
 
 // Time reads an RFC 3339 time, one with no zone (taken as local), or a count of
 // seconds or milliseconds since 1970. Anything else is the zero time.
-func Time(v gjson.Result) time.Time {
+func Time(v transcript.Value) time.Time {
 	switch {
-	case v.Type == gjson.String:
-		s := strings.Replace(v.Str, " ", "T", 1)
+	case v.IsString():
+		s := strings.Replace(v.Str(), " ", "T", 1)
 		t, err := time.Parse(time.RFC3339, s)
 		if err != nil {
 			t, _ = time.ParseInLocation("2006-01-02T15:04:05", s, time.Local)
 		}
 		return t
-	case v.Num <= 0 || v.Num > 1e14:
+	case v.Num() <= 0 || v.Num() > 1e14:
 		return time.Time{}
-	case v.Num > 1e11:
-		return time.UnixMilli(int64(v.Num)).UTC()
+	case v.Num() > 1e11:
+		return time.UnixMilli(int64(v.Num())).UTC()
 	}
-	return time.UnixMicro(int64(math.Round(v.Num * 1e6))).UTC()
+	return time.UnixMicro(int64(math.Round(v.Num() * 1e6))).UTC()
 }
 
 // Text returns a string, or the joined text of one or more content blocks.
-func Text(v gjson.Result) string {
+func Text(v transcript.Value) string {
 	switch {
 	case v.IsObject():
-		return v.Get("text").Str
+		return v.Get("text").Str()
 	case v.IsArray():
 		var parts []string
 		for _, block := range v.Array() {
-			if s := block.Str + block.Get("text").Str; s != "" {
+			if s := block.Str() + block.Get("text").Str(); s != "" {
 				parts = append(parts, s)
 			}
 		}
 		return strings.Join(parts, "\n")
 	}
-	return v.Str
+	return v.Str()
 }
 
 // Object returns v, or the JSON that v holds as a string.
-func Object(v gjson.Result) gjson.Result {
-	if v.Type == gjson.String {
-		return gjson.Parse(v.Str)
+func Object(v transcript.Value) transcript.Value {
+	if v.IsString() {
+		return transcript.Parse(v.Str())
 	}
 	return v
 }
 
 // Strings returns the elements of an array, or a lone string as one element.
-func Strings(v gjson.Result) []string {
+func Strings(v transcript.Value) []string {
 	var list []string
 	for _, e := range v.Array() {
 		list = append(list, e.String())
@@ -72,20 +70,10 @@ func Strings(v gjson.Result) []string {
 	return list
 }
 
-// First returns the first of the named members that v has.
-func First(v gjson.Result, names ...string) gjson.Result {
-	for _, name := range names {
-		if m := v.Get(name); m.Type != gjson.Null {
-			return m
-		}
-	}
-	return gjson.Result{}
-}
-
-// Keep sets *dst to s unless s is empty. It copies s out of its record.
+// Keep sets *dst to s unless s is empty.
 func Keep(dst *string, s string) {
-	if s != "" && s != *dst {
-		*dst = strings.Clone(s)
+	if s != "" {
+		*dst = s
 	}
 }
 
@@ -110,19 +98,16 @@ func Changed(cwd, name string) []transcript.Change {
 
 // Args returns a tool's short, one-line string arguments, without those that
 // hold prose or a file's body.
-func Args(input gjson.Result) []string { return appendArgs(nil, input, 3) }
+func Args(input transcript.Value) []string { return appendArgs(nil, input, 3) }
 
-func appendArgs(args []string, v gjson.Result, depth int) []string {
-	if v.Type == gjson.String && v.Str != "" && len(v.Str) <= maxArgLen && !strings.Contains(v.Str, "\n") {
-		return append(args, v.Str)
+func appendArgs(args []string, v transcript.Value, depth int) []string {
+	if s := v.Str(); s != "" && len(s) <= maxArgLen && !strings.Contains(s, "\n") {
+		return append(args, s)
 	}
-	if v.Type == gjson.JSON && depth > 0 {
-		v.ForEach(func(key, member gjson.Result) bool {
-			if !prose(key.Str) {
-				args = appendArgs(args, member, depth-1)
-			}
-			return len(args) < maxArgs
-		})
+	for name, member := range v.Members() {
+		if depth > 0 && len(args) < maxArgs && !prose(name) {
+			args = appendArgs(args, member, depth-1)
+		}
 	}
 	return args
 }

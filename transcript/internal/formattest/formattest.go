@@ -29,7 +29,7 @@ func Read(format *transcript.Format, path string, lines ...string) *Story {
 	parser := format.New(log)
 	for line := range strings.Lines(strings.Join(lines, "\n")) {
 		log.Line++
-		if cause := jsonl.Split(line, format.Detect, parser.Parse); cause != "" {
+		if cause := jsonl.Split(line, func(s string) bool { return format.Detect(transcript.Parse(s)) }, parser.Parse); cause != "" {
 			log.Damage(cause)
 		}
 	}
