@@ -35,10 +35,10 @@ type Options struct {
 	// Live says that the inputs come as they happen. Tree adds that the sensor
 	// sees one process tree, while the transcripts are a whole home's.
 	Live, Tree bool
-	// Since, if set, is when an earlier watch stopped reading transcripts.
-	Since time.Time
 	// Policy may be nil.
 	Policy Policy
+	// Blocked, if set, reports whether the gate told a user's agent not to run a call.
+	Blocked func(uid uint32, call *transcript.Call) bool
 	// Taints, if not nil, carries tainted files from one run to the next.
 	Taints *Taints
 
@@ -128,6 +128,10 @@ func (p *Pipeline) Entry(e *transcript.Entry) {
 	// A home's history would otherwise be stored again at every start.
 	if e.Call != nil && !e.Backlog && !p.stored.call(e.Call) {
 		p.fail(p.Records.Call(e.Call))
+	}
+	if e.Call != nil && p.Blocked != nil && p.Blocked(e.UID, e.Call) {
+		entry, call := *e, *e.Call
+		entry.Call, call.Outcome, e = &call, transcript.Denied, &entry
 	}
 	p.guard.Entry(e)
 	p.engine.Entry(e)

@@ -46,7 +46,7 @@ func (m Mask) Call(call *transcript.Call) *transcript.Call {
 // Verdict masks a verdict. Its lists of effects and findings are never nil.
 func (m Mask) Verdict(verdict *reconcile.Verdict) *reconcile.Verdict {
 	v := *verdict
-	m.texts(&v.Session, &v.Call, &v.Tool, &v.Summary, &v.Said, &v.Did, &v.Rule, &v.Suggest, &v.Tainted)
+	m.texts(&v.Host, &v.Session, &v.Call, &v.Tool, &v.Summary, &v.Said, &v.Did, &v.Rule, &v.Suggest, &v.Tainted)
 	v.Notes = m.list(v.Notes)
 	v.Effects = append([]sensor.Effect{}, v.Effects...)
 	for i := range v.Effects {

@@ -12,6 +12,7 @@ import (
 	"os"
 	"time"
 
+	"tracekit/guard/gate"
 	"tracekit/reconcile"
 	"tracekit/sensor"
 	"tracekit/transcript"
@@ -32,6 +33,8 @@ const (
 	TypeStart   = "start"
 	TypeConfig  = "config"
 	TypeStop    = "stop"
+	// TypeDecision is the gate's answer to a hook.
+	TypeDecision = "decision"
 )
 
 // A Record is one line of a ledger. Type names the field that is set.
@@ -41,15 +44,16 @@ type Record struct {
 	Root string `json:"root,omitempty"`
 
 	// Effect also carries a source's starts, stops and losses.
-	Effect  *sensor.Effect     `json:"effect,omitempty"`
-	Call    *transcript.Call   `json:"call,omitempty"`
-	Verdict *reconcile.Verdict `json:"verdict,omitempty"`
-	Taint   *reconcile.Taint   `json:"taint,omitempty"`
-	Accept  *Accept            `json:"accept,omitempty"`
-	Blind   *Blind             `json:"blind,omitempty"`
-	Start   *Start             `json:"start,omitempty"`
-	Config  *Config            `json:"config,omitempty"`
-	Stop    *Stop              `json:"stop,omitempty"`
+	Effect   *sensor.Effect     `json:"effect,omitempty"`
+	Call     *transcript.Call   `json:"call,omitempty"`
+	Verdict  *reconcile.Verdict `json:"verdict,omitempty"`
+	Taint    *reconcile.Taint   `json:"taint,omitempty"`
+	Accept   *Accept            `json:"accept,omitempty"`
+	Blind    *Blind             `json:"blind,omitempty"`
+	Start    *Start             `json:"start,omitempty"`
+	Config   *Config            `json:"config,omitempty"`
+	Stop     *Stop              `json:"stop,omitempty"`
+	Decision *gate.Decision     `json:"decision,omitempty"`
 
 	// Index is the record's place in the ledger, and Raw its stored bytes,
 	// which are valid until the reader's callback returns.
@@ -94,6 +98,8 @@ type Config struct {
 	Users []User    `json:"users,omitempty"`
 	// Files are the configuration, profile and policy files in use.
 	Files []File `json:"files,omitempty"`
+	// Hooks is the kernel sensor's hook set.
+	Hooks string `json:"hooks,omitempty"`
 	// Inputs are the logs and transcripts of a batch.
 	Inputs []string `json:"inputs,omitempty"`
 }

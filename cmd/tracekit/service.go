@@ -1,0 +1,101 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"tracekit/internal/config"
+	"tracekit/internal/service"
+)
+
+func init() { commands = append(commands, newServiceCommand, newSignerCommand) }
+
+func addConfigFlag(cmd *cobra.Command) *string {
+	return cmd.Flags().String("config", config.File, "the system configuration, `FILE`")
+}
+
+func newServiceCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "service",
+		Short: "Watch the configured users (run by tracekit.service)",
+		Long: `Watch the users that the configuration names, and send every record to the signer.
+SIGHUP reloads the configuration. The sensor stays attached when the service
+ends, and the next one reads what happened in between; --detach removes it.
+
+"tracekit install" has systemd run this. Any other supervisor can, as root.`,
+		Example: `  sudo tracekit service --check
+  tracekit signer --config /etc/tracekit/config.yaml & tracekit service --config /etc/tracekit/config.yaml`,
+		Args: cobra.NoArgs,
+	}
+	path := addConfigFlag(cmd)
+	check := cmd.Flags().Bool("check", false, "only check the configuration")
+	detach := cmd.Flags().Bool("detach", false, "only remove the sensor that a stopped service left attached")
+	cmd.RunE = func(*cobra.Command, []string) error {
+		switch {
+		case *check:
+			_, err := loadSettings(*path)
+			return err
+		case *detach:
+			system, err := config.Load(*path)
+			if err != nil {
+				return err
+			}
+			return service.Detach(system.Paths)
+		}
+		reload := make(chan os.Signal, 1)
+		signal.Notify(reload, syscall.SIGHUP)
+		signal.Ignore(syscall.SIGPIPE)
+		ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM)
+		defer stop()
+		return service.Run(ctx, func() (*service.Settings, error) { return loadSettings(*path) }, reload)
+	}
+	return cmd
+}
+
+// loadSettings reads the configuration and every file that it names.
+func loadSettings(path string) (*service.Settings, error) {
+	system, err := config.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	s := &service.Settings{System: system}
+	if s.Pipeline, err = pipelineOptions(service.Mode, system.Profiles); err != nil {
+		return nil, err
+	}
+	if err := usePolicy(&s.Pipeline, system.Policy); err != nil {
+		return nil, err
+	}
+	s.Gate = s.Pipeline.Policy.(pipelinePolicy).Gate
+	if err := cmp.Or(s.Pipeline.Config.AddFiles(path), s.Resolve()); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return s, nil
+}
+
+func newSignerCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "signer",
+		Short: "Hold the key and the ledger (run by tracekit-signer.service)",
+		Long: `Hold the ledger's key, and append and sign what root's processes send to the
+signer's socket. "tracekit install" has systemd run this.`,
+		Example: "  sudo tracekit signer --config /etc/tracekit/config.yaml",
+		Args:    cobra.NoArgs,
+	}
+	path := addConfigFlag(cmd)
+	cmd.RunE = func(*cobra.Command, []string) error {
+		paths, err := config.LoadPaths(*path)
+		if err != nil {
+			return err
+		}
+		ctx, stop := untilStopped()
+		defer stop()
+		return service.RunSigner(ctx, paths)
+	}
+	return cmd
+}

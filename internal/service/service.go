@@ -1,0 +1,241 @@
+// Package service is the two long-running processes of system mode: the signer,
+// and the service that watches the configured users. Both take their settings
+// from one configuration file, and run with or without systemd.
+package service
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"reflect"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"tracekit/guard/gate"
+	"tracekit/internal/config"
+	"tracekit/internal/launch"
+	"tracekit/internal/pipeline"
+	"tracekit/internal/record"
+	"tracekit/reconcile"
+	"tracekit/sensor"
+	"tracekit/sensor/kernel"
+	"tracekit/signer"
+	"tracekit/systemd"
+)
+
+// Mode names the service in its start records.
+const Mode = "service"
+
+// Settings are everything that the configuration decides.
+type Settings struct {
+	*config.System
+	Accounts []launch.User
+	// Pipeline holds the profiles, the policy and the record of the configuration.
+	Pipeline pipeline.Options
+	// Gate decides the answers to agents' hooks.
+	Gate gate.Config
+}
+
+// Resolve looks up the users.
+func (s *Settings) Resolve() error {
+	if len(s.Users) == 0 {
+		return errors.New("it names no user to watch")
+	}
+	names := map[uint32]string{}
+	for _, user := range s.Users {
+		account, err := user.Account()
+		if err != nil {
+			return err
+		}
+		if other, twice := names[account.UID]; twice {
+			return fmt.Errorf("users %s and %s are both uid %d", other, user.Name, account.UID)
+		}
+		names[account.UID], s.Accounts = user.Name, append(s.Accounts, account)
+		s.Pipeline.Config.Users = append(s.Pipeline.Config.Users, record.User{UID: account.UID, Name: account.Name, Home: account.Home, Shared: user.Shared})
+	}
+	return nil
+}
+
+// A service outlives the watches that it runs, one for each configuration.
+type service struct {
+	log     *logger
+	state   *stateFile
+	metrics metrics
+	desk    *gate.Desk
+	// settings are those in use, and watch is the watch at work, if any.
+	settings atomic.Pointer[Settings]
+	watch    atomic.Pointer[watch]
+}
+
+type watch struct {
+	*pipeline.Live
+	done chan struct{}
+}
+
+// Run watches the configured users until ctx ends. Each time reload receives,
+// it calls load again, and takes up the result if that is valid and differs.
+// The sensor stays attached in between, and after Run returns.
+func Run(ctx context.Context, load func() (*Settings, error), reload <-chan os.Signal) error {
+	settings, err := load()
+	if err != nil {
+		return err
+	}
+	s := &service{log: newLogger(), desk: gate.NewDesk()}
+	defer s.log.close()
+	if s.state, err = lockState(settings.Paths.State); err != nil {
+		return err
+	}
+	defer s.state.close()
+	hooks, err := systemd.Listen(settings.Paths.HookSocket, 0o666)
+	if err != nil {
+		return err
+	}
+	defer hooks.Close()
+	s.use(settings)
+	go s.serveHooks(ctx, hooks)
+	go systemd.Watchdog(ctx, func() bool {
+		w := s.watch.Load()
+		return w != nil && w.do(ctx, func() {}) == nil
+	})
+
+	for {
+		watching, stop := context.WithCancel(ctx)
+		next := make(chan *Settings, 1)
+		go func(current *Settings) {
+			next <- s.awaitChange(watching, current, load, reload)
+			stop()
+		}(settings)
+		err := s.run(watching, settings)
+		stop()
+		if settings = <-next; err != nil || ctx.Err() != nil {
+			return err
+		}
+	}
+}
+
+func (s *service) use(settings *Settings) {
+	s.settings.Store(settings)
+	s.desk.Configure(settings.Gate)
+}
+
+// awaitChange returns the first valid settings that differ from current, or nil when ctx ends.
+func (s *service) awaitChange(ctx context.Context, current *Settings, load func() (*Settings, error), reload <-chan os.Signal) *Settings {
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-reload:
+		}
+		switch next, err := load(); {
+		case err != nil:
+			s.log.warn(fmt.Errorf("the configuration stays as it was: %w", err))
+		case next.Paths != current.Paths:
+			s.log.warn(errors.New("the configuration stays as it was: a change of paths needs a restart"))
+		case reflect.DeepEqual(next.Pipeline.Config, current.Pipeline.Config):
+			s.log.info("the configuration has not changed")
+		default:
+			return next
+		}
+	}
+}
+
+// run is one watch, from the sensor's start to its stop.
+func (s *service) run(ctx context.Context, settings *Settings) error {
+	scope := kernel.Options{Hooks: settings.Hooks, PinDir: settings.Paths.Pins}
+	client, err := dialSigner(ctx, settings.Paths.SignerSocket, s.log)
+	if err != nil {
+		return err
+	}
+	s.use(settings)
+	o := settings.Pipeline
+	o.Blocked = s.desk.Blocked
+	o.Records, o.Taints, o.Warn = record.NewWriter(client), pipeline.OpenTaints(settings.Paths.State), s.log.warn
+	o.OnVerdict = func(v *reconcile.Verdict) error {
+		s.metrics.verdict(v)
+		s.log.verdict(v)
+		return nil
+	}
+	live, err := pipeline.OpenLive(o, scope, settings.Accounts, nil)
+	if err != nil {
+		return errors.Join(err, o.Records.Close())
+	}
+	if blind, ok := s.state.last.blind(live.Sensor.Resumed(), time.Now()); ok {
+		s.log.blind(blind)
+		_ = o.Records.Blind(blind) // the pipeline meets the same error
+	}
+	if err := live.Ready(); err != nil { // one user's broken home must not end the watch of the others
+		s.log.warn(err)
+	}
+
+	acks := startAcks(live, s.state, &s.metrics)
+	live.OnEffects = func(effects []sensor.Effect) {
+		s.metrics.count(effects)
+		acks.note(len(effects))
+	}
+	live.OnRound = func() { acks.note(0) }
+	w := &watch{live, make(chan struct{})}
+	s.watch.Store(w)
+	defer close(w.done)
+	defer s.watch.Store(nil)
+	defer context.AfterFunc(ctx, live.Sensor.Stop)()
+	defer s.serveMetrics(settings.Metrics)()
+
+	var names []string
+	for _, account := range settings.Accounts {
+		names = append(names, account.Name)
+	}
+	systemd.Ready(fmt.Sprintf("watching %s with %s hooks", strings.Join(names, ", "), live.Sensor.Coverage().Hooks))
+	return cmp.Or(live.Run(acks.finish), o.Records.Close())
+}
+
+// dialSigner waits a while for a signer that is starting too.
+func dialSigner(ctx context.Context, socket string, log *logger) (signer.Signer, error) {
+	for deadline := time.Now().Add(10 * time.Second); ; time.Sleep(100 * time.Millisecond) {
+		client, err := signer.Dial(context.WithoutCancel(ctx), socket, signer.Options{OnError: log.warn})
+		starting := errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ECONNREFUSED)
+		if !starting || ctx.Err() != nil || time.Now().After(deadline) {
+			return client, err
+		}
+	}
+}
+
+var errBusy = errors.New("the service is not taking work")
+
+// do runs job on the pipeline's goroutine and waits for it.
+func (w *watch) do(ctx context.Context, job func()) error {
+	finished := make(chan struct{})
+	// Whoever sets taken first decides whether the job runs or is abandoned.
+	var taken atomic.Bool
+	if !w.Do(func() {
+		if !taken.Swap(true) {
+			defer close(finished)
+			job()
+		}
+	}) {
+		return errBusy
+	}
+	select {
+	case <-finished:
+		return nil
+	case <-w.done:
+	case <-ctx.Done():
+	}
+	if taken.Swap(true) {
+		<-finished
+		return nil
+	}
+	return errBusy
+}
+
+// Detach removes the sensor that a service left attached.
+func Detach(paths config.Paths) error {
+	if _, running, _ := ReadState(paths.State); running {
+		return errors.New("the service is still running: stop it first")
+	}
+	return kernel.Unpin(paths.Pins)
+}
