@@ -29,8 +29,6 @@ type agent struct {
 	touches []*touch
 	touched uint64
 	servers []*tree
-	// fed are its running commands that read what it types.
-	fed []*tree
 	// kept holds its latest change to each path that counts as housekeeping,
 	// since a file tool may write there too.
 	kept     recent[string, sensor.Effect]

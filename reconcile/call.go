@@ -69,6 +69,9 @@ func (e *Engine) called(u *user, entry *transcript.Entry) {
 		c = &call{user: u, log: e.logOf(u, entry), backlog: entry.Backlog}
 		e.begin(c, u.uid, nil, cmp.Or(entry.Call.Time, entry.Time, e.now), "call", key.agent, key.session, key.id)
 		u.calls[key] = c
+		if entry.Call.Kind == transcript.Stdin {
+			u.typing = keepLast(u.typing, c, maxWaiting)
+		}
 		if len(u.waiting) >= maxWaiting {
 			e.giveUp(u.waiting[0])
 		}
@@ -84,9 +87,6 @@ func (e *Engine) called(u *user, entry *transcript.Entry) {
 		return
 	}
 	e.schedule.wake(c)
-	if c.Kind == transcript.Stdin {
-		e.typeInto(c)
-	}
 	if c.answered() && e.outside(c) && (entry.Backlog || c.Ended.Before(e.now.Add(-batchSkew))) {
 		e.count(c)
 	}
@@ -252,22 +252,4 @@ func (e *Engine) judgeUnseen(c *call, owners []*agent) {
 		return
 	}
 	e.rule(c, r)
-}
-
-// typeInto hands typed text to the command that reads it.
-func (e *Engine) typeInto(c *call) {
-	var reader *tree
-	for _, a := range e.owners(c) {
-		for _, t := range a.fed {
-			if slices.Contains(t.shell.input, c) {
-				return
-			}
-			if !t.retired && (reader == nil || c.Target == "" || t.call != nil && t.call.ID == c.Target) {
-				reader = t
-			}
-		}
-	}
-	if reader != nil {
-		reader.shell.input = keepLast(reader.shell.input, c, maxWaiting)
-	}
 }

@@ -58,7 +58,7 @@ func (e *Engine) judgeCommand(t *tree, over bool) (ruling, bool) {
 		return r, true
 	}
 	if t.shell.interactive {
-		return e.judgeTyping(t), ended || e.longRunning(t)
+		return t.judgeTyping(), ended || e.longRunning(t)
 	}
 	r.reason, r.rule = Command, "a child of the agent ran exactly this command"
 	if reading != nil {
@@ -156,28 +156,4 @@ func (c *call) agrees(exit *sensor.Effect) bool {
 		return exit.Status != 0
 	}
 	return exit.Status == c.Exit
-}
-
-// judgeTyping rules on a program that the agent typed into. A shell is
-// confirmed when its deeds follow from the text that the transcript holds.
-func (e *Engine) judgeTyping(t *tree) ruling {
-	r := ruling{reason: StdinFed, did: t.describe(), rule: "it ran what was typed into it, which the transcript does not give in full"}
-	var text strings.Builder
-	for _, c := range t.shell.input {
-		text.WriteString(c.Command)
-	}
-	isShell := slices.ContainsFunc(shell.Programs(t.shell.readings[0].command), shell.IsShell)
-	if !isShell && len(t.shell.input) > 0 || len(t.shell.typed) >= maxRecent {
-		return r
-	}
-	cwd := t.shell.image.Cwd
-	check := shell.NewCheck(text.String(), shell.Env{Cwd: cwd, Home: t.user.home(cwd), Startup: &t.user.setup.startup, Shell: t.shell.argv})
-	for _, fx := range t.shell.typed {
-		if check.Explain(&fx) == shell.Stray && !strings.Contains(baseName(fx.Path), "_history") {
-			r.deciding = []sensor.Effect{fx}
-			return r
-		}
-	}
-	r.reason, r.rule = Command, "the shell did only what the transcript says was typed into it"
-	return r
 }

@@ -17,6 +17,7 @@ type user struct {
 
 	calls   map[callKey]*call
 	waiting []*call // calls that nothing is bound to, oldest first
+	typing  []*call // the latest calls that typed into a command
 	settled recent[uint64, struct{}]
 
 	logs     recent[string, *log]

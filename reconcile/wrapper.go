@@ -27,7 +27,6 @@ type toolShell struct {
 	// agent types. typed holds that program's own deeds, if it is a shell.
 	interactive bool
 	typed       []sensor.Effect
-	input       []*call
 }
 
 // A reading is one command that a script can stand for.
@@ -49,10 +48,7 @@ func (e *Engine) toolShell(p *process, image profile.Image) {
 	if prof.Shell.Bare {
 		t.shell.readings = append(t.shell.readings, &reading{command: image.Text})
 	}
-	if prof.Shell.Stdin && len(t.shell.readings) > 0 && readsTyping(t.shell.readings[0].command) {
-		t.shell.interactive = true
-		t.agent.fed = keepLast(t.agent.fed, t, maxRecent)
-	}
+	t.shell.interactive = prof.Shell.Stdin && len(t.shell.readings) > 0 && readsTyping(t.shell.readings[0].command)
 }
 
 // toolProgram notes that the agent runs a program with no shell and no rule.
@@ -89,15 +85,6 @@ func (a *agent) key(fx *sensor.Effect) string {
 		}
 	}
 	return ""
-}
-
-// readsTyping reports whether a command is one program that takes its own
-// commands from standard input, with nothing redirected into it.
-func readsTyping(command string) bool {
-	if len(command) > 256 || strings.ContainsAny(command, "<|") {
-		return false
-	}
-	return slices.ContainsFunc(shell.Programs(command), shell.ReadsCommands)
 }
 
 // wrapperExec judges a program that a command's shell starts.
