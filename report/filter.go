@@ -75,10 +75,29 @@ func (f *Filter) Covers(from, to time.Time) bool {
 	return (f.Until.IsZero() || !from.After(f.Until)) && (!from.Before(f.Since) || !to.Before(f.Since))
 }
 
+// Holds reports whether the filter's times, agent and session admit these.
+func (f *Filter) Holds(from, to time.Time, agent, session string) bool {
+	return f.Covers(from, to) && (f.Agent == "" || strings.EqualFold(f.Agent, agent)) && strings.HasPrefix(session, f.Session)
+}
+
+// Read gives fn the last verdict of each action that the filter picks from the ledger in dir.
+func (f *Filter) Read(dir string, fn func(*reconcile.Verdict) error) error {
+	if f.hits = nil; f.NeedsEffects() {
+		if err := record.Read(dir, func(r *record.Record) error { f.Note(r); return nil }); err != nil {
+			return err
+		}
+	}
+	return record.LastVerdicts(dir, func(v *reconcile.Verdict) error {
+		if !f.Picks(v) {
+			return nil
+		}
+		return fn(v)
+	})
+}
+
 // Picks reports whether the filter picks an action.
 func (f *Filter) Picks(v *reconcile.Verdict) bool {
-	if !f.Covers(v.Time, v.Ended) || len(f.Labels) > 0 && !slices.Contains(f.Labels, v.Label) ||
-		f.Agent != "" && !strings.EqualFold(f.Agent, v.Agent) || !strings.HasPrefix(v.Session, f.Session) {
+	if !f.Holds(v.Time, v.Ended, v.Agent, v.Session) || len(f.Labels) > 0 && !slices.Contains(f.Labels, v.Label) {
 		return false
 	}
 	if !f.NeedsEffects() {

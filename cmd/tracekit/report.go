@@ -97,16 +97,8 @@ func (r *reporter) print(host mirror.Host) (sessions []string, err error) {
 	if host.Name != "" && !r.flags.json {
 		fmt.Fprintf(r.w, "\n== %s\n", report.Text(host.Name))
 	}
-	if filter.NeedsEffects() {
-		if err := record.Read(host.Dir, func(rec *record.Record) error { filter.Note(rec); return nil }); err != nil {
-			return nil, err
-		}
-	}
 	picked := map[string]bool{}
-	err = record.LastVerdicts(host.Dir, func(v *reconcile.Verdict) error {
-		if !filter.Picks(v) {
-			return nil
-		}
+	err = filter.Read(host.Dir, func(v *reconcile.Verdict) error {
 		v.Host, picked[v.Session] = host.Name, true
 		r.all.Add(v)
 		if listed {
