@@ -91,6 +91,10 @@ func (r *reader) program(name string, words []word) *run {
 	for _, standIn := range r.env.StandIns[name] {
 		r.run(slices.Concat([]word{exactly(standIn), anyWords()}, words[1:]), fit, seen)
 	}
+	if name == "pkill" { // a snapshot's guard asks first whom it would stop, and snapshots do not last
+		r.run([]word{exactly("pgrep"), anyWords()}, Indirect, new(bool))
+		r.run([]word{exactly("grep"), exactly("-qx"), {values: []pattern{anyName}}}, Indirect, new(bool))
+	}
 	return r.run(words, fit, seen)
 }
 
@@ -133,8 +137,9 @@ func (r *reader) computedCall(words []word) {
 		}
 	}
 	if len(words) > 1 {
-		if name, ok := words[1].text(); ok {
+		if name, ok := words[1].text(); ok && !strings.HasPrefix(name, "-") && !isBuiltin(name) {
 			r.calls = append(r.calls, name)
+			r.run(words[1:], Indirect, new(bool))
 		}
 	}
 }

@@ -57,6 +57,7 @@ type Check struct {
 
 	matcher matcher
 	buffer  []byte
+	plain   []string
 }
 
 // NewCheck prepares to judge the deeds of a shell that was given command.

@@ -100,6 +100,10 @@ func TestExplain(t *testing.T) {
 		{"ll src", "exec ls|--color|-l|src", Indirect},
 		{"ll src", "exec curl", Stray},
 		{"make", "exec ls|--color|-l", Stray},
+		{"diff a b", "exec diff|--color=auto|a|b", Indirect},
+		{"rg x", "exec /opt/agent/rg|x", Indirect},
+		{"pkill -f vite", "exec pgrep|-f|vite", Indirect},
+		{"cat READ*", "exec cat|Readme", Direct},
 	} {
 		check := NewCheck(c.command, testEnv("alias ll='ls -l'\nalias -- ls='ls --color'"))
 		if got := check.Explain(deed(c.deed)); got != c.want {
@@ -110,10 +114,10 @@ func TestExplain(t *testing.T) {
 
 func TestOnlyAnUnseenRedirectionCanBeALink(t *testing.T) {
 	check := NewCheck("echo > a; echo > link", testEnv(""))
-	check.Explain(deed("write /p/a"))
 	if got := check.Writes(); !slices.Equal(got, []string{"link"}) {
 		t.Errorf("Writes() = %q", got)
 	}
+	check.Explain(deed("write /p/a"))
 	check.Done()
 	var got []Fit
 	for _, d := range []string{"write /q/target", "write /q/other", "write /q/target"} {

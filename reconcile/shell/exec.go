@@ -14,18 +14,24 @@ func (c *Check) explainExec(p *plan, e *sensor.Effect) Fit {
 	}
 	best := c.explainArgv(p, e.Argv, false, e.Fidelity)
 	// The kernel puts a script's interpreter and its option first, and the
-	// script's path where its name was. dash and zsh do the same for a file
-	// with no #! line.
-	for i := 1; i < len(e.Argv) && i <= maxInterpreters; i++ {
-		if e.Argv[i] == e.Script {
-			return max(best, c.explainArgv(p, e.Argv[i:], true, e.Fidelity))
-		}
-		if e.Script == "" && best == Stray && i <= 2 && strings.Contains(e.Argv[i], "/") && (path.IsAbs(e.Argv[0]) || IsShell(e.Argv) || e.Fidelity != sensor.Exact) {
-			best = min(Indirect, c.explainArgv(p, e.Argv[i:], true, e.Fidelity))
-		}
+	// script's path where its name was.
+	if i := slices.Index(e.Argv, e.Script); e.Script != "" && i > 0 && i <= maxInterpreters {
+		return max(best, c.explainArgv(p, e.Argv[i:], true, e.Fidelity))
+	}
+	// Most systems have aliases that add colour, in files that no home holds.
+	if best == Stray && len(e.Argv) > 1 && (e.Argv[1] == "--color" || strings.HasPrefix(e.Argv[1], "--color=")) {
+		c.plain = append(append(c.plain[:0], e.Argv[0]), e.Argv[2:]...)
+		best = min(Indirect, c.explainArgv(p, c.plain, false, e.Fidelity))
 	}
 	if best == Stray && e.Fidelity != sensor.Exact {
-		return c.explainUnnamed(p, e)
+		best = c.explainUnnamed(p, e)
+	}
+	// Some sources do not name the script, and dash and zsh give a file with no
+	// #! line to sh themselves.
+	for i := 1; best == Stray && i < min(len(e.Argv), 3); i++ {
+		if strings.Contains(e.Argv[i], "/") && (path.IsAbs(e.Argv[0]) || IsShell(e.Argv) || e.Fidelity != sensor.Exact) {
+			best = min(Indirect, c.explainArgv(p, e.Argv[i:], true, e.Fidelity))
+		}
 	}
 	return best
 }
@@ -39,9 +45,13 @@ func (c *Check) explainArgv(p *plan, argv []string, located bool, fidelity senso
 	best, name := Stray, path.Base(argv[0])
 	located = located || fidelity != sensor.Exact
 	for _, r := range p.named[name] {
-		if (r.name == argv[0] || located && (r.name == name || fidelity != sensor.Exact)) && c.fits(r, argv[1:], fidelity) {
+		if r.name != argv[0] && r.name != name && fidelity == sensor.Exact || !c.fits(r, argv[1:], fidelity) {
+			continue
+		}
+		if p.saw(r, name); located || r.name == argv[0] {
 			best = max(best, r.fit)
-			p.saw(r, name)
+		} else {
+			best = max(best, Indirect) // an alias gave the program's path
 		}
 	}
 	for _, r := range p.computed {
@@ -79,14 +89,7 @@ func (c *Check) fitsComputed(r *run, argv []string, located bool, fidelity senso
 	}
 	name := path.Base(argv[0])
 	named := slices.ContainsFunc(first.values, func(p pattern) bool { return p.base().match(name, false) })
-	if named && c.fits(r, argv[1:], fidelity) {
-		return true
-	}
-	// The first word may have been empty, as $SUDO often is.
-	if !first.split || len(r.words) == 1 {
-		return false
-	}
-	return r.words[1].match(name) && c.fits(&run{words: r.words[1:]}, argv[1:], fidelity)
+	return named && c.fits(r, argv[1:], fidelity)
 }
 
 // explainUnnamed is for a source that gives the executable for argv[0], so that
@@ -96,7 +99,9 @@ func (c *Check) explainUnnamed(p *plan, e *sensor.Effect) Fit {
 	p.anyRun(func(r *run) bool {
 		if (!*r.seen || r.as == e.Argv[0]) && c.fits(r, e.Argv[1:], e.Fidelity) {
 			best, r.as = Indirect, e.Argv[0]
-			p.saw(r, path.Base(r.name))
+			if !r.mayLackShebang() { // else this may be a deed of the script
+				p.saw(r, path.Base(r.name))
+			}
 		}
 		return false
 	})

@@ -299,13 +299,17 @@ func (p *proof) anyCallee(body *plan, name string, depth int, f func(*plan, stri
 }
 
 // Writes returns the files, as written in the command, that a successful run
-// must have opened for writing and that no deed accounts for.
+// must have opened for writing, if the shell opened none. Once it has opened
+// one, any other may be a link to it.
 func (c *Check) Writes() []string {
+	if slices.ContainsFunc(c.own.writes, func(w *write) bool { return w.seen }) {
+		return nil
+	}
 	var files []string
 	p := &proof{}
 	p.opened = func(w *write) {
 		special := strings.HasPrefix(w.target, "/dev/") || strings.HasPrefix(w.target, "/proc/")
-		if !w.seen && w.target != "" && !special && !p.opaque {
+		if w.target != "" && !special && !p.opaque {
 			files = append(files, w.target)
 		}
 	}

@@ -94,7 +94,8 @@ func (w word) text() (string, bool) {
 
 func (w word) match(s string) bool {
 	for _, p := range w.values {
-		if p.match(s, false) {
+		// Start-up files often make globs blind to case.
+		if p.match(s, false) || w.glob && pattern(strings.ToLower(string(p))).match(strings.ToLower(s), false) {
 			return true
 		}
 	}

@@ -116,7 +116,7 @@ func (r *reader) unquoted(out *word, s string, first, bracket bool) bool {
 			b.WriteString(string(anyName))
 		case c == '~' && i == 0 && first && (len(s) == 1 || s[1] == '/'):
 			out.add(r.home()...)
-		case c == '~' && (i == 0 && first || i > 0 && (s[i-1] == '=' || s[i-1] == ':')),
+		case c == '~' && (i == 0 && (first || r.zsh) || i > 0 && (s[i-1] == '=' || s[i-1] == ':')),
 			c == '=' && i == 0 && first && len(s) > 1 && r.zsh:
 			// Another user's home, a home after = that only some shells expand,
 			// or the path of a program in zsh.

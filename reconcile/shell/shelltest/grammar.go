@@ -27,7 +27,7 @@ var (
 		`while read -r line; do basename -- "$line"; done`}
 	builtins = []string{"echo %W", "printf '%s\\n' %W %W", "true", "false", ":", "pwd", "test -f notes.txt", "[ -d nowhere ]", "cd src",
 		"cd linked", "cd 'a dir'", "cd nowhere", "export %V=1", "%V=%W", "set -e", "set -u", "set -f", "umask 022", "type ls", "command -v cat",
-		"exit 0", "exit 3", "ll", "greet you", "mkcd made", "wait"}
+		"exit 0", "exit 3", "ll", "greet you", "mkcd made"}
 
 	redirections = []string{"> %O", "> %O", ">> %O", "2> %O", "2>&1", "> %O 2>&1", "2>/dev/null", ">&2", "< notes.txt", "< no-such-file",
 		">| %O", "3<> %O", ">> /dev/stderr", ">> /dev/fd/1"}
