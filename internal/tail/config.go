@@ -19,6 +19,7 @@ const (
 	maxSettings  = 64 << 20
 	maxScript    = 4 << 20
 	maxConfigs   = 4096
+	maxPath      = 4096
 	maxProjects  = 1024
 	maxSnapshots = 32 // of those that exist at the start, the newest
 	// pollInterval is the least time between checks of what is not watched.
@@ -40,10 +41,17 @@ type project struct {
 }
 
 func (t *Tailer) noteProject(p project) {
-	if !filepath.IsAbs(p.dir) {
+	if !filepath.IsAbs(p.dir) || len(p.dir) > maxPath || p.format.ProjectConfig == nil {
 		return
 	}
-	for p.dir = filepath.Clean(p.dir); !t.projects[p] && len(t.projects) < maxProjects; p.dir = filepath.Dir(p.dir) {
+	if len(t.projects) >= maxProjects { // those still in use are named again
+		clear(t.projects)
+		t.rules = slices.DeleteFunc(t.rules, func(r *rule) bool { return r.project })
+		for _, f := range t.active {
+			f.cwd = ""
+		}
+	}
+	for p.dir = filepath.Clean(p.dir); !t.projects[p]; p.dir = filepath.Dir(p.dir) {
 		t.projects[p] = true
 		t.pending = append(t.pending, p)
 	}
@@ -57,7 +65,7 @@ func (t *Tailer) readProjects() {
 	outer := t.found
 	t.found = map[string]*rule{}
 	for _, p := range t.pending {
-		t.add(rule{base: p.home.local(p.dir), role: asSettings, format: p.format, home: p.home, polled: true}, p.format.ProjectConfig...)
+		t.add(rule{base: p.home.local(p.dir), role: asSettings, format: p.format, home: p.home, polled: true, project: true}, p.format.ProjectConfig...)
 	}
 	for _, path := range slices.Sorted(maps.Keys(t.found)) {
 		t.readConfig(path, t.found[path])
@@ -81,6 +89,8 @@ func (t *Tailer) readConfigs(found map[string]*rule) {
 			found[path] = cmp.Or(found[path], c.rule)
 		}
 		t.found, t.polled = outer, time.Now().Add(thrift*time.Since(start)/4)
+	} else if len(found) > 0 {
+		t.notifier.wakeAt(t.polled.Add(pollInterval))
 	}
 	for _, path := range slices.Sorted(maps.Keys(found)) {
 		if r := found[path]; r.role != asTranscript {

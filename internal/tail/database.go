@@ -44,8 +44,8 @@ func (d *database) read(check bool) error {
 			return errUnknownFormat
 		}
 	}
-	if errors.Is(err, opencode.ErrBusy) && !d.t.final {
-		return nil // the writes that disturbed it bring another reading
+	if err != nil && d.unfinished() {
+		return nil
 	}
 	d.settle(false)
 	return err

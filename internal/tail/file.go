@@ -93,6 +93,13 @@ func (f *file) waiting() bool {
 	return true
 }
 
+// unfinished reports whether a file that does not parse may still be in the
+// middle of a write, and has it looked at again if so.
+func (f *file) unfinished() bool {
+	f.rereading = true
+	return f.waiting()
+}
+
 // update brings the file up to date with what is now at path.
 func (f *file) update(path string, st stamp) error {
 	if f.reader == nil && f.resting(path, st) {
@@ -117,12 +124,25 @@ func (f *file) update(path string, st stamp) error {
 	}
 	replaced := f.reader == nil || st.inode != f.stamp.inode
 	f.path, f.stamp = path, st
-	var err error
 	if replaced {
-		err = f.open()
+		if err := f.open(); err != nil {
+			return f.unopened(err)
+		}
 	}
-	if err == nil {
-		err = f.read(replaced)
+	return f.report(f.read(replaced))
+}
+
+// unopened handles a path that holds something which cannot be opened.
+func (f *file) unopened(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		f.gone()
+		return nil
+	}
+	if f.log != nil && f.log.Len() > 0 {
+		f.announced = true
+		f.send(&transcript.Entry{Type: transcript.Altered, Session: f.log.Session, Cause: "the transcript was replaced: " + err.Error()})
+		f.release()
+		f.refused = err.Error()
 	}
 	return f.report(err)
 }
@@ -157,11 +177,11 @@ func (f *file) gone() {
 func (f *file) open() error {
 	fd, err := f.rule.openTranscript(f.path)
 	if err != nil {
-		f.stamp.inode = inode{}
+		f.stamp.inode = inode{} // so that it is tried again
 		return err
 	}
 	f.stamp, _ = stampOf(fd.Stat())
-	if f.reader != nil {
+	if f.fd != nil {
 		f.fd.Close()
 	}
 	f.fd = fd

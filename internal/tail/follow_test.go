@@ -129,6 +129,7 @@ func TestAltered(t *testing.T) {
 		"emptied":   {"", "call a was removed, and 1 more changed"},
 		"reordered": {b + a, "call b was moved"},
 		"result":    {failed + b, "call a has another result"},
+		"indented":  {strings.ReplaceAll(a, `{"type":"assistant"`, "{\n\"type\":\"assistant\""), "call b was removed"},
 		"respaced":  {strings.ReplaceAll(a+b, `":`, `": `), ""},
 	} {
 		for _, replace := range []bool{false, true} {
@@ -193,6 +194,16 @@ func TestHostileFiles(t *testing.T) {
 	r.sync("damaged 0: cannot be read: a link leads out of the home")
 	r.must(os.Symlink(r.path("elsewhere.jsonl"), r.path(session)))
 	r.sync("opened s1.jsonl", "a open")
+	r.finish()
+}
+
+func TestReplacedByWhatCannotBeRead(t *testing.T) {
+	r := newRig(t).watch(Options{})
+	r.add(session, use("a", "ls"))
+	r.sync("opened s1.jsonl", "a open")
+	r.must(os.Remove(r.path(session)))
+	r.must(syscall.Mkfifo(r.path(session), 0o600))
+	r.sync("altered: the transcript was replaced: not a regular file")
 	r.finish()
 }
 

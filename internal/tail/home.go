@@ -24,6 +24,8 @@ type home struct {
 	uid  uint32
 	// watched is set when the files are not the caller's to trust.
 	watched bool
+	// whole is set once all of its transcripts are read.
+	whole bool
 	// moved maps a folder that the environment names to the one that it replaces.
 	moved map[string]string
 }
@@ -58,7 +60,8 @@ func (t *Tailer) addHome(h *home, transcripts bool) {
 		t.homes = append(t.homes, h)
 		t.addHomeConfig(h)
 	}
-	if transcripts {
+	if transcripts && !h.whole {
+		h.whole = true
 		for _, format := range t.formats {
 			t.addInHome(rule{format: format, home: h}, format.Files)
 		}
@@ -128,14 +131,14 @@ func (t *Tailer) addPath(name string) error {
 	if err != nil {
 		return fmt.Errorf("transcript: %w", err)
 	}
-	if info.IsDir() && t.isHome(path) {
+	if info.IsDir() && (t.holdsAgents(path) || t.homeAt(path).name != "") {
 		t.addHome(t.homeAt(path), true)
 		return nil
 	}
 	h, format := t.homeAbove(path)
 	switch {
 	case !info.IsDir():
-		t.add(rule{base: filepath.Dir(path), home: h, named: true}, literal(filepath.Base(stem(path)))+"{,.zst,-wal}")
+		t.add(rule{base: filepath.Dir(path), home: h, named: true, once: t.notifier == nil}, literal(filepath.Base(stem(path)))+"{,.zst,-wal}")
 		t.found[path] = t.rules[len(t.rules)-1]
 	case h != nil && t.addWithin(path, h, format):
 	default:
@@ -180,9 +183,9 @@ func folder(format *transcript.Format) string {
 	return dir
 }
 
-// isHome reports whether dir holds transcripts where an agent would put them,
-// or is the home of its owner.
-func (t *Tailer) isHome(dir string) bool {
+// holdsAgents reports whether dir has a folder where an agent would put its
+// transcripts, were dir a home.
+func (t *Tailer) holdsAgents(dir string) bool {
 	for _, format := range t.formats {
 		for _, files := range format.Files {
 			for _, pattern := range expandBraces(files) {
@@ -193,7 +196,7 @@ func (t *Tailer) isHome(dir string) bool {
 			}
 		}
 	}
-	return t.homeAt(dir).name != ""
+	return false
 }
 
 // homeAbove returns the home in whose agent's folder a path lies, if any, after

@@ -20,6 +20,8 @@ const (
 	maxChanged = 1 << 14
 	// blindInterval is how often to scan when inotify's limits are used up.
 	blindInterval = 500 * time.Millisecond
+	// minWait keeps a check that cannot be done from being tried without pause.
+	minWait = 20 * time.Millisecond
 	// barrierTimeout is how long to wait for inotify before scanning instead.
 	barrierTimeout = 2 * time.Second
 )
@@ -114,7 +116,7 @@ func poke(c chan struct{}) {
 func (n *notifier) wakeAt(when time.Time) {
 	if n != nil && (when.Before(n.due) || !n.due.After(time.Now())) {
 		n.due = when
-		n.timer.Reset(time.Until(when))
+		n.timer.Reset(max(time.Until(when), minWait))
 	}
 }
 

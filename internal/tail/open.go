@@ -48,6 +48,11 @@ func stampOf(info fs.FileInfo, err error) (stamp, error) {
 // openTranscript opens a regular file. For a watched home it must be the user's
 // own, and lie beneath the home, or the folder that the rule names outside it.
 func (r *rule) openTranscript(path string) (*os.File, error) {
+	if r.once {
+		if st, err := stat(path); err == nil && st.mode&fs.ModeNamedPipe != 0 {
+			return spool(path)
+		}
+	}
 	if r.home == nil || !r.home.watched {
 		return openRegular(path, func() (*os.File, error) { return os.OpenFile(path, readFlags, 0) }, nil)
 	}
@@ -61,6 +66,27 @@ func (r *rule) openTranscript(path string) (*os.File, error) {
 		}
 		return nil
 	})
+}
+
+// spool copies a pipe to a file that has no name.
+func spool(path string) (*os.File, error) {
+	pipe, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer pipe.Close()
+	f, err := os.CreateTemp("", "tracekit-")
+	if err != nil {
+		return nil, err
+	}
+	if err = os.Remove(f.Name()); err == nil {
+		_, err = io.Copy(f, pipe)
+	}
+	if err != nil {
+		f.Close()
+		return nil, err
+	}
+	return f, nil
 }
 
 // openBeneath follows links only while they stay beneath top. They are resolved

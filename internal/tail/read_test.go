@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -61,6 +62,30 @@ func TestNamedFileThatIsNoTranscript(t *testing.T) {
 	}
 	r.add("archive.gz", gzipMagic+"junk")
 	r.read(".")
+}
+
+func TestNamedPipe(t *testing.T) {
+	r := newRig(t)
+	r.must(syscall.Mkfifo(r.path("pipe"), 0o600))
+	go os.WriteFile(r.path("pipe"), []byte(use("a", "ls")), 0) //nolint:errcheck // a failure shows as missing entries
+	r.read("pipe", "opened pipe", "a open")
+}
+
+func TestHomeWithinANamedFolder(t *testing.T) {
+	r := newRig(t)
+	r.add("run/home/"+session, use("a", "ls"))
+	r.add("run/home/.claude/settings.json", hooks("user"))
+	r.read(".", "configured settings.json [user]", "opened s1.jsonl", "a open")
+}
+
+func TestProjectsBeyondTheLimit(t *testing.T) {
+	r := newRig(t).watch(Options{})
+	r.add("work/.mcp.json", "{}")
+	for i := range maxProjects {
+		r.tailer.AddProject(fmt.Sprint("/nonexistent/", i))
+	}
+	r.tailer.AddProject(r.path("work"))
+	r.sync("configured .mcp.json []")
 }
 
 func TestReadingCarriesOnAfterDamage(t *testing.T) {

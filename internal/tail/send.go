@@ -89,7 +89,7 @@ func (f *file) send(e *transcript.Entry) {
 // resolve returns a path with its links resolved, or "" if that changes nothing.
 // The end of the path need not exist.
 func (f *file) resolve(path string) string {
-	if !filepath.IsAbs(path) || len(path) > 4096 {
+	if !filepath.IsAbs(path) || len(path) > maxPath {
 		return ""
 	}
 	h := f.rule.home

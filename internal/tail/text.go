@@ -227,13 +227,13 @@ func (x *text) readWhole(in *bufio.Reader, st stamp) error {
 	limited := &io.LimitedReader{R: plain, N: maxUnpacked}
 	in = bufio.NewReaderSize(limited, bufferSize)
 	var err error
-	if x.mayDrop = isDocument(in); x.mayDrop {
+	if isDocument(in) {
+		x.mayDrop = strings.HasSuffix(x.path, ".json")
 		err = x.readDocument(in)
 	} else if err = x.readLines(in, true); err == nil && limited.N == 0 {
 		err = fmt.Errorf("more than %d GiB when unpacked", maxUnpacked>>30)
 	}
-	if errors.Is(err, io.ErrUnexpectedEOF) && x.waiting() { // still being written
-		x.rereading = true
+	if errors.Is(err, io.ErrUnexpectedEOF) && x.unfinished() {
 		x.whole.size = -1
 		return nil
 	}

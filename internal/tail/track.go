@@ -106,7 +106,7 @@ func (t *Tailer) plan(stems map[string]*rule) []visit {
 	for name := range stems {
 		path, st, _ := current(name)
 		f := t.files[name]
-		if f != nil && f.stamp.inode != st.inode {
+		if f != nil && f.stamp.ino != 0 && f.stamp.inode != st.inode {
 			left[f.stamp.inode] = f
 		}
 		visits = append(visits, visit{file: f, path: path, stamp: st})
@@ -127,7 +127,7 @@ func (t *Tailer) plan(stems map[string]*rule) []visit {
 			v.file = &file{t: t, rule: stems[stem(v.path)], path: v.path}
 		}
 		t.files[stem(v.path)] = v.file
-		if v.file.reader == nil && len(visits) > 1 && v.file.stamp != v.stamp {
+		if v.file.reader == nil && len(visits) > 1 && v.stamp.mode.IsRegular() && v.file.stamp != v.stamp {
 			v.began, v.born = v.file.rule.firstTime(v.path), min(birth(v.path), v.stamp.mtime)
 		}
 		planned = append(planned, v)

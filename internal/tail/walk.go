@@ -31,9 +31,12 @@ type rule struct {
 	format *transcript.Format
 	home   *home
 	// named marks the rule for one file that the caller named.
-	named bool
+	// If it is read only once, it may be a pipe.
+	named, once bool
 	// polled marks a rule whose folders are too busy or too many to watch.
 	polled bool
+	// project marks a rule for the configuration of a working directory.
+	project bool
 }
 
 // A cursor is a rule with the part of its pattern that applies in some folder.
@@ -105,7 +108,11 @@ func (t *Tailer) step(dir, name string, c cursor) {
 		t.step(dir, name, cursor{c.rule, c.part + 1})
 		path := filepath.Join(dir, name)
 		if info, err := os.Lstat(path); err == nil && info.IsDir() && strings.Count(path[len(c.base):], "/") < maxDepth {
-			t.walk(path, c)
+			if c.format == nil && t.holdsAgents(path) { // a home within a named folder
+				t.addHome(t.homeAt(path), true)
+			} else {
+				t.walk(path, c)
+			}
 		}
 		return
 	}

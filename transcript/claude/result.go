@@ -10,6 +10,9 @@ import (
 
 func (p *parser) finish(r transcript.Value, block transcript.Value) {
 	id := block.Get("tool_use_id").Str()
+	if id == "" {
+		return
+	}
 	c, detail, failed := p.log.Call(id), r.Get("toolUseResult"), block.Get("is_error").Bool()
 	shell := c != nil && c.Kind == transcript.Shell
 	var res transcript.Result
