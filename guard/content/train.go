@@ -77,7 +77,8 @@ func sampleSentences(documents []string, n int, random *rand.Rand) (sample []Exa
 	for range n {
 		text := documents[random.IntN(len(documents))]
 		split := splitter{text: text, pos: random.IntN(len(text) + 1)}
-		if split.next() && split.next() { // the first is likely to be partial
+		split.next() // it is likely to be partial
+		if split.next() {
 			sample = append(sample, Example{Text: text[split.start:split.end]})
 		}
 	}
