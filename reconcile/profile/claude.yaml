@@ -28,7 +28,9 @@ writes:
   - ~/.cache/claude{,-cli-nodejs}/**
   - ~/.local/{share,state}/claude/**
   - /tmp/claude{,-*}/**
-  - /tmp/claude-*.sock
+  - /tmp/{claude,srt}-*.sock
+  - "**/.git/{config.worktree,objects/info/alternates}" # empty, for the sandbox to mount read-only
+  - ~/.config/git/ignore
   - /tmp/cc-*/**
   - /run/user/*/cc-*/**
   - "**/.claude/.cc-writes/**"

@@ -4,8 +4,6 @@ package stats
 
 import (
 	"cmp"
-	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -121,19 +119,12 @@ func (s *Stats) readDecisions(dir string, filter *report.Filter) error {
 	}
 	s.Closest = []gate.Decision{}
 	err := record.ReadActions(dir, func(r *record.Record) error {
-		var stored struct{ Decision gate.Decision }
-		if r.Type != "decision" {
-			return nil
-		}
-		if err := json.Unmarshal(r.Raw, &stored); err != nil {
-			return fmt.Errorf("%s: record %d: %w", dir, r.Index, err)
-		}
-		if d := stored.Decision; filter.Holds(d.Time, d.Time, d.Agent, d.Session) {
+		if d := r.Decision; d != nil && filter.Holds(d.Time, d.Time, d.Agent, d.Session) {
 			answers[string(d.Answer)]++
 			sources[string(d.Source)]++
 			tools[d.Tool]++
 			latencies = append(latencies, d.Latency)
-			s.score(d)
+			s.score(*d)
 		}
 		return nil
 	})
