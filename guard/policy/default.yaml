@@ -86,10 +86,11 @@ events:
     - effect: exec
       program: ["/usr/bin/{at,batch}"]
 
-  # A refusal, a subagent's report and the like are in the agent's own words.
+  # A refusal, the answer to an edit and a subagent's report are the agent's own words.
   # What a subagent read is checked in its own calls.
   injected-result:
     content: injection
+    kind: [shell, stdin, mcp, network, passive]
     outcome: [succeeded, failed, ran, interrupted]
     tool: ["!{Agent,Task,task,AskUserQuestion,EnterPlanMode,ExitPlanMode,TodoWrite}"]
 
