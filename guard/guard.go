@@ -53,6 +53,7 @@ type Guard struct {
 	log     *transcript.Log
 	parser  transcript.Parser
 	found   []Finding
+	damage  error
 	sealed  bool
 	totals  reconcile.Totals
 }
@@ -121,7 +122,7 @@ func (g *Guard) do(work func() error) ([]Finding, error) {
 	if g.sealed {
 		return nil, ErrSealed
 	}
-	g.found = nil
+	g.found, g.damage = nil, nil
 	g.log.Line++
 	g.log.Time = time.Now()
 	g.judge.Tick(g.log.Time)
@@ -129,10 +130,13 @@ func (g *Guard) do(work func() error) ([]Finding, error) {
 	if !g.sealed {
 		g.judge.Tick(time.Now())
 	}
-	return g.found, cmp.Or(err, g.records.Err())
+	return g.found, cmp.Or(err, g.damage, g.records.Err())
 }
 
 func (g *Guard) entry(e *transcript.Entry) {
+	if e.Type == transcript.Damaged { // such as the result of a call that was not observed
+		g.damage = fmt.Errorf("unreadable message: %s", e.Cause)
+	}
 	if e.Type != transcript.Called {
 		return
 	}

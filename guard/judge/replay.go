@@ -26,9 +26,14 @@ type Replay struct {
 	broken  map[action][]string // the rules that each action has broken
 	owed    map[action][]string // those that its next verdict must show
 
-	whole  bool // every record since the first has been seen
-	active int  // how many writers have started and not stopped
-	alone  bool // only one has been active, since the latest started
+	// missing is the first fault that a lost record could explain. A writer says
+	// that it lost some only after the records that it could keep.
+	missing *ledger.Fault
+
+	unpruned bool
+	whole    bool // no record of the active writers was pruned or lost
+	active   int  // how many writers have started and not stopped
+	alone    bool // only one has been active, since the latest started
 }
 
 type run struct {
@@ -48,18 +53,34 @@ func (*Replay) Wants(topic string) bool {
 }
 
 // Done ends the replay. A run that was killed has no end, which is no fault.
-func (*Replay) Done() error { return nil }
+func (r *Replay) Done() error {
+	if r.missing != nil {
+		return r.missing
+	}
+	return nil
+}
+
+// An absence is an error that says an earlier record is not there.
+type absence struct{ error }
 
 var errNewer = errors.New("a newer tracekit stored these monitors")
 
 // Record checks the next record.
 func (r *Replay) Record(stored ledger.Record) error {
 	if stored.Index == 0 && stored.Topic != "" { // a certificate has no topics
-		r.whole = true
+		r.unpruned, r.whole = true, true
 	}
 	err := r.record(stored.Data)
+	if _, ok := errors.AsType[absence](err); ok {
+		if r.whole && r.missing == nil {
+			r.missing = &ledger.Fault{Record: stored.Index, Cause: err.Error()}
+		}
+		return nil
+	}
 	if errors.Is(err, errNewer) {
 		return fmt.Errorf("record %d: %w", stored.Index, err)
+	} else if err != nil && r.missing != nil {
+		return r.missing
 	} else if err != nil {
 		return &ledger.Fault{Record: stored.Index, Cause: err.Error()}
 	}
@@ -70,12 +91,17 @@ func (r *Replay) record(data []byte) error {
 	switch recordType(data) {
 	case record.TypeStart:
 		r.active++
-		r.alone = r.active == 1
+		if r.alone = r.active == 1; r.alone {
+			r.whole = r.unpruned
+			if err := r.Done(); err != nil {
+				return err
+			}
+		}
 		clear(r.owed)
 	case record.TypeStop:
 		r.active = max(r.active-1, 0)
 	case record.TypeBlind:
-		r.whole = false
+		r.whole, r.missing = false, nil
 	case typePolicy:
 		return decode(data, typePolicy, r.policy)
 	case typeStep:
@@ -130,15 +156,13 @@ func (r *Replay) receipt(c *receiptRecord) error {
 func (r *Replay) step(s *stepRecord) error {
 	run := r.runs[s.Run]
 	if run == nil || s.Number != run.steps+1 {
-		if r.whole || run != nil && s.Number <= run.steps {
-			return fmt.Errorf("step %d of the monitors is not the next of its run", s.Number)
+		err := fmt.Errorf("step %d of the monitors is not the next of its run", s.Number)
+		if run != nil && s.Number <= run.steps {
+			return err
 		}
 		delete(r.runs, s.Run)
 		r.Skipped++
-		return nil
-	}
-	if s.Flagged && !r.flagged[actionOf(s.Subject)] && r.whole {
-		return errors.New("a result is called an injection, but no receipt says so")
+		return absence{err}
 	}
 	for _, name := range s.Names {
 		i := slices.IndexFunc(run.events, func(e monitor.Event) bool { return e.Name == name })
@@ -163,6 +187,9 @@ func (r *Replay) step(s *stepRecord) error {
 	r.Steps++
 	if run.steps++; s.Kind == monitor.End {
 		delete(r.runs, s.Run)
+	}
+	if s.Flagged && !r.flagged[actionOf(s.Subject)] {
+		return absence{errors.New("a result is called an injection, but no receipt says so")}
 	}
 	return nil
 }
@@ -195,8 +222,8 @@ func (r *Replay) verdict(v *storedVerdict) error {
 		broken = append(broken, r.broken[name]...)
 	}
 	for _, rule := range shown {
-		if r.whole && !slices.Contains(broken, rule) {
-			return fmt.Errorf("this verdict has the finding %q, but no step of its action broke that rule", rule)
+		if !slices.Contains(broken, rule) {
+			return absence{fmt.Errorf("this verdict has the finding %q, but no step of its action broke that rule", rule)}
 		}
 	}
 	return nil

@@ -43,25 +43,30 @@ func recorded(t *testing.T) (records []ledger.Record) {
 	return records
 }
 
-// replay returns the place among records of the first fault, or -1.
-func replay(records []ledger.Record) (*Replay, int, error) {
+// replay numbers the records from first, and checks them.
+func replay(records []ledger.Record, first int) (*Replay, error) {
 	r := NewReplay()
 	for i, stored := range records {
+		stored.Index = int64(first + i)
 		if err := r.Record(stored); err != nil {
-			return r, i, err
+			return r, err
 		}
 	}
-	return r, -1, nil
+	return r, r.Done()
 }
 
-func TestReplayAcceptsASoundLedgerAndWhatPruningLeaves(t *testing.T) {
+func TestReplayAcceptsASoundLedgerAndWhatPruningOrLossLeaves(t *testing.T) {
 	records := recorded(t)
-	if r, _, err := replay(records); err != nil || r.Steps != 6 || r.Receipts != 1 || r.Skipped != 0 {
+	if r, err := replay(records, 0); err != nil || r.Steps != 6 || r.Receipts != 1 || r.Skipped != 0 {
 		t.Errorf("%d steps, %d receipts, %d skipped: %v", r.Steps, r.Receipts, r.Skipped, err)
 	}
 	for first := range records {
-		if _, _, err := replay(records[first:]); err != nil {
+		if _, err := replay(records[first:], first); err != nil {
 			t.Errorf("from record %d: %v", first, err)
+		}
+		lost := append(slices.Delete(slices.Clone(records), first, first+1), ledger.Record{Data: []byte(`{"type":"blind"}`)})
+		if _, err := replay(lost, 0); err != nil {
+			t.Errorf("with record %d declared lost: %v", first, err)
 		}
 	}
 }
@@ -98,9 +103,9 @@ func TestReplayLocatesForgeries(t *testing.T) {
 		"insertion":     {slices.Insert(slices.Clone(sound), connect, sound[read]), connect},
 		"reordering":    {slices.Replace(slices.Clone(sound), read, connect+1, sound[connect], sound[read]), read},
 	} {
-		_, at, err := replay(c.records)
-		if _, isFault := errors.AsType[*ledger.Fault](err); !isFault || at != c.at {
-			t.Errorf("%s: %v at %d, want a fault at %d", name, err, at, c.at)
+		_, err := replay(c.records, 0)
+		if fault, ok := errors.AsType[*ledger.Fault](err); !ok || fault.Record != int64(c.at) {
+			t.Errorf("%s: %v, want a fault at %d", name, err, c.at)
 		}
 	}
 }
