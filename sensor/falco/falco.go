@@ -22,8 +22,8 @@ var Format = stream.Format{
 	Name: "falco",
 	Find: stream.FindJSON,
 	Sniff: func(text []byte) bool {
-		_, err := new(decoder).Decode(text)
-		return err == nil
+		v, err := fastjson.ParseBytes(text)
+		return err == nil && isAlert(v)
 	},
 	NewDecoder: func() stream.Decoder { return new(decoder) },
 	NewTracker: newTracker,
@@ -45,6 +45,10 @@ type key struct {
 	call string
 }
 
+func isAlert(v *fastjson.Value) bool {
+	return v.Exists("rule") && (v.Exists("priority") || v.Exists("output_fields"))
+}
+
 type decoder struct{ parser fastjson.Parser }
 
 func (d *decoder) Decode(text []byte) (stream.Record, error) {
@@ -53,7 +57,7 @@ func (d *decoder) Decode(text []byte) (stream.Record, error) {
 		return stream.Record{}, err
 	}
 	rule := v.GetStringBytes("rule")
-	if rule == nil || !v.Exists("priority") && !v.Exists("output_fields") {
+	if !isAlert(v) {
 		return stream.Record{}, errors.New("not a Falco alert")
 	}
 	e := &event{key: key{host: stream.HostNamed(v.GetStringBytes("hostname"))}, marked: bytes.HasPrefix(rule, []byte(stream.Mark))}

@@ -1,10 +1,11 @@
 package importer
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/valyala/fastjson"
 
 	"tracekit/sensor"
 	"tracekit/sensor/internal/stream"
@@ -16,7 +17,8 @@ var effectsFormat = stream.Format{
 	Ordered: true,
 	Find:    stream.FindJSON,
 	Sniff: func(text []byte) bool {
-		return bytes.Contains(text, []byte(`"kind"`)) && new(sensor.Effect).UnmarshalJSON(text) == nil
+		v, err := fastjson.ParseBytes(text)
+		return err == nil && new(sensor.Kind).UnmarshalText(v.GetStringBytes("kind")) == nil
 	},
 	NewDecoder: func() stream.Decoder { return new(effectsDecoder) },
 	NewTracker: func(s *stream.Stream) stream.Tracker {

@@ -67,6 +67,7 @@ var nearMisses = []struct {
 	{[]string{"Falco version"}, falcoText},
 	{[]string{`"sessionId"`}, transcript},
 	{[]string{`"session_meta"`}, transcript},
+	{[]string{"}\r{"}, "its lines end in a carriage return alone, not in a newline"},
 	{[]string{"LPKSHHRH"}, "this is a journal file; export it with `journalctl -o cat --all`"},
 	{[]string{"\xfd7zXZ"}, "xz is not read; unpack it first"},
 	{[]string{"BZh", "1AY&SY"}, "bzip2 is not read; unpack it first"},
