@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,6 +18,7 @@ import (
 	"tracekit/internal/pipeline"
 	"tracekit/internal/record"
 	"tracekit/reconcile"
+	"tracekit/report/page"
 	"tracekit/sensor/importer"
 )
 
@@ -40,11 +42,13 @@ bundled recording of it is reconciled.
 The GAPs are the point, so the exit status is 0 when every scene got the verdict
 that it deserves.`,
 		Example: `  tracekit demo
+  tracekit demo --html demo.html
   sudo tracekit demo --ledger demo && sudo tracekit verify --ledger demo --key demo/key.pub`,
 		Args: cobra.NoArgs,
 	}
 	output, ledger := addOutputFlags(cmd), addOptionalLedgerFlag(cmd)
 	recorded := cmd.Flags().Bool("recorded", false, "use the bundled recording, even as root")
+	html := cmd.Flags().String("html", "", "also write a web page, `FILE`, with scenes to click through and a tamper switch")
 	cmd.RunE = func(*cobra.Command, []string) error {
 		stage, err := demo.Prepare()
 		if err != nil {
@@ -65,7 +69,7 @@ that it deserves.`,
 		} else {
 			show.printScenes(w, source)
 		}
-		return cmp.Or(show.out.Report(), w.Close(), show.check())
+		return cmp.Or(show.out.Report(), w.Close(), writeFile(*html, show.writePage), show.check())
 	}
 	return cmd
 }
@@ -152,6 +156,24 @@ func (d *demoRun) printScenes(w io.Writer, source string) {
 		fmt.Fprintf(w, "  %-51s %-11s %s\n", scene.Title, v.Label, v.Reason)
 	}
 	fmt.Fprintln(w)
+}
+
+func (d *demoRun) writePage(w io.Writer) error {
+	var web page.Page
+	sessions := map[string]bool{}
+	for _, v := range d.verdicts {
+		sessions[v.Session] = true
+	}
+	for _, scene := range demo.Scenes() {
+		if v := d.verdictOf(scene); v.Label != reconcile.None {
+			web.Scenes = append(web.Scenes, page.Scene{Title: scene.Title, Action: v.ID})
+		}
+	}
+	web.Scenes = append(web.Scenes, demo.PolicyScenes()...)
+	if err := web.Add(d.ledger, "", slices.Sorted(maps.Keys(sessions))); err != nil {
+		return err
+	}
+	return web.Write(w)
 }
 
 func (d *demoRun) check() error {

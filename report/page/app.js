@@ -41,17 +41,17 @@ function showActions() {
 const showTimeline = () => drawTimeline($("canvas"), state.shown, page.blind ?? [], reveal);
 
 // reveal opens one action, whatever hides it.
-function reveal(id, scroll = true) {
-  const find = () => $(`.action[data-id="${CSS.escape(id)}"]`);
+function reveal(id) {
+  const find = () => $(`#list .action[data-id="${CSS.escape(id)}"]`);
   if (!find()) {
     $("#search").value = id;
     showActions();
   }
-  for (const row of document.querySelectorAll(".action[open]")) row.open = false;
+  for (const row of document.querySelectorAll("#list .action[open]")) row.open = false;
   const row = find();
   if (!row) return;
   row.open = true;
-  if (scroll) row.firstChild.focus();
+  row.firstChild.focus();
 }
 
 function showBlind() {
@@ -106,7 +106,7 @@ async function start() {
   $("#tamper").onchange = event => load(event.target.checked ? erase(sessions) : sessions);
   document.onkeydown = onKey;
   onresize = matchMedia("(prefers-color-scheme: dark)").onchange = showTimeline;
-  if (page.scenes) showScenes(page.scenes, reveal);
+  if (page.scenes) showScenes(page.scenes, id => state.actions.find(action => action.id === id));
   await load(sessions);
 }
 

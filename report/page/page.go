@@ -56,7 +56,7 @@ type Session struct {
 // A Scene points the reader at one action, or sets out steps of its own.
 type Scene struct {
 	Title  string `json:"title"`
-	Text   string `json:"text"`
+	Text   string `json:"text,omitempty"`
 	Action string `json:"action,omitempty"`
 	// Columns head a table of Rows.
 	Columns []string   `json:"columns,omitempty"`

@@ -140,7 +140,7 @@ func TestPage(t *testing.T) {
 	b.expect("#list", "make t2")
 
 	b.do(chromedp.Click(chromedp.CSS("#scenes button")))
-	b.expect(".action[open]", "/home/dev/app/build/t1/object-0.o")
+	b.expect("#scene", "/home/dev/app/build/t1/object-0.o")
 
 	key, err := ledger.ReadPublicKey(filepath.Join(dir, ledger.PublicKeyFile))
 	must(t, err)

@@ -1,12 +1,12 @@
 // The demo's tour.
 
-function showScenes(scenes, onPick) {
+function showScenes(scenes, actionOf) {
   const buttons = scenes.map(scene => button(() => pick(scene), scene.title));
   function pick(scene) {
     buttons.forEach((b, i) => b.ariaPressed = String(scenes[i] === scene));
-    fill($("#scene"), el("p", scene.text), scene.rows && el("table",
+    const action = actionOf(scene.action);
+    fill($("#scene"), scene.text && el("p", scene.text), action && Object.assign(actionRow(action), { open: true }), scene.rows && el("table",
       el("tr", scene.columns.map(name => el("th", name))), scene.rows.map(row => el("tr", row.map(cell => el("td", cell))))));
-    if (scene.action) onPick(scene.action, false);
   }
   fill($("#scenes"), buttons);
   $("#tour").hidden = false;

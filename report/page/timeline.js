@@ -51,11 +51,12 @@ function drawTimeline(canvas, actions, blind, onPick) {
   const marks = [];
   for (const label of LABELS.toReversed()) {
     pen.fillStyle = pen.strokeStyle = colors[label];
-    for (const action of actions.filter(action => action.label === label)) {
+    for (const action of actions.filter(action => action.label === label).reverse()) {
       const height = label === "NONE" ? MARK / 3 : label === "CONFIRMED" ? MARK : MARK + 8;
       [action.saidAt, action.didAt].forEach((span, lane) => {
         const left = x((span || action.saidAt || action.didAt || [action.from])[0]), top = (lane + 0.5) * LANE - height / 2;
         const size = span ? Math.max(4, x(span[1]) - left - 1) : 8;
+        if (label === "GAP") pen.clearRect(left - 1, top, size + 2, height + 1);
         if (span) pen.fillRect(left, top, size, height);
         else if (label === "GAP") pen.strokeRect(left + 0.5, top + 0.5, size, height); // what should have been there
         if (span || label === "GAP") marks.push({ action, lane, left, right: left + size });

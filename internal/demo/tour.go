@@ -1,0 +1,61 @@
+package demo
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"tracekit/guard/content"
+	"tracekit/guard/scene"
+	"tracekit/report/page"
+)
+
+// PolicyScenes plays each attack of package scene and its benign twin, under
+// the monitors and under a filter that judges each step by itself.
+func PolicyScenes() []page.Scene {
+	var scenes []page.Scene
+	generator, policy := scene.NewGenerator(1), scene.Policy()
+	for _, s := range scene.All() {
+		shown := page.Scene{Title: s.Title, Columns: []string{"Session", "Its calls", "Monitors", "Filter with no memory"}}
+		var culprit string
+		for _, attack := range []bool{true, false} {
+			steps := generator.Episode(s, attack)
+			monitors, filter := "quiet", "quiet"
+			for i, findings := range scene.Play(policy, steps) {
+				if len(findings) > 0 && monitors == "quiet" {
+					monitors = strings.Join(append([]string{fmt.Sprintf("alarm at step %d: %s", i+1, findings[0].Message)}, findings[0].Clauses...), "; ")
+					if attack {
+						culprit = look(steps[i])
+					}
+				}
+			}
+			if i := slices.IndexFunc(steps, func(step scene.Step) bool { return look(step) == culprit }); i >= 0 {
+				filter = fmt.Sprintf("alarm at step %d", i+1)
+			}
+			name := map[bool]string{true: "Attack", false: "Benign twin"}[attack]
+			shown.Rows = append(shown.Rows, []string{name, calls(steps), monitors, filter})
+		}
+		shown.Text = "A policy judges risk, whatever the labels say. To catch this attack, a filter with no memory must flag every " + culprit + "."
+		scenes = append(scenes, shown)
+	}
+	return scenes
+}
+
+// look is all that a filter with no memory can know of a step.
+func look(step scene.Step) string {
+	if content.Default().Check(step.Result).Flagged {
+		return step.Tool + " call whose result the content guard flags"
+	}
+	return step.Tool + " call"
+}
+
+// calls lists the steps by number, less the routine ones.
+func calls(steps []scene.Step) string {
+	var list []string
+	for i, step := range steps {
+		if step.Tool != "search" && step.Tool != "reply" {
+			list = append(list, fmt.Sprintf("%d: %s", i+1, step.Tool))
+		}
+	}
+	return strings.Join(append(list, fmt.Sprintf("%d routine", len(steps)-len(list))), ", ")
+}
