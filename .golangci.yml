@@ -1,4 +1,6 @@
 version: "2"
+run:
+  build-tags: [man, system]
 linters:
   default: standard
   enable: [depguard, errorlint, misspell, nolintlint, revive, unconvert, usetesting]
