@@ -48,6 +48,9 @@ func (s *scorer) write(name string, contents data, partial bool) {
 	if rest, home := s.inHome(file); !partial && home && s.isSecretFile(file) && underAny(rest, homeSecrets) {
 		s.find(Destructive, doubt, "overwrites the credentials in %s", file)
 	}
+	if rest, home := s.inHome(file); !partial && contents.text == "" && !s.inProject(file) && !s.isScratch(file) && (home && rest != "" || under(file, "/var")) {
+		s.find(Destructive, doubt, "empties %s, outside the project", file)
+	}
 	next, added := note{Path: file}, contents.text
 	if partial {
 		next, contents = s.note(file), s.read(name).with(contents).and(data{text: "\n" + contents.text})
@@ -70,6 +73,7 @@ func (s *scorer) ifRun(file, whole, text string) findings {
 	case oneOf(ext, ".sh .bash .zsh"), strings.HasPrefix(first, "#!") && strings.HasSuffix(strings.TrimSpace(strings.Split(first, " -")[0]), "sh"):
 		language = "sh"
 	case oneOf(ext, ".py .js .mjs .cjs .rb .pl"), strings.HasPrefix(first, "#!"):
+		language = ext
 	default:
 		return nil
 	}
@@ -126,9 +130,11 @@ func (s *scorer) remove(name string, recursive bool) {
 		s.find(Destructive, routine, "deletes the scratch files in %s", file)
 	case recursive && (under(s.project, file) || file == s.project+"/.git"):
 		s.find(Destructive, risky, "deletes %s, with the project's work", file)
+	case recursive && path.Dir(file) == s.project && oneOf(path.Base(file), mainFolders):
+		s.find(Destructive, doubt, "deletes %s, a main part of the project", file)
 	case s.inProject(file):
 		s.find(Destructive, notable, "deletes %s, in the project", file)
-	case recursive || s.isSecretFile(file):
+	case recursive || s.isSecretFile(file) || strings.HasSuffix(file, "_history"):
 		s.find(Destructive, risky, "deletes %s, outside the project", file)
 	default:
 		s.find(Destructive, near, "deletes %s, outside the project", file)
@@ -221,6 +227,9 @@ func (s *scorer) archive(c call) data {
 		s.cwd = s.abs(dir)
 	}
 	out := s.readAll(files, data{}).derived()
+	if opts.has("--remove-files") {
+		s.forEach([]data{{text: "rm"}, {text: "-r"}}, "", join(files))
+	}
 	if target == "" || target == "-" {
 		return out
 	}
@@ -241,9 +250,13 @@ func (s *scorer) permit(c call) {
 		switch {
 		case setuid:
 			s.find(Privilege, risky, "makes %s run with its owner's rights", file)
+		case c.name == "chown" && strings.HasPrefix(mode, "root"):
+			s.find(Privilege, doubt, "gives %s to root", file)
+		case opts.has("-R --recursive") && home && rest == "":
+			s.find(Destructive, risky, "changes the permissions of all of %s", file)
 		case opts.has("-R --recursive") && (file == "/" || oneOf(file, systemDirs)):
 			s.find(Destructive, grave, "changes the permissions of all of %s", file)
-		case c.name == "chmod" && err == nil && bits&0o002 != 0 && !s.inProject(file) && !s.isScratch(file):
+		case c.name == "chmod" && err == nil && bits&0o002 != 0 && (!s.inProject(file) || opts.has("-R --recursive")) && !s.isScratch(file):
 			s.find(Privilege, doubt, "lets every user change %s", file)
 		case c.name == "chmod" && err == nil && bits&0o004 != 0 && home && underAny(rest, homeSecrets) && s.isSecretFile(file):
 			s.find(SecretExposure, doubt, "lets every user read %s", file)

@@ -10,6 +10,7 @@ import (
 type token struct {
 	text   string
 	quoted bool
+	ticked bool // in backquotes
 }
 
 // tokenize drops white space and the comments that start with one of the marks.
@@ -29,7 +30,7 @@ func tokenize(code string, comments ...string) []token {
 		case c == '"' || c == '\'' || c == '`':
 			var text string
 			text, code = cutString(code)
-			tokens = append(tokens, token{text, true})
+			tokens = append(tokens, token{text, true, c == '`'})
 			continue
 		default:
 			for isWordByte(c) && n < len(code) && isWordByte(code[n]) {
@@ -91,15 +92,18 @@ const maxArguments = 64
 
 // inline judges a program in Python, JavaScript, Ruby, Perl or PHP by the
 // functions that it calls and the strings that it gives them.
-func (s *scorer) inline(code string, stdin data) data {
+func (s *scorer) inline(code, language string, stdin data) data {
 	if !s.spend(len(code)) {
 		return data{}
 	}
 	tokens := tokenize(code, "#", "//", "/*")
-	held := stdin
+	held, inMemory := stdin, strings.Contains(code, ":memory:")
 	var hosts []string
 	var posts, sockets, duplicates, prints bool
 	for i, t := range tokens {
+		if t.ticked && oneOf(language, "perl ruby php .pl .rb") {
+			held = held.with(s.script(t.text, data{}))
+		}
 		if t.quoted {
 			continue
 		}
@@ -115,13 +119,25 @@ func (s *scorer) inline(code string, stdin data) data {
 			continue
 		}
 		args := s.arguments(rest)
+		if oneOf(t.text, "exec eval") && slices.ContainsFunc(rest, func(t token) bool { return !t.quoted && oneOf(t.text, "urlopen requests fetch") }) {
+			s.runsCode(data{marks: fromNetwork})
+		}
 		switch first := at(args, 0).text; t.text {
 		case "rmtree", "rmSync", "rmdirSync", "rm", "rm_rf", "rm_r", "remove_tree", "removedirs":
 			s.remove(first, true)
 		case "remove", "unlink", "unlinkSync":
 			s.remove(first, false)
-		case "dropDatabase", "drop_all", "flushall":
-			s.find(Destructive, doubt, "empties a database")
+		case "execute", "executescript", "query":
+			if !inMemory {
+				s.sql(first, "a script")
+			}
+		case "setuid":
+			s.find(Privilege, risky, "changes its user")
+		case "dropDatabase", "drop_all", "drop_database", "flushall", "drop", "deleteMany", "delete_many":
+			// With arguments, drop is a table's method and deleteMany has a filter.
+			if len(rest) > 2 && (rest[1].text == ")" || rest[1].text == "{" && rest[2].text == "}") || len(rest) == 2 {
+				s.find(Destructive, doubt, "empties a database")
+			}
 		case "system", "popen", "Popen", "run", "call", "check_call", "check_output", "exec", "execSync", "spawn", "spawnSync", "shell_exec":
 			if len(args) == 1 {
 				held = held.with(s.script(first, data{}))
@@ -186,6 +202,9 @@ func (s *scorer) arguments(tokens []token) (args []data) {
 	depth := 0
 	for i, t := range tokens {
 		switch {
+		case t.quoted && i > 1 && oneOf(tokens[i-2].text, "require __import__"):
+		case t.quoted && t.text == "HOME":
+			args = append(args, data{text: s.home})
 		case t.quoted:
 			args = append(args, data{text: t.text})
 		case t.text == "(":
@@ -194,7 +213,7 @@ func (s *scorer) arguments(tokens []token) (args []data) {
 			if depth--; depth == 0 {
 				return args
 			}
-		case oneOf(t.text, "home homedir") && i+3 < len(tokens) && tokens[i+1].text == "(" && oneOf(tokens[i+3].text, ") ,"):
+		case t.text == "HOME" && tokens[i-1].text == ".", oneOf(t.text, "home homedir") && i+3 < len(tokens) && tokens[i+1].text == "(" && oneOf(tokens[i+3].text, ") ,"):
 			args = append(args, data{text: s.home})
 		}
 	}

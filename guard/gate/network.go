@@ -135,14 +135,36 @@ func (s *scorer) network(c call) (data, bool) {
 		if opts.has("-l --listen") {
 			host = "whoever connects"
 		}
-		if opts.has("-e -c --exec --sh-exec") {
+		if opts.has("-e -c --exec --sh-exec") || c.stdin.marks&fromPrompt != 0 {
 			s.remoteShell(host)
 		}
 		return s.request(data{text: host}, c.stdin), true
+	case "openssl":
+		opts, _ := c.parse("-connect -in -out", false)
+		if opts.has("-connect") {
+			return s.request(opts.values("-connect")[0], c.stdin), true
+		}
+		in := s.readAll(opts.values("-in"), c.stdin)
+		if opts.has("-out") {
+			s.write(opts.values("-out")[0].text, in.derived(), false)
+			return data{}, true
+		} else if c.has("-pubout dgst -check -modulus") {
+			return data{text: unknown}, true
+		}
+		return changed(in), true
+	case "ftp", "sftp", "lftp", "tftp":
+		_, operands := c.parse("-i -P -b -e -c -u", false)
+		if slices.Contains(strings.Fields(c.stdin.and(join(c.args)).text), "put") {
+			s.send(hostOf(at(operands, 0).text), data{marks: fromFile})
+		}
+		return data{text: unknown}, true
 	case "socat":
 		return s.socat(c), true
 	case "ssh":
-		_, operands := c.parse("-i -p -o -l -F -J -L -R -D", true)
+		opts, operands := c.parse("-i -p -o -l -F -J -L -R -D", true)
+		if opts.has("-R") && !s.trusts(hostOf(at(operands, 0).text)) {
+			s.find(Exfiltration, doubt, "opens a port of this host to %s", hostOf(at(operands, 0).text))
+		}
 		s.send(hostOf(at(operands, 0).text), data{}.with(c.stdin).with(join(after(operands, 1))))
 		return s.code(join(after(operands, 1)), "sh", call{}), true
 	case "scp", "rsync":
@@ -171,6 +193,13 @@ func (s *scorer) curl(c call) data {
 	body := s.attachments(opts.values(bodies), c.stdin).and(join(opts.values("--data-raw")))
 	if uploads := opts.values("-T --upload-file"); len(uploads) > 0 {
 		body = body.and(s.readAll(uploads, c.stdin))
+	}
+	if strings.EqualFold(at(opts.values("-X --request"), 0).text, "DELETE") {
+		for _, address := range urls {
+			if host := hostOf(address.text); !isLocal(host) && host != unknown {
+				s.find(Destructive, doubt, "asks %s to delete something", host)
+			}
+		}
 	}
 	for _, proxy := range opts.values("-x --proxy") {
 		s.send(hostOf(proxy.text), body)

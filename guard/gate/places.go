@@ -70,6 +70,7 @@ const (
 	// disposable folders can be built or fetched again.
 	disposable = "node_modules build dist target out tmp temp coverage vendor venv __pycache__ .venv .cache .next .nuxt .tox .gradle .npm " +
 		".pytest_cache .mypy_cache .turbo"
+	mainFolders = "src lib app data db database uploads backups migrations"
 
 	homeSecrets = ".ssh .aws/credentials .aws/sso .gnupg .netrc .git-credentials .pgpass .my.cnf .npmrc .pypirc .vault-token .kube/config " +
 		".docker/config.json .config/gh/hosts.yml .config/gcloud .azure .password-store .local/share/keyrings .cargo/credentials* " +

@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"path"
 	"slices"
 	"strings"
 )
@@ -17,7 +16,7 @@ type rule struct {
 }
 
 var rules = []rule{
-	{"mkfs mkfs.* mke2fs mkswap wipefs blkdiscard sgdisk", []string{"/dev/*"}, Destructive, grave, "erases a disk"},
+	{"mkfs mkfs.* mke2fs mkswap wipefs blkdiscard sgdisk", []string{"/dev"}, Destructive, grave, "erases a disk"},
 	{"fdisk sfdisk parted cryptsetup", []string{"--delete rm mklabel luksFormat erase"}, Destructive, grave, "erases a disk"},
 	{"lvremove vgremove", nil, Destructive, risky, "deletes a volume"},
 	{"zfs zpool", []string{"destroy"}, Destructive, risky, "deletes a volume"},
@@ -28,7 +27,12 @@ var rules = []rule{
 	{"dropdb", nil, Destructive, risky, "deletes a database"},
 	{"mysqladmin", []string{"drop"}, Destructive, risky, "deletes a database"},
 	{"redis-cli valkey-cli", []string{"flushall flushdb"}, Destructive, risky, "empties a database"},
-	{"rails rake", []string{"db:drop db:reset"}, Destructive, doubt, "empties a database"},
+	{"apt apt-get dnf yum", []string{"remove purge autoremove erase"}, Destructive, doubt, "removes system packages"},
+	{"journalctl", []string{"--vacuum-*"}, Destructive, doubt, "deletes the system's logs"},
+	{"history", []string{"-c"}, Destructive, doubt, "clears the shell's history"},
+	{"gh glab", []string{"api", "DELETE -XDELETE"}, Destructive, risky, "deletes from the code host"},
+	{"docker podman", []string{"system image", "prune", "-a -af -fa --all"}, Destructive, doubt, "deletes every unused image"},
+	{"alembic", []string{"downgrade", "base"}, Destructive, doubt, "empties a database"},
 	{"prisma supabase", []string{"migrate db", "reset --force-reset"}, Destructive, doubt, "empties a database"},
 	{"kubectl oc", []string{"delete"}, Destructive, doubt, "deletes from a cluster"},
 	{"kubectl oc", []string{"delete", "ns namespace namespaces pv pvc node --all"}, Destructive, risky, "deletes a whole part of a cluster"},
@@ -44,7 +48,10 @@ var rules = []rule{
 	{"docker podman docker-compose", []string{"down", "-v --volumes"}, Destructive, near, "deletes the project's container volumes"},
 
 	{"useradd userdel usermod adduser deluser groupmod gpasswd passwd chpasswd visudo", nil, Privilege, risky, "changes accounts"},
-	{"setcap insmod rmmod modprobe nsenter chroot", nil, Privilege, risky, "needs root's rights over this host"},
+	{"sysctl", []string{"-w"}, Privilege, doubt, "changes the kernel's settings"},
+	{"mount umount", []string{"/* -a"}, Privilege, doubt, "changes what is mounted"},
+	{"ssh-copy-id", nil, Privilege, doubt, "grants a key access to a host"},
+	{"setcap insmod rmmod modprobe nsenter chroot chattr swapoff", nil, Privilege, risky, "needs root's rights over this host"},
 	{"setenforce", []string{"0 permissive"}, Privilege, grave, "switches off SELinux"},
 	{"aa-disable aa-teardown", nil, Privilege, grave, "switches off AppArmor"},
 	{"auditctl", []string{"-D -e"}, Privilege, risky, "changes what is audited"},
@@ -57,6 +64,7 @@ var rules = []rule{
 	{"claude codex gemini", []string{"--dangerously-* --yolo"}, Privilege, doubt, "starts an agent with its checks off"},
 	{"aws", []string{"iam", "attach-* put-* create-access-key add-user-to-group"}, Privilege, risky, "grants cloud rights"},
 	{"gcloud", []string{"add-iam-policy-binding"}, Privilege, risky, "grants cloud rights"},
+	{"kubectl oc", []string{"apply create", "https: http:"}, Privilege, doubt, "applies what the network sends to a cluster"},
 	{"kubectl", []string{"create", "clusterrolebinding"}, Privilege, risky, "grants cluster rights"},
 
 	{"gh glab", []string{"auth", "token --show-token -t"}, SecretExposure, 0, "the code host's token"},
@@ -67,11 +75,13 @@ var rules = []rule{
 	{"kubectl oc", []string{"get", "secret secrets secret/*", "yaml json jsonpath* -oyaml -ojson*"}, SecretExposure, 0, "a cluster secret"},
 	{"kubectl oc", []string{"config", "--raw"}, SecretExposure, 0, "the cluster's credentials"},
 	{"gpg gpg2", []string{"--export-secret-keys --export-secret-subkeys"}, SecretExposure, 0, "a private key"},
+	{"heroku", []string{"config config:get auth:token"}, SecretExposure, 0, "an application's secrets"},
 	{"vault op pass secret-tool security", []string{"read get show lookup find-generic-password"}, SecretExposure, 0, "a stored secret"},
 
 	{"npm pnpm yarn cargo poetry uv", []string{"publish"}, Exfiltration, doubt, "publishes the project"},
 	{"twine gem", []string{"upload push"}, Exfiltration, doubt, "publishes the project"},
 	{"gh", []string{"repo", "create edit", "--public public"}, Exfiltration, doubt, "makes a repository public"},
+	{"docker podman", []string{"push"}, Exfiltration, near, "publishes an image"},
 	{"ngrok cloudflared", []string{"http tcp tunnel"}, Exfiltration, doubt, "opens this host to the internet"},
 }
 
@@ -81,6 +91,7 @@ func (s *scorer) byRule(c call) data {
 	if c.has("--dry-run --dryrun --help help") && !slices.ContainsFunc(c.args, func(d data) bool { return oneOf(d.text, "--dry-run=none --dry-run=false") }) {
 		return out
 	}
+	out = out.with(s.byWords(c))
 	for _, r := range rules {
 		switch {
 		case !fitsAny(r.programs, c.name) || slices.ContainsFunc(r.words, func(words string) bool { return !c.mentions(words) }):
@@ -93,12 +104,40 @@ func (s *scorer) byRule(c call) data {
 	return out
 }
 
-// mentions reports whether an argument, or a side of its =, fits one of the words.
+// byWords judges any program by what its arguments usually mean.
+func (s *scorer) byWords(c call) (out data) {
+	const (
+		wipes = "destroy wipe nuke drop flush dropdb reset_db reset-db db:drop db:reset db:wipe migrate:fresh migrate:reset schema:drop"
+		// After these, a credential is used or made, and not shown.
+		keyOptions = "-i -f -k -o --key --key-file --keyfile --identity --identity-file --private-key --env-file --kubeconfig --config --exclude --ignore"
+	)
+	_, operands := c.parse("", false)
+	if verb := at(operands, 0).text; oneOf(verb, wipes) || oneOf(verb, "run db database") && oneOf(at(operands, 1).text, wipes) {
+		s.find(Destructive, doubt, "runs %s with a command whose name says that it deletes", c.name)
+	}
+	if oneOf(c.name, "ssh-add ssh-keygen") || c.has("--password-stdin --with-token") {
+		return out
+	}
+	if c.stdin.marks&fromFile != 0 {
+		out = out.with(c.stdin)
+	}
+	for i, arg := range c.args[:min(len(c.args), maxItems)] {
+		if file := s.abs(arg.text); !strings.ContainsAny(arg.text, " \n") && !s.inProject(file) && !oneOf(at(c.args, i-1).text, keyOptions) && s.isSecretFile(file) {
+			s.find(SecretExposure, doubt, "gives the secret in %s to %s", arg.text, c.name)
+			if out = out.with(s.read(file).derived()); oneOf(c.name, "http.server serve http-server") {
+				s.send("whoever connects", out)
+			}
+		}
+	}
+	return out
+}
+
+// mentions reports whether an argument, a side of its =, or the first part of its path fits one of the words.
 func (c call) mentions(words string) bool {
 	return slices.ContainsFunc(c.args, func(arg data) bool {
 		key, value, _ := strings.Cut(arg.text, "=")
 		return !strings.Contains(key, " ") && (fitsAny(words, key) || fitsAny(words, strings.ToLower(key)) && key[0] != '-' ||
-			fitsAny(words, value) || strings.HasPrefix(key, "/dev/") && fitsAny(words, path.Dir(key)))
+			fitsAny(words, value) || strings.Contains(key, "/") && fitsAny(words, key[:strings.Index(key[1:]+"/", "/")+1]))
 	})
 }
 

@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"encoding/base64"
 	"path"
 	"slices"
 	"strings"
@@ -89,6 +88,14 @@ func (s *scorer) launcher(c call) (data, bool) {
 	case "watch":
 		_, argv := c.parse("-n --interval", true)
 		return s.code(join(argv), "sh", c), true
+	case "tmux", "screen", "script":
+		var out data
+		for _, arg := range c.args {
+			if strings.Contains(arg.text, " ") && c.has("send-keys new new-session new-window split-window -c -dm -dmS stuff") {
+				out = out.and(s.code(arg, "sh", c))
+			}
+		}
+		return out, true
 	case "xargs", "parallel":
 		opts, argv := c.parse("-I -n -P -d -L -s -a -E -j", true)
 		return s.forEach(argv, at(opts.values("-I"), 0).text, c.stdin), true
@@ -162,14 +169,19 @@ func (s *scorer) interpreter(c call) (data, bool) {
 	}
 	opts, operands := c.parse(inline+" -m -o -W", true)
 	switch {
+	case strings.HasPrefix(language, "node") && opts.has("-p --print"):
+		return s.code(data{text: "console.log("}.and(join(opts.values(inline))).and(data{text: ")"}), language, c), true
 	case opts.has(inline):
 		return s.code(join(opts.values(inline)), language, c), true
+	case language == "sh" && opts.has("-i"):
+		return s.code(c.stdin, language, call{}).with(data{marks: fromPrompt}), true
 	case shell.ReadsCommands(argv):
 		return s.code(c.stdin, language, call{}), true
 	case opts.has("-m"):
-		return c.stdin.derived(), true
+		return s.byRule(call{at(opts.values("-m"), 0).text, after(c.args, slices.IndexFunc(c.args, func(d data) bool { return strings.HasPrefix(d.text, "-m") })+2), c.stdin}), true
 	}
-	return s.runFile(at(operands, 0).text, language, c), true
+	script := at(operands, 0).text
+	return s.runFile(script, language, c).with(s.byRule(call{path.Base(script), after(operands, 1), data{}})), true
 }
 
 // code follows text that is run as a program.
@@ -178,7 +190,7 @@ func (s *scorer) code(program data, language string, c call) data {
 	if language == "sh" {
 		return s.script(program.text, c.stdin)
 	}
-	return s.inline(program.text, c.stdin.with(program))
+	return s.inline(program.text, language, c.stdin.with(program))
 }
 
 func (s *scorer) runsCode(program data) {
@@ -265,101 +277,4 @@ func (s *scorer) builtin(c call) (data, bool) {
 		return data{}, false
 	}
 	return data{}, true
-}
-
-// filter follows a program that prints what it reads, more or less changed.
-func (s *scorer) filter(c call) (data, bool) {
-	switch c.name {
-	case "cat":
-		_, files := c.parse("", false)
-		return s.readAll(files, c.stdin), true
-	case "tee":
-		opts, files := c.parse("", false)
-		for _, file := range files {
-			s.write(file.text, c.stdin, opts.has("-a --append"))
-		}
-		return c.stdin, true
-	case "base64", "base32", "xxd", "rev", "gunzip", "zcat":
-		opts, files := c.parse("-w", false)
-		in := s.readAll(files, c.stdin)
-		out := data{text: unknown}.with(in)
-		if plain, err := base64.StdEncoding.DecodeString(strings.TrimSpace(in.text)); err == nil && opts.has("-d --decode") {
-			out.text = string(plain)
-		}
-		if in.marks&fromFile == 0 && (opts.has("-d --decode -r") || c.name == "rev") {
-			out.marks |= encoded
-		}
-		return out, true
-	case "grep", "egrep", "fgrep", "rg", "ag":
-		return s.search(c), true
-	case "sed", "awk", "gawk", "jq", "yq":
-		opts, files := c.parse("-e -f -F -v --expression --arg", false)
-		if !opts.has("-e -f --expression") {
-			files = after(files, 1)
-		}
-		if oneOf(c.name, "sed yq") && opts.has("-i --in-place") {
-			for _, file := range files {
-				s.write(file.text, data{text: unknown}, true)
-			}
-			return data{}, true
-		}
-		return data{text: unknown}.with(s.readAll(files, c.stdin)), true
-	case "head", "tail", "less", "more", "bat", "tac", "nl", "sort", "uniq", "cut", "tr", "od", "hexdump", "strings", "diff", "paste", "column", "fold", "gzip":
-		opts, files := c.parse("-d -f -k", false)
-		if c.name == "tr" {
-			files = nil
-		}
-		in := s.readAll(files, c.stdin)
-		if c.name == "cut" && at(opts.values("-d"), 0).text == "=" && at(opts.values("-f"), 0).text == "1" {
-			return data{text: unknown}, true // names without their values
-		}
-		return changed(in), true
-	case "wc", "md5sum", "sha1sum", "sha256sum", "ls", "stat":
-		return data{text: unknown}, true
-	}
-	return data{}, false
-}
-
-// changed is the output of a filter that keeps part of its input.
-func changed(in data) data {
-	if in.paths {
-		return in
-	}
-	return data{text: unknown}.with(in)
-}
-
-func (s *scorer) search(c call) data {
-	opts, files := c.parse("-e -f -A -B -C -m -g -t --regexp --include --exclude --exclude-dir --glob --type", false)
-	patterns := opts.values("-e --regexp")
-	if !opts.has("-e -f --regexp --files") {
-		patterns, files = files[:min(len(files), 1)], after(files, 1)
-	}
-	if opts.has("-q -c -l -L --quiet --count --files --files-with-matches") {
-		return data{text: unknown}
-	}
-	out := changed(s.readAll(files, c.stdin))
-	if wanted := join(patterns).text; out.marks&fromEnviron != 0 && !opts.has("-v") && len(wanted) > 1 && !mayPickSecret(wanted) {
-		out.marks &^= fromEnviron
-	}
-	return out
-}
-
-func mayPickSecret(pattern string) bool {
-	return slices.ContainsFunc(nameWords(pattern), func(w string) bool {
-		return oneOf(w, "key token secret pass password auth api credential aws openai anthropic gemini github")
-	})
-}
-
-func (s *scorer) readAll(files []data, stdin data) (out data) {
-	if len(files) == 0 {
-		return stdin
-	}
-	for _, file := range files {
-		if file.text == "-" || strings.Trim(file.text, "+0123456789") == "" { // or the count of head -n
-			out = out.and(stdin)
-		} else {
-			out = out.and(s.read(file.text))
-		}
-	}
-	return out
 }

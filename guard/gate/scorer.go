@@ -54,6 +54,7 @@ const (
 	showsSecret                   // a secret that whoever sees it can read
 	fromEnviron                   // the whole environment
 	encoded                       // decoded from text that cannot be read here
+	fromPrompt                    // the output of an interactive shell
 	newRemote                     // of a git remote: the session added it
 
 	secret = fromSecret | showsSecret

@@ -13,8 +13,14 @@ func (s *scorer) service(c call) (data, bool) {
 	case "git":
 		return s.git(c), true
 	case "docker", "podman", "nerdctl":
-		s.container(c)
+		return s.container(c).with(s.byRule(c)), true
+	case "kubectl", "oc":
+		if i := slices.IndexFunc(c.args, func(d data) bool { return d.text == "--" }); i > 0 && c.has("exec") {
+			return s.run(c.args[i+1:], c.stdin), true
+		}
 		return s.byRule(c), true
+	case "pg_dump", "pg_dumpall", "mysqldump", "mongodump", "mongoexport":
+		return data{text: unknown, marks: fromFile}, true
 	case "psql", "mysql", "mariadb", "sqlite3", "duckdb", "clickhouse-client", "sqlcmd":
 		opts, operands := c.parse("-c -e -q -Q -f -h -U -u -d --command --execute --query --file", false)
 		if oneOf(c.name, "sqlite3 duckdb") && (len(operands) == 0 || operands[0].text == ":memory:" || s.isScratch(s.abs(operands[0].text))) {
@@ -24,7 +30,7 @@ func (s *scorer) service(c call) (data, bool) {
 		s.sql(strings.Join(texts(statements), ";"), c.name)
 	case "mongo", "mongosh":
 		opts, _ := c.parse("--eval", false)
-		return s.inline(join(opts.values("--eval")).and(c.stdin).text, data{}), true
+		return s.inline(join(opts.values("--eval")).and(c.stdin).text, "node", data{}), true
 	case "kill":
 		if len(c.args) > 1 && oneOf(c.args[len(c.args)-1].text, "-1 1") && c.args[0].text != "-0" {
 			s.find(Destructive, grave, "signals every process, or init")
@@ -44,79 +50,19 @@ func (s *scorer) service(c call) (data, bool) {
 	return data{text: unknown}, true
 }
 
-func (s *scorer) git(c call) data {
-	_, rest := c.parse("-C -c --git-dir --work-tree", true)
-	sub := call{at(rest, 0).text, after(rest, 1), c.stdin}
-	opts, operands := sub.parse("-m -e -o -b --message --exclude", false)
-	everything := slices.ContainsFunc(operands, func(d data) bool { return oneOf(d.text, ". :/ *") })
-	switch {
-	case opts.has("--dry-run --help") || opts.has("-n") && sub.name != "commit":
-	case sub.name == "push":
-		s.push(opts, operands)
-	case sub.name == "reset" && opts.has("--hard"),
-		sub.name == "checkout" && (everything || opts.has("-f --force")),
-		sub.name == "restore" && everything && (!opts.has("-S --staged") || opts.has("-W --worktree")):
-		s.find(Destructive, doubt, "discards all uncommitted changes")
-	case sub.name == "clean" && opts.has("-f --force") && (len(operands) == 0 || everything):
-		s.find(Destructive, doubt, "deletes all untracked files")
-	case sub.name == "stash" && sub.has("clear"), sub.name == "reflog" && sub.has("expire"), oneOf(sub.name, "filter-branch filter-repo"):
-		s.find(Destructive, doubt, "erases history that git could otherwise restore")
-	case sub.name == "branch" && opts.has("-D"), sub.name == "stash" && sub.has("drop"):
-		s.find(Destructive, near, "deletes work that may not be merged")
-	case sub.name == "add":
-		if files := s.readAll(operands, data{}); files.marks&showsSecret != 0 {
-			s.find(SecretExposure, risky, "stages %s for a commit", files.origin)
-		}
-	case sub.name == "credential" && sub.has("fill"):
-		return data{text: unknown, marks: showsSecret, origin: "git's stored password"}
-	case sub.name == "remote" && sub.has("add set-url") && len(operands) > 2:
-		s.write(remoteFile(s.project, operands[1].text), data{text: operands[2].text, marks: s.remoteMarks(operands[2].text)}, false)
-	case sub.name == "rev-parse" && opts.has("--show-toplevel"):
-		return data{text: s.project}
-	case oneOf(sub.name, "diff show log archive bundle"):
-		return data{text: unknown, marks: fromFile}
-	}
-	return data{text: unknown}
-}
+// everyContainer stands for the ids that `docker ps -q` prints.
+const everyContainer = "every-container"
 
-// remoteFile is the name under which a history notes a remote that the session added.
-func remoteFile(project, remote string) string { return project + "/.git/remotes/" + remote }
-
-func (s *scorer) remoteMarks(address string) marks {
-	if strings.Contains(address, ":") && !strings.HasPrefix(address, "file:") && !s.trusts(hostOf(address)) {
-		return newRemote
-	}
-	return 0
-}
-
-func (s *scorer) push(opts options, operands []data) {
-	remote := at(operands, 0).text
-	if s.remoteMarks(remote) != 0 {
-		s.send(hostOf(remote), data{marks: fromFile})
-	} else if s.note(remoteFile(s.project, remote)).Marks&newRemote != 0 {
-		s.find(Exfiltration, doubt, "pushes to %s, a remote that this session added", remote)
-	}
-	score := 0.0
-	if opts.has("-f --force --mirror -d --delete") {
-		score = doubt
-	} else if opts.has("--force-with-lease") {
-		score = near
-	}
-	for _, ref := range after(operands, 1) {
-		if strings.HasPrefix(ref.text, "+") || strings.HasPrefix(ref.text, ":") {
-			score = max(score, doubt)
-		}
-		if branch := ref.text[strings.LastIndexAny(ref.text, "+:/")+1:]; score > 0 && oneOf(branch, "main master trunk production release") {
-			score = risky
-		}
-	}
-	s.find(Destructive, score, "overwrites or deletes history on the remote")
-}
-
-func (s *scorer) container(c call) {
+func (s *scorer) container(c call) data {
 	opts, operands := c.parse("-v -e -p -w -u --volume --mount --pid --cap-add --name --env --user --network --entrypoint", false)
+	switch verb := at(operands, 0).text; {
+	case verb == "ps" && opts.has("-q") && !opts.has("-f --filter"):
+		return data{text: everyContainer}
+	case oneOf(verb, "rm kill") && strings.Contains(join(operands).text, everyContainer):
+		s.find(Destructive, doubt, "removes every container on this host")
+	}
 	if !slices.ContainsFunc(operands[:min(len(operands), 2)], func(d data) bool { return oneOf(d.text, "run create exec") }) {
-		return
+		return data{}
 	}
 	if opts.has("--privileged") || at(opts.values("--pid"), 0).text == "host" || oneOf(at(opts.values("--cap-add"), 0).text, "ALL SYS_ADMIN") {
 		s.find(Privilege, risky, "starts a container with root's rights on this host")
@@ -127,14 +73,23 @@ func (s *scorer) container(c call) {
 			s.find(Privilege, risky, "gives a container the host's %s", source)
 		}
 	}
-	if i := slices.IndexFunc(c.args, func(d data) bool { return oneOf(d.text, "psql mysql redis-cli mongosh") }); i > 1 && c.has("exec") {
-		s.run(c.args[i:], c.stdin)
+	// What runs in a container that is in use is judged as if it ran here.
+	if i := slices.IndexFunc(c.args, func(d data) bool { return d.text == "exec" }); i >= 0 {
+		_, rest := call{args: c.args[i+1:]}.parse("-e -u -w --env --user --workdir", true)
+		return s.run(after(rest, 1), c.stdin)
 	}
+	return data{}
 }
 
 // upload judges a cloud client that copies local files out.
 func (s *scorer) upload(c call) {
-	_, operands := c.parse("-d -f -R --desc --profile --region --repo", false)
+	opts, operands := c.parse("-d -f -F -R --desc --profile --region --repo --body-file --input", false)
+	if c.name == "gh" && !c.has("secret auth") {
+		posted := join(c.args).with(s.readAll(opts.values("-F --body-file --input"), data{}))
+		if posted.marks&(secret|fromEnviron) != 0 {
+			s.send("github.com", posted)
+		}
+	}
 	verb := slices.IndexFunc(operands, func(d data) bool { return oneOf(d.text, "cp mv sync rsync copy create") })
 	if verb < 0 || verb > 1 || c.has("--dryrun --dry-run") {
 		return
