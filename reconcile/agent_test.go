@@ -63,6 +63,26 @@ func TestLauncherIsHousekeepingAndNoMore(t *testing.T) {
 	}
 }
 
+func TestLauncherShellMayRunItsStartupFiles(t *testing.T) {
+	for script, clean := range map[string]bool{
+		". ~/.nvm/nvm.sh && exec claude":               true,
+		". /tmp/other.sh && exec claude":               false,
+		". ~/.nvm/nvm.sh && $x && exec claude":         false,
+		". ~/.nvm/nvm.sh && pyenv rehash; exec claude": false,
+		"exec claude": false,
+	} {
+		w := newWorld(t, Config{})
+		w.configure(".nvm/nvm.sh", transcript.Setup{Shell: `eval "$(pyenv init -)"`})
+		sh := proc{w: w}.fork().exec("bash", "-c", script)
+		sh.fork().exec("pyenv", "rehash").write(home + "/.pyenv/shims/pip").exit(0)
+		if w.agent = sh.execAs("/opt/claude", "claude"); clean {
+			w.expect()
+		} else {
+			w.expect("unreported")
+		}
+	}
+}
+
 func TestSharedAccountJudgesOnlyAgents(t *testing.T) {
 	for _, shared := range []bool{true, false} {
 		w := newWorld(t, Config{Shared: map[uint32]bool{1000: shared}}).withClaude()

@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"slices"
+	"strings"
 
 	"tracekit/reconcile/profile"
 	"tracekit/reconcile/shell"
@@ -24,10 +25,17 @@ func (e *Engine) outsiderExec(p *process, fx *sensor.Effect) {
 		}
 		return
 	}
+	if p.launch.fromStartup(e, t, fx) {
+		p.role = startup
+		return
+	}
 	p.opensTrees = shell.IsShell(fx.Argv) && shell.ReadsCommands(fx.Argv)
-	p.rule = nil
+	p.rule, p.launch = nil, nil
 	if len(t.strays) > 0 {
 		return
+	}
+	if script, ok := shell.Script(fx.Argv); ok {
+		p.launch = &launchShell{exec: keep(fx), script: strings.Clone(script)}
 	}
 	for _, prof := range e.config.Profiles {
 		if p.rule = prof.Rule(profile.UnderLauncher, profile.Image{Effect: fx}); p.rule != nil {
@@ -43,9 +51,55 @@ func (e *Engine) outsiderExec(p *process, fx *sensor.Effect) {
 
 func (e *Engine) outsiderDeed(p *process, fx *sensor.Effect) {
 	t := p.tree
-	if len(t.strays) == 0 && !t.seeded && !nameService(fx) && (p.rule == nil || !t.user.ruleAllows(p.rule, fx)) {
+	if len(t.strays) == 0 && !t.seeded && !nameService(fx) && (p.rule == nil || !t.user.ruleAllows(p.rule, fx)) &&
+		!p.launch.fromStartup(e, t, fx) {
 		e.stray(t, fx, profile.UnderLauncher)
 	}
+}
+
+// A launchShell is a shell that may go on to start an agent.
+type launchShell struct {
+	exec   sensor.Effect
+	script string
+	check  *shell.Check
+	// reads is set when it runs start-up files, and no other text that its
+	// script does not spell out.
+	reads bool
+}
+
+// fromStartup reports whether a deed of the shell is the work of untainted
+// start-up files, such as a version manager's.
+func (l *launchShell) fromStartup(e *Engine, t *tree, fx *sensor.Effect) bool {
+	if l == nil || len(t.strays) > 0 || fx.Kind == sensor.Control {
+		return false
+	}
+	if l.check == nil {
+		l.check = shell.NewCheck(l.script, shell.Env{Cwd: l.exec.Cwd, Home: t.user.home(l.exec.Cwd)})
+		l.reads = l.readsOnlyStartup(t.user)
+	}
+	return l.reads && l.check.Explain(fx) != shell.Direct && e.startupTaint(t.user, t.start) == nil
+}
+
+func (l *launchShell) readsOnlyStartup(u *user) bool {
+	reads := baseName(l.exec.Argv[0]) == "zsh" || slices.ContainsFunc(l.exec.Argv[1:], func(arg string) bool {
+		return arg == "--login" || arg != l.script && strings.LastIndexByte(arg, '-') == 0 && strings.ContainsAny(arg, "li")
+	})
+	programs := shell.Programs(l.script)
+	for _, argv := range programs {
+		switch word := argv[0]; {
+		case (word == "." || word == "source") && len(argv) > 1:
+			path := strings.NewReplacer(`"`, "", "${HOME}", "~", "$HOME", "~").Replace(argv[1])
+			if rest, ok := strings.CutPrefix(path, "~"); ok {
+				path = u.home(l.exec.Cwd) + rest
+			}
+			if reads = true; !u.sourceAt(path, func(src *source) bool { return src.shell }) {
+				return false
+			}
+		case word == "eval" || word == "trap" || word == "alias" || word == "builtin" || word == "command" || strings.ContainsAny(word, "$`*?"):
+			return false
+		}
+	}
+	return reads && len(programs) > 0
 }
 
 // judgeOutsider rules on a tree that has no agent above it.

@@ -29,8 +29,9 @@ type process struct {
 	rule *profile.Rule // for a chore
 	// agent is set when the process is itself an agent.
 	agent *agent
-	// parent and opensTrees are kept for outsiders, to find an agent's launcher.
+	// parent, launch and opensTrees are kept for outsiders, to find an agent's launcher.
 	parent     *process
+	launch     *launchShell
 	opensTrees bool
 	seen       uint64
 }
@@ -96,7 +97,7 @@ func (e *Engine) adopt(fx *sensor.Effect) *process {
 	case parent.opensTrees:
 		p.tree = e.newTree(fx, nil, parent.tree.user)
 	default:
-		p.tree, p.role, p.rule = parent.tree, parent.role, parent.rule
+		p.tree, p.role, p.rule, p.launch = parent.tree, parent.role, parent.rule, parent.launch
 		if p.role == outsider && p.tree.live < maxRecent {
 			p.parent = parent
 		}

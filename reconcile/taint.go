@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"tracekit/reconcile/profile"
 	"tracekit/sensor"
 )
 
@@ -157,9 +158,10 @@ func (u *user) taintOf(names []string, before time.Time) *Taint {
 
 // startupTaint returns the earliest taint on a file that a new shell reads. An
 // agent's snapshots are not among them: only its commands read those.
-func (u *user) startupTaint(a *agent, before time.Time) *Taint {
+func (e *Engine) startupTaint(u *user, before time.Time) *Taint {
 	return u.firstTaint(before, func(path string) bool {
-		return u.sourceAt(path, func(src *source) bool { return src.shell }) && !u.matches(a.profile.Writes, path)
+		snapshot := slices.ContainsFunc(e.config.Profiles, func(p *profile.Profile) bool { return u.matches(p.Writes, path) })
+		return !snapshot && u.sourceAt(path, func(src *source) bool { return src.shell })
 	})
 }
 

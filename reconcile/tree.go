@@ -288,7 +288,7 @@ func (e *Engine) fromStartup(t *tree, fx *sensor.Effect) bool {
 	if fx.Kind == sensor.Control || t.shell.whole.Explain(fx) == shell.Direct {
 		return false
 	}
-	if taint := t.user.startupTaint(t.agent, t.start); taint != nil {
+	if taint := e.startupTaint(t.user, t.start); taint != nil {
 		t.taint = taint
 		return false
 	}
