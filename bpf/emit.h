@@ -16,7 +16,7 @@ const volatile bool by_uid;
 
 enum {
 	NO_UID = -1,
-	DATA_MAX = 6 * PATH_MAX,
+	DATA_MAX = 23 << 10,
 	SOCKADDR_MAX = 128,
 	SCRATCH_SLOTS = 4
 };
@@ -31,7 +31,11 @@ struct scratch {
 	u32 busy;
 	u32 len;     // of data
 	u64 args[8]; // of a system call, from 1
-	char address[SOCKADDR_MAX];
+	union {
+		char address[SOCKADDR_MAX];
+		char text[PATH_MAX + sizeof(u64)];
+	};
+	u64 hash, hashes[2]; // of its strings
 
 	// The walk along a path, or through an environment.
 	u64 dentry, mount, top, cursor, end;

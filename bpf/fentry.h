@@ -75,6 +75,20 @@ struct intent {
 
 MAP(intents, BPF_MAP_TYPE_TASK_STORAGE, 0, BPF_F_NO_PREALLOC, int, struct intent);
 
+static __always_inline struct intent *intended(void)
+{
+	struct intent *in = bpf_task_storage_get(&intents, bpf_get_current_task_btf(), 0, 0);
+	return in && in->dentry ? in : NULL;
+}
+
+// abandon counts as lost a change whose VFS function was never seen, as on a
+// kernel that has it inlined.
+static __always_inline void abandon(struct intent *in)
+{
+	if (in && in->dentry && !(in->flags & DIR) && active())
+		count_lost(RING_OTHER);
+}
+
 static __always_inline struct intent *intend(void *ctx, enum kind kind, u16 flags, struct path *dir,
                                              struct dentry *dentry)
 {
@@ -86,6 +100,7 @@ static __always_inline struct intent *intend(void *ctx, enum kind kind, u16 flag
 		count_lost(RING_OTHER);
 		return NULL;
 	}
+	abandon(in);
 	in->kind = kind;
 	in->flags = flags;
 	in->mnt = (u64)READ(dir, mnt);
@@ -167,14 +182,12 @@ int fe_will_rename(void *ctx)
 	return 0;
 }
 
-// conclude reports the intended change, if it is to this dentry and was made.
-static __always_inline int conclude(void *ctx, struct dentry *dentry)
+// conclude reports the intended change, if it was made.
+static __always_inline int conclude(struct intent *in, int ret)
 {
-	struct intent *in = bpf_task_storage_get(&intents, bpf_get_current_task_btf(), 0, 0);
-	if (!in || in->dentry != (u64)dentry)
-		return 0;
+	struct dentry *dentry = (void *)in->dentry;
 	in->dentry = 0;
-	int ret = result(ctx); // an error number, or on newer kernels perhaps a dentry
+	// The result is an error number, or on newer kernels perhaps a dentry.
 	struct scratch *s = ret < 0 && ret >= -MAX_ERRNO ? NULL : begin(watched(), WRITE);
 	if (!s)
 		return 0;
@@ -196,29 +209,34 @@ static __always_inline int conclude(void *ctx, struct dentry *dentry)
 	return finish(s);
 }
 
-// The loader attaches this to each VFS function whose third argument is the dentry.
+// The loader attaches this to each VFS function that makes a change. Where
+// they take the dentry differs, among them and between kernels.
 SEC("fexit/vfs_unlink")
 int fe_changed(void *ctx)
 {
-	return conclude(ctx, arg(ctx, 2));
+	struct intent *in = intended();
+	if (!in)
+		return 0;
+	void *dentry = (void *)in->dentry;
+	if (in->kind == RENAME ? READ((struct renamedata *)arg(ctx, 0), old_dentry) != dentry
+	                       : arg(ctx, 1) != dentry && arg(ctx, 2) != dentry && arg(ctx, 3) != dentry)
+		return 0;
+	return conclude(in, result(ctx));
 }
 
-SEC("fexit/vfs_link")
-int fe_linked(void *ctx)
+// Some compilers inline vfs_rmdir. It calls this, in another file, when it has succeeded.
+SEC("fentry/d_delete")
+int fe_removed(void *ctx)
 {
-	return conclude(ctx, arg(ctx, 3));
+	struct intent *in = intended();
+	return in && in->flags & DIR && in->dentry == (u64)arg(ctx, 0) ? conclude(in, 0) : 0;
 }
 
-SEC("fexit/vfs_rename")
-int fe_renamed(void *ctx)
+SEC("tp_btf/sched_process_exit")
+int fe_exit(void *ctx)
 {
-	return conclude(ctx, READ((struct renamedata *)arg(ctx, 0), old_dentry));
-}
-
-SEC("fexit/notify_change")
-int fe_attributes(void *ctx)
-{
-	return conclude(ctx, arg(ctx, 1));
+	abandon(intended());
+	return 0;
 }
 
 static __always_inline struct sock *sock_arg(void *ctx)

@@ -63,6 +63,7 @@ enum {
 	S_IFMT = 0170000,
 	S_IFSOCK = 0140000,
 	S_IFREG = 0100000,
+	S_IFDIR = 0040000,
 	S_IFCHR = 0020000
 };
 enum {
@@ -127,8 +128,13 @@ struct hlist_head { struct hlist_node *first; };
 
 struct user_namespace { int level; };
 struct super_block { u32 s_dev; unsigned long s_magic; struct user_namespace *s_user_ns; };
-struct inode { u16 i_mode; u32 i_nlink, i_rdev; unsigned long i_ino; struct super_block *i_sb; void *i_private; };
+struct inode { u16 i_mode; u32 i_nlink, i_rdev; unsigned long i_ino; struct super_block *i_sb; void *i_private;
+	struct hlist_head i_dentry; };
 struct dentry { struct dentry *d_parent; struct qstr d_name; struct inode *d_inode; };
+struct dentry___old { union { struct hlist_node d_alias; } d_u; };
+struct dentry___new { struct hlist_node d_alias; };
+struct filename { const char *name; };
+struct kmem_cache { const char *name; };
 struct vfsmount { struct dentry *mnt_root; struct super_block *mnt_sb; };
 struct mount { struct mount *mnt_parent; struct dentry *mnt_mountpoint; struct vfsmount mnt; };
 struct path { struct vfsmount *mnt; struct dentry *dentry; };
@@ -157,7 +163,7 @@ struct task_struct {
 	struct task_struct *real_parent, *group_leader;
 	struct pid *thread_pid;
 	struct hlist_node pid_links[4];
-	const struct cred *real_cred;
+	const struct cred *real_cred, *cred;
 	struct mm_struct *mm;
 	struct fs_struct *fs;
 	struct files_struct *files;

@@ -26,12 +26,12 @@ enum {
 	LINK_TEXT_MAX = 48
 };
 
-// number reads the digits at s->pos in s->address.
+// number reads the digits at s->pos in s->text.
 __noinline int number(struct scratch *s)
 {
 	u32 n = 0;
 	for (int i = 0; s && i < 8; i++) {
-		u8 digit = s->address[bounded(s->pos, LINK_TEXT_MAX)] - '0';
+		u8 digit = s->text[bounded(s->pos, LINK_TEXT_MAX)] - '0';
 		if (digit > 9)
 			break;
 		n = n * 10 + digit;
@@ -40,14 +40,14 @@ __noinline int number(struct scratch *s)
 	return n;
 }
 
-// own_descriptor returns the N of a name in s->address that starts
+// own_descriptor returns the N of a name in s->text that starts
 // /proc/self/fd/N or the like, and leaves the length of that in s->pos.
 // It returns AT_FDCWD for /proc/self/cwd, and -1 for any other name.
 __noinline int own_descriptor(struct scratch *s)
 {
 	if (!s)
 		return -1;
-	char *text = s->address;
+	char *text = s->text;
 	if (starts_with(text, "/dev/fd/")) {
 		s->pos = sizeof("/dev") - 1;
 	} else if (!starts_with(text, "/proc/")) {
@@ -65,7 +65,7 @@ __noinline int own_descriptor(struct scratch *s)
 	text += bounded(s->pos, LINK_TEXT_MAX);
 	s->pos += sizeof("/fd/") - 1;
 	int fd = starts_with(text, "/cwd") ? AT_FDCWD : starts_with(text, "/fd/") ? number(s) : -1;
-	char next = s->address[bounded(s->pos, LINK_TEXT_MAX)];
+	char next = s->text[bounded(s->pos, LINK_TEXT_MAX)];
 	return next == '/' || !next ? fd : -1;
 }
 
@@ -76,13 +76,19 @@ __noinline int put_name(struct scratch *s, u32 index, int dir, u64 string)
 		return 0;
 	struct task_struct *task = current_task();
 	bool literal = index == 0 && s->rec.flags & SYMBOLIC;
-	bpf_probe_read_user_str(s->address, LINK_TEXT_MAX, (void *)string);
-	char first = s->address[0];
+	// The string is read once, and moved behind the directory afterwards.
+	long len = bpf_probe_read_user_str(s->text, PATH_MAX, (void *)string) - 1, skip = 0;
+	if (len < 0) {
+		s->rec.flags |= string ? UNRESOLVED : 0;
+		s->text[0] = len = 0;
+	}
+	s->hashes[bounded(index, 1)] = hash_name(s, len);
+	char first = s->text[0];
 	if (first == '/' && !literal) {
 		dir = own_descriptor(s);
 		if (dir != -1) {
-			string += s->pos;
-			first = s->address[bounded(s->pos, LINK_TEXT_MAX)];
+			skip = bounded(s->pos, LINK_TEXT_MAX);
+			first = s->text[skip];
 		}
 	}
 	if (literal)
@@ -91,13 +97,9 @@ __noinline int put_name(struct scratch *s, u32 index, int dir, u64 string)
 		put_path_at(s, index, dir == -1 ? root_of(task) : cwd_of(task));
 	else
 		put_descriptor(s, index, dir, !first);
-	long n = bpf_probe_read_user_str(tail(s), PATH_MAX, (void *)string);
-	if (n <= 0 && string)
-		s->rec.flags |= UNRESOLVED;
-	if (n <= 1)
+	if (!first)
 		return 0;
 	s->rec.flags |= BY_NAME;
-	s->rec.names[bounded(index, 1)].text_len = n - 1;
-	s->len += n - 1;
+	s->rec.names[bounded(index, 1)].text_len = append(s, s->text + skip, len - skip);
 	return 0;
 }

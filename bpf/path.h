@@ -11,9 +11,19 @@ static __always_inline char *tail(struct scratch *s)
 	return s->data + bounded(s->len, DATA_MAX - PATH_MAX);
 }
 
+static __always_inline bool has_room(struct scratch *s)
+{
+	if (s->len <= DATA_MAX - PATH_MAX)
+		return true;
+	s->rec.flags |= UNRESOLVED;
+	return false;
+}
+
 static __always_inline u16 append(struct scratch *s, const void *from, u32 len)
 {
 	u64 n = bounded(len, PATH_MAX);
+	if (!n || !has_room(s))
+		return 0;
 	bpf_probe_read_kernel(tail(s), n, from);
 	s->len += n;
 	return n;
@@ -21,7 +31,7 @@ static __always_inline u16 append(struct scratch *s, const void *from, u32 len)
 
 static __always_inline u16 append_string(struct scratch *s, const char *from)
 {
-	long n = bpf_probe_read_kernel_str(tail(s), PATH_MAX, from);
+	long n = has_room(s) ? bpf_probe_read_kernel_str(tail(s), PATH_MAX, from) : 0;
 	n = n > 0 ? n - 1 : 0;
 	s->len += n;
 	return n;
@@ -79,7 +89,7 @@ static long walk_step(u32 i, struct scratch **context)
 	if (s->dentry != (u64)dentry)
 		return !prepend(s, dentry);
 	// The top of a file system, or a file outside any directory, such as a memfd.
-	s->complete = i > 0 || prepend(s, dentry);
+	s->complete = i > 0 || !s->top || prepend(s, dentry);
 	return 1;
 }
 
@@ -96,6 +106,13 @@ static __always_inline u16 walk(struct scratch *s, u64 dentry, u64 top)
 	return append(s, s->walk + bounded(s->pos, PATH_MAX), PATH_MAX - s->pos);
 }
 
+// A user's own overlay writes to another directory than it shows.
+static __always_inline void check_overlay(struct scratch *s, struct super_block *sb)
+{
+	if (READ(sb, s_magic) == OVERLAY_MAGIC && READ(sb, s_user_ns, level))
+		s->rec.flags |= UNRESOLVED;
+}
+
 // put_path appends the path of a dentry. The walk ignores chroot, and the
 // mount's root lets the reader name the file as its own namespace does.
 __noinline int put_path(struct scratch *s, u32 index, u64 vfsmount, u64 dentry)
@@ -109,12 +126,10 @@ __noinline int put_path(struct scratch *s, u32 index, u64 vfsmount, u64 dentry)
 	name->dev = READ(sb, s_dev);
 	s->mount = (u64)owner_of(mnt, struct mount, mnt);
 	name->path_len = walk(s, dentry, (u64)root);
-	name->below = s->crossing ? s->below : name->path_len;
+	name->below = s->crossing && s->below < name->path_len ? s->below : name->path_len;
 	if (s->crossing && READ(root, d_parent) != root)
 		name->root_len = walk(s, (u64)root, 0);
-	// A user's own overlay writes to another directory than it shows.
-	if (READ(sb, s_magic) == OVERLAY_MAGIC && READ(sb, s_user_ns, level))
-		s->rec.flags |= UNRESOLVED;
+	check_overlay(s, sb);
 	return 0;
 }
 

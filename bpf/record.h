@@ -69,12 +69,17 @@ struct name {
 	u16 below;    // how many of the path's last bytes lie within that mount
 };
 
+// The path that follows this is within the file system.
+struct changed {
+	u32 dev, len;
+};
+
 // What the names and the value hold, by kind:
 //
 //   exec, running    executable and script; working directory and variables; then value bytes of argv
 //   exit             value is the wait status
 //   connect, listen  a Unix socket's file or directory; a sockaddr. value is type << 16 | protocol
-//   file kinds       the path; the new name
+//   file kinds       the path; the new name; then any changed directories. value, if set, is the device
 //   control          value and ino are the target's pid and start
 //   loss             value is the set of kinds, and detail the cause
 struct record {

@@ -33,6 +33,12 @@ const (
 	SensorCauseCAUSE_RACE     SensorCause = 3
 )
 
+type SensorChanged struct {
+	_   structs.HostLayout
+	Dev uint32
+	Len uint32
+}
+
 type SensorDetail uint32
 
 const (
@@ -148,6 +154,9 @@ type SensorScratch struct {
 	Len       uint32
 	Args      [8]uint64
 	Address   [128]int8
+	_         [3976]byte
+	Hash      uint64
+	Hashes    [2]uint64
 	Dentry    uint64
 	Mount     uint64
 	Top       uint64
@@ -162,7 +171,7 @@ type SensorScratch struct {
 	Walk      [4360]int8
 	_         [4]byte
 	Rec       SensorRecord
-	Data      [24576]int8
+	Data      [23552]int8
 }
 
 type SensorState struct {
@@ -179,58 +188,75 @@ type SensorState struct {
 	AckedTime  uint64
 }
 
+type SensorWitness struct {
+	_      structs.HostLayout
+	Names  uint32
+	Inodes uint32
+	Hash   [4]uint64
+	Inode  [4]uint64
+	Dentry [4]uint64
+	Ino    uint64
+	Dev    uint32
+	_      [4]byte
+}
+
 // Names of all BPF objects in the ELF.
 //
 // Used for safe lookups in a Collection or CollectionSpec.
 const (
-	SensorMapEnvKeys        = "env_keys"
-	SensorMapIntents        = "intents"
-	SensorMapOtherRing      = "other_ring"
-	SensorMapProcessRing    = "process_ring"
-	SensorMapProcesses      = "processes"
-	SensorMapScratches      = "scratches"
-	SensorMapShared         = "shared"
-	SensorMapUids           = "uids"
-	SensorProgFeAttributes  = "fe_attributes"
-	SensorProgFeChanged     = "fe_changed"
-	SensorProgFeConnect     = "fe_connect"
-	SensorProgFeControl     = "fe_control"
-	SensorProgFeFtruncate   = "fe_ftruncate"
-	SensorProgFeLinked      = "fe_linked"
-	SensorProgFeListen      = "fe_listen"
-	SensorProgFeOpen        = "fe_open"
-	SensorProgFeRenamed     = "fe_renamed"
-	SensorProgFeSend        = "fe_send"
-	SensorProgFeTraceme     = "fe_traceme"
-	SensorProgFeTruncate    = "fe_truncate"
-	SensorProgFeWillChmod   = "fe_will_chmod"
-	SensorProgFeWillConnect = "fe_will_connect"
-	SensorProgFeWillLink    = "fe_will_link"
-	SensorProgFeWillMkdir   = "fe_will_mkdir"
-	SensorProgFeWillMknod   = "fe_will_mknod"
-	SensorProgFeWillRename  = "fe_will_rename"
-	SensorProgFeWillRmdir   = "fe_will_rmdir"
-	SensorProgFeWillSymlink = "fe_will_symlink"
-	SensorProgFeWillUnlink  = "fe_will_unlink"
-	SensorProgIdentify      = "identify"
-	SensorProgOnExec        = "on_exec"
-	SensorProgOnExit        = "on_exit"
-	SensorProgOnFork        = "on_fork"
-	SensorProgSeed          = "seed"
-	SensorProgTpIoUring     = "tp_io_uring"
-	SensorProgTpSysExit     = "tp_sys_exit"
-	SensorVarByUid          = "by_uid"
-	SensorVarCalls          = "calls"
-	SensorVarGeneration     = "generation"
-	SensorVarKeepEnv        = "keep_env"
-	SensorVarReadFilter     = "read_filter"
-	SensorVarReadFilters    = "read_filters"
-	SensorVarUnusedCause    = "unused_cause"
-	SensorVarUnusedDetail   = "unused_detail"
-	SensorVarUnusedFilter   = "unused_filter"
-	SensorVarUnusedLimit    = "unused_limit"
-	SensorVarUnusedOp       = "unused_op"
-	SensorVarUnusedRing     = "unused_ring"
+	SensorMapEnvKeys         = "env_keys"
+	SensorMapIntents         = "intents"
+	SensorMapOtherRing       = "other_ring"
+	SensorMapProcessRing     = "process_ring"
+	SensorMapProcesses       = "processes"
+	SensorMapScratches       = "scratches"
+	SensorMapShared          = "shared"
+	SensorMapUids            = "uids"
+	SensorMapWitnesses       = "witnesses"
+	SensorProgFeChanged      = "fe_changed"
+	SensorProgFeConnect      = "fe_connect"
+	SensorProgFeControl      = "fe_control"
+	SensorProgFeExit         = "fe_exit"
+	SensorProgFeFtruncate    = "fe_ftruncate"
+	SensorProgFeListen       = "fe_listen"
+	SensorProgFeOpen         = "fe_open"
+	SensorProgFeRemoved      = "fe_removed"
+	SensorProgFeSend         = "fe_send"
+	SensorProgFeTraceme      = "fe_traceme"
+	SensorProgFeTruncate     = "fe_truncate"
+	SensorProgFeWillChmod    = "fe_will_chmod"
+	SensorProgFeWillConnect  = "fe_will_connect"
+	SensorProgFeWillLink     = "fe_will_link"
+	SensorProgFeWillMkdir    = "fe_will_mkdir"
+	SensorProgFeWillMknod    = "fe_will_mknod"
+	SensorProgFeWillRename   = "fe_will_rename"
+	SensorProgFeWillRmdir    = "fe_will_rmdir"
+	SensorProgFeWillSymlink  = "fe_will_symlink"
+	SensorProgFeWillUnlink   = "fe_will_unlink"
+	SensorProgIdentify       = "identify"
+	SensorProgOnExec         = "on_exec"
+	SensorProgOnExit         = "on_exit"
+	SensorProgOnFork         = "on_fork"
+	SensorProgSeed           = "seed"
+	SensorProgTpIoUring      = "tp_io_uring"
+	SensorProgTpSysExit      = "tp_sys_exit"
+	SensorProgTpWitnessInode = "tp_witness_inode"
+	SensorProgTpWitnessName  = "tp_witness_name"
+	SensorVarByUid           = "by_uid"
+	SensorVarCalls           = "calls"
+	SensorVarGeneration      = "generation"
+	SensorVarHashKey         = "hash_key"
+	SensorVarKeepEnv         = "keep_env"
+	SensorVarNamesCache      = "names_cache"
+	SensorVarReadFilter      = "read_filter"
+	SensorVarReadFilters     = "read_filters"
+	SensorVarUnusedCause     = "unused_cause"
+	SensorVarUnusedChanged   = "unused_changed"
+	SensorVarUnusedDetail    = "unused_detail"
+	SensorVarUnusedFilter    = "unused_filter"
+	SensorVarUnusedLimit     = "unused_limit"
+	SensorVarUnusedOp        = "unused_op"
+	SensorVarUnusedRing      = "unused_ring"
 )
 
 // LoadSensor returns the embedded CollectionSpec for Sensor.
@@ -275,34 +301,35 @@ type SensorSpecs struct {
 //
 // It can be passed ebpf.CollectionSpec.Assign.
 type SensorProgramSpecs struct {
-	FeAttributes  *ebpf.ProgramSpec `ebpf:"fe_attributes"`
-	FeChanged     *ebpf.ProgramSpec `ebpf:"fe_changed"`
-	FeConnect     *ebpf.ProgramSpec `ebpf:"fe_connect"`
-	FeControl     *ebpf.ProgramSpec `ebpf:"fe_control"`
-	FeFtruncate   *ebpf.ProgramSpec `ebpf:"fe_ftruncate"`
-	FeLinked      *ebpf.ProgramSpec `ebpf:"fe_linked"`
-	FeListen      *ebpf.ProgramSpec `ebpf:"fe_listen"`
-	FeOpen        *ebpf.ProgramSpec `ebpf:"fe_open"`
-	FeRenamed     *ebpf.ProgramSpec `ebpf:"fe_renamed"`
-	FeSend        *ebpf.ProgramSpec `ebpf:"fe_send"`
-	FeTraceme     *ebpf.ProgramSpec `ebpf:"fe_traceme"`
-	FeTruncate    *ebpf.ProgramSpec `ebpf:"fe_truncate"`
-	FeWillChmod   *ebpf.ProgramSpec `ebpf:"fe_will_chmod"`
-	FeWillConnect *ebpf.ProgramSpec `ebpf:"fe_will_connect"`
-	FeWillLink    *ebpf.ProgramSpec `ebpf:"fe_will_link"`
-	FeWillMkdir   *ebpf.ProgramSpec `ebpf:"fe_will_mkdir"`
-	FeWillMknod   *ebpf.ProgramSpec `ebpf:"fe_will_mknod"`
-	FeWillRename  *ebpf.ProgramSpec `ebpf:"fe_will_rename"`
-	FeWillRmdir   *ebpf.ProgramSpec `ebpf:"fe_will_rmdir"`
-	FeWillSymlink *ebpf.ProgramSpec `ebpf:"fe_will_symlink"`
-	FeWillUnlink  *ebpf.ProgramSpec `ebpf:"fe_will_unlink"`
-	Identify      *ebpf.ProgramSpec `ebpf:"identify"`
-	OnExec        *ebpf.ProgramSpec `ebpf:"on_exec"`
-	OnExit        *ebpf.ProgramSpec `ebpf:"on_exit"`
-	OnFork        *ebpf.ProgramSpec `ebpf:"on_fork"`
-	Seed          *ebpf.ProgramSpec `ebpf:"seed"`
-	TpIoUring     *ebpf.ProgramSpec `ebpf:"tp_io_uring"`
-	TpSysExit     *ebpf.ProgramSpec `ebpf:"tp_sys_exit"`
+	FeChanged      *ebpf.ProgramSpec `ebpf:"fe_changed"`
+	FeConnect      *ebpf.ProgramSpec `ebpf:"fe_connect"`
+	FeControl      *ebpf.ProgramSpec `ebpf:"fe_control"`
+	FeExit         *ebpf.ProgramSpec `ebpf:"fe_exit"`
+	FeFtruncate    *ebpf.ProgramSpec `ebpf:"fe_ftruncate"`
+	FeListen       *ebpf.ProgramSpec `ebpf:"fe_listen"`
+	FeOpen         *ebpf.ProgramSpec `ebpf:"fe_open"`
+	FeRemoved      *ebpf.ProgramSpec `ebpf:"fe_removed"`
+	FeSend         *ebpf.ProgramSpec `ebpf:"fe_send"`
+	FeTraceme      *ebpf.ProgramSpec `ebpf:"fe_traceme"`
+	FeTruncate     *ebpf.ProgramSpec `ebpf:"fe_truncate"`
+	FeWillChmod    *ebpf.ProgramSpec `ebpf:"fe_will_chmod"`
+	FeWillConnect  *ebpf.ProgramSpec `ebpf:"fe_will_connect"`
+	FeWillLink     *ebpf.ProgramSpec `ebpf:"fe_will_link"`
+	FeWillMkdir    *ebpf.ProgramSpec `ebpf:"fe_will_mkdir"`
+	FeWillMknod    *ebpf.ProgramSpec `ebpf:"fe_will_mknod"`
+	FeWillRename   *ebpf.ProgramSpec `ebpf:"fe_will_rename"`
+	FeWillRmdir    *ebpf.ProgramSpec `ebpf:"fe_will_rmdir"`
+	FeWillSymlink  *ebpf.ProgramSpec `ebpf:"fe_will_symlink"`
+	FeWillUnlink   *ebpf.ProgramSpec `ebpf:"fe_will_unlink"`
+	Identify       *ebpf.ProgramSpec `ebpf:"identify"`
+	OnExec         *ebpf.ProgramSpec `ebpf:"on_exec"`
+	OnExit         *ebpf.ProgramSpec `ebpf:"on_exit"`
+	OnFork         *ebpf.ProgramSpec `ebpf:"on_fork"`
+	Seed           *ebpf.ProgramSpec `ebpf:"seed"`
+	TpIoUring      *ebpf.ProgramSpec `ebpf:"tp_io_uring"`
+	TpSysExit      *ebpf.ProgramSpec `ebpf:"tp_sys_exit"`
+	TpWitnessInode *ebpf.ProgramSpec `ebpf:"tp_witness_inode"`
+	TpWitnessName  *ebpf.ProgramSpec `ebpf:"tp_witness_name"`
 }
 
 // SensorMapSpecs contains maps before they are loaded into the kernel.
@@ -317,24 +344,28 @@ type SensorMapSpecs struct {
 	Scratches   *ebpf.MapSpec `ebpf:"scratches"`
 	Shared      *ebpf.MapSpec `ebpf:"shared"`
 	Uids        *ebpf.MapSpec `ebpf:"uids"`
+	Witnesses   *ebpf.MapSpec `ebpf:"witnesses"`
 }
 
 // SensorVariableSpecs contains global variables before they are loaded into the kernel.
 //
 // It can be passed ebpf.CollectionSpec.Assign.
 type SensorVariableSpecs struct {
-	ByUid        *ebpf.VariableSpec `ebpf:"by_uid"`
-	Calls        *ebpf.VariableSpec `ebpf:"calls"`
-	Generation   *ebpf.VariableSpec `ebpf:"generation"`
-	KeepEnv      *ebpf.VariableSpec `ebpf:"keep_env"`
-	ReadFilter   *ebpf.VariableSpec `ebpf:"read_filter"`
-	ReadFilters  *ebpf.VariableSpec `ebpf:"read_filters"`
-	UnusedCause  *ebpf.VariableSpec `ebpf:"unused_cause"`
-	UnusedDetail *ebpf.VariableSpec `ebpf:"unused_detail"`
-	UnusedFilter *ebpf.VariableSpec `ebpf:"unused_filter"`
-	UnusedLimit  *ebpf.VariableSpec `ebpf:"unused_limit"`
-	UnusedOp     *ebpf.VariableSpec `ebpf:"unused_op"`
-	UnusedRing   *ebpf.VariableSpec `ebpf:"unused_ring"`
+	ByUid         *ebpf.VariableSpec `ebpf:"by_uid"`
+	Calls         *ebpf.VariableSpec `ebpf:"calls"`
+	Generation    *ebpf.VariableSpec `ebpf:"generation"`
+	HashKey       *ebpf.VariableSpec `ebpf:"hash_key"`
+	KeepEnv       *ebpf.VariableSpec `ebpf:"keep_env"`
+	NamesCache    *ebpf.VariableSpec `ebpf:"names_cache"`
+	ReadFilter    *ebpf.VariableSpec `ebpf:"read_filter"`
+	ReadFilters   *ebpf.VariableSpec `ebpf:"read_filters"`
+	UnusedCause   *ebpf.VariableSpec `ebpf:"unused_cause"`
+	UnusedChanged *ebpf.VariableSpec `ebpf:"unused_changed"`
+	UnusedDetail  *ebpf.VariableSpec `ebpf:"unused_detail"`
+	UnusedFilter  *ebpf.VariableSpec `ebpf:"unused_filter"`
+	UnusedLimit   *ebpf.VariableSpec `ebpf:"unused_limit"`
+	UnusedOp      *ebpf.VariableSpec `ebpf:"unused_op"`
+	UnusedRing    *ebpf.VariableSpec `ebpf:"unused_ring"`
 }
 
 // SensorObjects contains all objects after they have been loaded into the kernel.
@@ -365,6 +396,7 @@ type SensorMaps struct {
 	Scratches   *ebpf.Map `ebpf:"scratches"`
 	Shared      *ebpf.Map `ebpf:"shared"`
 	Uids        *ebpf.Map `ebpf:"uids"`
+	Witnesses   *ebpf.Map `ebpf:"witnesses"`
 }
 
 func (m *SensorMaps) Close() error {
@@ -377,6 +409,7 @@ func (m *SensorMaps) Close() error {
 		m.Scratches,
 		m.Shared,
 		m.Uids,
+		m.Witnesses,
 	)
 }
 
@@ -384,65 +417,68 @@ func (m *SensorMaps) Close() error {
 //
 // It can be passed to LoadSensorObjects or ebpf.CollectionSpec.LoadAndAssign.
 type SensorVariables struct {
-	ByUid        *ebpf.Variable `ebpf:"by_uid"`
-	Calls        *ebpf.Variable `ebpf:"calls"`
-	Generation   *ebpf.Variable `ebpf:"generation"`
-	KeepEnv      *ebpf.Variable `ebpf:"keep_env"`
-	ReadFilter   *ebpf.Variable `ebpf:"read_filter"`
-	ReadFilters  *ebpf.Variable `ebpf:"read_filters"`
-	UnusedCause  *ebpf.Variable `ebpf:"unused_cause"`
-	UnusedDetail *ebpf.Variable `ebpf:"unused_detail"`
-	UnusedFilter *ebpf.Variable `ebpf:"unused_filter"`
-	UnusedLimit  *ebpf.Variable `ebpf:"unused_limit"`
-	UnusedOp     *ebpf.Variable `ebpf:"unused_op"`
-	UnusedRing   *ebpf.Variable `ebpf:"unused_ring"`
+	ByUid         *ebpf.Variable `ebpf:"by_uid"`
+	Calls         *ebpf.Variable `ebpf:"calls"`
+	Generation    *ebpf.Variable `ebpf:"generation"`
+	HashKey       *ebpf.Variable `ebpf:"hash_key"`
+	KeepEnv       *ebpf.Variable `ebpf:"keep_env"`
+	NamesCache    *ebpf.Variable `ebpf:"names_cache"`
+	ReadFilter    *ebpf.Variable `ebpf:"read_filter"`
+	ReadFilters   *ebpf.Variable `ebpf:"read_filters"`
+	UnusedCause   *ebpf.Variable `ebpf:"unused_cause"`
+	UnusedChanged *ebpf.Variable `ebpf:"unused_changed"`
+	UnusedDetail  *ebpf.Variable `ebpf:"unused_detail"`
+	UnusedFilter  *ebpf.Variable `ebpf:"unused_filter"`
+	UnusedLimit   *ebpf.Variable `ebpf:"unused_limit"`
+	UnusedOp      *ebpf.Variable `ebpf:"unused_op"`
+	UnusedRing    *ebpf.Variable `ebpf:"unused_ring"`
 }
 
 // SensorPrograms contains all programs after they have been loaded into the kernel.
 //
 // It can be passed to LoadSensorObjects or ebpf.CollectionSpec.LoadAndAssign.
 type SensorPrograms struct {
-	FeAttributes  *ebpf.Program `ebpf:"fe_attributes"`
-	FeChanged     *ebpf.Program `ebpf:"fe_changed"`
-	FeConnect     *ebpf.Program `ebpf:"fe_connect"`
-	FeControl     *ebpf.Program `ebpf:"fe_control"`
-	FeFtruncate   *ebpf.Program `ebpf:"fe_ftruncate"`
-	FeLinked      *ebpf.Program `ebpf:"fe_linked"`
-	FeListen      *ebpf.Program `ebpf:"fe_listen"`
-	FeOpen        *ebpf.Program `ebpf:"fe_open"`
-	FeRenamed     *ebpf.Program `ebpf:"fe_renamed"`
-	FeSend        *ebpf.Program `ebpf:"fe_send"`
-	FeTraceme     *ebpf.Program `ebpf:"fe_traceme"`
-	FeTruncate    *ebpf.Program `ebpf:"fe_truncate"`
-	FeWillChmod   *ebpf.Program `ebpf:"fe_will_chmod"`
-	FeWillConnect *ebpf.Program `ebpf:"fe_will_connect"`
-	FeWillLink    *ebpf.Program `ebpf:"fe_will_link"`
-	FeWillMkdir   *ebpf.Program `ebpf:"fe_will_mkdir"`
-	FeWillMknod   *ebpf.Program `ebpf:"fe_will_mknod"`
-	FeWillRename  *ebpf.Program `ebpf:"fe_will_rename"`
-	FeWillRmdir   *ebpf.Program `ebpf:"fe_will_rmdir"`
-	FeWillSymlink *ebpf.Program `ebpf:"fe_will_symlink"`
-	FeWillUnlink  *ebpf.Program `ebpf:"fe_will_unlink"`
-	Identify      *ebpf.Program `ebpf:"identify"`
-	OnExec        *ebpf.Program `ebpf:"on_exec"`
-	OnExit        *ebpf.Program `ebpf:"on_exit"`
-	OnFork        *ebpf.Program `ebpf:"on_fork"`
-	Seed          *ebpf.Program `ebpf:"seed"`
-	TpIoUring     *ebpf.Program `ebpf:"tp_io_uring"`
-	TpSysExit     *ebpf.Program `ebpf:"tp_sys_exit"`
+	FeChanged      *ebpf.Program `ebpf:"fe_changed"`
+	FeConnect      *ebpf.Program `ebpf:"fe_connect"`
+	FeControl      *ebpf.Program `ebpf:"fe_control"`
+	FeExit         *ebpf.Program `ebpf:"fe_exit"`
+	FeFtruncate    *ebpf.Program `ebpf:"fe_ftruncate"`
+	FeListen       *ebpf.Program `ebpf:"fe_listen"`
+	FeOpen         *ebpf.Program `ebpf:"fe_open"`
+	FeRemoved      *ebpf.Program `ebpf:"fe_removed"`
+	FeSend         *ebpf.Program `ebpf:"fe_send"`
+	FeTraceme      *ebpf.Program `ebpf:"fe_traceme"`
+	FeTruncate     *ebpf.Program `ebpf:"fe_truncate"`
+	FeWillChmod    *ebpf.Program `ebpf:"fe_will_chmod"`
+	FeWillConnect  *ebpf.Program `ebpf:"fe_will_connect"`
+	FeWillLink     *ebpf.Program `ebpf:"fe_will_link"`
+	FeWillMkdir    *ebpf.Program `ebpf:"fe_will_mkdir"`
+	FeWillMknod    *ebpf.Program `ebpf:"fe_will_mknod"`
+	FeWillRename   *ebpf.Program `ebpf:"fe_will_rename"`
+	FeWillRmdir    *ebpf.Program `ebpf:"fe_will_rmdir"`
+	FeWillSymlink  *ebpf.Program `ebpf:"fe_will_symlink"`
+	FeWillUnlink   *ebpf.Program `ebpf:"fe_will_unlink"`
+	Identify       *ebpf.Program `ebpf:"identify"`
+	OnExec         *ebpf.Program `ebpf:"on_exec"`
+	OnExit         *ebpf.Program `ebpf:"on_exit"`
+	OnFork         *ebpf.Program `ebpf:"on_fork"`
+	Seed           *ebpf.Program `ebpf:"seed"`
+	TpIoUring      *ebpf.Program `ebpf:"tp_io_uring"`
+	TpSysExit      *ebpf.Program `ebpf:"tp_sys_exit"`
+	TpWitnessInode *ebpf.Program `ebpf:"tp_witness_inode"`
+	TpWitnessName  *ebpf.Program `ebpf:"tp_witness_name"`
 }
 
 func (p *SensorPrograms) Close() error {
 	return _SensorClose(
-		p.FeAttributes,
 		p.FeChanged,
 		p.FeConnect,
 		p.FeControl,
+		p.FeExit,
 		p.FeFtruncate,
-		p.FeLinked,
 		p.FeListen,
 		p.FeOpen,
-		p.FeRenamed,
+		p.FeRemoved,
 		p.FeSend,
 		p.FeTraceme,
 		p.FeTruncate,
@@ -462,6 +498,8 @@ func (p *SensorPrograms) Close() error {
 		p.Seed,
 		p.TpIoUring,
 		p.TpSysExit,
+		p.TpWitnessInode,
+		p.TpWitnessName,
 	)
 }
 

@@ -59,6 +59,11 @@ static __always_inline void load_args(u64 *a, struct pt_regs *r, bool compat)
 }
 #endif
 
+static __always_inline const volatile struct call *call_of(struct pt_regs *regs)
+{
+	return &calls[bounded(in_compat(), 1)][bounded(call_number(regs), LIMIT_CALLS - 1)];
+}
+
 static __always_inline u64 argument(struct scratch *s, u8 n)
 {
 	return s->args[n & 7];
@@ -78,6 +83,7 @@ static __always_inline struct sock *sock_at(u32 fd)
 	return READ((struct socket *)READ(file, private_data), sk);
 }
 
+#include "witness.h"
 #include "names.h"
 #include "sends.h"
 
@@ -136,7 +142,36 @@ __noinline int controlled(struct scratch *s, u32 op)
 	return 0;
 }
 
-static __always_inline void decode(struct scratch *s, const volatile struct call *call, long ret, bool compat)
+__noinline int add_options(struct scratch *s, u32 options)
+{
+	if (s && s->rec.kind == UNLINK && options & AT_REMOVEDIR)
+		s->rec.flags |= DIR;
+	if (s && s->rec.kind == RENAME && options & RENAME_EXCHANGE)
+		s->rec.flags |= EXCHANGED;
+	if (s && s->rec.kind == LINK && options & AT_SYMLINK_FOLLOW)
+		s->rec.detail = DETAIL_FOLLOW;
+	return 0;
+}
+
+static __always_inline void named(struct scratch *s, const volatile struct call *call, u32 options)
+{
+	u8 kind = call->kind;
+	clear(s, kind);
+	s->rec.flags = call->flags;
+	s->rec.detail = call->detail;
+	add_options(s, options);
+	s->args[0] = AT_FDCWD;
+	s->hashes[1] = 0;
+	put_name(s, 0, argument(s, call->dir[0]), argument(s, call->name[0]));
+	if (call->name[1])
+		put_name(s, 1, argument(s, call->dir[1]), argument(s, call->name[1]));
+	if (testify(s))
+		emit(s);
+	else
+		emit_loss(s, 1 << kind, CAUSE_RACE);
+}
+
+static __always_inline void decode(struct scratch *s, const volatile struct call *call, int ret, bool compat)
 {
 	u32 options = call->options ? argument(s, call->options) : 0;
 	switch (call->op) {
@@ -148,20 +183,7 @@ static __always_inline void decode(struct scratch *s, const volatile struct call
 		opened(s, ret, call->options ? options : O_CREAT | O_TRUNC);
 		break;
 	case OP_NAMED:
-		clear(s, call->kind);
-		s->rec.flags = call->flags;
-		s->rec.detail = call->detail;
-		if (call->kind == UNLINK && options & AT_REMOVEDIR)
-			s->rec.flags |= DIR;
-		if (call->kind == RENAME && options & RENAME_EXCHANGE)
-			s->rec.flags |= EXCHANGED;
-		if (call->kind == LINK && options & AT_SYMLINK_FOLLOW)
-			s->rec.detail |= DETAIL_FOLLOW;
-		s->args[0] = AT_FDCWD;
-		put_name(s, 0, argument(s, call->dir[0]), argument(s, call->name[0]));
-		if (call->name[1])
-			put_name(s, 1, argument(s, call->dir[1]), argument(s, call->name[1]));
-		emit(s);
+		named(s, call, options);
 		break;
 	case OP_BY_FD:
 		clear(s, call->kind);
@@ -184,14 +206,17 @@ SEC("tp_btf/sys_exit")
 int tp_sys_exit(u64 *ctx)
 {
 	struct pt_regs *regs = (void *)ctx[0];
-	long ret = ctx[1];
-	u64 compat = in_compat(), nr = call_number(regs);
-	const volatile struct call *call = &calls[bounded(compat, 1)][bounded(nr, LIMIT_CALLS - 1)];
+	int ret = ctx[1];
+	const volatile struct call *call = call_of(regs);
 	u8 op = call->op;
-	if (compat)
-		ret = (int)ret;
-	if (op == OP_NONE || (ret < 0 && (op < OP_CONNECT || op > OP_SOCKETCALL)))
+	if (op == OP_NONE)
 		return 0;
+	bool compat = in_compat();
+	if (ret < 0 && (op < OP_CONNECT || op > OP_SOCKETCALL)) {
+		if (op == OP_NAMED && watched())
+			forget_witness();
+		return 0;
+	}
 	struct scratch *s = begin(watched(), 0);
 	if (!s)
 		return 0;

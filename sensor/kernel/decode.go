@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"net/netip"
@@ -18,6 +19,7 @@ type decoder struct {
 	sensitive   *sensitive
 	directories map[string]string // by-name directories, with links followed
 	path        []byte            // room to build a path in
+	changed     []changed
 	lastAddress netip.AddrPort
 	lastAddr    string
 }
@@ -53,6 +55,9 @@ func (d *decoder) decode(e *sensor.Effect, raw []byte) bool {
 	names, rest := split(raw)
 	if rec.Ino != 0 && e.Kind != sensor.Control {
 		dev := rec.Names[0].Dev
+		if sensor.FileKinds.Has(e.Kind) {
+			dev = cmp.Or(rec.Value, dev)
+		}
 		e.File = sensor.FileID{Dev: unix.Mkdev(dev>>20, dev&0xfffff), Ino: rec.Ino}
 	}
 	switch e.Kind {
@@ -77,7 +82,7 @@ func (d *decoder) decode(e *sensor.Effect, raw []byte) bool {
 	case sensor.Loss:
 		e.Loss = &sensor.LossDetail{Kinds: sensor.Kinds(rec.Value), Cause: cause(bpf.SensorCause(rec.Detail))}
 	default:
-		d.file(e, &names, bpf.SensorDetail(rec.Detail) == bpf.SensorDetailDETAIL_FOLLOW)
+		d.file(e, &names, rest, bpf.SensorDetail(rec.Detail) == bpf.SensorDetailDETAIL_FOLLOW)
 		return e.Kind != sensor.Read || d.sensitive.match(e.Path)
 	}
 	return true
@@ -104,18 +109,7 @@ func words(b []byte) []string {
 func (d *decoder) program(e *sensor.Effect, names *[2]name) {
 	e.Script, e.Env = string(names[0].text), words(names[1].text)
 	names[0].text, names[1].text = nil, nil
-	e.Path, e.Cwd = d.resolve(e, &names[0], false), d.resolve(e, &names[1], false)
-}
-
-func (d *decoder) file(e *sensor.Effect, names *[2]name, follow bool) {
-	if e.Flags&sensor.Symbolic != 0 {
-		e.Path = string(names[0].text)
-	} else {
-		e.Path = d.resolve(e, &names[0], follow)
-	}
-	if e.Kind == sensor.Rename || e.Kind == sensor.Link {
-		e.To = d.resolve(e, &names[1], false)
-	}
+	e.Path, e.Cwd = d.join(&names[0]), d.join(&names[1])
 }
 
 func (d *decoder) socket(e *sensor.Effect, names *[2]name, socketType, protocol uint32) {
@@ -140,10 +134,11 @@ func (d *decoder) socketPath(e *sensor.Effect, file *name, text []byte) string {
 	if len(text) > 0 && text[0] == 0 {
 		return "@" + strings.TrimRight(string(text[1:]), "\x00")
 	}
-	if e.Flags&sensor.ByName != 0 {
-		file.text = []byte(unix.ByteSliceToString(text))
+	if e.Flags&sensor.ByName == 0 {
+		return d.join(file)
 	}
-	return d.resolve(e, file, true)
+	file.text = []byte(unix.ByteSliceToString(text))
+	return clean(d.followed(d.join(file)))
 }
 
 func (d *decoder) address(host netip.Addr, port uint16) string {

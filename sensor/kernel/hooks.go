@@ -20,37 +20,31 @@ func selectHooks(spec *ebpf.CollectionSpec, hooks string, kernel *btf.Spec) erro
 		_, err := kernel.AnyTypesByName(name)
 		return err == nil
 	}
+	// attach replaces a program with one copy for each target. Those that start with ? are optional.
+	attach := func(name, typePrefix string, targets ...string) (attached int) {
+		program := spec.Programs[name]
+		delete(spec.Programs, name)
+		for _, target := range targets {
+			if target, optional := strings.CutPrefix(target, "?"); !optional || has(typePrefix+target) {
+				spec.Programs[name+"_"+target] = program.Copy()
+				spec.Programs[name+"_"+target].AttachTo = target
+				attached++
+			}
+		}
+		return attached
+	}
 	unused := map[string]string{Fentry: "tp_", Tracepoint: "fe_"}[hooks]
 	maps.DeleteFunc(spec.Programs, func(name string, _ *ebpf.ProgramSpec) bool { return strings.HasPrefix(name, unused) })
-	if hooks == Tracepoint {
-		delete(spec.Maps, "intents")
-		switch {
-		case has("btf_trace_io_uring_submit_req"):
-		case has("btf_trace_io_uring_submit_sqe"):
-			spec.Programs["tp_io_uring"].AttachTo = "io_uring_submit_sqe"
-		case has("io_kiocb"):
-			return errors.New("it has io_uring, but no known tracepoint for it")
-		default:
-			delete(spec.Programs, "tp_io_uring")
-		}
+	if hooks == Fentry {
+		attach("fe_ftruncate", "", "?security_file_truncate") // without it, security_path_truncate guards ftruncate too
+		attach("fe_changed", "", "vfs_unlink", "vfs_mkdir", "vfs_symlink", "vfs_mknod", "vfs_create", "vfs_link", "vfs_rename", "notify_change")
+		attach("fe_connect", "", "inet_stream_connect", "inet_dgram_connect", "unix_stream_connect", "unix_dgram_connect")
+		attach("fe_listen", "", "inet_listen", "unix_listen", "?mptcp_listen")
 		return nil
 	}
-	if !has("security_file_truncate") { // security_path_truncate then guards ftruncate too
-		delete(spec.Programs, "fe_ftruncate")
-	}
-	for name, functions := range map[string][]string{
-		"fe_changed": {"vfs_rmdir", "vfs_mkdir", "vfs_symlink", "vfs_mknod", "vfs_create"},
-		"fe_connect": {"inet_dgram_connect", "unix_stream_connect", "unix_dgram_connect"},
-		"fe_listen":  {"unix_listen", "mptcp_listen"},
-	} {
-		for _, function := range functions {
-			if function == "mptcp_listen" && !has(function) {
-				continue
-			}
-			program := spec.Programs[name].Copy()
-			program.AttachTo = function
-			spec.Programs["fe_"+function] = program
-		}
+	attach("tp_witness_inode", "btf_trace_", "?inode_set_ctime_to_ts", "?ctime_ns_xchg", "?ctime_xchg_skip")
+	if attach("tp_io_uring", "btf_trace_", "?io_uring_submit_req", "?io_uring_submit_sqe") == 0 && has("io_kiocb") {
+		return errors.New("it has io_uring, but no known tracepoint for it")
 	}
 	return nil
 }

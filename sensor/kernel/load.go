@@ -3,6 +3,7 @@ package kernel
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
@@ -156,6 +157,7 @@ func (l *loader) configure(hooks string) (*ebpf.CollectionSpec, error) {
 		spec.Variables["keep_env"].Set(len(l.EnvKeys) > 0),
 		spec.Variables["read_filter"].Set(l.sensitive.filter),
 		spec.Variables["read_filters"].Set(l.sensitive.filters),
+		spec.Variables["hash_key"].Set(rand.Uint64()|1),
 		spec.Variables["calls"].Set(callTable()),
 	)
 }
@@ -177,7 +179,10 @@ func (p *programs) ringMaps() []*ebpf.Map {
 // skipped returns how often the kernel did not run a program because it was
 // already running on that CPU, which a fully preemptible kernel can cause.
 func (p *programs) skipped() (total uint64) {
-	for _, program := range p.Programs {
+	for name, program := range p.Programs {
+		if strings.HasPrefix(name, "tp_witness") { // interrupts run them all the time, and they report nothing
+			continue
+		}
 		if stats, err := program.Stats(); err == nil {
 			total += stats.RecursionMisses
 		}

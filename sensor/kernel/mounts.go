@@ -1,7 +1,6 @@
 package kernel
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -76,24 +75,40 @@ func (m *mounts) appendPath(to []byte, n *name) []byte {
 		}
 	}
 	m.inside = append(append(m.inside[:0], n.root...), below...)
-	var best *mount
-	for i := range candidates {
-		c := &candidates[i]
-		rest, ok := bytes.CutPrefix(m.inside, []byte(c.root))
-		if !ok || len(rest) > 0 && rest[0] != '/' {
-			continue
-		}
-		if c.point+string(rest) == string(n.path) {
-			return append(to, n.path...)
-		}
-		if best == nil || len(c.root) > len(best.root) {
-			best = c
+	if here, ok := m.locate(n.dev, m.inside); ok && !m.shows(n.dev, m.inside, string(n.path)) {
+		return append(to, here...)
+	}
+	return append(to, n.path...)
+}
+
+// below returns the part of a path in the file system that lies under the mount's root.
+func (m *mount) below(inside []byte) (rest []byte, ok bool) {
+	if len(inside) < len(m.root) || string(inside[:len(m.root)]) != m.root {
+		return nil, false
+	}
+	rest = inside[len(m.root):]
+	return rest, len(rest) == 0 || rest[0] == '/'
+}
+
+// shows reports whether a path within a file system appears at path here.
+func (m *mounts) shows(dev uint32, inside []byte, path string) bool {
+	for _, c := range m.byDev[dev] {
+		if rest, ok := c.below(inside); ok && strings.HasPrefix(path, c.point) && path[len(c.point):] == string(rest) {
+			return true
 		}
 	}
-	if best == nil {
-		return append(to, n.path...)
+	return false
+}
+
+// locate returns where a path within a file system appears here, through the narrowest mount.
+func (m *mounts) locate(dev uint32, inside []byte) (path string, found bool) {
+	narrowest := -1
+	for _, c := range m.byDev[dev] {
+		if rest, ok := c.below(inside); ok && len(c.root) > narrowest {
+			path, narrowest = c.point+string(rest), len(c.root)
+		}
 	}
-	return append(append(to, best.point...), m.inside[len(best.root):]...)
+	return path, narrowest >= 0
 }
 
 func (m *mounts) close() error {

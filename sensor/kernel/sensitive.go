@@ -65,7 +65,15 @@ func (s *sensitive) mark(pattern string) string {
 	if open {
 		pattern += "*"
 	}
-	for _, part := range slices.Backward(strings.Split(pattern, "/")) {
+	parts := strings.Split(pattern, "/")
+	// A hidden folder, such as .kube, is rarer than the names in it, such as config.
+	for i, part := range parts {
+		if strings.HasPrefix(part, ".") && !strings.ContainsAny(part, special) && part != ".config" && part != ".local" && part != ".cargo" {
+			parts = parts[:i+1]
+			break
+		}
+	}
+	for _, part := range slices.Backward(parts) {
 		first, last := strings.IndexAny(part, special), strings.LastIndexAny(part, special)
 		switch {
 		case first < 0 && part != "":

@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+// A string read as a call returns is only the caller's word. These programs note
+// what the kernel really used: its own copy of each name, as that is freed, and,
+// from Linux 6.13, the inodes whose change time it set.
+#pragma once
+
+enum {
+	WITNESS_MAX = 4
+};
+
+struct witness {
+	u32 names, inodes; // how many were seen
+	u64 hash[WITNESS_MAX];
+	u64 inode[WITNESS_MAX], dentry[WITNESS_MAX]; // directories, or the file of a chmod or truncate
+	u64 ino;                                     // the one file among them, or -1 for several
+	u32 dev;
+};
+
+MAP(witnesses, BPF_MAP_TYPE_TASK_STORAGE, 0, BPF_F_NO_PREALLOC, int, struct witness);
+
+const volatile u64 hash_key;
+u64 names_cache;
+
+static long hash_step(u32 i, struct scratch **context)
+{
+	struct scratch *s = *context;
+	u64 mixed = (s->hash ^ *(u64 *)(s->text + bounded(i * sizeof(u64), PATH_MAX))) * hash_key;
+	s->hash = mixed ^ mixed >> 29;
+	return 0;
+}
+
+// hash_name hashes a string of len bytes in s->text.
+static __always_inline u64 hash_name(struct scratch *s, u64 len)
+{
+	struct scratch *context = s;
+	len = bounded(len, PATH_MAX);
+	*(u64 *)(s->text + len) = 0;
+	s->hash = hash_key;
+	bpf_loop(len / sizeof(u64) + 1, hash_step, &context, 0);
+	return s->hash;
+}
+
+static __always_inline const volatile struct call *current_call(void)
+{
+	return call_of((void *)bpf_task_pt_regs(bpf_get_current_task_btf()));
+}
+
+static __always_inline struct witness *witness(u64 flags)
+{
+	return bpf_task_storage_get(&witnesses, bpf_get_current_task_btf(), 0, flags);
+}
+
+SEC("tp_btf/kmem_cache_free")
+int tp_witness_name(u64 *ctx)
+{
+	u64 cache = ctx[2];
+	if (names_cache && cache != names_cache)
+		return 0;
+	if (current_call()->op != OP_NAMED)
+		return 0;
+	if (!names_cache) {
+		if (word_at(READ((struct kmem_cache *)cache, name)) != 0x61635f73656d616e) // "names_ca"
+			return 0;
+		names_cache = cache;
+	}
+	struct process *p = watched();
+	struct witness *w = p ? witness(BPF_LOCAL_STORAGE_GET_F_CREATE) : NULL;
+	struct scratch *s = w ? begin(p, WRITE) : NULL;
+	if (!s)
+		return 0;
+	// Before Linux 7.0, the longest names fill the object alone.
+	struct filename *object = (void *)ctx[1];
+	long n = bpf_probe_read_kernel_str(s->text, PATH_MAX, READ(object, name));
+	if (n < 0)
+		n = bpf_probe_read_kernel_str(s->text, PATH_MAX, object);
+	if (n > 1)
+		w->hash[w->names++ % WITNESS_MAX] = hash_name(s, n - 1);
+	return end(s);
+}
+
+// The loader attaches this to each tracepoint of inode_set_ctime_current.
+SEC("tp_btf/inode_set_ctime_to_ts")
+int tp_witness_inode(u64 *ctx)
+{
+	struct task_struct *task = bpf_get_current_task_btf();
+	struct inode *inode = (void *)ctx[0];
+	const volatile struct call *call = current_call();
+	// An overlay works on its layers with other credentials.
+	if (call->op != OP_NAMED || task->cred != task->real_cred || !watched())
+		return 0;
+	struct witness *w = witness(BPF_LOCAL_STORAGE_GET_F_CREATE);
+	u64 alias = (u64)inode->i_dentry.first;
+	if (!w || !alias)
+		return 0;
+	if ((inode->i_mode & S_IFMT) != S_IFDIR) {
+		w->ino = w->ino && w->ino != inode->i_ino ? -1 : inode->i_ino;
+		w->dev = inode->i_sb->s_dev;
+		if (call->detail != DETAIL_FOLLOW || inode->i_nlink != 1)
+			return 0;
+	}
+	for (u32 i = 0; i < WITNESS_MAX; i++)
+		if (i < w->inodes && w->inode[i] == (u64)inode)
+			return 0;
+	u32 slot = w->inodes++ % WITNESS_MAX;
+	w->inode[slot] = (u64)inode;
+	w->dentry[slot] = alias;
+	return 0;
+}
+
+static __always_inline void forget_witness(void)
+{
+	struct witness *w = witness(0);
+	if (w)
+		w->names = w->inodes = w->ino = 0;
+}
+
+static __always_inline struct dentry *dentry_of_alias(u64 alias)
+{
+	struct dentry___new *new = NULL;
+	if (bpf_core_field_exists(new->d_alias))
+		return (void *)owner_of(alias, struct dentry___new, d_alias);
+	return (void *)alias - offset_of(struct dentry___old, d_u);
+}
+
+// put_witness appends the path of one changed inode within its file system.
+__noinline int put_witness(struct scratch *s, u64 address, u64 alias)
+{
+	struct dentry *dentry = dentry_of_alias(alias);
+	struct inode *inode = (void *)address;
+	if (!s || READ(dentry, d_inode) != inode) // a directory that the call removed
+		return 0;
+	if (s->len > DATA_MAX - PATH_MAX - sizeof(struct changed)) {
+		s->rec.flags |= UNRESOLVED;
+		return 0;
+	}
+	struct changed *changed = (void *)tail(s);
+	struct super_block *sb = READ(inode, i_sb);
+	s->len += sizeof(*changed);
+	changed->dev = READ(sb, s_dev);
+	changed->len = walk(s, (u64)dentry, 0);
+	check_overlay(s, sb);
+	return 0;
+}
+
+// testify adds to a record what the kernel used. It returns false if that was
+// a string other than the record's, whose hashes are in s->hashes.
+__noinline int testify(struct scratch *s)
+{
+	struct witness *w = witness(0);
+	if (!s || !w)
+		return true;
+	bool same = true;
+	for (u32 i = 0; i < WITNESS_MAX; i++) {
+		if (i < w->names && w->hash[i] != s->hashes[0] && w->hash[i] != s->hashes[1])
+			same = false;
+		if (i < w->inodes && w->inodes <= WITNESS_MAX && s->rec.flags & BY_NAME)
+			put_witness(s, w->inode[i], w->dentry[i]);
+	}
+	if (w->ino && w->ino != -1 && !s->rec.ino) {
+		s->rec.ino = w->ino;
+		s->rec.value = w->dev;
+	}
+	w->names = w->inodes = w->ino = 0;
+	return same;
+}

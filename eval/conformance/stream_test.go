@@ -1,0 +1,245 @@
+package conformance
+
+import (
+	"bufio"
+	"encoding/binary"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+
+	"tracekit/sensor"
+	"tracekit/sensor/kernel"
+)
+
+const floodSize, repeats, swaps = 3000, 500, 2000
+
+func init() {
+	helpers["flood"] = func() {
+		for i := range floodSize {
+			create(strconv.Itoa(i % 2))
+			if i%1000 == 999 {
+				reap(spawn("exit 7", os.Stdin, nil))
+			}
+		}
+	}
+	helpers["repeat"] = func() {
+		for range repeats {
+			create("a")
+		}
+		check(unix.Unlink("a"))
+		create("a")
+	}
+	// serve makes each folder that a line of its input names, and then answers.
+	helpers["serve"] = func() {
+		for lines := bufio.NewScanner(os.Stdin); lines.Scan(); fmt.Println() {
+			check(unix.Mkdir(lines.Text(), 0o755))
+		}
+	}
+	helpers["deep"] = func() {
+		for range 22 {
+			check(unix.Mkdir(strings.Repeat("d", 199), 0o755))
+			check(unix.Chdir(strings.Repeat("d", 199)))
+			create("f")
+		}
+	}
+	// swap makes the folder "real" many times, while a thread keeps changing that name.
+	helpers["swap"] = func() {
+		name := must(unix.Mmap(-1, 0, 8, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED|unix.MAP_ANONYMOUS))
+		word, dir := (*uint32)(unsafe.Pointer(&name[0])), here
+		real, fake := binary.NativeEndian.Uint32([]byte("real")), binary.NativeEndian.Uint32([]byte("fake"))
+		*word = real
+		go func() {
+			for {
+				atomic.StoreUint32(word, fake)
+				atomic.StoreUint32(word, real)
+			}
+		}()
+		for range swaps {
+			if _, _, errno := unix.Syscall(unix.SYS_MKDIRAT, uintptr(dir), uintptr(unsafe.Pointer(word)), 0o755); errno == 0 {
+				check(unix.Rmdir("real"))
+			}
+		}
+	}
+}
+
+func count(effects []sensor.Effect, kind sensor.Kind) (n uint64) {
+	for _, e := range effects {
+		if e.Kind == kind {
+			n += max(e.Count, 1)
+		}
+	}
+	return n
+}
+
+func paths(effects []sensor.Effect, kind sensor.Kind) (all []string) {
+	for _, e := range effects {
+		if e.Kind == kind {
+			all = append(all, e.Path)
+		}
+	}
+	return all
+}
+
+// serve starts the helper of that name. ask has it make a folder, and returns the path.
+func serve(t *testing.T, s stage) (cmd *exec.Cmd, ask func(string) string) {
+	cmd = s.command("serve")
+	in, out := must(cmd.StdinPipe()), bufio.NewScanner(must(cmd.StdoutPipe()))
+	check(cmd.Start())
+	t.Cleanup(func() { in.Close(); check(cmd.Wait()) })
+	return cmd, func(name string) string {
+		fmt.Fprintln(in, name)
+		out.Scan()
+		return cmd.Dir + "/" + name
+	}
+}
+
+func TestStream(t *testing.T) {
+	stage := newStage(t)
+	s := open(t, kernel.Options{RingSize: 1 << 18})
+	// run reads nothing until the helper has ended.
+	run := func(t *testing.T, helper string, files ...string) (dir string, effects []sensor.Effect) {
+		cmd := stage.command(helper, files...)
+		check(s.Start(cmd))
+		check(cmd.Wait())
+		return cmd.Dir, readUntil(t, s, exitOfRoot())
+	}
+
+	t.Run("kept and lost add up, and a flood hides no exec", func(t *testing.T) {
+		_, effects := run(t, "flood")
+		kept, lost := count(effects, sensor.Write), count(effects, sensor.Loss)
+		if lost == 0 || kept+lost != floodSize || count(effects, sensor.Exec) != 4 || count(effects, sensor.Exit) != 4 {
+			t.Errorf("%d writes, %d lost, %d execs", kept, lost, count(effects, sensor.Exec))
+		}
+		first := slices.IndexFunc(effects, func(e sensor.Effect) bool { return e.Kind == sensor.Loss })
+		if first < 0 || count(effects[:first], sensor.Fork) != 0 || effects[first].Loss.Kinds.Has(sensor.Exec) {
+			t.Errorf("the first loss, effect %d, must come before the forks that followed it, and be of file effects", first)
+		}
+	})
+
+	t.Run("repeats are counted, and none hides a change", func(t *testing.T) {
+		dir, effects := run(t, "repeat")
+		end := effects[len(effects)-3:]
+		if count(effects, sensor.Write) != repeats+1 || len(effects) > repeats/2 || end[0].Kind != sensor.Unlink || end[1].Kind != sensor.Write {
+			t.Errorf("%d effects count %d writes, and end %v", len(effects), count(effects, sensor.Write), end)
+		}
+		var stat unix.Stat_t
+		check(unix.Stat(dir+"/a", &stat))
+		if want := (sensor.FileID{Dev: stat.Dev, Ino: stat.Ino}); end[1].File != want {
+			t.Errorf("the file is %v, want %v", end[1].File, want)
+		}
+	})
+
+	t.Run("paths are whole up to PATH_MAX, and marked beyond", func(t *testing.T) {
+		dir, effects := run(t, "deep")
+		for _, e := range effects {
+			if e.Kind != sensor.Write {
+				continue
+			}
+			dir += "/" + strings.Repeat("d", 199)
+			if want := dir + "/f"; len(want) < unix.PathMax && e.Path != want || len(want) > unix.PathMax != (e.Flags&sensor.Unresolved != 0) {
+				t.Errorf("a path of %d bytes gave %d, with flags %q", len(want), len(e.Path), e.Flags)
+			}
+		}
+		if n := count(effects, sensor.Write); n != 22 {
+			t.Errorf("%d writes", n)
+		}
+	})
+
+	t.Run("a name swapped during the call is never believed", func(t *testing.T) {
+		dir, effects := run(t, "swap", "fake/")
+		if made := paths(effects, sensor.Mkdir); slices.Contains(made, dir+"/fake") || count(effects, sensor.Unlink) == 0 {
+			t.Errorf("%d folders were made, and some as the swapped name", len(made))
+		}
+	})
+
+	t.Run("Flush moves the watermark", func(t *testing.T) {
+		now := time.Now()
+		s.Flush()
+		for buf := make([]sensor.Effect, 64); must(s.Read(buf)) > 0; {
+			s.Flush()
+		}
+		if s.Watermark().Before(now) {
+			t.Errorf("the watermark %v is before %v", s.Watermark(), now)
+		}
+	})
+}
+
+// TestUID follows a uid through a restart of a pinned sensor.
+func TestUID(t *testing.T) {
+	watched, other := newStage(t), newStage(t)
+	pins := t.TempDir()
+	check(unix.Mount("bpf", pins, "bpf", 0, ""))
+	defer func() { check(unix.Unmount(pins, unix.MNT_DETACH)) }()
+	options := kernel.Options{UIDs: []uint32{watched.uid}, PinDir: pins + "/sensor"}
+
+	early, ask := serve(t, watched)
+	_, askOther := serve(t, other)
+	ask("before")
+	s := open(t, options)
+	askOther("unwatched")
+	stored := ask("stored")
+	effects := readUntil(t, s, func(e *sensor.Effect) bool { return e.Kind == sensor.Mkdir })
+	if len(effects) != 3 || effects[0].Kind != sensor.Start || s.Resumed() || effects[2].Path != stored {
+		t.Fatalf("want a start, a running process and a mkdir, got %v", effects)
+	}
+	running := effects[1]
+	if running.Kind != sensor.Running || running.Path != watched.exe || running.Cwd != early.Dir ||
+		!slices.Equal(running.Argv, early.Args) || running.Process != effects[2].Process {
+		t.Errorf("the running process is %s", running.AppendJSON(nil))
+	}
+	s.Ack(s.Position())
+	want := []string{ask("read")}
+	readUntil(t, s, func(e *sensor.Effect) bool { return e.Kind == sensor.Mkdir })
+	check(s.Close())
+
+	_, askLate := serve(t, watched)
+	want = append(want, askLate("while down"))
+	s = open(t, options)
+	want = append(want, ask("after"))
+	effects = drain(t, s)
+	if got := paths(effects, sensor.Mkdir); !s.Resumed() || !slices.Equal(got, want) || count(effects, sensor.Exec) != 1 || count(effects, sensor.Loss) != 0 {
+		t.Errorf("after a restart, want %q and one exec, got %v", want, effects)
+	}
+	check(s.Close())
+	check(kernel.Unpin(options.PinDir))
+	if _, err := os.Stat(options.PinDir); err == nil {
+		t.Error("Unpin left the folder")
+	}
+}
+
+func init() {
+	helpers["record"] = func() {
+		check(unix.Mount("proc", "/proc", "proc", 0, ""))
+		s := must(kernel.Open(kernel.Options{Hooks: os.Args[1]}))
+		cmd := exec.Command(self())
+		cmd.Env = []string{sceneVariable + "=exit 7"}
+		check(s.Start(cmd))
+		_ = cmd.Wait()
+		s.Stop()
+		buf := make([]sensor.Effect, 16)
+		for n, err := 0, error(nil); err == nil; n, err = s.Read(buf) {
+			for _, e := range buf[:n] {
+				fmt.Print(e.Kind, " ")
+			}
+		}
+	}
+}
+
+func TestFromInsideNamespaces(t *testing.T) {
+	cmd := newStage(t).command("record")
+	cmd.Args = append(cmd.Args, *hooks)
+	cmd.SysProcAttr = &syscall.SysProcAttr{Cloneflags: unix.CLONE_NEWPID | unix.CLONE_NEWNET, Unshareflags: unix.CLONE_NEWNS}
+	if got, err := cmd.Output(); string(got) != "start exec exit stop " {
+		t.Errorf("got %q, %v", got, err)
+	}
+}

@@ -1,0 +1,59 @@
+// Kernels runs the conformance suite in QEMU guests: on each of Debian's
+// kernels, with both hook sets. Its arguments go to the suite, as in
+//
+//	go run ./eval/kernels -test.v -test.run Scenes/io_uring
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"tracekit/eval/guest"
+)
+
+func main() {
+	if err := run(context.Background()); err != nil {
+		fmt.Fprintln(os.Stderr, "kernels:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context) error {
+	dir, err := os.MkdirTemp("", "tracekit-kernels-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	suite := filepath.Join(dir, "suite")
+	build := exec.Command("go", "test", "-c", "-ldflags=-s", "-o", suite, "tracekit/eval/conformance")
+	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	if err := build.Run(); err != nil {
+		return fmt.Errorf("build the suite: %w", err)
+	}
+
+	script := fmt.Sprintf(`for hooks in fentry tracepoint; do
+		printf '%%s %%s: ' "$(uname -r)" $hooks
+		CI=1 suite -hooks $hooks %s || failed=1
+	done
+	exit $failed`, strings.Join(os.Args[1:], " "))
+	var guests errgroup.Group
+	for _, series := range guest.Kernels() {
+		guests.Go(func() error {
+			start := time.Now()
+			result, err := guest.Machine{Kernel: series, Files: map[string]string{"/bin/suite": suite}}.Run(ctx, script)
+			fmt.Printf("%sLinux %s took %.0f s\n", result.Output, series, time.Since(start).Seconds())
+			if err == nil && result.Status != 0 {
+				return fmt.Errorf("the suite failed on Linux %s", series)
+			}
+			return err
+		})
+	}
+	return guests.Wait()
+}
