@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"bufio"
 	"hash/crc32"
 	"os"
 	"path/filepath"
@@ -11,12 +10,12 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
-// frameSize is the text in one zstd frame. Records repeat only those near them,
-// so small frames are no larger, and spare both sides a window to maintain.
-const frameSize = 64 << 10
+// window is how far back zstd looks. Agents repeat long commands some hundred
+// KiB apart, and a shorter window doubles the size of their sessions.
+const window = 1 << 20
 
 var encoders = sync.Pool{New: func() any {
-	e, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(frameSize)) // valid options
+	e, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(window)) // valid options
 	return e
 }}
 
@@ -45,25 +44,26 @@ func (s *store) seal(length int64) error {
 	return err
 }
 
-// compress writes each block of plain to sealed, and moves x's offsets there.
+// compress writes each block of plain to sealed as one zstd frame, and moves
+// x's offsets there.
 func compress(sealed, plain *os.File, x *index) error {
 	encoder := encoders.Get().(*zstd.Encoder)
 	defer encoders.Put(encoder)
-	out := bufio.NewWriterSize(sealed, 2*frameSize)
-	buffer, frame := make([]byte, frameSize), []byte(nil)
+	var text, frame []byte
 	var read, written int64
 	for i := range x.Blocks {
-		for end := x.Blocks[i].End; read < end; {
-			text := buffer[:min(frameSize, end-read)]
-			if _, err := plain.ReadAt(text, read); err != nil {
-				return err
-			}
-			frame = encoder.EncodeAll(text, frame[:0])
-			_, _ = out.Write(frame) // Flush reports an error
-			x.CRC = crc32.Update(x.CRC, crc32.IEEETable, frame)
-			read, written = read+int64(len(text)), written+int64(len(frame))
+		length := int(x.Blocks[i].End - read)
+		text = slices.Grow(text[:0], length)[:length]
+		if _, err := plain.ReadAt(text, read); err != nil {
+			return err
 		}
+		frame = encoder.EncodeAll(text, frame[:0])
+		if _, err := sealed.Write(frame); err != nil {
+			return err
+		}
+		x.CRC = crc32.Update(x.CRC, crc32.IEEETable, frame)
+		read, written = x.Blocks[i].End, written+int64(len(frame))
 		x.Blocks[i].End = written
 	}
-	return out.Flush()
+	return nil
 }
