@@ -33,17 +33,20 @@ func TestMain(m *testing.M) {
 	_, _ = io.Copy(io.Discard, os.Stdin)
 }
 
-func spawn(t *testing.T, role ...string) (kill func()) {
+type process struct{ *exec.Cmd }
+
+func (p process) kill() {
+	_ = p.Process.Kill()
+	_ = p.Wait()
+}
+
+func spawn(t testing.TB, role ...string) process {
 	cmd := exec.Command(os.Args[0])
 	cmd.Env, cmd.Stderr = append(os.Environ(), "FLEET_TEST_ROLE="+strings.Join(role, "\n")), os.Stderr
 	must(cmd.StdinPipe())
 	check(cmd.Start())
-	kill = func() {
-		_ = cmd.Process.Kill()
-		_ = cmd.Wait()
-	}
-	t.Cleanup(kill)
-	return kill
+	t.Cleanup(process{cmd}.kill)
+	return process{cmd}
 }
 
 func freeAddresses(n int) (addresses []string) {
@@ -61,7 +64,7 @@ func TestClusterLosesANodeAndACollector(t *testing.T) {
 	check(Init(f.dir))
 	addresses := freeAddresses(6)
 	f.servers = strings.Join(addresses[:3], ",")
-	nodes := map[string]func(){}
+	nodes := map[string]process{}
 	for n, cluster := 0, addresses[3:]; n < 3; n++ {
 		node := Node{Name: fmt.Sprint("n", n), Listen: addresses[n], Cluster: cluster[n], Peers: slices.Delete(slices.Clone(cluster), n, n+1), Home: t.TempDir()}
 		check(node.Configure(f.dir, node.Home))
@@ -73,7 +76,7 @@ func TestClusterLosesANodeAndACollector(t *testing.T) {
 		writers[n] = must(ledger.OpenWriter(hosts[n].ledger, false))
 		defer writers[n].Close()
 	}
-	killCollector := spawn(t, "collector", f.dir, f.servers, "1/2")
+	collector := spawn(t, "collector", f.dir, f.servers, "1/2")
 	spawn(t, "collector", f.dir, f.servers, "2/2")
 	for _, h := range hosts {
 		options := h.options(f.servers)
@@ -93,8 +96,8 @@ func TestClusterLosesANodeAndACollector(t *testing.T) {
 			h.commit(writers[n], 1, 1+n)
 			if round == 1 && n == 50 {
 				await(t, "records to flow", func() bool { head, _ := ledger.Head(hosts[0].mirror); return head.Size > 0 })
-				killCollector()
-				nodes[stream.Cluster.Leader]()
+				collector.kill()
+				nodes[stream.Cluster.Leader].kill()
 			}
 		}
 		if round == 2 {

@@ -316,34 +316,3 @@ func TestAHostCannotActAsAnother(t *testing.T) {
 	victim.shipOnce(t, f.servers)
 	victim.wantMirrored(t, f.dir)
 }
-
-// BenchmarkCollect times one collector as it drains a stream that 100 hosts have
-// filled, until every mirror is durable and cosigned. The server shares the process.
-func BenchmarkCollect(b *testing.B) {
-	for _, shape := range [][2]int{{10, 1000}, {100, 10}} {
-		b.Run(fmt.Sprintf("batch=%d", shape[1]), func(b *testing.B) {
-			const hosts = 100
-			for b.Loop() {
-				b.StopTimer()
-				f := startFleet(b)
-				f.collect(b, 0)()
-				var all []*testHost
-				for n := range hosts {
-					h := enroll(b, f.dir, fmt.Sprint("host", n))
-					h.write(shape[0], shape[1])
-					h.shipOnce(b, f.servers)
-					all = append(all, h)
-				}
-				stored := must(f.admin(b).stream.Stream(b.Context(), streamName)).CachedInfo().State.Bytes
-				b.ReportMetric(float64(stored)/float64(hosts*shape[0]*shape[1]), "stream-B/record")
-				b.StartTimer()
-				stop := f.collect(b, 0)
-				for _, h := range all {
-					await(b, "witnessed", h.witnessed)
-				}
-				stop()
-			}
-			b.ReportMetric(float64(b.N*hosts*shape[0]*shape[1])/b.Elapsed().Seconds(), "records/s")
-		})
-	}
-}

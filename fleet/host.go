@@ -19,8 +19,8 @@ const (
 	maxParcel = parcelSize + ledger.MaxBatch
 	// cosignInterval spaces the cosignatures of a busy host.
 	cosignInterval = 5 * time.Second
-	// resendInterval spaces requests that have brought nothing, as after a fork.
-	resendInterval = 10 * time.Minute
+	// Requests to send again that bring nothing, as after a fork, back off to this.
+	maxResendWait = time.Hour
 )
 
 // A host is a collector's view of one enrolled host.
@@ -37,10 +37,11 @@ type host struct {
 	// stream. While old messages are read again, the mirror may be ahead of it.
 	reached int64
 
-	heard    time.Time
-	silent   bool
-	cosigned event
-	resent   event
+	heard      time.Time
+	silent     bool
+	cosigned   event
+	resent     event
+	resendWait time.Duration
 }
 
 // An event is something done for the mirror when it ended at some batch.
@@ -150,10 +151,7 @@ func (h *host) takeHead(data []byte) error {
 	own := h.mirror.Head()
 	switch err := h.mirror.Compare(head); {
 	case errors.Is(err, ledger.ErrGap):
-		if h.resent.batch != own.Batch || time.Since(h.resent.time) > resendInterval {
-			h.resent = event{own.Batch, time.Now()}
-			_ = h.collector.stream.Conn().Publish(h.address.resend(), fmt.Append(nil, own.Batch)) // asked again later
-		}
+		h.askAgain(own.Batch)
 		return nil
 	case err != nil:
 		return err
@@ -162,6 +160,17 @@ func (h *host) takeHead(data []byte) error {
 	}
 	h.reached = head.Batch
 	return errors.Join(h.hear(), h.cosign())
+}
+
+// askAgain asks the host for the batches after the mirror's last.
+func (h *host) askAgain(last int64) {
+	if h.resent.batch != last {
+		h.resendWait = 0
+	}
+	if time.Since(h.resent.time) >= h.resendWait {
+		h.resent, h.resendWait = event{last, time.Now()}, min(4*h.resendWait+time.Second, maxResendWait)
+		_ = h.collector.stream.Conn().Publish(h.address.resend(), fmt.Append(nil, last)) // the next heartbeat leads here again
+	}
 }
 
 func (h *host) hear() error {

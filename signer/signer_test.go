@@ -238,11 +238,11 @@ func TestFullDisk(t *testing.T) {
 		size, _ := io.Copy(filler, must(os.Open("/dev/zero")))
 		check(filler.Truncate(size - free))
 		for {
-			if err := s.Append("topic", numbered(n)); errors.Is(err, ErrUnavailable) && errors.Is(err, syscall.ENOSPC) {
+			err := s.Append("topic", numbered(n))
+			if errors.Is(err, ErrUnavailable) && errors.Is(err, syscall.ENOSPC) {
 				break
-			} else {
-				check(err)
 			}
+			check(err)
 			n++
 		}
 		head, err := s.Sync(t.Context())

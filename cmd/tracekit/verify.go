@@ -45,8 +45,8 @@ Whoever holds the private key can roll a ledger back or rewrite it. That shows
 against a checkpoint kept elsewhere: a copy of DIR/checkpoint, one from the
 journal, or a fleet witness's.
 
-Exit status: 0 verified, 1 not verified, 2 could not check, 3 a fleet's host is
-silent, has a gap or has no mirror here.`,
+Exit status: 0 verified, 1 not verified, 2 could not check, 3 a witness vouches
+for nothing, or a fleet's host is silent, has a gap or has no mirror here.`,
 		Example: `  tracekit verify --ledger ledger --key ledger/key.pub
   tracekit verify --ledger ledger --key key.pub --checkpoint yesterday.txt
   tracekit verify session.jsonl --key key.pub
@@ -96,7 +96,7 @@ func (f *verifyFlags) verify(p *verifyPrinter, path string) error {
 	if err != nil {
 		return err
 	}
-	if len(hosts) > 0 {
+	if info, err := os.Stat(f.key); len(hosts) > 0 || err == nil && info.IsDir() && !ledger.Exists(path) {
 		return f.verifyFleet(p, hosts, witnesses)
 	}
 	key, err := ledger.ReadPublicKey(f.key)
@@ -149,6 +149,9 @@ func (f *verifyFlags) verifyFleet(p *verifyPrinter, hosts []mirror.Host, witness
 	keys, err := mirror.Enrolled(f.key)
 	if err != nil {
 		return fmt.Errorf("for a folder of ledgers, --key names a folder of HOST.pub files: %w", err)
+	}
+	if len(hosts)+len(keys) == 0 {
+		return fmt.Errorf("there are no mirrors, and %s has no HOST.pub files", f.key)
 	}
 	for _, host := range hosts {
 		path, enrolled := keys[host.Name]

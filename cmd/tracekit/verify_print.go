@@ -72,6 +72,9 @@ func (p *verifyPrinter) ledger(host string, r mirror.Result, kept int) {
 	for _, reach := range r.Witnessed {
 		if reach.Records == 0 {
 			p.line("  The witness %s vouches for no record.", reach.Witness)
+			if r.Head.Size > 0 {
+				p.raise(exitUnevaluable)
+			}
 		} else {
 			p.line("  The witness %s vouches up to record %d, as of %s.", reach.Witness, reach.Records-1, stamp(reach.Time))
 		}
@@ -94,6 +97,9 @@ func (p *verifyPrinter) details(r mirror.Result, kept int) {
 	}
 	if r.Unsigned > 0 {
 		p.line("  Not verified: %d unsigned lines at the end, from a write that was interrupted or is under way.", r.Unsigned)
+	}
+	if r.Cosigned && len(r.Witnessed) == 0 {
+		p.line("  Give --witness FILE to see how far its witness vouches.")
 	}
 	if kept > 0 {
 		p.line("  The ledger contains each checkpoint that you gave.")

@@ -14,6 +14,8 @@ import (
 // A Result adds what witnesses say to the verification of a ledger.
 type Result struct {
 	ledger.Result
+	// Cosigned is set if the ledger comes with a witness's checkpoint.
+	Cosigned bool `json:"-"`
 	// Witnessed has an entry for each witness, if there is no fault.
 	Witnessed []Reach `json:"witnessed,omitempty"`
 	// Alarms are those that still stand.
@@ -29,7 +31,7 @@ func (r *Result) Sound() bool {
 // mirror, or a host's own ledger with a cosigned checkpoint among those kept.
 func Verify(dir string, key ledger.PublicKey, witnesses []note.Verifier, options ledger.VerifyOptions) (r Result, err error) {
 	witnessed, err := ledger.ReadCheckpoint(filepath.Join(dir, WitnessedFile))
-	if err == nil {
+	if r.Cosigned = err == nil; r.Cosigned {
 		options.Kept = append(slices.Clip(options.Kept), witnessed)
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return r, err

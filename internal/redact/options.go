@@ -29,7 +29,7 @@ func usageOf(program string) usage {
 		return usage{options: "--body -b"}
 	case "redis-cli", "valkey-cli":
 		return usage{options: "-a"}
-	case "zip", "unzip", "sqlcmd", "bcp", "ipmitool", "mosquitto_pub", "mosquitto_sub":
+	case "zip", "unzip", "sqlcmd", "bcp", "ipmitool", "mosquitto_pub", "mosquitto_sub": //nolint:misspell // the broker's name
 		return usage{options: "-P"}
 	case "ldapsearch", "ldapadd", "ldapmodify", "ldapdelete", "ldapwhoami":
 		return usage{options: "-w"}

@@ -177,9 +177,10 @@ func (u *unquoter) inside(closing byte) {
 func substitution(text string) int {
 	open := 0
 	for i := 1; i < min(len(text), 512) && text[i] != '\\'; i++ {
-		if text[i] == '(' {
+		switch text[i] {
+		case '(':
 			open++
-		} else if text[i] == ')' {
+		case ')':
 			if open--; open == 0 {
 				return i + 1
 			}

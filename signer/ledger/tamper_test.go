@@ -131,6 +131,16 @@ func TestMissingSegments(t *testing.T) {
 	}
 }
 
+func TestASegmentInBothForms(t *testing.T) {
+	dir, key := build(t, 100)
+	sealed := must(listSegments(dir))[0]
+	lines := readLines(sealed)
+	writeLines(segment{dir, 0, false}, lines)
+	wantSound(t, dir, key, 100)
+	writeLines(sealed, slices.Delete(lines, 2, 3))
+	wantFault(t, dir, key, 0, "missing")
+}
+
 func TestAnotherKey(t *testing.T) {
 	dir, key := build(t, 50)
 	_, other := build(t, 50)

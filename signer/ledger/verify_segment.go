@@ -35,8 +35,23 @@ type segmentReader struct {
 	index    index // as it should be
 }
 
-// verifySegment checks a segment, and its index if it has one.
+// verifySegment checks a segment. If it exists in both forms the plain one
+// counts, but other tools may read the sealed one.
 func (v *verifier) verifySegment(sc *scanner, seg segment) *segmentResult {
+	r := v.verifyFile(sc, seg)
+	if !seg.sealed && r.fault == nil && r.err == nil {
+		seg.sealed = true
+		if twin := v.verifyFile(sc, seg); twin.fault != nil {
+			r.fault = twin.fault
+		} else if twin.err == nil && !bytes.Equal(twin.start.header(), r.start.header()) {
+			r.fault = &Fault{Record: seg.first, File: seg.path(), Line: 1, Cause: "this segment is of another ledger"}
+		}
+	}
+	return r
+}
+
+// verifyFile checks one file, and its index if it has one.
+func (v *verifier) verifyFile(sc *scanner, seg segment) *segmentResult {
 	f, err := seg.open()
 	if err != nil {
 		return &segmentResult{err: err}
