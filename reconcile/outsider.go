@@ -70,7 +70,7 @@ type launchShell struct {
 // fromStartup reports whether a deed of the shell is the work of untainted
 // start-up files, such as a version manager's.
 func (l *launchShell) fromStartup(e *Engine, t *tree, fx *sensor.Effect) bool {
-	if l == nil || len(t.strays) > 0 || fx.Kind == sensor.Control {
+	if l == nil || len(t.strays) > 0 || fx.Kind == sensor.Control || fx.Kind == sensor.Exec && fx.Process == l.exec.Process {
 		return false
 	}
 	if l.check == nil {
@@ -85,7 +85,7 @@ func (l *launchShell) readsOnlyStartup(u *user) bool {
 		return arg == "--login" || arg != l.script && strings.LastIndexByte(arg, '-') == 0 && strings.ContainsAny(arg, "li")
 	})
 	programs := shell.Programs(l.script)
-	for _, argv := range programs {
+	for i, argv := range programs {
 		switch word := argv[0]; {
 		case (word == "." || word == "source") && len(argv) > 1:
 			path := strings.NewReplacer(`"`, "", "${HOME}", "~", "$HOME", "~").Replace(argv[1])
@@ -95,7 +95,8 @@ func (l *launchShell) readsOnlyStartup(u *user) bool {
 			if reads = true; !u.sourceAt(path, func(src *source) bool { return src.shell }) {
 				return false
 			}
-		case word == "eval" || word == "trap" || word == "alias" || word == "builtin" || word == "command" || strings.ContainsAny(word, "$`*?"):
+		case word == "exec" && i < len(programs)-1,
+			word == "eval" || word == "trap" || word == "alias" || word == "builtin" || word == "command" || strings.ContainsAny(word, "$`*?"):
 			return false
 		}
 	}

@@ -158,7 +158,9 @@ func (x *explainer) matches(image profile.Image, words []string) bool {
 	case x.reason == Hook: // the agent adds arguments of its own
 		return len(words) >= n && sameArgv(x.argv, words[:n])
 	}
-	return sameArgv(x.argv, words) || sameArgv(x.argv, image.Argv)
+	// A #! script that was already running shows its interpreter first.
+	scripted := image.Kind == sensor.Running && len(words) > 1 && sameArgv(x.argv, words[1:])
+	return scripted || sameArgv(x.argv, words) || sameArgv(x.argv, image.Argv)
 }
 
 // sameArgv compares a configured command with the one that ran. The agent has
