@@ -121,7 +121,7 @@ func TestStream(t *testing.T) {
 			t.Errorf("%d writes, %d lost, %d execs", kept, lost, count(effects, sensor.Exec))
 		}
 		first := slices.IndexFunc(effects, func(e sensor.Effect) bool { return e.Kind == sensor.Loss })
-		if first < 0 || count(effects[:first], sensor.Fork) != 0 || effects[first].Loss.Kinds.Has(sensor.Exec) {
+		if first < 0 || count(effects[:first], sensor.Fork) != kept/1000 || effects[first].Loss.Kinds.Has(sensor.Exec) {
 			t.Errorf("the first loss, effect %d, must come before the forks that followed it, and be of file effects", first)
 		}
 	})
