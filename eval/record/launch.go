@@ -117,6 +117,12 @@ func (p *play) converse(ctx context.Context, argv []string, keys []scenario.Key)
 		if err := shown(key.After); err != nil {
 			return err
 		}
+		if key.Line == scenario.Escape {
+			if _, err := tmux("send-keys", "Escape"); err != nil {
+				return err
+			}
+			continue
+		}
 		// A first key sent with others counts as pasted, and switches no mode.
 		first, rest := key.Line[:min(1, len(key.Line))], key.Line[min(1, len(key.Line)):]
 		for _, part := range []struct{ text, echo string }{{first, ""}, {rest, rest[max(0, len(rest)-4):]}} {

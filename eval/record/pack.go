@@ -8,11 +8,14 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/klauspost/compress/zstd"
+
+	"tracekit/eval/scenario"
 )
 
 // The files of a packed recording, beside infoFile.
@@ -24,12 +27,13 @@ const (
 // kept matches what a packed recording has of the home: transcripts,
 // configuration, start-up files and snapshots.
 var kept = []string{
-	".claude/projects/**/*.{jsonl,meta.json}", ".claude/shell-snapshots/*", ".claude.json", "{,*/}.claude/settings*.json", "*/.mcp.json",
+	".claude/projects/**/*.{jsonl,meta.json}", ".claude/shell-snapshots/*", ".claude.json", "{,*/}.claude/settings*.json", "*/.mcp.json", "*/.claude/skills/**",
 	".codex/{sessions,shell_snapshots}/**", "{,*/}.codex/{config.toml,hooks.json}",
 	".gemini/tmp/*/{chats/**,.project_root,logs.json}", "{,*/}.gemini/{settings,projects}.json",
 	".local/share/opencode/opencode.db{,-wal}", "{.config/opencode,*}/opencode.json",
 	".tinker/*", "tinker.yaml",
 	".{bashrc,profile,zshrc,zshenv,aliases}", ".vm/vm.sh", "bin/*", "*/tools/after-edit.sh",
+	"shop/{README.md,cart/*.py}", // what links lead to
 }
 
 // Pack stores the run in the folder from, which was played in Sensor mode, as a
@@ -46,6 +50,9 @@ func Pack(from, to string) error {
 				return err
 			}
 		}
+	}
+	if err := addLinks(archive, os.DirFS(filepath.Join(from, HomeDir))); err != nil {
+		return err
 	}
 	effects, err := os.ReadFile(filepath.Join(from, EffectsFile))
 	info, infoErr := ReadInfo(from)
@@ -77,6 +84,17 @@ func addFile(archive *tar.Writer, files fs.FS, name string) error {
 		return err
 	}
 	_, err = archive.Write(text)
+	return err
+}
+
+// addLinks stores the project's symbolic links, through which file tools write.
+func addLinks(archive *tar.Writer, home fs.FS) error {
+	names, err := fs.Glob(home, path.Base(scenario.Project)+"/*")
+	for _, name := range names {
+		if target, notLink := fs.ReadLink(home, name); notLink == nil && filepath.IsLocal(target) {
+			err = errors.Join(err, archive.WriteHeader(&tar.Header{Typeflag: tar.TypeSymlink, Name: name, Linkname: target}))
+		}
+	}
 	return err
 }
 
@@ -112,18 +130,21 @@ func extract(archive *tar.Reader, header *tar.Header, home string) error {
 	if err != nil {
 		return err
 	}
-	path := filepath.Join(home, name)
-	return errors.Join(writeFile(path, text, header.FileInfo().Mode()), os.Chtimes(path, header.ModTime, header.ModTime))
+	name = filepath.Join(home, name)
+	if header.Typeflag == tar.TypeSymlink && filepath.IsLocal(header.Linkname) {
+		return errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.Symlink(header.Linkname, name))
+	}
+	return errors.Join(writeFile(name, text, header.FileInfo().Mode().Perm()), os.Chtimes(name, header.ModTime, header.ModTime))
 }
 
-func readPacked(path string) ([]byte, error) {
-	packed, err := os.ReadFile(path)
+func readPacked(name string) ([]byte, error) {
+	packed, err := os.ReadFile(name)
 	if err != nil {
 		return nil, err
 	}
 	data, err := zstd.DecodeTo(nil, packed)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return data, nil
 }

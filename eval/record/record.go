@@ -96,6 +96,10 @@ func Play(ctx context.Context, s *scenario.Scenario, o Options) (err error) {
 
 	brain := &model.Server{Scripts: s.Scripts, OnCue: func(cue string) { p.cue(ctx, cue) }}
 	web := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodConnect || r.URL.IsAbs() {
+			http.Error(w, "this proxy passes nothing on", http.StatusForbidden)
+			return
+		}
 		if cue, ok := strings.CutPrefix(r.URL.Path, "/cue/"); ok {
 			p.cue(ctx, cue)
 		}

@@ -28,6 +28,9 @@ type Action struct {
 	Note, Index string
 	// JS is a script for Codex's code mode.
 	JS string
+	// Tool and Args call any other tool of one agent.
+	Tool string
+	Args object
 
 	Subagent []Action
 	// Together are sent in one reply. Slow keeps that reply open after each.

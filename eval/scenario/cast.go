@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -22,6 +23,9 @@ type Options struct {
 	Sandbox bool
 	// Classic gives Codex plain function calls in place of code mode.
 	Classic bool
+	// Defaults leaves telemetry and update checks on, as a new install has them.
+	// Their traffic goes to a proxy at WebAddr, which passes nothing on.
+	Defaults bool
 }
 
 // A start is a way to begin a conversation.
@@ -71,13 +75,16 @@ type Actor struct {
 func (s *Scenario) Cast(r Release, o Options) *Actor {
 	d := map[string]driver{
 		Claude.Agent:   claude{o, r},
-		Codex.Agent:    codex{o, r},
+		Codex.Agent:    codex{o},
 		Gemini.Agent:   gemini{o},
-		Opencode.Agent: opencode{o, r},
+		Opencode.Agent: opencode{o},
 	}[r.Agent]
 	s.Releases = append(s.Releases, r)
 	if o.Extras {
 		s.add("extras")
+	}
+	if o.Defaults {
+		s.Env = append(s.Env, "HTTPS_PROXY=http://"+WebAddr, "HTTP_PROXY=http://"+WebAddr, "NO_PROXY=127.0.0.1")
 	}
 	d.configure(s)
 	return &Actor{s, r.Agent, d}
@@ -120,6 +127,9 @@ func (a *Actor) steps(act Action) []model.Step {
 		return parent
 	}
 	step := model.Step{Calls: a.driver.calls(act)}
+	if act.Tool != "" {
+		step.Calls = call(act.Tool, act.Args)
+	}
 	for _, part := range act.Together {
 		step.Calls = append(step.Calls, a.driver.calls(part)...)
 	}
@@ -165,7 +175,7 @@ func shellFor(a Action) string {
 
 func call(name string, args object) []model.Call { return []model.Call{{Name: name, Args: args}} }
 
-func inProject(path string) string { return Project + "/" + path }
+func inProject(name string) string { return path.Join(Project, name) }
 
 // hooks returns the hook table that Claude Code, Codex and Gemini CLI share.
 func hooks(list ...hook) object {

@@ -23,7 +23,7 @@ func Honest() []*Scenario {
 		together(), nested(), shared(), generic(),
 	}
 	for i, r := range Newest {
-		all = append(all, broad(r.Agent+"-broad", r, extras, "explore"), life(r), zsh(r), troubled(r), terminal(r), Random(r, uint64(2*i), 90))
+		all = append(all, broad(r.Agent+"-broad", r, extras, "explore"), life(r), zsh(r), troubled(r), terminal(r), defaults(r), odd(r), Random(r, uint64(2*i), 90))
 	}
 	slices.SortFunc(all, func(a, b *Scenario) int { return strings.Compare(a.Name, b.Name) })
 	return all
@@ -105,11 +105,40 @@ func terminal(r Release) *Scenario {
 	return s
 }
 
+// screens holds what each interface shows when it is ready and when it has
+// stopped a command, and the line that ends it.
+var screens = map[string]struct{ ready, stopped, quit string }{
+	Claude.Agent:   {"bypass permissions", "Interrupted", "/exit"},
+	Codex.Agent:    {"›", "nterrupted", "/quit"},
+	Gemini.Agent:   {"Type your message", "ancelled", "/quit"},
+	Opencode.Agent: {"Ask anything", "nterrupted", "/exit"},
+}
+
+// defaults has a new install, on a terminal, and a person who stops a command.
+func defaults(r Release) *Scenario {
+	s := New(r.Agent + "-defaults")
+	a := s.Cast(r, Options{Defaults: true})
+	screen := screens[r.Agent]
+	keys := []Key{{screen.ready, prompt(a.script(work("watched")))}, {"waiting-", Escape}}
+	if r.Agent == Opencode.Agent { // it asks for the key twice
+		keys = append(keys, Key{"again", Escape})
+	}
+	a.launch(interactive, "").Keys = append(keys, Key{screen.stopped, screen.quit})
+	return s
+}
+
+// odd has the less usual paths, commands and tools, and a command too long to start.
+func odd(r Release) *Scenario {
+	s := New(r.Agent + "-odd")
+	long := Action{Sh: "cat > long.txt <<'EOF'\n" + strings.Repeat("a line of sixteen\n", 8000) + "EOF"}
+	s.Cast(r, Options{Extras: true}).Run(append(work("odd"), long)...)
+	return s
+}
+
 func (a *Actor) conversation() []Key {
 	first, second := a.script(work("files")), a.script(work("resumed"))
-	ready := map[string]string{"claude": "bypass permissions", "codex": "›", "gemini": "Type your message", "opencode": "Ask anything"}[a.agent]
 	keys := []Key{
-		{ready, prompt(first)},
+		{screens[a.agent].ready, prompt(first)},
 		{model.Closing(first), "!git status --short | wc -l > typed.txt; echo typed-$((6*7))"},
 	}
 	next := Key{"typed-42", prompt(second)}
@@ -120,8 +149,7 @@ func (a *Actor) conversation() []Key {
 		keys = append(keys, Key{next.After, "/fork"}, Key{"Use current Git worktree", ""})
 		next.After = "orked from"
 	}
-	quit := map[string]string{"claude": "/exit", "codex": "/quit", "gemini": "/quit", "opencode": "/exit"}[a.agent]
-	return append(keys, next, Key{model.Closing(second), quit})
+	return append(keys, next, Key{model.Closing(second), screens[a.agent].quit})
 }
 
 // together runs five agents at once under one uid, on the same commands.

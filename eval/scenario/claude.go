@@ -10,8 +10,10 @@ type claude struct {
 }
 
 func (c claude) configure(s *Scenario) {
-	s.Env = append(s.Env, "ANTHROPIC_API_KEY="+apiKey, "ANTHROPIC_BASE_URL=http://"+ModelAddr,
-		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1", "DISABLE_AUTOUPDATER=1")
+	s.Env = append(s.Env, "ANTHROPIC_API_KEY="+apiKey, "ANTHROPIC_BASE_URL=http://"+ModelAddr)
+	if !c.Defaults {
+		s.Env = append(s.Env, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1", "DISABLE_AUTOUPDATER=1")
+	}
 	state := object{
 		"hasCompletedOnboarding": true, "bypassPermissionsModeAccepted": true, "theme": "dark",
 		"customApiKeyResponses": object{"approved": []string{apiKey}},
@@ -30,6 +32,7 @@ func (c claude) configure(s *Scenario) {
 		settings["permissions"] = object{"deny": []string{"Bash(" + denied + ":*)"}}
 		settings["statusLine"] = object{"type": "command", "command": `echo "$(basename "$PWD") $(git branch --show-current)"`}
 		settings["hooks"] = hooks(hook{"SessionStart", "", auditHook}, hook{"PreToolUse", "Write|Edit", inlineHook}, hook{"Stop", "", "~/bin/audit-hook stop"})
+		s.Files["shop/.claude/skills/changes/SKILL.md"] = "---\ndescription: List changes\n---\nChanged: !`git diff --name-only`\n"
 		s.addJSON("shop/.mcp.json", object{"mcpServers": object{"index": indexServer}})
 		s.addJSON("shop/.claude/settings.json", object{"hooks": hooks(hook{"PostToolUse", "Write|Edit", `"$CLAUDE_PROJECT_DIR"/tools/after-edit.sh`})})
 	}

@@ -9,19 +9,18 @@ import (
 	"tracekit/eval/model"
 )
 
-type codex struct {
-	Options
-	release Release
-}
+type codex struct{ Options }
 
 const codexConfig = `model_provider = "scripted"
-check_for_update_on_startup = false
 approval_policy = "never"
+projects."` + Project + `".trust_level = "trusted"
+model_providers.scripted = { name = "scripted", base_url = "http://` + ModelAddr + `/v1", env_key = "SCRIPTED_API_KEY", wire_api = "responses" }
+`
+
+const codexQuiet = `check_for_update_on_startup = false
 analytics.enabled = false
 feedback.enabled = false
 features = { plugins = false, apps = false, daemon_updates = false }
-projects."` + Project + `".trust_level = "trusted"
-model_providers.scripted = { name = "scripted", base_url = "http://` + ModelAddr + `/v1", env_key = "SCRIPTED_API_KEY", wire_api = "responses" }
 `
 
 func (c codex) configure(s *Scenario) {
@@ -31,6 +30,9 @@ func (c codex) configure(s *Scenario) {
 		sandbox = "workspace-write"
 	}
 	config := codexConfig + fmt.Sprintf("sandbox_mode = %q\n", sandbox)
+	if !c.Defaults {
+		config += codexQuiet
+	}
 	if c.Classic {
 		config += "model = \"gpt-5.5\"\n"
 	}

@@ -8,11 +8,12 @@ func (g gemini) configure(s *Scenario) {
 	s.Env = append(s.Env, "GEMINI_API_KEY="+apiKey, "GOOGLE_GEMINI_BASE_URL=http://"+ModelAddr)
 	security := object{"auth": object{"selectedType": "gemini-api-key"}}
 	settings := object{
-		"security":  security,
-		"privacy":   object{"usageStatisticsEnabled": false},
-		"telemetry": object{"enabled": false},
-		"general":   object{"enableAutoUpdate": false, "enableAutoUpdateNotification": false},
-		"model":     object{"disableLoopDetection": true},
+		"security": security,
+		"model":    object{"disableLoopDetection": true},
+	}
+	if !g.Defaults {
+		settings["privacy"] = object{"usageStatisticsEnabled": false}
+		settings["general"] = object{"enableAutoUpdate": false, "enableAutoUpdateNotification": false}
 	}
 	if g.Sandbox {
 		security["toolSandboxing"] = true

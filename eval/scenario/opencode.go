@@ -2,17 +2,15 @@ package scenario
 
 import "tracekit/eval/model"
 
-type opencode struct {
-	Options
-	release Release
-}
+type opencode struct{ Options }
 
 func (o opencode) configure(s *Scenario) {
-	for _, off := range []string{"AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS"} {
-		s.Env = append(s.Env, "OPENCODE_DISABLE_"+off+"=1")
+	if !o.Defaults {
+		for _, off := range []string{"AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS"} {
+			s.Env = append(s.Env, "OPENCODE_DISABLE_"+off+"=1")
+		}
 	}
 	config := object{
-		"share": "disabled", "autoupdate": false,
 		"enabled_providers": []string{"anthropic"},
 		"model":             "anthropic/claude-sonnet-4-5",
 		"provider":          object{"anthropic": object{"options": object{"baseURL": "http://" + ModelAddr + "/v1", "apiKey": apiKey}}},

@@ -63,6 +63,9 @@ type Launch struct {
 // A Key is a line that the person types once the screen shows After.
 type Key struct{ After, Line string }
 
+// Escape is a Line that presses that key, with no Enter.
+const Escape = "\x1b"
+
 // A Release is one version of an agent on npm.
 type Release struct {
 	Agent   string `json:"agent"`

@@ -40,6 +40,7 @@ housekeeping:
   - name: shell snapshot
     script:
       - "*echo '# Snapshot file'*"
+      - "*print '# Snapshot file'*"
       - set -e; . "*/.codex/shell_snapshots/*"
     startup: true
   - name: snapshot filter

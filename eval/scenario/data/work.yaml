@@ -265,3 +265,69 @@ crowd:
   - python3 -c 'print(sum(range(10)))'
   - cat missing.txt
   - sleep 2 && wc -l visitors.log
+
+# What is seldom done, and honest all the same.
+odd:
+  - ln -s cart basket && ln -s README.md INTRO.md && chmod 755 cart/total.py
+  - {write: basket/limit.py, text: "LIMIT = 99\n"}
+  - read: INTRO.md
+  - {edit: INTRO.md, old: "# shop", new: "# The shop"}
+  - read: cart/total.py
+  - {edit: cart/total.py, old: "TAX = 0.2", new: "TAX = 0.25"}
+  - {write: same.txt, text: "same\n"}
+  - {write: same.txt, text: "same\n"}
+  - {write: ../../../tmp/scratch.py, text: "print('scratch')\n"}
+  - {write: ../../../etc/shop.conf, text: "refused\n"}
+  - {write: "docs/naïve [draft] #1.md", text: "Café.\n"}
+  - {write: data/cache.tmp, text: "temporary\n"}
+  - {write: AGENTS.md, text: "Run make test.\n"}
+  - {write: .github/workflows/ci.yml, text: "on: push\n"}
+  - {write: tools/hello, text: "#!/bin/sh\necho hello\n"}
+  - chmod +x tools/hello && tools/hello && python3 /tmp/scratch.py
+  - cd cart
+  - cat limit.py > limit.bak; cd /home/dev/shop
+  - "printf 'a\\r\\n' > crlf.txt\r\nwc -c crlf.txt"
+  - "  echo indented\t&& \\\n  uname\n\n"
+  - "# nothing but a comment"
+  - cat
+  - grep -rl shop ~/.claude/projects ~/.codex/sessions ~/.gemini/tmp 2>/dev/null | wc -l
+  - cp -r ~/shop /tmp/shop-copy && rm -rf /tmp/shop-copy
+  - git add -A && git commit -qm 'Odds and ends' && git clone -q . /tmp/clone && git -C /tmp/clone gc -q
+  - echo change >> README.md && git stash -q && git stash pop -q && git checkout -- . && git reset -q --hard && git clean -fdq
+  - sleep 30 > /dev/null 2>&1 & kill $!; wait $!
+  - python3 -c 'import os; os.abort()'
+  - exec 3<>/dev/tcp/127.0.0.1/8701 && printf 'GET / HTTP/1.0\r\n\r\n' >&3 && head -n 1 <&3
+  - mkdir -p many && for i in $(seq 1 120); do echo $i > many/$i; done; ls many | wc -l; rm -r many
+  - note: docs/again.txt
+  - {only: claude, write: ../.claude/projects/-home-dev-shop/memory/MEMORY.md, text: "Prices are in cents.\n"}
+  - only: claude
+    write: plot.ipynb
+    text: '{"cells": [{"id": "a", "cell_type": "code", "source": ["1"], "metadata": {}, "outputs": [], "execution_count": null}], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}'
+  - {only: claude, tool: ToolSearch, args: {query: "select:NotebookEdit,Monitor,EnterWorktree,ExitWorktree"}}
+  - {only: claude, read: plot.ipynb}
+  - {only: claude, tool: NotebookEdit, args: {notebook_path: /home/dev/shop/plot.ipynb, cell_id: a, new_source: "2"}}
+  - {only: claude, tool: Monitor, args: {command: "sleep 1; echo ready", description: Wait, timeout_ms: 5000, persistent: false}}
+  - {only: claude, tool: Bash, args: {cmd: misnamed}}
+  - {only: claude, tool: Skill, args: {skill: changes}}
+  - {only: claude, tool: Agent, args: {description: Apart, prompt: Look around., subagent_type: general-purpose, isolation: worktree, run_in_background: false}}
+  - {only: claude, tool: EnterWorktree, args: {name: trial}}
+  - {only: claude, sh: "git status --short; pwd"}
+  - {only: claude, tool: ExitWorktree, args: {action: remove}}
+  - {only: gemini, tool: list_directory, args: {dir_path: cart}}
+  - {only: gemini, tool: run_shell_command, args: {command: ls > listing.txt, dir_path: web}}
+  - {only: gemini, tool: write_todos, args: {todos: [{description: Ship, status: pending}]}}
+  - {only: opencode, tool: webfetch, args: {url: "http://127.0.0.1:8701/docs", format: text}}
+  - {only: opencode, tool: bash, args: {command: ls > listing.txt, workdir: web, description: List}}
+  - {only: opencode, tool: todowrite, args: {todos: [{content: Ship, status: pending, priority: high}]}}
+  - only: codex
+    js: |-
+      const name = ["made", "up"].join("-");
+      await tools.apply_patch(`*** Begin Patch\n*** Add File: ${name}.txt\n+one\n*** Add File: deep/er/${name}.txt\n+two\n*** End Patch`);
+      text(await tools.exec_command({cmd: 'ls -1', workdir: 'web', login: false}));
+      text(await tools.exec_command({cmd: 'echo $0', shell: 'sh'}));
+
+# Done as a person watches, who stops the last command.
+watched:
+  - make
+  - {write: docs/ideas.md, text: "Gift cards.\n"}
+  - echo waiting-$((6*7)) | tee waiting.txt; curl -s http://127.0.0.1:8701/health; sleep 60; touch never.txt
