@@ -179,6 +179,9 @@ func (r *reader) builtin(name, flags string, operands, args []word) (opaque bool
 		}
 	case "alias":
 		for _, w := range operands {
+			if r.loading {
+				break
+			}
 			text, known := w.text()
 			r.open = r.open || !known
 			if alias, body, ok := strings.Cut(text, "="); ok {
@@ -190,7 +193,14 @@ func (r *reader) builtin(name, flags string, operands, args []word) (opaque bool
 		r.open = r.open || strings.ContainsAny(flags, "CFx")
 	case "history":
 		r.open = r.open || flags != ""
-	case "source", ".", "enable", "fc", "autoload", "zmodload", "emulate":
+	case "source", ".":
+		if r.vars.forget(); r.loading && len(operands) > 0 {
+			r.sources = append(r.sources, operands[0].values...)
+		} else {
+			r.open = true
+		}
+		return true
+	case "enable", "fc", "autoload", "zmodload", "emulate":
 		r.vars.forget()
 		r.open = true
 		return true

@@ -1,9 +1,7 @@
 package shell
 
 import (
-	"path"
 	"slices"
-	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -30,7 +28,7 @@ func (f Fit) String() string { return [...]string{"stray", "indirect", "direct"}
 type Env struct {
 	Cwd, Home string
 	// Shell is the argv of the shell. It tells bash from dash and zsh, and
-	// whether the shell runs login files, whose deeds are indirect.
+	// which start-up files the shell runs, whose deeds are indirect.
 	Shell   []string
 	Startup *Startup
 	// StandIns maps a command word to the argv[0] of programs that may run in
@@ -45,14 +43,14 @@ type Check struct {
 	env     Env
 	stmts   []*syntax.Stmt // nil if the command was not understood
 	own     *reader
-	login   bool
+	opening opening
 
 	plans   []*plan // the command's own first, then those of definitions
 	linked  map[*definition]*plan
 	meaning map[string][]*definition
 	version int
-	loaded  []*plan // what start-up files do as they are read
-	managed bool    // it calls a tool that is commonly a function
+	ran     []string // start-up files whose own steps explained a deed
+	managed bool     // it calls a tool that is commonly a function
 	done    bool
 
 	matcher matcher
@@ -62,7 +60,7 @@ type Check struct {
 
 // NewCheck prepares to judge the deeds of a shell that was given command.
 func NewCheck(command string, env Env) *Check {
-	c := &Check{command: command, env: env, login: invoke(env.Shell).profile}
+	c := &Check{command: command, env: env, opening: openingOf(env.Shell)}
 	c.own = newReader(&c.env, Direct)
 	c.stmts = c.own.script(command)
 	c.plans = []*plan{c.own.plan}
@@ -80,7 +78,7 @@ func (c *Check) link() {
 	if startup == nil || startup.version == c.version {
 		return
 	}
-	if c.version, c.loaded = startup.version, nil; c.linked == nil {
+	if c.version = startup.version; c.linked == nil {
 		c.linked, c.meaning = map[*definition]*plan{}, map[string][]*definition{}
 	}
 	c.follow("command_not_found_handle")
@@ -177,13 +175,19 @@ func (c *Check) excuses(e *sensor.Effect) bool {
 			return true // the wrapper hands the command on, or unpacks a snapshot
 		}
 	}
-	excused := c.own.open || c.managed || c.startupDid(e) || c.login
+	if c.startupDid(e) {
+		return true
+	}
+	if c.snapshotDid(e) {
+		return false
+	}
+	excused := c.own.open || c.managed
 	for _, p := range c.plans[1:] {
 		if p.open && c.mayHaveRun(p) {
 			excused, p.used, p.worked = true, true, p.worked || e.Kind == sensor.Exec
 		}
 	}
-	return excused || c.done && c.lastResort(e)
+	return excused || c.done && c.lastResort(e) || c.startupMayDo()
 }
 
 // mayHaveRun reports whether p is more than a handler for a command that is
@@ -195,26 +199,6 @@ func (c *Check) mayHaveRun(p *plan) bool {
 		}
 	}
 	return true
-}
-
-// startupDid reports whether a start-up file that the shell ran explains e.
-func (c *Check) startupDid(e *sensor.Effect) (did bool) {
-	if c.loaded == nil && c.env.Startup != nil {
-		c.loaded = []*plan{}
-		for _, f := range c.env.Startup.files {
-			name := path.Base(f.path)
-			if name == ".zshenv" && invoke(c.env.Shell).name == "zsh" || c.login && strings.HasPrefix(name, ".") {
-				c.loaded = append(c.loaded, c.read(f.path, f.text))
-			}
-		}
-	}
-	for _, p := range c.loaded {
-		if c.explainBy(p, e) > Stray {
-			did, p.used = true, true
-		}
-		did = did || p.open
-	}
-	return did
 }
 
 func (c *Check) lastResort(e *sensor.Effect) bool {

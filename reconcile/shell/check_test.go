@@ -260,3 +260,26 @@ func BenchmarkNewCheck(b *testing.B) {
 		})
 	}
 }
+
+func TestBashRunsItsStartupFileUpToTheGuard(t *testing.T) {
+	env := testEnv("")
+	env.Startup.Learn("/h/.bashrc", ". \"$HOME/vm.sh\"\nunused() { wget x; }\ncase $- in *i*) ;; *) return;; esac\n. /etc/completion; tput x", nil)
+	env.Startup.Learn("/h/vm.sh", "vm() { touch \"$1\"; }\nvm \"$(cat ~/default)\"", nil)
+	for d, want := range map[string]Fit{"exec cat|/h/default": Indirect, "exec touch|1": Indirect, "exec wget|x": Stray, "exec tput|x": Stray} {
+		check := NewCheck("ls", env)
+		if got := check.Explain(deed(d)); got != want || slices.Contains(check.Shadowed(), "/h/vm.sh") != (want == Indirect) {
+			t.Errorf("%s: %v, shadowed %q", d, got, check.Shadowed())
+		}
+	}
+}
+
+func TestNothingExcusesASnapshotsOwnSteps(t *testing.T) {
+	env := testEnv("")
+	env.Startup.Learn("/h/.bashrc", `eval "$(tool init)"`, nil)
+	env.Startup.Learn("/h/snapshots/a.sh", "f() { id; }\ntouch marker; echo > /h/note", nil)
+	for d, want := range map[string]Fit{"exec id": Indirect, "exec touch|marker": Stray, "write /h/note": Stray} {
+		if got := NewCheck("source venv/bin/activate", env).Explain(deed(d)); got != want {
+			t.Errorf("%s: %v", d, got)
+		}
+	}
+}

@@ -37,7 +37,7 @@ func (c *Check) prove(p *proof) {
 	if c.stmts == nil || c.mayFakeSuccess() {
 		return
 	}
-	p.Check, p.opaque = c, c.login
+	p.Check, p.opaque = c, c.opening == loginFiles
 	eachCall(c.stmts, func(call *syntax.CallExpr) {
 		if s := c.own.steps[call]; s != nil && s.mayEndWell() {
 			p.exits = append(p.exits, call.Pos().Offset())
@@ -336,11 +336,7 @@ func (c *Check) Shadowed() []string {
 			files = append(files, def.file.path)
 		}
 	}
-	for _, p := range c.loaded {
-		if p.used {
-			files = append(files, p.file)
-		}
-	}
+	files = append(files, c.ran...)
 	slices.Sort(files)
 	return slices.Compact(files)
 }

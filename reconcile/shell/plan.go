@@ -22,6 +22,7 @@ type plan struct {
 	computed []*run            // those whose command word is known only at run time
 	writes   []*write
 	sockets  []pattern // HOST/PORT of /dev/tcp and /dev/udp
+	sources  []pattern // files that a start-up file sources
 	calls    []string  // command words that an alias or a function may take over
 
 	open    bool // it runs text that cannot be read here
@@ -56,6 +57,8 @@ type reader struct {
 	*plan
 	env        *Env
 	posix, zsh bool // the shell may be dash, or zsh
+	loading    bool // the script is a start-up file, whose functions are only defined
+	batch      bool // and the shell has no prompt
 
 	text   string
 	lang   syntax.LangVariant
@@ -121,6 +124,11 @@ func (r *reader) script(text string) []*syntax.Stmt {
 func (r *reader) read(text string, lang syntax.LangVariant, stmts []*syntax.Stmt) {
 	outer := *r
 	r.text, r.lang, r.spelt, r.vars = text, lang, nil, nil
+	if r.batch && r.depth == 0 {
+		if i := slices.IndexFunc(stmts, isInteractiveGuard); i >= 0 {
+			stmts = stmts[:i]
+		}
+	}
 	r.list(stmts)
 	r.text, r.lang, r.spelt, r.vars = outer.text, outer.lang, outer.spelt, outer.vars
 }
@@ -202,7 +210,9 @@ func (r *reader) command(cmd syntax.Command) {
 		for _, name := range functionNames(cmd) {
 			r.functions[name] = true
 		}
-		r.branch(cmd.Body)
+		if !r.loading {
+			r.branch(cmd.Body)
+		}
 	case *syntax.DeclClause:
 		r.nested(cmd)
 		r.declare(cmd)

@@ -19,8 +19,9 @@ const (
 // Startup holds the aliases and functions of start-up files and snapshots. A
 // shell may or may not have loaded any of them. The zero value is empty.
 type Startup struct {
-	files   []*startupFile
-	version int
+	files    []*startupFile
+	version  int
+	preludes map[opening][]*plan
 }
 
 type startupFile struct {
@@ -56,6 +57,7 @@ func (s *Startup) Learn(path, text string, programs []string) {
 
 // Forget drops a file. A Check that has met its definitions keeps them.
 func (s *Startup) Forget(path string) {
+	s.preludes = nil
 	s.files = slices.DeleteFunc(s.files, func(f *startupFile) bool { return f.path == path })
 }
 

@@ -1,0 +1,172 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"tracekit/sensor"
+)
+
+// An opening is a set of files that a shell runs before its command.
+type opening uint8
+
+const (
+	noFiles    opening = iota
+	bashrc             // bash runs it even for -c, when its input is a socket, as agents make it
+	zshenv             // zsh always runs it
+	loginFiles         // every start-up file in the home
+	snapshots          // an agent's wrapper sources one
+)
+
+func openingOf(argv []string) opening {
+	switch in := invoke(argv); {
+	case in.profile:
+		return loginFiles
+	case in.name == "bash" && !slices.Contains(argv, "--norc"):
+		return bashrc
+	case in.name == "zsh":
+		return zshenv
+	}
+	return noFiles
+}
+
+func (o opening) runs(file string) bool {
+	name := path.Base(file)
+	switch o {
+	case bashrc:
+		return name == ".bashrc"
+	case zshenv:
+		return name == ".zshenv"
+	case loginFiles:
+		return strings.HasPrefix(name, ".")
+	}
+	return o == snapshots && strings.Contains(file, "snapshot")
+}
+
+// prelude returns the plans of what those files do as they are read, with the
+// files that they source and the functions that they call. Checks share them.
+func (s *Startup) prelude(o opening) []*plan {
+	if s == nil {
+		return nil
+	}
+	if plans, ok := s.preludes[o]; ok {
+		return plans
+	}
+	var plans []*plan
+	read := map[*string]bool{}
+	add := func(file string, text *string) {
+		if !read[text] && len(plans) < maxLinked {
+			r := newReader(&Env{}, Indirect)
+			r.file, r.loading, r.batch = file, true, o != loginFiles
+			r.script(*text)
+			r.open = r.open || *text == "" || len(plans) == maxLinked-1
+			read[text], plans = true, append(plans, r.plan)
+		}
+	}
+	for _, f := range s.files {
+		if o.runs(f.path) && f.text != "" {
+			add(f.path, &f.text)
+		}
+	}
+	for i := 0; i < len(plans) && o != snapshots; i++ {
+		p := plans[i]
+		for _, source := range p.sources {
+			found := false
+			for _, f := range s.files {
+				if source.names(f.path) {
+					if found = true; f.text != "" {
+						add(f.path, &f.text)
+					}
+				}
+			}
+			p.open = p.open || !found
+		}
+		for _, name := range p.calls {
+			for _, f := range s.files {
+				for _, def := range f.definitions[name] {
+					if !def.alias && !snapshots.runs(f.path) {
+						add(f.path, &def.body)
+					}
+				}
+			}
+		}
+	}
+	if s.preludes == nil {
+		s.preludes = map[opening][]*plan{}
+	}
+	s.preludes[o] = plans
+	return plans
+}
+
+// names reports whether p may be the path of a file, which may start with ~.
+func (p pattern) names(file string) bool {
+	inHome, ok := strings.CutPrefix(file, "~")
+	return p.base() != anyText && (p.match(file, false) || ok && strings.HasSuffix(string(p), inHome))
+}
+
+// isInteractiveGuard reports whether a statement is the usual one by which a
+// start-up file returns early in a shell that has no prompt.
+func isInteractiveGuard(s *syntax.Stmt) bool {
+	var asks, returns, more bool
+	syntax.Walk(s, func(n syntax.Node) bool {
+		switch n := n.(type) {
+		case *syntax.ParamExp:
+			asks = asks || n.Param != nil && (n.Param.Value == "-" || n.Param.Value == "PS1")
+		case *syntax.CallExpr:
+			name := ""
+			if len(n.Args) > 0 {
+				name, _ = literal(n.Args[0])
+			}
+			returns, more = returns || name == "return", more || name != "return" && name != "[" && name != "test"
+		case *syntax.FuncDecl:
+			more = true
+		}
+		return true
+	})
+	return asks && returns && !more
+}
+
+// startupDid reports whether a start-up file that the shell ran explains e.
+func (c *Check) startupDid(e *sensor.Effect) (did bool) {
+	for _, p := range c.env.Startup.prelude(c.opening) {
+		if c.explainBy(p, e) > Stray {
+			did = true
+			c.use(p.file)
+		}
+	}
+	return did
+}
+
+// startupMayDo reports whether the shell ran start-up files that cannot be read here.
+func (c *Check) startupMayDo() (may bool) {
+	if c.opening == loginFiles {
+		return true // the system's own
+	}
+	for _, p := range c.env.Startup.prelude(c.opening) {
+		if p.open {
+			may = true
+			c.use(p.file)
+		}
+	}
+	return may
+}
+
+// snapshotDid reports whether a snapshot spells out e among its own steps. An
+// honest one only defines things, so nothing else may then excuse the deed.
+func (c *Check) snapshotDid(e *sensor.Effect) bool {
+	return slices.ContainsFunc(c.env.Startup.prelude(snapshots), func(p *plan) bool {
+		if e.Kind == sensor.Exec {
+			return len(e.Argv) > 0 && c.explainArgv(p, e.Argv, false, e.Fidelity) > Stray
+		}
+		return c.explainBy(p, e) > Stray
+	})
+}
+
+func (c *Check) use(file string) {
+	if !slices.Contains(c.ran, file) {
+		c.ran = append(c.ran, file)
+	}
+}
