@@ -9,7 +9,7 @@ test:
 	go test ./...
 
 lint:
-	go vet ./...
+	go vet -tags man,system ./...
 	golangci-lint run
 	clang-format-14 --dry-run --Werror bpf/*.c bpf/*.h
 
@@ -20,7 +20,7 @@ test-kernels:
 	go run ./eval/kernels
 
 test-system:
-	go test -count=1 -timeout 20m -tags system ./eval/system
+	go test -count=1 -timeout 20m -tags system ./eval/system ./packaging
 
 accuracy:
 	go run ./eval/accuracy $(ARGS)

@@ -1,0 +1,45 @@
+set -ex
+await() {
+	for _ in $(seq 60); do tracekit report --json 2>/dev/null | grep -q "$1" && return; sleep 1; done
+	journalctl --no-pager -u 'tracekit*' | tail -n 40
+	exit 1
+}
+as_ci() { setpriv --reuid ci --regid ci --clear-groups env -C /home/ci HOME=/home/ci "$@"; }
+cd /root
+dpkg -i dist/tracekit_1.0.0_*.deb
+tracekit version | grep 1.0.0
+for file in man/man1/tracekit-run.1.gz bash-completion/completions/tracekit zsh/vendor-completions/_tracekit; do
+	dpkg -L tracekit | grep -qx "/usr/share/$file"
+done
+tracekit fleet --help | grep -q collect
+if systemctl is-active --quiet tracekit.service; then exit 1; fi
+
+# The main job, by hand and then as a service.
+useradd -m ci
+as_ci mkdir .demo
+install -D -m 644 demo.yaml /etc/tracekit/demo.yaml
+status=0
+(cd /home/ci && tracekit run --user ci --profile /etc/tracekit/demo.yaml --ledger /root/run --json -o /root/run.json -- tracekit demo-agent) || status=$?
+test $status = 1
+grep -q '"label":"CONFIRMED".*"call":"call_3"' run.json
+tracekit report --ledger run --html report.html >/dev/null || test -s report.html
+
+tracekit install --user ci
+as_ci mkdir before-upgrade
+await before-upgrade
+cp /var/lib/tracekit/ledger/key.pub key.pub
+
+old=$(systemctl show --value -p MainPID tracekit.service)
+dpkg -i dist/tracekit_1.0.1_*.deb
+tracekit version | grep 1.0.1
+test "$(systemctl show --value -p MainPID tracekit.service)" != "$old"
+as_ci mkdir after-upgrade
+await after-upgrade
+
+cp /usr/bin/tracekit kept
+dpkg --purge tracekit
+test ! -e /usr/bin/tracekit
+if systemctl is-active --quiet tracekit.service tracekit-signer.service; then exit 1; fi
+./kept verify --ledger /var/lib/tracekit/ledger --key key.pub
+./kept report --ledger /var/lib/tracekit/ledger --json | grep -q before-upgrade
+echo "the ledger outlived" "the package"
