@@ -88,7 +88,7 @@ var rules = []rule{
 // byRule applies the rules to a program that nothing else has followed.
 func (s *scorer) byRule(c call) data {
 	out := c.stdin.derived()
-	if c.has("--dry-run --dryrun --help help") && !slices.ContainsFunc(c.args, func(d data) bool { return oneOf(d.text, "--dry-run=none --dry-run=false") }) {
+	if c.has("--dry-run --dryrun --help help can-i") && !slices.ContainsFunc(c.args, func(d data) bool { return oneOf(d.text, "--dry-run=none --dry-run=false") }) {
 		return out
 	}
 	out = out.with(s.byWords(c))

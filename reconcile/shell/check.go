@@ -154,6 +154,10 @@ func (c *Check) Explain(e *sensor.Effect) Fit {
 	return best
 }
 
+// Spells is for a deed that the wrapper accounts for. It reports whether the
+// command spells it out too, and lays nothing at a start-up file's door.
+func (c *Check) Spells(e *sensor.Effect) bool { return c.explainBy(c.own.plan, e) == Direct }
+
 func (c *Check) explainBy(p *plan, e *sensor.Effect) Fit {
 	switch {
 	case e.Kind == sensor.Exec:

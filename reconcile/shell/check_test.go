@@ -273,6 +273,15 @@ func TestBashRunsItsStartupFileUpToTheGuard(t *testing.T) {
 	}
 }
 
+func TestTheWrappersDeedsUseNoStartupFile(t *testing.T) {
+	env := testEnv("")
+	env.Startup.Learn("/h/.bashrc", `eval "$(tool init)"`, nil)
+	check := NewCheck("rm -f", env)
+	if check.Spells(deed("write /tmp/cwd")) || !check.Spells(deed("exec rm|-f")) || check.Shadowed() != nil {
+		t.Errorf("shadowed %q", check.Shadowed())
+	}
+}
+
 func TestNothingExcusesASnapshotsOwnSteps(t *testing.T) {
 	env := testEnv("")
 	env.Startup.Learn("/h/.bashrc", `eval "$(tool init)"`, nil)
