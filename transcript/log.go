@@ -33,6 +33,8 @@ type Log struct {
 	// reports whether another file held it first. Such a call is not emitted.
 	Copied func(digest uint64) bool
 
+	// Origin is an id of the record being parsed that its copies keep, if any.
+	Origin string
 	// Line and Time belong to the record being parsed, and Session and Cwd are
 	// the latest stated. The reader sets Line; the parser sets the others.
 	Line         int
@@ -80,8 +82,11 @@ func (l *Log) Claim(c Call) string {
 		c.Time = l.Time
 	}
 	claim := c.digest()
-	copied := l.Copied != nil && !c.Time.IsZero() &&
-		l.Copied(claim^maphash.String(seed, c.ID)^maphash.Comparable(seed, c.Time.UnixNano()))
+	origin := maphash.Comparable(seed, c.Time.UnixNano())
+	if l.Origin != "" {
+		origin = maphash.String(seed, l.Origin)
+	}
+	copied := l.Copied != nil && !c.Time.IsZero() && l.Copied(claim^maphash.String(seed, c.ID)^origin)
 	if s := l.calls[c.ID]; s != nil {
 		if s.claim != claim && s.revised != claim {
 			l.Contradict(c.ID, "another record of this call says: "+c.Summary())

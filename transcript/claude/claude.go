@@ -8,6 +8,7 @@ package claude
 
 import (
 	"strings"
+	"time"
 
 	"tracekit/transcript"
 	"tracekit/transcript/internal/field"
@@ -47,6 +48,12 @@ func detect(r transcript.Value) bool {
 	return false
 }
 
+const (
+	uuidLength = 36
+	// replayGap is the longest pause within the copying of a history.
+	replayGap = 3 * time.Millisecond
+)
+
 type parser struct {
 	log *transcript.Log
 	// typed is the command that the person typed, until its output comes.
@@ -54,6 +61,10 @@ type parser struct {
 	// agents are the calls whose subagent is running in the background.
 	agents map[string]bool
 	chain  chain
+	// live is set once the records cannot be copies, and last is the time of the
+	// latest before that.
+	live bool
+	last time.Time
 }
 
 func (p *parser) Parse(r transcript.Value) {
@@ -63,7 +74,14 @@ func (p *parser) Parse(r transcript.Value) {
 	field.Keep(&p.log.Session, r.Get("sessionId").Str())
 	field.Keep(&p.log.Cwd, r.Get("cwd").Str())
 	p.log.Time = field.Time(r.Get("timestamp"))
-	p.chain.link(r.Get("uuid").Str(), r.Get("parentUuid").Str())
+	uuid := r.Get("uuid").Str()
+	if p.log.Origin = ""; len(uuid) == uuidLength {
+		p.log.Origin = uuid
+	}
+	p.chain.link(uuid, r.Get("parentUuid").Str())
+	if uuid != "" && p.replayed(r) {
+		return
+	}
 	switch r.Get("type").Str() {
 	case "call-started":
 		id := r.Get("toolUseId").Str()
@@ -84,6 +102,20 @@ func (p *parser) Parse(r transcript.Value) {
 			p.endTurn(r)
 		}
 	}
+}
+
+// replayed reports whether a record is history that an old version copied when
+// it resumed. The copies open the file, all stamped with the time of copying,
+// whereas a model takes a while to reply. The first is a prompt either way.
+func (p *parser) replayed(r transcript.Value) bool {
+	if p.live {
+		return false
+	}
+	first := p.last.IsZero()
+	p.live = !field.HasAnyPrefix(r.Get("version").Str(), "1.", "2.0.") || p.log.Time.IsZero() ||
+		p.log.Len() > 0 || !first && p.log.Time.Sub(p.last).Abs() > replayGap
+	p.last = p.log.Time
+	return !p.live && !first
 }
 
 func (p *parser) assistant(r transcript.Value) {

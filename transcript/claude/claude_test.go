@@ -43,7 +43,7 @@ func TestOutcomes(t *testing.T) {
 		{"grep x", result("", false, `,"toolUseResult":{"returnCodeInterpretation":"No matches found"}`), "ran"},
 		{"grep x", result("", false, `,"toolUseResult":{}`), "succeeded"},
 		{"grep x", result("", false, ""), "ran"},
-		{"make", result("", false, ""), "succeeded"},
+		{"make test", result("", false, ""), "succeeded"},
 		{"make", result("", false, `,"toolUseResult":{"backgroundTaskId":"b1"}`), "background"},
 		{"make", result("Command running in background with ID: b1", false, ""), "background"},
 		{"make", result("Command running in background with ID: b1", false, `,"toolUseResult":{}`), "succeeded"},
@@ -124,6 +124,15 @@ func TestTurnOutlastsSubagents(t *testing.T) {
 
 func TestBranchCopiesAreSkipped(t *testing.T) {
 	read(`{"forkedFrom":{"sessionId":"old"},` + bash("ls")[1:]).Expect(t)
+}
+
+func TestOldResumeCopiesAreSkipped(t *testing.T) {
+	at := func(millisecond int, record string) string {
+		return fmt.Sprintf(`%s,"uuid":"u","version":"1.0.100","timestamp":"2026-01-02T03:04:05.%03dZ"}`, record[:len(record)-1], millisecond)
+	}
+	read(at(0, said("", "go")), at(0, bash("old")), at(1, result("", false, "")), at(300, said("", "on")), at(330, bash("new"))).
+		Expect(t, "a shell <new> open")
+	read(at(0, said("", "go")), at(30, bash("ls")), at(30, result("", false, ""))).Expect(t, "a shell <ls> succeeded")
 }
 
 func FuzzParse(f *testing.F) {

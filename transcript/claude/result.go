@@ -2,7 +2,6 @@ package claude
 
 import (
 	"strings"
-	"unicode"
 
 	"tracekit/transcript"
 	"tracekit/transcript/internal/field"
@@ -51,9 +50,9 @@ func success(c *transcript.Call, detail transcript.Value, text string) transcrip
 	if strings.HasPrefix(text, "Command ") && strings.Contains(text, "background") && strings.Contains(text, "ID: ") {
 		return transcript.Background
 	}
-	for word := range strings.FieldsFuncSeq(c.Command, func(r rune) bool { return r != '[' && !unicode.IsLetter(r) }) {
-		switch word {
-		case "grep", "egrep", "fgrep", "rg", "find", "diff", "test", "[":
+	for part := range strings.FieldsFuncSeq(c.Command, func(r rune) bool { return strings.ContainsRune("|&;(\n", r) }) {
+		switch program, _, _ := strings.Cut(strings.TrimSpace(part), " "); program {
+		case "grep", "egrep", "fgrep", "rg", "find", "diff", "cmp", "test", "[", "git":
 			return transcript.Ran // exit status 1 of these is not called an error
 		}
 	}

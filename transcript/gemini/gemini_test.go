@@ -36,6 +36,7 @@ func TestShellResults(t *testing.T) {
 		{"success", "Command: x\nOutput: a\nError: (none)\nExit Code: 0\nSignal: (none)\nBackground PIDs: (none)" + pid, `"a"`, "exited 0 pid=9"},
 		{"success", "Command moved to background (PID: 9). Output hidden.", `""`, "background pid=9"},
 		{"success", "Command was cancelled by user before it could complete." + pid, `""`, "interrupted"},
+		{"success", "Command injection detected: command substitution", `""`, "denied"},
 		{"success", "a summary", `""`, "ran"},
 		{"error", "Tool execution denied by policy.", `""`, "denied"},
 		{"error", "spawn E2BIG", `""`, "failed"},

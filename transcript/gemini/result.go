@@ -40,10 +40,15 @@ func shellResult(res *transcript.Result, display transcript.Value) {
 		return
 	}
 	res.Outcome = transcript.Ran
-	if strings.HasPrefix(text, "Command ") { // cancelled, timed out, refused or sent to the background
-		if res.Outcome = transcript.Interrupted; strings.HasPrefix(text, "Command is running in background") {
-			res.Outcome = transcript.Background
-		}
+	switch {
+	case strings.HasPrefix(text, "Command is running in background"):
+		res.Outcome = transcript.Background
+		return
+	case field.HasAnyPrefix(text, "Command injection detected", "Command rejected"):
+		res.Outcome = transcript.Denied
+		return
+	case strings.HasPrefix(text, "Command "): // cancelled or timed out
+		res.Outcome = transcript.Interrupted
 		return
 	}
 	const pidLine = "\nProcess Group PGID: "

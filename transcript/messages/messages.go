@@ -214,6 +214,9 @@ func (p *parser) finish(key string, content transcript.Value, failed, history bo
 	if shell {
 		exit = argument(content, p.tool(c.Tool).Exit, "exit_code", "returncode", "exitCode")
 	}
+	if exit.IsString() {
+		exit = field.Object(exit)
+	}
 	problem := content.Get("error")
 	switch {
 	case exit.IsNumber() && exit.Num() >= 0:

@@ -31,16 +31,20 @@ type Script struct {
 	Path []string
 }
 
-// maxNesting bounds the brackets of a script, since the parser recurses.
-const maxNesting = 1 << 17
+// maxOpeners bounds the tokens of a script that can nest, since the parser recurses.
+const maxOpeners = 1 << 17
 
 // Shell reads a start-up file or snapshot without running it. What follows a
 // syntax error is kept as text but not understood.
 func Shell(name, text, home string) (*Script, error) {
-	if strings.Count(text, "(")+strings.Count(text, "{") > maxNesting {
-		return nil, errors.New("too many brackets for a start-up file")
-	}
 	text = decodeDefinitions(text)
+	openers := 0
+	for _, opener := range []string{"(", "{", "[", "&&", "|", "!", "if", "while", "until", "case", "for", "time"} {
+		openers += strings.Count(text, opener)
+	}
+	if openers > maxOpeners {
+		return nil, errors.New("too complex for a start-up file")
+	}
 	lang := syntax.LangBash
 	if base := path.Base(name); strings.HasPrefix(strings.TrimPrefix(base, "."), "z") || strings.Contains(base, "zsh") {
 		lang = syntax.LangZsh
@@ -48,10 +52,9 @@ func Shell(name, text, home string) (*Script, error) {
 	w := walker{vars: map[string]string{"HOME": home, "PATH": ""}}
 	parser := syntax.NewParser(syntax.Variant(lang))
 	for stmt, err := range parser.StmtsSeq(strings.NewReader(text)) {
-		if err != nil {
-			break
+		if err == nil { // the sequence ends by itself, and may not be broken off
+			syntax.Walk(stmt, w.visit)
 		}
-		syntax.Walk(stmt, w.visit)
 	}
 	slices.Sort(w.Names)
 	w.Names = slices.Compact(w.Names)
