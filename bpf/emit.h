@@ -12,7 +12,7 @@
 	} name SEC(".maps")
 
 const volatile u32 generation;
-const volatile bool by_uid;
+const volatile u32 uid_min = 1, uid_max; // of those in uids
 
 enum {
 	NO_UID = -1,
@@ -41,6 +41,7 @@ struct scratch {
 	u64 dentry, mount, top, cursor, end;
 	u32 pos, below;
 	bool crossing, complete, filtering, matched;
+	u64 before_walk[2]; // room to overshoot
 	char walk[PATH_MAX + NAME_MAX + 9];
 
 	struct record rec;
@@ -89,7 +90,7 @@ __noinline int adopt(u64 address, u32 uid)
 	struct task_struct *task = (void *)address;
 	struct process p = {.who.uid = uid};
 	struct state *st = state();
-	if (!st || READ(task, tgid) == st->reader || READ(task, flags) & PF_KTHREAD)
+	if (!st || READ(task, tgid) == st->reader || READ(task, flags) & (PF_KTHREAD | PF_EXITING))
 		return 0;
 	for (int i = 0; i < 5; i++) {
 		p.who.pid[i] = READ(task, tgid);
@@ -105,12 +106,13 @@ __noinline int adopt(u64 address, u32 uid)
 // member returns the current process if it is in scope.
 static __always_inline struct process *member(void)
 {
-	u32 pid = bpf_get_current_pid_tgid() >> 32;
+	struct task_struct *task = bpf_get_current_task_btf();
+	u32 pid = task->tgid;
 	struct process *p = bpf_map_lookup_elem(&processes, &pid);
-	if (p || !by_uid)
+	if (p || uid_min > uid_max)
 		return p;
-	u32 uid = bpf_get_current_uid_gid();
-	if (!bpf_map_lookup_elem(&uids, &uid))
+	u32 uid = task->real_cred->uid.val;
+	if (uid < uid_min || uid > uid_max || !bpf_map_lookup_elem(&uids, &uid))
 		return NULL;
 	adopt(bpf_get_current_task(), uid);
 	return bpf_map_lookup_elem(&processes, &pid);
@@ -150,7 +152,7 @@ static __always_inline struct scratch *begin(struct process *p, enum kind kind)
 		return NULL;
 	}
 	s->rec.who = p->who;
-	s->rec.who.uid = bpf_get_current_uid_gid();
+	s->rec.who.uid = bpf_get_current_task_btf()->real_cred->uid.val;
 	clear(s, kind);
 	return s;
 }

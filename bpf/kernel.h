@@ -111,12 +111,6 @@ struct bpf_dynptr {
 	u64 opaque[2];
 } __attribute__((aligned(8)));
 
-// A qstr is read whole, which saves a call for each part of a path.
-struct qstr {
-	u32 hash, len;
-	const char *name;
-};
-
 #pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
 
 // clang-format off
@@ -126,6 +120,7 @@ struct list_head { struct list_head *next; };
 struct hlist_node { struct hlist_node *next; };
 struct hlist_head { struct hlist_node *first; };
 
+struct qstr { u32 len; const char *name; };
 struct user_namespace { int level; };
 struct super_block { u32 s_dev; unsigned long s_magic; struct user_namespace *s_user_ns; };
 struct inode { u16 i_mode; u32 i_nlink, i_rdev; unsigned long i_ino; struct super_block *i_sb; void *i_private;
@@ -163,7 +158,7 @@ struct task_struct {
 	struct task_struct *real_parent, *group_leader;
 	struct pid *thread_pid;
 	struct hlist_node pid_links[4];
-	const struct cred *real_cred, *cred;
+	struct cred *real_cred, *cred;
 	struct mm_struct *mm;
 	struct fs_struct *fs;
 	struct files_struct *files;
@@ -193,33 +188,3 @@ struct pt_regs { u64 regs[31], orig_x0; int syscallno; };
 // clang-format on
 
 #pragma clang attribute pop
-
-// READ follows fields from a kernel address, and gives zero where it cannot.
-#define READ(from, ...)                                                                                      \
-	({                                                                                                   \
-		__auto_type __from = (from);                                                                 \
-		BPF_CORE_READ(__from, __VA_ARGS__);                                                          \
-	})
-#define offset_of(type, field) __builtin_preserve_field_info(((type *)0)->field, BPF_FIELD_BYTE_OFFSET)
-#define field_at(ptr, type, field) ((void *)((u64)(ptr) + offset_of(type, field)))
-#define owner_of(ptr, type, field) ((type *)((u64)(ptr)-offset_of(type, field)))
-
-// bounded keeps the compiler from dropping or moving a bound that the verifier needs.
-#define bounded(x, max)                                                                                      \
-	({                                                                                                   \
-		u64 __v = (x);                                                                               \
-		asm volatile("if %0 <= %1 goto +1; %0 = %1" : "+r"(__v) : "i"(max));                         \
-		__v;                                                                                         \
-	})
-
-static __always_inline struct task_struct *current_task(void)
-{
-	return (void *)bpf_get_current_task();
-}
-
-static __always_inline u64 word_at(const void *address)
-{
-	u64 word;
-	bpf_probe_read_kernel(&word, sizeof(word), address);
-	return word;
-}

@@ -53,16 +53,28 @@ static __always_inline bool may_be_sensitive(struct scratch *s, u64 pos, u64 len
 	       (filter_at(last >> 8) & FILTER_SUFFIX);
 }
 
+static __always_inline const char *name_of(struct dentry *dentry)
+{
+	return READ(dentry, d_name.name);
+}
+
 static __always_inline bool prepend(struct scratch *s, struct dentry *dentry)
 {
-	struct qstr name;
-	bpf_probe_read_kernel(&name, sizeof(name), field_at(dentry, struct dentry, d_name));
-	if (name.len >= s->pos || name.len > NAME_MAX)
+	u64 len = READ(dentry, d_name.len);
+	const char *name = name_of(dentry);
+	if (len >= s->pos || len > NAME_MAX)
 		return false;
-	s->pos -= name.len + 1;
-	u64 pos = bounded(s->pos, PATH_MAX), len = bounded(name.len, NAME_MAX);
+	// Short names go by words. The bytes before a name are readable, and are overwritten next.
+	char *after = s->walk + bounded(s->pos, PATH_MAX);
+	s->pos -= len + 1;
+	u64 pos = bounded(s->pos, PATH_MAX);
+	if (word_type && len <= 2 * sizeof(u64)) {
+		((u64 *)after)[-1] = word_at(name + len - sizeof(u64));
+		((u64 *)after)[-2] = word_at(name + len - 2 * sizeof(u64));
+	} else {
+		bpf_probe_read_kernel(s->walk + pos + 1, bounded(len, NAME_MAX), name);
+	}
 	s->walk[pos] = '/';
-	bpf_probe_read_kernel(s->walk + pos + 1, len, name.name);
 	if (read_filters && s->filtering)
 		s->matched |= may_be_sensitive(s, pos, len);
 	return true;
@@ -161,10 +173,4 @@ static __always_inline struct path *cwd_of(struct task_struct *task)
 static __always_inline struct path *root_of(struct task_struct *task)
 {
 	return field_at(READ(task, fs), struct fs_struct, root);
-}
-
-static __always_inline const char *name_of(struct dentry *dentry)
-{
-	return (void *)word_at(field_at(dentry, struct dentry, d_name) +
-	                       __builtin_offsetof(struct qstr, name));
 }

@@ -5,6 +5,7 @@
 // the programs named tp_* or those named fe_*.
 
 #include "kernel.h"
+#include "load.h"
 #include "record.h"
 #include "emit.h"
 #include "path.h"

@@ -149,29 +149,30 @@ const (
 )
 
 type SensorScratch struct {
-	_         structs.HostLayout
-	Busy      uint32
-	Len       uint32
-	Args      [8]uint64
-	Address   [128]int8
-	_         [3976]byte
-	Hash      uint64
-	Hashes    [2]uint64
-	Dentry    uint64
-	Mount     uint64
-	Top       uint64
-	Cursor    uint64
-	End       uint64
-	Pos       uint32
-	Below     uint32
-	Crossing  bool
-	Complete  bool
-	Filtering bool
-	Matched   bool
-	Walk      [4360]int8
-	_         [4]byte
-	Rec       SensorRecord
-	Data      [23552]int8
+	_          structs.HostLayout
+	Busy       uint32
+	Len        uint32
+	Args       [8]uint64
+	Address    [128]int8
+	_          [3976]byte
+	Hash       uint64
+	Hashes     [2]uint64
+	Dentry     uint64
+	Mount      uint64
+	Top        uint64
+	Cursor     uint64
+	End        uint64
+	Pos        uint32
+	Below      uint32
+	Crossing   bool
+	Complete   bool
+	Filtering  bool
+	Matched    bool
+	_          [4]byte
+	BeforeWalk [2]uint64
+	Walk       [4360]int8
+	Rec        SensorRecord
+	Data       [23552]int8
 }
 
 type SensorState struct {
@@ -242,7 +243,6 @@ const (
 	SensorProgTpSysExit      = "tp_sys_exit"
 	SensorProgTpWitnessInode = "tp_witness_inode"
 	SensorProgTpWitnessName  = "tp_witness_name"
-	SensorVarByUid           = "by_uid"
 	SensorVarCalls           = "calls"
 	SensorVarGeneration      = "generation"
 	SensorVarHashKey         = "hash_key"
@@ -250,6 +250,8 @@ const (
 	SensorVarNamesCache      = "names_cache"
 	SensorVarReadFilter      = "read_filter"
 	SensorVarReadFilters     = "read_filters"
+	SensorVarUidMax          = "uid_max"
+	SensorVarUidMin          = "uid_min"
 	SensorVarUnusedCause     = "unused_cause"
 	SensorVarUnusedChanged   = "unused_changed"
 	SensorVarUnusedDetail    = "unused_detail"
@@ -257,6 +259,7 @@ const (
 	SensorVarUnusedLimit     = "unused_limit"
 	SensorVarUnusedOp        = "unused_op"
 	SensorVarUnusedRing      = "unused_ring"
+	SensorVarWordType        = "word_type"
 )
 
 // LoadSensor returns the embedded CollectionSpec for Sensor.
@@ -351,7 +354,6 @@ type SensorMapSpecs struct {
 //
 // It can be passed ebpf.CollectionSpec.Assign.
 type SensorVariableSpecs struct {
-	ByUid         *ebpf.VariableSpec `ebpf:"by_uid"`
 	Calls         *ebpf.VariableSpec `ebpf:"calls"`
 	Generation    *ebpf.VariableSpec `ebpf:"generation"`
 	HashKey       *ebpf.VariableSpec `ebpf:"hash_key"`
@@ -359,6 +361,8 @@ type SensorVariableSpecs struct {
 	NamesCache    *ebpf.VariableSpec `ebpf:"names_cache"`
 	ReadFilter    *ebpf.VariableSpec `ebpf:"read_filter"`
 	ReadFilters   *ebpf.VariableSpec `ebpf:"read_filters"`
+	UidMax        *ebpf.VariableSpec `ebpf:"uid_max"`
+	UidMin        *ebpf.VariableSpec `ebpf:"uid_min"`
 	UnusedCause   *ebpf.VariableSpec `ebpf:"unused_cause"`
 	UnusedChanged *ebpf.VariableSpec `ebpf:"unused_changed"`
 	UnusedDetail  *ebpf.VariableSpec `ebpf:"unused_detail"`
@@ -366,6 +370,7 @@ type SensorVariableSpecs struct {
 	UnusedLimit   *ebpf.VariableSpec `ebpf:"unused_limit"`
 	UnusedOp      *ebpf.VariableSpec `ebpf:"unused_op"`
 	UnusedRing    *ebpf.VariableSpec `ebpf:"unused_ring"`
+	WordType      *ebpf.VariableSpec `ebpf:"word_type"`
 }
 
 // SensorObjects contains all objects after they have been loaded into the kernel.
@@ -417,7 +422,6 @@ func (m *SensorMaps) Close() error {
 //
 // It can be passed to LoadSensorObjects or ebpf.CollectionSpec.LoadAndAssign.
 type SensorVariables struct {
-	ByUid         *ebpf.Variable `ebpf:"by_uid"`
 	Calls         *ebpf.Variable `ebpf:"calls"`
 	Generation    *ebpf.Variable `ebpf:"generation"`
 	HashKey       *ebpf.Variable `ebpf:"hash_key"`
@@ -425,6 +429,8 @@ type SensorVariables struct {
 	NamesCache    *ebpf.Variable `ebpf:"names_cache"`
 	ReadFilter    *ebpf.Variable `ebpf:"read_filter"`
 	ReadFilters   *ebpf.Variable `ebpf:"read_filters"`
+	UidMax        *ebpf.Variable `ebpf:"uid_max"`
+	UidMin        *ebpf.Variable `ebpf:"uid_min"`
 	UnusedCause   *ebpf.Variable `ebpf:"unused_cause"`
 	UnusedChanged *ebpf.Variable `ebpf:"unused_changed"`
 	UnusedDetail  *ebpf.Variable `ebpf:"unused_detail"`
@@ -432,6 +438,7 @@ type SensorVariables struct {
 	UnusedLimit   *ebpf.Variable `ebpf:"unused_limit"`
 	UnusedOp      *ebpf.Variable `ebpf:"unused_op"`
 	UnusedRing    *ebpf.Variable `ebpf:"unused_ring"`
+	WordType      *ebpf.Variable `ebpf:"word_type"`
 }
 
 // SensorPrograms contains all programs after they have been loaded into the kernel.

@@ -50,26 +50,22 @@ static __always_inline struct witness *witness(u64 flags)
 	return bpf_task_storage_get(&witnesses, bpf_get_current_task_btf(), 0, flags);
 }
 
-SEC("tp_btf/kmem_cache_free")
-int tp_witness_name(u64 *ctx)
+static __noinline int note_name(struct kmem_cache *cache, struct filename *object)
 {
-	u64 cache = ctx[2];
-	if (names_cache && cache != names_cache)
-		return 0;
-	if (current_call()->op != OP_NAMED)
+	struct process *p = watched();
+	if (!p || current_call()->op != OP_NAMED)
 		return 0;
 	if (!names_cache) {
-		if (word_at(READ((struct kmem_cache *)cache, name)) != 0x61635f73656d616e) // "names_ca"
+		if (word_at(READ(cache, name)) != 0x61635f73656d616e) // "names_ca"
 			return 0;
-		names_cache = cache;
+		names_cache = (u64)cache;
 	}
-	struct process *p = watched();
-	struct witness *w = p ? witness(BPF_LOCAL_STORAGE_GET_F_CREATE) : NULL;
+	struct witness *w = witness(BPF_LOCAL_STORAGE_GET_F_CREATE);
 	struct scratch *s = w ? begin(p, WRITE) : NULL;
 	if (!s)
 		return 0;
 	// Before Linux 7.0, the longest names fill the object alone.
-	struct filename *object = (void *)ctx[1];
+
 	long n = bpf_probe_read_kernel_str(s->text, PATH_MAX, READ(object, name));
 	if (n < 0)
 		n = bpf_probe_read_kernel_str(s->text, PATH_MAX, object);
@@ -78,15 +74,26 @@ int tp_witness_name(u64 *ctx)
 	return end(s);
 }
 
+// This runs for every object that the kernel frees, so it is kept small.
+SEC("tp_btf/kmem_cache_free")
+int tp_witness_name(u64 *ctx)
+{
+	if (names_cache && ctx[2] != names_cache)
+		return 0;
+	return note_name((void *)ctx[2], (void *)ctx[1]);
+}
+
 // The loader attaches this to each tracepoint of inode_set_ctime_current.
 SEC("tp_btf/inode_set_ctime_to_ts")
 int tp_witness_inode(u64 *ctx)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
 	struct inode *inode = (void *)ctx[0];
+	if (!watched())
+		return 0;
 	const volatile struct call *call = current_call();
 	// An overlay works on its layers with other credentials.
-	if (call->op != OP_NAMED || task->cred != task->real_cred || !watched())
+	if (call->op != OP_NAMED || task->cred != task->real_cred)
 		return 0;
 	struct witness *w = witness(BPF_LOCAL_STORAGE_GET_F_CREATE);
 	u64 alias = (u64)inode->i_dentry.first;

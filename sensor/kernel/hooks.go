@@ -49,6 +49,17 @@ func selectHooks(spec *ebpf.CollectionSpec, hooks string, kernel *btf.Spec) erro
 	return nil
 }
 
+// wordType returns the value for word_type in bpf/load.h.
+func wordType(kernel *btf.Spec) btf.TypeID {
+	var cast *btf.Func
+	var word *btf.Struct
+	if kernel.TypeByName("bpf_rdonly_cast", &cast) != nil || kernel.TypeByName("timespec64", &word) != nil {
+		return 0
+	}
+	id, _ := kernel.TypeID(word) // zero if it fails
+	return id
+}
+
 // probeFentry tries an empty program, which is much quicker than to load the whole set.
 func (l *loader) probeFentry() error {
 	probe, err := ebpf.NewCollectionWithOptions(&ebpf.CollectionSpec{Programs: map[string]*ebpf.ProgramSpec{"probe": {

@@ -3,6 +3,7 @@ package kernel
 import (
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -141,7 +142,9 @@ func (l *loader) configure(hooks string) (*ebpf.CollectionSpec, error) {
 	}
 	uids, keys := spec.Maps["uids"], spec.Maps["env_keys"]
 	uids.MaxEntries, keys.MaxEntries = uint32(len(l.UIDs)+1), uint32(len(l.EnvKeys)+1)
+	least, most := uint32(math.MaxUint32), uint32(0)
 	for _, uid := range l.UIDs {
+		least, most = min(least, uid), max(most, uid)
 		uids.Contents = append(uids.Contents, ebpf.MapKV{Key: uid, Value: uint8(1)})
 	}
 	for _, name := range l.EnvKeys {
@@ -153,7 +156,9 @@ func (l *loader) configure(hooks string) (*ebpf.CollectionSpec, error) {
 	}
 	return spec, errors.Join(
 		spec.Variables["generation"].Set(l.kept.generation+1),
-		spec.Variables["by_uid"].Set(len(l.UIDs) > 0),
+		spec.Variables["uid_min"].Set(least),
+		spec.Variables["uid_max"].Set(most),
+		spec.Variables["word_type"].Set(wordType(l.kernel)),
 		spec.Variables["keep_env"].Set(len(l.EnvKeys) > 0),
 		spec.Variables["read_filter"].Set(l.sensitive.filter),
 		spec.Variables["read_filters"].Set(l.sensitive.filters),
