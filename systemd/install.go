@@ -70,7 +70,8 @@ func Install() (program string, err error) {
 	}
 	for _, step := range steps {
 		if _, err := systemctl(step...); err != nil {
-			return "", fmt.Errorf("%w (see journalctl -u 'tracekit*')", err)
+			said, _ := run("journalctl", "--no-pager", "--output=cat", "--lines=5", "--since=-2min", "--identifier=tracekit")
+			return "", fmt.Errorf("%w\n%ssystemd keeps trying until you run: tracekit uninstall", err, said)
 		}
 	}
 	return program, nil
