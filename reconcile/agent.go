@@ -193,5 +193,7 @@ func (r *ownRun) settle(e *Engine) {
 	e.conclude(&r.action, nil, judged)
 	if ended {
 		e.finish(r)
+		// Its calls were woken by its end too, and have been judged first.
+		a.kept, a.connects, a.servers = recent[string, sensor.Effect]{}, nil, nil
 	}
 }

@@ -69,6 +69,8 @@ func commandLine(argv []string) string {
 func (t *tree) describe() string {
 	image := t.shell.image
 	switch {
+	case t.title != "":
+		return t.title
 	case t.call != nil && t.call.reading != nil && image.Fidelity != sensor.Cut:
 		return "ran " + t.call.reading.command
 	case len(image.Commands) > 0:

@@ -34,6 +34,9 @@ type Config struct {
 	Live bool
 	// Taints are those reported earlier and not accepted since.
 	Taints []Taint
+	// Installed returns the executable of the system's program of a name, or "".
+	// It is optional. With it, a file that takes such a name can be tainted.
+	Installed func(name string) string
 
 	// OnVerdict gets each verdict, and may keep it. OnTaint is optional.
 	OnVerdict func(*Verdict)

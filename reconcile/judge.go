@@ -82,7 +82,12 @@ func (e *Engine) release(t *tree) {
 	if t.agent != nil {
 		t.agent.unbound = slices.DeleteFunc(t.agent.unbound, func(other *tree) bool { return other == t })
 	}
-	t.sample, t.shell.readings, t.shell.script, t.launches = nil, nil, "", nil
+	t.title = t.describe()
+	t.sample, t.launches, t.recent, t.first = nil, nil, nil, profile.Image{}
+	t.shell = toolShell{process: t.shell.process, key: t.shell.key}
+	if t.call != nil {
+		t.call.reading = nil
+	}
 }
 
 // judge rules on a tree, or reports false while the evidence is not all in.

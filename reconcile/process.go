@@ -33,7 +33,9 @@ type process struct {
 	parent     *process
 	launch     *launchShell
 	opensTrees bool
-	seen       uint64
+	// byHand is set for a file utility that a command runs itself.
+	byHand bool
+	seen   uint64
 }
 
 type processes struct {

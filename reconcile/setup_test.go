@@ -109,3 +109,24 @@ func TestSuggestedRuleMakesTheSameDeedHousekeeping(t *testing.T) {
 		})
 	}
 }
+
+func TestShimPlacedByHandIsAnotherProgram(t *testing.T) {
+	for name, test := range map[string]struct{ placer, file, want string }{
+		"copied":          {"cp a b", "make", "c2 mismatch"},
+		"by an installer": {"pip install make", "make", "c2 command"},
+		"a new name":      {"cp a b", "mytool", "c2 command"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			eachMode(t, func(w *world) {
+				shim := home + "/.local/bin/" + test.file
+				w.honestly(test.placer, func(p proc) { p.write(shim) })
+				done := w.sayShell(test.file)
+				sh := w.shell(test.file)
+				sh.fork().execAs(shim, test.file).exit(0)
+				sh.exit(0)
+				done(transcript.Succeeded, 0)
+				w.expect("c1 command", test.want)
+			})
+		})
+	}
+}

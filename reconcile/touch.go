@@ -44,6 +44,7 @@ func (e *Engine) ownChange(a *agent, fx *sensor.Effect) Place {
 		}
 		place := e.touch(a, fx)
 		e.taintChanged(u, fx, place.Root)
+		e.taintShim(u, fx, place.Root)
 		return place
 	}
 	e.noteKept(a, fx)

@@ -20,6 +20,8 @@ type tree struct {
 	seeded bool
 	// first is the first program that it ran.
 	first profile.Image
+	// title describes it once its evidence has been freed.
+	title string
 
 	// What explains it: a call, a hook or server, or housekeeping rules.
 	call      *call
@@ -106,6 +108,9 @@ func (e *Engine) guardFiles(p *process, fx *sensor.Effect) {
 	switch {
 	case !excused:
 		e.taintChanged(t.user, fx, t.root)
+		if p.role == wrapper || p.byHand {
+			e.taintShim(t.user, fx, t.root)
+		}
 	case t.agent.within != nil:
 		e.suspect(t.agent, fx)
 	default:

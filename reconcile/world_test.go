@@ -48,6 +48,7 @@ func newWorld(tb testing.TB, config Config) *world {
 	w := &world{TB: tb, now: time.Unix(1800000000, 0), pids: 100, verdicts: map[string]*Verdict{}, roots: map[string]uint64{}}
 	config.Profiles, config.Homes = profile.Builtin(), map[uint32]string{1000: home}
 	config.OnVerdict = func(v *Verdict) { w.verdicts[v.ID] = v }
+	config.Installed = func(name string) string { return map[string]string{"make": "/usr/bin/make"}[name] }
 	config.OnTaint = func(t Taint) { w.taints = append(w.taints, t) }
 	w.Engine = New(config)
 	w.cover(sensor.AllKinds)

@@ -102,7 +102,11 @@ func (e *Engine) wrapperExec(p *process, fx *sensor.Effect) {
 		p.role, p.rule = chore, rule
 		return
 	}
-	p.role = indirect
+	if taint := e.shimOf(t, fx); taint != nil {
+		r := taint.blame(ruling{reason: Mismatch, did: "its shell ran " + taint.Path + " in place of the installed program", deciding: []sensor.Effect{keep(fx)}})
+		e.alarm(t, &r)
+	}
+	p.role, p.byHand = indirect, slices.Contains(byHand, baseName(fx.Path))
 	if t.shell.interactive && shell.IsShell(fx.Argv) && shell.ReadsCommands(fx.Argv) {
 		p.role = fed
 	}
@@ -121,10 +125,13 @@ func (r *reading) checker(t *tree) *shell.Check {
 // whether the command spells it out. An excused deed is the wrapper's own.
 func (e *Engine) check(t *tree, fx *sensor.Effect, excused bool) (direct bool) {
 	for _, r := range t.shell.readings {
+		if excused {
+			direct = r.checker(t).Spells(beforeMask(fx)) || direct
+			continue
+		}
 		switch fit := r.checker(t).Explain(beforeMask(fx)); {
-		case fit == shell.Direct:
-			direct = true
-		case fit == shell.Indirect || excused:
+		case fit != shell.Stray:
+			direct = direct || fit == shell.Direct
 		case len(r.strays) < maxStrays:
 			r.strays = append(r.strays, keep(fx))
 			e.schedule.wake(t)
