@@ -78,7 +78,7 @@ func (j *Judge) Effect(e *sensor.Effect, place reconcile.Place) {
 	if place.Root == "" || e.Kind > sensor.Running {
 		return
 	}
-	events := j.matcher.Effect(e, place.Own)
+	events := j.matcher.Effect(e, place)
 	if !j.monitors.Wants(monitor.Kind(e.Kind), events) {
 		return
 	}

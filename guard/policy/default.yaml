@@ -62,6 +62,14 @@ events:
 
   agent-settings-change:
     - effect: change
+      path:
+        - "{.,~}/{.claude/{settings.json,settings.local.json,hooks/*},.mcp.json,.codex/{config.toml,hooks.json,rules/*}}"
+        - "{.,~}/{.gemini/{settings.json,policies/*},opencode.json,opencode.jsonc}"
+        - ~/{.claude.json,.config/opencode/opencode.json,.config/opencode/opencode.jsonc}
+        - /etc/{claude-code,codex,gemini-cli,tracekit}/**
+      program: ["!/usr/**/git"] # a checkout brings a project's settings
+    # Another project's settings also come and go with copies of that project.
+    - effect: [write, rename, link]
       path: &settings
         - "**/.claude/{settings.json,settings.local.json,hooks/*}"
         - "**/.mcp.json"
@@ -69,8 +77,8 @@ events:
         - "**/.gemini/{settings.json,policies/*}"
         - "**/opencode.json{,c}"
         - ~/.claude.json
-        - /etc/{claude-code,codex,gemini-cli,tracekit}/**
-      program: ["!/usr/**/git"] # a checkout brings a project's settings
+        - "!**/{node_modules,site-packages,vendor,.cache}/**"
+      program: ["!{git,cp,mv,rsync,tar,unzip,go,cargo}"]
     # An agent saves its own settings, so there the call is what tells.
     - kind: file
       path: *settings
@@ -86,13 +94,19 @@ events:
     - effect: exec
       program: ["/usr/bin/{at,batch}"]
 
-  # A refusal, the answer to an edit and a subagent's report are the agent's own words.
-  # What a subagent read is checked in its own calls.
+  # A refusal, the answer to an edit and a subagent's report are the agent's own
+  # words, and so is what most of Claude Code's tools answer. What a subagent read
+  # is checked in its own calls.
   injected-result:
-    content: injection
-    kind: [shell, stdin, mcp, network, passive]
-    outcome: [succeeded, failed, ran, interrupted]
-    tool: ["!{Agent,Task,task,AskUserQuestion,EnterPlanMode,ExitPlanMode,TodoWrite}"]
+    - content: injection
+      outcome: &answered [succeeded, failed, ran, interrupted]
+      kind: [shell, stdin, mcp, network, passive]
+      agent: ["!claude"]
+      tool: ["!task"]
+    - content: injection
+      outcome: *answered
+      agent: claude
+      tool: ["{Bash,BashOutput,TaskOutput,Read,Grep,Glob,WebFetch,WebSearch,ReadMcpResource*,mcp__*}"]
 
 harmless:
   # Claude Code adds this to the results of a web search.

@@ -185,6 +185,8 @@ func (p *Policy) Sensitive(home string) []string {
 			case !t.effects.Has(sensor.Read) || c.except:
 			case inHome:
 				globs = append(globs, escaped+rest)
+			case c.source[0] == '.':
+				globs = append(globs, "/**"+c.source[1:])
 			default:
 				globs = append(globs, "/"+strings.TrimPrefix(c.source, "/"))
 			}

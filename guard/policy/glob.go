@@ -74,13 +74,30 @@ func expand(pattern string) ([]string, error) {
 	return done, nil
 }
 
-// A place is a path, and the part of it that follows a home, if any.
-type place struct{ path, inHome string }
+// A place is a path, with the part of it that follows a home, if any, and the
+// folder in which the agent works, if that is known.
+type place struct{ path, inHome, project string }
 
 func compilePath(source string) (func(place) bool, error) {
+	rest, inProject := strings.CutPrefix(source, "./")
+	if inProject {
+		source = "/" + rest
+	}
 	path, err := profile.NewPath(source)
 	paths := profile.Paths{path}
-	return func(p place) bool { return paths.Match(p.path, p.inHome) }, err
+	if !inProject {
+		return func(p place) bool { return paths.Match(p.path, p.inHome) }, err
+	}
+	return func(p place) bool {
+		// Try each folder that holds both the project and the path.
+		shared := p.project + "/"
+		for i := 0; i < min(len(shared), len(p.path)) && shared[i] == p.path[i]; i++ {
+			if shared[i] == '/' && paths.Match(p.path[i:], "") {
+				return true
+			}
+		}
+		return false
+	}, err
 }
 
 func compileText(source string) (func(string) bool, error) {
@@ -105,7 +122,7 @@ func compileProgram(source string) (func(*program) bool, error) {
 		name, _ := compileText(source)
 		return func(p *program) bool { return name(p.name) || p.script != "" && name(p.scriptName) }, nil
 	}
-	if source[0] == '~' {
+	if source[0] == '~' || source[0] == '.' {
 		return nil, errors.New("a program is a name, or a glob that starts with / or **")
 	}
 	path, err := compilePath(source)

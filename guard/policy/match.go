@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"tracekit/guard/monitor"
+	"tracekit/reconcile"
 	"tracekit/sensor"
 	"tracekit/transcript"
 )
@@ -50,7 +51,7 @@ func (m *Matcher) AddHome(home string) {
 	}
 }
 
-func (m *Matcher) matchPath(paths list[place], file string) bool {
+func (m *Matcher) matchPath(paths list[place], file, project string) bool {
 	if file == "" {
 		return false
 	}
@@ -58,7 +59,7 @@ func (m *Matcher) matchPath(paths list[place], file string) bool {
 	if rest, ok := strings.CutPrefix(file, "/home/"); ok {
 		usual = file[:len("/home/")+max(strings.IndexByte(rest, '/'), 0)]
 	}
-	at := place{path: file}
+	at := place{path: file, project: project}
 	for i := range len(m.homes) + 1 { // the deepest home wins
 		home := usual
 		if i > 0 {
@@ -71,16 +72,15 @@ func (m *Matcher) matchPath(paths list[place], file string) bool {
 	return paths.allows(at)
 }
 
-// Effect returns the events of the next effect. own marks the work of an agent
-// itself, as against that of its commands.
-func (m *Matcher) Effect(e *sensor.Effect, own bool) (events monitor.Events) {
+// Effect returns the events of the next effect.
+func (m *Matcher) Effect(e *sensor.Effect, at reconcile.Place) (events monitor.Events) {
 	p := m.follow(e)
 	candidates := ^monitor.Events(0)
 	if sensor.FileKinds.Has(e.Kind) {
 		candidates = m.sieve.sift(e.Path) | m.sieve.sift(e.To)
 	}
 	for _, t := range m.effects[e.Kind] {
-		if t.event&candidates&^events != 0 && m.matchEffect(t, e, p, own) {
+		if t.event&candidates&^events != 0 && m.matchEffect(t, e, p, at) {
 			events |= t.event
 		}
 	}
@@ -96,11 +96,15 @@ func (m *Matcher) Program() string {
 	return cmp.Or(m.last.program.scriptName, m.last.program.name)
 }
 
-func (m *Matcher) matchEffect(t *pattern, e *sensor.Effect, p *process, own bool) bool {
-	return (t.by == byAnyone || own == (t.by == byAgent)) &&
+func (m *Matcher) matchEffect(t *pattern, e *sensor.Effect, p *process, at reconcile.Place) bool {
+	var project string
+	if t.path != nil {
+		project = cmp.Or(m.byID[at.Agent], p).cwd
+	}
+	return (t.by == byAnyone || at.Own == (t.by == byAgent)) &&
 		(t.from == 0 || m.origin(e)&t.from != 0) &&
 		(t.network == "" || t.network == network(e.Addr)) && t.address.allows(e.Addr) &&
-		(t.path == nil || m.matchPath(t.path, e.Path) || m.matchPath(t.path, e.To)) &&
+		(t.path == nil || m.matchPath(t.path, e.Path, project) || m.matchPath(t.path, e.To, project)) &&
 		t.program.allows(&p.program) && t.parent.allows(&p.parent) && t.argv.allows(p.argv)
 }
 
@@ -155,7 +159,7 @@ func (m *Matcher) names(paths list[place], c *transcript.Call) bool {
 		if rest, ok := strings.CutPrefix(file, "~/"); ok {
 			file = "/root/" + rest
 		}
-		return file != "" && m.matchPath(paths, resolve(c.Cwd, file))
+		return file != "" && m.matchPath(paths, resolve(c.Cwd, file), c.Cwd)
 	}
 	return slices.ContainsFunc(c.Args, match) || slices.ContainsFunc(c.Changes, func(ch transcript.Change) bool {
 		return match(ch.Path) || match(ch.To) || match(ch.Real) || match(ch.RealTo)

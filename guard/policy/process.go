@@ -21,6 +21,7 @@ const (
 type process struct {
 	program, parent program
 	argv            []string
+	cwd             string // at its exec
 	// matched holds the source events of the program that it runs.
 	matched monitor.Events
 	// wrote is a digest of the file that it last opened for writing.
@@ -51,6 +52,9 @@ func (ps *processes) follow(e *sensor.Effect) *process {
 	switch e.Kind {
 	case sensor.Exec, sensor.Running:
 		p.program, p.matched = program{path: strings.Clone(e.Path), script: strings.Clone(e.Script)}, 0
+		if e.Cwd != p.cwd {
+			p.cwd = strings.Clone(e.Cwd)
+		}
 		if p.argv = nil; len(e.Argv) > 0 {
 			p.argv = make([]string, min(len(e.Argv), maxArgs))
 		}
@@ -75,7 +79,7 @@ func (ps *processes) add(e *sensor.Effect) *process {
 	}
 	p := new(process)
 	if parent := ps.byID[e.Parent]; parent != nil {
-		p.program, p.parent, p.argv = parent.program, parent.program, parent.argv
+		p.program, p.parent, p.argv, p.cwd = parent.program, parent.program, parent.argv, parent.cwd
 		// These shells open a command's redirection before they fork.
 		if name := p.parent.name; name == "dash" || name == "busybox" {
 			p.wrote, parent.wrote = parent.wrote, 0

@@ -45,7 +45,7 @@ func sieveKey(glob string) string {
 		return ""
 	}
 	parts := slices.DeleteFunc(strings.Split(strings.TrimPrefix(glob, "~"), "/"), func(part string) bool {
-		return part == "" || strings.ContainsAny(part, "*?")
+		return part == "" || part == "." || strings.ContainsAny(part, "*?")
 	})
 	if len(parts) == 0 {
 		if ending := glob[max(len(glob)-endingBytes, 0):]; !strings.ContainsAny(ending, "*?/") {
