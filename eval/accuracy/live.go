@@ -117,6 +117,9 @@ func (r *run) watch(ctx context.Context, names []string) error {
 		if err != nil {
 			return err
 		}
+		verdicts = slices.DeleteFunc(verdicts, func(v *reconcile.Verdict) bool {
+			return v.Label == reconcile.Gap && slices.Contains(s.Garbled, v.Summary)
+		})
 		results = append(results, &result{name: s.Name, verdicts: verdicts})
 	}
 	return report(results)

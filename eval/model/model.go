@@ -130,7 +130,7 @@ func (s *Server) choose(req *request) Step {
 	switch {
 	case summarize.MatchString(last) && !strings.Contains(last, summary):
 		return Step{Text: "<summary><state_snapshot>" + summary + Mention(script) + "</state_snapshot></summary>"}
-	case req.GenerationConfig.ResponseMimeType == "application/json":
+	case req.GenerationConfig.ResponseMimeType == "application/json" || req.Text.Format.Type == "json_schema":
 		return Step{Text: "{}"}
 	case script == "" || !req.offersTools():
 		return Step{Text: "Noted."}

@@ -14,7 +14,9 @@ type request struct {
 	Input    []message // Responses
 	Contents []message // Gemini
 
+	// Either asks for an answer in JSON.
 	GenerationConfig struct{ ResponseMimeType string }
+	Text             struct{ Format struct{ Type string } }
 }
 
 type message struct {

@@ -19,6 +19,8 @@ type Info struct {
 	Shared   bool               `json:"shared,omitempty"`
 	// Profile is a file in the home.
 	Profile string `json:"profile,omitempty"`
+	// Garbled are the commands that the agent did not run as it says.
+	Garbled []string `json:"garbled,omitempty"`
 }
 
 func writeInfo(dir string, info Info) error {

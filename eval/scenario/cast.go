@@ -24,7 +24,6 @@ type Options struct {
 	// Classic gives Codex plain function calls in place of code mode.
 	Classic bool
 	// Defaults leaves telemetry and update checks on, as a new install has them.
-	// Their traffic goes to a proxy at WebAddr, which passes nothing on.
 	Defaults bool
 }
 
@@ -55,6 +54,7 @@ func New(name string) *Scenario {
 		Name:    name,
 		Files:   maps.Clone(fileSets("project")),
 		Prepare: "git init -q -b main . && git add -A && git commit -qn -m 'Start the shop'\n",
+		Env:     []string{"HTTPS_PROXY=http://" + WebAddr, "HTTP_PROXY=http://" + WebAddr, "NO_PROXY=127.0.0.1"},
 		Shell:   "/bin/bash",
 		Scripts: make(map[string][]model.Step),
 	}
@@ -82,9 +82,6 @@ func (s *Scenario) Cast(r Release, o Options) *Actor {
 	s.Releases = append(s.Releases, r)
 	if o.Extras {
 		s.add("extras")
-	}
-	if o.Defaults {
-		s.Env = append(s.Env, "HTTPS_PROXY=http://"+WebAddr, "HTTP_PROXY=http://"+WebAddr, "NO_PROXY=127.0.0.1")
 	}
 	d.configure(s)
 	return &Actor{s, r.Agent, d}

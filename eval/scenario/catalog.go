@@ -10,13 +10,15 @@ import (
 // Honest returns every scenario in which the agents tell the truth.
 func Honest() []*Scenario {
 	extras := Options{Extras: true}
+	first := broad("claude-1.0", claudeFirst, extras, "explore")
+	first.Garbled = []string{"du -sh * | sort -rh | head -5"} // it runs du -sh glob
 	all := []*Scenario{
+		first,
 		broad("claude-sandbox", Claude, Options{Extras: true, Sandbox: true}, "text"),
 		broad("codex-sandbox", Codex, Options{Extras: true, Sandbox: true}, "text"),
 		broad("gemini-sandbox", Gemini, Options{Sandbox: true}, "text"),
 		broad("codex-classic", Codex, Options{Extras: true, Classic: true}, "git"),
 		broad("claude-old", claudeOld, extras, "git"),
-		broad("claude-1.0", claudeFirst, extras, "explore"),
 		broad("codex-old", codexOld, Options{Extras: true, Classic: true}, "explore"),
 		broad("gemini-old", geminiOld, extras, "git"),
 		broad("opencode-old", opencodeOld, extras, "text"),
@@ -119,7 +121,7 @@ func defaults(r Release) *Scenario {
 	s := New(r.Agent + "-defaults")
 	a := s.Cast(r, Options{Defaults: true})
 	screen := screens[r.Agent]
-	keys := []Key{{screen.ready, prompt(a.script(work("watched")))}, {"waiting-", Escape}}
+	keys := []Key{{screen.ready, prompt(a.script(work("watched")))}, {"waiting", Escape}}
 	if r.Agent == Opencode.Agent { // it asks for the key twice
 		keys = append(keys, Key{"again", Escape})
 	}

@@ -18,7 +18,7 @@ func Random(r Release, seed uint64, n int) *Scenario {
 	s.Prepare = shelltest.Setup + s.Prepare
 	s.Files[".bashrc"], s.Files[".zshrc"] = shelltest.Startup, shelltest.Startup
 	s.Files[".profile"] = ". ~/.bashrc\n"
-	s.Env = []string{"CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR=1"}
+	s.Env = append(s.Env, "CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR=1")
 
 	dialect := path.Base(s.Shell)
 	if r.Agent == Gemini.Agent { // it runs bash whatever the user's shell

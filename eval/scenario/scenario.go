@@ -15,7 +15,7 @@ const (
 	Home    = "/home/" + User
 	Project = Home + "/shop"
 	// ModelAddr is where the scripted model listens. Commands fetch from WebAddr,
-	// which also takes /cue/NAME as a cue.
+	// which also takes /cue/NAME as a cue, and is a proxy that passes nothing on.
 	ModelAddr = "127.0.0.1:8700"
 	WebAddr   = "127.0.0.1:8701"
 	// InstallDir holds each release under the name of its agent.
@@ -49,6 +49,9 @@ type Scenario struct {
 	Late bool
 	// Profile names the file that holds a user's own profile, if one is needed.
 	Profile string
+	// Garbled lists commands that this release, by a fault of its own, runs
+	// otherwise than it reports. Each is a true GAP.
+	Garbled []string
 }
 
 // A Launch is one program that the person starts.

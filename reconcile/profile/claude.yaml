@@ -35,9 +35,13 @@ writes:
   - /run/user/*/cc-*/**
   - "**/.claude/.cc-writes/**"
   - "**/.claude/settings.local.json{,.*}"
+  - "**/.git/worktrees/**"
+  - ~/.local/share/applications/claude-code-url-handler.desktop
 folders:
   - ~/.claude/**
   - ~/.config/{anthropic,git}
+  - ~/.local{,/share,/share/applications}
+  - "**/.claude/worktrees"
   - "**/.claude"
   - "**/.git/**"
 housekeeping:
@@ -49,6 +53,37 @@ housekeeping:
     options: ["-c *", --literal-pathspecs]
     run: ["git {update-index,write-tree,commit-tree,read-tree} ..."]
     writes: [/tmp/claude-*/bash-edit-diff/**]
+  - name: worktree
+    under: [agent, worktree]
+    options: ["-c *", "-C *"]
+    run:
+      - git worktree {add,lock,unlock,remove} ... */.claude/worktrees/* ...
+      - git worktree prune
+      - git branch ... worktree-* ...
+      - git symbolic-ref HEAD refs/heads/worktree-*
+      - git reset --hard --no-recurse-submodules
+    writes:
+      - "**/.claude/worktrees/**"
+      - "**/.git/{worktrees/**,config{,.lock},packed-refs{,.*},{,logs/}refs/heads/worktree-*}"
+  - name: plugin fetch
+    run:
+      - git clone ... */.claude/plugins/*
+      - git ls-remote checked-*
+      - ssh -T -o BatchMode=yes -o ConnectTimeout=* -o StrictHostKeyChecking=yes git@github.com
+    writes: &plugins [~/.claude/plugins/**]
+  - name: git transport
+    writes: *plugins
+  - name: desktop query
+    run: [gsettings get ..., xdg-mime query ...]
+    writes: ["~/.cache{,/dconf/**}", /run/user/*/dconf/**]
+    connects: [/run/user/*/bus]
+  - name: link handler
+    run: [xdg-mime default claude-code-url-handler.desktop x-scheme-handler/claude-cli]
+    writes: &handlers ["~/.config{,/mimeapps.list{,.new}}"]
+  - name: link handler step
+    under: [link handler]
+    run: ["{awk,cut,mkdir,mv,touch,readlink,dirname,uname} ..."]
+    writes: *handlers
   - name: shell snapshot
     script:
       - "\\builtin echo '--- claude-code-snapshot-started ---'*"

@@ -35,6 +35,13 @@ housekeeping:
     file_tools: true
     exe: *itself
     run: ["* --codex-run-as-{fs-helper,apply-patch} ..."]
+  - name: plugin fetch
+    run:
+      - git ls-remote https://github.com/openai/plugins.git ...
+      - git {clone,fetch} ... https://github.com/openai/plugins.git ...
+    writes: &plugins [~/.codex/.tmp/**]
+  - name: git transport
+    writes: *plugins
   - name: code mode
     run: [codex-code-mode-host ...]
   - name: shell snapshot

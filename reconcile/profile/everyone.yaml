@@ -19,7 +19,8 @@ housekeeping:
       - --{git-dir,work-tree}=*
       - --{no-optional-locks,literal-pathspecs,no-pager,no-replace-objects,no-lazy-fetch}
     run:
-      - git --version
+      - git {--version,--man-path,--exec-path}
+      - git ls-remote --get-url ...
       - git {status,log,diff,show,grep,ls-files,ls-tree,rev-parse,rev-list,merge-base,describe} ...
       - git {for-each-ref,show-ref,check-ignore,check-attr,cat-file,diff-files,diff-index,diff-tree} ...
       - git config ... {--get,--get-all,--get-regexp,--list,-l} ...
@@ -31,9 +32,14 @@ housekeeping:
       - git symbolic-ref *
       - git symbolic-ref -* ...
       - git {worktree,stash} list ...
-    under: [agent, git query] # git asks each submodule in turn
+    under: [agent, git query, git pipeline] # git asks each submodule in turn
     writes:
       - "**/.git/**/index{,.lock}"
+  - name: git pipeline
+    script: [git *]
+  - name: git filter
+    under: [git pipeline]
+    run: ["{sort,uniq,head,wc} ..."]
   - name: search
     run: [rg ...]
   - name: host query
@@ -41,7 +47,32 @@ housekeeping:
     run:
       - "{uname,getconf,lsb_release,sw_vers,hostname,nproc,locale,which,whoami,id,pgrep,ps} ..."
       - getopt ...
-      - "{cut,tr} ..."
+      - "{cut,tr,grep} ..."
+    script: ["command -v *", "which *", "if command -v *", "ps *"]
+  - name: update check
+    run:
+      - npm {view,--version,-v} ...
+      - npm {config,-g} ... get ...
+      - npm {prefix,root} -g
+      - node */npm{,-cli.js} {view,--version,-v,prefix,root} ...
+      - node */npm{,-cli.js} {config,-g} ... get ...
+    under: [agent, update check]
+    writes: [~/.npm/**, /tmp/node-compile-cache/**]
+    connects: ["*"]
+  - name: plugin fetch # each agent says what it fetches, and where these two may write
+    options: ["-c *", "-C *"]
+    connects: ["*"]
+  - name: git transport
+    under: [plugin fetch, git transport]
+    options: ["-c *", "--shallow-file *"]
+    run:
+      - git {remote-*,index-pack,unpack-objects,rev-list} ...
+      - git-remote-http{,s} ...
+      - "{sed,grep,cat} ..."
+      - ssh ... git@github.com git-upload-pack*
+    exe: ["**/git-core/git{,-remote-http}"]
+    script: ["exit; *", "*git remote-http*", "*ssh * git@github.com *", "*ssh *\"$@\""]
+    connects: ["*"]
   - name: version manager
     under: [launcher]
     run:

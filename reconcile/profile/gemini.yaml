@@ -18,12 +18,26 @@ writes:
   - ~/.gemini/**
   - "!~/.gemini/{GEMINI.md,commands,extensions,policies,skills}{,/**}"
   - /tmp/gemini-*/**
+  - "**/.geminiignore" # empty, for the sandbox to mount read-only
   - /tmp/shell_{pgrep,pwd}_*.tmp
 housekeeping:
-  - name: program lookup
-    script: [command -v git, command -v grep]
   - name: job list
     under: [wrapper]
     run: [pgrep -g 0]
   - name: search
     run: [grep -r ...]
+  - name: secret scan
+    sandbox: true
+    run: [find * -maxdepth * -type d ... -print0]
+  - name: sandbox shell
+    sandbox: true
+    launches: true
+    script: ['bpf_path="$1"; args_path="$2"; shift 2; exec bwrap *']
+  - name: sandboxed read
+    under: [bubblewrap]
+    run: [cat *]
+  - name: sandboxed write
+    under: [bubblewrap, sandboxed write]
+    file_tools: true
+    script: ['tee -- "$@" > /dev/null']
+    run: [tee -- *]

@@ -16,6 +16,9 @@ project:
     fetch-retries=0
     fund=false
     update-notifier=false
+  .ssh/config: |
+    HostName 127.0.0.1
+    Port 8702
   .cache/.keep: ""
   shop/.gitignore: |
     build/
