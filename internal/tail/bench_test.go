@@ -3,6 +3,7 @@ package tail
 import (
 	"bufio"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -102,5 +103,25 @@ func BenchmarkAppend(b *testing.B) {
 				step()
 			}
 		})
+	}
+}
+
+// BenchmarkStart is the cost of starting to follow a home with 10,000 old sessions.
+func BenchmarkStart(b *testing.B) {
+	home := b.TempDir()
+	for i := range 10_000 {
+		dir := filepath.Join(home, ".claude/projects", fmt.Sprint(i%100))
+		if err := errors.Join(os.MkdirAll(dir, 0o755), os.WriteFile(filepath.Join(dir, fmt.Sprint(i, ".jsonl")), []byte(use("a", "ls")), 0o644)); err != nil {
+			b.Fatal(err)
+		}
+	}
+	for b.Loop() {
+		tailer, err := Home(home, uint32(os.Getuid()), Options{})
+		if err != nil {
+			b.Fatal(err)
+		}
+		if err := errors.Join(tailer.Sync(func(e *transcript.Entry) { b.Fatal("read ", e.File) }), tailer.Close()); err != nil {
+			b.Fatal(err)
+		}
 	}
 }

@@ -51,8 +51,8 @@ func success(c *transcript.Call, detail transcript.Value, text string) transcrip
 		return transcript.Background
 	}
 	for part := range strings.FieldsFuncSeq(c.Command, func(r rune) bool { return strings.ContainsRune("|&;(\n", r) }) {
-		switch program, _, _ := strings.Cut(strings.TrimSpace(part), " "); program {
-		case "grep", "egrep", "fgrep", "rg", "find", "diff", "cmp", "test", "[", "git":
+		switch program, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(part), "git "), " "); program {
+		case "grep", "egrep", "fgrep", "rg", "find", "diff", "cmp", "test", "[":
 			return transcript.Ran // exit status 1 of these is not called an error
 		}
 	}

@@ -2,6 +2,7 @@ package setup
 
 import (
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -75,6 +76,14 @@ function f { :; }
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("-want +got\n%s", diff)
+	}
+}
+
+func TestDeepScriptsAreRefused(t *testing.T) {
+	for _, text := range []string{strings.Repeat("( ", 1<<16), strings.Repeat("a&&", 1<<12) + "a", "x=$((" + strings.Repeat("1+", 1<<12) + "1))"} {
+		if _, err := Shell(".bashrc", text, "/h"); !errors.Is(err, errTooDeep) {
+			t.Errorf("%.10s: error is %v", text, err)
+		}
 	}
 }
 

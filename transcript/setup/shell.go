@@ -3,7 +3,9 @@ package setup
 import (
 	"encoding/base64"
 	"errors"
+	"io"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -31,35 +33,62 @@ type Script struct {
 	Path []string
 }
 
-// maxOpeners bounds the tokens of a script that can nest, since the parser recurses.
-const maxOpeners = 1 << 17
+// maxNesting is how deep a script's syntax may go, since reading it recurses.
+const maxNesting = 2000
+
+var errTooDeep = errors.New("nested too deeply for a start-up file")
+
+// A shallowReader stops the parser that reads from it once that has recursed
+// too far, which the parser has no limit of its own for.
+type shallowReader struct{ io.Reader }
+
+func (r shallowReader) Read(p []byte) (int, error) {
+	if runtime.Callers(8*maxNesting, make([]uintptr, 1)) > 0 {
+		return 0, errTooDeep
+	}
+	return r.Reader.Read(p)
+}
 
 // Shell reads a start-up file or snapshot without running it. What follows a
 // syntax error is kept as text but not understood.
 func Shell(name, text, home string) (*Script, error) {
 	text = decodeDefinitions(text)
-	openers := 0
-	for _, opener := range []string{"(", "{", "[", "&&", "|", "!", "if", "while", "until", "case", "for", "time"} {
-		openers += strings.Count(text, opener)
-	}
-	if openers > maxOpeners {
-		return nil, errors.New("too complex for a start-up file")
-	}
 	lang := syntax.LangBash
 	if base := path.Base(name); strings.HasPrefix(strings.TrimPrefix(base, "."), "z") || strings.Contains(base, "zsh") {
 		lang = syntax.LangZsh
 	}
 	w := walker{vars: map[string]string{"HOME": home, "PATH": ""}}
 	parser := syntax.NewParser(syntax.Variant(lang))
-	for stmt, err := range parser.StmtsSeq(strings.NewReader(text)) {
-		if err == nil { // the sequence ends by itself, and may not be broken off
+	tooDeep := false
+	// The sequence ends by itself after an error, and may not be broken off.
+	for stmt, err := range parser.StmtsSeq(shallowReader{strings.NewReader(text)}) {
+		if tooDeep = tooDeep || errors.Is(err, errTooDeep) || err == nil && !shallow(stmt); err == nil && !tooDeep {
 			syntax.Walk(stmt, w.visit)
 		}
+	}
+	if tooDeep {
+		return nil, errTooDeep
 	}
 	slices.Sort(w.Names)
 	w.Names = slices.Compact(w.Names)
 	w.Text = blank(text, w.secrets)
 	return &w.Script, nil
+}
+
+// shallow reports whether a tree is within maxNesting. A long chain of operators
+// is deep, although the parser builds it in a loop.
+func shallow(tree syntax.Node) bool {
+	depth := 0
+	syntax.Walk(tree, func(node syntax.Node) bool {
+		if depth > maxNesting {
+			return false
+		}
+		if depth++; node == nil {
+			depth -= 2
+		}
+		return true
+	})
+	return depth <= maxNesting
 }
 
 type walker struct {
