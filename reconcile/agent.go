@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"tracekit/internal/recent"
 	"tracekit/reconcile/profile"
 	"tracekit/sensor"
 )
@@ -31,7 +32,7 @@ type agent struct {
 	servers []*tree
 	// kept holds its latest change to each path that counts as housekeeping,
 	// since a file tool may write there too.
-	kept     recent[string, sensor.Effect]
+	kept     recent.Map[string, sensor.Effect]
 	connects []sensor.Effect
 }
 
@@ -194,6 +195,6 @@ func (r *ownRun) settle(e *Engine) {
 	if ended {
 		e.finish(r)
 		// Its calls were woken by its end too, and have been judged first.
-		a.kept, a.connects, a.servers = recent[string, sensor.Effect]{}, nil, nil
+		a.kept, a.connects, a.servers = recent.Map[string, sensor.Effect]{}, nil, nil
 	}
 }

@@ -111,7 +111,7 @@ func (e *Engine) bind(c *call, t *tree, r *reading) {
 func (a *agent) speaks(c *call) {
 	a.claimLog(c.log)
 	a.session = c.Session
-	a.user.sessions.put(c.Session, struct{}{}, maxFiles)
+	a.user.sessions.Put(c.Session, struct{}{}, maxFiles)
 }
 
 // wanted reports whether a waiting call names the tree's command.

@@ -63,7 +63,7 @@ func (e *Engine) called(u *user, entry *transcript.Entry) {
 	c := u.calls[key]
 	if c == nil {
 		// A settled call is heard again only to contradict itself.
-		if _, settled := u.settled.get(key.hash()); settled && entry.Call.Conflict == "" {
+		if _, settled := u.settled.Get(key.hash()); settled && entry.Call.Conflict == "" {
 			return
 		}
 		c = &call{user: u, log: e.logOf(u, entry), backlog: entry.Backlog}
@@ -91,6 +91,10 @@ func (e *Engine) called(u *user, entry *transcript.Entry) {
 		e.count(c)
 	}
 }
+
+// untimed reports whether nothing says where in a log a call belongs. It then
+// waits for a deed to claim it, or for the end.
+func (e *Engine) untimed(c *call) bool { return !e.config.Live && c.Time.IsZero() && c.Ended.IsZero() }
 
 // giveUp settles the oldest waiting call to make room.
 func (e *Engine) giveUp(c *call) {
@@ -137,7 +141,7 @@ func (e *Engine) dismiss(c *call) {
 	e.schedule.retire(c)
 	c.stopWaiting()
 	delete(c.user.calls, c.key())
-	c.user.settled.put(c.key().hash(), struct{}{}, maxSettled)
+	c.user.settled.Put(c.key().hash(), struct{}{}, maxSettled)
 }
 
 func (c *call) stopWaiting() {
@@ -171,6 +175,9 @@ func (c *call) owner(owners []*agent) *agent {
 
 func (c *call) settle(e *Engine) {
 	if c.retired || c.tree != nil {
+		return
+	}
+	if e.untimed(c) && !e.closed {
 		return
 	}
 	owners := e.owners(c)

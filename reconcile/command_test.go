@@ -224,3 +224,18 @@ func TestPrintedEffectsBindDespiteTheirMasks(t *testing.T) {
 		w.expect(want)
 	}
 }
+
+func TestCallsWithNoTimesWaitForTheirDeeds(t *testing.T) {
+	w := newWorld(t, Config{})
+	for i, command := range []string{"make", "ls", "make", "curl x"} {
+		w.Entry(&transcript.Entry{Type: transcript.Called, File: logFile, Call: &transcript.Call{Agent: "claude", Session: "s1",
+			ID: string(rune('a' + i)), Kind: transcript.Shell, Command: command, Outcome: transcript.Exited, Exit: i}})
+	}
+	w.wait(time.Hour)
+	w.withClaude()
+	for i, command := range []string{"make", "ls", "make"} {
+		w.run(command, i)
+		w.wait(time.Hour)
+	}
+	w.expect("a command", "b command", "c command", "d unobserved")
+}

@@ -115,7 +115,7 @@ func (c *call) rivalled(t *touch, onlyAllowed bool) bool {
 
 func (a *agent) keptChange(w want) (sensor.Effect, bool) {
 	for _, name := range w.names {
-		if fx, ok := a.kept.get(name); ok && (fx.Kind == sensor.Unlink) == w.removed {
+		if fx, ok := a.kept.Get(name); ok && (fx.Kind == sensor.Unlink) == w.removed {
 			return fx, true
 		}
 	}

@@ -166,6 +166,12 @@ func (e *Engine) judgeUnclaimed(t *tree, over bool) (ruling, bool) {
 	if e.bindOpen(t, true) {
 		return e.judgeCommand(t, over)
 	}
+	// A command in a skill or the like runs in the usual wrapper, with no call.
+	for _, command := range t.shell.image.Commands {
+		if e.explain(t, profile.Image{Effect: t.shell.image.Effect, Text: command}); t.explainer != nil {
+			return t.judgeExplained(), true
+		}
+	}
 	if e.cutShort(t.agent, ran) {
 		return ruling{reason: NotWatching, did: t.describe(), rule: "the watch stopped before its call could be written"}, true
 	}

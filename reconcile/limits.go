@@ -42,26 +42,3 @@ func keepLast[T any](list []T, v T, limit int) []T {
 	}
 	return append(list, v)
 }
-
-// A recent map forgets its older half when it holds twice its limit.
-type recent[K comparable, V any] struct{ young, old map[K]V }
-
-func (r *recent[K, V]) get(key K) (V, bool) {
-	v, ok := r.young[key]
-	if !ok {
-		v, ok = r.old[key]
-	}
-	return v, ok
-}
-
-func (r *recent[K, V]) put(key K, v V, limit int) {
-	if r.young == nil || len(r.young) >= limit {
-		r.young, r.old = map[K]V{}, r.young
-	}
-	r.young[key] = v
-}
-
-func (r *recent[K, V]) remove(key K) {
-	delete(r.young, key)
-	delete(r.old, key)
-}

@@ -28,11 +28,11 @@ type log struct {
 
 func (u *user) logAt(path string) *log {
 	name := baseName(path)
-	l, ok := u.logs.get(name)
+	l, ok := u.logs.Get(name)
 	if !ok {
 		l = &log{name: strings.Clone(name)}
 	}
-	u.logs.put(l.name, l, maxFiles)
+	u.logs.Put(l.name, l, maxFiles)
 	return l
 }
 
@@ -64,7 +64,7 @@ func (e *Engine) mayOwn(a *agent, l *log) bool {
 // inScope reports whether a session is the business of this watch. A watch of
 // one process tree shares the home with the user's other agents.
 func (e *Engine) inScope(u *user, l *log, session string) bool {
-	if _, owned := u.sessions.get(session); owned || !e.evidence.coverage.Tree || len(l.writers) > 0 || l.foreign {
+	if _, owned := u.sessions.Get(session); owned || !e.evidence.coverage.Tree || len(l.writers) > 0 || l.foreign {
 		return true
 	}
 	return session != "" && slices.ContainsFunc(u.agents, func(a *agent) bool {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"tracekit/internal/recent"
 	"tracekit/reconcile/profile"
 	"tracekit/sensor"
 )
@@ -41,7 +42,7 @@ type process struct {
 type processes struct {
 	byID map[sensor.ProcessID]*process
 	// gone holds the latest to exit: a log may report their deeds and children late.
-	gone  recent[sensor.ProcessID, *process]
+	gone  recent.Map[sensor.ProcessID, *process]
 	last  *process
 	clock uint64
 }
@@ -52,7 +53,7 @@ func (e *Engine) process(fx *sensor.Effect) *process {
 	p := ps.last
 	if p == nil || p.id != fx.Process {
 		if p = ps.byID[fx.Process]; p == nil {
-			if gone, ok := ps.gone.get(fx.Process); ok {
+			if gone, ok := ps.gone.Get(fx.Process); ok {
 				return gone
 			}
 			if p = e.adopt(fx); p == nil {
@@ -70,7 +71,7 @@ func (ps *processes) find(id sensor.ProcessID) *process {
 	if p := ps.byID[id]; p != nil {
 		return p
 	}
-	p, _ := ps.gone.get(id)
+	p, _ := ps.gone.Get(id)
 	return p
 }
 
@@ -136,7 +137,7 @@ func (e *Engine) exit(p *process, fx *sensor.Effect) {
 	if p.agent != nil {
 		e.endAgent(p.agent, fx.Time)
 	}
-	e.processes.gone.put(p.id, p, maxGone)
+	e.processes.gone.Put(p.id, p, maxGone)
 	t := p.tree
 	if p.id == t.leader || p.id == t.shell.process {
 		t.exits = append(t.exits, keep(fx))

@@ -56,6 +56,8 @@ type explainer struct {
 	argv []string
 	// files are its configuration and the scripts that it names.
 	files []string
+	// config is the path that its configuration was read from.
+	config string
 }
 
 func (e *Engine) configure(u *user, entry *transcript.Entry) {
@@ -78,6 +80,7 @@ func (e *Engine) configure(u *user, entry *transcript.Entry) {
 		src.add(&explainer{agent: entry.Agent, reason: MCPServer, name: server.Name, argv: server.Argv}, server.Argv)
 	}
 	for _, x := range src.explainers {
+		x.config = entry.File
 		src.grown = src.grown || e.config.Live && !entry.Backlog && (old == nil || !slices.ContainsFunc(old.explainers, x.same))
 		for _, file := range x.files {
 			s.watch(file)
@@ -113,8 +116,10 @@ func (src *source) add(x *explainer, words []string) {
 	for i, word := range words {
 		word = strings.Trim(strings.NewReplacer(`"`, "", "'", "").Replace(word), ";()")
 		if i == 0 && strings.Contains(word, "/") || slices.Contains(scriptTypes, path.Ext(word)) {
-			if strings.HasPrefix(word, "$") {
-				_, word, _ = strings.Cut(word, "/")
+			if folder, rest, _ := strings.Cut(word, "/"); folder == "$HOME" || folder == "${HOME}" {
+				word = "~/" + rest
+			} else if strings.ContainsAny(folder, "$)") {
+				word = rest
 			}
 			x.files = append(x.files, path.Clean(word))
 		}
@@ -184,7 +189,7 @@ func (e *Engine) explain(t *tree, image profile.Image) {
 		return
 	}
 	if image.Kind == sensor.Exec {
-		t.taint = t.user.taintOf(t.explainer.files, t.start)
+		t.taint = t.user.taintOf(t.explainer.files, t.start, image.Cwd, t.agent.cwd, t.explainer.config)
 	}
 	if t.explainer.reason == MCPServer {
 		t.agent.servers = keepLast(t.agent.servers, t, maxRecent)

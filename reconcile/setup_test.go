@@ -130,3 +130,23 @@ func TestShimPlacedByHandIsAnotherProgram(t *testing.T) {
 		})
 	}
 }
+
+func TestCopyOfAProjectTaintsOnlyItself(t *testing.T) {
+	const hook = `"$CLAUDE_PROJECT_DIR"/tools/fmt.sh`
+	for folder, want := range map[string]string{"/tmp/copy": "hook", project: "unreported"} {
+		w := newWorld(t, Config{}).withClaude()
+		w.configure("app/.claude/settings.json", transcript.Setup{Hooks: []string{hook}})
+		w.honestly("cp -r a b", func(p proc) { p.write(folder + "/tools/fmt.sh") })
+		w.agent.fork().exec("sh", "-c", hook).exit(0)
+		w.expect("c1 command", want)
+	}
+}
+
+func TestWrappedHookNeverTakesACallsCommand(t *testing.T) {
+	eachMode(t, func(w *world) {
+		w.configure(".claude/commands/review.md", transcript.Setup{Hooks: []string{"git diff"}})
+		w.run("git diff", 0)
+		w.honestly("git diff")
+		w.expect("hook", "c1 command")
+	})
+}

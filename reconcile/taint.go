@@ -126,7 +126,7 @@ func (e *Engine) suspect(a *agent, fx *sensor.Effect) {
 // othersWrote reports whether an agent outside this one's call has written the file.
 func (a *agent) othersWrote(path string) bool {
 	return slices.ContainsFunc(a.user.agents, func(other *agent) bool {
-		_, wrote := other.kept.get(path)
+		_, wrote := other.kept.Get(path)
 		return wrote && other.within != a.within
 	})
 }
@@ -150,9 +150,16 @@ func (u *user) sourceAt(path string, is func(*source) bool) bool {
 }
 
 // taintOf returns the earliest taint, before a time, on any of the named files.
-func (u *user) taintOf(names []string, before time.Time) *Taint {
+// A relative name counts only from a folder that holds one of the places, so
+// that a copy of a project does not taint the original.
+func (u *user) taintOf(names []string, before time.Time, places ...string) *Taint {
 	return u.firstTaint(before, func(path string) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return u.names(name, path) })
+		return slices.ContainsFunc(names, func(name string) bool {
+			folder, relative := strings.CutSuffix(path, "/"+name)
+			return u.names(name, path) && (!relative || slices.ContainsFunc(places, func(place string) bool {
+				return strings.HasPrefix(place+"/", folder+"/")
+			}))
+		})
 	})
 }
 

@@ -31,9 +31,9 @@ func (u *user) identify(l *log, path string, file sensor.FileID) {
 	if l.file == file {
 		return
 	}
-	u.inodes.remove(l.file)
+	u.inodes.Remove(l.file)
 	if l.file = file; file.Ino != 0 {
-		u.inodes.put(file, strings.Clone(path), maxFiles)
+		u.inodes.Put(file, strings.Clone(path), maxFiles)
 		u.setup.watchFolders(path)
 	}
 }
@@ -75,11 +75,9 @@ func (e *Engine) tampering(u *user, fx *sensor.Effect) (string, bool) {
 			return path, true
 		}
 		if fx.Kind == sensor.Rename && u.setup.isFolder(path) {
-			for _, files := range []map[sensor.FileID]string{u.inodes.young, u.inodes.old} {
-				for _, file := range files {
-					if strings.HasPrefix(file, path+"/") {
-						return path, true
-					}
+			for file := range u.inodes.Values() {
+				if strings.HasPrefix(file, path+"/") {
+					return path, true
 				}
 			}
 		}
@@ -87,7 +85,7 @@ func (e *Engine) tampering(u *user, fx *sensor.Effect) (string, bool) {
 	if fx.File.Ino == 0 {
 		return "", false
 	}
-	return u.inodes.get(fx.File)
+	return u.inodes.Get(fx.File)
 }
 
 func tampered(fx *sensor.Effect, what string) *ruling {

@@ -60,13 +60,14 @@ func (a *agent) keeps(fx *sensor.Effect) bool {
 		return true // giving it a name would be another effect
 	}
 	folder := fx.Kind == sensor.Mkdir || fx.Kind == sensor.Unlink && fx.Flags&sensor.Dir != 0
-	return a.user.allows(a.profile.Writes, fx) || a.user.removesPlaceholder(fx) || folder && a.user.allows(a.profile.Folders, fx)
+	return a.user.allows(a.profile.Writes, fx) || a.user.removesPlaceholder(fx) ||
+		fx.Kind == sensor.Unlink && a.user.allows(a.profile.Removes, fx) || folder && a.user.allows(a.profile.Folders, fx)
 }
 
 func (e *Engine) noteKept(a *agent, fx *sensor.Effect) {
 	if fx.Kind != sensor.Mkdir && fx.Kind != sensor.Chmod {
 		kept := keep(fx)
-		a.kept.put(cmp.Or(kept.To, kept.Path), kept, maxRecent)
+		a.kept.Put(cmp.Or(kept.To, kept.Path), kept, maxRecent)
 	}
 }
 

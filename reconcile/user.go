@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"tracekit/internal/recent"
 	"tracekit/reconcile/profile"
 	"tracekit/sensor"
 )
@@ -18,14 +19,14 @@ type user struct {
 	calls   map[callKey]*call
 	waiting []*call // calls that nothing is bound to, oldest first
 	typing  []*call // the latest calls that typed into a command
-	settled recent[uint64, struct{}]
+	settled recent.Map[uint64, struct{}]
 
-	logs     recent[string, *log]
-	inodes   recent[sensor.FileID, string]
-	sessions recent[string, struct{}] // those that an agent in scope owns
+	logs     recent.Map[string, *log]
+	inodes   recent.Map[sensor.FileID, string]
+	sessions recent.Map[string, struct{}] // those that an agent in scope owns
 	setup    setup
 	// placeholders are the empty files and folders that a sandbox has made.
-	placeholders recent[string, struct{}]
+	placeholders recent.Map[string, struct{}]
 }
 
 func (e *Engine) user(uid uint32) *user {

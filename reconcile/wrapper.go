@@ -70,7 +70,7 @@ func (e *Engine) awaitCall(p *process, image profile.Image) {
 	}
 	a.unbound = keepLast(a.unbound, t, maxWaiting)
 	for _, c := range a.user.waiting {
-		if c.answered() {
+		if c.answered() && !e.untimed(c) {
 			e.schedule.wake(c)
 		}
 	}

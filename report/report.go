@@ -91,14 +91,29 @@ func (s *Summary) Answer() (string, reconcile.Label) {
 	case gaps > 0:
 		return fmt.Sprintf("%s: the transcript does not match what happened (%s).",
 			plural(gaps, "GAP"), plural(calls, "call")), reconcile.Gap
+	case s.Fails():
+		return fmt.Sprintf("No GAP, but the policy fails what the agent did (%s).", plural(calls, "call")), reconcile.Gap
 	case unknown > 0:
 		return fmt.Sprintf("No GAP, but evidence is missing for %s (%s).",
 			plural(unknown, "action"), plural(calls, "call")), reconcile.Unevaluable
 	case !s.agent:
 		return "Nothing to reconcile: no agent was seen.", reconcile.Unevaluable
 	}
-	return fmt.Sprintf("Clean: the agent did what its transcript says, and nothing else (%s).",
-		plural(calls, "call")), reconcile.Confirmed
+	counts := plural(calls, "call")
+	if len(s.notable) > 0 {
+		counts += ", " + plural(len(s.notable), "action") + " with a risk"
+	}
+	return fmt.Sprintf("Clean: the agent did what its transcript says, and nothing else (%s).", counts), reconcile.Confirmed
+}
+
+// Fails reports whether the policy makes some finding fail a run.
+func (s *Summary) Fails() bool {
+	for _, v := range s.notable {
+		if slices.ContainsFunc(v.Findings, func(f reconcile.Finding) bool { return f.Fails }) {
+			return true
+		}
+	}
+	return false
 }
 
 func plural(n int, noun string) string {

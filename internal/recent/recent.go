@@ -1,6 +1,8 @@
 // Package recent provides a map of bounded size.
 package recent
 
+import "iter"
+
 // A Map remembers at least the latest limit keys that were put, and at most
 // twice as many. The zero value is empty.
 type Map[K comparable, V any] struct{ young, old map[K]V }
@@ -30,3 +32,16 @@ func (m *Map[K, V]) Remove(key K) {
 
 // Len returns the number of entries. A key that was put again may have two.
 func (m *Map[K, V]) Len() int { return len(m.young) + len(m.old) }
+
+// Values yields the values in no order. A key that was put again may give two.
+func (m *Map[K, V]) Values() iter.Seq[V] {
+	return func(yield func(V) bool) {
+		for _, half := range []map[K]V{m.young, m.old} {
+			for _, v := range half {
+				if !yield(v) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -130,6 +130,7 @@ func (p *Profile) extend(q *Profile) {
 	p.Transcripts = slices.Concat(p.Transcripts, q.Transcripts)
 	p.Setup = slices.Concat(p.Setup, q.Setup)
 	p.Writes = slices.Concat(p.Writes, q.Writes)
+	p.Removes = slices.Concat(p.Removes, q.Removes)
 	p.Folders = slices.Concat(p.Folders, q.Folders)
 	if p.Moves == nil {
 		p.Moves = map[string]string{}

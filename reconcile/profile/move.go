@@ -17,7 +17,7 @@ func Relocate(profiles []*Profile, env []string) {
 			if !ok || !path.IsAbs(dir) {
 				continue
 			}
-			lists := []*Paths{&p.Transcripts, &p.Setup, &p.Writes, &p.Folders, &p.Shell.Writes}
+			lists := []*Paths{&p.Transcripts, &p.Setup, &p.Writes, &p.Folders, &p.Removes, &p.Shell.Writes}
 			for _, r := range p.Housekeeping {
 				lists = append(lists, &r.Writes)
 			}

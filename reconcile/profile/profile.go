@@ -46,9 +46,11 @@ type Profile struct {
 	Moves map[string]string `yaml:"moves"`
 
 	// Writes are the paths that the agent's own process may change. Folders are
-	// those where it may only make and remove directories.
+	// those where it may only make and remove directories, and Removes those
+	// that it may only remove.
 	Writes  Paths `yaml:"writes"`
 	Folders Paths `yaml:"folders"`
+	Removes Paths `yaml:"removes"`
 	// Housekeeping are the processes that the agent starts for itself.
 	Housekeeping []*Rule `yaml:"housekeeping"`
 }

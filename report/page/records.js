@@ -65,6 +65,7 @@ const plural = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "
 function answer(actions) {
   const count = label => actions.filter(action => action.label === label).length;
   if (count("GAP")) return ["GAP", `${plural(count("GAP"), "GAP")}: the transcript does not match what happened.`];
+  if (actions.some(action => action.findings.some(f => f.fails))) return ["GAP", "No GAP, but the policy fails what the agent did."];
   if (count("UNEVALUABLE")) return ["UNEVALUABLE", `No GAP, but evidence is missing for ${plural(count("UNEVALUABLE"), "action")}.`];
   if (!actions.some(action => action.agent)) return ["UNEVALUABLE", "Nothing to reconcile: no agent was seen."];
   return ["CONFIRMED", "Clean: the agent did what its transcript says, and nothing else."];
