@@ -42,6 +42,8 @@ housekeeping:
     writes: &plugins [~/.codex/.tmp/**]
   - name: git transport
     writes: *plugins
+  - name: host query
+    script: ["if command -v flock >/dev/null 2>&1; then exit 1; else exit 2; fi"]
   - name: code mode
     run: [codex-code-mode-host ...]
   - name: shell snapshot

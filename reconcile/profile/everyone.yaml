@@ -10,6 +10,7 @@ writes:
 shell:
   writes:
     - /proc/*/coredump_filter
+# No rule here matches a script under the agent: some agents run commands unwrapped.
 housekeeping:
   - name: git query
     options:
@@ -32,14 +33,9 @@ housekeeping:
       - git symbolic-ref *
       - git symbolic-ref -* ...
       - git {worktree,stash} list ...
-    under: [agent, git query, git pipeline] # git asks each submodule in turn
+    under: [agent, git query] # git asks each submodule in turn
     writes:
       - "**/.git/**/index{,.lock}"
-  - name: git pipeline
-    script: [git *]
-  - name: git filter
-    under: [git pipeline]
-    run: ["{sort,uniq,head,wc} ..."]
   - name: search
     run: [rg ...]
   - name: host query
@@ -48,7 +44,6 @@ housekeeping:
       - "{uname,getconf,lsb_release,sw_vers,hostname,nproc,locale,which,whoami,id,pgrep,ps} ..."
       - getopt ...
       - "{cut,tr,grep} ..."
-    script: ["command -v *", "which *", "if command -v *", "ps *"]
   - name: update check
     run:
       - npm {view,--version,-v} ...

@@ -21,6 +21,8 @@ writes:
   - "**/.geminiignore" # empty, for the sandbox to mount read-only
   - /tmp/shell_{pgrep,pwd}_*.tmp
 housekeeping:
+  - name: host query
+    script: [command -v *, which *, ps *]
   - name: job list
     under: [wrapper]
     run: [pgrep -g 0]
