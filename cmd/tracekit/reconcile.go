@@ -6,7 +6,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -101,9 +100,7 @@ func (f *reconcileFlags) run() error {
 	if f.watch {
 		return f.follow(options)
 	}
-	// The heap is small and turns over fast: trade some memory for fewer collections.
-	debug.SetGCPercent(400)
-	debug.SetMemoryLimit(110 << 20)
+	tuneForBatch()
 	log, err := importer.Open(f.effects, f.logs.options(f.uid, false))
 	if err != nil {
 		return err

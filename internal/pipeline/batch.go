@@ -13,8 +13,12 @@ import (
 	"tracekit/transcript"
 )
 
-// tickEvery is the step of log time.
-const tickEvery = 50 * time.Millisecond
+const (
+	// tickEvery is the step of log time.
+	tickEvery = 50 * time.Millisecond
+	// maxInMemory is how many entries wait in memory. The rest wait on disk.
+	maxInMemory = 2048
+)
 
 // A Log gives effects in time order, as [importer.Reader] does. An empty batch
 // means that a growing log has nothing more for now.
@@ -53,6 +57,7 @@ type merger struct {
 	// setup comes before anything else, whatever its time.
 	setup  []*transcript.Entry
 	held   []heldEntry
+	shelf  *shelf
 	sorted bool
 	// written is each file's latest stated time, and latest that of all files.
 	written map[string]time.Time
@@ -66,7 +71,9 @@ type merger struct {
 // stated before it in its file, so that order by time keeps each file's order.
 type heldEntry struct {
 	at time.Time
-	*transcript.Entry
+	// entry is nil when it is on the shelf.
+	entry *transcript.Entry
+	slot  slot
 }
 
 func newMerger(p *Pipeline) *merger { return &merger{Pipeline: p, written: map[string]time.Time{}} }
@@ -83,7 +90,31 @@ func (m *merger) hold(e *transcript.Entry) {
 	if at.After(m.latest) {
 		m.latest = at
 	}
-	m.held, m.sorted = append(m.held, heldEntry{at, e}), false
+	held := heldEntry{at: at, entry: e}
+	if len(m.held) >= maxInMemory && m.err == nil {
+		var err error
+		if m.shelf == nil {
+			m.shelf, err = newShelf()
+		}
+		if err == nil {
+			held.slot, err = m.shelf.put(e)
+		}
+		if m.fail(err); err == nil {
+			held.entry = nil
+		}
+	}
+	m.held, m.sorted = append(m.held, held), false
+}
+
+func (m *merger) give(held heldEntry) {
+	if held.entry == nil {
+		var err error
+		if held.entry, err = m.shelf.get(held.slot); err != nil {
+			m.fail(err)
+			return
+		}
+	}
+	m.Entry(held.entry)
 }
 
 // first returns the entry whose turn is next.
@@ -124,7 +155,7 @@ func (m *merger) advance(t time.Time) {
 		if !m.boundary.IsZero() { // what precedes the log waits for it
 			m.tickBefore(next.at)
 		}
-		m.Entry(next.Entry)
+		m.give(next)
 		m.held[0], m.held = heldEntry{}, m.held[1:]
 	}
 	m.tickBefore(t)
@@ -143,7 +174,7 @@ func (m *merger) close() error {
 	m.giveSetup()
 	m.first()
 	for _, next := range m.held {
-		m.Entry(next.Entry)
+		m.give(next)
 	}
 	return m.Close(nil)
 }

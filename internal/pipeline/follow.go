@@ -57,7 +57,9 @@ func Follow(ctx context.Context, p *Pipeline, log Log, paths []string) error {
 			return p.stop(err)
 		}
 		f.sync()
-		f.take(ctx, effects)
+		if !f.take(ctx, effects) {
+			return p.stop(ErrUnsettled)
+		}
 		caughtUp = ending && len(effects) == 0
 	}
 	if p.err == nil && len(f.agents) > 0 {
@@ -95,18 +97,19 @@ func (f *follower) finish() error {
 	return f.close()
 }
 
-func (f *follower) take(ctx context.Context, effects []sensor.Effect) {
+// take reports false if it was stopped with effects whose calls may yet come.
+func (f *follower) take(ctx context.Context, effects []sensor.Effect) bool {
 	if len(effects) == 0 {
 		f.idle()
-		return
+		return true
 	}
 	if f.logWoke.IsZero() {
 		f.logWoke = time.Now()
 	}
 	for i := range effects {
 		e := &effects[i]
-		if !f.current && e.Time.After(f.latest) {
-			f.awaitTranscript(ctx, e.Time)
+		if !f.current && !f.awaitTranscript(ctx, e.Time) {
+			return false
 		}
 		if place := f.effect(e); e.Kind == sensor.Exit {
 			delete(f.agents, e.Process)
@@ -117,14 +120,19 @@ func (f *follower) take(ctx context.Context, effects []sensor.Effect) {
 	}
 	f.logGrew = time.Now()
 	f.current = f.current || time.Since(f.logTime).Abs() < fresh
+	return true
 }
 
 // awaitTranscript waits until the transcripts reach t, or have stopped growing.
-func (f *follower) awaitTranscript(ctx context.Context, t time.Time) {
-	for t.After(f.latest) && time.Since(t) > fresh && ctx.Err() == nil {
+// If ctx ends first, it reports whether t is near enough to be an agent's last deeds.
+func (f *follower) awaitTranscript(ctx context.Context, t time.Time) bool {
+	for t.After(f.latest) && time.Since(t) > fresh {
 		wait := copyLag - min(time.Since(f.logWoke), time.Since(f.transcriptGrew))
 		if wait <= 0 {
-			return
+			break
+		}
+		if ctx.Err() != nil {
+			return t.Sub(f.latest) < fresh
 		}
 		select {
 		case <-f.tailer.Wake():
@@ -133,6 +141,7 @@ func (f *follower) awaitTranscript(ctx context.Context, t time.Time) {
 		}
 		f.sync()
 	}
+	return true
 }
 
 // idle lets time pass while the log does not grow.

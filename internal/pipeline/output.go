@@ -63,14 +63,11 @@ func (o *Output) Keep(v *reconcile.Verdict) error {
 		return nil
 	}
 	if o.spool == nil {
-		spool, err := os.CreateTemp("", "tracekit-verdicts-")
+		spool, err := namelessFile()
 		if err != nil {
 			return err
 		}
 		o.spool, o.spooling = spool, bufio.NewWriterSize(spool, 64<<10)
-		if err := os.Remove(spool.Name()); err != nil {
-			return err
-		}
 	}
 	line, err := o.encode(v)
 	if err != nil {

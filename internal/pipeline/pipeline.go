@@ -11,13 +11,13 @@ import (
 	"cmp"
 	"errors"
 	"os"
-	"runtime/debug"
 	"strings"
 	"sync"
 	"time"
 
 	"tracekit/internal/record"
 	"tracekit/internal/tail"
+	"tracekit/internal/version"
 	"tracekit/reconcile"
 	"tracekit/reconcile/profile"
 	"tracekit/sensor"
@@ -94,7 +94,7 @@ func New(o Options) (*Pipeline, error) {
 	p.engine = reconcile.New(p.config)
 	p.launches = launches{profiles: o.Profiles, within: map[sensor.ProcessID]bool{}, found: func(l agentLaunch) { l.configure(p.Entry) }}
 
-	o.Start.Time, o.Start.Version, o.Start.Boot = time.Now(), version(), BootID()
+	o.Start.Time, o.Start.Version, o.Start.Boot = time.Now(), version.String(), BootID()
 	o.Start.Host, _ = os.Hostname()
 	o.Config.Time = o.Start.Time
 	p.fail(errors.Join(o.Records.Start(o.Start), o.Records.Config(o.Config)))
@@ -234,10 +234,3 @@ var BootID = sync.OnceValue(func() string {
 	id, _ := os.ReadFile("/proc/sys/kernel/random/boot_id")
 	return strings.TrimSpace(string(id))
 })
-
-func version() string {
-	if build, ok := debug.ReadBuildInfo(); ok {
-		return build.Main.Version
-	}
-	return ""
-}
