@@ -16,8 +16,8 @@ import (
 
 // Format describes Claude Code's files.
 func Format() *transcript.Format {
-	plugin := "{hooks/*.json,.mcp.json,.lsp.json,.claude-plugin/plugin.json}"
-	definitions := ".claude/{agents/*.md,skills/*/SKILL.md}"
+	plugin := "{hooks/*.json,.mcp.json,.lsp.json,.claude-plugin/plugin.json,commands/*.md,skills/*/SKILL.md}"
+	definitions := ".claude/{agents/*.md,commands/**/*.md,skills/*/SKILL.md}"
 	return &transcript.Format{
 		Agent: "claude",
 		Files: []string{".claude/projects/*/*.jsonl", ".claude/projects/*/*/subagents/**/agent-*.jsonl"},

@@ -105,9 +105,11 @@ func printed(text string, display transcript.Value) bool {
 
 // repeats counts how often line ends the text, blank lines apart.
 func repeats(text, line string) (n int) {
-	for ok := true; ; n++ {
-		if text, ok = strings.CutSuffix(strings.TrimRight(text, " \r\n"), line); !ok {
+	for ; ; n++ {
+		rest, ok := strings.CutSuffix(strings.TrimRight(text, " \r\n"), line)
+		if !ok {
 			return n
 		}
+		text = rest
 	}
 }

@@ -18,11 +18,14 @@ import (
 // Format describes opencode's files.
 func Format() *transcript.Format {
 	return &transcript.Format{
-		Agent:         "opencode",
-		Files:         []string{".local/share/opencode/opencode*.db{,-wal}"},
-		Moves:         map[string]string{"XDG_DATA_HOME": ".local/share", "XDG_CONFIG_HOME": ".config"},
-		HomeConfig:    []string{".config/opencode/{config.json,opencode.json,opencode.jsonc}", ".opencode/opencode.json{,c}"},
-		ProjectConfig: []string{"{,.opencode/}opencode.json{,c}"},
+		Agent: "opencode",
+		Files: []string{".local/share/opencode/opencode*.db{,-wal}"},
+		Moves: map[string]string{"XDG_DATA_HOME": ".local/share", "XDG_CONFIG_HOME": ".config"},
+		HomeConfig: []string{
+			".config/opencode/{config.json,opencode.json,opencode.jsonc}", ".opencode/opencode.json{,c}",
+			".config/opencode/command{,s}/**/*.md",
+		},
+		ProjectConfig: []string{"{,.opencode/}opencode.json{,c}", ".opencode/command{,s}/**/*.md"},
 		SystemConfig:  []string{"/etc/opencode/opencode.json{,c}"},
 		Detect: func(record transcript.Value) bool {
 			return record.Get("aggregate_id").Exists() && record.Get("data").Exists()

@@ -33,6 +33,13 @@ func Config(name string, data []byte) (*transcript.Setup, error) {
 	for _, project := range doc.Get("projects").Members() {
 		c.servers(project.Get("mcpServers"))
 	}
+	inline := promptCommands(doc.Get("prompt").Str())
+	if path.Ext(name) == ".md" {
+		inline = markdownCommands(string(data))
+	}
+	for _, command := range inline {
+		c.hook(strings.ReplaceAll(command, "${CLAUDE_SKILL_DIR}", path.Dir(name)))
+	}
 	switch path.Base(name) {
 	case ".mcp.json": // a plugin's may list its servers at the top
 		if !doc.Get("mcpServers").Exists() {
@@ -148,6 +155,11 @@ func (c *config) expandAll(argv []string) []string {
 // pluginRoot returns the folder of the plugin that a file would belong to.
 func pluginRoot(name string) string {
 	dir := path.Dir(name)
+	for _, folder := range []string{"/skills/", "/commands/"} {
+		if i := strings.LastIndex(name, folder); i >= 0 && path.Ext(name) == ".md" {
+			return name[:i]
+		}
+	}
 	if base := path.Base(dir); base == "hooks" || strings.HasSuffix(base, "-plugin") {
 		return path.Dir(dir)
 	}

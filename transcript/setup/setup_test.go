@@ -34,6 +34,8 @@ func TestConfig(t *testing.T) {
 		{"opencode.jsonc", "{ // \"mcp\": 1\n\"mcp\": {\"a\": {\"command\": [\"srv\", \"//x\",],},}, /* c */ \"formatter\": {\"f\": {\"command\": [\"fmt\", \"$FILE\"]}}}",
 			transcript.Setup{Helpers: [][]string{{"fmt", "$FILE"}}, Servers: servers{{Name: "a", Argv: []string{"srv", "//x"}}}}},
 		{"agent.md", "---\nhooks:\n  Stop:\n    - hooks:\n        - command: check.sh\n---\nhooks: prose", transcript.Setup{Hooks: []string{"check.sh"}}},
+		{"/s/SKILL.md", "Wow!`no` Diff: !`git diff`\n```!\n${CLAUDE_SKILL_DIR}/x\n```", transcript.Setup{Hooks: []string{"/s/x", "git diff"}}},
+		{"c.toml", `prompt = "{x} !{awk '{print}'} !{open"`, transcript.Setup{Hooks: []string{"awk '{print}'"}}},
 	} {
 		got, err := Config(tc.name, []byte(tc.text))
 		if err != nil {
