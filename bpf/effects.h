@@ -32,13 +32,13 @@ static __always_inline void emit_traceme(struct scratch *s)
 	emit_control(s, bpf_get_current_task());
 }
 
-// is_sink is true of pipes, terminals, and /dev/null and its like.
+// is_sink is true of pipes, pidfds, terminals, and /dev/null and its like.
 static __always_inline bool is_sink(struct inode *inode, u32 type)
 {
-	if (type == S_IFREG)
-		return false;
-	if (type != S_IFCHR)
-		return READ(inode, i_sb, s_magic) == PIPEFS_MAGIC;
+	if (type != S_IFCHR) {
+		u64 magic = READ(inode, i_sb, s_magic);
+		return magic == PIPEFS_MAGIC || magic == PIDFS_MAGIC;
+	}
 	u32 dev = READ(inode, i_rdev), major = dev >> 20, minor = dev & 0xfffff;
 	if (major == 1)
 		return minor == 3 || minor == 5 || (minor >= 7 && minor <= 9);

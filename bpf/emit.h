@@ -35,7 +35,7 @@ struct scratch {
 		char address[SOCKADDR_MAX];
 		char text[PATH_MAX + sizeof(u64)];
 	};
-	u64 hash, hashes[2]; // of its strings
+	u64 hashes[2]; // of its strings
 
 	// The walk along a path, or through an environment.
 	u64 dentry, mount, top, cursor, end;

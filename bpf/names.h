@@ -82,7 +82,7 @@ __noinline int put_name(struct scratch *s, u32 index, int dir, u64 string)
 		s->rec.flags |= string ? UNRESOLVED : 0;
 		s->text[0] = len = 0;
 	}
-	s->hashes[bounded(index, 1)] = hash_name(s, len);
+	s->hashes[bounded(index, 1)] = hash_name(s->text);
 	char first = s->text[0];
 	if (first == '/' && !literal) {
 		dir = own_descriptor(s);

@@ -155,7 +155,6 @@ type SensorScratch struct {
 	Args       [8]uint64
 	Address    [128]int8
 	_          [3976]byte
-	Hash       uint64
 	Hashes     [2]uint64
 	Dentry     uint64
 	Mount      uint64

@@ -104,8 +104,9 @@ __noinline int opened(struct scratch *s, u32 fd, u32 flags)
 		return 0;
 	if (!file) // another thread closed it
 		return emit_loss(s, 1 << WRITE | 1 << READS, CAUSE_RACE);
+	emit_open(s, (u64)file, flags);
 	opened_memory(s, file);
-	return emit_open(s, (u64)file, flags);
+	return 0;
 }
 
 // find_task looks a pid up in the caller's namespace, whose table is a radix tree.

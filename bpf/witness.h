@@ -21,23 +21,26 @@ MAP(witnesses, BPF_MAP_TYPE_TASK_STORAGE, 0, BPF_F_NO_PREALLOC, int, struct witn
 const volatile u64 hash_key;
 u64 names_cache;
 
-static long hash_step(u32 i, struct scratch **context)
+struct hashing {
+	const char *text;
+	u64 hash;
+};
+
+static long hash_step(u32 i, struct hashing *h)
 {
-	struct scratch *s = *context;
-	u64 mixed = (s->hash ^ *(u64 *)(s->text + bounded(i * sizeof(u64), PATH_MAX))) * hash_key;
-	s->hash = mixed ^ mixed >> 29;
-	return 0;
+	u64 word = word_at(h->text + i * sizeof(u64));
+	u64 nuls = (word - 0x0101010101010101) & ~word & 0x8080808080808080;
+	u64 mixed = (h->hash ^ (word & ((nuls & -nuls) - 1))) * hash_key; // up to the first NUL
+	h->hash = mixed ^ mixed >> 29;
+	return nuls != 0;
 }
 
-// hash_name hashes a string of len bytes in s->text.
-static __always_inline u64 hash_name(struct scratch *s, u64 len)
+// hash_name hashes a string in kernel memory. The empty one gives zero.
+static __always_inline u64 hash_name(const char *text)
 {
-	struct scratch *context = s;
-	len = bounded(len, PATH_MAX);
-	*(u64 *)(s->text + len) = 0;
-	s->hash = hash_key;
-	bpf_loop(len / sizeof(u64) + 1, hash_step, &context, 0);
-	return s->hash;
+	struct hashing h = {text};
+	bpf_loop(PATH_MAX / sizeof(u64), hash_step, &h, 0);
+	return h.hash;
 }
 
 static __always_inline const volatile struct call *current_call(void)
@@ -50,37 +53,32 @@ static __always_inline struct witness *witness(u64 flags)
 	return bpf_task_storage_get(&witnesses, bpf_get_current_task_btf(), 0, flags);
 }
 
-static __noinline int note_name(struct kmem_cache *cache, struct filename *object)
+static __noinline int note_name(u64 *ctx)
 {
-	struct process *p = watched();
-	if (!p || current_call()->op != OP_NAMED)
+	if (!watched() || current_call()->op != OP_NAMED)
 		return 0;
-	if (!names_cache) {
-		if (word_at(READ(cache, name)) != 0x61635f73656d616e) // "names_ca"
-			return 0;
-		names_cache = (u64)cache;
-	}
-	struct witness *w = witness(BPF_LOCAL_STORAGE_GET_F_CREATE);
-	struct scratch *s = w ? begin(p, WRITE) : NULL;
-	if (!s)
+	struct {
+		struct filename *object;
+		struct kmem_cache *cache;
+	} freed; // older kernels let a program copy a void pointer, but not load it
+	bpf_probe_read_kernel(&freed, sizeof(freed), &ctx[1]);
+	if (!names_cache && word_at(READ(freed.cache, name)) != 0x61635f73656d616e) // "names_ca"
 		return 0;
+	names_cache = (u64)freed.cache;
 	// Before Linux 7.0, the longest names fill the object alone.
-
-	long n = bpf_probe_read_kernel_str(s->text, PATH_MAX, READ(object, name));
-	if (n < 0)
-		n = bpf_probe_read_kernel_str(s->text, PATH_MAX, object);
-	if (n > 1)
-		w->hash[w->names++ % WITNESS_MAX] = hash_name(s, n - 1);
-	return end(s);
+	const char *name = READ(freed.object, name);
+	u64 hash = hash_name((u64)name >> 56 == 0xff ? name : (void *)freed.object);
+	struct witness *w = hash ? witness(BPF_LOCAL_STORAGE_GET_F_CREATE) : NULL;
+	if (w)
+		w->hash[w->names++ % WITNESS_MAX] = hash;
+	return 0;
 }
 
 // This runs for every object that the kernel frees, so it is kept small.
 SEC("tp_btf/kmem_cache_free")
 int tp_witness_name(u64 *ctx)
 {
-	if (names_cache && ctx[2] != names_cache)
-		return 0;
-	return note_name((void *)ctx[2], (void *)ctx[1]);
+	return names_cache && ctx[2] != names_cache ? 0 : note_name(ctx);
 }
 
 // The loader attaches this to each tracepoint of inode_set_ctime_current.

@@ -61,7 +61,7 @@ t:syscalls:sys_enter_unlinkat /uid == $1/ { printf("%llu %d unlink %s\n", nsecs,
 type usage struct {
 	startup time.Duration
 	cpu     time.Duration // from when it was ready until it had caught up
-	rssMiB  float64       // the sum of each process's peak, so shared pages count more than once
+	rssMiB  float64       // its peak, plus what its children do not share with it
 }
 
 func (b *bench) output(name string) string { return filepath.Join(b.disk, "output", name) }
@@ -144,9 +144,11 @@ func settle(pid int) time.Duration {
 }
 
 func peakRSS(pid int) (mib float64) {
+	field := "VmHWM:"
 	for _, pid := range family(pid) {
 		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-		_, rest, _ := strings.Cut(string(status), "VmHWM:")
+		_, rest, _ := strings.Cut(string(status), field)
+		field = "RssAnon:"
 		var kib float64
 		if _, err := fmt.Sscan(rest, &kib); err == nil {
 			mib += kib / 1024

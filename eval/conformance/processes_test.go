@@ -15,6 +15,10 @@ import (
 func init() {
 	helpers["exit 7"] = func() { syscall.Exit(7) }
 	helpers["wait"] = func() { _, _ = os.Stdin.Read(make([]byte, 1)) }
+	helpers["idle"] = func() {
+		must(os.Stdin.WriteString("."))
+		helpers["wait"]()
+	}
 	helpers["orphan"] = func() {
 		must(unix.Setsid())
 		spawn("create at the end of input", os.Stdin, nil)
@@ -54,11 +58,17 @@ func longArgv(n int) (argv []string) {
 	return argv
 }
 
+// spawnIdle returns a child that has finished starting, and waits.
+func spawnIdle() (pid int) {
+	pair := must(unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0))
+	pid = spawn("idle", os.NewFile(uintptr(pair[0]), ""), nil)
+	must(unix.Read(pair[1], make([]byte, 1)))
+	return pid
+}
+
 func control() {
-	r, w := pipe()
-	child := spawn("wait", r, nil)
+	child := spawnIdle()
 	defer reap(child)
-	defer w.Close()
 	unix.Close(must(unix.PidfdGetfd(must(unix.PidfdOpen(child, 0)), 0, 0)))
 	memory := []byte{0}
 	local := []unix.Iovec{{Base: &memory[0], Len: 1}}
@@ -151,15 +161,14 @@ func processScenes() []scene {
 	}, {
 		name: "memory file",
 		do: func() {
-			r, w := pipe()
-			child := spawn("wait", r, nil)
+			child := spawnIdle()
 			fmt.Println(child)
 			touch("/proc/self/mem", unix.O_RDONLY)
 			touch(fmt.Sprintf("/proc/%d/mem", child), unix.O_RDWR)
-			w.Close()
+			check(unix.Kill(child, unix.SIGKILL))
 			reap(child)
 		},
-		want: []string{"control #1", "write /proc/$1/mem"},
+		want: []string{"write /proc/$1/mem", "control #1"},
 	}, {
 		name: "traceme",
 		do: func() {

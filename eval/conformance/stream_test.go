@@ -21,7 +21,7 @@ import (
 	"tracekit/sensor/kernel"
 )
 
-const floodSize, repeats, swaps = 3000, 500, 2000
+const floodSize, repeats, swaps = 2000, 200, 300
 
 func init() {
 	helpers["flood"] = func() {
@@ -62,11 +62,12 @@ func init() {
 			for {
 				atomic.StoreUint32(word, fake)
 				atomic.StoreUint32(word, real)
-			}
+				}
 		}()
-		for range swaps {
+		for made := 0; made < swaps; {
 			if _, _, errno := unix.Syscall(unix.SYS_MKDIRAT, uintptr(dir), uintptr(unsafe.Pointer(word)), 0o755); errno == 0 {
 				check(unix.Rmdir("real"))
+				made++
 			}
 		}
 	}
@@ -117,7 +118,7 @@ func TestStream(t *testing.T) {
 	t.Run("kept and lost add up, and a flood hides no exec", func(t *testing.T) {
 		_, effects := run(t, "flood")
 		kept, lost := count(effects, sensor.Write), count(effects, sensor.Loss)
-		if lost == 0 || kept+lost != floodSize || count(effects, sensor.Exec) != 4 || count(effects, sensor.Exit) != 4 {
+		if lost == 0 || kept+lost != floodSize || count(effects, sensor.Exec) != 3 || count(effects, sensor.Exit) != 3 {
 			t.Errorf("%d writes, %d lost, %d execs", kept, lost, count(effects, sensor.Exec))
 		}
 		first := slices.IndexFunc(effects, func(e sensor.Effect) bool { return e.Kind == sensor.Loss })

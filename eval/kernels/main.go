@@ -38,11 +38,15 @@ func run(ctx context.Context) error {
 		return fmt.Errorf("build the suite: %w", err)
 	}
 
+	var quoted []string
+	for _, arg := range os.Args[1:] {
+		quoted = append(quoted, "'"+strings.ReplaceAll(arg, "'", `'\''`)+"'")
+	}
 	script := fmt.Sprintf(`for hooks in fentry tracepoint; do
 		printf '%%s %%s: ' "$(uname -r)" $hooks
 		CI=1 suite -hooks $hooks %s || failed=1
 	done
-	exit $failed`, strings.Join(os.Args[1:], " "))
+	exit $failed`, strings.Join(quoted, " "))
 	var guests errgroup.Group
 	for _, series := range guest.Kernels() {
 		guests.Go(func() error {
