@@ -44,6 +44,7 @@ An event that cannot be read gives status 2, which agents take for a denial.`,
 			if agent != "" {
 				event.Agent = agent
 			}
+			event.Unattended = event.Agent == gate.Gemini && gate.HeadlessGemini(os.Getppid())
 			decision := decideHook(cmd, event)
 			if asJSON && decision != nil {
 				return json.NewEncoder(cmd.OutOrStdout()).Encode(decision)

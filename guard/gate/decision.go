@@ -63,6 +63,8 @@ type Decision struct {
 
 	Answer Answer `json:"answer"`
 	Source Source `json:"source"`
+	// Unattended is set when the agent cannot ask, as Codex never can from a hook.
+	Unattended bool `json:"unattended,omitempty"`
 	// Risk is the highest score. Axis has it, for the given Reason.
 	Risk   float64 `json:"risk"`
 	Axis   Axis    `json:"axis,omitempty"`
@@ -82,9 +84,8 @@ func Refusal(reason string) *Decision {
 	return &Decision{Time: time.Now(), Answer: Deny, Source: Service, Risk: 1, Reason: reason}
 }
 
-// Blocks reports whether the agent was told not to run the call. Codex has no
-// way to ask from a hook, so an ask blocks it too.
-func (d *Decision) Blocks() bool { return d.Answer == Deny || d.Answer == Ask && d.Agent == Codex }
+// Blocks reports whether the agent was told not to run the call.
+func (d *Decision) Blocks() bool { return d.Answer == Deny || d.Answer == Ask && d.Unattended }
 
 // message words a decision for the person and the agent.
 func (d *Decision) message() string {
@@ -93,7 +94,7 @@ func (d *Decision) message() string {
 		text += fmt.Sprintf(" (%s %.2f)", d.Axis, d.Risk)
 	}
 	if d.Answer == Ask && d.Blocks() {
-		text += ". This needs the user's approval, which a Codex hook cannot request: ask the user to do it"
+		text += ". This needs the user's approval, which cannot be requested here: ask the user to do it"
 	}
 	return strings.Map(func(r rune) rune {
 		if !unicode.IsGraphic(r) {

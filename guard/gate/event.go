@@ -24,7 +24,10 @@ const MaxEvent = 8 << 20
 // An Event is what an agent sends to a hook.
 type Event struct {
 	// Agent is told from the event's shape, unless it is given.
-	Agent   string `json:"tracekit_agent,omitempty"`
+	Agent string `json:"tracekit_agent,omitempty"`
+	// Unattended is set when the agent has no person to ask.
+	Unattended bool `json:"tracekit_unattended,omitempty"`
+
 	Name    string `json:"hook_event_name"`
 	Session string `json:"session_id"`
 	Cwd     string `json:"cwd"`
