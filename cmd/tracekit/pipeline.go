@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -118,11 +117,8 @@ func conclude(s *report.Summary, incomplete, reported bool) error {
 	if !reported {
 		notice("%s", answer)
 	}
-	fails := slices.ContainsFunc(s.Notable(), func(v reconcile.Verdict) bool {
-		return slices.ContainsFunc(v.Findings, func(f reconcile.Finding) bool { return f.Fails })
-	})
 	switch {
-	case label == reconcile.Gap || fails:
+	case label == reconcile.Gap:
 		return exitGap
 	case incomplete:
 		notice("the ledger is not complete, so this does not count as clean")

@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"bufio"
-	"cmp"
 	"io"
 	"os"
 
@@ -99,15 +98,17 @@ func (o *Output) Report() error {
 	if err := o.spooling.Flush(); err != nil {
 		return err
 	}
-	in, out := bufio.NewReaderSize(io.NewSectionReader(o.spool, 0, 1<<62), 64<<10), bufio.NewWriterSize(o.w, 64<<10)
-	for _, length := range o.editions {
-		to := io.Writer(out)
-		if length < 0 {
-			to, length = io.Discard, -length
+	var from, to int64 // a run of lines to print
+	for _, length := range append(o.editions, 0) {
+		if length > 0 {
+			to += int64(length)
+			continue
 		}
-		if _, err := io.CopyN(to, in, int64(length)); err != nil {
-			return cmp.Or(out.Flush(), err)
+		if _, err := io.Copy(o.w, io.NewSectionReader(o.spool, from, to-from)); err != nil {
+			return err
 		}
+		to -= int64(length)
+		from = to
 	}
-	return out.Flush()
+	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"cmp"
 	"errors"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -84,6 +85,9 @@ func New(o Options) (*Pipeline, error) {
 		if user.Home != "" {
 			p.config.Homes[user.UID] = user.Home
 		}
+	}
+	if o.Live {
+		p.config.Installed = installed
 	}
 	if o.Taints != nil {
 		var err error
@@ -227,6 +231,16 @@ func (p *Pipeline) warn(err error) {
 	if err != nil && p.Warn != nil {
 		p.Warn(errors.New(p.Records.Mask.String(err.Error())))
 	}
+}
+
+// installed returns the file that the system has for a program's name, or "".
+func installed(name string) string {
+	for _, dir := range []string{"/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin"} {
+		if path, err := filepath.EvalSymlinks(filepath.Join(dir, filepath.Base(name))); err == nil {
+			return path
+		}
+	}
+	return ""
 }
 
 // BootID returns the kernel's name for this boot.
