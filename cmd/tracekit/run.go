@@ -65,6 +65,9 @@ UNEVALUABLE or nothing to reconcile; 4 clean, but the command failed.`,
 		if output.path == "-" || output.json && output.path == "" {
 			command.Stdout, stream = os.Stderr, os.Stdout
 		}
+		if home := homeIn(agentEnv(command)); user.home == "" && home != "" && (home != os.Getenv("HOME") || int(account.UID) == os.Getuid()) {
+			account.Home = home
+		}
 		w, err := output.openOr(stream, os.O_TRUNC)
 		if err != nil {
 			return err
@@ -142,6 +145,16 @@ func agentEnv(command *exec.Cmd) []string {
 	return env
 }
 
+// homeIn returns the home that an environment names, or "".
+func homeIn(env []string) string {
+	for _, pair := range slices.Backward(env) {
+		if home, ok := strings.CutPrefix(pair, "HOME="); ok && filepath.IsAbs(home) {
+			return filepath.Clean(home)
+		}
+	}
+	return ""
+}
+
 func noteLeft(left map[sensor.ProcessID][]string) {
 	if len(left) == 0 {
 		return
@@ -155,19 +168,14 @@ func noteLeft(left map[sensor.ProcessID][]string) {
 
 // openLive opens the ledger in dir and starts watching for one user.
 func openLive(o pipeline.Options, dir string, user launch.User, env []string) (*pipeline.Live, error) {
-	if user.Home == "" {
-		return nil, fmt.Errorf("uid %d has no account, so its transcripts cannot be found: name its home with --home", user.UID)
-	}
 	var err error
 	if o.Records, err = openRecords(dir); err != nil {
 		return nil, err
 	}
 	live, err := pipeline.OpenLive(o, kernel.Options{}, []launch.User{user}, env)
-	if err == nil {
-		err = live.Ready()
-	}
 	if err != nil {
 		return nil, errors.Join(err, o.Records.Close())
 	}
+	live.Ready()
 	return live, nil
 }

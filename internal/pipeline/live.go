@@ -3,6 +3,7 @@ package pipeline
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"maps"
 	"slices"
@@ -73,12 +74,16 @@ func OpenLive(o Options, scope kernel.Options, users []launch.User, env []string
 		l.release()
 		return nil, err
 	}
-	l.launches.found = l.launched
+	l.launches.found, l.began = l.launched, l.Sensor.Watermark()
 	reading := l.tailOptions(env)
 	if l.Sensor.Resumed() { // the replayed effects need their calls, which may be somewhat older
-		reading.Since = l.Sensor.Watermark().Add(-time.Minute)
+		reading.Since = l.began.Add(-time.Minute)
 	}
 	for _, user := range users {
+		if user.Home == "" {
+			l.warn(fmt.Errorf("uid %d has no account, so no transcript is read: name its home with --home", user.UID))
+			continue
+		}
 		r := &reader{spec: readerSpec{user, reading}, wake: l.Sensor.Flush}
 		l.readers, err = append(l.readers, r), cmp.Or(err, r.start())
 	}
@@ -90,13 +95,11 @@ func OpenLive(o Options, scope kernel.Options, users []launch.User, env []string
 }
 
 // Ready waits until every reader has told what is already in its home from
-// what will come. Call it before Run, or not at all.
-func (l *Live) Ready() error {
-	var err error
+// what will come. Call it before Run.
+func (l *Live) Ready() {
 	for _, r := range l.readers {
-		err = errors.Join(err, r.await(l.Entry))
+		l.warn(r.await(l.Entry))
 	}
-	return err
 }
 
 // Do runs job on the pipeline's goroutine, soon. It reports false if too many

@@ -67,8 +67,10 @@ type Pipeline struct {
 	aside *aside
 	// stored reports whether an earlier, interrupted run has stored a record.
 	stored *stored
-	left   int
-	err    error
+	// began is when a live watch's evidence starts.
+	began time.Time
+	left  int
+	err   error
 }
 
 // New stores the start and the configuration, and returns a pipeline that is
@@ -130,7 +132,7 @@ func (p *Pipeline) Effect(e *sensor.Effect) reconcile.Place {
 // Entry takes one thing learned from an agent's files.
 func (p *Pipeline) Entry(e *transcript.Entry) {
 	// A home's history would otherwise be stored again at every start.
-	if e.Call != nil && !e.Backlog && !p.stored.call(e.Call) {
+	if e.Call != nil && (!e.Backlog || e.Time.After(p.began)) && !p.stored.call(e.Call) {
 		p.fail(p.Records.Call(e.Call))
 	}
 	if e.Call != nil && p.Blocked != nil && p.Blocked(e.UID, e.Call) {

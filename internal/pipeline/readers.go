@@ -35,11 +35,12 @@ type reader struct {
 	replies  chan reply
 	started  time.Time
 
-	owed     int       // answers that are outstanding
-	heard    time.Time // the last sign of life
-	changed  bool
-	launches []agentLaunch // not yet sent
-	reported map[string]time.Time
+	owed      int       // answers that are outstanding
+	heard     time.Time // the last sign of life
+	changed   bool
+	explained bool          // the last answer was an error
+	launches  []agentLaunch // not yet sent
+	reported  map[string]time.Time
 }
 
 func (r *reader) start() error {
@@ -147,13 +148,15 @@ func (r *reader) handle(next reply, open bool, emit func(*transcript.Entry)) err
 	r.heard = time.Now()
 	switch {
 	case !open:
-		r.stop()
+		if r.stop(); r.explained {
+			return nil
+		}
 		return r.failure("its process ended")
 	case next.Entry != nil:
 		next.Entry.UID = r.spec.User.UID // the reader has parsed hostile input
 		emit(next.Entry)
 	case next.Done:
-		if r.owed = max(r.owed-1, 0); next.Error != "" {
+		if r.owed, r.explained = max(r.owed-1, 0), next.Error != ""; r.explained {
 			return r.failure(next.Error)
 		}
 	default:
@@ -178,5 +181,9 @@ func (r *reader) stop() {
 		for range replies { //nolint:revive // lets the process be reaped
 		}
 	}(r.replies)
-	r.process, r.replies, r.owed, r.changed = nil, nil, 0, true
+	// One that failed at once is tried again only when something happens.
+	r.process, r.replies, r.owed, r.changed = nil, nil, 0, time.Since(r.started) > readerPause
+	if r.spec.Options.Since.IsZero() {
+		r.spec.Options.Since = r.started
+	}
 }

@@ -168,9 +168,7 @@ func (s *service) run(ctx context.Context, settings *Settings) error {
 		s.log.blind(blind)
 		_ = o.Records.Blind(blind) // the pipeline meets the same error
 	}
-	if err := live.Ready(); err != nil { // one user's broken home must not end the watch of the others
-		s.log.warn(err)
-	}
+	live.Ready()
 
 	acks := startAcks(live, s.state, &s.metrics)
 	live.OnEffects = func(effects []sensor.Effect) {
