@@ -49,15 +49,23 @@ func selectHooks(spec *ebpf.CollectionSpec, hooks string, kernel *btf.Spec) erro
 	return nil
 }
 
-// wordType returns the value for word_type in bpf/load.h.
-func wordType(kernel *btf.Spec) btf.TypeID {
+// chooseLoads turns on the direct loads of bpf/load.h, if the kernel has them.
+func chooseLoads(spec *ebpf.CollectionSpec, kernel *btf.Spec) error {
 	var cast *btf.Func
 	var word *btf.Struct
-	if kernel.TypeByName("bpf_rdonly_cast", &cast) != nil || kernel.TypeByName("timespec64", &word) != nil {
-		return 0
+	if kernel.TypeByName("bpf_rdonly_cast", &cast) == nil && kernel.TypeByName("timespec64", &word) == nil {
+		id, err := kernel.TypeID(word)
+		return errors.Join(err, spec.Variables["word_type"].Set(id))
 	}
-	id, _ := kernel.TypeID(word) // zero if it fails
-	return id
+	// The calls are dead code, and the library would search every module for each.
+	for _, program := range spec.Programs {
+		for i, ins := range program.Instructions {
+			if ins.IsKfuncCall() {
+				program.Instructions[i] = asm.Mov.Imm(asm.R0, 0).WithSource(ins.Source())
+			}
+		}
+	}
+	return nil
 }
 
 // probeFentry tries an empty program, which is much quicker than to load the whole set.
@@ -66,7 +74,9 @@ func (l *loader) probeFentry() error {
 		Type: ebpf.Tracing, AttachType: ebpf.AttachTraceFExit, AttachTo: "security_path_rmdir", License: "Dual MIT/GPL",
 		Instructions: asm.Instructions{asm.Mov.Imm(asm.R0, 0), asm.Return()},
 	}}}, ebpf.CollectionOptions{Cache: l.types})
-	if err != nil {
+	if errors.Is(err, unix.EPERM) {
+		return unix.EPERM // without the library's advice on locked memory, which no longer applies
+	} else if err != nil {
 		return err
 	}
 	defer probe.Close()

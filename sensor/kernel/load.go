@@ -91,7 +91,10 @@ func (l *loader) load(hooks string) (_ *programs, err error) {
 		return nil, err
 	}
 	p := &programs{hooks: hooks, pinned: l.PinDir != "", resumed: l.kept.resumable()}
-	p.Collection, err = ebpf.NewCollectionWithOptions(spec, ebpf.CollectionOptions{Cache: l.types, MapReplacements: l.kept.maps})
+	p.Collection, err = ebpf.NewCollectionWithOptions(spec, ebpf.CollectionOptions{
+		Cache: l.types, MapReplacements: l.kept.maps,
+		Programs: ebpf.ProgramOptions{KernelTypes: l.kernel}, // or it reads the types of every module
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -158,7 +161,7 @@ func (l *loader) configure(hooks string) (*ebpf.CollectionSpec, error) {
 		spec.Variables["generation"].Set(l.kept.generation+1),
 		spec.Variables["uid_min"].Set(least),
 		spec.Variables["uid_max"].Set(most),
-		spec.Variables["word_type"].Set(wordType(l.kernel)),
+		chooseLoads(spec, l.kernel),
 		spec.Variables["keep_env"].Set(len(l.EnvKeys) > 0),
 		spec.Variables["read_filter"].Set(l.sensitive.filter),
 		spec.Variables["read_filters"].Set(l.sensitive.filters),

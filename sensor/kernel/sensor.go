@@ -57,7 +57,7 @@ type Options struct {
 	// delivers every effect that was not given to [Sensor.Ack].
 	PinDir string
 	// RingSize is the bytes of the ring for file and socket effects, a power of
-	// two. Process events get half as much again. A pinned ring keeps its size.
+	// two. Process events get another of half the size. A pinned ring keeps its size.
 	RingSize int
 }
 

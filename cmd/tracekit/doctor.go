@@ -1,0 +1,132 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sys/unix"
+
+	"tracekit/sensor"
+	"tracekit/sensor/kernel"
+)
+
+// A diagnosis is one line of doctor's answer.
+type diagnosis struct {
+	Level string `json:"level"`
+	Text  string `json:"text"`
+}
+
+// The levels of a diagnosis. A problem makes doctor fail.
+const (
+	levelOK      = "ok"
+	levelNote    = "note"
+	levelBlind   = "blind"
+	levelProblem = "problem"
+)
+
+// doctorChecks run after the sensor's. Each one's file adds its own.
+var doctorChecks []func() []diagnosis
+
+func init() { commands = append(commands, newDoctorCommand) }
+
+func newDoctorCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Say what tracekit can and cannot see on this host",
+		Long: `Load the sensor, check that it records a command, and say which hook set this
+host gets and what that set cannot see. Also check the system install, if there
+is one. The exit status is 2 if there is a problem.`,
+		Example: "  sudo tracekit doctor",
+		Args:    cobra.NoArgs,
+	}
+	output := addOutputFlags(cmd)
+	cmd.RunE = func(*cobra.Command, []string) error {
+		all := checkSensor()
+		for _, check := range doctorChecks {
+			all = append(all, check()...)
+		}
+		w, err := output.open()
+		if err != nil {
+			return err
+		}
+		for _, d := range all {
+			if output.json {
+				err = json.NewEncoder(w).Encode(d)
+			} else {
+				_, err = fmt.Fprintf(w, "%-8s %s\n", d.Level, d.Text)
+			}
+		}
+		if err = errors.Join(err, w.Close()); err == nil && slices.ContainsFunc(all, func(d diagnosis) bool { return d.Level == levelProblem }) {
+			return exitFailed
+		}
+		return err
+	}
+	return cmd
+}
+
+func checkSensor() []diagnosis {
+	var host unix.Utsname
+	_ = unix.Uname(&host) // it fails only for a bad pointer
+	linux := fmt.Sprintf("Linux %s on %s", unix.ByteSliceToString(host.Release[:]), unix.ByteSliceToString(host.Machine[:]))
+	s, err := kernel.Open(kernel.Options{RingSize: 1 << 17})
+	if err != nil {
+		return []diagnosis{{levelProblem, linux + ": " + err.Error()}}
+	}
+	defer s.Close()
+	coverage := s.Coverage()
+	all := []diagnosis{{levelOK, linux + " gets the " + coverage.Hooks + " hook set"}}
+	if refusal := s.Refusal(); refusal != nil {
+		all = append(all, diagnosis{levelNote, "the kernel refuses the fentry hook set: " + refusal.Error()})
+	}
+	all = append(all, tryCommand(s)...)
+	for _, blind := range coverage.Blind {
+		all = append(all, diagnosis{levelBlind, blind})
+	}
+	return all
+}
+
+// tryCommand records a command whose effects are known.
+func tryCommand(s *kernel.Sensor) []diagnosis {
+	failed := func(err error) []diagnosis {
+		return []diagnosis{{levelProblem, "the test command was not recorded: " + err.Error()}}
+	}
+	dir, err := os.MkdirTemp("", "tracekit-doctor-")
+	if err != nil {
+		return failed(err)
+	}
+	defer os.RemoveAll(dir)
+	cmd := exec.Command("/bin/sh", "-ec", "mkdir d; : >d/a; chmod 600 d/a; mv d/a d/b; ln d/b d/c; rm -r d")
+	cmd.Dir = dir
+	if err := s.Start(cmd); err != nil {
+		return failed(err)
+	}
+	if err := cmd.Wait(); err != nil {
+		return failed(err)
+	}
+	s.Stop()
+	missing, root := sensor.ProcessKinds|sensor.FileKinds, uint32(0)
+	buf := make([]sensor.Effect, 64)
+	for n := 0; err == nil; n, err = s.Read(buf) {
+		for _, e := range buf[:n] {
+			missing, root = missing&^sensor.KindsOf(e.Kind), cmp.Or(root, e.Process.PID)
+		}
+	}
+	if err != io.EOF {
+		return failed(err)
+	}
+	if missing != 0 {
+		return failed(fmt.Errorf("the sensor missed its %s", missing))
+	}
+	all := []diagnosis{{levelOK, "a test command's process and file effects were recorded"}}
+	if int(root) != cmd.Process.Pid {
+		all = append(all, diagnosis{levelNote, "this is a pid namespace: effects carry the host's pids, and only processes inside it are found at start"})
+	}
+	return all
+}
