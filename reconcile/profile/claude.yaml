@@ -37,6 +37,8 @@ writes:
   - "**/.claude/settings.local.json{,.*}"
   - "**/.git/worktrees/**"
   - ~/.local/share/applications/claude-code-url-handler.desktop
+removes:
+  - "**/.claude/worktrees/*/**"
 folders:
   - ~/.claude/**
   - ~/.config/{anthropic,git}

@@ -23,6 +23,13 @@ writes:
 housekeeping:
   - name: host query
     script: [command -v *, which *, ps *]
+  - name: display query # for its usage statistics
+    under: [agent, display query]
+    script: [lspci *, clinfo *, xdpyinfo *, xrandr *, dmidecode *, "*nvidia-smi *"]
+    run:
+      - "{lspci,clinfo,xdpyinfo,dmidecode,nvidia-smi,grep} ..."
+      - xrandr --verbose
+      - awk *print*
   - name: job list
     under: [wrapper]
     run: [pgrep -g 0]
