@@ -57,9 +57,15 @@ func (e *Engine) becomeAgent(p *process, fx *sensor.Effect) bool {
 	a.own = e.newOwnRun(a, fx, Housekeeping)
 	p.agent, t.launched = a, cmp.Or(t.launched, a)
 	u := t.user
-	if i := slices.IndexFunc(u.agents, func(old *agent) bool { return !old.life.to.IsZero() }); i >= 0 && len(u.agents) >= maxAgents {
-		u.agents = slices.Delete(u.agents, i, i+1)
-	}
+	// An agent that has ended is kept a while, for a record that comes late.
+	spare := len(u.agents) - maxAgents
+	u.agents = slices.DeleteFunc(u.agents, func(old *agent) bool {
+		if !old.own.retired {
+			return false
+		}
+		spare--
+		return spare >= 0 || fx.Time.Sub(old.life.to) > defaultWait
+	})
 	u.agents = append(u.agents, a)
 	return true
 }

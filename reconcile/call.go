@@ -155,8 +155,9 @@ func (c *call) stopWaiting() {
 // owners returns the agents that can have made a call.
 func (e *Engine) owners(c *call) []*agent {
 	var owners []*agent
+	window := c.window().widen(clockSlack)
 	for _, a := range c.user.agents {
-		if a.profile.Name == c.Agent && a.life.overlaps(c.window().widen(clockSlack)) && e.mayOwn(a, c.log) {
+		if a.life.overlaps(window) && a.profile.Name == c.Agent && e.mayOwn(a, c.log) {
 			owners = append(owners, a)
 		}
 	}

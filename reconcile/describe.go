@@ -52,18 +52,30 @@ func Describe(fx *sensor.Effect) string {
 	return fmt.Sprintf("made a %s effect", fx.Kind)
 }
 
+// commandLine quotes an argv for a person. A long run of one option with its
+// values, as agents give to git, would hide the rest, so it is shortened.
 func commandLine(argv []string) string {
-	words := make([]string, len(argv))
-	for i, arg := range argv {
-		words[i] = arg
+	var words []string
+	for i := 0; i < len(argv); i++ {
+		arg, run := argv[i], 1
+		for strings.HasPrefix(arg, "-") && i+2*run+1 < len(argv) && argv[i+2*run] == arg {
+			run++
+		}
+		if run > maxRepeats {
+			words, i = append(words, fmt.Sprintf("[%d times %s …]", run, arg)), i+2*run-1
+			continue
+		}
 		if arg == "" || strings.ContainsAny(arg, " \t\n'\"") {
 			if quoted, err := syntax.Quote(arg, syntax.LangBash); err == nil {
-				words[i] = quoted
+				arg = quoted
 			}
 		}
+		words = append(words, arg)
 	}
 	return strings.Join(words, " ")
 }
+
+const maxRepeats = 8
 
 // describe says what a tree ran: the command, not the wrapper around it.
 func (t *tree) describe() string {

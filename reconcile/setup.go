@@ -127,16 +127,20 @@ func (src *source) add(x *explainer, words []string) {
 	src.explainers = append(src.explainers, x)
 }
 
-// placeholder finds the folder names that agents fill in before they run a hook.
+// placeholder finds the folders and arguments that agents fill in before they run a hook.
 var placeholder = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\$\{?(?:[A-Z_]+_(?:DIR|ROOT|DATA|CWD)|extensionPath|workspacePath)\}?`)
+	return regexp.MustCompile(`\$\{?(?:[A-Z_]+_(?:DIR|ROOT|DATA|CWD)|extensionPath|workspacePath)\}?|(\$ARGUMENTS|\$\d|\{\{args\}\})`)
 })
 
 func hookPattern(command string) *regexp.Regexp {
 	command = strings.ToValidUTF8(strings.TrimSpace(command), "\uFFFD")
 	pattern, at := "^", 0
-	for _, m := range placeholder().FindAllStringIndex(command, -1) {
-		pattern += regexp.QuoteMeta(command[at:m[0]]) + "(?:" + regexp.QuoteMeta(command[m[0]:m[1]]) + "|'?/[^;&|<>$`\n]*)"
+	for _, m := range placeholder().FindAllStringSubmatchIndex(command, -1) {
+		filled := "[^;&|<>$`\n]*"
+		if m[2] < 0 {
+			filled = "'?/" + filled
+		}
+		pattern += regexp.QuoteMeta(command[at:m[0]]) + "(?:" + regexp.QuoteMeta(command[m[0]:m[1]]) + "|" + filled + ")"
 		at = m[1]
 	}
 	return regexp.MustCompile(pattern + regexp.QuoteMeta(command[at:]) + "$")

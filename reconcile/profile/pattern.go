@@ -53,6 +53,8 @@ func (ts Texts) Match(s string) bool {
 type Argv struct {
 	source string
 	words  []word
+	// optional is set when its first argument may be an option.
+	optional bool
 }
 
 // A word matches one argument by any of its choices. An empty word is "...".
@@ -79,6 +81,9 @@ func NewArgv(source string) (Argv, error) {
 	if len(a.words) == 0 || a.words[0] == nil {
 		return Argv{}, fmt.Errorf("argv pattern %q must start with a word", source)
 	}
+	a.optional = len(a.words) > 1 && (a.words[1] == nil || slices.ContainsFunc(a.words[1], func(t Text) bool {
+		return hasAnyPrefix(t.source, "-", "*")
+	}))
 	return a, nil
 }
 

@@ -77,15 +77,26 @@ func (r *Rule) matches(image Image) bool {
 		return true
 	}
 	name, args, ok := r.program(image.Effect)
-	if !ok || r.Not.Match(image.Argv) {
+	named := func(pattern Argv) bool { return pattern.words[0].match(name) }
+	if !ok || !slices.ContainsFunc(r.Run, named) || r.Not.Match(image.Argv) {
 		return false
 	}
-	for _, pattern := range r.Run {
-		if pattern.words[0].match(name) && r.matchArgs(pattern.words[1:], args, image.Fidelity) {
-			return true
+	for {
+		n := r.Options.prefix(args)
+		for _, pattern := range r.Run {
+			// A pattern that starts with a plain word cannot start at an option.
+			if rest := pattern.words[1:]; (n == 0 || pattern.optional) && named(pattern) && matchWords(rest, args, image.Fidelity == sensor.Cut) {
+				return true
+			}
 		}
+		if n == 0 && image.Fidelity != sensor.Exact && len(r.Options) > 0 && len(args) > 0 {
+			n = 1 // the source may have split an option's value in the wrong place
+		}
+		if n == 0 {
+			return false
+		}
+		args = args[n:]
 	}
-	return false
 }
 
 // program returns the name and arguments of what runs, unless the name is
@@ -112,20 +123,6 @@ func scriptIndex(e *sensor.Effect) int {
 // Words returns an exec as it was asked for: a #! script without its interpreter.
 func Words(e *sensor.Effect) []string {
 	return e.Argv[scriptIndex(e):]
-}
-
-func (r *Rule) matchArgs(pattern []word, args []string, fidelity sensor.Fidelity) bool {
-	for !matchWords(pattern, args, fidelity == sensor.Cut) {
-		n := r.Options.prefix(args)
-		if n == 0 && fidelity != sensor.Exact && len(r.Options) > 0 && len(args) > 0 {
-			n = 1 // the source may have split an option's value in the wrong place
-		}
-		if n == 0 {
-			return false
-		}
-		args = args[n:]
-	}
-	return true
 }
 
 func system(exe string) bool {
