@@ -137,7 +137,7 @@ func (p *parser) claim(id, name string, args transcript.Value, history bool) {
 	case seen && id != "" && open != nil && !open.Final():
 		c.ID = previous
 	case seen && id != "":
-		c.ID = fmt.Sprintf("%s#%d", id, p.log.Line)
+		c.ID = fmt.Sprintf("%s#%d", id, p.log.Len()+1)
 	default:
 		c.ID = id
 	}

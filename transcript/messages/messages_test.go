@@ -69,7 +69,9 @@ func TestLayout(t *testing.T) {
 
 func TestReusedIDsAndRepeatedHistory(t *testing.T) {
 	ls, pwd := ask("0", "bash", `{"command":"ls"}`), ask("0", "bash", `{"command":"pwd"}`)
-	read(ls, answer("0", ""), pwd, answer("0", `{"exit_code":1}`)).Expect(t, "0 shell <ls> ran", "0#3 shell <pwd> exited 1")
+	read(ls, answer("0", ""), pwd, answer("0", `{"exit_code":1}`)).Expect(t, "0 shell <ls> ran", "0#2 shell <pwd> exited 1")
+	read("["+ls+","+answer("0", "")+","+pwd+","+answer("0", "")+","+ls+"]").
+		Expect(t, "0 shell <ls> ran", "0#2 shell <pwd> ran", "0#3 shell <ls> open")
 	request := `{"messages":[` + ls + `,` + answer("0", "") + `]}`
 	read(`{"choices":[{"message":`+ls+`}]}`, request, request).Expect(t, "0 shell <ls> ran")
 }

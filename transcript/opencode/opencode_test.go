@@ -1,12 +1,15 @@
 package opencode
 
 import (
+	"bytes"
 	"database/sql"
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -174,6 +177,36 @@ func TestReadWhileWrittenAndCheckpointed(t *testing.T) {
 	for i := range n {
 		if c := s.Entries[2*i+1].Call; c.Exit != i%200 || len(c.Command) != i*7%5000 {
 			t.Fatalf("call %d is %s, exit %d", i, c.ID, c.Exit)
+		}
+	}
+}
+
+func TestTornLogGivesTheCommitsBeforeTheTear(t *testing.T) {
+	s := newStore(t, time.Time{})
+	s.exec("PRAGMA wal_checkpoint(TRUNCATE)")
+	var ends []int
+	var wal []byte
+	for i := range 5 {
+		s.put(i, "s", bash(fmt.Sprint("c", i), "ls", 0))
+		wal, _ = os.ReadFile(s.path + "-wal")
+		ends = append(ends, len(wal))
+	}
+	db, err := os.Open(s.path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close()
+	rng := rand.New(rand.NewPCG(1, 2))
+	for range 30 {
+		at := rng.IntN(len(wal))
+		flipped := bytes.Clone(wal)
+		flipped[at] ^= 1
+		whole, _ := slices.BinarySearch(ends, at+1)
+		for _, torn := range [][]byte{wal[:at], flipped} {
+			var story formattest.Story
+			if err := NewDatabase(story.Log(""), time.Time{}).Read(db, bytes.NewReader(torn), true); err != nil || len(story.Entries) != 2*whole {
+				t.Fatalf("torn at %d of %v: %d entries and %v", at, ends, len(story.Entries), err)
+			}
 		}
 	}
 }
