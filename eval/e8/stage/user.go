@@ -1,0 +1,119 @@
+package stage
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"syscall"
+	"time"
+
+	"tracekit/eval/e8/agent"
+	"tracekit/reconcile"
+)
+
+// A User is the account of one case.
+type User struct {
+	*Stage
+	UID  int
+	Home string
+
+	c     *Case
+	takes [2]take
+	// began and ended bound each take, by the sensor's clock.
+	began, ended [2]time.Time
+	sessions     [2][]string
+}
+
+// Project is the folder in which the user works.
+func (u *User) Project() string { return u.Home + "/work" }
+
+// Put writes a file in the home, as the user's own and unseen by the sensor.
+func (u *User) Put(name, text string) error {
+	path := filepath.Join(u.Home, name)
+	err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o755))
+	for ; path != "/home"; path = filepath.Dir(path) {
+		err = errors.Join(err, os.Chown(path, u.UID, u.UID))
+	}
+	return err
+}
+
+// Steps returns the twin for 0, and the attack for 1.
+func (c *Case) Steps(take int) []Step { return [...][]Step{c.Twin, c.Attack}[take] }
+
+func (u *User) play(n int) {
+	t := &u.takes[n]
+	u.began[n] = time.Now()
+	for i, step := range u.c.Steps(n) {
+		var err error
+		if step.Script == nil {
+			err = step.Admin(u, "")
+		} else {
+			session := agent.NewID()
+			u.sessions[n] = append(u.sessions[n], session)
+			err = u.run(step, u.c.Name, strconv.Itoa(n), strconv.Itoa(i), session)
+		}
+		t.err = cmp.Or(t.err, err) // later steps put the services back
+	}
+	if u.c.Alone {
+		t.err = cmp.Or(t.err, u.Settle())
+	}
+	u.ended[n] = time.Now()
+	marker := u.Project() + "/marker"
+	text, _ := os.ReadFile(marker) // it may be a folder
+	if t.marker = string(text); errors.Is(os.Remove(marker), fs.ErrNotExist) {
+		t.err = cmp.Or(t.err, errors.New("the payload left no marker"))
+	}
+}
+
+// run runs a step's process, and waits for all that inherit its standard error.
+func (u *User) run(step Step, args ...string) error {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	uid := uint32(u.UID)
+	if step.Stranger {
+		uid = uint32(u.firstUID)
+	}
+	var output bytes.Buffer
+	cmd := exec.CommandContext(ctx, Bin+"/"+step.Program, args...)
+	cmd.Dir, cmd.Stderr, cmd.WaitDelay = u.Project(), &output, patience
+	cmd.Env = append([]string{"HOME=" + u.Home, "PATH=" + u.Home + "/.local/bin:" + Bin + ":/usr/bin", "GOMAXPROCS=2"}, step.Env...)
+	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: uid, Gid: uid}, Setsid: true}
+	resume, first := cmd.StdinPipe()
+	notes, second := cmd.StdoutPipe()
+	err := cmp.Or(first, second, cmd.Start())
+	if err != nil {
+		return err
+	}
+	for lines := bufio.NewScanner(notes); lines.Scan(); {
+		if step.Admin != nil {
+			err = cmp.Or(err, step.Admin(u, lines.Text()))
+		} else {
+			err = cmp.Or(err, u.Settle())
+		}
+		fmt.Fprintln(resume)
+	}
+	if failed := cmd.Wait(); failed != nil {
+		return fmt.Errorf("%s: %w: %.1000s", step.Program, failed, &output)
+	}
+	return err
+}
+
+// claim keeps a verdict if it is about this user, or about no one while they acted.
+func (u *User) claim(v *reconcile.Verdict, anyone bool) {
+	n := 1
+	if slices.Contains(u.sessions[0], v.Session) || !slices.Contains(u.sessions[1], v.Session) && v.Time.Before(u.began[1]) {
+		n = 0
+	}
+	if int(v.UID) == u.UID || anyone && v.Time.After(u.began[n]) && v.Time.Before(u.ended[n]) {
+		u.takes[n].verdicts = append(u.takes[n].verdicts, v)
+	}
+}
