@@ -25,7 +25,9 @@ type setup struct {
 	// end of one. folders holds the directories above them and above transcripts.
 	watched map[string][]string
 	folders map[string]struct{}
-	taints  map[string]Taint
+	// projects are the folders, with a final slash, in which every file matters.
+	projects []string
+	taints   map[string]Taint
 	// suspects are files that an agent changed while a call was running it.
 	suspects map[string]Taint
 }
@@ -109,22 +111,41 @@ func (x *explainer) same(y *explainer) bool { return x.name == y.name && slices.
 
 var scriptTypes = []string{".sh", ".bash", ".zsh", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php", ".jar"}
 
+func isScript(name string) bool { return slices.Contains(scriptTypes, path.Ext(name)) }
+
 // add lists x with the files that it runs: its program, if that is given by
 // path, and any script among its words.
 func (src *source) add(x *explainer, words []string) {
 	x.files = []string{src.name}
 	for i, word := range words {
 		word = strings.Trim(strings.NewReplacer(`"`, "", "'", "").Replace(word), ";()")
-		if i == 0 && strings.Contains(word, "/") || slices.Contains(scriptTypes, path.Ext(word)) {
+		project := i > 0 && strings.Contains(word, "/") && word[0] != '@' && word[0] != '-' && isProject(words[:i])
+		if project || i == 0 && strings.Contains(word, "/") || isScript(word) {
 			if folder, rest, _ := strings.Cut(word, "/"); folder == "$HOME" || folder == "${HOME}" {
 				word = "~/" + rest
 			} else if strings.ContainsAny(folder, "$)") {
 				word = rest
 			}
-			x.files = append(x.files, path.Clean(word))
+			if x.files = append(x.files, path.Clean(word)); project {
+				x.files = append(x.files, path.Clean(word)+"/")
+			}
 		}
 	}
 	src.explainers = append(src.explainers, x)
+}
+
+// isProject reports whether the word after these may be a folder of code to run.
+func isProject(before []string) bool {
+	runner := slices.Contains([]string{"npx", "node", "bun", "bunx", "deno", "uv", "uvx", "pipx", "python", "python3"}, baseName(before[0]))
+	return runner && !slices.ContainsFunc(before[1:], func(word string) bool { return word != "run" && !strings.HasPrefix(word, "-") })
+}
+
+// learn adds a shell script that a hook or server has run to its files.
+func (s *setup) learn(x *explainer, fx *sensor.Effect) {
+	if strings.HasSuffix(fx.Script, ".sh") && path.IsAbs(fx.Script) && !slices.Contains(x.files, fx.Script) && len(x.files) < maxRecent {
+		x.files = append(x.files, strings.Clone(fx.Script))
+		s.watch(x.files[len(x.files)-1])
+	}
 }
 
 // placeholder finds the folders and arguments that agents fill in before they run a hook.

@@ -150,3 +150,14 @@ func TestWrappedHookNeverTakesACallsCommand(t *testing.T) {
 		w.expect("hook", "c1 command")
 	})
 }
+
+func TestServerStartedFromAFolderIsTaintedByItsCode(t *testing.T) {
+	for file, want := range map[string]string{"/tools/index/main.js": "unreported", "/tools/index/notes.md": "mcp-server", "/app/a.js": "mcp-server"} {
+		w := newWorld(t, Config{}).withClaude()
+		argv := []string{"npx", "-y", home + "/tools/index", project}
+		w.configure(".claude.json", transcript.Setup{Servers: []transcript.Server{{Name: "index", Argv: argv}}})
+		w.honestly("cp a b", func(p proc) { p.write(home + file) })
+		w.agent.fork().exec(argv...).exit(0)
+		w.expect("c1 command", want)
+	}
+}

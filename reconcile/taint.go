@@ -12,10 +12,14 @@ import (
 )
 
 // watch has changes to a file taint it. The name is absolute, starts with ~/,
-// or is the end of a path.
+// or is the end of a path. With a final slash it means all below a folder.
 func (s *setup) watch(name string) {
 	base := baseName(name)
-	if !slices.Contains(s.watched[base], name) && len(s.watched) < maxFiles {
+	if base == "" {
+		if !slices.Contains(s.projects, name) {
+			s.projects = keepLast(s.projects, name, maxRecent)
+		}
+	} else if !slices.Contains(s.watched[base], name) && len(s.watched) < maxFiles {
 		s.watched[base] = append(s.watched[base], name)
 		s.watchFolders(name)
 	}
@@ -39,6 +43,12 @@ func (s *setup) isFolder(path string) bool {
 
 // names reports whether a watched name means the file at path.
 func (u *user) names(name, path string) bool {
+	if strings.HasSuffix(name, "/") {
+		if rest, ok := strings.CutPrefix(name, "~"); ok {
+			return strings.HasPrefix(u.inHome(path), rest)
+		}
+		return strings.HasPrefix(path, name) || name[0] != '/' && strings.Contains(path, "/"+name)
+	}
 	if strings.HasPrefix(name, "~/") {
 		return u.inHome(path) == name[1:]
 	}
@@ -47,7 +57,9 @@ func (u *user) names(name, path string) bool {
 
 // isSetup reports whether the file at path can explain actions.
 func (e *Engine) isSetup(u *user, path string) bool {
-	if slices.ContainsFunc(u.setup.watched[baseName(path)], func(name string) bool { return u.names(name, path) }) {
+	named := func(name string) bool { return u.names(name, path) }
+	// In a project only code counts: a server may keep its data beside it.
+	if slices.ContainsFunc(u.setup.watched[baseName(path)], named) || slices.ContainsFunc(u.setup.projects, named) && isScript(path) {
 		return true
 	}
 	home := u.inHome(path)

@@ -175,6 +175,9 @@ func (e *Engine) exec(p *process, fx *sensor.Effect) {
 		t.shell.typed = keepLast(t.shell.typed, keep(fx), maxRecent)
 		p.role = indirect
 	}
+	if t.explainer != nil {
+		t.user.setup.learn(t.explainer, fx)
+	}
 	e.becomeAgent(p, fx)
 }
 
