@@ -70,6 +70,7 @@ struct intent {
 	u64 dir, ino;
 	u16 flags;
 	u8 kind;
+	bool certain;                // every hook was attached by then
 	char names[2][NAME_MAX + 1]; // a rename changes its dentries
 };
 
@@ -85,7 +86,7 @@ static __always_inline struct intent *intended(void)
 // kernel that has it inlined.
 static __always_inline void abandon(struct intent *in)
 {
-	if (in && in->dentry && !(in->flags & DIR) && active())
+	if (in && in->dentry && in->certain && !(in->flags & DIR) && active())
 		count_lost(RING_OTHER);
 }
 
@@ -101,6 +102,7 @@ static __always_inline struct intent *intend(void *ctx, enum kind kind, u16 flag
 		return NULL;
 	}
 	abandon(in);
+	in->certain = active();
 	in->kind = kind;
 	in->flags = flags;
 	in->mnt = (u64)READ(dir, mnt);

@@ -123,10 +123,10 @@ struct hlist_head { struct hlist_node *first; };
 
 struct qstr { u32 len; const char *name; };
 struct user_namespace { int level; };
-struct super_block { u32 s_dev; unsigned long s_magic; struct user_namespace *s_user_ns; };
+struct super_block { u32 s_dev; unsigned long s_magic; struct user_namespace *s_user_ns; struct dentry *s_root; };
 struct inode { u16 i_mode; u32 i_nlink, i_rdev; unsigned long i_ino; struct super_block *i_sb; void *i_private;
 	struct hlist_head i_dentry; };
-struct dentry { struct dentry *d_parent; struct qstr d_name; struct inode *d_inode; };
+struct dentry { struct dentry *d_parent; struct qstr d_name; struct inode *d_inode; struct super_block *d_sb; };
 struct dentry___old { union { struct hlist_node d_alias; } d_u; };
 struct dentry___new { struct hlist_node d_alias; };
 struct filename { const char *name; };

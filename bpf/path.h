@@ -100,8 +100,12 @@ static long walk_step(u32 i, struct scratch **context)
 	s->dentry = (u64)READ(dentry, d_parent);
 	if (s->dentry != (u64)dentry)
 		return !prepend(s, dentry);
-	// The top of a file system, or a file outside any directory, such as a memfd.
-	s->complete = i > 0 || !s->top || prepend(s, dentry);
+	// This is the top of a file system, a file outside any directory, such as a
+	// memfd, or one that was opened by handle and whose name the kernel lacks.
+	if (!s->top || dentry == READ(dentry, d_sb, s_root))
+		s->complete = true;
+	else if (load(char, name_of(dentry)) != '/')
+		s->complete = prepend(s, dentry);
 	return 1;
 }
 

@@ -62,16 +62,17 @@ const (
 )
 
 type SensorIntent struct {
-	_      structs.HostLayout
-	Mnt    uint64
-	Dentry uint64
-	Other  uint64
-	Dir    uint64
-	Ino    uint64
-	Flags  uint16
-	Kind   uint8
-	Names  [2][256]int8
-	_      [5]byte
+	_       structs.HostLayout
+	Mnt     uint64
+	Dentry  uint64
+	Other   uint64
+	Dir     uint64
+	Ino     uint64
+	Flags   uint16
+	Kind    uint8
+	Certain bool
+	Names   [2][256]int8
+	_       [4]byte
 }
 
 type SensorLimit uint32

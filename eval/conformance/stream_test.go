@@ -187,6 +187,9 @@ func TestUID(t *testing.T) {
 	_, askOther := serve(t, other)
 	ask("before")
 	s := open(t, options)
+	if _, err := kernel.Open(options); err == nil {
+		t.Error("two sensors share the pins")
+	}
 	askOther("unwatched")
 	stored := ask("stored")
 	effects := readUntil(t, s, func(e *sensor.Effect) bool { return e.Kind == sensor.Mkdir })

@@ -52,7 +52,8 @@ func parseMounts(text string) map[uint32][]mount {
 	byDev := map[uint32][]mount{}
 	for line := range strings.Lines(text) {
 		fields := strings.SplitN(line, " ", 6)
-		if len(fields) < 6 {
+		// These file systems do not show a mount's true root, so their paths are left as they come.
+		if len(fields) < 6 || strings.Contains(fields[5], " - nfs") || strings.Contains(fields[5], " - cgroup") {
 			continue
 		}
 		before, after, _ := strings.Cut(fields[2], ":")

@@ -10,9 +10,10 @@ import (
 const mountTable = `1 0 8:1 / / rw - ext4 /dev/sda1 rw
 2 1 8:1 /srv/a\040b /nowhere/home rw - ext4 /dev/sda1 rw
 3 1 0:30 / /nowhere/shm rw - tmpfs tmpfs rw
+4 1 0:40 / /net rw - nfs4 server:/export rw
 `
 
-const disk, memory, unknown = 8<<20 | 1, 30, 99
+const disk, memory, nfs, unknown = 8<<20 | 1, 30, 40, 99
 
 func TestPathsAreNamedAsHere(t *testing.T) {
 	m := mounts{byDev: parseMounts(mountTable)}
@@ -27,6 +28,7 @@ func TestPathsAreNamedAsHere(t *testing.T) {
 		{disk, "/view", "/srv/a bc", "", "/srv/a bc"},
 		{disk, "/srv/a b/sub", "/srv/a b/sub", "/x", "/srv/a b/sub/x"},
 		{memory, "/tmp", "/d", "/x", "/nowhere/shm/d/x"},
+		{nfs, "/net", "/export", "/x", "/net/x"},
 		{unknown, "/tmp", "", "/x", "/tmp/x"},
 	} {
 		n := name{dev: c.dev, below: len(c.below), path: []byte(c.point + c.below), root: []byte(c.root)}

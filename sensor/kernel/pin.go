@@ -29,14 +29,24 @@ func keptMaps() []string { return []string{"process_ring", "other_ring", "proces
 
 func (k *pins) mapPath(name string) string { return filepath.Join(k.dir, "map_"+layout+"_"+name) }
 
+// lockPins makes the folder, and keeps other sensors out of it until the result is closed.
+func lockPins(dir string) (*os.File, error) {
+	var fs unix.Statfs_t
+	if err := errors.Join(os.MkdirAll(dir, 0o700), unix.Statfs(dir, &fs)); err != nil || fs.Type != unix.BPF_FS_MAGIC {
+		return nil, errors.Join(fmt.Errorf("%s must be a folder on a bpf file system: mount -t bpf bpf /sys/fs/bpf", dir), err)
+	}
+	lock, err := os.Open(dir)
+	if err == nil && unix.Flock(int(lock.Fd()), unix.LOCK_EX|unix.LOCK_NB) != nil {
+		lock.Close()
+		return nil, fmt.Errorf("another sensor is reading what is pinned in %s", dir)
+	}
+	return lock, err
+}
+
 func openPins(dir string) (*pins, error) {
 	k := &pins{dir: dir, maps: map[string]*ebpf.Map{}}
 	if dir == "" {
 		return k, nil
-	}
-	var fs unix.Statfs_t
-	if err := errors.Join(os.MkdirAll(dir, 0o700), unix.Statfs(dir, &fs)); err != nil || fs.Type != unix.BPF_FS_MAGIC {
-		return nil, errors.Join(fmt.Errorf("%s must be a folder on a bpf file system: mount -t bpf bpf /sys/fs/bpf", dir), err)
 	}
 	for _, name := range keptMaps() {
 		m, err := ebpf.LoadPinnedMap(k.mapPath(name), nil)
@@ -78,12 +88,11 @@ func (k *pins) replace(p *programs, activate func()) error {
 			return fmt.Errorf("pin in %s: %w", k.dir, err)
 		}
 	}
-	for _, name := range keptMaps() {
-		if !fresh {
-			break
-		}
-		if err := p.Maps[name].Pin(k.mapPath(name)); err != nil {
-			return fmt.Errorf("pin in %s: %w", k.dir, err)
+	if fresh {
+		for _, name := range keptMaps() {
+			if err := p.Maps[name].Pin(k.mapPath(name)); err != nil {
+				return fmt.Errorf("pin in %s: %w", k.dir, err)
+			}
 		}
 	}
 	activate()

@@ -20,6 +20,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"runtime"
 	"sync"
@@ -38,7 +39,7 @@ const (
 	Tracepoint = "tracepoint"
 )
 
-// DefaultRingSize holds about 90,000 file effects.
+// DefaultRingSize holds about 80,000 file effects.
 const DefaultRingSize = 16 << 20
 
 // Options say what to watch.
@@ -68,6 +69,7 @@ type Sensor struct {
 	stream
 	coverage sensor.Coverage
 	waiter   *waiter
+	pinLock  *os.File // nil without pins, which Close allows
 
 	launching sync.Mutex
 	open      sync.RWMutex // held for writing to close
@@ -86,7 +88,13 @@ func Open(o Options) (_ *Sensor, err error) {
 	if s.sensitive, err = compileSensitive(o.Sensitive); err != nil {
 		return nil, err
 	}
+	if o.PinDir != "" {
+		if s.pinLock, err = lockPins(o.PinDir); err != nil {
+			return nil, err
+		}
+	}
 	if s.programs, err = load(o, s.sensitive); err != nil {
+		s.pinLock.Close()
 		return nil, err
 	}
 	defer func() {
@@ -183,6 +191,7 @@ func (s *Sensor) Close() error {
 		return nil
 	}
 	s.closed = true
+	defer s.pinLock.Close()
 	return errors.Join(s.waiter.close(), s.stream.close(), s.programs.close())
 }
 
