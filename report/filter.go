@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bytes"
 	"net"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"tracekit/internal/record"
 	"tracekit/reconcile"
 	"tracekit/sensor"
+	"tracekit/signer/ledger"
 )
 
 // A Filter picks actions. Fields left at zero pick everything.
@@ -83,16 +85,33 @@ func (f *Filter) Holds(from, to time.Time, agent, session string) bool {
 // Read gives fn the last verdict of each action that the filter picks from the ledger in dir.
 func (f *Filter) Read(dir string, fn func(*reconcile.Verdict) error) error {
 	if f.hits = nil; f.NeedsEffects() {
-		if err := record.Read(dir, func(r *record.Record) error { f.Note(r); return nil }); err != nil {
+		// Only an effect whose text holds the path or host is worth decoding.
+		note := record.Decoding(func(r *record.Record) error { f.Note(r); return nil })
+		path, host := plainPart(f.Path), plainPart(strings.TrimPrefix(f.Host, "localhost"))
+		err := ledger.Read(dir, 0, func(r ledger.Record) error {
+			if f.Path != "" && bytes.Contains(r.Data, path) || f.Host != "" && bytes.Contains(r.Data, host) {
+				return note(r)
+			}
+			return nil
+		})
+		if err != nil {
 			return err
 		}
 	}
-	return record.LastVerdicts(dir, func(v *reconcile.Verdict) error {
+	return record.LastVerdicts(dir, f.Session, func(v *reconcile.Verdict) error {
 		if !f.Picks(v) {
 			return nil
 		}
 		return fn(v)
 	})
+}
+
+// plainPart returns the start of text that JSON spells as it stands.
+func plainPart(text string) []byte {
+	if i := strings.IndexFunc(text, func(r rune) bool { return r < ' ' || r > '~' || strings.ContainsRune(`"\<>&`, r) }); i >= 0 {
+		text = text[:i]
+	}
+	return []byte(text)
 }
 
 // Picks reports whether the filter picks an action.

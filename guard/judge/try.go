@@ -84,7 +84,7 @@ func Try(p *policy.Policy, profiles []*profile.Profile, dir string, fn func(*rec
 	if j.Close(); err != nil {
 		return err
 	}
-	return record.LastVerdicts(dir, func(v *reconcile.Verdict) error {
+	return record.LastVerdicts(dir, "", func(v *reconcile.Verdict) error {
 		v.Findings = []reconcile.Finding{}
 		v.Findings = all.Findings(v)
 		return fn(v)

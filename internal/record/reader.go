@@ -3,6 +3,7 @@ package record
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/goccy/go-json"
 
@@ -60,10 +61,13 @@ func ReadActions(dir string, fn func(*Record) error) error {
 }
 
 // LastVerdicts gives fn the last verdict of each action, in the order in which
-// those were stored. It reads the ledger twice and keeps only the ids.
-func LastVerdicts(dir string, fn func(*reconcile.Verdict) error) error {
+// those were stored, of the sessions whose ids start with prefix. It reads
+// the ledger twice and keeps only the ids.
+func LastVerdicts(dir, prefix string, fn func(*reconcile.Verdict) error) error {
+	start := session.Topic(prefix)
+	wanted := func(topic string) bool { return strings.HasPrefix(topic, start) }
 	last := map[string]int64{}
-	err := ledger.Select(dir, session.IsTopic, func(stored ledger.Record) error {
+	err := ledger.Select(dir, wanted, func(stored ledger.Record) error {
 		var r struct{ Verdict *struct{ ID string } }
 		if err := json.Unmarshal(stored.Data, &r); err != nil {
 			return fmt.Errorf("record %d: %w", stored.Index, err)
@@ -76,7 +80,7 @@ func LastVerdicts(dir string, fn func(*reconcile.Verdict) error) error {
 	if err != nil {
 		return err
 	}
-	return ledger.Select(dir, session.IsTopic, Decoding(func(r *Record) error {
+	return ledger.Select(dir, wanted, Decoding(func(r *Record) error {
 		if r.Verdict == nil || last[r.Verdict.ID] != r.Index {
 			return nil
 		}

@@ -67,7 +67,7 @@ func TestRoundTrip(t *testing.T) {
 		}
 	}
 	var reasons []reconcile.Reason
-	must(t, LastVerdicts(dir, func(v *reconcile.Verdict) error {
+	must(t, LastVerdicts(dir, "", func(v *reconcile.Verdict) error {
 		reasons = append(reasons, v.Reason)
 		return nil
 	}))
