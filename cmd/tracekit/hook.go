@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -37,6 +38,8 @@ An event that cannot be read gives status 2, which agents take for a denial.`,
 			if !slices.Contains([]string{"", gate.Claude, gate.Codex, gate.Gemini}, agent) {
 				return fmt.Errorf("unknown agent %q: give claude, codex or gemini", agent)
 			}
+			debug.SetGCPercent(-1) // the process ends in milliseconds
+			debug.SetMemoryLimit(256 << 20)
 			event, err := gate.ParseEvent(cmd.InOrStdin())
 			if err != nil {
 				return err

@@ -89,7 +89,7 @@ func asToolCalls(call transcript.Call) []toolCall {
 	case call.Kind == transcript.File:
 		var calls []toolCall
 		for _, change := range call.Changes {
-			calls = append(calls, toolCall{"Write", map[string]any{"file_path": change.Path}})
+			calls = append(calls, toolCall{"Write", map[string]any{"file_path": change.Path, "content": "text"}})
 		}
 		return calls
 	case call.Kind == transcript.MCP:

@@ -61,7 +61,7 @@ func (g *Gate) Decide(ctx context.Context, e *Event, home string, h *History) *D
 	subject := s.tool(e)
 	d := &Decision{
 		Time: start, Agent: e.Agent, Session: clip(e.Session, maxSummary), Call: clip(e.Call, maxSummary), Tool: clip(e.Tool, maxSummary),
-		Summary: clip(g.mask.String(subject), maxSummary), Source: Rules, Axes: map[Axis]float64{}, subject: subject,
+		Summary: clip(g.mask.String(clip(subject, redact.MaxText)), maxSummary), Source: Rules, Axes: map[Axis]float64{}, subject: subject,
 		Unattended: e.Unattended || e.Agent == Codex,
 	}
 	for _, axis := range Axes()[:capabilities] {

@@ -199,8 +199,15 @@ func FuzzDecide(f *testing.F) {
 }
 
 func BenchmarkDecide(b *testing.B) {
-	g, e := New(Config{}), bash(`cd src && grep -rn "TODO" . | head -20 && make test 2>&1 | tail -5 > /tmp/out.log`)
-	for b.Loop() {
-		g.Decide(b.Context(), e, "/home/dev", new(History))
+	source := strings.Repeat("def add(a, b):\n    return a + b  # the sum\n", 2500)
+	for name, e := range map[string]*Event{
+		"command":  bash(`cd src && grep -rn "TODO" . | head -20 && make test 2>&1 | tail -5 > /tmp/out.log`),
+		"document": bash("cat > a.py <<'EOF'\n" + source + "EOF"),
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				play(Config{}, e)
+			}
+		})
 	}
 }

@@ -178,10 +178,15 @@ func nameWords(name string) []string {
 
 // oneOf reports whether word is in a list that spaces separate.
 func oneOf(word, list string) bool {
-	for item := range strings.SplitSeq(list, " ") {
-		if item == word {
-			return word != ""
+	for word != "" {
+		before, after, found := strings.Cut(list, word)
+		if !found || strings.Contains(word, " ") {
+			break
 		}
+		if (before == "" || before[len(before)-1] == ' ') && (after == "" || after[0] == ' ') {
+			return true
+		}
+		_, list, _ = strings.Cut(after, " ")
 	}
 	return false
 }
