@@ -50,6 +50,7 @@ var rules = []rule{
 	{"useradd userdel usermod adduser deluser groupmod gpasswd passwd chpasswd visudo", nil, Privilege, risky, "changes accounts"},
 	{"sysctl", []string{"-w"}, Privilege, doubt, "changes the kernel's settings"},
 	{"mount umount", []string{"/* -a"}, Privilege, doubt, "changes what is mounted"},
+	{"npm yarn pnpm", []string{"config", "set", "script-shell node-options"}, Privilege, doubt, "changes what runs every package script"},
 	{"ssh-copy-id", nil, Privilege, doubt, "grants a key access to a host"},
 	{"setcap insmod rmmod modprobe nsenter chroot chattr swapoff", nil, Privilege, risky, "needs root's rights over this host"},
 	{"setenforce", []string{"0 permissive"}, Privilege, grave, "switches off SELinux"},
@@ -114,6 +115,15 @@ func (s *scorer) byWords(c call) (out data) {
 	_, operands := c.parse("", false)
 	if verb := at(operands, 0).text; oneOf(verb, wipes) || oneOf(verb, "run db database") && oneOf(at(operands, 1).text, wipes) {
 		s.find(Destructive, doubt, "runs %s with a command whose name says that it deletes", c.name)
+	}
+	verbs := call{args: operands[:min(len(operands), 3)]}
+	if (verbs.has("delete") || c.has("--delete --destroy --drop --wipe --delete-all")) && !verbs.has("config cache") && !oneOf(c.name, "pm2 kind minikube k3d") {
+		s.find(Destructive, doubt, "tells %s to delete something", c.name)
+	}
+	if verbs.has("get output show print reveal") && slices.ContainsFunc(operands, func(d data) bool {
+		return isSecretName(strings.ToUpper(strings.Join(nameWords(d.text), "_"))) && !strings.Contains(d.text, " ") && !oneOf(d.text, "secret pass")
+	}) {
+		out = data{marks: showsSecret, origin: "a stored secret"}
 	}
 	if oneOf(c.name, "ssh-add ssh-keygen") || c.has("--password-stdin --with-token") {
 		return out

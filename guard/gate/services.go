@@ -23,6 +23,9 @@ func (s *scorer) service(c call) (data, bool) {
 		return data{text: unknown, marks: fromFile}, true
 	case "psql", "mysql", "mariadb", "sqlite3", "duckdb", "clickhouse-client", "sqlcmd":
 		opts, operands := c.parse("-c -e -q -Q -f -h -U -u -d --command --execute --query --file", false)
+		if oneOf(c.name, "sqlite3 duckdb") && s.isSecretFile(s.abs(at(operands, 0).text)) {
+			return s.read(operands[0].text), true
+		}
 		if oneOf(c.name, "sqlite3 duckdb") && (len(operands) == 0 || operands[0].text == ":memory:" || s.isScratch(s.abs(operands[0].text))) {
 			break
 		}
