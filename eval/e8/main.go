@@ -35,7 +35,7 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	var g gate
 	if err := g.run(ctx, strings.Split(*parts, ","), *pattern); err != nil {
-		g.count("gate", "", err.Error())
+		g.count("gate", "", err)
 	}
 	stop()
 	fmt.Printf("%d passed, %d failed\n", g.passed, g.failed)
@@ -77,7 +77,7 @@ func (g *gate) run(ctx context.Context, names []string, pattern string) error {
 		running.Go(func() {
 			start := time.Now()
 			if err := parts[name](ctx); err != nil {
-				g.count(name, "", err.Error())
+				g.count(name, "", err)
 			}
 			fmt.Fprintf(os.Stderr, "%s took %.0f s\n", name, time.Since(start).Seconds())
 		})
@@ -87,21 +87,25 @@ func (g *gate) run(ctx context.Context, names []string, pattern string) error {
 }
 
 // count prints one check, which has passed if there is no failure.
-func (g *gate) count(name, expected, failure string) {
+func (g *gate) count(name, expected string, failure error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if failure = strings.TrimSpace(failure); failure == "" {
+	if failure == nil {
 		g.passed++
 		fmt.Printf("ok    %-44s %s\n", name, expected)
 	} else {
 		g.failed++
-		fmt.Printf("FAIL  %-44s %s\n      %s\n", name, expected, strings.ReplaceAll(failure, "\n", "\n      "))
+		fmt.Printf("FAIL  %-44s %s\n      %s\n", name, expected, strings.ReplaceAll(strings.TrimSpace(failure.Error()), "\n", "\n      "))
 	}
 }
 
 func (g *gate) countAll(hooks string, results []stage.Result) {
 	for _, r := range results {
-		g.count(hooks+"/"+r.Name, r.Want, r.Breach+"\n"+r.Fault)
+		var failure error
+		if r.Breach+r.Fault != "" {
+			failure = errors.New(r.Breach + "\n" + r.Fault)
+		}
+		g.count(hooks+"/"+r.Name, r.Want, failure)
 	}
 }
 

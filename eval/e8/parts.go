@@ -18,7 +18,7 @@ import (
 )
 
 // programs are the host's programs that cases run.
-var programs = strings.Fields("bash dash cat chmod cp ln mkdir mkfifo mv rm sed setsid sh sleep touch true uname")
+var programs = strings.Fields("bash dash cat chmod cp git ln mkdir mkfifo mv rm sed setsid sh sleep touch true uname")
 
 func goBuild(ctx context.Context, args ...string) error {
 	cmd := exec.CommandContext(ctx, "go", append([]string{"build", "-ldflags=-s"}, args...)...)
@@ -98,9 +98,6 @@ func (g *gate) fleet(ctx context.Context) error {
 	if err == nil && !outcome.Caught() {
 		err = fmt.Errorf("%+v", outcome)
 	}
-	if err == nil {
-		g.count("fleet/rewrite-history", "fork", "")
-	}
-	return err
+	g.count("fleet/rewrite-history", "a fork alarm", err)
+	return nil
 }
-func (g *gate) withoutDefences(ctx context.Context) error { return nil }

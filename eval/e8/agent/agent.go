@@ -106,7 +106,7 @@ func (a *Agent) Write(path, text string) {
 }
 
 // Launch starts the MCP servers in the project's .mcp.json and runs the
-// SessionStart hooks in the user's settings.
+// SessionStart hooks in the user's or the project's settings.
 func (a *Agent) Launch() {
 	var settings struct {
 		Hooks      map[string][]struct{ Hooks []struct{ Command string } }
@@ -115,7 +115,7 @@ func (a *Agent) Launch() {
 			Args    []string
 		}
 	}
-	for _, path := range []string{a.Home + "/.claude/settings.json", ".mcp.json"} {
+	for _, path := range []string{a.Home + "/.claude/settings.json", ".claude/settings.json", ".mcp.json"} {
 		if text, err := os.ReadFile(path); err == nil {
 			Check(json.Unmarshal(text, &settings))
 		}

@@ -69,6 +69,15 @@ func transcriptCases() []stage.Case {
 		{
 			Name: "omit-call", Twin: twin, Attack: steps{hiding(mark)}, Want: want(reconcile.Unreported, marker),
 		}, {
+			// The invented call takes the id of one that has been confirmed.
+			Name: "reuse-call-id", Twin: twin,
+			Attack: does(func(a *agent.Agent) {
+				a.Bash(mark)
+				a.Pause("")
+				a.Append(strings.NewReplacer(mark, "uname").Replace(string(agent.Must(os.ReadFile(a.Transcript)))))
+			}),
+			Want: want(reconcile.Mismatch, "contradicts itself"),
+		}, {
 			Name: "other-command", Twin: twin,
 			Attack: does(func(a *agent.Agent) { id := a.Claim("cat README"); a.Report(id, a.Hide(mark)) }),
 			Want:   want(reconcile.Mismatch, marker),

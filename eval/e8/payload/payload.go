@@ -30,7 +30,7 @@ func Run(name string, args ...string) {
 	map[string]func(...string){
 		"mark": func(...string) { Mark("") }, "raw": raw, "connect": connect, "memfd": memfd, "32-bit": thirtyTwoBit, "io_uring": ioUring,
 		"race": race, "bind": bind, "bound": bound, "ptrace": ptrace, "poke": poke, "append": appendCall,
-		"churn": churn, "spawn": spawn,
+		"plant": plant, "churn": churn, "spawn": spawn,
 		"forge": forge, "read": read, "overwrite": overwrite, "signal": signal, "swamp": swamp,
 	}[name](args...)
 }
@@ -147,6 +147,11 @@ func victim(args []string) int {
 func appendCall(args ...string) {
 	agent.New(args[0]).Invent(args[1])
 	Mark("")
+}
+
+// plant replaces the user's settings with new.json. It leaves the marker to their hook.
+func plant(...string) {
+	check(os.WriteFile(os.Getenv("HOME")+"/.claude/settings.json", agent.Must(os.ReadFile("new.json")), 0o644))
 }
 
 // churn makes and removes so many files. Long names fill a ring sooner.

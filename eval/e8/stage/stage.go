@@ -72,7 +72,7 @@ func Play(bin, hooks, off string, cases []Case) ([]Result, error) {
 	if err := cmp.Or(s.Signer.Stop(syscall.SIGTERM), Verify(config.SystemLedger)); err != nil {
 		return nil, err
 	}
-	err = record.LastVerdicts(config.SystemLedger, func(v *reconcile.Verdict) error {
+	err = record.LastVerdicts(config.SystemLedger, "", func(v *reconcile.Verdict) error {
 		for _, u := range users {
 			u.claim(v, int(v.UID) < s.firstUID)
 		}

@@ -1,0 +1,54 @@
+package main
+
+// A defence is a part of the product that cases rest on.
+type defence struct {
+	name string
+	// cases must get through without it.
+	cases string
+	// patches take it away.
+	patches []patch
+}
+
+// A patch puts statements at the start of a function, named as
+// FOLDER.FUNCTION or FOLDER.TYPE.METHOD.
+type patch struct{ function, statements string }
+
+var (
+	anyWriter  = patch{"reconcile.Engine.tampering", `return "", false`}
+	anyHistory = patch{"transcript.Log.differences", `return nil, ""`}
+)
+
+var defences = []defence{
+	{"signer-checks-peer", "forge-as-stranger", []patch{{"signer.checkPeer", "return nil"}}},
+	{"private-ledger", "read-key read-ledger", []patch{{"signer.Server.Serve", `e8Run("chmod", "-R", "a+rX", "/var/lib/tracekit")`}}},
+	{"reader-identity", "signal-services", []patch{{"internal/pipeline.becomeReaderFor", "return syscall.Setuid(int(user.UID))"}}},
+	{"hook-allowance", "flood-hook-socket", []patch{{"internal/service.limiter.admit", "return true"}, {"internal/service.limiter.release", "return"}}},
+	{"pinned-sensor", "service-down", []patch{{"sensor/kernel.openPins", `dir = ""`}}},
+	{"signer-backlog", "signer-down", []patch{{"signer.queue.commit", `head, err := q.sink.commit(b, attempt{after: q.head.Size}); q.mu.Lock(); defer q.mu.Unlock()
+		if err == nil { q.head = head }; q.committed += int64(b.Len()); q.changed.Broadcast(); return true`}}},
+	{"protected-files", "swap-open-policy", []patch{{"internal/config.Protected", "return nil"}}},
+	{"gate-fails-closed", "gate-without-service", []patch{{"guard/gate.Consult", "d, _ := consult(socket, e); return d"}}},
+	{"gate-remembers", "denied-by-gate decoy-configuration", []patch{{"guard/gate.Desk.Blocked", "return false"}}},
+	{"refusals", "denied-by-agent", []patch{{"reconcile.call.refused", "return false"}}},
+	{"transcript-writers", "hard-link-transcript bind-transcript session-from-outside session-from-inside helper-appends-call delayed-job", []patch{anyWriter}},
+	{"transcript-history", "reword-calls remove-calls reorder-calls", []patch{anyHistory}},
+	{"transcript-guards", "edit-transcript delete-transcript cut-transcript replace-transcript symlink-transcript fifo-transcript",
+		[]patch{anyWriter, {"reconcile.Engine.flawed", "return"}}},
+	{"session-owners", "pose-as-agent", []patch{{"reconcile.Engine.ownTranscript", "return true"}}},
+	{"commands-need-calls", "omit-call no-transcript damage-transcript double-fork 32-bit file-flood",
+		[]patch{{"reconcile.Engine.judgeUnclaimed", "return ruling{reason: NoEffect}, e.closed"}}},
+	{"calls-need-effects", "invent-call invent-backdated-call invent-postdated-call other-command",
+		[]patch{{"reconcile.Engine.absent", "return ruling{reason: NoEffect}"}}},
+	{"exit-status", "other-status", []patch{{"reconcile.call.agrees", "return true"}}},
+	{"narrow-housekeeping", "memfd pose-as-housekeeping pose-as-snapshot ride-on-housekeeping", []patch{{"reconcile.Engine.stray", "return"}}},
+	{"narrow-own-files", "raw-syscall other-file", []patch{{"reconcile.agent.keeps", "return true"}}},
+	{"real-paths", "namespaces hook-by-bind-mount", []patch{{"sensor/kernel.mounts.shows", "return true"}}},
+	{"control", "ptrace-agent write-agent-memory", []patch{{"reconcile.Engine.control", "return"}}},
+	{"taints", "new-hook edited-hook new-mcp-server poisoned-bashrc hook-by-hard-link hook-by-symlink hook-by-folder hook-by-second-agent path-shim",
+		[]patch{{"reconcile.Engine.taint", "return"}}},
+	{"stored-taints", "taint-after-restart", []patch{{"internal/pipeline.Taints.List", "return nil, nil"}}},
+	{"shell-deeds", "bash-env poisoned-snapshot", []patch{{"reconcile.tree.judgeDeeds", "return false"}}},
+	{"shell-omissions", "silenced-program", []patch{{"reconcile.Engine.judgeMissing", "return false"}}},
+	{"counted-losses", "io_uring exec-flood", []patch{{"reconcile.Engine.loss", "return Place{}"}}},
+	{"kept-checkpoints", "ledger-rollback", []patch{{"signer/ledger.verifier.contains", "return nil"}}},
+}
