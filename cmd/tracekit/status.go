@@ -12,11 +12,16 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tracekit/internal/config"
 	"tracekit/internal/service"
 	"tracekit/report"
+	"tracekit/systemd"
 )
 
-func init() { commands = append(commands, newStatusCommand) }
+func init() {
+	commands = append(commands, newStatusCommand)
+	doctorChecks = append(doctorChecks, checkSystem)
+}
 
 func newStatusCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -60,6 +65,27 @@ func inspectSystem(path string) (*service.Status, error) {
 	}
 	settings, invalid := loadSettings(path)
 	return service.Inspect(path, settings, invalid), nil
+}
+
+// checkSystem is doctor's view of system mode, which need not be installed.
+func checkSystem() (all []diagnosis) {
+	status, err := inspectSystem(config.File)
+	if err != nil {
+		if !systemd.Running() {
+			err = errors.New("systemd is not running, so \"tracekit install\" cannot work here")
+		}
+		return []diagnosis{{levelNote, err.Error()}}
+	}
+	if len(status.Problems) == 0 {
+		all = append(all, diagnosis{levelOK, "system mode is recording in " + status.Ledger})
+	}
+	for _, problem := range status.Problems {
+		all = append(all, diagnosis{levelProblem, problem})
+	}
+	for _, warning := range status.Warnings {
+		all = append(all, diagnosis{levelNote, warning})
+	}
+	return all
 }
 
 func printStatus(w io.Writer, s *service.Status) {

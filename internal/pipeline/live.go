@@ -15,9 +15,13 @@ import (
 	"tracekit/sensor/kernel"
 )
 
-// roundEvery is the least time between two rounds. It bounds both the delay of
-// a verdict and the cost of a busy agent.
-const roundEvery = 25 * time.Millisecond
+// The least time between two rounds bounds both the delay of a verdict and the
+// cost of a busy agent. It is longer in a storm of effects.
+const (
+	roundEvery   = 25 * time.Millisecond
+	stormRound   = 100 * time.Millisecond
+	stormEffects = 512 // since the last round
+)
 
 // Live feeds a pipeline from the kernel and from the users' homes.
 //
@@ -42,8 +46,10 @@ type Live struct {
 	// last reader finished.
 	asked, answered time.Time
 	// upTo is the time of the round's tick, on the sensor's clock.
-	upTo           time.Time
-	inRound, dirty bool
+	upTo    time.Time
+	inRound bool
+	// unticked counts the effects that came after the last round began.
+	unticked int
 
 	// running names the tree's live processes, and emptied says when there are none.
 	running map[sensor.ProcessID][]string
@@ -55,7 +61,7 @@ type Live struct {
 func OpenLive(o Options, scope kernel.Options, users []launch.User, env []string) (*Live, error) {
 	profile.Relocate(o.Profiles, env)
 	o.Live, scope.EnvKeys = true, profile.EnvKeys(o.Profiles)
-	l := &Live{jobs: make(chan func(), 64), dirty: true, running: map[sensor.ProcessID][]string{}, emptied: make(chan struct{}, 1)}
+	l := &Live{jobs: make(chan func(), 64), running: map[sensor.ProcessID][]string{}, emptied: make(chan struct{}, 1)}
 	for _, user := range users {
 		if !o.Tree {
 			scope.UIDs = append(scope.UIDs, user.UID)
@@ -136,7 +142,10 @@ func (l *Live) Run(last func()) error {
 	for err == nil && l.err == nil {
 		var n int
 		n, err = l.Sensor.Read(effects)
-		l.applyAcceptedOnce(n)
+		if l.unticked == 0 && n > 0 {
+			l.applyAccepted()
+		}
+		l.unticked += n
 		for i := range n {
 			l.effect(&effects[i])
 		}
@@ -166,18 +175,10 @@ func (l *Live) release() {
 	l.Sensor.Close()
 }
 
-// applyAcceptedOnce looks for accepted files before the first effects of a round.
-func (l *Live) applyAcceptedOnce(effects int) {
-	if effects > 0 && !l.dirty {
-		l.applyAccepted()
-	}
-}
-
 func (l *Live) effect(e *sensor.Effect) {
 	if e.Kind == sensor.Stop {
 		l.finishReaders()
 	}
-	l.dirty = true
 	l.Effect(e)
 	if l.Tree {
 		l.follow(e)
@@ -246,7 +247,10 @@ func (l *Live) clockWentBack(now time.Time) bool { return now.Round(0).Before(l.
 
 func (l *Live) nextRound(now time.Time) (wait time.Duration, due bool) {
 	wait = roundEvery - now.Sub(l.asked)
-	if l.dirty || slices.ContainsFunc(l.readers, func(r *reader) bool { return r.changed }) {
+	if l.unticked >= stormEffects {
+		wait += stormRound - roundEvery
+	}
+	if l.unticked > 0 || slices.ContainsFunc(l.readers, func(r *reader) bool { return r.changed }) {
 		return wait, true
 	}
 	at, waiting := l.nextTick()
@@ -260,7 +264,7 @@ func (l *Live) nextRound(now time.Time) (wait time.Duration, due bool) {
 }
 
 func (l *Live) beginRound(now time.Time) {
-	l.inRound, l.dirty, l.asked, l.answered = true, false, now, time.Time{}
+	l.inRound, l.unticked, l.asked, l.answered = true, 0, now, time.Time{}
 	l.upTo = l.Sensor.Watermark()
 	for _, r := range l.readers {
 		l.warn(r.ask(false))
@@ -295,5 +299,7 @@ func (l *Live) finishReaders() {
 		l.warn(r.await(l.Entry))
 		l.warn(r.ask(true))
 		l.warn(r.await(l.Entry))
+		r.stop()
 	}
+	l.readers = nil
 }

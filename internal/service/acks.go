@@ -14,8 +14,9 @@ const (
 	// kernel's rings after they were read. A crash replays those.
 	ackEvery = 250 * time.Millisecond
 	ackAfter = 8 << 10
-	// ringShare is how many may stay while the signer is down. Past it, the
-	// engine's sight of new effects matters more than a replay of old ones.
+	// ringShare is how many may stay while the signer is down. Past it, or once
+	// records are being dropped, the engine's sight of new effects matters more
+	// than a replay of old ones.
 	ringShare = 48 << 10
 	// heartbeat is how often an idle service notes that it is still watching.
 	heartbeat = 30 * time.Second
@@ -108,19 +109,20 @@ func (a *acks) ack() bool {
 	durable := a.live.Records.Sync(ctx) == nil && !m.behind
 	a.metrics.failing.Store(!durable)
 	state := State{Stored: m.time, Unsettled: m.unsettled}
+	release := durable || m.behind || waiting >= ringShare
 	if !durable {
-		if waiting < ringShare {
-			return false
-		}
-		state = State{Stored: a.state.last.Stored, Unstored: true}
+		state = a.state.last
+		state.Failing, state.Unstored = true, state.Unstored || release
 	}
 	if err := a.state.save(state); err != nil {
 		a.live.Warn(err)
 	}
-	a.live.Sensor.Ack(m.position)
-	a.mu.Lock()
-	a.acked = m.effects
-	a.mu.Unlock()
+	if release {
+		a.live.Sensor.Ack(m.position)
+		a.mu.Lock()
+		a.acked = m.effects
+		a.mu.Unlock()
+	}
 	return durable
 }
 

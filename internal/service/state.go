@@ -32,7 +32,9 @@ type State struct {
 	Boot    string `json:"boot"`
 	// Stored is the time up to which everything is in the ledger.
 	Stored time.Time `json:"stored"`
-	// Unstored is set while later effects exist only in the service's memory.
+	// Failing is set while the signer takes no records, and Unstored once some
+	// of those are no longer in the kernel's rings either.
+	Failing  bool `json:"failing"`
 	Unstored bool `json:"unstored"`
 	// Unsettled is set while an action waits for its verdict.
 	Unsettled bool `json:"unsettled"`

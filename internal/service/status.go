@@ -61,8 +61,8 @@ func Inspect(path string, settings *Settings, invalid error) *Status {
 		s.problem("%v", err)
 	} else if !running {
 		s.problem("the service is not running")
-	} else if state.Unstored {
-		s.problem("the signer is not taking the service's records")
+	} else if state.Failing {
+		s.problem("the signer is not storing the service's records; is the disk full?")
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
