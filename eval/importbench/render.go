@@ -41,6 +41,9 @@ func openFlags(e *sensor.Effect) int {
 	if e.Flags&sensor.Truncated != 0 {
 		flags |= 0o1000
 	}
+	if e.Flags&sensor.Deleted != 0 {
+		flags |= 0o20200000 // O_TMPFILE
+	}
 	return flags
 }
 
