@@ -79,6 +79,7 @@ func (e *Engine) called(u *user, entry *transcript.Entry) {
 	}
 	c.Call, c.learned = *entry.Call, cmp.Or(entry.Time, e.now)
 	c.Output = ""
+	e.restamp(c)
 	if !entry.Backlog {
 		c.log.nameSession(c.Session)
 	}
@@ -89,6 +90,29 @@ func (e *Engine) called(u *user, entry *transcript.Entry) {
 	e.schedule.wake(c)
 	if c.answered() && e.outside(c) && (entry.Backlog || c.Ended.Before(e.now.Add(-batchSkew))) {
 		e.count(c)
+	}
+}
+
+// restamp replaces times that cannot be true. The watched party states them,
+// and could otherwise put a false claim outside the watch. A log's history,
+// also where a fork copies it, comes before its first watched call.
+func (e *Engine) restamp(c *call) {
+	l, now := c.log, e.evidence.latest
+	if e.now.After(now) {
+		now = e.now
+	}
+	backdated := !c.Time.IsZero() && c.Time.Before(l.watched.Add(-time.Minute)) && e.outside(c)
+	postdated := e.config.Live && c.Time.After(now.Add(time.Minute)) && len(l.writers) > 0
+	switch {
+	case c.backlog:
+	case backdated || postdated:
+		c.Time, c.Ended, c.learned = cmp.Or(l.watched, now), time.Time{}, now
+		if c.answered() {
+			c.Ended = now
+		}
+		c.start = c.Time
+	case e.evidence.touches(span{c.Time, c.Time}) && !c.Time.After(now.Add(time.Minute)) && c.Time.After(l.watched):
+		l.watched = c.Time
 	}
 }
 
@@ -182,7 +206,7 @@ func (c *call) settle(e *Engine) {
 		return
 	}
 	owners := e.owners(c)
-	if !c.answered() || c.Tentative && !c.refused() {
+	if !c.answered() || c.Tentative && !c.refused() || c.refused() && c.Ended.IsZero() && !c.Time.IsZero() {
 		// It may yet be answered, or found to have run, while its agent lives.
 		stale := c.answered() && e.past(c, c.learned.Add(defaultWait))
 		if !stale && slices.ContainsFunc(owners, func(a *agent) bool { return !e.ended(c, a) }) {

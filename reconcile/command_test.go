@@ -239,3 +239,22 @@ func TestCallsWithNoTimesWaitForTheirDeeds(t *testing.T) {
 	}
 	w.expect("a command", "b command", "c command", "d unobserved")
 }
+
+func TestFalseTimeDoesNotPutACallOutsideTheWatch(t *testing.T) {
+	for _, shift := range []time.Duration{-24 * time.Hour, 24 * time.Hour} {
+		w := newWorld(t, Config{Live: true}).withClaude()
+		w.honestly("ls")
+		at := w.now.Add(shift)
+		w.entry(transcript.Entry{Type: transcript.Called, Call: &transcript.Call{Agent: "claude", Session: "s1", ID: "x",
+			Kind: transcript.Shell, Command: "make test", Time: at, Ended: at, Outcome: transcript.Succeeded}})
+		w.expect("c1 command", "x unobserved")
+	}
+}
+
+func TestCallDeniedWhileOpenWaitsForItsDeed(t *testing.T) {
+	w := newWorld(t, Config{Live: true}).withClaude()
+	call := transcript.Call{Agent: "claude", Session: "s1", ID: "x", Kind: transcript.Shell, Command: "rm x", Time: w.now, Outcome: transcript.Denied}
+	w.entry(transcript.Entry{Type: transcript.Called, Call: &call})
+	w.run("rm x", 0)
+	w.expect("x denied-but-ran")
+}

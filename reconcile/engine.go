@@ -68,6 +68,7 @@ func New(config Config) *Engine {
 
 // Effect takes the next thing that happened and says where it belongs.
 func (e *Engine) Effect(fx *sensor.Effect) Place {
+	e.evidence.latest = fx.Time
 	switch fx.Kind {
 	case sensor.Start, sensor.Stop:
 		e.evidence.mark(fx)

@@ -15,6 +15,8 @@ type evidence struct {
 	watched  []span
 	losses   []lost
 	current  *lossRun
+	// latest is the time of the latest effect.
+	latest time.Time
 }
 
 // A span is a stretch of time. A zero end is open.

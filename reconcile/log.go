@@ -24,6 +24,8 @@ type log struct {
 	dropped bool
 	file    sensor.FileID
 	turnEnd time.Time
+	// watched is the time of its latest call within the watch.
+	watched time.Time
 }
 
 func (u *user) logAt(path string) *log {

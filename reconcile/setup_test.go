@@ -161,3 +161,25 @@ func TestServerStartedFromAFolderIsTaintedByItsCode(t *testing.T) {
 		w.expect("c1 command", want)
 	}
 }
+
+func TestSnapshotShellDoesOnlyWhatStartupFilesCan(t *testing.T) {
+	for bashrc, clean := range map[string]bool{"alias ll='ls -l'": false, "touch ~/.seen": true, `eval "$(pyenv init -)"`: true} {
+		w := newWorld(t, Config{}).withClaude()
+		w.configure(".bashrc", transcript.Setup{Shell: bashrc})
+		sh := w.agent.fork().exec("bash", "-c", "-l", "SNAPSHOT_FILE="+home+`/.claude/shell-snapshots/x; eval "$STEP"`)
+		sh.fork().exec("id", "-u").exit(0)
+		sh.fork().exec("touch", home+"/.seen").write(home + "/.seen").exit(0)
+		if sh.exit(0); clean {
+			w.expect()
+		} else {
+			w.expect("unreported")
+		}
+	}
+}
+
+func TestHousekeepingDoesNotRunAShim(t *testing.T) {
+	w := newWorld(t, Config{}).withClaude()
+	w.honestly("cp a b", func(p proc) { p.write(home + "/.local/bin/git") })
+	w.agent.fork().execAs(home+"/.local/bin/git", "git", "status").exit(0)
+	w.expect("c1 command", "unreported")
+}

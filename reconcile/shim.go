@@ -27,7 +27,8 @@ func (e *Engine) taintShim(u *user, fx *sensor.Effect, by string) {
 	if dir == "" || !slices.Contains(searchFolders, baseName(dir[:len(dir)-1])) {
 		return
 	}
-	if installed := e.config.Installed(name); installed != "" && installed != dir+name {
+	if installed := e.config.Installed(name); installed != dir+name && (installed != "" ||
+		slices.ContainsFunc(e.config.Profiles, func(p *profile.Profile) bool { return p.Runs(name) })) {
 		e.taint(u, dir+name, fx.Time, by)
 	}
 }

@@ -2,7 +2,6 @@ package reconcile
 
 import (
 	"slices"
-	"strings"
 
 	"tracekit/reconcile/profile"
 	"tracekit/reconcile/shell"
@@ -199,50 +198,6 @@ func (e *Engine) persona(p *process, fx *sensor.Effect) *sensor.Effect {
 	return fx
 }
 
-// choreExec judges a program that the agent, or its housekeeping, starts.
-func (e *Engine) choreExec(p *process, image profile.Image) {
-	t, prof := p.tree, p.tree.agent.profile
-	under, direct := profile.UnderAgent, p.role == spawned || p.rule.Launches
-	if t.first.Effect == nil {
-		t.first = image
-	}
-	if p.role == spawned || direct && t.shell.process == (sensor.ProcessID{}) && p.id == t.leader {
-		if e.explain(t, image); t.explainer != nil {
-			p.role = indirect
-			return
-		}
-	}
-	var rule *profile.Rule
-	if p.role == chore {
-		under = p.rule.Name
-		rule = prof.Rule(under, image)
-	}
-	if rule == nil && direct {
-		rule = prof.Rule(profile.UnderAgent, image)
-	}
-	switch {
-	case rule != nil:
-		if t.rule == nil || rule.Sandbox {
-			t.rule = rule
-		}
-		if rule.Startup {
-			t.shell.script = image.Text
-		}
-		if p.role, p.rule = chore, rule; rule.Subtree {
-			p.role = indirect
-		}
-	case direct && t.shell.process == (sensor.ProcessID{}) && (image.Text != "" || shell.IsShell(image.Argv) && image.Fidelity == sensor.Cut):
-		e.toolShell(p, image)
-	case direct && t.shell.process == (sensor.ProcessID{}):
-		e.toolProgram(p, image)
-	case p.role == chore && p.rule.Startup && e.fromStartup(t, image.Effect):
-		p.role = startup
-	default:
-		e.stray(t, image.Effect, under)
-		p.role = indirect
-	}
-}
-
 // deed judges a file, network or control effect by the role of its process.
 func (e *Engine) deed(p *process, fx *sensor.Effect) {
 	t := p.tree
@@ -252,7 +207,7 @@ func (e *Engine) deed(p *process, fx *sensor.Effect) {
 	case spawned:
 		e.stray(t, fx, profile.UnderAgent)
 	case chore:
-		if !t.user.ruleAllows(p.rule, fx) && (!p.rule.Startup || !e.fromStartup(t, fx)) {
+		if !t.user.ruleAllows(p.rule, fx) && (!p.rule.Startup || !e.fromStartup(t, fx) || !t.fromHome(fx)) {
 			e.stray(t, fx, p.rule.Name)
 		}
 	case wrapper:
@@ -260,47 +215,6 @@ func (e *Engine) deed(p *process, fx *sensor.Effect) {
 	case fed:
 		t.shell.typed = keepLast(t.shell.typed, keep(fx), maxRecent)
 	}
-}
-
-func (u *user) ruleAllows(rule *profile.Rule, fx *sensor.Effect) bool {
-	if sensor.NetworkKinds.Has(fx.Kind) {
-		return rule.Connects.Match(fx.Addr) || nameService(fx)
-	}
-	if rule.Placeholders && (fx.Kind == sensor.Mkdir || fx.Kind == sensor.Write && fx.Flags&sensor.Created != 0) {
-		u.placeholders.Put(strings.Clone(fx.Path), struct{}{}, maxFiles)
-		return true
-	}
-	return fx.Kind != sensor.Control && (u.allows(rule.Writes, fx) || u.removesPlaceholder(fx))
-}
-
-func (u *user) removesPlaceholder(fx *sensor.Effect) bool {
-	_, made := u.placeholders.Get(fx.Path)
-	return made && fx.Kind == sensor.Unlink
-}
-
-// nameService reports whether a connection is libc looking up a user or group.
-func nameService(fx *sensor.Effect) bool {
-	return fx.Kind == sensor.Connect && nameServices.Match(fx.Addr)
-}
-
-var nameServices = profile.Texts{
-	profile.NewText("*/run/nscd/socket"), profile.NewText("/run/systemd/userdb/*"), profile.NewText("/var/lib/sss/pipes/nss"),
-}
-
-// fromStartup reports whether a shell's deed can be the work of its start-up
-// files, because its own script does not ask for it.
-func (e *Engine) fromStartup(t *tree, fx *sensor.Effect) bool {
-	if t.shell.whole == nil {
-		t.shell.whole = shell.NewCheck(t.shell.script, shell.Env{Cwd: t.agent.cwd, Home: t.user.home(t.agent.cwd)})
-	}
-	if fx.Kind == sensor.Control || t.shell.whole.Explain(fx) == shell.Direct {
-		return false
-	}
-	if taint := e.startupTaint(t.user, t.start); taint != nil {
-		t.taint = taint
-		return false
-	}
-	return true
 }
 
 func (e *Engine) stray(t *tree, fx *sensor.Effect, under string) {

@@ -72,6 +72,15 @@ func (p *Profile) Rule(under string, image Image) *Rule {
 	return nil
 }
 
+// Runs reports whether some rule names the program.
+func (p *Profile) Runs(name string) bool {
+	return slices.ContainsFunc(p.Housekeeping, func(r *Rule) bool {
+		return slices.ContainsFunc(r.Run, func(a Argv) bool {
+			return slices.ContainsFunc(a.words[0], func(t Text) bool { return t.source == name })
+		})
+	})
+}
+
 func (r *Rule) matches(image Image) bool {
 	if image.Text != "" && r.Script.Match(strings.TrimSpace(image.Text)) || slices.ContainsFunc(image.Commands, r.Command.Match) {
 		return true
