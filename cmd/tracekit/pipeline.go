@@ -16,6 +16,7 @@ import (
 	"tracekit/internal/launch"
 	"tracekit/internal/pipeline"
 	"tracekit/internal/record"
+	"tracekit/internal/service"
 	"tracekit/reconcile"
 	"tracekit/reconcile/profile"
 	"tracekit/report"
@@ -102,10 +103,13 @@ func openRecords(dir string) (*record.Writer, error) {
 	return record.NewWriter(s), nil
 }
 
-// openTaints returns the taints that go with the ledger in dir.
+// openTaints returns the taints that go with the ledger in dir. A service,
+// which cannot write in its ledger's folder, keeps them beside it.
 func openTaints(dir string) *pipeline.Taints {
-	if filepath.Clean(dir) == config.DefaultLedger() {
-		dir = config.StateDir()
+	beside := config.Paths{State: filepath.Dir(filepath.Clean(dir))}
+	_, _, noService := service.ReadState(beside.State)
+	if filepath.Clean(dir) == config.DefaultLedger() || noService == nil && beside.Ledger() == filepath.Clean(dir) {
+		dir = beside.State
 	}
 	return pipeline.OpenTaints(dir)
 }

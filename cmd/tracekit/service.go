@@ -58,7 +58,8 @@ ends, and the next one reads what happened in between; --detach removes it.
 	return cmd
 }
 
-// loadSettings reads the configuration and every file that it names.
+// loadSettings reads the configuration and every file that it names. It returns
+// settings with an error if only some user is unknown.
 func loadSettings(path string) (*service.Settings, error) {
 	system, err := config.Load(path)
 	if err != nil {
@@ -73,7 +74,7 @@ func loadSettings(path string) (*service.Settings, error) {
 	}
 	s.Gate = s.Pipeline.Policy.(pipelinePolicy).Gate
 	if err := cmp.Or(s.Pipeline.Config.AddFiles(path), s.Resolve()); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return s, fmt.Errorf("%s: %w", path, err)
 	}
 	return s, nil
 }

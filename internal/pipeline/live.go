@@ -269,18 +269,18 @@ func (l *Live) beginRound(now time.Time) {
 	for _, r := range l.readers {
 		l.warn(r.ask(false))
 	}
-	if slices.ContainsFunc(l.readers, func(r *reader) bool { return r.owed > 0 }) {
+	if slices.ContainsFunc(l.readers, (*reader).awaited) {
 		l.wakeIn(now, time.Second)
 	} else {
 		l.Sensor.Flush()
 	}
 }
 
-// takeReplies reports whether any reader still owes an answer.
+// takeReplies reports whether any reader's answer is still awaited.
 func (l *Live) takeReplies() (owed bool) {
 	for _, r := range l.readers {
 		l.warn(r.take(l.Entry))
-		owed = owed || r.owed > 0
+		owed = owed || r.awaited()
 	}
 	return owed
 }

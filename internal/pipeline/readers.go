@@ -16,6 +16,9 @@ import (
 const (
 	// readerPatience is how long a reader may be silent while it owes an answer.
 	readerPatience = 20 * time.Second
+	// readerTime is how long one answer may hold up the ticks. A transcript can
+	// be written faster than it is read.
+	readerTime = time.Minute
 	// readerPause keeps a reader that cannot work from being started without end.
 	readerPause = 2 * time.Second
 	// maxLaunches bounds the agents' starts that one request tells of.
@@ -35,7 +38,8 @@ type reader struct {
 	replies  chan reply
 	started  time.Time
 
-	owed      int       // answers that are outstanding
+	owed      int // answers that are outstanding
+	asked     time.Time
 	heard     time.Time // the last sign of life
 	changed   bool
 	explained bool          // the last answer was an error
@@ -63,7 +67,7 @@ func (r *reader) start() error {
 	}
 	requests, replies := make(chan request, 2), make(chan reply, 64)
 	r.process, r.input, r.requests, r.replies = cmd.Process, in, requests, replies
-	r.owed, r.heard, r.changed = 1, time.Now(), true
+	r.owed, r.asked, r.heard, r.changed = 1, r.started, r.started, true
 	go func() { // a failed write shows as the end of the replies
 		encoder := gob.NewEncoder(in)
 		_ = encoder.Encode(r.spec)
@@ -99,8 +103,11 @@ func (r *reader) failure(cause string) error {
 	return fmt.Errorf("reading the transcripts in %s: %s", r.spec.User.Home, cause)
 }
 
-// ask requests everything written so far. Call it only when no answer is owed.
+// ask requests everything written so far, unless the last request is unanswered.
 func (r *reader) ask(last bool) error {
+	if r.owed > 0 {
+		return nil
+	}
 	if r.process == nil {
 		if time.Since(r.started) < readerPause {
 			return nil
@@ -109,11 +116,14 @@ func (r *reader) ask(last bool) error {
 			return r.failure(err.Error())
 		}
 	}
-	r.owed, r.heard, r.changed = r.owed+1, time.Now(), false
+	r.owed, r.asked, r.heard, r.changed = r.owed+1, time.Now(), time.Now(), false
 	r.requests <- request{r.launches, last}
 	r.launches = nil
 	return nil
 }
+
+// awaited reports whether an answer is owed and still worth waiting for.
+func (r *reader) awaited() bool { return r.owed > 0 && time.Since(r.asked) < readerTime }
 
 // take hands over the entries that have arrived, without waiting.
 func (r *reader) take(emit func(*transcript.Entry)) (err error) {
@@ -131,9 +141,9 @@ func (r *reader) take(emit func(*transcript.Entry)) (err error) {
 	return err
 }
 
-// await hands over entries until no answer is owed.
+// await hands over entries until no answer is awaited.
 func (r *reader) await(emit func(*transcript.Entry)) (err error) {
-	for r.owed > 0 {
+	for r.awaited() {
 		select {
 		case next, open := <-r.replies:
 			err = cmp.Or(r.handle(next, open, emit), err)

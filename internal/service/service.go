@@ -41,24 +41,26 @@ type Settings struct {
 	Gate gate.Config
 }
 
-// Resolve looks up the users.
-func (s *Settings) Resolve() error {
+// Resolve looks up the users. It goes on past one that it cannot find, so that
+// the others can still be watched.
+func (s *Settings) Resolve() (unknown error) {
 	if len(s.Users) == 0 {
 		return errors.New("it names no user to watch")
 	}
 	names := map[uint32]string{}
 	for _, user := range s.Users {
 		account, err := user.Account()
-		if err != nil {
-			return err
+		if other, twice := names[account.UID]; twice && err == nil {
+			err = fmt.Errorf("users %s and %s are both uid %d", other, user.Name, account.UID)
 		}
-		if other, twice := names[account.UID]; twice {
-			return fmt.Errorf("users %s and %s are both uid %d", other, user.Name, account.UID)
+		if err != nil {
+			unknown = cmp.Or(unknown, err)
+			continue
 		}
 		names[account.UID], s.Accounts = user.Name, append(s.Accounts, account)
 		s.Pipeline.Config.Users = append(s.Pipeline.Config.Users, record.User{UID: account.UID, Name: account.Name, Home: account.Home, Shared: user.Shared})
 	}
-	return nil
+	return unknown
 }
 
 // A service outlives the watches that it runs, one for each configuration.
@@ -80,13 +82,19 @@ type watch struct {
 // Run watches the configured users until ctx ends. Each time reload receives,
 // it calls load again, and takes up the result if that is valid and differs.
 // The sensor stays attached in between, and after Run returns.
+//
+// Settings that come with an error lack some users, as when an account was
+// removed or a directory service is not up yet. Run starts with the others.
 func Run(ctx context.Context, load func() (*Settings, error), reload <-chan os.Signal) error {
 	settings, err := load()
-	if err != nil {
+	if err != nil && (settings == nil || len(settings.Accounts) == 0) {
 		return err
 	}
 	s := &service{log: newLogger(), desk: gate.NewDesk()}
 	defer s.log.close()
+	if err != nil {
+		s.log.warn(fmt.Errorf("not every user is watched: %w", err))
+	}
 	if s.state, err = lockState(settings.Paths.State); err != nil {
 		return err
 	}
@@ -125,10 +133,19 @@ func (s *service) use(settings *Settings) {
 
 // awaitChange returns the first valid settings that differ from current, or nil when ctx ends.
 func (s *service) awaitChange(ctx context.Context, current *Settings, load func() (*Settings, error), reload <-chan os.Signal) *Settings {
+	var retry <-chan time.Time
+	if len(current.Accounts) < len(current.Users) {
+		retry = time.Tick(10 * time.Second)
+	}
 	for {
 		select {
 		case <-ctx.Done():
 			return nil
+		case <-retry:
+			if next, err := load(); err == nil && next.Paths == current.Paths {
+				return next
+			}
+			continue
 		case <-reload:
 		}
 		switch next, err := load(); {

@@ -51,7 +51,7 @@ func Inspect(path string, settings *Settings, invalid error) *Status {
 	paths, _ := config.LoadPaths(path) // a fault is in invalid too
 	s := &Status{Ledger: paths.Ledger(), Problems: []string{}, Warnings: []string{}, Users: []record.User{}}
 	if invalid != nil {
-		s.problem("the service cannot start with this configuration: %v", invalid)
+		s.problem("the configuration has a fault: %v", invalid)
 	}
 	if systemd.Running() && paths == (config.Paths{}).OrDefaults() {
 		s.inspectUnits()
