@@ -13,6 +13,10 @@ type usage struct {
 	joined string
 	// pairs are followed by a user, a separator and a password.
 	pairs string
+	// cookies are followed by name=value, or by the name of a file.
+	cookies string
+	// logon is set for a program that takes user/password@database.
+	logon bool
 	// once is set for a wrapper, whose later words are another program's.
 	once bool
 }
@@ -38,7 +42,9 @@ func usageOf(program string) usage {
 	case "openssl":
 		return usage{options: "-k -K -hmac", pairs: "-passin -passout"}
 	case "curl":
-		return usage{pairs: "-u -U --user --proxy-user"}
+		return usage{pairs: "-u -U --user --proxy-user", cookies: "-b --cookie"}
+	case "sqlplus", "sqlldr", "rman", "expdp", "impdp":
+		return usage{logon: true}
 	case "http", "https", "xh":
 		return usage{pairs: "-a --auth"}
 	case "smbclient", "rpcclient", "lftp":
@@ -72,6 +78,8 @@ func searchOptions(words []word) {
 				current = u
 			} else if current.once {
 				current = usage{}
+			} else if current.logon {
+				maskLogon(w)
 			}
 			if program(w.text) == "htpasswd" {
 				maskHtpasswd(words, i)
@@ -82,11 +90,28 @@ func searchOptions(words []word) {
 	}
 }
 
+// maskLogon masks the password of user/password@database.
+func maskLogon(w *word) {
+	user := run(w.text, worded, "=")
+	if user == 0 || !strings.HasPrefix(w.text[user:], "/") {
+		return
+	}
+	end := len(w.text)
+	if at := strings.LastIndexByte(w.text, '@'); at > user {
+		end = at
+	}
+	w.mask(user+1, end)
+}
+
 func (u usage) search(words []word, i int) {
 	if w, at := argument(words, i, u.options); w != nil {
 		w.mask(at, len(w.text))
 	} else if w, at := argument(words, i, u.joined); w == &words[i] {
 		w.mask(at, len(w.text))
+	} else if w, at := argument(words, i, u.cookies); w != nil {
+		if name := strings.IndexByte(w.text[at:], '='); name > 0 {
+			w.mask(at+name+1, len(w.text))
+		}
 	} else if w, at := argument(words, i, u.pairs); w != nil {
 		user := strings.IndexByte(w.text[at:], ':')
 		if user < 0 {

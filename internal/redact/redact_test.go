@@ -314,3 +314,17 @@ func BenchmarkRedact(b *testing.B) {
 		}
 	})
 }
+
+func TestCookiesAndLogons(t *testing.T) {
+	for text, want := range map[string]string{
+		"curl -b session=s3cr3tvalue https://example.com": "curl -b session=[masked] https://example.com",
+		"curl -b jar.txt https://example.com":             "curl -b jar.txt https://example.com",
+		"sqlplus -S scott/tiger@db @run/all.sql":          "sqlplus -S scott/[masked]@db @run/all.sql",
+		"sh -c 'expdp userid=scott/tiger'":                "sh -c 'expdp userid=scott/[masked]'",
+		"sqlplus / as sysdba":                             "sqlplus / as sysdba",
+	} {
+		if got := New(nil).String(text); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
