@@ -14,19 +14,21 @@ import (
 
 func init() {
 	helpers["exit 7"] = func() { syscall.Exit(7) }
-	helpers["wait"] = func() { _, _ = os.Stdin.Read(make([]byte, 1)) }
-	helpers["idle"] = func() {
-		must(os.Stdin.WriteString("."))
-		helpers["wait"]()
-	}
+	helpers["idle"] = idle
 	helpers["orphan"] = func() {
 		must(unix.Setsid())
-		spawn("create at the end of input", os.Stdin, nil)
+		spawnIdle("create when orphaned")
 	}
-	helpers["create at the end of input"] = func() {
-		helpers["wait"]()
+	helpers["create when orphaned"] = func() {
+		idle()
 		create("late")
 	}
+}
+
+// idle tells its parent that it has started, and waits for the parent to end.
+func idle() {
+	must(os.Stdin.WriteString("."))
+	_, _ = os.Stdin.Read(make([]byte, 1))
 }
 
 func self() string { return must(os.Executable()) }
@@ -44,12 +46,6 @@ func become(path string, argv []string, env ...string) {
 	panic(syscall.Exec(path, argv, append(env, sceneVariable+"=exit 7")))
 }
 
-func pipe() (r, w *os.File) {
-	r, w, err := os.Pipe()
-	check(err)
-	return r, w
-}
-
 // longArgv returns n arguments that differ, of 100,000 bytes each.
 func longArgv(n int) (argv []string) {
 	for i := range n {
@@ -59,15 +55,15 @@ func longArgv(n int) (argv []string) {
 }
 
 // spawnIdle returns a child that has finished starting, and waits.
-func spawnIdle() (pid int) {
+func spawnIdle(helper string) (pid int) {
 	pair := must(unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0))
-	pid = spawn("idle", os.NewFile(uintptr(pair[0]), ""), nil)
+	pid = spawn(helper, os.NewFile(uintptr(pair[0]), ""), nil)
 	must(unix.Read(pair[1], make([]byte, 1)))
 	return pid
 }
 
 func control() {
-	child := spawnIdle()
+	child := spawnIdle("idle")
 	defer reap(child)
 	unix.Close(must(unix.PidfdGetfd(must(unix.PidfdOpen(child, 0)), 0, 0)))
 	memory := []byte{0}
@@ -140,13 +136,11 @@ func processScenes() []scene {
 		name: "double fork", process: true,
 		do: func() {
 			check(unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0))
-			r, w := pipe()
-			reap(spawn("orphan", r, nil))
-			w.Close()
+			reap(spawn("orphan", os.Stdin, nil))
 			reap(-1)
 		},
 		want: []string{
-			"#1 fork from #0", `#1 exec $X in $D ["orphan"]`, "#2 fork from #1", `#2 exec $X in $D ["create at the end of input"]`,
+			"#1 fork from #0", `#1 exec $X in $D ["orphan"]`, "#2 fork from #1", `#2 exec $X in $D ["create when orphaned"]`,
 			"#1 exit 0", "#2 write $D/late created", "#2 exit 0", "exit 0",
 		},
 	}, {
@@ -161,7 +155,7 @@ func processScenes() []scene {
 	}, {
 		name: "memory file",
 		do: func() {
-			child := spawnIdle()
+			child := spawnIdle("idle")
 			fmt.Println(child)
 			touch("/proc/self/mem", unix.O_RDONLY)
 			touch(fmt.Sprintf("/proc/%d/mem", child), unix.O_RDWR)

@@ -62,7 +62,7 @@ func init() {
 			for {
 				atomic.StoreUint32(word, fake)
 				atomic.StoreUint32(word, real)
-				}
+			}
 		}()
 		for made := 0; made < swaps; {
 			if _, _, errno := unix.Syscall(unix.SYS_MKDIRAT, uintptr(dir), uintptr(unsafe.Pointer(word)), 0o755); errno == 0 {
