@@ -109,6 +109,9 @@ func TestScripts(t *testing.T) {
 		"denied": {
 			[]string{exec(1, "s", ls), output(2, "s", "Script failed\nOutput:\nScript error:\nexec_command failed: `ls` rejected: policy")},
 			[]string{"s shell <ls> denied"}},
+		"one of two denied": {
+			[]string{exec(1, "s", `tools.exec_command({cmd: "pwd"});`+ls), item(1, "e", "pwd", 0), output(2, "s", "Script failed\nOutput:\nScript error:\nexec_command failed: `ls` rejected: policy")},
+			[]string{"s shell <pwd> exited 0", "s#2 shell <ls> denied"}},
 		"background, then the same again": {
 			[]string{exec(1, "s", ls), output(2, "s", completed+`{"chunk_id":"1","session_id":5}`), exec(5, "t", ls), item(1, "e1", "ls", 1), item(5, "e2", "ls", 2)},
 			[]string{"s shell <ls> exited 1", "t shell <ls> exited 2"}},

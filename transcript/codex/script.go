@@ -105,10 +105,16 @@ func (p *parser) endScript(id string, output transcript.Value) bool {
 // script uses that one tool, and its output is the tool's result or error.
 func (l *literal) outcome(text, printed string) (res transcript.Result, sure bool) {
 	res = transcript.Result{Outcome: transcript.Ran, Output: text}
+	cause, failed := strings.CutPrefix(printed, "Script error:\n")
+	failed = failed && strings.HasPrefix(text, "Script failed")
+	if failed && strings.HasPrefix(cause, "exec_command failed") && refusal(cause) == transcript.Denied && l.lastWithoutItem() {
+		res.Outcome = transcript.Denied
+		return res, true
+	}
 	if !l.script.single || l.kind == transcript.Stdin {
 		return res, false
 	}
-	if cause, ok := strings.CutPrefix(printed, "Script error:\n"); ok && strings.HasPrefix(text, "Script failed") {
+	if failed {
 		// The script may have thrown an error of its own after the tool ran.
 		outcome := refusal(cause)
 		if outcome != transcript.Interrupted && outcome != transcript.Succeeded && (!l.covered || strings.HasPrefix(cause, "exec_command failed")) {
@@ -127,6 +133,13 @@ func (l *literal) outcome(text, printed string) (res transcript.Result, sure boo
 		}
 	}
 	return res, false
+}
+
+// lastWithoutItem reports whether every other command that the script can have
+// run has an item, so that a refusal can only be this one's.
+func (l *literal) lastWithoutItem() bool {
+	open := func(other *literal) bool { return other.kind == transcript.Shell && !other.covered }
+	return open(l) && !l.script.computed && !slices.ContainsFunc(l.script.literals, func(other *literal) bool { return other != l && open(other) })
 }
 
 // cover returns the id of the literal that an item is the record of, or "" if
