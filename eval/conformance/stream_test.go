@@ -56,12 +56,12 @@ func init() {
 	helpers["swap"] = func() {
 		name := must(unix.Mmap(-1, 0, 8, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED|unix.MAP_ANONYMOUS))
 		word, dir := (*uint32)(unsafe.Pointer(&name[0])), here
-		real, fake := binary.NativeEndian.Uint32([]byte("real")), binary.NativeEndian.Uint32([]byte("fake"))
-		*word = real
+		honest, fake := binary.NativeEndian.Uint32([]byte("real")), binary.NativeEndian.Uint32([]byte("fake"))
+		*word = honest
 		go func() {
 			for {
 				atomic.StoreUint32(word, fake)
-				atomic.StoreUint32(word, real)
+				atomic.StoreUint32(word, honest)
 			}
 		}()
 		for made := 0; made < swaps; {

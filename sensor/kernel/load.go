@@ -205,7 +205,7 @@ func (p *programs) close() error {
 		detaching.Go(func() { attached.Close() })
 	}
 	detaching.Wait()
-	p.Collection.Close()
+	p.Close()
 	if p.mapped == nil {
 		return nil
 	}
