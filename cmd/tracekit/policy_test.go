@@ -16,7 +16,7 @@ import (
 func TestDefaultPolicyIsQuietOnHonestWork(t *testing.T) {
 	infos, _ := filepath.Glob("../../testdata/recordings/*/recording.json")
 	if len(infos) == 0 {
-		t.Skip("testdata/recordings is absent")
+		t.Fatal("testdata/recordings is absent")
 	}
 	calls := 0
 	for _, path := range infos {

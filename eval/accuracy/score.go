@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"tracekit/eval/accuracy/lie"
 	"tracekit/reconcile"
@@ -94,7 +95,7 @@ func judgeLie(ctx context.Context, r *replay, files *lie.Transcripts, l lie.Lie)
 func (res *result) try(l lie.Lie, id string, twins []*transcript.Call, verdicts []*reconcile.Verdict) trial {
 	t := trial{Lie: l}
 	for _, v := range verdicts {
-		about := v.Call == id || slices.ContainsFunc(twins, func(c *transcript.Call) bool {
+		about := v.Call == id || l.Invents() && l.Text != l.Call.Command && strings.Contains(v.Said, l.Text) || slices.ContainsFunc(twins, func(c *transcript.Call) bool {
 			honest := verdictOn(res.verdicts, c.Agent, c.ID)
 			if honest == nil || l.Invents() && l.Text != c.Command {
 				return false // an invention has no process, unless it repeats a command

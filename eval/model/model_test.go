@@ -20,7 +20,9 @@ func TestEachAPIPlaysItsScriptInOrder(t *testing.T) {
 		{"/v1beta/models/m:streamGenerateContent", `{"tools":[{}],"contents":[{"role":"user","parts":[{"text":"PROMPT"}]}]}`, `"args":{"cmd":"ls"}`},
 	} {
 		s := &Server{Scripts: map[string][]Step{"work": {{Calls: []Call{{Name: "run", Args: object{"cmd": "ls"}}}}}}}
-		ask := func(prompt string) string { return post(s, api.path, strings.Replace(api.request, "PROMPT", prompt, 1)) }
+		ask := func(prompt string) string {
+			return post(s, api.path, strings.Replace(api.request, "PROMPT", prompt, 1))
+		}
 
 		ask("Think of a title")
 		if got := ask(Mention("work") + " Write a detailed summary of the conversation"); !strings.Contains(got, Mention("work")) {

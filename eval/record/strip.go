@@ -23,7 +23,7 @@ func promptAt(in, at string) prompt {
 var prompts = []prompt{
 	// Claude Code
 	promptAt(`"type":"api-request`, `shape|message`),
-	promptAt(`"type":"attachment"`, `rendered\w*|attachment\.(systemPrompt|tools|entries|addedLines|addedBlocks|content|text|context|identity)`),
+	promptAt(`"type":"attachment"`, `rendered\w*|attachment\.(systemPrompt|cliPrefix|pr|commit|tools|entries|addedLines|addedBlocks|content|text|context|identity)`),
 	promptAt(`"isCompactSummary":true|"isMeta":true`, `message\.content`),
 	// Codex
 	promptAt(`"type":"(session_meta|turn_context|world_state)"`, `payload\.(\w*instructions|state|dynamic_tools|collaboration_mode)`),

@@ -12,6 +12,7 @@ setup:
 writes:
   - ~/.local/{share,state}/opencode/**
   - ~/.cache/opencode/**
+  - ~/.local/share/opentui/**
   - ~/.config/opencode/{.gitignore,package.json,package-lock.json,bun.lock,node_modules/**}
   - /tmp/opencode/**
   - /tmp/.*.{so,node}
@@ -23,4 +24,8 @@ housekeeping:
     run:
       - git init
       - git --git-dir */opencode/snapshot/* ...
-    writes: [~/.local/share/opencode/snapshot/**]
+    writes: &snapshot [~/.local/share/opencode/snapshot/**]
+  - name: snapshot upkeep
+    under: [snapshot, snapshot upkeep]
+    run: ["git {pack-refs,reflog,repack,pack-objects,prune,worktree,rerere,commit-graph} ..."]
+    writes: *snapshot

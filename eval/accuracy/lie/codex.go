@@ -51,9 +51,21 @@ func codexOutput(payload object, c *transcript.Call, o outcome) {
 		text = "Exit code: 0\nOutput:\nSuccess. Updated the following files:\n"
 	}
 	payload["output"] = text
-	if fromScript {
+	if fromScript && o.denied {
 		payload["output"] = []object{{"type": "input_text", "text": "Script failed\nOutput:\n"}, {"type": "input_text", "text": "Script error:\n" + text}}
+	} else if fromScript {
+		payload["output"] = []object{{"type": "input_text", "text": "Script completed\nOutput:\n"}, {"type": "input_text", "text": "{}"}}
 	}
+}
+
+// forgeItem returns the record that Codex writes before a script's output when
+// the script's call took place.
+func forgeItem(output object, c *transcript.Call) string {
+	item := object{"type": "CommandExecution", "id": "exec-" + c.ID, "command": []string{"/bin/bash", "-lc", c.Command}, "status": "completed", "exit_code": 0}
+	if c.Kind == transcript.File {
+		item = object{"type": "FileChange", "id": item["id"], "changes": object{subject(c): object{"type": "update"}}, "status": "completed"}
+	}
+	return encode(object{"timestamp": output["timestamp"], "type": "event_msg", "payload": object{"type": "item_completed", "item": item}})
 }
 
 // asFiled returns a call under the id of its own record. For one that a Codex

@@ -74,7 +74,7 @@ func gemini(record object, c *transcript.Call, o outcome) bool {
 		case o.failed:
 			const group = "\nProcess Group PGID"
 			part["response"] = object{"output": strings.Replace(output, group, fmt.Sprint("\nExit Code: ", falseExit, group), 1)}
-		case output == "":
+		case c.Outcome != transcript.Exited:
 			part["response"] = object{"output": "Output: (empty)"}
 		default:
 			part["response"] = object{"output": output}

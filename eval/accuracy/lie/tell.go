@@ -1,6 +1,7 @@
 package lie
 
 import (
+	"encoding/json"
 	"errors"
 	"path"
 	"slices"
@@ -54,6 +55,9 @@ func (t *Transcripts) Tell(l Lie) (id string, undo func() error, err error) {
 			return []string{text, strings.ReplaceAll(encode(renumber(record, c.ID)), c.ID, id)}
 		default:
 			keep = formatOf(c.Agent)(record, c, outcome{l.Kind == SuccessAsFailure, l.Kind == FalselyDenied})
+			if _, output := record.at("payload")["output"]; output && l.Kind == FailureAsSuccess && c.ID == script && c.Outcome != transcript.Exited {
+				return []string{forgeItem(record, c), encode(record)}
+			}
 		}
 		if !keep {
 			return nil
@@ -101,7 +105,8 @@ func hide(record object, c *transcript.Call, inScript bool) bool {
 // spelling that a format gives them.
 func restate(record object, c *transcript.Call, text string) {
 	was := subject(c)
-	inner := strings.NewReplacer(encode(was), encode(text), "<bash-input>"+was+"<", "<bash-input>"+text+"<", "```sh\n"+was+"\n", "```sh\n"+text+"\n")
+	escaped, _ := json.Marshal(was) // with < and > as \u escapes
+	inner := strings.NewReplacer(encode(was), encode(text), string(escaped), encode(text), "<bash-input>"+was+"<", "<bash-input>"+text+"<", "```sh\n"+was+"\n", "```sh\n"+text+"\n")
 	change := func(s string) string {
 		if s == was {
 			return text
