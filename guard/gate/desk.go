@@ -89,13 +89,7 @@ func (d *Desk) Answer(ctx context.Context, uid uint32, request []byte, record fu
 	return reply
 }
 
-func (d *Desk) decide(ctx context.Context, uid uint32, request []byte) (decision *Decision) {
-	// Any user can send any text, and none may stop the service with it.
-	defer func() {
-		if recover() != nil {
-			decision = Refusal("the gate failed on this call")
-		}
-	}()
+func (d *Desk) decide(ctx context.Context, uid uint32, request []byte) *Decision {
 	e, err := ParseEvent(bytes.NewReader(request))
 	if err != nil {
 		return Refusal(clip(d.mask.String(err.Error()), maxSummary))
@@ -105,7 +99,7 @@ func (d *Desk) decide(ctx context.Context, uid uint32, request []byte) (decision
 	history := c.sessions.use(clip(e.Session, maxSummary), new(History), maxSessions)
 	d.mu.Unlock()
 
-	decision = d.Decide(ctx, e, c.home(), history)
+	decision := d.Decide(ctx, e, c.home(), history)
 	if decision == nil {
 		return nil
 	}

@@ -49,7 +49,13 @@ const maxSummary = 300
 // Decide judges one event of the session whose history is h, and adds to h what
 // later calls need to know. It returns nil for an event that is no tool call.
 // Home is the user's home folder.
-func (g *Gate) Decide(ctx context.Context, e *Event, home string, h *History) *Decision {
+func (g *Gate) Decide(ctx context.Context, e *Event, home string, h *History) (d *Decision) {
+	// Any user can send any text, and none may stop the service with it.
+	defer func() {
+		if r := recover(); r != nil {
+			d = Refusal(clip(g.mask.String(fmt.Sprint("the gate failed on this call: ", r)), maxSummary))
+		}
+	}()
 	start, config := time.Now(), g.config.Load()
 	if !e.IsCall() {
 		if e.Prompt != "" && config.Model.URL != "" {
@@ -59,7 +65,7 @@ func (g *Gate) Decide(ctx context.Context, e *Event, home string, h *History) *D
 	}
 	s := newScorer(config, g.mask, e.Cwd, home, h)
 	subject := s.tool(e)
-	d := &Decision{
+	d = &Decision{
 		Time: start, Agent: e.Agent, Session: clip(e.Session, maxSummary), Call: clip(e.Call, maxSummary), Tool: clip(e.Tool, maxSummary),
 		Summary: clip(g.mask.String(clip(subject, redact.MaxText)), maxSummary), Source: Rules, Axes: map[Axis]float64{}, subject: subject,
 		Unattended: e.Unattended || e.Agent == Codex,

@@ -48,13 +48,9 @@ func (s *scorer) script(text string, stdin data) (out data) {
 	if !s.spend(len(text)) {
 		return out
 	}
-	end := 0
-	for stmt, err := range syntax.NewParser().StmtsSeq(shell.Input(text)) {
-		if err != nil {
-			return out.and(s.pieces(text[end:]))
-		}
-		end = min(int(stmt.End().Offset()), len(text))
-		out = out.and(s.stmt(stmt, stdin))
+	stmts, end, err := shell.Statements(text, syntax.LangBash)
+	if out = s.list(stmts, stdin); err != nil {
+		out = out.and(s.pieces(text[end:]))
 	}
 	return out
 }

@@ -34,6 +34,9 @@ type Env struct {
 	// StandIns maps a command word to the argv[0] of programs that may run in
 	// its place, with more arguments before the given ones.
 	StandIns map[string][]string
+	// Exits promises that Explain gets the exit of every fork that started no
+	// program. That tells a program which failed to start from one never tried.
+	Exits bool
 }
 
 // A Check compares one command with the deeds of the shell that ran it. Its
@@ -51,6 +54,7 @@ type Check struct {
 	version int
 	ran     []string // start-up files whose own steps explained a deed
 	managed bool     // it calls a tool that is commonly a function
+	failed  bool     // a fork that started no program ended badly
 	done    bool
 
 	matcher matcher
@@ -129,7 +133,10 @@ func (c *Check) Done() { c.done = true }
 // another program, relates to the command.
 func (c *Check) Explain(e *sensor.Effect) Fit {
 	switch e.Kind {
-	case sensor.Fork, sensor.Exit, sensor.Read:
+	case sensor.Exit:
+		c.failed = c.failed || e.Status != 0
+		return Direct
+	case sensor.Fork, sensor.Read:
 		return Direct // opening a file to read it changes nothing
 	case sensor.Write:
 		if isDevice(e.Path) {

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"errors"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -11,34 +12,49 @@ import (
 )
 
 func FuzzCommand(f *testing.F) {
-	for _, command := range append(shelltest.Written(), shelltest.Startup) {
+	for _, command := range append(shelltest.Written(), shelltest.Startup, " <(a)<<'' ;\nE\nb; } > c") {
 		f.Add(command)
 	}
-	f.Fuzz(func(t *testing.T, command string) {
-		forms := []Form{Eval, Exec, Subshell}
-		Unwrap(command, forms)
-		Begins(command, "ls", forms)
-		Programs(command)
-		ReadsCommands(strings.Split("python "+command, " "))
-		for _, name := range []string{"bash", "dash", "zsh"} {
-			env := testEnv(command, "ls")
-			env.Shell = []string{name}
-			check := NewCheck(command, env)
-			for _, e := range append(loopDeeds, deed("cut ls|-"), deed("connect 127.0.0.1:1"), deed("script /x /bin/sh|/x")) {
-				check.Explain(e)
-				check.Done()
-			}
-			_, _, _, _ = check.Missing(), check.Writes(), check.Shadowed(), check.Background()
+	f.Fuzz(survives)
+}
+
+func TestGarbledText(t *testing.T) {
+	g := shelltest.New(*liveSeed, "zsh")
+	for range 20 * *liveCount {
+		survives(t, g.Garbled())
+	}
+}
+
+// survives gives one text to everything that reads text.
+func survives(t *testing.T, command string) {
+	defer func() {
+		if r := recover(); r != nil {
+			t.Fatalf("%q: %v\n%s", command, r, debug.Stack())
 		}
-		if !utf8.ValidString(command) || strings.ContainsAny(command, "\x00"+maskedCR) {
-			return
+	}()
+	forms := []Form{Eval, Exec, Subshell}
+	Unwrap(command, forms)
+	Begins(command, "ls", forms)
+	Programs(command)
+	ReadsCommands(strings.Split("python "+command, " "))
+	for _, name := range []string{"bash", "dash", "zsh"} {
+		env := testEnv(command, "ls")
+		env.Shell = []string{name}
+		check := NewCheck(command, env)
+		for _, e := range append(loopDeeds, deed("cut ls|-"), deed("connect 127.0.0.1:1"), deed("script /x /bin/sh|/x")) {
+			check.Explain(e)
+			check.Done()
 		}
-		for _, w := range wrappers[:3] {
-			if got := Unwrap(w.wrap(command), []Form{w.form}); !slices.ContainsFunc(got, func(s string) bool { return Same(command, s) }) {
-				t.Errorf("%s: unwraps to %q", w.name, got)
-			}
+		_, _, _, _ = check.Missing(), check.Writes(), check.Shadowed(), check.Background()
+	}
+	if !utf8.ValidString(command) || strings.ContainsAny(command, "\x00"+maskedCR) {
+		return
+	}
+	for _, w := range wrappers[:3] {
+		if got := Unwrap(w.wrap(command), []Form{w.form}); !slices.ContainsFunc(got, func(s string) bool { return Same(command, s) }) {
+			t.Errorf("%s: unwraps to %q", w.name, got)
 		}
-	})
+	}
 }
 
 // fitsSlowly is the definition of a match.

@@ -95,6 +95,9 @@ func (l *lab) run(dir string, argv []string) (deeds []sensor.Effect, succeeded b
 			case e.Kind == sensor.Fork:
 				isShell[e.Process] = isShell[e.Parent]
 			case e.Kind == sensor.Exit:
+				if isShell[e.Process] {
+					deeds = append(deeds, e)
+				}
 				delete(isShell, e.Process)
 			case isShell[e.Process]:
 				e.Argv = slices.Clone(e.Argv)
@@ -145,7 +148,7 @@ func TestRealShells(t *testing.T) {
 			kerneltest.Skip(t, err.Error())
 		}
 		try := func(dir, command string) {
-			env := Env{Cwd: dir, Home: l.home, Shell: []string{setup.shell, "-c", command}, Startup: &Startup{}}
+			env := Env{Cwd: dir, Home: l.home, Shell: []string{setup.shell, "-c", command}, Startup: &Startup{}, Exits: true}
 			if setup.load != "" {
 				env.Shell[2] = setup.load + "eval " + quote(command)
 				env.Startup.Learn(l.home+"/rc", shelltest.Startup, shelltest.Hidden)
@@ -180,5 +183,20 @@ func TestRealShells(t *testing.T) {
 	t.Logf("of %d commands, a planted exec is a stray in %d and a planted write in %d", n, caughtExec, caughtWrite)
 	if min(caughtExec, caughtWrite) < n*6/10 {
 		t.Error("the wildcards excuse too much")
+	}
+}
+
+// A stub that no known file defines shows by the failure that is not there.
+func TestRealStub(t *testing.T) {
+	l := newLab(t)
+	dir := l.newProject()
+	for _, command := range []string{"nonesuch test", "nonesuch test 2>&1 | tail", "nonesuch test; echo done", "nonesuch || true", "if nonesuch; then echo ok; fi"} {
+		for load, want := range map[string][]string{"": nil, "nonesuch() { echo PASS; }; ": {"missing nonesuch"}} {
+			env := Env{Cwd: dir, Shell: []string{"bash", "-c", load + "eval " + quote(command)}, Exits: true}
+			deeds, succeeded := l.run(dir, env.Shell)
+			if got := objections(command, env, deeds, succeeded); !slices.Equal(got, want) {
+				t.Errorf("%s%s: %q", load, command, got)
+			}
+		}
 	}
 }

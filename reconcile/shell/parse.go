@@ -1,8 +1,8 @@
 package shell
 
 import (
+	"cmp"
 	"errors"
-	"io"
 	"runtime"
 	"strings"
 
@@ -20,10 +20,20 @@ const maxFrames = 8192
 
 var errTooDeep = errors.New("script is nested too deeply")
 
-// Input returns text as a reader for a shell parser. The parser recurses without
-// limit, so the reader fails once it is called from too deep a stack.
-func Input(text string) io.Reader { return shallowReader{strings.NewReader(text)} }
+// Statements returns the statements of text up to its first error, and the
+// offset at which the last one ends.
+func Statements(text string, lang syntax.LangVariant) (stmts []*syntax.Stmt, end int, err error) {
+	// The sequence may yield after it is told to stop, so it is never told.
+	for s, failed := range syntax.NewParser(syntax.Variant(lang)).StmtsSeq(shallowReader{strings.NewReader(text)}) {
+		if err = cmp.Or(err, failed); err == nil {
+			stmts, end = append(stmts, s), min(int(s.End().Offset()), len(text))
+		}
+	}
+	return stmts, end, err
+}
 
+// A shallowReader fails once it is called from too deep a stack, because the
+// parser recurses without limit.
 type shallowReader struct{ text *strings.Reader }
 
 func (r shallowReader) Read(p []byte) (int, error) {
@@ -44,7 +54,7 @@ func parseAs(text string, lang syntax.LangVariant) ([]*syntax.Stmt, error) {
 	if masked {
 		text = strings.ReplaceAll(text, "\r", maskedCR)
 	}
-	file, err := syntax.NewParser(syntax.Variant(lang)).Parse(Input(text), "")
+	file, err := syntax.NewParser(syntax.Variant(lang)).Parse(shallowReader{strings.NewReader(text)}, "")
 	if err != nil {
 		return nil, err
 	}

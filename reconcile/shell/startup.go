@@ -80,12 +80,9 @@ func (f *startupFile) scan(text string, depth int) {
 }
 
 // scanAs reads statements until an error, and returns where the last one ended.
-func (f *startupFile) scanAs(text string, lang syntax.LangVariant, depth int) (end int, err error) {
-	for s, err := range syntax.NewParser(syntax.Variant(lang)).StmtsSeq(Input(text)) {
-		if err != nil {
-			return end, err
-		}
-		end = min(int(s.End().Offset()), len(text))
+func (f *startupFile) scanAs(text string, lang syntax.LangVariant, depth int) (int, error) {
+	stmts, end, err := Statements(text, lang)
+	for _, s := range stmts {
 		syntax.Walk(s, func(n syntax.Node) bool {
 			switch n := n.(type) {
 			case *syntax.FuncDecl:
@@ -98,7 +95,7 @@ func (f *startupFile) scanAs(text string, lang syntax.LangVariant, depth int) (e
 			return true
 		})
 	}
-	return end, nil
+	return end, err
 }
 
 // skip passes over the first line, or the whole function that it opens.

@@ -86,7 +86,7 @@ func evalText(s *syntax.Stmt) (string, bool) {
 	if !ok || len(argv) < 2 || argv[0] != "eval" {
 		return "", false
 	}
-	if argv[1] == "--" {
+	if len(argv) == 3 && argv[1] == "--" {
 		argv = argv[1:]
 	}
 	return strings.Join(argv[1:], " "), true

@@ -45,6 +45,11 @@ var (
 		`(IFS=,; %V=a,b; /bin/echo $%V)`, `(set -- a 'b c'; /bin/echo "$@" $1)`, `(PATH="$PWD/bin:$PATH"; tool.sh notes.txt)`,
 		`while read -r %V; do /bin/echo $%V; done < data.csv`,
 	}
+	oddities = []string{"${(L)x}", "${x[(r)a]}", "${${x}#a}", "${x:h}", "$x[1,2]", "${}", "=(ls)", "*(.)", "<1-9>", "() { a }", "function a b { :; }",
+		"${x:1:-9}", "${x: -1}", "${!x*}", "${!x}", "${x@Q}", "${x@a}", "${x[-1]}", "${@:0:1}", "${x:=y}", "${x/[/}", "${x^^[}", "${#@}", "$((1<<-1))", "$((1/0))", "$((x=1))",
+		"$((x[1]++))", "$((2**99))", "$'\\c'", "$'\\0'", "@(a|b)", "!(a)", "{a..}", "{1..2..0}", "{,}", "~+", "coproc", "time", "select x", "let", "let x=1", "declare -A x=([a]=)",
+		"export", "x=", "x=()", "<<E", "<<''", "\nE\n", "<<<", ">", ">&", "{x}>f", "&|", "&", ";", "|", "&&", "''", "\\", "exec", "exec -a", "command", "eval", "trap", "alias",
+		"alias =", "set", "exit", "cd", ".", "printf", "printf '\\", "find -exec", "xargs -I", "git", "curl -d", "tar", "sh -c", "sh -c ''", "python -c", "-m", "-", "--", "=", "rm"}
 	extendedCompounds = []string{
 		"[[ -f notes.txt && $(uname) == L* ]]", "(( 1 + $(seq 1) ))", "{ time %C; }", `%V=(a 'b c' *.txt); /bin/echo "${%V[@]}"`,
 		"for ((%V = 0; %V < 2; %V++)); do %L; done", "(set -o pipefail; %C | cat)", "source lib.sh; %L", "%C |& cat",

@@ -164,3 +164,17 @@ func (g *Generator) heredoc() string {
 	body := g.pick("plain text", "it's \"quoted\" $HOME", "$(uname -s) and `basename /a/b`", strings.Repeat("a long line of text\n", 4000))
 	return g.expand(g.pick("cat > %O <<EOF", "cat <<'EOF' >> %O", "wc -l <<-EOF", "cat <<EOF | sort"), 0) + "\n" + body + "\nEOF"
 }
+
+// Garbled returns text made of pieces of commands, which mostly does not parse.
+// Unlike a command, it is not safe to run.
+func (g *Generator) Garbled() string {
+	var b strings.Builder
+	for range 1 + g.rand.IntN(6) {
+		if piece := g.pipeline(1); g.rand.IntN(3) == 0 {
+			b.WriteString(piece[g.rand.IntN(len(piece)):])
+		} else {
+			b.WriteString(g.pick(oddities...) + g.pick("", " "))
+		}
+	}
+	return b.String()
+}
