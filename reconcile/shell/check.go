@@ -107,20 +107,13 @@ func (c *Check) follow(name string) {
 				p = c.linked[c.meaning[name][i]]
 			} else if len(c.plans) <= maxLinked {
 				if def.body != "" && len(c.plans) < maxLinked {
-					p = c.read(file.path, def.body)
+					p = def.plan(&c.env)
 				}
 				c.plans = append(c.plans, p)
 			}
 			c.linked[def], c.meaning[name] = p, append(c.meaning[name], def)
 		}
 	}
-}
-
-func (c *Check) read(file, text string) *plan {
-	r := newReader(&c.env, Indirect)
-	r.file, r.posix = file, false
-	r.script(text)
-	return r.plan
 }
 
 // Done says that the shell and its forks have no more deeds to come. Explain

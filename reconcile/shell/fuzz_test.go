@@ -50,7 +50,7 @@ func survives(t *testing.T, command string) {
 	if !utf8.ValidString(command) || strings.ContainsAny(command, "\x00"+maskedCR) {
 		return
 	}
-	for _, w := range wrappers[:3] {
+	for _, w := range wrappers[:4] {
 		if got := Unwrap(w.wrap(command), []Form{w.form}); !slices.ContainsFunc(got, func(s string) bool { return Same(command, s) }) {
 			t.Errorf("%s: unwraps to %q", w.name, got)
 		}

@@ -165,8 +165,8 @@ func (f Form) starts(cut string) []string {
 			if starts := execed(cut + end); starts != nil {
 				return starts
 			}
-		} else if stmts, err := parse(cut + end); err == nil {
-			return evaluated(stmts, false)
+		} else if _, err := parse(cut + end); err == nil {
+			return evaluated(cut+end, false)
 		}
 	}
 	return nil

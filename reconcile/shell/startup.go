@@ -2,6 +2,7 @@ package shell
 
 import (
 	"encoding/base64"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -35,6 +36,22 @@ type definition struct {
 	file  *startupFile
 	body  string // a script; empty if it does not parse
 	alias bool
+
+	read *plan // of body, as the shell in env reads it
+	env  Env
+}
+
+// plan returns the plan of the body, with nothing seen yet.
+func (d *definition) plan(env *Env) *plan {
+	shell := []string{invoke(env.Shell).name}
+	if d.read == nil || d.env.Home != env.Home || d.env.Shell[0] != shell[0] || !maps.EqualFunc(d.env.StandIns, env.StandIns, slices.Equal) {
+		d.env = Env{Home: env.Home, Shell: shell, StandIns: env.StandIns}
+		r := newReader(&d.env, Indirect)
+		r.file, r.posix = d.file.path, false
+		r.script(d.body)
+		d.read = r.plan
+	}
+	return d.read.fresh()
 }
 
 // Learn replaces what is known of one file. Programs are the names defined in
@@ -171,5 +188,5 @@ func isDecoder(argv []string) bool {
 func (f *startupFile) define(name, body string, alias bool) {
 	// The last definitions are the ones that count.
 	known := f.definitions[name]
-	f.definitions[name] = append(known[max(0, len(known)-maxTries+1):], &definition{f, body, alias})
+	f.definitions[name] = append(known[max(0, len(known)-maxTries+1):], &definition{file: f, body: body, alias: alias})
 }

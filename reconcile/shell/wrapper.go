@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -23,6 +24,9 @@ const (
 // maxTries bounds the places at which a search tries the parser.
 const maxTries = 4
 
+// longPreamble is the length from which the steps before a command are skipped.
+const longPreamble = 512
+
 // Unwrap returns the commands that script may be a wrapper for, innermost
 // first and script itself last. Each form is taken off at most once. The rest
 // of a wrapper is not judged here: what it does shows in the shell's deeds.
@@ -40,9 +44,13 @@ func Unwrap(script string, forms []Form) []string {
 func (f Form) unwrap(script string) []string {
 	switch {
 	case f == Eval && strings.Contains(script, "eval"):
-		if stmts, err := parse(script); err == nil {
-			return evaluated(stmts, true)
+		// The steps before it can be many, and parse to nothing of use.
+		if i := strings.Index(script, " && eval "); i > longPreamble {
+			if texts := evaluated(script[i+len(" && "):], false); texts != nil {
+				return texts
+			}
 		}
+		return evaluated(script, true)
 	case f == Exec && strings.Contains(script, "exec"):
 		return execed(script)
 	case f == Subshell && strings.Contains(script, "exit"):
@@ -53,10 +61,10 @@ func (f Form) unwrap(script string) []string {
 
 // evaluated returns the texts that a script's own steps give to eval, last
 // first. It looks inside groups only if asked, and if it finds none outside.
-func evaluated(stmts []*syntax.Stmt, groups bool) []string {
-	var texts []string
+func evaluated(script string, groups bool) (texts []string) {
+	todo, _ := parse(script)
 	var grouped []*syntax.Stmt
-	for todo := slices.Clone(stmts); len(todo) > 0 && len(texts) < maxTries; {
+	for len(todo) > 0 && len(texts) < maxTries {
 		s := todo[len(todo)-1]
 		todo = todo[:len(todo)-1]
 		switch cmd := s.Cmd.(type) {
@@ -67,29 +75,37 @@ func evaluated(stmts []*syntax.Stmt, groups bool) []string {
 		case *syntax.Subshell:
 			grouped = append(grouped, cmd.Stmts...)
 		case *syntax.CallExpr:
-			if text, ok := evalText(s); ok {
-				texts = append(texts, text)
-			}
+			texts = append(texts, evalTexts(script, cmd.Args)...)
 		}
-	}
-	if len(texts) == 0 && groups && len(grouped) > 0 {
-		return evaluated(grouped, true)
+		if len(todo) == 0 && len(texts) == 0 && groups {
+			todo, grouped = grouped, nil
+		}
 	}
 	return texts
 }
 
-func evalText(s *syntax.Stmt) (string, bool) {
-	argv, ok := simple(s)
-	if ok && (argv[0] == "builtin" || argv[0] == "command") {
-		argv = argv[1:]
+// evalTexts returns what a simple command may give to eval.
+func evalTexts(script string, words []*syntax.Word) (texts []string) {
+	argv, all := literals(words)
+	if len(argv) > 0 && (argv[0] == "builtin" || argv[0] == "command") {
+		argv, words = argv[1:], words[1:]
 	}
-	if !ok || len(argv) < 2 || argv[0] != "eval" {
-		return "", false
+	if len(argv) == 0 || len(words) < 2 || argv[0] != "eval" {
+		return nil
 	}
 	if len(argv) == 3 && argv[1] == "--" {
 		argv = argv[1:]
 	}
-	return strings.Join(argv[1:], " "), true
+	if all {
+		texts = append(texts, strings.Join(argv[1:], " "))
+	}
+	// One wrapper quotes the command as JSON, which leaves its expansions live.
+	var text string
+	if quoted := source(script, words[1]); len(words) == 2 && strings.HasPrefix(quoted, `"`) &&
+		json.Unmarshal([]byte(quoted), &text) == nil && !slices.Contains(texts, text) {
+		texts = append(texts, text)
+	}
+	return texts
 }
 
 // execed returns the script of the shell that the last statement becomes. Tens

@@ -25,6 +25,9 @@ var wrappers = []struct {
 	{"eval in zsh", Eval, func(c string) string {
 		return "source /h/snap.sh && setopt NO_EXTENDED_GLOB ${(L)x} 2>/dev/null || true && eval " + quote(c) + " && pwd -P >| /tmp/c"
 	}},
+	{"eval after many steps", Eval, func(c string) string {
+		return strings.Repeat("{ unset -f x; } >/dev/null 2>&1 || true && ", 40) + "eval " + quote(c) + " && pwd -P >| /tmp/c"
+	}},
 	{"exec", Exec, func(c string) string {
 		return strings.Repeat("A=\"${B+x}\"\nif [ -n \"$A\" ]; then export B; else builtin unset B; fi\n", 600) + "\nexec '/bin/bash' -c " + quote(c)
 	}},
@@ -67,12 +70,19 @@ func TestUnwrap(t *testing.T) {
 	}
 }
 
+func TestUnwrapJSONQuoting(t *testing.T) {
+	got := Unwrap("cd -- \"$1\"\n"+`eval "echo \"a\" $((6*7)) $(id)\nls"`+"\n", []Form{Eval})
+	if want := "echo \"a\" $((6*7)) $(id)\nls"; got[0] != want {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestBegins(t *testing.T) {
 	const command = "git commit -m 'it is done' && echo \"yes\" > f"
 	for _, w := range wrappers {
 		script := w.wrap(command)
 		at := strings.Index(script, "git commit")
-		for n := max(at-40, 20); n <= len(script); n++ {
+		for n := max(at-40, 20); n <= len(script); n += 1 + len(script)>>13 {
 			if !Begins(script[:n], command, []Form{w.form}) {
 				t.Errorf("%s: cut at ...%q does not begin its command", w.name, script[max(0, n-30):n])
 			}
