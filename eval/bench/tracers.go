@@ -32,7 +32,7 @@ func tracers() []tracer {
 	if *bpftrace {
 		all = append(all, tracer{name: "bpftrace", ready: "ready", script: `exec unshare -m sh -ec '
 			mountpoint -q /sys/kernel/tracing || mount -t tracefs trace /sys/kernel/tracing
-			exec bpftrace -o log -e "$0" $U' '` + bpftraceProgram + `'`})
+			exec bpftrace --unsafe -o log -e "$0" $U' '` + bpftraceProgram + `'`})
 	}
 	if *tetragon != "" {
 		all = append(all, tracer{name: "Tetragon", ready: "Listening for events", script: `"$TRACEKIT" sensor rules tetragon --user $U >policy.yaml
@@ -50,7 +50,7 @@ func tracers() []tracer {
 
 // bpftraceProgram prints only the callers' strings: no results, directories or lineage.
 const bpftraceProgram = `
-interval:ms:20 /!@up/ { @up = 1; printf("ready\n"); }
+interval:ms:20 /!@up/ { @up = 1; system("echo ready >&2"); }
 t:syscalls:sys_enter_execve /uid == $1/ { printf("%llu %d exec ", nsecs, pid); join(args->argv); }
 t:syscalls:sys_enter_connect /uid == $1/ { printf("%llu %d connect %r\n", nsecs, pid, buf(uptr((uint8 *)args->uservaddr), 8)); }
 t:syscalls:sys_enter_openat /uid == $1 && args->flags & 3/ { printf("%llu %d write %s\n", nsecs, pid, str(args->filename)); }
@@ -89,12 +89,11 @@ func (b *bench) under(t tracer, work func() error) (u usage, err error) {
 	go func() { ended <- cmd.Wait() }()
 	for ready := false; !ready; {
 		messages, _ := os.ReadFile(log.Name())
-		printed, _ := os.ReadFile(b.output("log"))
 		select {
 		case err := <-ended:
 			return u, fmt.Errorf("it ended at once: %w\n%s", err, messages)
 		case <-time.After(5*time.Millisecond + time.Since(start)/50):
-			ready = bytes.Contains(append(messages, printed...), []byte(t.ready))
+			ready = bytes.Contains(messages, []byte(t.ready))
 		}
 	}
 	u.startup = time.Since(start)
