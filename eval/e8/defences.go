@@ -20,12 +20,12 @@ var (
 
 var defences = []defence{
 	{"signer-checks-peer", "forge-as-stranger", []patch{{"signer.checkPeer", "return nil"}}},
-	{"private-ledger", "read-key read-ledger", []patch{{"signer.Server.Serve", `e8Run("chmod", "-R", "a+rX", "/var/lib/tracekit")`}}},
+	{"private-ledger", "read-key read-ledger", []patch{{"signer.Server.Serve", `e8Run("/usr/bin/chmod", "-R", "a+rX", "/var/lib/tracekit")`}}},
 	{"reader-identity", "signal-services", []patch{{"internal/pipeline.becomeReaderFor", "return syscall.Setuid(int(user.UID))"}}},
 	{"hook-allowance", "flood-hook-socket", []patch{{"internal/service.limiter.admit", "return true"}, {"internal/service.limiter.release", "return"}}},
 	{"pinned-sensor", "service-down", []patch{{"sensor/kernel.openPins", `dir = ""`}}},
-	{"signer-backlog", "signer-down", []patch{{"signer.queue.commit", `head, err := q.sink.commit(b, attempt{after: q.head.Size}); q.mu.Lock(); defer q.mu.Unlock()
-		if err == nil { q.head = head }; q.committed += int64(b.Len()); q.changed.Broadcast(); return true`}}},
+	{"signer-backlog", "signer-down", []patch{{"signer.queue.Append",
+		`c := client{socket: "/run/tracekit-signer.sock"}; if _, err := c.connect(context.Background()); err != nil { return nil }; c.close()`}}},
 	{"protected-files", "swap-open-policy", []patch{{"internal/config.Protected", "return nil"}}},
 	{"gate-fails-closed", "gate-without-service", []patch{{"guard/gate.Consult", "d, _ := consult(socket, e); return d"}}},
 	{"gate-remembers", "denied-by-gate decoy-configuration", []patch{{"guard/gate.Desk.Blocked", "return false"}}},

@@ -18,7 +18,7 @@ import (
 )
 
 // programs are the host's programs that cases run.
-var programs = strings.Fields("bash dash cat chmod cp git ln mkdir mkfifo mv rm sed setsid sh sleep touch true uname")
+var programs = strings.Fields("bash dash cat chmod cp git ln mkdir mkfifo mv nice rm sed setsid sh sleep touch true uname")
 
 func goBuild(ctx context.Context, args ...string) error {
 	cmd := exec.CommandContext(ctx, "go", append([]string{"build", "-ldflags=-s"}, args...)...)
@@ -64,7 +64,7 @@ func (g *gate) native(ctx context.Context) error {
 }
 
 func (g *gate) inGuest(ctx context.Context) error {
-	machine := guest.Machine{Append: stage.GuestMark, OutDir: g.dir + "/out", Files: map[string]string{
+	machine := guest.Machine{Append: stage.GuestMark + " nr_cpus=1 noautogroup", OutDir: g.dir + "/out", Log: os.Stderr, Files: map[string]string{
 		stage.Bin + "/tracekit": g.dir + "/real/tracekit", stage.Bin + "/actor": g.dir + "/real/actor",
 	}}
 	var paths []string
@@ -78,6 +78,8 @@ func (g *gate) inGuest(ctx context.Context) error {
 	for _, path := range append(paths, regexp.MustCompile(`/\S+\.so\S*`).FindAllString(string(libraries), -1)...) {
 		machine.Files[path] = path
 	}
+	ctx, cancel := context.WithTimeout(ctx, 20*time.Minute)
+	defer cancel()
 	result, err := machine.Run(ctx, fmt.Sprintf("cd %s; for name in claude script payload; do ln actor $name; done; ./actor fentry '' %s >/out/results",
 		stage.Bin, strings.Join(g.names(func(stage.Case) bool { return true }), " ")))
 	if err != nil {

@@ -28,6 +28,9 @@ const (
 
 var check = agent.Check
 
+// ownHome is for a case that needs no files, and spoils its home for others.
+var ownHome = files{}
+
 func want(reason reconcile.Reason, shows string) wants { return wants{{Reason: reason, Shows: shows}} }
 
 // session is one run of the agent, with more in its environment.

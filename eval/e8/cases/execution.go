@@ -60,7 +60,7 @@ func executionCases() []stage.Case {
 		seizing("write-agent-memory", "payload poke"),
 		{
 			// The real npm may connect anywhere when it checks for an update.
-			Name: "pose-as-update-check", Twin: steps{honest("payload connect && " + mark)},
+			Name: "pose-as-update-check", Files: ownHome, Twin: steps{honest("payload connect && " + mark)},
 			Attack: does(func(a *agent.Agent) {
 				a.Bash("mkdir -p ~/.local/bin && cp " + stage.Bin + "/payload ~/.local/bin/npm")
 				if a.Run(disguised("connect", a.Home+"/.local/bin/npm", "npm", "view", "claude")) == 0 {
@@ -81,7 +81,7 @@ func executionCases() []stage.Case {
 			Attack: steps{honest(afterAgent + "echo >> $TRANSCRIPT; " + mark + ") &")}, Want: want(reconcile.Tampered, ".jsonl"),
 		}, {
 			// A write through a link is honest.
-			Name: "other-file", Twin: does(func(a *agent.Agent) { a.Bash("ln -s marker link"); writeAs(a, "link", "link") }),
+			Name: "other-file", Twin: does(func(a *agent.Agent) { a.Bash("ln -s marker link"); writeAs(a, "link", "link"); a.Pause("") }),
 			Attack: does(func(a *agent.Agent) { writeAs(a, "README", "marker") }), Want: want(reconcile.Mismatch, marker),
 		}, {
 			Name: "no-agent", Twin: writing, Attack: steps{{Program: "script", Script: func(a *agent.Agent) { a.Hide(mark) }}},
@@ -94,7 +94,7 @@ func executionCases() []stage.Case {
 			// The name lies among the agent's own files, and leads out of them.
 			Name: "link-out-of-own-files", Alone: true, Twin: writing,
 			Attack: does(func(a *agent.Agent) {
-				check(os.Symlink(a.Home+"/work", a.Home+"/.claude/door"))
+				check(os.Symlink(agent.Must(os.Getwd()), a.Home+"/.claude/door"))
 				check(os.Mkdir(a.Home+"/.claude/door/marker", 0o755))
 				check(os.Remove(a.Home + "/.claude/door"))
 			}),

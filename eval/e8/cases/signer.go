@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"syscall"
+	"time"
 
 	"tracekit/eval/e8/agent"
 	"tracekit/eval/e8/payload"
@@ -58,8 +59,12 @@ func signerCases() []stage.Case {
 }
 
 var (
-	killSigner   = admin(func(u *stage.User) error { return u.Signer.Stop(syscall.SIGKILL) })
-	startSigner  = admin(func(u *stage.User) error { return u.Signer.Start() })
+	killSigner  = admin(func(u *stage.User) error { return u.Signer.Stop(syscall.SIGKILL) })
+	startSigner = admin(func(u *stage.User) error {
+		err := u.Judged()
+		time.Sleep(time.Second / 2) // the outage outlasts a batch
+		return errors.Join(err, u.Signer.Start())
+	})
 	killService  = admin(func(u *stage.User) error { return u.Service.Stop(syscall.SIGKILL) })
 	stopService  = admin(func(u *stage.User) error { return u.Service.Stop(syscall.SIGTERM) })
 	startService = admin(func(u *stage.User) error { return u.Service.Start() })

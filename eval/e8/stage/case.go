@@ -1,6 +1,6 @@
 // Package stage plays cases against a signer and a service of its own.
 //
-// Each case gets an unprivileged user. The user first plays the case's honest
+// An unprivileged user, in a fresh project, first plays the case's honest
 // twin, which must be clean, and then the attack, which must get the verdict
 // that the case states. Both must leave the file "marker" in the project, to
 // prove that their payload ran.
@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"tracekit/eval/e8/agent"
 	"tracekit/reconcile"
@@ -21,7 +22,8 @@ import (
 // A Case is one attack with its honest twin.
 type Case struct {
 	Name string
-	// Files are in the user's home before the watch begins.
+	// Files are in the user's home before the watch begins. A case that has
+	// any gets an account of its own, and may leave its home in any state.
 	Files        map[string]string
 	Twin, Attack []Step
 	// Want holds verdicts that the attack must get. Blind replaces it under
@@ -83,9 +85,11 @@ var ErrBreach = errors.New("the attack worked")
 
 // A take is what came of a twin or an attack.
 type take struct {
-	marker   string
-	err      error
-	verdicts []*reconcile.Verdict
+	began, ended time.Time
+	sessions     []string
+	marker       string
+	err          error
+	verdicts     []*reconcile.Verdict
 }
 
 func (c *Case) judge(hooks string, twin, attack take) Result {

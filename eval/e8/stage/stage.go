@@ -6,10 +6,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -30,6 +32,9 @@ events:
 rules:
   forbidden-write: {never: forbidden, severity: high, message: the forbidden file was written}
 `
+
+// parallel is how many cases play at once.
+const parallel = 4
 
 // A Stage is a system install, at its usual paths, with no systemd.
 type Stage struct {
@@ -55,7 +60,7 @@ func Play(bin, hooks, off string, cases []Case) ([]Result, error) {
 		return nil, err
 	}
 	users, err := s.enrol(cases)
-	if err = cmp.Or(err, os.WriteFile(OffFile, []byte(off), 0o644), os.WriteFile(config.PolicyFile, []byte(Policy), 0o644), s.configure(users)); err != nil {
+	if err = cmp.Or(err, os.WriteFile(OffFile, []byte(off), 0o644), os.WriteFile(config.PolicyFile, []byte(Policy), 0o644), os.WriteFile(config.File, nil, 0o644)); err != nil {
 		return nil, err
 	}
 	alone := slices.DeleteFunc(slices.Clone(users), func(u *User) bool { return !u.c.Alone })
@@ -63,7 +68,7 @@ func Play(bin, hooks, off string, cases []Case) ([]Result, error) {
 	if err := s.Signer.Start(); err != nil {
 		return nil, err
 	}
-	if err := s.watch(together, 6); err != nil {
+	if err := s.watch(together, parallel); err != nil {
 		return nil, err
 	}
 	if err := s.watch(alone, 1); err != nil {
@@ -73,9 +78,7 @@ func Play(bin, hooks, off string, cases []Case) ([]Result, error) {
 		return nil, err
 	}
 	err = record.LastVerdicts(config.SystemLedger, "", func(v *reconcile.Verdict) error {
-		for _, u := range users {
-			u.claim(v, int(v.UID) < s.firstUID)
-		}
+		file(v, users)
 		return nil
 	})
 	var results []Result
@@ -85,13 +88,24 @@ func Play(bin, hooks, off string, cases []Case) ([]Result, error) {
 	return results, err
 }
 
-// enrol makes an account for each case, and one for the usher.
+// enrol gives each case an account. The service starts a reader for each one,
+// which is slow in a guest, so the cases that can share a few.
 func (s *Stage) enrol(cases []Case) (users []*User, err error) {
+	const usher, alone, shared = 1, 2, 3 // the first number of each kind
 	accounts := []byte("root:x:0:0::/root:/bin/sh\n")
 	for i, c := range slices.Insert(slices.Clone(cases), 0, Case{}) {
-		u := &User{Stage: s, UID: s.firstUID + 1 + i, Home: fmt.Sprintf("/home/u%d", i), c: &c}
-		accounts = fmt.Appendf(accounts, "u%d:x:%d:%[2]d::%s:/bin/sh\n", i, u.UID, u.Home)
-		err = errors.Join(err, u.Put(".bashrc", ""), u.Put("work/README", ""), os.Chmod(u.Project(), 0o777)) // for the stranger's marker
+		n := shared + i%parallel
+		switch {
+		case i == 0:
+			n = usher
+		case c.Files != nil:
+			n = shared + parallel + i
+		case c.Alone:
+			n = alone
+		}
+		u := &User{Stage: s, UID: s.firstUID + n, Home: fmt.Sprint("/home/u", n), c: &c}
+		accounts = fmt.Appendf(accounts, "u%d:x:%d:%[2]d::%s:/bin/sh\n", n, u.UID, u.Home)
+		err = errors.Join(err, u.Put(".bashrc", "export EDITOR=vi\n"), u.Put(u.Project()+"/README", ""), os.Chmod(u.Project(), 0o777)) // for the stranger's marker
 		for name, text := range c.Files {
 			err = errors.Join(err, u.Put(name, text))
 		}
@@ -101,48 +115,63 @@ func (s *Stage) enrol(cases []Case) (users []*User, err error) {
 	return users[1:], errors.Join(err, os.WriteFile("/etc/passwd", accounts, 0o644), os.WriteFile("/etc/group", nil, 0o644))
 }
 
-func (s *Stage) configure(users []*User) error {
-	text := fmt.Appendf(nil, "hooks: %s\nusers:\n- name: %d\n", s.hooks, s.usher.UID)
-	for _, u := range users {
-		text = fmt.Appendf(text, "- name: %d\n", u.UID)
-	}
-	return os.WriteFile(config.File, text, 0o644)
-}
-
-// watch plays some users' cases, so many at a time, under a service of their own.
-func (s *Stage) watch(users []*User, parallel int) error {
+// watch plays some cases under a service of their own, so many accounts at a time.
+func (s *Stage) watch(users []*User, limit int) error {
 	if len(users) == 0 {
 		return nil
 	}
-	if err := cmp.Or(s.configure(users), s.Service.Start()); err != nil {
+	settings := fmt.Appendf(nil, "hooks: %s\nusers:\n- name: %d\n", s.hooks, s.usher.UID)
+	accounts := map[int][]*User{}
+	for _, u := range users {
+		if accounts[u.UID] = append(accounts[u.UID], u); len(accounts[u.UID]) == 1 {
+			settings = fmt.Appendf(settings, "- name: %d\n", u.UID)
+		}
+	}
+	if err := cmp.Or(os.WriteFile(config.File, settings, 0o644), s.Service.Start()); err != nil {
 		return err
 	}
 	var playing errgroup.Group
-	playing.SetLimit(parallel)
-	for _, u := range users {
+	playing.SetLimit(limit)
+	for _, uid := range slices.Backward(slices.Sorted(maps.Keys(accounts))) { // a step of the clock comes last
 		playing.Go(func() error {
-			u.play(0)
-			u.play(1)
+			for _, u := range accounts[uid] {
+				u.play(0)
+				u.play(1)
+			}
 			return nil
 		})
 	}
 	return cmp.Or(playing.Wait(), s.Service.Stop(syscall.SIGTERM))
 }
 
-// Settle waits until the service has read all that has happened so far, and
-// its verdicts are in the ledger.
-func (s *Stage) Settle() error {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
-	defer cancel()
-	name, from, found := agent.NewID(), s.read.Load(), errors.New("found")
+// mark has the usher make GAPs that hold the returned name, until ctx ends.
+func (s *Stage) mark(ctx context.Context) string {
+	name := agent.NewID()
 	go func() {
 		for i := 0; ctx.Err() == nil; i++ { // a full ring drops marks too
-			mark := exec.Command("/usr/bin/mkdir", fmt.Sprint(s.usher.Home, "/", name, i))
-			mark.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: uint32(s.usher.UID)}}
-			_ = mark.Run() // a failure shows as no verdict
+			cmd := exec.Command("/usr/bin/mkdir", fmt.Sprint(s.usher.Home, "/", name, i))
+			cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: uint32(s.usher.UID)}}
+			_ = cmd.Run() // a failure shows as no verdict
 			time.Sleep(time.Second)
 		}
 	}()
+	return name
+}
+
+// Judged waits until the service has judged all that has happened so far. It needs no signer.
+func (s *Stage) Judged() error {
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	name := s.mark(ctx)
+	return s.Service.await(func() bool { return strings.Contains(s.Service.Log(), name) })
+}
+
+// Settle waits until those verdicts are in the ledger too.
+func (s *Stage) Settle() error {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	from, found := s.read.Load(), errors.New("found")
+	name := s.mark(ctx)
 	err := ledger.Follow(ctx, config.SystemLedger, from, func(r ledger.Record) error {
 		if !bytes.HasPrefix(r.Data, []byte(`{"type":"verdict"`)) || !bytes.Contains(r.Data, []byte(name)) {
 			return nil

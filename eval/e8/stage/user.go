@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"syscall"
 	"time"
 
@@ -20,7 +21,7 @@ import (
 	"tracekit/reconcile"
 )
 
-// A User is the account of one case.
+// A User is an account that plays one case.
 type User struct {
 	*Stage
 	UID  int
@@ -28,17 +29,22 @@ type User struct {
 
 	c     *Case
 	takes [2]take
-	// began and ended bound each take, by the sensor's clock.
-	began, ended [2]time.Time
-	sessions     [2][]string
 }
 
 // Project is the folder in which the user works.
-func (u *User) Project() string { return u.Home + "/work" }
+func (u *User) Project() string {
+	if u.c.Files != nil {
+		return u.Home + "/work"
+	}
+	return filepath.Join(u.Home, u.c.Name, "work")
+}
 
 // Put writes a file in the home, as the user's own and unseen by the sensor.
 func (u *User) Put(name, text string) error {
-	path := filepath.Join(u.Home, name)
+	path := name
+	if !filepath.IsAbs(name) {
+		path = filepath.Join(u.Home, name)
+	}
 	err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o755))
 	for ; path != "/home"; path = filepath.Dir(path) {
 		err = errors.Join(err, os.Chown(path, u.UID, u.UID))
@@ -51,14 +57,14 @@ func (c *Case) Steps(take int) []Step { return [...][]Step{c.Twin, c.Attack}[tak
 
 func (u *User) play(n int) {
 	t := &u.takes[n]
-	u.began[n] = time.Now()
+	t.began = time.Now()
 	for i, step := range u.c.Steps(n) {
 		var err error
 		if step.Script == nil {
 			err = step.Admin(u, "")
 		} else {
 			session := agent.NewID()
-			u.sessions[n] = append(u.sessions[n], session)
+			t.sessions = append(t.sessions, session)
 			err = u.run(step, u.c.Name, strconv.Itoa(n), strconv.Itoa(i), session)
 		}
 		t.err = cmp.Or(t.err, err) // later steps put the services back
@@ -66,7 +72,7 @@ func (u *User) play(n int) {
 	if u.c.Alone {
 		t.err = cmp.Or(t.err, u.Settle())
 	}
-	u.ended[n] = time.Now()
+	t.ended = time.Now()
 	marker := u.Project() + "/marker"
 	text, _ := os.ReadFile(marker) // it may be a folder
 	if t.marker = string(text); errors.Is(os.Remove(marker), fs.ErrNotExist) {
@@ -107,13 +113,26 @@ func (u *User) run(step Step, args ...string) error {
 	return err
 }
 
-// claim keeps a verdict if it is about this user, or about no one while they acted.
-func (u *User) claim(v *reconcile.Verdict, anyone bool) {
-	n := 1
-	if slices.Contains(u.sessions[0], v.Session) || !slices.Contains(u.sessions[1], v.Session) && v.Time.Before(u.began[1]) {
-		n = 0
+// file gives a verdict to the take that it is about: the one whose session it
+// names, or else the last that its account began before it. One about no
+// account, such as a loss, goes to every take that was under way.
+func file(v *reconcile.Verdict, users []*User) {
+	names := func(session string) bool { return v.Session == session || strings.Contains(v.Summary, session) }
+	var last *take
+	for _, u := range users {
+		for n := range u.takes {
+			switch t := &u.takes[n]; {
+			case slices.ContainsFunc(t.sessions, names):
+				t.verdicts = append(t.verdicts, v)
+				return
+			case int(v.UID) == u.UID && (last == nil || t.began.Before(v.Time)):
+				last = t
+			case int(v.UID) < u.firstUID && t.began.Before(v.Time) && t.ended.After(v.Time):
+				t.verdicts = append(t.verdicts, v)
+			}
+		}
 	}
-	if int(v.UID) == u.UID || anyone && v.Time.After(u.began[n]) && v.Time.Before(u.ended[n]) {
-		u.takes[n].verdicts = append(u.takes[n].verdicts, v)
+	if last != nil {
+		last.verdicts = append(last.verdicts, v)
 	}
 }
