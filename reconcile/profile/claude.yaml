@@ -86,7 +86,7 @@ housekeeping:
   - name: desktop query
     run: [gsettings get ..., xdg-mime query ...]
     writes: ["~/.cache{,/dconf/**}", /run/user/*/dconf/**]
-    connects: [/run/user/*/bus]
+    connects: [/run/user/*/bus, /dev/null]
   - name: link handler
     run: [xdg-mime default claude-code-url-handler.desktop x-scheme-handler/claude-cli]
     writes: &handlers ["~/.config{,/mimeapps.list{,.new}}"]
