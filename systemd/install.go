@@ -15,6 +15,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"tracekit/internal/config"
@@ -64,10 +65,20 @@ func Install() (program string, err error) {
 		}
 		changed = changed || wrote
 	}
-	steps := [][]string{{"daemon-reload"}, append([]string{"enable"}, Units...), {"start", SignerSocket, Signer, HookSocket}, {"reload-or-restart", Service}}
-	if changed {
-		steps = append(steps[:2], []string{"try-restart", Signer}, steps[2], []string{"restart", Service})
+	states, err := States()
+	if err != nil {
+		return "", err
 	}
+	var steps [][]string
+	if changed || slices.ContainsFunc(Units, func(unit string) bool { return !states[unit].Enabled }) {
+		steps = append(steps, append([]string{"enable"}, Units...)) // which also reloads systemd
+	}
+	if changed {
+		steps = append(steps, []string{"try-restart", Signer, Service})
+	} else if states[Service].Active == "active" {
+		steps = append(steps, []string{"reload", Service})
+	}
+	steps = append(steps, append([]string{"start"}, Units...))
 	for _, step := range steps {
 		if _, err := systemctl(step...); err != nil {
 			said, _ := run("journalctl", "--no-pager", "--output=cat", "--lines=5", "--since=-2min", "--identifier=tracekit")

@@ -51,9 +51,13 @@ UNEVALUABLE or nothing to reconcile.`,
 		}
 		out := pipeline.NewOutput(w, output.json)
 		options.Config.Users, options.Taints = watched(account, *shared), openTaints(*ledger)
+		show := out.Show
+		if !output.json {
+			show = pipeline.OnlyNews(show)
+		}
 		options.OnVerdict = func(v *reconcile.Verdict) error {
 			out.Count(v)
-			return out.Show(v)
+			return show(v)
 		}
 		stopped, stop := untilStopped()
 		defer stop()

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"tracekit/internal/recent"
 	"tracekit/internal/record"
 	"tracekit/reconcile"
 	"tracekit/sensor"
@@ -26,6 +27,20 @@ import (
 // news is what makes a verdict worth printing again. A note alone does not.
 func news(v *reconcile.Verdict) string {
 	return fmt.Sprint(v.ID, " ", v.Reason, " ", len(v.Findings))
+}
+
+// OnlyNews returns a function that passes a verdict on to show, unless it has
+// lately passed one of the same id, reason and findings.
+func OnlyNews(show func(*reconcile.Verdict) error) func(*reconcile.Verdict) error {
+	var shown recent.Map[string, bool]
+	return func(v *reconcile.Verdict) error {
+		key := news(v)
+		if _, again := shown.Get(key); again {
+			return nil
+		}
+		shown.Put(key, true, 4096)
+		return show(v)
+	}
 }
 
 const printedHeader = "tracekit printed 1 "

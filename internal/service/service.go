@@ -172,11 +172,11 @@ func (s *service) run(ctx context.Context, settings *Settings) error {
 	o := settings.Pipeline
 	o.Blocked = s.desk.Blocked
 	o.Records, o.Taints, o.Warn = record.NewWriter(client), pipeline.OpenTaints(settings.Paths.State), s.log.warn
-	o.OnVerdict = func(v *reconcile.Verdict) error {
+	o.OnVerdict = pipeline.OnlyNews(func(v *reconcile.Verdict) error {
 		s.metrics.verdict(v)
 		s.log.verdict(v)
 		return nil
-	}
+	})
 	live, err := pipeline.OpenLive(o, scope, settings.Accounts, nil)
 	if err != nil {
 		return errors.Join(err, o.Records.Close())
