@@ -41,7 +41,7 @@ struct scratch {
 	u64 dentry, mount, top, cursor, end;
 	u32 pos, below;
 	bool crossing, complete, filtering, matched;
-	u64 before_walk[2]; // room to overshoot
+	u64 before_walk[4]; // room to overshoot
 	char walk[PATH_MAX + NAME_MAX + 9];
 
 	struct record rec;

@@ -68,9 +68,12 @@ static __always_inline bool prepend(struct scratch *s, struct dentry *dentry)
 	char *after = s->walk + bounded(s->pos, PATH_MAX);
 	s->pos -= len + 1;
 	u64 pos = bounded(s->pos, PATH_MAX);
-	if (word_type && len <= 2 * sizeof(u64)) {
+	if (word_type && len <= 4 * sizeof(u64)) {
 		((u64 *)after)[-1] = word_at(name + len - sizeof(u64));
-		((u64 *)after)[-2] = word_at(name + len - 2 * sizeof(u64));
+#pragma unroll
+		for (int i = 1; i < 4; i++)
+			if (len > i * sizeof(u64))
+				((u64 *)after)[-1 - i] = word_at(name + len - (i + 1) * sizeof(u64));
 	} else {
 		bpf_probe_read_kernel(s->walk + pos + 1, bounded(len, NAME_MAX), name);
 	}

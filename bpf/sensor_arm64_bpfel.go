@@ -169,7 +169,7 @@ type SensorScratch struct {
 	Filtering  bool
 	Matched    bool
 	_          [4]byte
-	BeforeWalk [2]uint64
+	BeforeWalk [4]uint64
 	Walk       [4360]int8
 	Rec        SensorRecord
 	Data       [23552]int8

@@ -57,17 +57,17 @@ static __noinline int note_name(u64 *ctx)
 {
 	if (!watched() || current_call()->op != OP_NAMED)
 		return 0;
-	struct {
-		struct filename *object;
-		struct kmem_cache *cache;
-	} freed; // older kernels let a program copy a void pointer, but not load it
-	bpf_probe_read_kernel(&freed, sizeof(freed), &ctx[1]);
-	if (!names_cache && word_at(READ(freed.cache, name)) != 0x61635f73656d616e) // "names_ca"
-		return 0;
-	names_cache = (u64)freed.cache;
+	// Older kernels let a program copy a void pointer from its arguments, but not load it.
+	struct filename *object = (void *)word_at(&ctx[1]);
+	if (!names_cache) {
+		struct kmem_cache *cache = (void *)word_at(&ctx[2]);
+		if (word_at(READ(cache, name)) != 0x61635f73656d616e) // "names_ca"
+			return 0;
+		names_cache = (u64)cache;
+	}
 	// Before Linux 7.0, the longest names fill the object alone.
-	const char *name = READ(freed.object, name);
-	u64 hash = hash_name((u64)name >> 56 == 0xff ? name : (void *)freed.object);
+	const char *name = READ(object, name);
+	u64 hash = hash_name((u64)name >> 56 == 0xff ? name : (void *)object);
 	struct witness *w = hash ? witness(BPF_LOCAL_STORAGE_GET_F_CREATE) : NULL;
 	if (w)
 		w->hash[w->names++ % WITNESS_MAX] = hash;

@@ -65,7 +65,7 @@ func measureInGuest() error {
 		m.Append = "systemd.mask=auditd.service systemd.mask=systemd-journald-audit.socket"
 	}
 	if *tetragon != "" {
-		m.Files["/opt/tetragon"], script = *tetragon, script+" -tetragon /opt/tetragon"
+		m.Systemd, m.Files["/opt/tetragon"], script = true, *tetragon, script+" -tetragon /opt/tetragon"
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), time.Hour)
 	defer cancel()

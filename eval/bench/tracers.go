@@ -35,8 +35,8 @@ func tracers() []tracer {
 			exec bpftrace --unsafe -o log -e "$0" $U' '` + bpftraceProgram + `'`})
 	}
 	if *tetragon != "" {
-		all = append(all, tracer{name: "Tetragon", ready: "Listening for events", script: `"$TRACEKIT" sensor rules tetragon --user $U >policy.yaml
-			exec ` + *tetragon + `/tetragon --bpf-lib ` + *tetragon + `/bpf --tracing-policy policy.yaml --export-filename log \
+		all = append(all, tracer{name: "Tetragon", ready: "Listening for events", script: `mkdir policy; "$TRACEKIT" sensor rules tetragon --user $U >policy/rules.yaml
+			exec ` + *tetragon + `/tetragon --bpf-lib ` + *tetragon + `/bpf --tracing-policy-dir policy --export-filename log \
 				--health-server-address '' --server-address ''`})
 	}
 	// It comes last, as auditing slows every later process a little, even with no rules.

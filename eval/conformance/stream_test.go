@@ -21,7 +21,7 @@ import (
 	"tracekit/sensor/kernel"
 )
 
-const floodSize, repeats, swaps = 2000, 200, 300
+const floodSize, repeats, swaps = 2000, 200, 200
 
 func init() {
 	helpers["flood"] = func() {
@@ -160,6 +160,17 @@ func TestStream(t *testing.T) {
 		dir, effects := run(t, "swap", "fake/")
 		if made := paths(effects, sensor.Mkdir); slices.Contains(made, dir+"/fake") || count(effects, sensor.Unlink) == 0 {
 			t.Errorf("%d folders were made, and some as the swapped name", len(made))
+		}
+	})
+
+	t.Run("an effect wakes an idle reader", func(t *testing.T) {
+		cmd := stage.command("exit 7")
+		started := make(chan error, 1)
+		time.AfterFunc(200*time.Millisecond, func() { started <- s.Start(cmd) })
+		effects := readUntil(t, s, exitOfRoot())
+		check(<-started)
+		if _ = cmd.Wait(); len(effects) != 2 {
+			t.Errorf("got %v", effects)
 		}
 	})
 

@@ -93,7 +93,7 @@ func (s *Sensor) pause() {
 	case !s.drained:
 		s.waiter.wait(time.Millisecond)
 	case s.quiet <= 2:
-		s.waiter.wait(max(0, pollInterval-time.Duration(sinceBoot()-s.cutoff)))
+		s.waiter.wait(pollInterval - time.Duration(sinceBoot()-s.cutoff))
 	case atomic.SwapUint32(&s.state.Asleep, 1) == 0:
 		// A program may have seen the old value and not have sent its record yet.
 		s.waiter.wait(pollInterval)

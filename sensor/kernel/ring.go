@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"os"
 	"sync/atomic"
-	"time"
+
 	"unsafe"
 
 	"github.com/cilium/ebpf"
@@ -122,40 +122,4 @@ func unmap(b []byte) {
 	if b != nil {
 		_ = unix.Munmap(b) // it fails only for what was never mapped
 	}
-}
-
-// A waiter sleeps until a program or another goroutine wakes it.
-type waiter struct{ poll, event int }
-
-func newWaiter(rings []*ebpf.Map) (*waiter, error) {
-	poll, err1 := unix.EpollCreate1(unix.EPOLL_CLOEXEC)
-	event, err2 := unix.Eventfd(0, unix.EFD_CLOEXEC|unix.EFD_NONBLOCK)
-	w := &waiter{poll, event}
-	err := errors.Join(err1, err2)
-	for _, fd := range []int{event, rings[0].FD(), rings[1].FD()} {
-		// Edges only: a ring stays readable while it holds what is not acknowledged.
-		err = errors.Join(err, unix.EpollCtl(poll, unix.EPOLL_CTL_ADD, fd, &unix.EpollEvent{Events: unix.EPOLLIN | unix.EPOLLET}))
-	}
-	if err != nil {
-		w.close()
-		return nil, fmt.Errorf("prepare to wait for effects: %w", err)
-	}
-	return w, nil
-}
-
-// wait may also return early for a signal, which costs the caller one more look.
-func (w *waiter) wait(timeout time.Duration) {
-	var events [3]unix.EpollEvent
-	_, _ = unix.EpollWait(w.poll, events[:], int(timeout.Milliseconds()))
-}
-
-func (w *waiter) wake() {
-	_, _ = unix.Write(w.event, []byte{1, 0, 0, 0, 0, 0, 0, 0}) // the counter cannot fill
-}
-
-func (w *waiter) close() error {
-	if w == nil {
-		return nil
-	}
-	return errors.Join(unix.Close(w.poll), unix.Close(w.event))
 }
