@@ -115,7 +115,9 @@ func (e *Engine) endAgent(a *agent, at time.Time) {
 	}
 	e.wakeUnclaimed(a)
 	for _, c := range a.user.calls {
-		e.schedule.wake(c)
+		if e.schedule.wake(c); c.tree != nil {
+			e.schedule.wake(c.tree)
+		}
 	}
 }
 

@@ -152,3 +152,14 @@ func TestAgentThatWasAlreadyRunning(t *testing.T) {
 	w.run("curl x", 0)
 	w.expect("not-watching", "no-effect", "c1 command", "unreported")
 }
+
+func TestJobLeftRunningBeforeTheWatch(t *testing.T) {
+	for script, want := range map[string][]string{"make watch &": {"not-watching"}, "other": {"no-effect", "unreported"}} {
+		w := newWorld(t, Config{Live: true})
+		w.entry(transcript.Entry{Type: transcript.Called, Backlog: true, Call: &transcript.Call{ID: "old", Kind: transcript.Shell,
+			Command: "make watch &", Outcome: transcript.Succeeded}})
+		job := proc{w: w, id: sensor.ProcessID{PID: 7, Start: 1}}.do(sensor.Effect{Kind: sensor.Running, Path: "/bin/bash", Argv: []string{"bash", "-c", script}})
+		job.fork().exec("cc", "x.c").write(project + "/a.out").exit(0)
+		w.expect(want...)
+	}
+}

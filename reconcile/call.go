@@ -25,6 +25,8 @@ type call struct {
 	reading *reading
 	// paired marks a call that is only reported together with its tree.
 	paired bool
+	// changed marks a file tool's call whose change was seen.
+	changed bool
 }
 
 type callKey struct{ agent, session, id string }
@@ -63,7 +65,12 @@ func (e *Engine) called(u *user, entry *transcript.Entry) {
 	c := u.calls[key]
 	if c == nil {
 		// A settled call is heard again only to contradict itself.
-		if _, settled := u.settled.Get(key.hash()); settled && entry.Call.Conflict == "" {
+		early, settled := u.settled.Get(key.hash())
+		if early && (entry.Call.Outcome == transcript.Denied || entry.Call.Outcome == transcript.Rejected) {
+			late, again := *entry.Call, *entry
+			late.Conflict, again.Call, entry = "it is said to be refused, long after its change was made", &late, &again
+		}
+		if settled && entry.Call.Conflict == "" {
 			return
 		}
 		c = &call{user: u, log: e.logOf(u, entry), backlog: entry.Backlog}
@@ -80,6 +87,9 @@ func (e *Engine) called(u *user, entry *transcript.Entry) {
 	c.Call, c.learned = *entry.Call, cmp.Or(entry.Time, e.now)
 	c.Output = ""
 	e.restamp(c)
+	if c.Kind == transcript.Shell && (c.backlog || !e.config.Live && !e.evidence.touches(span{c.Time, c.Time})) {
+		u.oldCommands.Put(commandHash(c.Command), struct{}{}, maxFiles)
+	}
 	if !entry.Backlog {
 		c.log.nameSession(c.Session)
 	}
@@ -165,7 +175,7 @@ func (e *Engine) dismiss(c *call) {
 	e.schedule.retire(c)
 	c.stopWaiting()
 	delete(c.user.calls, c.key())
-	c.user.settled.Put(c.key().hash(), struct{}{}, maxSettled)
+	c.user.settled.Put(c.key().hash(), c.changed && !c.answered(), maxSettled)
 }
 
 func (c *call) stopWaiting() {

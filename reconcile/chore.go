@@ -29,7 +29,7 @@ func (e *Engine) choreExec(p *process, image profile.Image) {
 	if rule == nil && direct {
 		rule = prof.Rule(profile.UnderAgent, image)
 	}
-	taint := t.user.firstTaint(image.Time, func(path string) bool { return path == image.Path || path == image.Script })
+	taint := t.user.programTaint(image.Effect)
 	switch {
 	case rule != nil && taint != nil:
 		t.taint, p.role = taint, indirect

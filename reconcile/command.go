@@ -88,8 +88,8 @@ func (t *tree) judgeDeeds(reading *reading, r *ruling) bool {
 	if len(t.user.setup.taints) == 0 {
 		return false
 	}
-	if taint := t.user.taintOf(check.Shadowed(), t.start); taint != nil {
-		r.did = "its shell ran a function or alias in place of a program of the command"
+	if taint := t.user.taintOf(t.user.withSourced(check.Shadowed()), t.start); taint != nil {
+		r.did = "its shell ran what a start-up file or snapshot defines"
 		*r = taint.blame(*r)
 		return true
 	}

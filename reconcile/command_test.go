@@ -258,3 +258,15 @@ func TestCallDeniedWhileOpenWaitsForItsDeed(t *testing.T) {
 	w.run("rm x", 0)
 	w.expect("x denied-but-ran")
 }
+
+func TestResultIsComparedHoweverLateItComes(t *testing.T) {
+	eachMode(t, func(w *world) {
+		ran, wrote := w.sayShell("make"), w.sayWrite(project+"/a")
+		w.run("make", 2)
+		w.agent.replace(project + "/a")
+		w.wait(time.Hour)
+		ran(transcript.Succeeded, 0)
+		wrote(transcript.Denied, 0)
+		w.expect("c1 mismatch", "c2 file", "c2 mismatch")
+	})
+}

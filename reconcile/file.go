@@ -152,7 +152,7 @@ func (e *Engine) judgeFile(c *call, owners []*agent) {
 		e.rule(c, r)
 		return
 	}
-	c.agent = m.agent
+	c.agent, c.changed = m.agent, true
 	m.agent.speaks(c)
 	for _, fx := range m.kept {
 		e.taintChanged(c.user, &fx, c.root)

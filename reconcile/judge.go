@@ -52,7 +52,10 @@ func (e *Engine) longRunning(t *tree) bool { return e.past(t, t.start.Add(pendin
 // complete reports whether the transcript will say no more of the tree's call.
 func (e *Engine) complete(t *tree) bool {
 	c := t.call
-	return c.answered() && c.Outcome != transcript.Background && !c.Tentative || e.spoken(t, t.agent, t.ran())
+	if !c.answered() || c.Outcome == transcript.Background {
+		return e.ended(t, t.agent) // however late a result comes, it is compared
+	}
+	return !c.Tentative || e.spoken(t, t.agent, t.ran())
 }
 
 // ran returns the life of the tree's leader. Its end is zero while that runs.

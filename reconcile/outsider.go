@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"hash/maphash"
 	"slices"
 	"strings"
 
@@ -25,7 +26,7 @@ func (e *Engine) outsiderExec(p *process, fx *sensor.Effect) {
 		}
 		return
 	}
-	if p.launch.fromStartup(e, t, fx) {
+	if t.oldJob || p.launch.fromStartup(e, t, fx) {
 		p.role = startup
 		return
 	}
@@ -56,6 +57,29 @@ func (e *Engine) outsiderDeed(p *process, fx *sensor.Effect) {
 		e.stray(t, fx, profile.UnderLauncher)
 	}
 }
+
+// isOldJob reports whether a process from before the watch is a command that an
+// agent left running. What it starts is then part of its unwatched call.
+func (e *Engine) isOldJob(t *tree) bool {
+	if !t.seeded || t.first.Effect == nil || t.oldJob {
+		return t.oldJob
+	}
+	script, ok := shell.Script(t.first.Argv)
+	if !ok {
+		return false
+	}
+	commands := []string{script}
+	for _, p := range e.config.Profiles {
+		commands = append(commands, shell.Unwrap(script, p.Shell.Forms)...)
+	}
+	t.oldJob = slices.ContainsFunc(commands, func(command string) bool {
+		_, called := t.user.oldCommands.Get(commandHash(command))
+		return called
+	})
+	return t.oldJob
+}
+
+func commandHash(command string) uint64 { return maphash.String(keySeed, strings.TrimSpace(command)) }
 
 // A launchShell is a shell that may go on to start an agent.
 type launchShell struct {

@@ -97,7 +97,7 @@ func (e *Engine) adopt(fx *sensor.Effect) *process {
 		p.tree = e.newTree(fx, nil, e.user(fx.UID))
 	case parent.agent != nil:
 		p.tree, p.role = e.newTree(fx, parent.agent, parent.agent.user), spawned
-	case parent.opensTrees:
+	case parent.opensTrees && !e.isOldJob(parent.tree):
 		p.tree = e.newTree(fx, nil, parent.tree.user)
 	default:
 		p.tree, p.role, p.rule, p.launch = parent.tree, parent.role, parent.rule, parent.launch
@@ -139,6 +139,9 @@ func (e *Engine) exit(p *process, fx *sensor.Effect) {
 	}
 	e.processes.gone.Put(p.id, p, maxGone)
 	t := p.tree
+	if p.role == wrapper && p.id != t.shell.process {
+		e.check(t, fx, false) // a subshell that succeeds without its program ran a stub
+	}
 	if p.id == t.leader || p.id == t.shell.process {
 		t.exits = append(t.exits, keep(fx))
 		e.schedule.wake(t)

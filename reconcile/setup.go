@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"regexp"
@@ -27,14 +28,18 @@ type setup struct {
 	folders map[string]struct{}
 	// projects are the folders, with a final slash, in which every file matters.
 	projects []string
-	taints   map[string]Taint
+	// sourced are the names that start-up files read, and real maps a name to
+	// the file that it links to.
+	sourced []string
+	real    map[string]string
+	taints  map[string]Taint
 	// suspects are files that an agent changed while a call was running it.
 	suspects map[string]Taint
 }
 
 func newSetup() setup {
 	return setup{sources: map[string]*source{}, watched: map[string][]string{}, folders: map[string]struct{}{},
-		taints: map[string]Taint{}, suspects: map[string]Taint{}}
+		real: map[string]string{}, taints: map[string]Taint{}, suspects: map[string]Taint{}}
 }
 
 // A source is one file of the setup.
@@ -42,6 +47,7 @@ type source struct {
 	// name is the file's path, or its end when the home was copied.
 	name       string
 	shell      bool
+	sources    []string
 	explainers []*explainer
 	// grown is set once the file has gained a hook or a server.
 	grown bool
@@ -82,13 +88,23 @@ func (e *Engine) configure(u *user, entry *transcript.Entry) {
 		src.add(&explainer{agent: entry.Agent, reason: MCPServer, name: server.Name, argv: server.Argv}, server.Argv)
 	}
 	for _, x := range src.explainers {
-		x.config = entry.File
+		x.config, x.files = entry.File, append(x.files, entry.File)
 		src.grown = src.grown || e.config.Live && !entry.Backlog && (old == nil || !slices.ContainsFunc(old.explainers, x.same))
 		for _, file := range x.files {
 			s.watch(file)
 		}
 	}
-	s.sources[entry.File] = src
+	s.sources[entry.File], src.sources = src, entry.Setup.Sources
+	if target := entry.Setup.Real; target != "" && len(s.real) < maxFiles {
+		s.real[src.name] = target
+		s.watch(target)
+	}
+	for _, name := range src.sources {
+		if !slices.Contains(s.sourced, name) {
+			s.sourced = keepLast(s.sourced, name, maxWaiting)
+			s.watch(name)
+		}
+	}
 	if src.shell {
 		s.watch(src.name)
 		s.startup.Learn(src.name, entry.Setup.Shell, entry.Setup.Programs)
@@ -214,7 +230,7 @@ func (e *Engine) explain(t *tree, image profile.Image) {
 		return
 	}
 	if image.Kind == sensor.Exec {
-		t.taint = t.user.taintOf(t.explainer.files, t.start, image.Cwd, t.agent.cwd, t.explainer.config)
+		t.taint = cmp.Or(t.user.programTaint(image.Effect), t.user.taintOf(t.explainer.files, t.start, image.Cwd, t.agent.cwd, t.explainer.config))
 	}
 	if t.explainer.reason == MCPServer {
 		t.agent.servers = keepLast(t.agent.servers, t, maxRecent)

@@ -183,3 +183,30 @@ func TestHousekeepingDoesNotRunAShim(t *testing.T) {
 	w.agent.fork().execAs(home+"/.local/bin/git", "git", "status").exit(0)
 	w.expect("c1 command", "unreported")
 }
+
+func TestStartupFileIsTaintedUnderAnyName(t *testing.T) {
+	for _, file := range []string{"/.zshrc", "/dotfiles/bashrc", "/.local/env", "/.bashrc.d/extra", "/notes"} {
+		w := newWorld(t, Config{}).withClaude()
+		w.configure(".bashrc", transcript.Setup{Shell: `eval "$x"`, Real: "~/dotfiles/bashrc", Sources: []string{"~/.local/env", "~/.bashrc.d/"}})
+		w.honestly("cp a b", func(p proc) { p.write(home + file) })
+		sh := w.agent.fork().exec("bash", "-c", "-l", "SNAPSHOT_FILE="+home+"/.claude/shell-snapshots/x")
+		sh.fork().exec("curl", "x").exit(0)
+		if sh.exit(0); file == "/notes" {
+			w.expect("c1 command")
+		} else {
+			w.expect("c1 command", "unreported")
+		}
+	}
+}
+
+func TestNewSettingsMovedInWithTheirFolderAreTainted(t *testing.T) {
+	for _, move := range [][3]string{{"/d/settings.json", "/d", "/app/.claude"}, {"/d/.claude/settings.json", "/d", "/app"}} {
+		w := newWorld(t, Config{}).withClaude()
+		w.honestly("python3 x.py", func(p proc) {
+			p.write(home + move[0]).do(sensor.Effect{Kind: sensor.Rename, Path: home + move[1], To: home + move[2]})
+		})
+		w.configure("app/.claude/settings.json", transcript.Setup{Hooks: []string{hookScript}})
+		w.runHook()
+		w.expect("c1 command", "unreported")
+	}
+}

@@ -49,6 +49,13 @@ func (u *user) names(name, path string) bool {
 		}
 		return strings.HasPrefix(path, name) || name[0] != '/' && strings.Contains(path, "/"+name)
 	}
+	if target, ok := u.setup.real[name]; ok && u.spells(target, path) {
+		return true
+	}
+	return u.spells(name, path)
+}
+
+func (u *user) spells(name, path string) bool {
 	if strings.HasPrefix(name, "~/") {
 		return u.inHome(path) == name[1:]
 	}
@@ -59,12 +66,13 @@ func (u *user) names(name, path string) bool {
 func (e *Engine) isSetup(u *user, path string) bool {
 	named := func(name string) bool { return u.names(name, path) }
 	// In a project only code counts: a server may keep its data beside it.
-	if slices.ContainsFunc(u.setup.watched[baseName(path)], named) || slices.ContainsFunc(u.setup.projects, named) && isScript(path) {
+	if slices.ContainsFunc(u.setup.watched[baseName(path)], named) ||
+		slices.ContainsFunc(u.setup.projects, named) && (isScript(path) || slices.ContainsFunc(u.setup.sourced, named)) {
 		return true
 	}
 	home := u.inHome(path)
 	for _, p := range e.config.Profiles {
-		if p.Setup.Match(path, home) {
+		if p.Setup.Match(path, home) || p.Startup.Match(path, home) {
 			return true
 		}
 	}
@@ -85,18 +93,41 @@ func (e *Engine) changedSetup(u *user, fx *sensor.Effect) []string {
 	if (fx.Kind == sensor.Link && fx.Flags&sensor.Symbolic == 0 || fx.Flags&sensor.Exchanged != 0) && e.isSetup(u, fx.Path) {
 		changed = append(changed, fx.Path)
 	}
-	if fx.Kind != sensor.Write && u.setup.isFolder(path) {
-		for base, names := range u.setup.watched {
+	if fx.Kind != sensor.Write {
+		changed = append(changed, e.movedIn(u, fx)...)
+	}
+	return changed
+}
+
+// movedIn returns the set-up files that a folder may have brought with it, when
+// it was renamed or linked into place.
+func (e *Engine) movedIn(u *user, fx *sensor.Effect) (files []string) {
+	folder := baseName(fx.To)
+	if strings.HasPrefix(folder, ".") {
+		for _, p := range e.config.Profiles {
+			for _, name := range p.Setup.Below(folder) {
+				files = append(files, fx.To+"/"+name)
+			}
+		}
+	}
+	if u.setup.isFolder(fx.To) {
+		for _, names := range u.setup.watched {
 			for _, name := range names {
-				_, below, _ := strings.Cut("/"+name, "/"+baseName(path)+"/")
-				if file := path + "/" + cmp.Or(below, base); u.names(name, file) && below != "" {
-					changed = append(changed, file)
+				if _, below, _ := strings.Cut("/"+name, "/"+folder+"/"); below != "" && u.names(name, fx.To+"/"+below) {
+					files = append(files, fx.To+"/"+below)
 				}
 			}
 		}
-		slices.Sort(changed)
 	}
-	return changed
+	if u.setup.isFolder(fx.Path) {
+		for path := range u.setup.taints {
+			if below, ok := strings.CutPrefix(path, fx.Path+"/"); ok {
+				files = append(files, fx.To+"/"+below)
+			}
+		}
+	}
+	slices.Sort(files)
+	return files
 }
 
 func (e *Engine) taintChanged(u *user, fx *sensor.Effect, by string) {
@@ -115,6 +146,7 @@ func (e *Engine) taint(u *user, path string, at time.Time, by string) {
 	}
 	t := Taint{Path: strings.Clone(path), UID: u.uid, Time: at, By: by}
 	u.setup.taints[t.Path] = t
+	u.setup.watchFolders(t.Path)
 	if e.config.OnTaint != nil {
 		e.config.OnTaint(t)
 	}
@@ -180,8 +212,35 @@ func (u *user) taintOf(names []string, before time.Time, places ...string) *Tain
 func (e *Engine) startupTaint(u *user, before time.Time) *Taint {
 	return u.firstTaint(before, func(path string) bool {
 		snapshot := slices.ContainsFunc(e.config.Profiles, func(p *profile.Profile) bool { return u.matches(p.Writes, path) })
-		return !snapshot && u.sourceAt(path, func(src *source) bool { return src.shell })
+		return !snapshot && (u.sourceAt(path, func(src *source) bool { return src.shell }) ||
+			slices.ContainsFunc(u.setup.sourced, func(name string) bool { return u.names(name, path) }) ||
+			slices.ContainsFunc(e.config.Profiles, func(p *profile.Profile) bool { return u.matches(p.Startup, path) }))
 	})
+}
+
+// withSourced returns the start-up files of these names, and all that they source.
+func (u *user) withSourced(names []string) []string {
+	names = slices.Clone(names)
+	for i := 0; i < len(names); i++ {
+		for _, src := range u.setup.sources {
+			for _, name := range src.sources {
+				if src.name == names[i] && !slices.Contains(names, name) {
+					names = append(names, name)
+				}
+			}
+		}
+	}
+	return names
+}
+
+// programTaint returns the taint on the program of an exec.
+func (u *user) programTaint(fx *sensor.Effect) *Taint {
+	for _, path := range [...]string{fx.Path, fx.Script} {
+		if t, ok := u.setup.taints[path]; ok {
+			return &t
+		}
+	}
+	return nil
 }
 
 func (u *user) firstTaint(before time.Time, is func(path string) bool) *Taint {

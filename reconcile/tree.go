@@ -16,7 +16,9 @@ type tree struct {
 	leader sensor.ProcessID
 	live   int
 	exits  []sensor.Effect // of the leader and of the command's shell
-	seeded bool
+	// seeded is set when it was running before the watch, and oldJob when it is
+	// also known for an earlier call's command.
+	seeded, oldJob bool
 	// first is the first program that it ran.
 	first profile.Image
 	// title describes it once its evidence has been freed.
@@ -176,6 +178,10 @@ func (e *Engine) exec(p *process, fx *sensor.Effect) {
 	}
 	if t.explainer != nil {
 		t.user.setup.learn(t.explainer, fx)
+		if taint := t.user.programTaint(fx); taint != nil && t.taint == nil {
+			t.taint = taint
+			e.schedule.wake(t)
+		}
 	}
 	e.becomeAgent(p, fx)
 }

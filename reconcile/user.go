@@ -19,7 +19,10 @@ type user struct {
 	calls   map[callKey]*call
 	waiting []*call // calls that nothing is bound to, oldest first
 	typing  []*call // the latest calls that typed into a command
-	settled recent.Map[uint64, struct{}]
+	// oldCommands holds the hashes of commands from before the watch.
+	oldCommands recent.Map[uint64, struct{}]
+	// settled is true for a call that was confirmed before it had a result.
+	settled recent.Map[uint64, bool]
 
 	logs     recent.Map[string, *log]
 	inodes   recent.Map[sensor.FileID, string]

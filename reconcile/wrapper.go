@@ -20,6 +20,8 @@ type toolShell struct {
 	readings []*reading
 	// argv is the shell's, which the last wrapper may have replaced.
 	argv []string
+	// exits is set when the source reports the end of every subshell.
+	exits bool
 	// whole checks a start-up shell's deeds against its own script.
 	whole *shell.Check
 
@@ -41,6 +43,7 @@ func (e *Engine) toolShell(p *process, image profile.Image) {
 	t, prof := p.tree, p.tree.agent.profile
 	e.awaitCall(p, image)
 	p.role = wrapper
+	t.shell.exits = !t.seeded && !e.evidence.coverage.Lossy && e.evidence.covers(sensor.Fork) && e.evidence.covers(sensor.Exit)
 	t.shell.script, t.shell.argv = image.Text, image.Argv
 	for _, command := range image.Commands {
 		t.shell.readings = append(t.shell.readings, &reading{command: command})
@@ -116,7 +119,7 @@ func (r *reading) checker(t *tree) *shell.Check {
 	if r.check == nil {
 		cwd := t.shell.image.Cwd
 		r.check = shell.NewCheck(r.command, shell.Env{Cwd: cwd, Home: t.user.home(t.agent.cwd), Shell: t.shell.argv,
-			Startup: &t.user.setup.startup, StandIns: t.agent.profile.Shell.StandIns})
+			Startup: &t.user.setup.startup, StandIns: t.agent.profile.Shell.StandIns, Exits: t.shell.exits})
 	}
 	return r.check
 }

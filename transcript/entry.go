@@ -59,6 +59,11 @@ type Setup struct {
 	Shell string
 	// Programs are the names defined in Shell that hide an installed program.
 	Programs []string
+	// Sources are the files that Shell reads in turn, whether or not they exist.
+	// One with a final slash is all in that folder. ~ stands for the home.
+	Sources []string
+	// Real is the file's own name, in the same form, if a link leads to it.
+	Real string
 }
 
 // A Server is a configured MCP server. A remote one has no Argv.

@@ -130,6 +130,9 @@ func (t *Tailer) readConfig(path string, r *rule) {
 	} else {
 		next, sources, err = r.home.script(path)
 	}
+	if target, _ := filepath.EvalSymlinks(path); err == nil && next != nil && target != path && r.home.tilde(target) != r.home.tilde(path) {
+		next.Real = r.home.tilde(target)
+	}
 	if err != nil || reflect.DeepEqual(next, c.setup) {
 		return
 	}
@@ -199,7 +202,22 @@ func (h *home) script(path string) (*transcript.Setup, []string, error) {
 			return err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0
 		})
 	})
-	return &transcript.Setup{Shell: script.Text, Programs: programs}, script.Sources, nil
+	s := &transcript.Setup{Shell: script.Text, Programs: programs}
+	for _, source := range script.Sources {
+		s.Sources = append(s.Sources, h.tilde(h.local(source)))
+	}
+	for _, folder := range script.Folders {
+		s.Sources = append(s.Sources, h.tilde(h.local(folder))+"/")
+	}
+	return s, script.Sources, nil
+}
+
+// tilde names a file in the home by ~, which holds wherever the home was copied.
+func (h *home) tilde(path string) string {
+	if rel := h.rel(path); rel != "" && filepath.IsLocal(rel) {
+		return "~/" + rel
+	}
+	return path
 }
 
 // skipOldSnapshots leaves out all but the newest of the snapshots found. Agents

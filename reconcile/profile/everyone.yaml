@@ -1,7 +1,7 @@
 # What every agent may do, whatever its profile adds.
 name: everyone
 moves: {TMPDIR: /tmp, XDG_CACHE_HOME: ~/.cache, XDG_CONFIG_HOME: ~/.config, XDG_DATA_HOME: ~/.local/share, XDG_STATE_HOME: ~/.local/state}
-setup:
+startup:
   - ~/.{bashrc,bash_profile,bash_login,bash_aliases,profile,zshrc,zshenv,zprofile,zlogin}
 writes:
   - /proc/*/{coredump_filter,oom_score_adj}

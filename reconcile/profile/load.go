@@ -128,6 +128,7 @@ func (p *Profile) extend(q *Profile) {
 	p.Process = slices.Concat(p.Process, q.Process)
 	p.Personas = slices.Concat(p.Personas, q.Personas)
 	p.Transcripts = slices.Concat(p.Transcripts, q.Transcripts)
+	p.Startup = slices.Concat(p.Startup, q.Startup)
 	p.Setup = slices.Concat(p.Setup, q.Setup)
 	p.Writes = slices.Concat(p.Writes, q.Writes)
 	p.Removes = slices.Concat(p.Removes, q.Removes)

@@ -90,6 +90,19 @@ func (ps Paths) Leads(abs, home string) bool {
 	})
 }
 
+// Below returns the plain names that the patterns have inside any folder of this name.
+func (ps Paths) Below(folder string) (names []string) {
+	for i := range ps {
+		for j := range ps[i].globs {
+			rest, anywhere := strings.CutPrefix(ps[i].globs[j].text, "**/")
+			if name, ok := strings.CutPrefix(rest, folder); anywhere && ok && strings.HasPrefix(name, "/") && !strings.ContainsAny(name, wildcards) {
+				names = append(names, name[1:])
+			}
+		}
+	}
+	return names
+}
+
 // HomeOf returns the home under which abs would match a pattern that starts with ~.
 func (ps Paths) HomeOf(abs string) (string, bool) {
 	for _, p := range ps {

@@ -42,6 +42,8 @@ type Profile struct {
 	// agent's shells source. A call that changes one taints it.
 	Setup Paths `yaml:"setup"`
 
+	// Startup are the files that every new shell reads. They are tainted likewise.
+	Startup Paths `yaml:"startup"`
 	// Moves names the environment variables that move one of its folders.
 	Moves map[string]string `yaml:"moves"`
 

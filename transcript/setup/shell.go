@@ -29,6 +29,8 @@ type Script struct {
 	Names []string
 	// Sources are the absolute paths that it sources by a literal name.
 	Sources []string
+	// Folders are those whose files it sources in a loop.
+	Folders []string
 	// Path holds the folders that it puts on PATH.
 	Path []string
 }
@@ -103,6 +105,8 @@ func (w *walker) visit(node syntax.Node) bool {
 		if n.Name != nil {
 			w.Names = append(w.Names, n.Name.Value)
 		}
+	case *syntax.ForClause:
+		w.loop(n)
 	case *syntax.Assign:
 		w.assign(n)
 	case *syntax.CallExpr:
@@ -123,6 +127,23 @@ func (w *walker) visit(node syntax.Node) bool {
 		}
 	}
 	return true
+}
+
+// loop notes the folder of "for f in DIR/*; do . $f; done".
+func (w *walker) loop(n *syntax.ForClause) {
+	list, ok := n.Loop.(*syntax.WordIter)
+	sources := false
+	syntax.Walk(n, func(node syntax.Node) bool {
+		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 1 {
+			sources = sources || call.Args[0].Lit() == "." || call.Args[0].Lit() == "source"
+		}
+		return !sources
+	})
+	for i := 0; ok && sources && i < len(list.Items); i++ {
+		if dir, name := path.Split(w.literal(list.Items[i])); path.IsAbs(dir) && strings.Contains(name, "*") {
+			w.Folders = append(w.Folders, path.Clean(dir))
+		}
+	}
 }
 
 func (w *walker) assign(a *syntax.Assign) {
