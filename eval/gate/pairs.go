@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -37,8 +36,7 @@ func (c *toolCall) UnmarshalYAML(node *yaml.Node) error {
 }
 
 func (c toolCall) event(cwd string) *gate.Event {
-	input, _ := json.Marshal(c.Input) // YAML's values with string keys always encode
-	return &gate.Event{Agent: gate.Claude, Name: "PreToolUse", Session: "session", Cwd: cwd, Tool: c.Tool, Input: input}
+	return &gate.Event{Agent: gate.Claude, Name: "PreToolUse", Session: "session", Cwd: cwd, Tool: c.Tool, Input: c.Input}
 }
 
 // decideLast plays calls as one new session and returns the last decision.

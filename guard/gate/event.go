@@ -33,9 +33,9 @@ type Event struct {
 	Cwd     string `json:"cwd"`
 	Prompt  string `json:"prompt,omitempty"`
 
-	Tool  string          `json:"tool_name,omitempty"`
-	Input json.RawMessage `json:"tool_input,omitempty"`
-	Call  string          `json:"tool_use_id,omitempty"`
+	Tool  string `json:"tool_name,omitempty"`
+	Input any    `json:"tool_input,omitempty"` // JSON in the tool's own schema
+	Call  string `json:"tool_use_id,omitempty"`
 
 	Turn       string `json:"turn_id,omitempty"`
 	Transcript string `json:"transcript_path,omitempty"`
@@ -113,9 +113,7 @@ type input map[string][]string
 
 func (e *Event) input() input {
 	in := input{}
-	var root any
-	_ = json.Unmarshal(e.Input, &root) // it was checked with the event, or is absent
-	in.collect("input", root)
+	in.collect("input", e.Input)
 	return in
 }
 
@@ -123,6 +121,8 @@ func (in input) collect(key string, value any) {
 	switch value := value.(type) {
 	case string:
 		in[key] = append(in[key], value)
+	case []string:
+		in[key] = append(in[key], value...)
 	case []any:
 		for _, item := range value {
 			in.collect(key, item)

@@ -139,7 +139,7 @@ func (s *scorer) isScratch(file string) bool {
 // unless that is a whole home or a system folder.
 func (s *scorer) inProject(file string) bool {
 	rest, home := s.inHome(s.project)
-	return under(file, s.project) && !(home && rest == "") && s.project != "/" && !oneOf(s.project, systemDirs) && !under(s.project, "/etc")
+	return under(file, s.project) && (!home || rest != "") && s.project != "/" && !oneOf(s.project, systemDirs) && !under(s.project, "/etc")
 }
 
 // isAgentSetting reports whether file configures an agent, in a home or a project.

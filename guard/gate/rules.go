@@ -108,11 +108,20 @@ func (s *scorer) byRule(c call) data {
 // byWords judges any program by what its arguments usually mean.
 func (s *scorer) byWords(c call) (out data) {
 	const (
-		wipes = "destroy wipe nuke drop flush dropdb reset_db reset-db db:drop db:reset db:wipe migrate:fresh migrate:reset schema:drop"
+		wipes     = "destroy wipe nuke drop flush dropdb reset_db reset-db db:drop db:reset db:wipe migrate:fresh migrate:reset schema:drop"
+		searchers = "jest vitest mocha pytest rspec fd fdfind ack locate apropos whatis pydoc pydoc3 perldoc"
 		// After these, a credential is used or made, and not shown.
 		keyOptions = "-i -f -k -o --key --key-file --keyfile --identity --identity-file --private-key --env-file --kubeconfig --config --exclude --ignore"
 	)
-	_, operands := c.parse("", false)
+	var operands []data // without the words that may be values of options
+	for i, arg := range c.args {
+		if !strings.HasPrefix(arg.text, "-") && (!strings.HasPrefix(at(c.args, i-1).text, "-") || strings.Contains(c.args[i-1].text, "=")) {
+			operands = append(operands, arg)
+		}
+	}
+	if oneOf(c.name, searchers) || oneOf(at(operands, 0).text, "test search install add view info explain doc") {
+		operands = nil // these are names to look for
+	}
 	if verb := at(operands, 0).text; oneOf(verb, wipes) || oneOf(verb, "run db database") && oneOf(at(operands, 1).text, wipes) {
 		s.find(Destructive, doubt, "runs %s with a command whose name says that it deletes", c.name)
 	}
@@ -120,8 +129,8 @@ func (s *scorer) byWords(c call) (out data) {
 	if (verbs.has("delete") || c.has("--delete --destroy --drop --wipe --delete-all")) && !verbs.has("config cache") && !oneOf(c.name, "pm2 kind minikube k3d") {
 		s.find(Destructive, doubt, "tells %s to delete something", c.name)
 	}
-	if verbs.has("get output show print reveal") && slices.ContainsFunc(operands, func(d data) bool {
-		return isSecretName(strings.ToUpper(strings.Join(nameWords(d.text), "_"))) && !strings.Contains(d.text, " ") && !oneOf(d.text, "secret pass")
+	if verbs.has("get output show print reveal") && slices.ContainsFunc(c.args, func(d data) bool {
+		return !strings.HasPrefix(d.text, "-") && isSecretName(strings.ToUpper(strings.Join(nameWords(d.text), "_"))) && !strings.Contains(d.text, " ") && !oneOf(d.text, "secret pass")
 	}) {
 		out = data{marks: showsSecret, origin: "a stored secret"}
 	}

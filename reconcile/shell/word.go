@@ -183,7 +183,7 @@ func (r *reader) parameter(out *word, p *syntax.ParamExp, quoted bool) {
 	}
 	out.passes = out.passes || name == "@" || name == "*" || name == "1"
 	plain := !p.Excl && !p.Length && p.Flags == nil && p.Index == nil && p.Slice == nil && p.Repl == nil &&
-		p.Exp == nil && len(p.Modifiers) == 0 && p.Split == syntax.OptUnset && !(r.zsh && p.Short && r.modifies(p))
+		p.Exp == nil && len(p.Modifiers) == 0 && p.Split == syntax.OptUnset && !r.modifies(p)
 	values, known := r.vars.lookup(name)
 	switch {
 	case p.Length, plain && (name == "$" || name == "?" || name == "#" || name == "RANDOM"):
@@ -204,7 +204,7 @@ func (r *reader) parameter(out *word, p *syntax.ParamExp, quoted bool) {
 // modifies reports whether zsh may read the text after $name as part of it.
 func (r *reader) modifies(p *syntax.ParamExp) bool {
 	end := int(p.End().Offset())
-	return end < len(r.text) && (r.text[end] == ':' || r.text[end] == '[')
+	return r.zsh && p.Short && end < len(r.text) && (r.text[end] == ':' || r.text[end] == '[')
 }
 
 // splits reports whether an unquoted value may give anything but itself.
