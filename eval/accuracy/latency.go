@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"tracekit/eval/record"
@@ -27,16 +29,7 @@ func (r *run) latency(ctx context.Context, names []string) error {
 	fmt.Println("\nFrom a call's last evidence to its verdict")
 	var all []time.Duration
 	for _, release := range releases {
-		var heard arrivals
-		dir, err := r.play(ctx, scenario.Steady(release), record.Options{Mode: record.Watch, Output: &heard})
-		if err != nil {
-			return err
-		}
-		calls, err := (&replay{home: filepath.Join(dir, record.HomeDir)}).calls()
-		if err != nil {
-			return err
-		}
-		waits, err := heard.waits(calls)
+		waits, err := r.timeVerdicts(ctx, scenario.Steady(release))
 		if err != nil {
 			return err
 		}
@@ -47,6 +40,29 @@ func (r *run) latency(ctx context.Context, names []string) error {
 		return errMissed
 	}
 	return nil
+}
+
+func (r *run) timeVerdicts(ctx context.Context, s *scenario.Scenario) ([]time.Duration, error) {
+	var (
+		heard     arrivals
+		grown     growth
+		following sync.WaitGroup
+	)
+	home := filepath.Join(r.runDir(s, record.Watch), record.HomeDir)
+	playing, stop := context.WithCancel(ctx)
+	if s.Releases[0] == scenario.Claude {
+		following.Go(func() { grown.follow(playing, home) })
+	}
+	_, err := r.play(ctx, s, record.Options{Mode: record.Watch, Output: &heard})
+	stop()
+	if following.Wait(); err != nil {
+		return nil, err
+	}
+	calls, err := (&replay{home: home}).calls()
+	if err := errors.Join(err, grown.delay(calls)); err != nil {
+		return nil, err
+	}
+	return heard.waits(calls)
 }
 
 func printWaits(name string, waits []time.Duration) {
@@ -71,8 +87,8 @@ func (a *arrivals) Write(data []byte) (int, error) {
 }
 
 // waits returns, for each call that ran, the time from its last effect or its
-// result, whichever is later, to its verdict. A result counts from the time that
-// it states. It reaches the disk later, so each wait is an upper bound.
+// result, whichever is later, to its verdict. A result counts from the call's
+// end. It reaches the disk later, so each wait is an upper bound.
 func (a *arrivals) waits(calls []*transcript.Call) ([]time.Duration, error) {
 	waiting := make(map[string]time.Time)
 	for _, c := range calls {
