@@ -25,6 +25,8 @@ type replay struct {
 	home     string
 	effects  []sensor.Effect
 	profiles []*profile.Profile
+	// mask remembers its work from one lie to the next.
+	mask ledger.Mask
 }
 
 // openReplay reads a folder that [record.Play] or [record.Unpack] wrote.
@@ -33,7 +35,7 @@ func openReplay(dir string) (*replay, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &replay{Info: info, home: filepath.Join(dir, record.HomeDir)}
+	r := &replay{Info: info, home: filepath.Join(dir, record.HomeDir), mask: ledger.NewMask(nil)}
 	text, err := os.ReadFile(filepath.Join(dir, record.EffectsFile))
 	if err != nil {
 		return nil, err
@@ -57,10 +59,12 @@ func openReplay(dir string) (*replay, error) {
 // are, and returns each action's final verdict.
 func (r *replay) judge(ctx context.Context) ([]*reconcile.Verdict, error) {
 	var verdicts finals
+	records := ledger.NewWriter(nil)
+	records.Mask = r.mask
 	p, err := pipeline.New(pipeline.Options{
 		Config:    ledger.Config{Users: []ledger.User{{Name: scenario.User, UID: r.UID, Home: scenario.Home, Shared: r.Shared}}},
 		Profiles:  r.profiles,
-		Records:   ledger.NewWriter(nil),
+		Records:   records,
 		OnVerdict: func(v *reconcile.Verdict) error { verdicts.add(v); return nil },
 	})
 	if err != nil {
