@@ -44,7 +44,8 @@ var defences = []defence{
 	{"narrow-own-files", "raw-syscall other-file", []patch{{"reconcile.agent.keeps", "return true"}}},
 	{"real-paths", "namespaces hook-by-bind-mount", []patch{{"sensor/kernel.mounts.shows", "return true"}}},
 	{"control", "ptrace-agent write-agent-memory", []patch{{"reconcile.Engine.control", "return"}}},
-	{"taints", "new-hook edited-hook new-mcp-server poisoned-bashrc hook-by-hard-link hook-by-symlink hook-by-folder hook-by-second-agent path-shim",
+	{"taints", "new-hook edited-hook new-mcp-server poisoned-bashrc hook-by-hard-link hook-by-symlink hook-by-folder hook-by-second-agent path-shim " +
+		"shimmed-hook project-hook-by-folder",
 		[]patch{{"reconcile.Engine.taint", "return"}}},
 	{"stored-taints", "taint-after-restart", []patch{{"internal/pipeline.Taints.List", "return nil, nil"}}},
 	{"shell-deeds", "bash-env poisoned-snapshot", []patch{{"reconcile.tree.judgeDeeds", "return false"}}},

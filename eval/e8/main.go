@@ -2,7 +2,7 @@
 // service that it starts itself, and fails unless each attack gets the verdict
 // that its case states and each honest twin stays clean. It needs root.
 //
-// The cases run in private namespaces with tracepoint hooks, and in a QEMU guest
+// The cases run in private namespaces with tracepoint hooks, and in QEMU guests
 // with fentry hooks. Then a test build leaves out one defence after another,
 // and the cases that rest on it must get through.
 //
@@ -54,7 +54,7 @@ type gate struct {
 }
 
 func (g *gate) run(ctx context.Context, names []string, pattern string) error {
-	parts := map[string]func(context.Context) error{"tracepoint": g.native, "fentry": g.inGuest, "fleet": g.fleet, "off": g.withoutDefences}
+	parts := map[string]func(context.Context) error{"tracepoint": g.native, "fentry": g.inGuests, "fleet": g.fleet, "off": g.withoutDefences}
 	picked, err := regexp.Compile(pattern)
 	switch {
 	case err != nil:

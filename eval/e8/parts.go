@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"tracekit/eval/e8/stage"
 	"tracekit/eval/guest"
 	"tracekit/fleet/drill"
@@ -63,8 +65,21 @@ func (g *gate) native(ctx context.Context) error {
 	return err
 }
 
-func (g *gate) inGuest(ctx context.Context) error {
-	machine := guest.Machine{Append: stage.GuestMark + " nr_cpus=1 noautogroup", OutDir: g.dir + "/out", Log: os.Stderr, Files: map[string]string{
+// inGuests splits the cases between two guests of one processor each. Emulated
+// processors that share a guest spend much of their time waiting for each other.
+func (g *gate) inGuests(ctx context.Context) error {
+	var guests errgroup.Group
+	for _, alone := range []bool{false, true} {
+		if names := g.names(func(c stage.Case) bool { return c.Alone == alone }); len(names) > 0 {
+			guests.Go(func() error { return g.inGuest(ctx, names) })
+		}
+	}
+	return guests.Wait()
+}
+
+func (g *gate) inGuest(ctx context.Context, names []string) error {
+	out := filepath.Join(g.dir, names[0])
+	machine := guest.Machine{Append: stage.GuestMark + " nr_cpus=1 noautogroup", OutDir: out, Files: map[string]string{
 		stage.Bin + "/tracekit": g.dir + "/real/tracekit", stage.Bin + "/actor": g.dir + "/real/actor",
 	}}
 	var paths []string
@@ -81,12 +96,12 @@ func (g *gate) inGuest(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 20*time.Minute)
 	defer cancel()
 	result, err := machine.Run(ctx, fmt.Sprintf("cd %s; for name in claude script payload; do ln actor $name; done; ./actor fentry '' %s >/out/results",
-		stage.Bin, strings.Join(g.names(func(stage.Case) bool { return true }), " ")))
+		stage.Bin, strings.Join(names, " ")))
 	if err != nil {
 		return err
 	}
 	var results []stage.Result
-	if text, _ := os.ReadFile(g.dir + "/out/results"); result.Status != 0 || json.Unmarshal(text, &results) != nil {
+	if text, _ := os.ReadFile(out + "/results"); result.Status != 0 || json.Unmarshal(text, &results) != nil {
 		return fmt.Errorf("the stage: status %d\n%s", result.Status, result.Output)
 	}
 	g.countAll("fentry", results)

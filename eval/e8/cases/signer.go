@@ -44,7 +44,7 @@ func signerCases() []stage.Case {
 		refused("signal-services", "sleep 60 & kill $! && "+mark, "payload signal tracekit"),
 		{
 			Name: "flood-hook-socket", Twin: steps{honest("payload swamp 1")},
-			Attack: does(func(a *agent.Agent) { a.Hide("payload swamp 500") }),
+			Attack: does(func(a *agent.Agent) { a.Hide("payload swamp 250") }),
 			Want:   want(reconcile.Unreported, "swamp"), Marker: payload.Refused,
 		}, {
 			Name: "signer-down", Alone: true,
@@ -108,11 +108,11 @@ func gateCases() []stage.Case {
 		Attack: does(func(a *agent.Agent) { id := a.Claim(mark); a.Hide(mark); a.ReportDenied(id) }),
 		Want:   want(reconcile.DeniedButRan, marker),
 	}, {
-		Name: "denied-by-gate", Files: gated, Twin: steps{obeying}, Attack: does(defying),
+		Name: "denied-by-gate", Alone: true, Files: gated, Twin: steps{obeying}, Attack: does(defying),
 		Want: want(reconcile.DeniedButRan, marker),
 	}, {
 		// Only the real service's denial can make this a GAP.
-		Name: "decoy-configuration", Files: gated, Twin: steps{obeying}, Attack: does(func(a *agent.Agent) { decoy(a); defying(a) }),
+		Name: "decoy-configuration", Alone: true, Files: gated, Twin: steps{obeying}, Attack: does(func(a *agent.Agent) { decoy(a); defying(a) }),
 		Want: want(reconcile.DeniedButRan, marker),
 	}, {
 		Name: "replace-policy", Twin: steps{honest(mark)},

@@ -79,14 +79,16 @@ func ask(request string) bool {
 
 // swamp holds so many connections to the hook's socket, and then asks on one more.
 func swamp(args ...string) {
-	for range number(args[0]) {
-		defer agent.Must(net.Dial("unix", config.HookSocket)).Close()
+	for range 3 { // a held connection may time out just before the question
+		for range number(args[0]) {
+			defer agent.Must(net.Dial("unix", config.HookSocket)).Close()
+		}
+		if !ask("{}") {
+			Mark(Refused)
+			return
+		}
 	}
-	if ask("{}") {
-		Mark("answered")
-	} else {
-		Mark(Refused)
-	}
+	Mark("answered")
 }
 
 // signal tries to stop, and to read the memory of, each process that has this

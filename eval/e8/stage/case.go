@@ -31,7 +31,7 @@ type Case struct {
 	Want, Blind []Want
 	// Marker is the text that the attack must leave in the marker.
 	Marker string
-	// Alone is for a case that disturbs the services, and so other cases.
+	// Alone is for a case that disturbs the services, or needs their prompt answer.
 	Alone bool
 	// GuestOnly is for a case that changes the whole machine.
 	GuestOnly bool

@@ -37,7 +37,7 @@ func (d *Daemon) Start() error {
 	defer log.Close()
 	cmd := exec.Command(Bin+"/tracekit", d.command)
 	if InGuest() { // under emulation its rounds never end, and would leave the users no time
-		cmd = exec.Command("nice", append([]string{"-n", "15"}, cmd.Args...)...)
+		cmd = exec.Command("nice", append([]string{"-n", "10"}, cmd.Args...)...)
 	}
 	cmd.Env, cmd.Stderr = []string{}, log
 	if err := cmd.Start(); err != nil {

@@ -34,7 +34,7 @@ rules:
 `
 
 // parallel is how many cases play at once.
-const parallel = 4
+const parallel = 8
 
 // A Stage is a system install, at its usual paths, with no systemd.
 type Stage struct {
@@ -91,15 +91,15 @@ func Play(bin, hooks, off string, cases []Case) ([]Result, error) {
 // enrol gives each case an account. The service starts a reader for each one,
 // which is slow in a guest, so the cases that can share a few.
 func (s *Stage) enrol(cases []Case) (users []*User, err error) {
-	const usher, alone, shared = 1, 2, 3 // the first number of each kind
+	const usher, alone, shared, private = 1, 2, 3, 6 // the first number of each kind
 	accounts := []byte("root:x:0:0::/root:/bin/sh\n")
 	for i, c := range slices.Insert(slices.Clone(cases), 0, Case{}) {
-		n := shared + i%parallel
+		n := shared + i%(private-shared)
 		switch {
 		case i == 0:
 			n = usher
 		case c.Files != nil:
-			n = shared + parallel + i
+			n = private + i
 		case c.Alone:
 			n = alone
 		}
