@@ -110,7 +110,7 @@ func (m Machine) prepare(ctx context.Context, dir, script string) ([]string, err
 	args := strings.Fields(`-accel tcg,thread=multi -cpu max -smp 2 -nodefaults -nic none -display none
 		-serial file:console -serial stdio -initrd initramfs`)
 	args = append(args, "-m", strconv.Itoa(cmp.Or(m.MemoryMiB, 2048)), "-kernel", kernel,
-		"-append", "console=ttyS0 quiet panic=-1 mitigations=off cryptomgr.notests "+m.Append)
+		"-append", "console=ttyS0 quiet panic=-1 mitigations=off cryptomgr.notests no_timer_check "+m.Append)
 	disk := func(name, options string) {
 		args = append(args, "-drive", "if=none,format=raw,cache=unsafe,id="+name+","+options, "-device", "nvme,drive="+name+",serial="+name)
 	}

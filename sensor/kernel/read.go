@@ -13,7 +13,7 @@ import (
 
 const (
 	// While effects keep coming, the reader polls, so the watched never pay to wake it.
-	pollInterval = 25 * time.Millisecond
+	pollInterval = 40 * time.Millisecond
 	// An idle reader still looks now and then, for losses that no record follows.
 	idleInterval = time.Second
 )
