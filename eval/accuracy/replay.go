@@ -111,10 +111,10 @@ func (f *finals) add(v *reconcile.Verdict) {
 
 type memoryLog struct{ effects []sensor.Effect }
 
-func (l *memoryLog) Next(context.Context) ([]sensor.Effect, error) {
+func (l *memoryLog) Next(ctx context.Context) ([]sensor.Effect, error) {
 	all := l.effects
 	if l.effects = nil; all == nil {
 		return nil, io.EOF
 	}
-	return all, nil
+	return all, ctx.Err()
 }
