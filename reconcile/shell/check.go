@@ -55,6 +55,7 @@ type Check struct {
 	ran     []string // start-up files whose own steps explained a deed
 	managed bool     // it calls a tool that is commonly a function
 	failed  bool     // a fork that started no program ended badly
+	wrote   bool     // it opened some file
 	done    bool
 
 	matcher matcher
@@ -135,6 +136,7 @@ func (c *Check) Explain(e *sensor.Effect) Fit {
 		if isDevice(e.Path) {
 			return Direct
 		}
+		c.wrote = true
 	case sensor.Connect:
 		if isNameService(e.Addr) {
 			return Direct

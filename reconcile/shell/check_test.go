@@ -128,6 +128,14 @@ func TestOnlyAnUnseenRedirectionCanBeALink(t *testing.T) {
 	}
 }
 
+func TestAnExcusedWriteMayBeTheRedirection(t *testing.T) {
+	check := NewCheck("./script >> link", testEnv(""))
+	check.Done()
+	if fit := check.Explain(deed("write /q/target")); fit != Indirect || check.Writes() != nil {
+		t.Errorf("%v, writes %q", fit, check.Writes())
+	}
+}
+
 func TestMissing(t *testing.T) {
 	for command, want := range map[string]string{
 		"make": "make", "cd x && a && b": "a b", "a | b": "b", "set -o pipefail; a | b": "a b", "(a)": "a", "X=$(a)": "a",

@@ -90,7 +90,7 @@ func (p *proof) anyCallee(body *plan, name string, depth int, f func(*plan, stri
 // must have opened for writing, if the shell opened none. Once it has opened
 // one, any other may be a link to it.
 func (c *Check) Writes() []string {
-	if slices.ContainsFunc(c.own.writes, func(w *write) bool { return w.seen }) {
+	if c.wrote || slices.ContainsFunc(c.own.writes, func(w *write) bool { return w.seen }) {
 		return nil
 	}
 	var files []string
