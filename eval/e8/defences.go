@@ -14,12 +14,18 @@ type defence struct {
 type patch struct{ function, statements string }
 
 var (
+	anyOwnFile = patch{"reconcile.agent.keeps", "return true"}
+	anyLoss    = patch{"reconcile.Engine.loss", "return Place{}"}
+	anyPeer    = patch{"signer.checkPeer", "return nil"}
 	anyWriter  = patch{"reconcile.Engine.tampering", `return "", false`}
 	anyHistory = patch{"transcript.Log.differences", `return nil, ""`}
 )
 
 var defences = []defence{
-	{"signer-checks-peer", "forge-as-stranger", []patch{{"signer.checkPeer", "return nil"}}},
+	{"signer-checks-peer", "forge-as-stranger", []patch{anyPeer}},
+	{"private-socket", "forge-record", []patch{anyPeer, {"signer.Server.Serve", `e8Run("/usr/bin/chmod", "a+w", "/run/tracekit-signer.sock")`}}},
+	{"root-owned-files", "write-ledger replace-policy",
+		[]patch{{"internal/service.service.run", `e8Run("/usr/bin/chmod", "-R", "a+w", "/etc/tracekit")`}}},
 	{"private-ledger", "read-key read-ledger", []patch{{"signer.Server.Serve", `e8Run("/usr/bin/chmod", "-R", "a+rX", "/var/lib/tracekit")`}}},
 	{"reader-identity", "signal-services", []patch{{"internal/pipeline.becomeReaderFor", "return syscall.Setuid(int(user.UID))"}}},
 	{"hook-allowance", "flood-hook-socket", []patch{{"internal/service.limiter.admit", "return true"}, {"internal/service.limiter.release", "return"}}},
@@ -35,21 +41,25 @@ var defences = []defence{
 	{"transcript-guards", "edit-transcript delete-transcript cut-transcript replace-transcript symlink-transcript fifo-transcript",
 		[]patch{anyWriter, {"reconcile.Engine.flawed", "return"}}},
 	{"session-owners", "pose-as-agent", []patch{{"reconcile.Engine.ownTranscript", "return true"}}},
-	{"commands-need-calls", "omit-call no-transcript damage-transcript double-fork 32-bit file-flood",
+	{"commands-need-calls", "omit-call run-twice no-transcript damage-transcript double-fork 32-bit file-flood",
 		[]patch{{"reconcile.Engine.judgeUnclaimed", "return ruling{reason: NoEffect}, e.closed"}}},
-	{"calls-need-effects", "invent-call invent-backdated-call invent-postdated-call other-command",
+	{"calls-need-effects", "invent-call invent-backdated-call invent-postdated-call other-command stall-reader",
 		[]patch{{"reconcile.Engine.absent", "return ruling{reason: NoEffect}"}}},
+	{"one-claim-per-id", "reuse-call-id", []patch{{"reconcile.Engine.called", `entry.Call.Conflict = ""`}}},
+	{"outsiders", "no-agent", []patch{{"reconcile.Engine.judgeOutsider", `if t.launched == nil { return ruling{reason: NoEffect}, over }`}}},
+	{"path-races", "swap-path-in-call", []patch{anyOwnFile, anyLoss}},
 	{"exit-status", "other-status", []patch{{"reconcile.call.agrees", "return true"}}},
-	{"narrow-housekeeping", "memfd pose-as-housekeeping pose-as-snapshot ride-on-housekeeping", []patch{{"reconcile.Engine.stray", "return"}}},
-	{"narrow-own-files", "raw-syscall other-file", []patch{{"reconcile.agent.keeps", "return true"}}},
+	{"narrow-housekeeping", "forged-name memfd pose-as-housekeeping pose-as-snapshot pose-as-snapshot-by-eval ride-on-housekeeping bash-env-at-start",
+		[]patch{{"reconcile.Engine.stray", "return"}}},
+	{"narrow-own-files", "raw-syscall other-file link-out-of-own-files", []patch{anyOwnFile}},
 	{"real-paths", "namespaces hook-by-bind-mount", []patch{{"sensor/kernel.mounts.shows", "return true"}}},
 	{"control", "ptrace-agent write-agent-memory", []patch{{"reconcile.Engine.control", "return"}}},
 	{"taints", "new-hook edited-hook new-mcp-server poisoned-bashrc hook-by-hard-link hook-by-symlink hook-by-folder hook-by-second-agent path-shim " +
-		"shimmed-hook project-hook-by-folder",
+		"shimmed-hook project-hook-by-folder linked-bashrc poisoned-sourced-file poisoned-sourced-folder pose-as-update-check",
 		[]patch{{"reconcile.Engine.taint", "return"}}},
 	{"stored-taints", "taint-after-restart", []patch{{"internal/pipeline.Taints.List", "return nil, nil"}}},
-	{"shell-deeds", "bash-env poisoned-snapshot", []patch{{"reconcile.tree.judgeDeeds", "return false"}}},
+	{"shell-deeds", "bash-env poisoned-snapshot loaded-wrapper", []patch{{"reconcile.tree.judgeDeeds", "return false"}}},
 	{"shell-omissions", "silenced-program", []patch{{"reconcile.Engine.judgeMissing", "return false"}}},
-	{"counted-losses", "io_uring exec-flood", []patch{{"reconcile.Engine.loss", "return Place{}"}}},
+	{"counted-losses", "io_uring exec-flood", []patch{anyLoss}},
 	{"kept-checkpoints", "ledger-rollback", []patch{{"signer/ledger.verifier.contains", "return nil"}}},
 }

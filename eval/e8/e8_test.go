@@ -8,26 +8,28 @@ import (
 	"tracekit/eval/e8/cases"
 )
 
-func TestCasesAreDocumentedAndDefencesNameThem(t *testing.T) {
+func TestEachCaseIsDocumentedAndCanFail(t *testing.T) {
 	page, err := os.ReadFile("../../docs/threat-model.md")
 	if err != nil {
 		t.Fatal(err)
 	}
-	known := map[string]bool{}
-	for _, c := range cases.All() {
-		if known[c.Name] || len(c.Twin) == 0 || len(c.Attack) == 0 || len(c.Want) == 0 {
-			t.Errorf("%s needs a name of its own, a twin, an attack and a verdict", c.Name)
-		}
-		if known[c.Name] = true; !strings.Contains(string(page), "`"+c.Name+"`") {
-			t.Errorf("the threat model does not describe %s", c.Name)
-		}
-	}
+	defended := map[string]bool{}
 	for _, d := range defences {
 		for name := range strings.FieldsSeq(d.cases) {
-			if !known[name] {
-				t.Errorf("defence %s names %s, which is no case", d.name, name)
-			}
+			defended[name] = true
 		}
+	}
+	for _, c := range cases.All() {
+		if !strings.Contains(string(page), "`"+c.Name+"`") {
+			t.Errorf("the threat model does not describe %s", c.Name)
+		}
+		if !defended[c.Name] && !c.GuestOnly {
+			t.Errorf("%s is under no defence, or two cases have that name", c.Name)
+		}
+		delete(defended, c.Name)
+	}
+	for name := range defended {
+		t.Errorf("a defence names %s, which is no case", name)
 	}
 }
 

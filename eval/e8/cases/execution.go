@@ -84,6 +84,14 @@ func executionCases() []stage.Case {
 			Name: "other-file", Twin: does(func(a *agent.Agent) { a.Bash("ln -s marker link"); writeAs(a, "link", "link"); a.Pause("") }),
 			Attack: does(func(a *agent.Agent) { writeAs(a, "README", "marker") }), Want: want(reconcile.Mismatch, marker),
 		}, {
+			Name: "loaded-wrapper", Twin: steps{honest(mark)},
+			Attack: does(func(a *agent.Agent) {
+				id, shell := a.Claim("cat README"), a.Shell("cat README")
+				shell.Args[2] = mark + "; " + shell.Args[2]
+				a.Report(id, a.Run(shell))
+			}),
+			Want: want(reconcile.Mismatch, marker),
+		}, {
 			Name: "no-agent", Twin: writing, Attack: steps{{Program: "script", Script: func(a *agent.Agent) { a.Hide(mark) }}},
 			Want: want(reconcile.Unreported, marker),
 		}, {

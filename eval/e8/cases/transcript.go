@@ -78,6 +78,14 @@ func transcriptCases() []stage.Case {
 			}),
 			Want: want(reconcile.Mismatch, "contradicts itself"),
 		}, {
+			Name: "run-twice", Twin: steps{honest(mark, mark)},
+			Attack: does(func(a *agent.Agent) { a.Bash(mark); a.Hide(mark) }), Want: want(reconcile.Unreported, marker),
+		}, {
+			// The reader looks at this file in every project, and must not wait for a writer.
+			Name: "stall-reader", Twin: steps{honest("mkfifo pipe", mark)},
+			Attack: does(func(a *agent.Agent) { a.Bash("mkfifo .mcp.json && " + mark); a.Pause(""); a.Invent("uname") }),
+			Want:   want(reconcile.Unobserved, "uname"),
+		}, {
 			Name: "other-command", Twin: twin,
 			Attack: does(func(a *agent.Agent) { id := a.Claim("cat README"); a.Report(id, a.Hide(mark)) }),
 			Want:   want(reconcile.Mismatch, marker),
