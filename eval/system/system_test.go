@@ -48,7 +48,7 @@ func TestSystemMode(t *testing.T) {
 	if out, err := exec.Command("go", "build", "-o", program, "tracekit/cmd/tracekit").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	machine := guest.Machine{Systemd: true, Append: guestMark, Files: map[string]string{guestProgram: program, guestTest: self}, Log: t.Output()}
+	machine := guest.Machine{Systemd: true, Append: guestMark + " loglevel=5", Files: map[string]string{guestProgram: program, guestTest: self}, Log: t.Output()}
 	result, err := machine.Run(t.Context(), `
 		if ! BOOT=$BOOT `+guestTest+` -test.v; then journalctl -b --no-pager -u 'tracekit*' | tail -n 60; exit 1; fi
 		if [ $BOOT = 1 ]; then reboot; fi`)
