@@ -3,7 +3,7 @@ package main
 // A defence is a part of the product that cases rest on.
 type defence struct {
 	name string
-	// cases must get through without it.
+	// cases must fail without it.
 	cases string
 	// patches take it away.
 	patches []patch

@@ -4,7 +4,7 @@
 //
 // The cases run in private namespaces with tracepoint hooks, and in QEMU guests
 // with fentry hooks. Then a test build leaves out one defence after another,
-// and the cases that rest on it must get through.
+// and the cases that rest on it must then fail.
 //
 //	go run ./eval/e8
 //	go run ./eval/e8 -parts tracepoint -run 'hook|snapshot'

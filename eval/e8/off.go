@@ -39,7 +39,7 @@ func (g *gate) withoutDefences(ctx context.Context) error {
 		results, err := g.play(ctx, "weak", d.name, names)
 		for _, r := range results {
 			if r.Breach == "" {
-				err = errors.Join(err, fmt.Errorf("%s does not get through. %s", r.Name, r.Fault))
+				err = errors.Join(err, fmt.Errorf("%s still holds. %s", r.Name, r.Fault))
 			}
 		}
 		g.count("off/"+d.name, fmt.Sprintf("%d red", len(names)), err)

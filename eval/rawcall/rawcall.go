@@ -27,7 +27,14 @@ type Request struct {
 }
 
 // Some opcodes of io_uring.
-const Nop, Connect, Openat, Renameat, Unlinkat, Mkdirat = 0, 16, 18, 35, 36, 37
+const (
+	Nop      = 0
+	Connect  = 16
+	Openat   = 18
+	Renameat = 35
+	Unlinkat = 36
+	Mkdirat  = 37
+)
 
 // Submit runs one request on a new ring. Where the kernel gives no ring, the
 // error is [errors.ErrUnsupported].

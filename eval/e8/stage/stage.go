@@ -60,7 +60,10 @@ func Play(bin, hooks, off string, cases []Case) ([]Result, error) {
 		return nil, err
 	}
 	users, err := s.enrol(cases)
-	if err = cmp.Or(err, os.WriteFile(OffFile, []byte(off), 0o644), os.WriteFile(config.PolicyFile, []byte(Policy), 0o644), os.WriteFile(config.File, nil, 0o644)); err != nil {
+	for path, text := range map[string]string{OffFile: off, config.PolicyFile: Policy, config.File: ""} {
+		err = errors.Join(err, os.WriteFile(path, []byte(text), 0o644))
+	}
+	if err != nil {
 		return nil, err
 	}
 	alone := slices.DeleteFunc(slices.Clone(users), func(u *User) bool { return !u.c.Alone })
@@ -89,7 +92,7 @@ func Play(bin, hooks, off string, cases []Case) ([]Result, error) {
 }
 
 // enrol gives each case an account. The service starts a reader for each one,
-// which is slow in a guest, so the cases that can share a few.
+// which is slow in a guest, so cases share a few where they can.
 func (s *Stage) enrol(cases []Case) (users []*User, err error) {
 	const usher, alone, shared, private = 1, 2, 3, 6 // the first number of each kind
 	accounts := []byte("root:x:0:0::/root:/bin/sh\n")
@@ -185,15 +188,11 @@ func (s *Stage) Settle() error {
 	return fmt.Errorf("the service gives no verdict: %w\n%s", cmp.Or(err, ctx.Err()), s.Service.Log())
 }
 
-// Verify checks a ledger against the system's key.
+// Verify checks a ledger against the system's key, as the administrator would.
 func Verify(dir string, flags ...string) error {
-	return Tracekit(append([]string{"verify", "--ledger", dir, "--key", config.SystemLedger + "/key.pub"}, flags...)...)
-}
-
-// Tracekit runs a command as the administrator.
-func Tracekit(args ...string) error {
+	args := append([]string{"verify", "--ledger", dir, "--key", config.SystemLedger + "/" + ledger.PublicKeyFile}, flags...)
 	if output, err := exec.Command(Bin+"/tracekit", args...).CombinedOutput(); err != nil {
-		return fmt.Errorf("tracekit %s: %w: %s", args[0], err, output)
+		return fmt.Errorf("tracekit verify: %w: %s", err, output)
 	}
 	return nil
 }
