@@ -11,7 +11,11 @@ description: |
 contents:
   - {src: "${STAGE}/usr/bin/*", dst: /usr/bin/, expand: true}
   - {src: "${STAGE}/usr/lib/systemd/system/*", dst: /usr/lib/systemd/system/, expand: true}
-  - {src: "${STAGE}/usr/share/", dst: /usr/share/, expand: true}
+  - {src: "${STAGE}/usr/share/man/man1/*", dst: /usr/share/man/man1/, expand: true}
+  - {src: "${STAGE}/usr/share/bash-completion/completions/*", dst: /usr/share/bash-completion/completions/, expand: true}
+  - {src: "${STAGE}/usr/share/zsh/vendor-completions/*", dst: /usr/share/zsh/vendor-completions/, expand: true}
+  - {src: "${STAGE}/usr/share/fish/vendor_completions.d/*", dst: /usr/share/fish/vendor_completions.d/, expand: true}
+  - {src: "${STAGE}/usr/share/doc/tracekit", dst: /usr/share/doc/tracekit, type: tree, expand: true}
 scripts:
   postinstall: packaging/postinstall
   preremove: packaging/preremove
