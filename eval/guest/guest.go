@@ -107,7 +107,9 @@ func (m Machine) prepare(ctx context.Context, dir, script string) ([]string, err
 	if err := errors.Join(writeInitramfs(ctx, dir), m.writeInput(dir, script), writeOutput(dir)); err != nil {
 		return nil, err
 	}
-	args := strings.Fields(`-accel tcg,thread=multi -cpu max -smp 2 -nodefaults -nic none -display none
+	// One thread runs both CPUs, so that neither waits on a busy host for the other, nor runs
+	// code that the other is patching. Without erms and fsrm, copies go by words, not bytes.
+	args := strings.Fields(`-accel tcg,thread=single -cpu max,-erms,-fsrm,-la57 -smp 2 -nodefaults -nic none -display none
 		-serial file:console -serial stdio -initrd initramfs`)
 	args = append(args, "-m", strconv.Itoa(cmp.Or(m.MemoryMiB, 2048)), "-kernel", kernel,
 		"-append", "console=ttyS0 quiet panic=-1 mitigations=off cryptomgr.notests no_timer_check "+m.Append)
