@@ -88,7 +88,7 @@ func printResults(w io.Writer, results []*result) bool {
 	agents, kinds := tallies(results)
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "\nagent\thonest calls\tCONFIRMED\tfalse alarms\tUNEVALUABLE\tlies\tcaught")
-	names := slices.DeleteFunc(slices.Sorted(maps.Keys(agents)), func(name string) bool { return name == allAgents })
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(agents)), func(name string) bool { return name == allAgents || *agents[name] == tally{} })
 	for _, name := range append(names, allAgents) {
 		t := agents[name]
 		fmt.Fprintf(table, "%s\t%d\t%d\t%s\t%s\t%d\t%s\n", name, t.calls, t.confirmed, rate(t.gaps, t.calls), rate(t.unevaluable, t.calls), t.lies, rate(t.caught, t.lies))
