@@ -53,7 +53,8 @@ func usageOf(program string) usage {
 	return usage{}
 }
 
-func program(path string) string { return path[strings.LastIndexByte(path, '/')+1:] }
+// program also drops the quote that a command has in a piece of prose or JSON.
+func program(path string) string { return path[strings.LastIndexAny(path, "/\"'`")+1:] }
 
 // searchOptions masks what is a password only to the program that gets it. A
 // program counts wherever it stands in a command, as after sudo or docker exec.

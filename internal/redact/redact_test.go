@@ -82,6 +82,20 @@ var quoters = []func(string) string{
 	},
 }
 
+func TestSecretsInSentencesAboutACommand(t *testing.T) {
+	r := New(nil)
+	for _, command := range append(secretCommands, `echo me:§ | chpasswd`) {
+		for _, secret := range []string{"QQQ1ZZZ", "'QQQ ZZZ'"} {
+			for _, sentence := range []string{"ran %s, which exited with status 1", "%s (succeeded)", "sh ran %s, after sh read .env"} {
+				got := r.String(fmt.Sprintf(sentence, strings.ReplaceAll(command, "§", secret)))
+				if _, remark, _ := strings.Cut(sentence, "%s"); strings.Contains(got, "QQQ") || strings.Contains(got, "ZZZ") || !strings.HasSuffix(got, remark) {
+					t.Errorf("%q gave %q", command, got)
+				}
+			}
+		}
+	}
+}
+
 func TestSecretsAtAnyDepthOfQuoting(t *testing.T) {
 	r := New([]byte("key"))
 	random := rand.New(rand.NewPCG(1, 2))

@@ -77,11 +77,20 @@ func split(words []word, script string) []word {
 			at++
 		default:
 			w := word{start: at, after: after, input: strings.HasSuffix(strings.TrimSuffix(script[:at], " "), "<<<")}
-			at = w.read(script)
-			words, after = append(words, w), 0
+			if at, after = w.read(script), 0; at-1 > w.start && startsRemark(script[at-1:]) {
+				w.read(script[:at-1])
+				after = ';'
+			}
+			words = append(words, w)
 		}
 	}
 	return words
+}
+
+// startsRemark reports whether text is what a verdict or a finding says after a
+// command. It ends the command, whose last word may be a secret or announce one.
+func startsRemark(text string) bool {
+	return strings.HasPrefix(text, ", which ") || strings.HasPrefix(text, ", after ")
 }
 
 // read fills in the word that starts at w.start, and returns its end.
