@@ -57,6 +57,14 @@ func (s segment) indexPath() string {
 	return filepath.Join(s.dir, indexDir, fmt.Sprintf("%016d", s.first))
 }
 
+// segmentNamed returns the segment that a file's name stands for, if any.
+func segmentNamed(dir, name string) (segment, bool) {
+	number, _, _ := strings.Cut(name, ".")
+	first, _ := strconv.ParseUint(number, 10, 63)
+	s := segment{dir, int64(first), strings.HasSuffix(name, sealedSuffix)}
+	return s, filepath.Base(s.path()) == name
+}
+
 // listSegments returns a ledger's segments in order. One that is being sealed
 // exists in both forms, and is listed as plain.
 func listSegments(dir string) ([]segment, error) {
@@ -66,10 +74,8 @@ func listSegments(dir string) ([]segment, error) {
 	}
 	var segments []segment
 	for _, entry := range entries {
-		number, _, _ := strings.Cut(entry.Name(), ".")
-		first, _ := strconv.ParseUint(number, 10, 63)
-		s := segment{dir, int64(first), strings.HasSuffix(entry.Name(), sealedSuffix)}
-		if n := len(segments); filepath.Base(s.path()) == entry.Name() && (n == 0 || segments[n-1].first != s.first) {
+		s, ok := segmentNamed(dir, entry.Name())
+		if n := len(segments); ok && (n == 0 || segments[n-1].first != s.first) {
 			segments = append(segments, s)
 		}
 	}

@@ -61,14 +61,15 @@ func lockStore(dir string) (*store, error) {
 	return &store{dir: dir, lock: lock, sizes: defaultSizes}, nil
 }
 
-// closedAt returns when the last writer closed the ledger and left no torn
-// write, or the zero time if it crashed or is still at work.
-func closedAt(dir string) time.Time {
+// closedAt returns when the last writer closed the ledger, and whether it left
+// no torn write. A writer that crashed or is still at work has a lock, so a
+// ledger without one counts as closed.
+func closedAt(dir string) (at time.Time, clean bool) {
 	info, err := os.Stat(filepath.Join(dir, lockFile))
-	if err != nil || info.Size() > 0 {
-		return time.Time{}
+	if err != nil {
+		return time.Time{}, true
 	}
-	return info.ModTime()
+	return info.ModTime(), info.Size() == 0
 }
 
 // write puts batches after the last one, and leaves the state alone. After an

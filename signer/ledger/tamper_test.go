@@ -201,6 +201,41 @@ func TestTornWrites(t *testing.T) {
 	}
 }
 
+func TestOnlyWhatACrashLeavesCountsAsTorn(t *testing.T) {
+	edit := func(lines [][]byte) [][]byte {
+		return slices.Replace(lines, len(lines)-2, len(lines)-1, []byte("{}\n"))
+	}
+	add := func(lines [][]byte) [][]byte { return append(lines, []byte("{}\n")) }
+	removeLock, holdLock := os.Remove, func(lock string) error { return os.Truncate(lock, 1) }
+	for name, c := range map[string]struct {
+		damage func([][]byte) [][]byte
+		lock   func(string) error
+	}{
+		"an edit, and no lock":        {edit, removeLock},
+		"an edit, after a crash":      {edit, holdLock},
+		"one more line, with no lock": {add, removeLock},
+	} {
+		dir, key := build(t, 30)
+		seg := lastSegment(dir)
+		writeLines(seg, c.damage(readLines(seg)))
+		check(errors.Join(os.Remove(filepath.Join(dir, CheckpointFile)), c.lock(filepath.Join(dir, lockFile))))
+		if result := must(Verify(dir, key, VerifyOptions{})); result.Fault == nil {
+			t.Errorf("%s: verified, with %d unsigned lines", name, result.Unsigned)
+		}
+	}
+}
+
+func TestAFileAmongTheSegmentsIsAFault(t *testing.T) {
+	dir, key := build(t, 30)
+	check(os.WriteFile(filepath.Join(dir, recordsDir, ".0000000000000030.jsonl.tmp"), nil, fileMode))
+	wantSound(t, dir, key, 30)
+	stray := filepath.Join(dir, recordsDir, "000000000000030.jsonl")
+	check(os.WriteFile(stray, []byte("{}\n"), fileMode))
+	if fault := must(Verify(dir, key, VerifyOptions{})).Fault; fault == nil || fault.File != stray {
+		t.Errorf("got %v, want a fault in %s", fault, stray)
+	}
+}
+
 func TestAWriterDoesNotCoverUpDamage(t *testing.T) {
 	for name, damage := range map[string]func([][]byte) [][]byte{
 		"cut":    func(lines [][]byte) [][]byte { return lines[:len(lines)-1] },

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/mod/sumdb/note"
@@ -76,7 +77,7 @@ type verifier struct {
 
 func (v *verifier) run() error {
 	// A writer moves these last, so they are read first.
-	closed := closedAt(v.dir)
+	closed, clean := closedAt(v.dir)
 	publishedPath := filepath.Join(v.dir, CheckpointFile)
 	published, publishedErr := ReadCheckpoint(publishedPath)
 	v.published, v.seen = published, map[int64]Checkpoint{}
@@ -91,7 +92,8 @@ func (v *verifier) run() error {
 	if err != nil {
 		return err
 	}
-	crashed := closed.IsZero() || !closedAt(v.dir).Equal(closed)
+	closedNow, cleanNow := closedAt(v.dir)
+	crashed := !clean || !cleanNow || !closedNow.Equal(closed)
 	if last.torn > 0 && crashed && v.Head.Batch >= max(published.Batch, 1) {
 		v.Unsigned, last.fault = last.torn, nil
 	}
@@ -113,6 +115,9 @@ func (v *verifier) run() error {
 	}
 	if err == nil && v.badIndex != nil {
 		err = v.badIndex
+	}
+	if err == nil {
+		err = v.checkStrays()
 	}
 	for _, check := range v.Checks {
 		if err == nil {
@@ -234,6 +239,19 @@ func (v *verifier) checkStart(first segment) error {
 		return &Fault{Record: size, File: first.path(), Cause: fmt.Sprintf("missing, with all before record %d, and no signed pruning covers it", v.First)}
 	}
 	return nil
+}
+
+// checkStrays checks that the segments have no other file among them, as a tool
+// that reads records/* would take its lines for signed ones.
+func (v *verifier) checkStrays() error {
+	dir := filepath.Join(v.dir, recordsDir)
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		if _, ok := segmentNamed(v.dir, entry.Name()); !ok && !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
+			return &Fault{Record: v.Head.Size, File: filepath.Join(dir, entry.Name()), Cause: "not signed: this file is no segment; move it out of the ledger"}
+		}
+	}
+	return err
 }
 
 // contains checks that the ledger has, or extends, a checkpoint from elsewhere.

@@ -140,20 +140,29 @@ func (r *segmentReader) piece(piece []byte, isHeader bool) error {
 	}
 	b, err := ParseStored(piece)
 	if err != nil {
-		r.torn = countLines(piece)
-		r.fail(r.torn, err.Error())
+		r.fail(countLines(piece), err.Error())
+		r.torn = tornLines(piece)
 		return nil
 	}
 	span, fault := at.check(b, true)
 	if fault != nil {
 		r.fail(fault.Line, fault.Cause)
-		r.fault.Record, r.torn = fault.Record, countLines(piece)
+		r.fault.Record, r.torn = fault.Record, tornLines(piece)
 		return nil
 	}
 	at.advance(b.Checkpoint, span)
 	r.index.add(b, span, 0)
 	r.head, r.lines = b.Checkpoint, r.lines+b.manifest.count()+1
 	return r.note(b)
+}
+
+// tornLines counts the lines of a bad batch that reaches its checkpoint line, if
+// a crash can explain it. A crash leaves holes, which read as NUL, and no edits.
+func tornLines(piece []byte) int {
+	if bytes.IndexByte(piece, 0) < 0 {
+		return 0
+	}
+	return countLines(piece)
 }
 
 // note keeps what the verifier needs of a sound batch.
