@@ -114,7 +114,9 @@ func readClaim(lines *lines, trusted ledger.PublicKey) (c claim, head ledger.Che
 	}
 	key, err := ledger.ParsePublicKey(c.Key)
 	if err == nil {
-		err = ledger.Trusted(trusted, key, c.Handovers)
+		if err = ledger.Trusted(trusted, key, c.Handovers); err != nil && key.Name() == trusted.Name() {
+			err = fmt.Errorf("%w; if the ledger's key was rotated after this export, give the earlier key", err)
+		}
 	}
 	if err == nil {
 		var text string
