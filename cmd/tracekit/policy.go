@@ -153,6 +153,9 @@ Exit status: 0 no finding would fail a run; 1 one would; 2 could not do the job.
 		if err != nil {
 			return err
 		}
+		if err := spare(output.path, slices.Concat(args, *profileFiles)...); err != nil {
+			return err
+		}
 		w, err := output.open()
 		if err != nil {
 			return err

@@ -43,6 +43,9 @@ The exit status is 1 when anything is flagged.`,
 	output := addOutputFlags(cmd)
 	modelPath := cmd.Flags().String("model", "", "use the model in `FILE`, from tracekit train")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		if err := spare(output.path, append(paths, *modelPath)...); err != nil {
+			return err
+		}
 		model, err := content.Open(*modelPath)
 		if err != nil {
 			return err

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"time"
@@ -69,7 +68,7 @@ func (f *importFlags) run(files []string) error {
 	if err != nil {
 		return err
 	}
-	if err := f.output.spare(files); err != nil {
+	if err := spare(f.output.path, files...); err != nil {
 		return err
 	}
 	reader, err := importer.Open(files, f.logs.options(uid, f.follow))
@@ -128,15 +127,4 @@ func (f *importFlags) copyEffects(reader *importer.Reader, printer *effectPrinte
 			return err
 		}
 	}
-}
-
-// spare refuses an output that would overwrite one of the logs.
-func (o *outputFlags) spare(logs []string) error {
-	output, _ := os.Stat(o.path) // a missing file is the same as no other
-	for _, name := range logs {
-		if log, err := os.Stat(name); err == nil && os.SameFile(log, output) {
-			return fmt.Errorf("-o would overwrite the log %s", name)
-		}
-	}
-	return nil
 }

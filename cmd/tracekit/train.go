@@ -35,6 +35,9 @@ The same files and seed always give the same model.`,
 		if *output == "" {
 			return errors.New("say where to write the model, with -o")
 		}
+		if err := spare(*output, paths...); err != nil {
+			return err
+		}
 		var examples []content.Example
 		for _, path := range paths {
 			more, err := content.ReadExamples(path)

@@ -67,6 +67,9 @@ for nothing, or a fleet's host is silent, has a gap or has no mirror here.`,
 		if flags.key == "" {
 			return fmt.Errorf("verify trusts only a key that you give: add --key FILE, with your copy of the ledger's %s", ledger.PublicKeyFile)
 		}
+		if err := spare(output.path, slices.Concat([]string{*dir, flags.key}, flags.checkpoints, flags.witnesses)...); err != nil {
+			return err
+		}
 		out, err := output.open()
 		if err != nil {
 			return err
