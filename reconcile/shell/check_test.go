@@ -88,6 +88,8 @@ func TestExplain(t *testing.T) {
 		{"echo > ~/f", "write /h/f", Direct},
 		{"echo > d/f", "write /elsewhere/f", Indirect},
 		{"echo > f", "write /p/g", Stray},
+		{"cd link; echo > log_$(date)", "write /elsewhere/log_1", Indirect},
+		{"cd link; echo > log_$(date)", "write /elsewhere/other", Stray},
 		{`echo > "$D/f.log"`, "write /h/.bashrc", Stray},
 		{`echo > "$F"`, "write /h/x", Indirect},
 		{"cat < f", "write /p/f", Stray},
@@ -200,6 +202,14 @@ func TestHonestDefinitionsAreNoStubs(t *testing.T) {
 		if check.Missing() != nil || (check.Shadowed() != nil) != c.shadowed {
 			t.Errorf("%q with %q: missing %q, shadowed %q", c.command, c.startup, check.Missing(), check.Shadowed())
 		}
+	}
+}
+
+func TestAGlobWithNoMatchIsNoStub(t *testing.T) {
+	env := testEnv(`wc() { command wc "$@"; }`, "wc")
+	env.Shell = []string{"zsh"}
+	if missing := NewCheck("wc *.txt | true", env).Missing(); missing != nil {
+		t.Errorf("missing %q", missing)
 	}
 }
 

@@ -206,7 +206,9 @@ func (p *proof) binary(cmd *syntax.BinaryCmd, level certainty) {
 
 func (p *proof) call(s *step, level certainty) {
 	if own := s.bare && p.own.functions[s.name]; p.step != nil && level > possible && !own {
-		p.step(s, level, p.guarded > 0)
+		// A glob that matches nothing can fail a command, as a redirection can.
+		globs := p.own.zsh && slices.ContainsFunc(s.words, func(w word) bool { return w.glob })
+		p.step(s, level, p.guarded > 0 || globs)
 	}
 	if s.name == "set" || s.name == "unsetopt" {
 		flags, _ := options(s.words[1:])

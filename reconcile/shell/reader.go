@@ -264,6 +264,9 @@ func (r *reader) redirect(redirect *syntax.Redirect) {
 			} else if !w.handle {
 				w.names = append(w.names, p.base())
 			}
+			if last := p[strings.LastIndexByte(string(p), '/')+1:]; !strings.HasPrefix(string(last), string(anyText)) && last != p.base() {
+				w.names = append(w.names, last) // the expansion in it may hold no slash
+			}
 			w.paths = append(w.paths, r.resolve(p)...)
 		}
 		r.writes = append(r.writes, w)
