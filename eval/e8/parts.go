@@ -4,15 +4,15 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"tracekit/eval/e8/stage"
 	"tracekit/eval/guest"
@@ -65,16 +65,17 @@ func (g *gate) native(ctx context.Context) error {
 	return err
 }
 
-// inGuests splits the cases between two guests of one processor each. Emulated
-// processors that share a guest spend much of their time waiting for each other.
+// inGuests splits the cases between two guests, since each uses one host core.
 func (g *gate) inGuests(ctx context.Context) error {
-	var guests errgroup.Group
-	for _, alone := range []bool{false, true} {
+	var guests sync.WaitGroup
+	var errs [2]error
+	for i, alone := range []bool{false, true} {
 		if names := g.names(func(c stage.Case) bool { return c.Alone == alone }); len(names) > 0 {
-			guests.Go(func() error { return g.inGuest(ctx, names) })
+			guests.Go(func() { errs[i] = g.inGuest(ctx, names) })
 		}
 	}
-	return guests.Wait()
+	guests.Wait()
+	return errors.Join(errs[:]...)
 }
 
 func (g *gate) inGuest(ctx context.Context, names []string) error {

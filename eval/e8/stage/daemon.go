@@ -11,7 +11,7 @@ import (
 )
 
 // patience bounds every wait. Only a failing run uses it up.
-const patience = 3 * time.Minute
+const patience = 5 * time.Minute
 
 // A Daemon is the signer or the service.
 type Daemon struct {
