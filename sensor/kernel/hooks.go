@@ -10,7 +10,6 @@ import (
 	"github.com/cilium/ebpf"
 	"github.com/cilium/ebpf/asm"
 	"github.com/cilium/ebpf/btf"
-	"github.com/cilium/ebpf/link"
 	"golang.org/x/sys/unix"
 )
 
@@ -79,12 +78,8 @@ func (l *loader) probeFentry() error {
 	} else if err != nil {
 		return err
 	}
-	defer probe.Close()
-	attached, err := link.AttachTracing(link.TracingOptions{Program: probe.Programs["probe"]})
-	if err != nil {
-		return err
-	}
-	return attached.Close()
+	probe.Close()
+	return nil
 }
 
 // checkHost returns the kernel's types, or says what this host lacks.

@@ -8,7 +8,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"unsafe"
 
@@ -199,12 +198,13 @@ func (p *programs) skipped() (total uint64) {
 }
 
 func (p *programs) close() error {
-	// Each detach waits for the kernel, so they wait together.
-	var detaching sync.WaitGroup
-	for _, attached := range p.links {
-		detaching.Go(func() { attached.Close() })
+	if p.state != nil && !p.pinned {
+		atomic.StoreUint32(&p.state.Generation, 0)
+		defer detachLater(p.links)()
 	}
-	detaching.Wait()
+	for _, attached := range p.links {
+		attached.Close()
+	}
 	p.Close()
 	if p.mapped == nil {
 		return nil

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/cilium/ebpf"
+	"github.com/cilium/ebpf/link"
 	"golang.org/x/sys/unix"
 
 	"tracekit/bpf"
@@ -126,4 +127,25 @@ func Unpin(dir string) error {
 	}
 	_ = os.Remove(dir) // it stays if it is a mount point, or holds something else
 	return err
+}
+
+// detachLater leaves it to the kernel's workers to detach links, once they are
+// closed and release is called. A close that detaches an fentry program waits a
+// tenth of a second, but the removal of a pin does not. So this pins the links in
+// a file system that is mounted nowhere. Where that is not allowed, closing is slow.
+func detachLater(links []link.Link) (release func()) {
+	mount := -1
+	if fs, err := unix.Fsopen("bpf", unix.FSOPEN_CLOEXEC); err == nil {
+		if unix.FsconfigCreate(fs) == nil {
+			mount, _ = unix.Fsmount(fs, unix.FSMOUNT_CLOEXEC, 0)
+		}
+		unix.Close(fs)
+	}
+	if mount < 0 {
+		return func() {}
+	}
+	for i, attached := range links {
+		_ = attached.Pin(fmt.Sprintf("/proc/self/fd/%d/%d", mount, i))
+	}
+	return func() { unix.Close(mount) }
 }
