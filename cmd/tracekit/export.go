@@ -33,11 +33,14 @@ A certificate is JSON Lines. A file name that ends in .gz compresses it.`,
 		Args: cobra.NoArgs,
 	}
 	dir, output := addLedgerFlag(cmd), addOutputFlags(cmd)
-	id := cmd.Flags().String("session", "", "the session's `ID`, as report shows it")
+	id := cmd.Flags().String("session", "", "the session's `ID`, or enough of its start to tell it from the others")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		ids, err := session.List(*dir)
 		if err != nil {
 			return err
+		}
+		if starting := slices.DeleteFunc(slices.Clone(ids), func(whole string) bool { return !strings.HasPrefix(whole, *id) }); *id != "" && len(starting) == 1 {
+			*id = starting[0]
 		}
 		if !cmd.Flags().Changed("session") || !slices.Contains(ids, *id) {
 			ids = slices.DeleteFunc(ids, func(id string) bool { return id == "" })
