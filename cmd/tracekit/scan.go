@@ -88,7 +88,7 @@ type scanner struct {
 // path scans a file or a folder. What it cannot read does not stop the rest.
 func (s *scanner) path(root string) {
 	if info, err := os.Stat(root); root == "-" || err != nil || !info.IsDir() {
-		s.warn(s.file(root))
+		s.warn(s.file(root, true))
 		return
 	}
 	s.warn(fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
@@ -96,7 +96,7 @@ func (s *scanner) path(root string) {
 			return fs.SkipDir
 		}
 		if err == nil && entry.Type().IsRegular() {
-			err = s.file(filepath.Join(root, name))
+			err = s.file(filepath.Join(root, name), false)
 		}
 		s.warn(err)
 		return nil
@@ -110,7 +110,8 @@ func (s *scanner) warn(err error) {
 	}
 }
 
-func (s *scanner) file(path string) error {
+// file scans one file. If it was named and is not text, finding nothing says nothing.
+func (s *scanner) file(path string, named bool) error {
 	text, err := readText(path)
 	if err != nil {
 		return err
@@ -129,9 +130,12 @@ func (s *scanner) file(path string) error {
 			return err
 		}
 	}
-	if shown > 0 {
+	switch {
+	case shown > 0:
 		s.flagged++
-	} else if s.json {
+	case named && strings.Contains(text, "\x00"):
+		return fmt.Errorf("%s has NUL bytes, so it is not text; unpack or convert it first", path)
+	case s.json:
 		return s.print(path, text, s.model.Check(text))
 	}
 	return nil

@@ -57,6 +57,9 @@ The same files and seed always give the same model.`,
 		if err != nil {
 			return err
 		}
+		if len(model.Clauses()) == 0 {
+			return errors.New("these examples gave no clause, so the model would flag nothing; give more of them")
+		}
 		var file bytes.Buffer
 		if err := model.Save(&file); err != nil {
 			return err
