@@ -118,7 +118,7 @@ func tryCommand(s *kernel.Sensor) []diagnosis {
 			missing, root = missing&^sensor.KindsOf(e.Kind), cmp.Or(root, e.Process.PID)
 		}
 	}
-	if err != io.EOF {
+	if !errors.Is(err, io.EOF) {
 		return failed(err)
 	}
 	if missing != 0 {

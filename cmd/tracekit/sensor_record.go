@@ -91,7 +91,7 @@ func printLive(p *effectPrinter, s *kernel.Sensor) error {
 	buf := make([]sensor.Effect, 1024)
 	for {
 		n, err := s.Read(buf)
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return nil
 		}
 		if err = errors.Join(err, p.print(buf[:n])); err != nil {
