@@ -213,6 +213,15 @@ func TestAGlobWithNoMatchIsNoStub(t *testing.T) {
 	}
 }
 
+func TestZshReadsOnAfterAName(t *testing.T) {
+	for _, command := range []string{"ls $RANDOMé a", "ls $PWD:h a", `ls "$PWD[1]" a`} {
+		check := NewCheck(command, Env{Shell: []string{"zsh"}})
+		if check.Explain(deed("exec ls|/|a")) != Direct || check.Explain(deed("exec ls|/|b")) != Stray {
+			t.Errorf("%q", command)
+		}
+	}
+}
+
 func TestStartupMayComeLateAndGo(t *testing.T) {
 	env := testEnv("")
 	check := NewCheck("ll", env)

@@ -78,6 +78,8 @@ type word struct {
 	computed bool
 	// passes is set if it holds the arguments of a function or an alias.
 	passes bool
+	// closed is set once the rest of its text may belong to an expansion.
+	closed bool
 }
 
 func exactly(s string) word { return word{values: []pattern{pattern(s)}} }

@@ -3,6 +3,7 @@ package shell
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
@@ -76,6 +77,9 @@ func (r *reader) word(w *syntax.Word) word {
 
 // add appends each of the alternatives to each value of w.
 func (w *word) add(alternatives ...pattern) {
+	if w.closed {
+		return
+	}
 	if len(w.values)*len(alternatives) > maxValues {
 		alternatives = []pattern{anyText}
 	}
@@ -183,9 +187,12 @@ func (r *reader) parameter(out *word, p *syntax.ParamExp, quoted bool) {
 	}
 	out.passes = out.passes || name == "@" || name == "*" || name == "1"
 	plain := !p.Excl && !p.Length && p.Flags == nil && p.Index == nil && p.Slice == nil && p.Repl == nil &&
-		p.Exp == nil && len(p.Modifiers) == 0 && p.Split == syntax.OptUnset && !r.modifies(p)
+		p.Exp == nil && len(p.Modifiers) == 0 && p.Split == syntax.OptUnset
 	values, known := r.vars.lookup(name)
 	switch {
+	case r.modifies(p):
+		out.add(anyText)
+		out.split, out.closed = true, true
 	case p.Length, plain && (name == "$" || name == "?" || name == "#" || name == "RANDOM"):
 		out.add(anyName)
 	case plain && name == "HOME" && r.inPath && r.settled(name, 0):
@@ -204,7 +211,7 @@ func (r *reader) parameter(out *word, p *syntax.ParamExp, quoted bool) {
 // modifies reports whether zsh may read the text after $name as part of it.
 func (r *reader) modifies(p *syntax.ParamExp) bool {
 	end := int(p.End().Offset())
-	return r.zsh && p.Short && end < len(r.text) && (r.text[end] == ':' || r.text[end] == '[')
+	return r.zsh && p.Short && end < len(r.text) && (r.text[end] == ':' || r.text[end] == '[' || r.text[end] >= utf8.RuneSelf)
 }
 
 // splits reports whether an unquoted value may give anything but itself.
