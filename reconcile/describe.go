@@ -65,7 +65,7 @@ func commandLine(argv []string) string {
 			words, i = append(words, fmt.Sprintf("[%d times %s …]", run, arg)), i+2*run-1
 			continue
 		}
-		if arg == "" || strings.ContainsAny(arg, " \t\n'\"") {
+		if arg == "" || strings.ContainsAny(arg, wordBreaks) {
 			if quoted, err := syntax.Quote(arg, syntax.LangBash); err == nil {
 				arg = quoted
 			}
@@ -76,6 +76,9 @@ func commandLine(argv []string) string {
 }
 
 const maxRepeats = 8
+
+// wordBreaks would end or change a bare word, and masking would stop there.
+const wordBreaks = " \t\n'\";&|()<>`\\"
 
 // describe says what a tree ran: the command, not the wrapper around it.
 func (t *tree) describe() string {

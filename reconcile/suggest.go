@@ -78,7 +78,7 @@ func execRule(fx *sensor.Effect, under string) *profile.Rule {
 		return rule
 	}
 	for i, word := range words {
-		if word == "" || word == "..." || strings.ContainsAny(word, " \t\n{") {
+		if word == "" || word == "..." || strings.ContainsAny(word, wordBreaks+"{") {
 			words[i] = "*"
 		}
 	}
