@@ -41,12 +41,12 @@ func (l *launches) effect(e *sensor.Effect, at reconcile.Place) {
 	switch {
 	case e.Kind == sensor.Exit:
 		delete(l.within, e.Process)
-	case e.Kind != sensor.Fork && e.Kind != sensor.Exec && e.Kind != sensor.Running || at.Agent == (sensor.ProcessID{}):
-	case at.Agent != e.Process:
+	case e.Kind != sensor.Fork && e.Kind != sensor.Exec && e.Kind != sensor.Running:
+	case at.Agent != e.Process && at.Agent != (sensor.ProcessID{}):
 		if len(l.within) < maxWithin {
 			l.within[e.Process] = true
 		}
-	default:
+	case e.Kind != sensor.Fork:
 		if p := profile.Recognise(l.profiles, e); p != nil {
 			agent := agentLaunch{Agent: p.Name, Cwd: e.Cwd, UID: e.UID, Time: e.Time}
 			if !l.within[e.Process] && !l.within[e.Parent] && len(l.within) < maxWithin {

@@ -13,14 +13,16 @@ import (
 	"tracekit/reconcile/profile"
 	"tracekit/sensor"
 	"tracekit/sensor/kernel"
+	"tracekit/transcript"
 )
 
 // The least time between two rounds bounds both the delay of a verdict and the
-// cost of a busy agent. It is longer in a storm of effects.
+// cost of a busy agent. It is longer once effects have kept coming for a while
+// with no word from a transcript, as in a build.
 const (
-	roundEvery   = 25 * time.Millisecond
-	stormRound   = 100 * time.Millisecond
-	stormEffects = 512 // since the last round
+	roundEvery = 25 * time.Millisecond
+	busyRound  = 150 * time.Millisecond
+	busyAfter  = time.Second
 )
 
 // Live feeds a pipeline from the kernel and from the users' homes.
@@ -38,6 +40,7 @@ type Live struct {
 	OnEffects func([]sensor.Effect)
 	OnRound   func()
 
+	handover
 	readers []*reader
 	jobs    chan func()
 	timer   *time.Timer
@@ -50,6 +53,9 @@ type Live struct {
 	inRound bool
 	// unticked counts the effects that came after the last round began.
 	unticked int
+	// busySince is when the rounds last paused, or heard an entry.
+	busySince time.Time
+	heard     bool
 
 	// running names the tree's live processes, and emptied says when there are none.
 	running map[sensor.ProcessID][]string
@@ -101,10 +107,13 @@ func OpenLive(o Options, scope kernel.Options, users []launch.User, env []string
 }
 
 // Ready waits until every reader has told what is already in its home from
-// what will come. Call it before Run.
+// what will come, and has sent the configuration, which must precede all
+// effects. Call it before Run.
 func (l *Live) Ready() {
 	for _, r := range l.readers {
-		l.warn(r.await(l.Entry))
+		l.warn(r.await(l.entry))
+		l.warn(r.ask(false))
+		l.warn(r.await(l.entry))
 	}
 }
 
@@ -179,10 +188,19 @@ func (l *Live) effect(e *sensor.Effect) {
 	if e.Kind == sensor.Stop {
 		l.finishReaders()
 	}
-	l.Effect(e)
+	if l.Inherited != nil && e.Kind != sensor.Start && e.Kind != sensor.Running {
+		l.inherit()
+	}
+	l.noteAgent(e, l.Effect(e))
 	if l.Tree {
 		l.follow(e)
 	}
+}
+
+func (l *Live) entry(e *transcript.Entry) {
+	onSensorClock(e, l.Sensor.Watermark(), time.Now())
+	l.heard = true
+	l.Entry(e)
 }
 
 // launched has an agent's own reader look at what its command line names.
@@ -247,10 +265,13 @@ func (l *Live) clockWentBack(now time.Time) bool { return now.Round(0).Before(l.
 
 func (l *Live) nextRound(now time.Time) (wait time.Duration, due bool) {
 	wait = roundEvery - now.Sub(l.asked)
-	if l.unticked >= stormEffects {
-		wait += stormRound - roundEvery
+	if slices.ContainsFunc(l.readers, func(r *reader) bool { return r.changed }) {
+		return wait, true
 	}
-	if l.unticked > 0 || slices.ContainsFunc(l.readers, func(r *reader) bool { return r.changed }) {
+	if l.asked.Sub(l.busySince) > busyAfter {
+		wait += busyRound - roundEvery
+	}
+	if l.unticked > 0 {
 		return wait, true
 	}
 	at, waiting := l.nextTick()
@@ -264,6 +285,9 @@ func (l *Live) nextRound(now time.Time) (wait time.Duration, due bool) {
 }
 
 func (l *Live) beginRound(now time.Time) {
+	if l.heard || now.Sub(l.asked) > 2*busyRound {
+		l.busySince, l.heard = now, false
+	}
 	l.inRound, l.unticked, l.asked, l.answered = true, 0, now, time.Time{}
 	l.upTo = l.Sensor.Watermark()
 	for _, r := range l.readers {
@@ -279,7 +303,7 @@ func (l *Live) beginRound(now time.Time) {
 // takeReplies reports whether any reader's answer is still awaited.
 func (l *Live) takeReplies() (owed bool) {
 	for _, r := range l.readers {
-		l.warn(r.take(l.Entry))
+		l.warn(r.take(l.entry))
 		owed = owed || r.awaited()
 	}
 	return owed
@@ -296,9 +320,9 @@ func (l *Live) wakeIn(now time.Time, d time.Duration) {
 // finishReaders takes the last of the transcripts.
 func (l *Live) finishReaders() {
 	for _, r := range l.readers {
-		l.warn(r.await(l.Entry))
+		l.warn(r.await(l.entry))
 		l.warn(r.ask(true))
-		l.warn(r.await(l.Entry))
+		l.warn(r.await(l.entry))
 		r.stop()
 	}
 	l.readers = nil

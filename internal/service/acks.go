@@ -1,11 +1,13 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"time"
 
 	"tracekit/internal/pipeline"
+	"tracekit/sensor"
 	"tracekit/sensor/kernel"
 )
 
@@ -41,6 +43,7 @@ type mark struct {
 	position kernel.Position
 	effects  int64
 	time     time.Time
+	agents   []sensor.Effect
 	// behind is set when the signer has refused records, and unsettled when an action waits.
 	behind, unsettled bool
 }
@@ -59,6 +62,9 @@ func startAcks(live *pipeline.Live, state *stateFile, m *metrics) *acks {
 // note is called on the pipeline's goroutine, after it has handled n more effects.
 func (a *acks) note(n int) {
 	next := mark{position: a.live.Sensor.Position(), time: a.live.Sensor.Watermark(), behind: a.live.Records.Behind(), unsettled: a.live.Waiting()}
+	if next.agents = a.live.Agents; a.live.Inherited != nil { // not yet taken up
+		next.agents = a.live.Inherited
+	}
 	a.mu.Lock()
 	next.effects = a.latest.effects + int64(n)
 	a.latest = next
@@ -114,7 +120,11 @@ func (a *acks) ack() bool {
 		state = a.state.last
 		state.Failing, state.Unstored = true, state.Unstored || release
 	}
-	if err := a.state.save(state); err != nil {
+	err := a.state.save(state)
+	if durable {
+		err = cmp.Or(err, a.state.saveAgents(m.agents))
+	}
+	if err != nil {
 		a.live.Warn(err)
 	}
 	if release {

@@ -31,6 +31,9 @@ import (
 // Mode names the service in its start records.
 const Mode = "service"
 
+// startTime is how long a reload may take, like a start.
+const startTime = 5 * time.Minute
+
 // Settings are everything that the configuration decides.
 type Settings struct {
 	*config.System
@@ -106,9 +109,14 @@ func Run(ctx context.Context, load func() (*Settings, error), reload <-chan os.S
 	defer hooks.Close()
 	s.use(settings)
 	go s.serveHooks(ctx, hooks)
+	answered := time.Now()
 	go systemd.Watchdog(ctx, func() bool {
 		w := s.watch.Load()
-		return w != nil && w.do(ctx, func() {}) == nil
+		if w == nil || w.do(ctx, func() {}) != nil {
+			return time.Since(answered) < startTime // between two watches
+		}
+		answered = time.Now()
+		return true
 	})
 
 	for {
@@ -184,6 +192,11 @@ func (s *service) run(ctx context.Context, settings *Settings) error {
 	if blind, ok := s.state.last.blind(live.Sensor.Resumed(), time.Now()); ok {
 		s.log.blind(blind)
 		_ = o.Records.Blind(blind) // the pipeline meets the same error
+	}
+	if live.Sensor.Resumed() {
+		if live.Inherited, err = s.state.agents(); err != nil {
+			s.log.warn(err)
+		}
 	}
 	live.Ready()
 

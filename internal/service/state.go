@@ -2,6 +2,7 @@ package service
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"tracekit/internal/config"
 	"tracekit/internal/pipeline"
 	"tracekit/internal/record"
+	"tracekit/sensor"
 )
 
 const (
@@ -63,8 +65,9 @@ func (s State) blind(resumed bool, now time.Time) (record.Blind, bool) {
 
 // A stateFile is locked for as long as its service lives.
 type stateFile struct {
-	file *os.File
-	last State
+	file        *os.File
+	last        State
+	savedAgents []byte
 }
 
 // wholeFile is a lock that another process can ask about without taking it.
@@ -130,6 +133,34 @@ func (s *stateFile) save(state State) error {
 	data, err := json.Marshal(state)
 	if err == nil {
 		_, err = s.file.WriteAt(fmt.Appendf(nil, "%-*s\n", stateSize-1, data), 0)
+	}
+	return err
+}
+
+func (s *stateFile) agentsPath() string {
+	return filepath.Join(filepath.Dir(s.file.Name()), "agents.json")
+}
+
+// agents returns the agents that were alive when the rings were last freed.
+func (s *stateFile) agents() (agents []sensor.Effect, err error) {
+	data, err := os.ReadFile(s.agentsPath())
+	if errors.Is(err, os.ErrNotExist) {
+		return nil, nil
+	}
+	if err = cmp.Or(err, json.Unmarshal(data, &agents)); err != nil {
+		return nil, fmt.Errorf("%s: %w", s.agentsPath(), err)
+	}
+	return agents, nil
+}
+
+// saveAgents writes the agents as effects, in the form that a ledger has them.
+func (s *stateFile) saveAgents(agents []sensor.Effect) error {
+	data, err := json.Marshal(agents)
+	if err != nil || bytes.Equal(data, s.savedAgents) {
+		return err
+	}
+	if err = config.WriteFile(s.agentsPath(), data, 0o600); err == nil {
+		s.savedAgents = data
 	}
 	return err
 }
