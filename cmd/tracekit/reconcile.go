@@ -89,6 +89,9 @@ func (f *reconcileFlags) options() (pipeline.Options, error) {
 }
 
 func (f *reconcileFlags) run() error {
+	if err := spare(f.output.path, slices.Concat(f.effects, f.transcripts)...); err != nil {
+		return err
+	}
 	options, err := f.options()
 	if err != nil {
 		return err
