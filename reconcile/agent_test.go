@@ -163,3 +163,20 @@ func TestJobLeftRunningBeforeTheWatch(t *testing.T) {
 		w.expect(want...)
 	}
 }
+
+func TestAnotherSessionsCallDoesNotShieldADeniedOne(t *testing.T) {
+	eachMode(t, func(w *world) {
+		first, other := w.agent, home+"/.claude/projects/p/s2.jsonl"
+		done := w.sayShell("touch a")
+		w.run("touch a", 0)
+		w.agent = proc{w: w}.fork().execAs("/opt/claude", "claude").write(other)
+		call := transcript.Call{Agent: "claude", Session: "s2", ID: "n1", Kind: transcript.Shell, Command: "touch a", Time: w.now, Outcome: transcript.Open}
+		w.entry(transcript.Entry{Type: transcript.Called, File: other, Call: &call})
+		done(transcript.Denied, 0)
+		w.run("touch a", 0)
+		call.Ended, call.Outcome = w.now, transcript.Succeeded
+		w.entry(transcript.Entry{Type: transcript.Called, File: other, Call: &call})
+		first.exit(0)
+		w.expect("c1 denied-but-ran", "n1 command")
+	})
+}

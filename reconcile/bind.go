@@ -123,7 +123,7 @@ func (e *Engine) wantedBy(t *tree, besides *call) bool {
 			return false
 		}
 		_, ok := c.match(t)
-		return ok
+		return ok && e.mayOwn(t.agent, c.log) && c.Agent == t.agent.profile.Name
 	})
 }
 
@@ -140,9 +140,9 @@ func (c *call) distance(deed span) time.Duration {
 }
 
 // vetoed reports whether time rules out that a deed is the call's. A refused
-// call gets no slack, as the same thing is often tried again and allowed.
+// call or a failed edit gets no slack, as the same thing is often tried again.
 func (c *call) vetoed(deed span) bool {
-	if c.refused() {
+	if c.refused() || c.Kind == transcript.File && c.Outcome == transcript.Failed && deed.from.After(c.Ended) {
 		return c.distance(deed) > 0
 	}
 	return c.distance(deed) > clockSlack

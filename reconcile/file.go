@@ -34,9 +34,12 @@ func (c *call) wants() []want {
 // path that ends in it, as the transcript gave no directory.
 func (w want) is(file string, partial bool) bool {
 	return slices.ContainsFunc(w.names[:], func(name string) bool {
-		return samePath(name, file, partial) || name != "" && name[0] != '/' && strings.HasSuffix(file, "/"+strings.TrimLeft(name, "./"))
+		return samePath(name, file, partial) || name != "" && name[0] != '/' && strings.HasSuffix(file, "/"+belowDots(name))
 	})
 }
+
+// belowDots drops the ./ and ../ that a relative name starts with.
+func belowDots(name string) string { return path.Clean("/" + name)[1:] }
 
 func (w want) metBy(t *touch) bool {
 	if w.removed {

@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"testing"
+	"time"
 
 	"tracekit/sensor"
 	"tracekit/transcript"
@@ -66,5 +67,32 @@ func TestFileToolIsNotJudgedWithoutFileCoverage(t *testing.T) {
 		w.cover(sensor.ProcessKinds)
 		w.sayWrite(project+"/a")(transcript.Succeeded, 0)
 		w.expect("c1 not-covered")
+	})
+}
+
+func TestRelativeNameKeepsItsDots(t *testing.T) {
+	for _, test := range []struct{ said, wrote, want string }{
+		{".env", "/.env", "c1 file"},
+		{"./.github/ci.yml", "/.github/ci.yml", "c1 file"},
+		{"../app/.env", "/.env", "c1 file"},
+		{".env", "/env", "c1 mismatch"},
+	} {
+		eachMode(t, func(w *world) {
+			done := w.sayWrite(test.said)
+			w.agent.write(project + test.wrote)
+			done(transcript.Succeeded, 0)
+			w.expect(test.want)
+		})
+	}
+}
+
+func TestFailedEditDoesNotTakeItsRetry(t *testing.T) {
+	eachMode(t, func(w *world) {
+		w.sayWrite(project+"/a")(transcript.Failed, 0)
+		w.wait(time.Second)
+		w.agent.replace(project + "/a")
+		w.wait(6 * time.Second)
+		w.sayWrite(project+"/a")(transcript.Succeeded, 0)
+		w.expect("c1 not-run", "c2 file")
 	})
 }
