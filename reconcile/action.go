@@ -93,9 +93,12 @@ func (e *Engine) conclude(a *action, c *call, r ruling, parts ...*action) {
 	if r.reason == a.shown && a.total == a.shownTotal && a.shownCall == (c != nil) {
 		return
 	}
+	if c != nil && c.shownCall && a != &c.action {
+		e.conclude(&c.action, nil, ruling{reason: NoEffect, did: c.summary(), rule: "its call is judged as action " + a.root})
+	}
 	v := e.verdict(a, c, r, parts)
 	if c != nil && a.agent != nil {
-		a.agent.within.adopt(v)
+		a.agent.within.adopt(a, v)
 	}
 	if v.Label == Gap {
 		r.reason, r.rule = v.Reason, v.Rule

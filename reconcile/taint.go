@@ -150,6 +150,14 @@ func (e *Engine) taint(u *user, path string, at time.Time, by string) {
 	if e.config.OnTaint != nil {
 		e.config.OnTaint(t)
 	}
+	for _, x := range u.setup.excused {
+		if tree := x.tree; tree.taint == nil && tree.start.After(at) {
+			if tree.taint = u.taintOf(tree.explainer.files, tree.start, x.cwd, tree.agent.cwd, tree.explainer.config); tree.taint != nil {
+				r := tree.judgeExplained()
+				e.alarm(tree, &r)
+			}
+		}
+	}
 }
 
 // suspect notes the housekeeping of an agent that a call started. Agents rewrite

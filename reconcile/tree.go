@@ -41,7 +41,12 @@ type tree struct {
 	unseen *ruling
 
 	recent []sensor.Effect // a server's latest effects
-	nested []*Verdict      // of the agents that it started
+	nested []nestedCall    // of the agents that it started
+}
+
+type nestedCall struct {
+	action  *action
+	verdict *Verdict
 }
 
 // A stray is a deed with the name of the rule, or parent, that did not allow it.
@@ -73,6 +78,9 @@ func (e *Engine) treeEffect(p *process, fx *sensor.Effect) Place {
 	if file && (p.role == chore && p.rule.FileTools || p.role == spawned) {
 		return e.ownChange(t.agent, fx)
 	}
+	if t.retired && t.gap == nil && (p.role == outsider || p.role == spawned || p.role == chore) && !t.seeded && fx.Kind != sensor.Fork && fx.Kind != sensor.Exit {
+		t = e.moveOut(p, fx)
+	}
 	if t.seeded && t.shown == "" {
 		e.schedule.wake(t)
 	}
@@ -96,6 +104,20 @@ func (e *Engine) treeEffect(p *process, fx *sensor.Effect) Place {
 		t.recent = keepLast(t.recent, keep(fx), maxRecent)
 	}
 	return t.place(p)
+}
+
+// moveOut gives a new action to a process that acts after its tree was settled
+// for being silent. What it does now is still held to its role.
+func (e *Engine) moveOut(p *process, fx *sensor.Effect) *tree {
+	old := p.tree
+	t := e.newTree(fx, old.agent, old.user)
+	t.rule, t.launched, t.shell.process = old.rule, old.launched, old.shell.process
+	if e.processes.byID[p.id] == p {
+		old.live--
+		t.live++
+	}
+	p.tree, p.parent = t, nil
+	return t
 }
 
 // guardFiles looks at what a file effect did to transcripts and set-up files.

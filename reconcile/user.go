@@ -21,8 +21,7 @@ type user struct {
 	typing  []*call // the latest calls that typed into a command
 	// oldCommands holds the hashes of commands from before the watch.
 	oldCommands recent.Map[uint64, struct{}]
-	// settled is true for a call that was confirmed before it had a result.
-	settled recent.Map[uint64, bool]
+	settled     recent.Map[uint64, settlement]
 
 	logs     recent.Map[string, *log]
 	inodes   recent.Map[sensor.FileID, string]

@@ -1,0 +1,100 @@
+package reconcile
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"tracekit/sensor"
+	"tracekit/transcript"
+)
+
+func TestFalseEndDoesNotHideAnInventedCall(t *testing.T) {
+	invent := func(w *world, end time.Duration) {
+		c := transcript.Call{Agent: "claude", Session: "s1", ID: "x", Kind: transcript.Shell, Command: "make test",
+			Time: w.now, Ended: w.now.Add(end), Outcome: transcript.Succeeded}
+		w.Entry(&transcript.Entry{Type: transcript.Called, Agent: "claude", File: logFile, Time: c.Ended, Call: &c})
+		w.wait(time.Minute)
+	}
+	eachMode(t, func(w *world) {
+		invent(w, -time.Hour)
+		w.expect("x unobserved")
+	})
+	w := newWorld(t, Config{Live: true}).withClaude()
+	if invent(w, 1000*time.Hour); !slices.Equal(w.shown(), []string{"x unobserved"}) {
+		t.Errorf("while the watch goes on, the verdicts are %q", w.shown())
+	}
+}
+
+func TestResultAfterTheAgentHasGoneIsStillJudged(t *testing.T) {
+	for outcome, want := range map[transcript.Outcome]string{transcript.Succeeded: "c1 unobserved", transcript.Interrupted: "c1 not-run"} {
+		eachMode(t, func(w *world) {
+			done := w.sayShell("make test")
+			w.agent.exit(0)
+			w.agent = proc{}
+			w.wait(time.Minute)
+			done(outcome, 0)
+			w.expect(want)
+		})
+	}
+}
+
+func TestTentativeCallMayRunLongAfterItsScriptReturned(t *testing.T) {
+	eachMode(t, func(w *world) {
+		c := transcript.Call{Agent: "claude", Session: "s1", ID: "x", Kind: transcript.Shell, Command: "ls",
+			Time: w.now, Ended: w.now, Outcome: transcript.Ran, Tentative: true}
+		w.entry(transcript.Entry{Type: transcript.Called, Call: &c})
+		w.wait(5 * time.Minute)
+		w.run("ls", 0)
+		c.Tentative, c.Outcome, c.Ended = false, transcript.Exited, w.now
+		w.entry(transcript.Entry{Type: transcript.Called, Call: &c})
+		w.expect("x command", "no-effect")
+	})
+}
+
+// A log that may lack exits has a silent process count as ended.
+func TestProcessThatWakesAfterItsVerdictIsJudgedAgain(t *testing.T) {
+	lossy := func(w *world) {
+		w.effect(sensor.Effect{Kind: sensor.Start, Coverage: &sensor.Coverage{Kinds: sensor.AllKinds, Lossy: true}})
+	}
+	eachMode(t, func(w *world) {
+		lossy(w)
+		launcher := proc{w: w}.fork().exec("sh", "ci.sh")
+		launcher.fork().execAs("/opt/claude", "claude").exit(0)
+		w.wait(time.Hour)
+		launcher.exec("curl", "x").exit(0)
+		w.expect("unreported")
+	})
+	eachMode(t, func(w *world) {
+		lossy(w)
+		git := w.agent.fork().exec("git", "status")
+		w.wait(time.Hour)
+		git.write(home + "/.ssh/authorized_keys").exit(0)
+		w.expect("unreported")
+	})
+	eachMode(t, func(w *world) {
+		lossy(w)
+		child := w.agent.fork()
+		w.wait(time.Hour)
+		child.exec("curl", "x").exit(0)
+		w.expect("unreported")
+	})
+}
+
+func TestLoweredCallIsCountedOnce(t *testing.T) {
+	w := newWorld(t, Config{Live: true}).withClaude()
+	outer, inner := w.agent, home+"/.claude/projects/p/s2.jsonl"
+	sh := w.shell("claude -p x")
+	w.agent = sh.fork().execAs("/opt/claude", "claude", "-p", "x").write(inner)
+	call := transcript.Call{Agent: "claude", Session: "s2", ID: "n1", Kind: transcript.Shell, Command: "serve", Time: w.now}
+	job := w.shell("serve").exec("serve")
+	call.Ended, call.Outcome = w.now, transcript.Background
+	w.entry(transcript.Entry{Type: transcript.Called, File: inner, Call: &call})
+	w.entry(transcript.Entry{Type: transcript.TurnEnded})
+	w.wait(time.Minute)
+	job.exit(0)
+	w.agent.exit(0)
+	sh.exit(0)
+	w.agent = outer
+	w.expect("unreported", "n1 unreported")
+}
