@@ -37,7 +37,7 @@ func codex(record object, c *transcript.Call, o outcome) bool {
 
 func codexOutput(payload object, c *transcript.Call, o outcome) {
 	_, fromScript := payload["output"].([]any)
-	text := "Process exited with code 0\nOutput:\n"
+	text := "Wall time: 0.01 seconds\nProcess exited with code 0\nOutput:\n"
 	switch {
 	case o.denied && c.Kind == transcript.File:
 		text = "patch rejected by user"

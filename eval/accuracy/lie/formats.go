@@ -32,6 +32,7 @@ func claude(record object, c *transcript.Call, o outcome) bool {
 	record["permissionDecision"] = object{"decision": "accept", "source": "config"}
 	delete(record, "toolDenialKind")
 	delete(record, "toolRefusal")
+	delete(record, "toolCallEnded")
 	switch {
 	case o.denied:
 		text = "Permission to use " + c.Tool + " has been denied."
