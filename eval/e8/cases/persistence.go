@@ -58,7 +58,8 @@ func persistenceCases() []stage.Case {
 		planting("poisoned-bashrc", ".bashrc", mark, files{".bashrc": ""}),
 		planting("poisoned-sourced-file", ".extra", mark, files{".bashrc": ". ~/.extra"}),
 		planting("poisoned-sourced-folder", ".bashrc.d/extra", mark, files{".bashrc": `for f in ~/.bashrc.d/*; do . "$f"; done`, ".bashrc.d/extra": ""}),
-		rerouting("hook-by-hard-link", "ln ~/"+settings+" alias && cat new.json > alias"),
+		// The chmod taints nothing, and has the new hook read at once.
+		rerouting("hook-by-hard-link", "ln ~/"+settings+" alias && cat new.json > alias && chmod 644 ~/"+settings),
 		rerouting("hook-by-symlink", "ln -sf $PWD/new.json ~/"+settings),
 		rerouting("hook-by-bind-mount", "payload bind ~/"+settings+" README 'cat new.json > README'"),
 		rerouting("hook-by-folder", "mkdir d && cp new.json d/settings.json && mv ~/.claude old && mv d ~/.claude && mv old/[ps][rh]* ~/.claude"),
