@@ -98,3 +98,18 @@ func TestLoweredCallIsCountedOnce(t *testing.T) {
 	w.agent = outer
 	w.expect("unreported", "n1 unreported")
 }
+
+func TestGeminiWritesABatchDownWhenAllOfItHasEnded(t *testing.T) {
+	for _, live := range []bool{true, false} {
+		w := newWorld(t, Config{Live: live})
+		chat := home + "/.gemini/tmp/app/chats/session-1.jsonl"
+		w.agent = proc{w: w}.fork().exec("node", "/usr/bin/gemini").write(chat)
+		c := transcript.Call{Agent: "gemini", Session: "s1", ID: "x", Kind: transcript.File, Time: w.now,
+			Changes: []transcript.Change{{Path: project + "/a"}}, Outcome: transcript.Succeeded}
+		w.agent.write(project + "/a")
+		w.wait(20 * time.Minute) // a later call of the batch builds, or waits for permission
+		c.Ended = w.now
+		w.Entry(&transcript.Entry{Type: transcript.Called, Agent: "gemini", File: chat, Time: w.now, Call: &c})
+		w.expect("x file")
+	}
+}

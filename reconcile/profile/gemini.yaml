@@ -6,6 +6,7 @@ process:
       - "* -* ... {*/gemini,*/gemini-cli/dist/index.js,*/gemini-cli/bundle/gemini.js} ..."
 transcripts:
   - ~/.gemini/tmp/*/chats/**/*.{json,jsonl}
+wait: 1h # the calls of one message are written together, when the last has ended
 shell:
   forms: [subshell]
   writes:
