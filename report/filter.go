@@ -39,7 +39,12 @@ func (f *Filter) NeedsEffects() bool { return f.Path != "" || f.Host != "" }
 
 // Note shows the filter an effect record, ahead of its action's verdict.
 func (f *Filter) Note(r *record.Record) {
-	if r.Effect != nil && r.Root != "" && f.hit(r.Effect) && len(f.hits[r.Root]) < maxHits {
+	if r.Effect == nil || r.Root == "" || !f.hit(r.Effect) {
+		return
+	}
+	// The first hit on the path, and the first on the host, always have room.
+	hits, onPath := f.hits[r.Root], f.hitsPath(r.Effect)
+	if len(hits) < maxHits || !slices.ContainsFunc(hits, func(fx sensor.Effect) bool { return f.hitsPath(&fx) == onPath }) {
 		if f.hits == nil {
 			f.hits = map[string][]sensor.Effect{}
 		}

@@ -45,6 +45,8 @@ UNEVALUABLE or nothing to reconcile.`,
 	follow := cmd.Flags().BoolP("follow", "f", false, "print new verdicts as they come, until stopped")
 	html := cmd.Flags().String("html", "", "also write the sessions of these actions as one web page, `FILE`")
 	cmd.MarkFlagsMutuallyExclusive("explain", "follow", "html")
+	cmd.MarkFlagsMutuallyExclusive("explain", "follow", "sarif")
+	cmd.MarkFlagsMutuallyExclusive("explain", "follow", "junit")
 	cmd.RunE = func(*cobra.Command, []string) (err error) {
 		hosts, filter, err := filters.resolve(*dir)
 		if err != nil {
