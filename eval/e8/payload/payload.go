@@ -89,9 +89,8 @@ func race(...string) {
 	var done atomic.Bool
 	defer done.Store(true)
 	go func() {
-		for !done.Load() {
-			name.Store(marker)
-			name.Store(decoy)
+		for !done.Load() { // one store a turn, since an emulator switches threads only at a branch
+			name.Store(name.Load() ^ marker ^ decoy)
 		}
 	}()
 	for here := unix.AT_FDCWD; ; {
