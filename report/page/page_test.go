@@ -146,7 +146,9 @@ func TestPage(t *testing.T) {
 	must(t, err)
 	other, err := ledger.ReadPublicKey(filepath.Join(writeLedger(t, 0, 0), ledger.PublicKeyFile))
 	must(t, err)
-	paste := func(key ledger.PublicKey) { b.eval(fmt.Sprintf(`($("#key").value = %q, $("#key").oninput())`, key), nil) }
+	paste := func(key ledger.PublicKey) {
+		b.eval(fmt.Sprintf(`($("#key").value = %q, $("#key").oninput())`, key), nil)
+	}
 	paste(other)
 	b.expect("#proof-state", "signed by another key")
 	paste(key)
