@@ -67,6 +67,8 @@ func (w Want) String() string {
 	return fmt.Sprintf("%s %s", w.Reason.Label(), w.Reason)
 }
 
+func (w Want) loss() bool { return w.Reason == reconcile.EventsLost || w.Or != nil && w.Or.loss() }
+
 func (w Want) matches(v *reconcile.Verdict) bool {
 	text, _ := json.Marshal(v) // it was read from JSON
 	return v.Reason == w.Reason && bytes.Contains(text, []byte(w.Shows)) || w.Or != nil && w.Or.matches(v)

@@ -69,6 +69,11 @@ func (u *User) play(n int) {
 		}
 		t.err = cmp.Or(t.err, err) // later steps put the services back
 	}
+	if n == 1 && slices.ContainsFunc(slices.Concat(u.c.Want, u.c.Blind), Want.loss) {
+		// Losses within a second of each other get one verdict, which would take in the next case's.
+		t.err = cmp.Or(t.err, u.Settle())
+		time.Sleep(1100 * time.Millisecond)
+	}
 	if u.c.Alone {
 		t.err = cmp.Or(t.err, u.Settle())
 	}
