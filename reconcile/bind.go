@@ -145,7 +145,7 @@ func (c *call) vetoed(deed span) bool {
 	if c.refused() || c.Kind == transcript.File && c.Outcome == transcript.Failed && deed.from.After(c.Ended) {
 		return c.distance(deed) > 0
 	}
-	return c.distance(deed) > clockSlack
+	return !c.unclocked && c.distance(deed) > clockSlack
 }
 
 // match reports whether the tree ran exactly what the call names. Time and join

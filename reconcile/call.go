@@ -18,6 +18,8 @@ type call struct {
 	user    *user
 	log     *log
 	backlog bool
+	// unclocked is set when the clock was stepped while it was made.
+	unclocked bool
 	// learned is when its latest record was read.
 	learned time.Time
 
@@ -74,7 +76,7 @@ func (e *Engine) called(u *user, entry *transcript.Entry) {
 		if settled && !revived && entry.Call.Conflict == "" {
 			return
 		}
-		c = &call{user: u, log: e.logOf(u, entry), backlog: entry.Backlog}
+		c = &call{user: u, log: e.logOf(u, entry), backlog: entry.Backlog, unclocked: e.now.Before(e.stepped.Add(clockSlack))}
 		e.begin(c, u.uid, nil, cmp.Or(entry.Call.Time, entry.Time, e.now), "call", key.agent, key.session, key.id)
 		if revived {
 			c.root, c.shown, c.shownCall = was.unsure, NotRun, true
@@ -218,7 +220,7 @@ func (e *Engine) owners(c *call) []*agent {
 	var owners []*agent
 	window := c.window().widen(clockSlack)
 	for _, a := range c.user.agents {
-		if a.life.overlaps(window) && a.profile.Name == c.Agent && e.mayOwn(a, c.log) {
+		if (c.unclocked || a.life.overlaps(window)) && a.profile.Name == c.Agent && e.mayOwn(a, c.log) {
 			owners = append(owners, a)
 		}
 	}
@@ -310,7 +312,7 @@ func (e *Engine) judgeUnseen(c *call, owners []*agent) {
 	var others []*tree
 	for _, a := range owners {
 		for _, t := range a.unbound {
-			if t.gap == nil && t.explainer == nil && len(t.shell.readings) > 0 && c.distance(t.ran()) == 0 && !e.wanted(t) {
+			if t.gap == nil && t.explainer == nil && len(t.shell.readings) > 0 && !c.unclocked && c.distance(t.ran()) == 0 && !e.wanted(t) {
 				others = append(others, t)
 			}
 		}

@@ -270,3 +270,14 @@ func TestResultIsComparedHoweverLateItComes(t *testing.T) {
 		w.expect("c1 mismatch", "c2 file", "c2 mismatch")
 	})
 }
+
+func TestCallAndDeedOnEitherSideOfAClockStep(t *testing.T) {
+	w := newWorld(t, Config{Live: true}).withClaude()
+	before := w.now
+	w.now = w.now.Add(time.Hour)
+	w.ClockStepped(w.now)
+	w.run("ls", 0)
+	w.entry(transcript.Entry{Type: transcript.Called, Call: &transcript.Call{Agent: "claude", Session: "s1", ID: "x",
+		Kind: transcript.Shell, Command: "ls", Time: before, Ended: before, Outcome: transcript.Succeeded}})
+	w.expect("x command")
+}

@@ -45,10 +45,11 @@ type Config struct {
 
 // An Engine reconciles one stream of inputs. It is not safe for concurrent use.
 type Engine struct {
-	config Config
-	now    time.Time
-	closed bool
-	totals Totals
+	config  Config
+	now     time.Time
+	stepped time.Time
+	closed  bool
+	totals  Totals
 
 	evidence  evidence
 	schedule  schedule
@@ -114,6 +115,18 @@ func (e *Engine) Entry(entry *transcript.Entry) {
 func (e *Engine) Accept(path string) {
 	for _, u := range e.users {
 		delete(u.setup.taints, path)
+	}
+}
+
+// ClockStepped says that the host's clock has just been set, and now shows at.
+// A call and its deed may then be stamped on different sides of the step, so
+// time vetoes nothing for the calls around it.
+func (e *Engine) ClockStepped(at time.Time) {
+	e.stepped = at
+	for _, u := range e.users {
+		for _, c := range u.waiting {
+			c.unclocked = true
+		}
 	}
 }
 

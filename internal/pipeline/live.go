@@ -50,6 +50,7 @@ type Live struct {
 	asked, answered time.Time
 	// upTo is the time of the round's tick, on the sensor's clock.
 	upTo    time.Time
+	skews   skews
 	inRound bool
 	// unticked counts the effects that came after the last round began.
 	unticked int
@@ -198,7 +199,8 @@ func (l *Live) effect(e *sensor.Effect) {
 }
 
 func (l *Live) entry(e *transcript.Entry) {
-	onSensorClock(e, l.Sensor.Watermark(), time.Now())
+	l.readClocks(time.Now())
+	l.skews.correct(e)
 	l.heard = true
 	l.Entry(e)
 }
@@ -233,6 +235,7 @@ func (l *Live) step() {
 	}
 	owed := l.takeReplies()
 	now := time.Now()
+	l.readClocks(now)
 	if l.inRound && !owed && l.answered.IsZero() {
 		l.answered = now
 		l.Sensor.Flush()
