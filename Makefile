@@ -7,9 +7,11 @@ build:
 
 test:
 	go test ./...
+	@[ "$$(id -u)" = 0 ] || echo "Not root, so the kernel tests were skipped. go test -v ./... names each one."
 
 lint:
 	go vet -tags man,system ./...
+	CGO_ENABLED=1 go list ./... >/dev/null # as a plain go install sees the packages
 	golangci-lint run
 	clang-format-14 --dry-run --Werror bpf/*.c bpf/*.h
 

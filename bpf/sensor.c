@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-// go:build ignore
+//go:build ignore
 
 // The sensor's programs. The loader takes those of process.h, and one hook set:
 // the programs named tp_* or those named fe_*.
