@@ -168,8 +168,11 @@ func noteLeft(left map[sensor.ProcessID][]string) {
 
 // openLive opens the ledger in dir and starts watching for one user.
 func openLive(o pipeline.Options, dir string, user launch.User, env []string) (*pipeline.Live, error) {
-	var err error
-	if o.Records, err = openRecords(dir); err != nil {
+	err := kernel.Permitted() // before a ledger is made for nothing
+	if err == nil {
+		o.Records, err = openRecords(dir)
+	}
+	if err != nil {
 		return nil, err
 	}
 	live, err := pipeline.OpenLive(o, kernel.Options{}, []launch.User{user}, env)

@@ -82,15 +82,23 @@ func (l *loader) probeFentry() error {
 	return nil
 }
 
-// checkHost returns the kernel's types, or says what this host lacks.
-func checkHost(types *btf.Cache) (*btf.Spec, error) {
+// Permitted says what is missing, unless this process may load the sensor.
+func Permitted() error {
 	var caps [2]unix.CapUserData
 	if err := unix.Capget(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &caps[0]); err != nil {
-		return nil, fmt.Errorf("read this process's capabilities: %w", err)
+		return fmt.Errorf("read this process's capabilities: %w", err)
 	}
 	has := func(c int) bool { return caps[c/32].Effective&(1<<(c%32)) != 0 }
 	if !has(unix.CAP_SYS_ADMIN) && (!has(unix.CAP_BPF) || !has(unix.CAP_PERFMON)) {
-		return nil, fmt.Errorf("%w, or the capabilities CAP_BPF and CAP_PERFMON: run this command with sudo", ErrPrivileges)
+		return fmt.Errorf("%w, or the capabilities CAP_BPF and CAP_PERFMON: run this command with sudo", ErrPrivileges)
+	}
+	return nil
+}
+
+// checkHost returns the kernel's types, or says what this host lacks.
+func checkHost(types *btf.Cache) (*btf.Spec, error) {
+	if err := Permitted(); err != nil {
+		return nil, err
 	}
 	if offsets, _ := os.ReadFile("/proc/self/timens_offsets"); strings.ContainsAny(string(offsets), "123456789") {
 		return nil, errors.New("the sensor cannot date effects from inside a time namespace: run it on the host")
