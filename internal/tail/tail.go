@@ -151,6 +151,7 @@ func (t *Tailer) Wake() <-chan struct{} { return t.notifier.wake }
 // AddProject has the next Sync read the configuration that applies in a
 // working directory. Those that transcripts state are added by themselves.
 func (t *Tailer) AddProject(dir string) {
+	t.polled = time.Time{} // an agent that starts reads what is there now, so the next Sync must too
 	for _, h := range t.homes {
 		for _, format := range t.formats {
 			t.noteProject(project{h, format, dir})
