@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"testing"
+	"time"
 
 	"tracekit/sensor"
 	"tracekit/transcript"
@@ -179,4 +180,15 @@ func TestAnotherSessionsCallDoesNotShieldADeniedOne(t *testing.T) {
 		first.exit(0)
 		w.expect("c1 denied-but-ran", "n1 command")
 	})
+}
+
+func TestNothingIsJudgedAheadOfTheTick(t *testing.T) {
+	w := newWorld(t, Config{Live: true})
+	later := w.now.Add(time.Second)
+	w.Effect(&sensor.Effect{Kind: sensor.Mkdir, Time: later, Process: sensor.ProcessID{PID: 9}, Path: "/x"})
+	if w.Tick(w.now); len(w.verdicts) != 0 {
+		t.Errorf("before its time: %q", w.shown())
+	}
+	w.Tick(later)
+	w.gap()
 }

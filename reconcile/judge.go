@@ -15,6 +15,9 @@ func (t *tree) settle(e *Engine) {
 	if t.retired && t.alarm == nil && t.gap == nil {
 		return
 	}
+	if e.config.Live && !e.past(t, t.start) {
+		return // it began after the tick, so what explains it may not have been read
+	}
 	over := e.over(t)
 	if !over && !e.config.Live && !e.past(t, t.start.Add(launcherWait)) {
 		return
