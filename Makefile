@@ -1,4 +1,6 @@
 export CGO_ENABLED = 0
+# Cached findings name files by absolute path, so checkouts must not share them.
+export GOLANGCI_LINT_CACHE = $(CURDIR)/bin/.lint-cache
 
 .PHONY: build test lint generate test-kernels test-system accuracy e8 bench package clean
 
