@@ -19,15 +19,22 @@ type chain struct {
 }
 
 func (c *chain) link(uuid, parent string) {
-	if parent != "" && len(c.started) > 0 && len(c.started) <= len(c.recent) &&
-		!slices.Contains(c.recent[:], crc32.ChecksumIEEE([]byte(parent))) {
-		for id := range c.started {
-			c.started[id] = true
-		}
+	if parent != "" && len(c.started) > 0 && !slices.Contains(c.recent[:], crc32.ChecksumIEEE([]byte(parent))) {
+		c.snap()
 	}
 	if uuid != "" {
 		c.recent[c.next] = crc32.ChecksumIEEE([]byte(uuid))
 		c.next++
+	}
+}
+
+// snap notes that something is missing from the conversation here.
+func (c *chain) snap() {
+	if len(c.started) > len(c.recent) { // no turn starts so many, and the work would be quadratic
+		return
+	}
+	for id := range c.started {
+		c.started[id] = true
 	}
 }
 

@@ -158,7 +158,11 @@ func (p *parser) user(r transcript.Value) {
 		p.said(r, content.Str())
 		return
 	}
-	for _, block := range content.Array() {
+	blocks := content.Array()
+	if len(blocks) == 0 { // what is left when a result is taken out
+		p.chain.snap()
+	}
+	for _, block := range blocks {
 		switch block.Get("type").Str() {
 		case "tool_result":
 			p.finish(r, block)

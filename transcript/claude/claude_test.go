@@ -101,8 +101,10 @@ func TestTwoRecordsOfOneCall(t *testing.T) {
 func TestCallCutFromTheConversation(t *testing.T) {
 	next := func(parent string) string { return `{"type":"attachment","uuid":"u3","parentUuid":"` + parent + `"}` }
 	read(said("u1", "go"), started("ls"), next("u1"), endTurn).Expect(t, "a shell <ls> open", "turn ended")
-	read(said("u1", "go"), started("ls"), next("u2"), endTurn).Expect(t,
-		"a shell <ls> open CONFLICT it was started, but the conversation lacks it and is broken where it should be", "turn ended")
+	for _, cut := range []string{next("u2"), `{"type":"user","message":{"content":[]}}`} {
+		read(said("u1", "go"), started("ls"), cut, endTurn).Expect(t,
+			"a shell <ls> open CONFLICT it was started, but the conversation lacks it and is broken where it should be", "turn ended")
+	}
 }
 
 func TestHookRewritesCommand(t *testing.T) {
