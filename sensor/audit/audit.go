@@ -5,24 +5,26 @@
 //
 //	[node=NAME ]type=TYPE msg=audit(SECONDS.MILLIS:SERIAL): key=value ...
 //
-// go-libaudit supplies the syscall tables of every architecture. The records
-// are parsed here, as its parser rejects or alters honest arguments, node
-// names and enriched logs.
+// go-libaudit reads each record's header, and supplies the record types and the
+// syscall tables. The fields are read here: its Data method is too slow, and
+// rejects or alters honest arguments, addresses and enriched logs.
 package audit
 
 import (
 	"bytes"
 	"errors"
 	"strconv"
-	"time"
+
+	"github.com/elastic/go-libaudit/v2/auparse"
 
 	"tracekit/sensor/internal/stream"
 )
 
 // Format is audit.log, raw or enriched, and its copies in syslog or dmesg.
 var Format = stream.Format{
-	Name: "auditd",
-	Find: find,
+	Name:  "auditd",
+	Joins: true,
+	Find:  find,
 	Sniff: func(text []byte) bool {
 		_, err := parseHeader(text)
 		return err == nil
@@ -57,7 +59,8 @@ type stamp struct {
 
 type header struct {
 	stamp
-	kind, body []byte
+	kind auparse.AuditMessageType
+	body []byte
 }
 
 var errNoStamp = errors.New("no audit(SECONDS.MILLIS:SERIAL) stamp")
@@ -68,20 +71,28 @@ func parseHeader(text []byte) (h header, err error) {
 		h.host, text = stream.HostNamed(name), rest
 	}
 	text, typed := bytes.CutPrefix(text, []byte("type="))
-	h.kind, text, _ = cut(text, ' ')
-	text, stamped := bytes.CutPrefix(bytes.TrimPrefix(text, []byte("msg=")), []byte("audit("))
-	text, h.body, _ = cut(text, ')')
-	secondsText, text, _ := cut(text, '.')
-	millisText, serialText, _ := cut(text, ':')
-	seconds, ok1 := number(secondsText, 10)
-	millis, ok2 := number(millisText, 10)
-	serial, ok3 := number(serialText, 10)
-	if !typed || !stamped || !ok1 || !ok2 || !ok3 || seconds == 0 || seconds > 1<<32 || millis > 999 || h.body == nil {
+	name, text, _ := cut(text, ' ')
+	end := bytes.IndexByte(text, ')') + 1
+	if !typed || !bytes.HasPrefix(bytes.TrimPrefix(text, []byte("msg=")), []byte("audit(")) {
 		return h, errNoStamp
 	}
-	h.time, h.serial = int64(seconds)*int64(time.Second)+int64(millis)*int64(time.Millisecond), uint32(serial)
-	h.body, _, _ = cut(bytes.TrimPrefix(h.body, []byte(":")), 0x1d) // enriched logs add names after it
+	m, err := auparse.Parse(recordType(name), string(text[:end]))
+	if err != nil || m.Timestamp.Unix() <= 0 || m.Timestamp.Unix() > 1<<32 {
+		return h, errNoStamp
+	}
+	h.kind, h.time, h.serial = m.RecordType, m.Timestamp.UnixNano(), m.Sequence
+	h.body, _, _ = cut(bytes.TrimPrefix(text[end:], []byte(":")), 0x1d) // enriched logs add names after it
 	return h, nil
+}
+
+// recordType is zero for a name that is newer than go-libaudit. The kernel's own
+// logs give numbers.
+func recordType(name []byte) auparse.AuditMessageType {
+	kind, err := auparse.GetAuditMessageType(string(name))
+	if err != nil {
+		return auparse.AuditMessageType(value(name).number(10))
+	}
+	return kind
 }
 
 // A decoder gathers adjacent records of one event. The tracker joins the rest.

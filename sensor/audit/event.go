@@ -5,8 +5,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/elastic/go-libaudit/v2/auparse"
 	"golang.org/x/sys/unix"
 
 	"tracekit/sensor"
@@ -16,12 +18,10 @@ import (
 // An event holds what matters in the records of one stamp.
 type event struct {
 	stamp
-	call   *call
-	argc   uint64
-	args   []argument
-	execve bool
-	// awaited is how much of the long arguments' stated length is still missing.
-	awaited  int64
+	call     *call
+	argc     uint64
+	args     []argument
+	execve   bool
 	cwd      string
 	items    []item
 	sockaddr []byte
@@ -55,10 +55,12 @@ type call struct {
 	marked         bool
 }
 
-// An argument is one of EXECVE, or the next piece of a long one.
+// An argument is one of EXECVE. A long one is its length, then pieces from 1.
 type argument struct {
-	index uint64
-	text  string
+	index, piece uint64
+	text         string
+	// owed is the stated length, or minus that of a piece as logged.
+	owed int64
 }
 
 // maxItems is far more PATH records than any call that gives an effect has.
@@ -82,34 +84,34 @@ const (
 	deleted
 )
 
-// add reads a record of the event. The kernel's own logs give types as numbers.
-func (e *event) add(kind, body []byte) (err error) {
-	switch string(kind) {
-	case "SYSCALL", "1300", "URINGOP", "1336", "UNKNOWN[1336]":
+// add reads a record of the event. One that it already has changes nothing.
+func (e *event) add(kind auparse.AuditMessageType, body []byte) (err error) {
+	switch kind {
+	case auparse.AUDIT_SYSCALL, auparse.AUDIT_URINGOP:
 		e.call, err = parseCall(body)
-	case "EXECVE", "1309":
+	case auparse.AUDIT_EXECVE:
 		err = e.addArguments(body)
-	case "PATH", "1302":
+	case auparse.AUDIT_PATH:
 		err = e.addItem(body)
-	case "CWD", "1307":
+	case auparse.AUDIT_CWD:
 		e.cwd, _ = field(body, "cwd").text() // paths are unresolved without it
-	case "SOCKADDR", "1306":
+	case auparse.AUDIT_SOCKADDR:
 		e.sockaddr = field(body, "saddr").hex()
-	case "OPENAT2", "1337", "UNKNOWN[1337]":
+	case auparse.AUDIT_OPENAT2:
 		e.openHow, e.hasOpenHow = field(body, "oflag").number(8), true
-	case "PROCTITLE", "1327":
+	case auparse.AUDIT_PROCTITLE:
 		e.title, e.closed = bytes.Clone(field(body, "proctitle")), true
-	case "EOE", "1320":
+	case auparse.AUDIT_EOE:
 		e.closed = true
-	case "DAEMON_END", "DAEMON_ABORT":
+	case auparse.AUDIT_DAEMON_END, auparse.AUDIT_DAEMON_ABORT:
 		e.notice = halted
-	case "DAEMON_START":
+	case auparse.AUDIT_DAEMON_START:
 		e.notice = started
-	case "SYSTEM_BOOT":
+	case auparse.AUDIT_SYSTEM_BOOT:
 		e.notice = booted
-	case overrunType:
+	case unix.NLMSG_OVERRUN:
 		e.notice = overrun
-	case "CONFIG_CHANGE", "1305":
+	case auparse.AUDIT_CONFIG_CHANGE:
 		removed := bytes.Contains(field(body, "op"), []byte("remove")) && isMarked(field(body, "key"))
 		if (removed || string(field(body, "audit_enabled")) == "0") && bytes.Contains(body, []byte(" res=1")) {
 			e.notice = halted
@@ -121,12 +123,22 @@ func (e *event) add(kind, body []byte) (err error) {
 	return nil
 }
 
-// join adds the later records of the same event.
+// join adds more records of the same event, which may repeat those that it has.
 func (e *event) join(later *event) {
 	e.call, e.cwd, e.notice = cmp.Or(e.call, later.call), cmp.Or(e.cwd, later.cwd), cmp.Or(e.notice, later.notice)
-	e.argc, e.awaited, e.openHow = max(e.argc, later.argc), e.awaited+later.awaited, e.openHow|later.openHow
-	e.args, e.items = append(e.args, later.args...), append(e.items, later.items[:min(len(later.items), maxItems-len(e.items))]...)
-	e.sockaddr, e.title = append(e.sockaddr, later.sockaddr...), append(e.title, later.title...)
+	e.argc, e.openHow = max(e.argc, later.argc), e.openHow|later.openHow
+	for _, a := range later.args {
+		e.keepArgument(a)
+	}
+	for _, it := range later.items {
+		e.keepItem(it)
+	}
+	if e.sockaddr == nil {
+		e.sockaddr = later.sockaddr
+	}
+	if e.title == nil {
+		e.title = later.title
+	}
 	e.execve, e.hasOpenHow, e.closed = e.execve || later.execve, e.hasOpenHow || later.hasOpenHow, e.closed || later.closed
 }
 
@@ -191,33 +203,39 @@ func (e *event) addArguments(body []byte) error {
 	for key, v := range fields(body) {
 		if string(key) == "argc" {
 			e.argc = v.number(10)
-			e.args = make([]argument, 0, min(e.argc, uint64(len(body)/4)))
+			e.args = slices.Grow(e.args, int(min(e.argc, uint64(len(body)/4))))
 			continue
 		}
-		digits, _, isPiece := cut(bytes.TrimPrefix(key, []byte("a")), '[')
-		if bytes.HasSuffix(digits, []byte("_len")) {
-			e.awaited += int64(v.number(10))
-			continue
+		digits, piece, isPiece := cut(bytes.TrimPrefix(key, []byte("a")), '[')
+		digits, isLength := bytes.CutSuffix(digits, []byte("_len"))
+		index, ok := number(digits, 10)
+		a := argument{index: index}
+		if isLength {
+			a.owed = int64(v.number(10))
+		} else if ok {
+			a.text, ok = v.text()
 		}
-		if isPiece {
-			e.awaited -= int64(len(bytes.Trim(v, `"`)))
-		}
-		index, indexed := number(digits, 10)
-		text, whole := v.text()
-		if !indexed || !whole {
+		if !ok {
 			e.argc = max(e.argc, index+2) // so that the argv counts as cut
 			return fmt.Errorf("argument %.20q is cut short or garbled", key)
 		}
-		e.args = append(e.args, argument{index, text})
+		if isPiece {
+			a.piece, a.owed = value(bytes.TrimSuffix(piece, []byte("]"))).number(10)+1, -int64(len(bytes.Trim(v, `"`)))
+		}
+		e.keepArgument(a)
 	}
 	return nil
 }
 
+// keepArgument drops a repeat. The kernel logs arguments in order.
+func (e *event) keepArgument(a argument) {
+	if n := len(e.args); n == 0 || cmp.Or(cmp.Compare(a.index, e.args[n-1].index), cmp.Compare(a.piece, e.args[n-1].piece)) > 0 {
+		e.args = append(e.args, a)
+	}
+}
+
 func (e *event) addItem(body []byte) error {
 	var it item
-	if len(e.items) == maxItems {
-		return nil
-	}
 	for key, v := range fields(body) {
 		switch string(key) {
 		case "name":
@@ -235,12 +253,18 @@ func (e *event) addItem(body []byte) error {
 			it.format = uint32(v.number(8)) & unix.S_IFMT
 		case "nametype", "objtype":
 			it.role = roleNamed(v)
-			e.items = append(e.items, it)
+			e.keepItem(it)
 			return nil
 		}
 	}
-	e.items = append(e.items, it)
+	e.keepItem(it)
 	return nil
+}
+
+func (e *event) keepItem(it item) {
+	if len(e.items) < maxItems && !slices.Contains(e.items, it) {
+		e.items = append(e.items, it)
+	}
 }
 
 func roleNamed(v value) role {

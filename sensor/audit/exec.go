@@ -48,7 +48,7 @@ func (e *event) argv() ([]string, sensor.Fidelity) {
 	argv := make([]string, 0, len(e.args))
 	for rest := e.args; len(rest) > 0; {
 		index, text, pieces := rest[0].index, rest[0].text, 1
-		if index < uint64(len(argv)) || index > uint64(len(argv)+maxLeftOut) {
+		if index > uint64(len(argv)+maxLeftOut) {
 			return argv, sensor.Cut
 		}
 		if len(rest) > 1 && rest[1].index == index {
@@ -61,7 +61,11 @@ func (e *event) argv() ([]string, sensor.Fidelity) {
 		argv = append(append(argv, make([]string, int(index)-len(argv))...), text)
 		rest = rest[pieces:]
 	}
-	if e.argc != uint64(len(argv)) || e.argc == 0 || e.awaited != 0 {
+	var owed int64
+	for _, a := range e.args {
+		owed += a.owed
+	}
+	if e.argc != uint64(len(argv)) || e.argc == 0 || owed != 0 {
 		return argv, sensor.Cut
 	}
 	return argv, sensor.Exact

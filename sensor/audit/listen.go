@@ -12,9 +12,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// overrunType is the record that a feed inserts where the kernel dropped some.
-const overrunType = "TRACEKIT_OVERRUN"
-
 // A feed reads the kernel's audit multicast group as log lines.
 type feed struct {
 	socket  *os.File
@@ -68,7 +65,7 @@ func (f *feed) receive(fd int) error {
 	n, from, err := unix.Recvfrom(fd, f.message, 0)
 	if errors.Is(err, unix.ENOBUFS) {
 		now := time.Now()
-		fmt.Fprintf(&f.lines, "type=%s audit(%d.%03d:0):\n", overrunType, now.Unix(), now.Nanosecond()/1e6)
+		fmt.Fprintf(&f.lines, "type=%d audit(%d.%03d:0):\n", unix.NLMSG_OVERRUN, now.Unix(), now.Nanosecond()/1e6)
 		return nil
 	}
 	if sender, _ := from.(*unix.SockaddrNetlink); err != nil || sender == nil || sender.Pid != 0 || n <= unix.NLMSG_HDRLEN {

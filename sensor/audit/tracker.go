@@ -15,6 +15,8 @@ type tracker struct {
 	open   []*event // more of their records may follow
 	closes bool     // this log ends its events with PROCTITLE or EOE
 	names  names
+	// finished holds recent events, and whether each had its SYSCALL record.
+	finished stream.Cache[stamp, bool]
 	// bound holds the address of each socket that may come to listen.
 	bound stream.Cache[descriptor, sensor.Effect]
 }
@@ -47,6 +49,11 @@ func (t *tracker) Track(v any) {
 		t.open[i].join(e)
 		return
 	}
+	if hadCall, again := t.finished.Get(e.stamp); again && (hadCall || e.call == nil) {
+		return
+	} else if !again {
+		t.out.Records++
+	}
 	for len(t.open) > 0 && (!t.isPartial(t.open[0]) || e.time-t.open[0].time > patience || len(t.open) == maxOpen) {
 		t.finishFirst()
 	}
@@ -67,7 +74,7 @@ func (t *tracker) isPartial(e *event) bool {
 func (t *tracker) finishFirst() {
 	e := t.open[0]
 	t.open = slices.Delete(t.open, 0, 1)
-	t.out.Records++
+	t.finished.Put(e.stamp, e.call != nil)
 	before := t.out.Now()
 	t.out.Advance(e.host, e.time)
 	switch {

@@ -3,12 +3,15 @@ package importer
 import (
 	"bytes"
 	"fmt"
+	"hash/maphash"
 	"sync"
 
 	"tracekit/sensor/internal/stream"
 )
 
 const chunkSize = 256 << 10
+
+var seed = maphash.MakeSeed()
 
 var buffers = sync.Pool{New: func() any { return new([chunkSize]byte) }}
 
@@ -51,10 +54,14 @@ func (c *chunk) decode() {
 
 func (c *chunk) decodeLine(decoder stream.Decoder, l line) {
 	var record stream.Record
+	var sum uint64
 	err, damaged := l.err, true
 	if err == nil {
 		if text := c.format.Find(l.text); text != nil {
 			record, err = decoder.Decode(text)
+			if !c.format.Joins {
+				sum = maphash.Bytes(seed, text)
+			}
 		} else {
 			// Plain messages between records are no sign of loss, but the end of a record is.
 			err = fmt.Errorf("not a record of %s", c.format.Name)
@@ -68,7 +75,7 @@ func (c *chunk) decodeLine(decoder stream.Decoder, l line) {
 			c.entries = append(c.entries, entry{Record: stream.Record{Event: damage{}}, format: c.format})
 		}
 	case record.Event != nil:
-		c.entries = append(c.entries, entry{record, c.format, len(l.text)})
+		c.entries = append(c.entries, entry{Record: record, format: c.format, size: len(l.text), sum: sum})
 	case len(c.entries) > 0:
 		c.entries[len(c.entries)-1].size += len(l.text)
 	}

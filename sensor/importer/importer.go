@@ -7,10 +7,12 @@
 package importer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"tracekit/sensor"
@@ -24,6 +26,9 @@ type Options struct {
 	UID *uint32
 	// Covers are kinds that the logs hold in full, beyond what they show themselves.
 	Covers sensor.Kinds
+	// Strict refuses logs that would give false verdicts: two sensors' for the
+	// same time, and finished ones that have nothing of UID.
+	Strict bool
 	// Follow keeps reading as the files grow, are rotated or are truncated.
 	Follow bool
 	// RotatedSince also reads each file's rotated copies that were written to
@@ -100,6 +105,10 @@ func (r *Reader) Next(ctx context.Context) ([]sensor.Effect, error) {
 			r.output.track(e)
 			continue
 		}
+		if r.output.overlap != nil {
+			r.finish(r.output.overlap)
+			break
+		}
 		e, err := r.merge.next(ctx)
 		switch {
 		case err == nil:
@@ -139,8 +148,14 @@ func (r *Reader) finish(err error) {
 	r.window.release()
 	r.drain()
 	r.output.stop()
-	if errors.Is(err, io.EOF) && r.stats.BadLines > 0 && r.output.records() == 0 {
+	switch {
+	case r.output.overlap != nil:
+		r.failure = r.output.overlap
+	case !errors.Is(err, io.EOF):
+	case r.stats.BadLines > 0 && r.output.records() == 0:
 		r.failure = errors.New("no line of the log could be read")
+	case r.opts.Strict:
+		r.failure = cmp.Or(r.Stranger(), err)
 	}
 }
 
@@ -165,6 +180,22 @@ func (r *Reader) Stats() Stats {
 	stats := r.stats
 	stats.Records = r.output.records()
 	return stats
+}
+
+// Stranger returns an error if the logs so far show only the processes of other
+// users than the chosen one. They then say nothing about that user.
+func (r *Reader) Stranger() error {
+	var others []uint32
+	for _, l := range r.output.lanes {
+		if l.stream.Found {
+			return nil
+		}
+		others = append(others, l.stream.Others...)
+	}
+	if slices.Sort(others); len(others) == 0 {
+		return nil
+	}
+	return fmt.Errorf("the log has no process of uid %d, only of %v: check --user and the sensor's rules", *r.opts.UID, slices.Compact(others))
 }
 
 // Close stops reading and closes the files.

@@ -6,6 +6,8 @@ import (
 	"io"
 	"slices"
 	"time"
+
+	"tracekit/sensor/internal/stream"
 )
 
 // errIdle says that a followed source has nothing more for now.
@@ -31,6 +33,8 @@ type merge struct {
 	waiting     []*source // by their first time
 	running     []*cursor
 	done, total int64
+	// seen holds the source of each recent record.
+	seen stream.Cache[uint64, *source]
 }
 
 func newMerge(sources []*source, opts *Options, stats *Stats) merge {
@@ -54,8 +58,9 @@ func (m *merge) next(ctx context.Context) (entry, error) {
 			m.waiting = m.waiting[1:]
 		case first != nil:
 			e := first.entries[0]
-			first.entries = first.entries[1:]
-			return e, nil
+			if first.entries = first.entries[1:]; !m.isCopy(e, first.source) {
+				return e, nil
+			}
 		case len(m.running) == 0:
 			return entry{}, io.EOF
 		default:
@@ -65,6 +70,20 @@ func (m *merge) next(ctx context.Context) (entry, error) {
 			return entry{}, errIdle
 		}
 	}
+}
+
+// isCopy reports whether the record has been read before, as in logs that overlap.
+func (m *merge) isCopy(e entry, from *source) bool {
+	if e.sum == 0 {
+		return false
+	}
+	key := e.sum ^ uint64(e.Time) // a record that has no time may truly recur
+	first, again := m.seen.Get(key)
+	if !again {
+		m.seen.Put(key, from)
+	}
+	// Effects that came from a log with a coarse clock can be alike.
+	return again && (first != from || !e.format.Ordered)
 }
 
 // earliest returns the running source with the earliest entry, or nil if all are idle.

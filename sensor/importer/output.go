@@ -1,6 +1,8 @@
 package importer
 
 import (
+	"fmt"
+
 	"tracekit/sensor"
 	"tracekit/sensor/internal/stream"
 )
@@ -9,7 +11,8 @@ import (
 type entry struct {
 	stream.Record
 	format *stream.Format
-	size   int // of its text
+	size   int    // of its text
+	sum    uint64 // of its text, or zero if its format joins lines
 }
 
 // damage is the event of a line that was meant as a record but cannot be read.
@@ -28,13 +31,20 @@ type output struct {
 	opts    *Options
 	lanes   []lane
 	current lane
+	// overlap is set, if the options forbid it, once two formats have taken turns.
+	overlap error
 }
 
 func (o *output) track(e entry) {
 	if e.format != o.current.format {
+		next := o.laneOf(e.format)
+		if last := next.stream.Now(); o.opts.Strict && last != 0 && e.Time-last < lateness {
+			o.overlap = fmt.Errorf("the %s and %s logs cover the same time, so each process would count twice: give one of them", e.format.Name, o.current.format.Name)
+			return
+		}
 		o.stop()
 		waiting := o.take()
-		o.current = o.laneOf(e.format)
+		o.current = next
 		o.current.stream.Effects = waiting
 	}
 	if e.Event == (damage{}) {

@@ -1,6 +1,11 @@
 package importer_test
 
 import (
+	"compress/gzip"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -77,5 +82,67 @@ func TestRealSensorsAgree(t *testing.T) {
 	}
 	if diff := cmp.Diff(tree(audit), tree(tetragon)); diff != "" || !slices.Contains(tree(audit), "exit 252 7") {
 		t.Errorf("the process trees differ (-auditd +Tetragon):\n%s", diff)
+	}
+}
+
+func TestOverlappingCopiesCountOnce(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for _, name := range []string{"testdata/audit.log.gz", "testdata/tetragon.jsonl.gz"} {
+		want := logtest.ReadFiles(t, importer.Options{}, name)
+		lines := unpacked(t, name)
+		part := func(from, to int) string { return write(t, "log", strings.Join(lines[from:to], "")) }
+		whole := part(0, len(lines))
+		var stutter strings.Builder
+		for _, line := range lines {
+			stutter.WriteString(line + line)
+		}
+		sets := [][]string{{name, whole}, {write(t, "log", stutter.String())}}
+		for range 10 { // cut anywhere, also within an audit event
+			from := len(lines)/2 + random.IntN(len(lines)/2)
+			to := from + random.IntN(len(lines)-from)
+			again := write(t, "log", strings.Join(slices.Concat(lines[:to], lines[from:]), ""))
+			sets = append(sets, []string{part(from, len(lines)), part(0, to)}, []string{whole, part(from, to)}, []string{again})
+		}
+		for i, files := range sets {
+			if diff := cmp.Diff(want.Brief(), logtest.ReadFiles(t, importer.Options{}, files...).Brief()); diff != "" {
+				t.Errorf("%s, set %d (-once +overlapping):\n%s", name, i, diff)
+			}
+		}
+	}
+}
+
+func unpacked(t *testing.T, name string) []string {
+	t.Helper()
+	file, err := os.Open(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	plain, err := gzip.NewReader(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	text, err := io.ReadAll(plain)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return slices.Collect(strings.Lines(string(text)))
+}
+
+func TestStrictRefusals(t *testing.T) {
+	const audit, tetragon = "testdata/audit.log.gz", "testdata/tetragon.jsonl.gz"
+	for _, c := range []struct {
+		uid   uint32
+		files []string
+		want  string
+	}{
+		{2002, []string{audit, tetragon}, "logs cover the same time"},
+		{2003, []string{audit}, "no process of uid 2003, only of"},
+		{2003, []string{tetragon}, "no process of uid 2003, only of [0 2002]"},
+		{2002, []string{audit, write(t, "earlier", execs(2, 9))}, "<nil>"},
+	} {
+		if err := logtest.ReadFiles(t, importer.Options{UID: &c.uid, Strict: true}, c.files...).Err; !strings.Contains(fmt.Sprint(err), c.want) {
+			t.Errorf("uid %d in %v: got %v, want %s", c.uid, c.files, err, c.want)
+		}
 	}
 }

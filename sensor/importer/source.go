@@ -18,6 +18,8 @@ import (
 // AuditSocket is the file name of the kernel's live feed of audit records.
 const AuditSocket = "netlink:audit"
 
+const stdin = "standard input"
+
 // readAhead is how many chunks of one source are decoded ahead of their use.
 const readAhead = 6
 
@@ -49,7 +51,10 @@ func openSources(ctx context.Context, names []string, opts *Options) ([]*source,
 		s := &source{ctx: ctx, name: name, wanted: format, blocks: true}
 		switch name {
 		case "-":
-			s.name = "standard input"
+			if slices.ContainsFunc(sources, func(other *source) bool { return other.name == stdin }) {
+				continue
+			}
+			s.name = stdin
 			s.input = func() (io.ReadCloser, error) { return io.NopCloser(cmp.Or[io.Reader](opts.Stdin, os.Stdin)), nil }
 		case AuditSocket:
 			err = s.listen(opts.Follow)
@@ -73,6 +78,15 @@ func openSources(ctx context.Context, names []string, opts *Options) ([]*source,
 		return cmp.Or(cmp.Compare(a.first, b.first), a.mtime.Compare(b.mtime))
 	})
 	return sources, nil
+}
+
+// Files returns the files that [Open] would read for the names.
+func Files(names []string) []string {
+	files := expand(names, time.Time{})
+	if i := slices.Index(files, "-"); i >= 0 {
+		files[i] = os.Stdin.Name()
+	}
+	return files
 }
 
 // expand replaces each folder by its files, and adds rotated copies if since is set.

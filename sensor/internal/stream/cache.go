@@ -20,8 +20,12 @@ func (c *Cache[K, V]) Get(key K) (V, bool) {
 
 // Put sets the value of key.
 func (c *Cache[K, V]) Put(key K, value V) {
-	if c.young == nil || len(c.young) == generation {
-		c.young, c.old = map[K]V{}, c.young
+	if len(c.young) == generation {
+		clear(c.old)
+		c.young, c.old = c.old, c.young
+	}
+	if c.young == nil {
+		c.young = map[K]V{}
 	}
 	delete(c.old, key)
 	c.young[key] = value

@@ -14,6 +14,9 @@ type Format struct {
 	Name string
 	// Ordered is set when the lines are already in the order to keep.
 	Ordered bool
+	// Joins is set when an event has several lines, so that only the tracker can
+	// tell a copy of one.
+	Joins bool
 	// Find returns the format's part of a line, without any prefix that a log
 	// collector added, or nil if there is none.
 	Find func(line []byte) []byte

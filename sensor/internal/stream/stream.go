@@ -1,6 +1,7 @@
 package stream
 
 import (
+	"slices"
 	"time"
 
 	"tracekit/sensor"
@@ -15,6 +16,10 @@ type Stream struct {
 	Effects []sensor.Effect
 	// Records counts the log's events, whether or not they gave an effect.
 	Records int64
+	// Found is set once a chosen user has been seen. Until then, Others holds
+	// the first few users that have.
+	Found  bool
+	Others []uint32
 
 	uid      *uint32
 	assumed  sensor.Kinds
@@ -41,8 +46,14 @@ func (s *Stream) Describe(source string, kinds sensor.Kinds, blind ...string) {
 // WatchesAll reports whether no user was chosen.
 func (s *Stream) WatchesAll() bool { return s.uid == nil }
 
-// Watches reports whether uid is a chosen user.
-func (s *Stream) Watches(uid uint32) bool { return s.WatchesAll() || *s.uid == uid }
+// Watches reports whether uid, which has been seen, is a chosen user.
+func (s *Stream) Watches(uid uint32) bool {
+	chosen := s.WatchesAll() || *s.uid == uid
+	if s.Found = s.Found || chosen; !s.Found && uid != NoUID && len(s.Others) < 8 && !slices.Contains(s.Others, uid) {
+		s.Others = append(s.Others, uid)
+	}
+	return chosen
+}
 
 // Now returns the time of the current record, or zero before the first.
 func (s *Stream) Now() int64 { return s.now }
