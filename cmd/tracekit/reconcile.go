@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,8 +14,10 @@ import (
 	"tracekit/internal/config"
 	"tracekit/internal/pipeline"
 	"tracekit/internal/record"
+	"tracekit/internal/tail"
 	"tracekit/reconcile"
 	"tracekit/sensor/importer"
+	"tracekit/transcript"
 )
 
 func init() { commands = append(commands, newReconcileCommand) }
@@ -45,15 +48,16 @@ Exit status: 0 clean; 1 a GAP; 2 could not do the job; 3 no GAP, but something
 UNEVALUABLE or nothing to reconcile.`,
 		Example: `  tracekit reconcile --effects /var/log/audit/audit.log --transcript /home/agent --user agent
   tracekit reconcile --watch --json --effects /var/log/tetragon/tetragon.log --transcript /home/agent --user agent`,
-		Args: cobra.NoArgs,
 	}
 	f := &reconcileFlags{
 		user: addUserFlags(cmd, "judge only the processes of `U`, a name or a number"),
 		logs: addLogFlags(cmd), output: addOutputFlags(cmd), judge: addJudgeFlags(cmd), ledger: addOptionalLedgerFlag(cmd), ci: addCIFlags(cmd),
 	}
 	flags := cmd.Flags()
-	flags.StringArrayVar(&f.effects, "effects", nil, "read effects from `FILE`, or - for standard input (repeats)")
-	flags.StringArrayVar(&f.transcripts, "transcript", nil, "read transcripts from `PATH`: a file, a folder or a whole home (repeats)")
+	paths := &pathLists{command: cmd}
+	paths.add(&f.effects, "effects", "read effects from each `FILE` or folder that follows, or - for standard input (repeats)")
+	paths.add(&f.transcripts, "transcript", "read transcripts from each `PATH` that follows: a file, a folder or a whole home (repeats)")
+	cmd.Args = func(*cobra.Command, []string) error { return paths.take() }
 	flags.BoolVar(&f.watch, "watch", false, "follow the files until stopped")
 	flags.BoolVar(&f.restart, "restart", false, "with --watch, forget what was printed before")
 	flags.BoolVar(&f.shared, "shared", false, "judge only agents' process trees, for an account that a person uses too")
@@ -88,8 +92,26 @@ func (f *reconcileFlags) options() (pipeline.Options, error) {
 	return o, nil
 }
 
+// spareInputs refuses to write a report over evidence. A home may hold reports
+// as well as transcripts, so there the content decides.
+func (f *reconcileFlags) spareInputs() error {
+	inputs := slices.Concat(importer.Files(f.effects), f.transcripts, *f.judge.profiles, []string{*f.judge.policy})
+	for _, output := range []string{f.output.path, f.ci.sarif, f.ci.junit} {
+		if err := spare(output, inputs...); err != nil {
+			return err
+		}
+		if info, err := os.Stat(output); err == nil && info.Mode().IsRegular() {
+			hasCalls := false
+			if tail.Read([]string{output}, tail.Options{}, func(e *transcript.Entry) { hasCalls = hasCalls || e.Call != nil }) == nil && hasCalls {
+				return fmt.Errorf("the report would overwrite %s, which is a transcript", output)
+			}
+		}
+	}
+	return nil
+}
+
 func (f *reconcileFlags) run() error {
-	if err := spare(f.output.path, slices.Concat(f.effects, f.transcripts)...); err != nil {
+	if err := f.spareInputs(); err != nil {
 		return err
 	}
 	options, err := f.options()
@@ -104,7 +126,9 @@ func (f *reconcileFlags) run() error {
 		return f.follow(options)
 	}
 	tuneForBatch()
-	log, err := importer.Open(f.effects, f.logs.options(f.uid, false))
+	reading := f.logs.options(f.uid, false)
+	reading.Strict = true
+	log, err := importer.Open(f.effects, reading)
 	if err != nil {
 		return err
 	}
@@ -148,7 +172,7 @@ func (f *reconcileFlags) follow(options pipeline.Options) error {
 		notice("resuming after %d verdicts; --restart prints them again", printed.Len())
 	}
 	reading := f.logs.options(f.uid, true)
-	reading.RotatedSince = printed.Since
+	reading.RotatedSince, reading.Strict = printed.Since, true
 	log, err := importer.Open(f.effects, reading)
 	if err != nil {
 		return err

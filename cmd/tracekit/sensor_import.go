@@ -68,7 +68,7 @@ func (f *importFlags) run(files []string) error {
 	if err != nil {
 		return err
 	}
-	if err := spare(f.output.path, files...); err != nil {
+	if err := spare(f.output.path, importer.Files(files)...); err != nil {
 		return err
 	}
 	reader, err := importer.Open(files, f.logs.options(uid, f.follow))
@@ -95,6 +95,9 @@ func (f *importFlags) run(files []string) error {
 	stop := record.Stop{Time: time.Now()}
 	if stats := reader.Stats(); err == nil {
 		notice("lines: %d, records: %d, bad lines: %d, effects: %d", stats.Lines, stats.Records, stats.BadLines, stats.Effects)
+		if err := reader.Stranger(); err != nil {
+			warn(err)
+		}
 	} else {
 		stop.Error = err.Error()
 	}
