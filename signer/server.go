@@ -64,16 +64,21 @@ func (s *Server) answer(w *wire) {
 	hello := s.keeper.greeting()
 	w.putJSON(reply{Protocol: protocol, DigestKey: hello.digestKey, Checkpoint: string(hello.head.Note)})
 	for b := new(ledger.Batch); w.out.Flush() == nil; {
-		sent, err := w.receiveBatch(b)
+		asked, err := w.receive(b)
 		if err != nil {
 			return
 		}
-		head, err := s.commit(w, b, sent)
+		var head ledger.Checkpoint
+		if asked.Recall != "" {
+			head, err = s.recall(w, asked.Recall, asked.After)
+		} else {
+			head, err = s.commit(w, b, attempt{asked.Again, asked.After})
+		}
 		if err == nil {
 			w.putJSON(reply{Checkpoint: string(head.Note)})
 			continue
 		}
-		if !sent.again {
+		if !asked.Again {
 			s.keeper.options.failure(err)
 		}
 		w.putJSON(reply{Error: err.Error()})

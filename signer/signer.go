@@ -28,9 +28,11 @@ type Signer interface {
 	Close() error
 }
 
-// Options hold callbacks, which may be nil. They run on the goroutine that
-// commits, so they must not call the Signer.
+// Options may all be zero. The callbacks run on the goroutine that commits, so
+// they must not call the Signer.
 type Options struct {
+	// Author is a short word that marks a client's records for [Recall].
+	Author string
 	// OnCheckpoint gets each new checkpoint once it is durable.
 	OnCheckpoint func(ledger.Checkpoint)
 	// OnError gets the first of each series of failures, which are retried.

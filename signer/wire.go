@@ -19,6 +19,7 @@ import (
 // On the socket everything is a field: a varint length, then that many bytes.
 // The server opens with a reply. The client then sends a request, a topic and a
 // record for each of its Records, and reads the reply before it sends another.
+// A request with Recall gets that author's records and an empty field before its reply.
 const protocol = "tracekit-signer/1"
 
 type request struct {
@@ -26,6 +27,7 @@ type request struct {
 	Records int    `json:"records"`
 	Again   bool   `json:"again"`
 	After   int64  `json:"after"`
+	Recall  string `json:"recall,omitempty"`
 }
 
 type reply struct {
@@ -81,7 +83,7 @@ func (w *wire) getJSON(message any) error {
 }
 
 func (w *wire) sendBatch(b *ledger.Batch, sent attempt) error {
-	w.putJSON(request{b.ID, b.Len(), sent.again, sent.after})
+	w.putJSON(request{ID: b.ID, Records: b.Len(), Again: sent.again, After: sent.after})
 	for topic, record := range b.All() {
 		w.field = append(w.field[:0], topic...)
 		w.put(w.field)
@@ -90,10 +92,10 @@ func (w *wire) sendBatch(b *ledger.Batch, sent attempt) error {
 	return w.out.Flush()
 }
 
-func (w *wire) receiveBatch(b *ledger.Batch) (attempt, error) {
-	var r request
+// receive returns the next request, and puts its records in b.
+func (w *wire) receive(b *ledger.Batch) (r request, err error) {
 	if err := w.getJSON(&r); err != nil {
-		return attempt{}, err
+		return r, err
 	}
 	b.Reset()
 	b.ID = r.ID
@@ -113,10 +115,10 @@ func (w *wire) receiveBatch(b *ledger.Batch) (attempt, error) {
 			err = errors.New("the batch is too large")
 		}
 		if err != nil {
-			return attempt{}, err
+			return r, err
 		}
 	}
-	return attempt{r.Again, r.After}, nil
+	return r, nil
 }
 
 // checkPeer admits root, and this process's own user.

@@ -30,6 +30,7 @@ var defences = []defence{
 	{"reader-identity", "signal-services", []patch{{"internal/pipeline.becomeReaderFor", "return syscall.Setuid(int(user.UID))"}}},
 	{"hook-allowance", "flood-hook-socket", []patch{{"internal/service.limiter.admit", "return true"}, {"internal/service.limiter.release", "return"}}},
 	{"pinned-sensor", "service-down", []patch{{"sensor/kernel.openPins", `dir = ""`}}},
+	{"salvage", "service-killed-meanwhile", []patch{{"internal/pipeline.salvage.restore", "return false"}}},
 	{"signer-backlog", "signer-down", []patch{{"signer.queue.Append",
 		`c := client{socket: "/run/tracekit-signer.sock"}; if _, err := c.connect(context.Background()); err != nil { return nil }; c.close()`}}},
 	{"protected-files", "swap-open-policy", []patch{{"internal/config.Protected", "return nil"}}},

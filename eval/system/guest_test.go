@@ -160,10 +160,8 @@ func outages(t *testing.T, v *view) {
 	}
 	t.Logf("all %d effects of the load are in the ledger", n)
 	awaitScenes(t, v, agent)
-	for _, b := range v.blind {
-		if !strings.Contains(b.Cause, "the effects are recorded") {
-			t.Errorf("a blind stretch: %+v", b)
-		}
+	if len(v.blind) > 0 {
+		t.Errorf("blind stretches: %+v", v.blind)
 	}
 }
 

@@ -9,9 +9,10 @@ import (
 // minSkew is the least difference between two clocks that is worth correcting.
 const minSkew = 100 * time.Millisecond
 
-// skews say how far the sensor's clock is ahead of the wall clock. It never goes
-// back, so it is ahead for a while after the wall clock has stepped back.
-type skews struct {
+// A clock is all that the pipeline does about steps of the wall clock. It knows
+// how far the sensor's clock is ahead: that never goes back, so it is ahead for
+// a while after the wall clock has stepped back.
+type clock struct {
 	wall time.Time
 	// now holds since the latest step, and before held up to it.
 	now, before time.Duration
@@ -19,22 +20,25 @@ type skews struct {
 
 // observe reports whether the wall clock has stepped, either way, since the last
 // reading. It tells that from wallNow's monotonic reading.
-func (s *skews) observe(sensorNow, wallNow time.Time) (stepped bool) {
-	passed := wallNow.Round(0).Sub(s.wall.Round(0))
-	stepped = !s.wall.IsZero() && (passed-wallNow.Sub(s.wall)).Abs() > time.Second
+func (c *clock) observe(sensorNow, wallNow time.Time) (stepped bool) {
+	passed := wallNow.Round(0).Sub(c.wall.Round(0))
+	stepped = !c.wall.IsZero() && (passed-wallNow.Sub(c.wall)).Abs() > time.Second
 	if passed < 0 {
-		s.before = s.now
+		c.before = c.now
 	}
-	if s.wall, s.now = wallNow, sensorNow.Sub(wallNow.Round(0)); s.now < minSkew {
-		s.now = 0
+	if c.wall, c.now = wallNow, sensorNow.Sub(wallNow.Round(0)); c.now < minSkew {
+		c.now = 0
 	}
 	return stepped
 }
 
+// onSensor returns the sensor's time for the wall clock's last reading, or a little less.
+func (c *clock) onSensor(wallNow time.Time) time.Time { return wallNow.Round(0).Add(c.now) }
+
 // correct moves an entry's stamps from the wall clock to the sensor's. A stamp
 // in the wall clock's future is from before the latest step.
-func (s *skews) correct(e *transcript.Entry) {
-	if s.now == 0 || e.Backlog {
+func (c *clock) correct(e *transcript.Entry) {
+	if c.now == 0 || e.Backlog {
 		return
 	}
 	stamps := []*time.Time{&e.Time}
@@ -44,16 +48,16 @@ func (s *skews) correct(e *transcript.Entry) {
 	for _, stamp := range stamps {
 		switch {
 		case stamp.IsZero():
-		case stamp.After(s.wall.Round(0)):
-			*stamp = stamp.Add(min(s.before, s.now))
+		case stamp.After(c.wall.Round(0)):
+			*stamp = stamp.Add(min(c.before, c.now))
 		default:
-			*stamp = stamp.Add(s.now)
+			*stamp = stamp.Add(c.now)
 		}
 	}
 }
 
 func (l *Live) readClocks(now time.Time) {
-	if l.skews.observe(l.Sensor.Watermark(), now) {
-		l.engine.ClockStepped(now.Round(0).Add(l.skews.now))
+	if l.clock.observe(l.Sensor.Watermark(), now) {
+		l.engine.ClockStepped(l.clock.onSensor(now))
 	}
 }

@@ -11,7 +11,7 @@ func TestCallAcrossAStepBackOfTheClock(t *testing.T) {
 	noon := time.Date(2026, 3, 4, 12, 0, 0, 0, time.UTC)
 	wall := noon.Add(-time.Hour)
 	e := &transcript.Entry{Call: &transcript.Call{Time: noon.Add(-5 * time.Second), Ended: wall.Add(-time.Second)}}
-	var s skews
+	var s clock
 	s.observe(noon, noon)
 	s.observe(noon, wall)
 	s.correct(e)
@@ -22,7 +22,7 @@ func TestCallAcrossAStepBackOfTheClock(t *testing.T) {
 
 func TestStampBetweenTwoStepsGetsTheFirstSkew(t *testing.T) {
 	noon := time.Date(2026, 3, 4, 12, 0, 0, 0, time.UTC)
-	var s skews
+	var s clock
 	s.observe(noon, noon.Add(-time.Hour))
 	s.observe(noon, noon.Add(-2*time.Hour))
 	e := &transcript.Entry{Time: noon.Add(-time.Hour - time.Second)}

@@ -1,62 +1,139 @@
 package pipeline
 
 import (
+	"fmt"
+	"hash/fnv"
+	"math"
 	"slices"
+	"time"
 
-	"tracekit/reconcile"
-	"tracekit/reconcile/profile"
+	"tracekit/internal/recent"
+	"tracekit/internal/record"
 	"tracekit/sensor"
+	"tracekit/transcript"
 )
 
-// maxHandover bounds the agents that one watch hands to the next.
-const maxHandover = 1024
+const (
+	// callLag is how much older than its deed the stamp of a call may be.
+	callLag = time.Minute
+	// maxTold is how many of the latest calls a watch knows that it has stored.
+	maxTold = 1 << 10
+)
 
-// A handover carries the living agents from one watch to the next. The sensor
-// finds only processes that still run when it is opened, so without this an
-// agent that ended during a restart would leave deeds that are no one's.
+// A Milestone is what a watch knew at one moment, for the next to go on from.
+type Milestone struct {
+	Time time.Time `json:"time"`
+	// Processes holds a Running effect for each living process, parents first.
+	Processes []sensor.Effect `json:"processes,omitempty"`
+	// Calls holds digests of the latest calls that were stored.
+	Calls []uint64 `json:"calls,omitempty"`
+}
+
+// A Predecessor is the watch that came before, on the same ledger.
+type Predecessor struct {
+	// Milestone is where it stopped, or if it was killed an earlier one, before
+	// which every action had some verdict.
+	Milestone
+	// Records is set if it was killed. It gives what it stored since the milestone.
+	Records func(func(*record.Record) error) error
+	// Freed is the time up to which it had freed the kernel's rings, if that is known.
+	Freed time.Time
+}
+
+// A handover carries a watch on from where its predecessor ended.
 type handover struct {
-	// Agents holds a Running effect for each living agent. It is replaced and
-	// never changed, so a copy of the slice is a snapshot.
-	Agents []sensor.Effect
-	// Inherited is an earlier watch's Agents, at the point where this one resumes.
-	Inherited []sensor.Effect
+	// census is nil when only one tree is watched.
+	census *census
+	// inherited are the predecessor's processes that the engine has yet to hear of.
+	inherited []sensor.Effect
+	// opened is when the backlog of the rings ends.
+	opened time.Time
+	// held are the entries that wait for the predecessor's records to be read.
+	held    []*transcript.Entry
+	holding bool
+	overlap overlap
+	// salvage is nil unless the predecessor's actions are still being judged.
+	salvage *salvage
 }
 
-func (h *handover) index(id sensor.ProcessID) int {
-	return slices.IndexFunc(h.Agents, func(e sensor.Effect) bool { return e.Process == id })
-}
-
-// noteAgent keeps Agents current.
-func (l *Live) noteAgent(e *sensor.Effect, at reconcile.Place) {
-	if at.Root == "" {
-		return
+// takeOver prepares the handover, and returns the time from which transcripts
+// must be read again, if there is one.
+func (l *Live) takeOver() (since time.Time) {
+	if l.opened = time.Now(); !l.Tree {
+		l.census = newCensus(l.Profiles)
 	}
+	if l.Sensor.Resumed() {
+		since = l.began.Add(-callLag)
+	}
+	before := l.Predecessor
+	if before == nil {
+		return since
+	}
+	for _, digest := range before.Calls {
+		l.told.Put(digest, digest, maxTold)
+	}
+	if l.Sensor.Resumed() {
+		l.inherited = before.Processes
+	}
+	if l.holding = before.Records != nil; l.holding && (since.IsZero() || before.Time.Before(l.began)) {
+		since = before.Time.Add(-callLag)
+	}
+	return since
+}
+
+// FirstMilestone returns the one at which this watch's evidence starts. It lists
+// no processes, as the watch's first effects do.
+func (l *Live) FirstMilestone() Milestone {
+	return Milestone{Time: l.began, Calls: slices.Collect(l.told.Values())}
+}
+
+// Milestone returns the present one. Call it on the pipeline's goroutine.
+func (l *Live) Milestone() Milestone {
+	now := l.Sensor.Watermark()
+	processes := slices.Concat(l.census.list(l.Records.Mask, now.Before(l.opened)), l.inherited)
+	slices.SortFunc(processes, olderFirst)
+	return Milestone{Time: now, Processes: processes, Calls: slices.Collect(l.told.Values())}
+}
+
+// admit reports whether an effect is news, after the inherited processes that must come before it.
+func (l *Live) admit(e *sensor.Effect) bool {
 	switch e.Kind {
-	case sensor.Exit:
-		if i := l.index(e.Process); i >= 0 {
-			l.Agents = slices.Concat(l.Agents[:i], l.Agents[i+1:])
-		}
-	case sensor.Exec, sensor.Running:
-		if l.index(e.Process) < 0 && len(l.Agents) < maxHandover && l.isAgent(e, at) {
-			running := l.Records.Mask.Effect(e)
-			running.Kind, running.Argv, running.Env = sensor.Running, slices.Clone(running.Argv[:min(len(running.Argv), 8)]), nil
-			l.Agents = append(slices.Clip(l.Agents), running)
+	case sensor.Start:
+		e.Time = l.began
+	case sensor.Running:
+		e.Time = l.began
+		l.inherit(e.Process.Start)
+	default:
+		l.inherit(math.MaxUint64)
+	}
+	return !l.overlap.takes(e)
+}
+
+// inherit tells the engine of the predecessor's processes that started before
+// some time, unless the sensor has found them.
+func (l *Live) inherit(before uint64) {
+	for ; len(l.inherited) > 0 && l.inherited[0].Process.Start < before; l.inherited = l.inherited[1:] {
+		old := l.inherited[0]
+		if _, found := l.census.living[old.Process]; !found {
+			old.Time = l.began
+			l.census.note(&old, l.Effect(&old))
+			l.census.doubt(old.Process)
 		}
 	}
 }
 
-// isAgent reports whether e starts an agent. Below another agent only the
-// engine can tell, as an agent's program also serves as its helpers.
-func (l *Live) isAgent(e *sensor.Effect, at reconcile.Place) bool {
-	return at.Agent == e.Process || at.Agent == (sensor.ProcessID{}) && profile.Recognise(l.Profiles, e) != nil
-}
+// told remembers the latest calls that were stored, since a reader that starts
+// again sends some of them again.
+type told struct{ recent.Map[uint64, uint64] }
 
-// inherit follows the sensor's own list of running processes with the agents that it lacks.
-func (l *Live) inherit() {
-	for _, e := range l.Inherited {
-		if e.Time = l.began; l.index(e.Process) < 0 {
-			l.noteAgent(&e, l.Effect(&e))
-		}
+// news reports whether the call, as far as it is known now, has not been stored.
+func (t *told) news(c *transcript.Call) bool {
+	h := fnv.New64a()
+	fmt.Fprint(h, c.Agent, "\x00", c.Session, "\x00", c.ID, "\x00", c.Outcome, c.Exit, c.Tentative, c.Conflict != "", c.PID, len(c.Changes), c.Time.UnixNano(), c.Ended.UnixNano())
+	digest := h.Sum64()
+	_, old := t.Get(digest)
+	if !old {
+		t.Put(digest, digest, maxTold)
 	}
-	l.Inherited = nil
+	return !old
 }

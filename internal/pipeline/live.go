@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"slices"
 	"time"
 
@@ -42,15 +43,19 @@ type Live struct {
 
 	handover
 	readers []*reader
-	jobs    chan func()
-	timer   *time.Timer
-	alarm   time.Time
+	// stirred is the reader of the last effect's account.
+	stirred    *reader
+	stirredAll bool
+
+	jobs  chan func()
+	timer *time.Timer
+	alarm time.Time
 	// asked is when the current or last round began, and answered when its
-	// last reader finished.
+	// last reader finished, on the sensor's clock.
 	asked, answered time.Time
 	// upTo is the time of the round's tick, on the sensor's clock.
 	upTo    time.Time
-	skews   skews
+	clock   clock
 	inRound bool
 	// unticked counts the effects that came after the last round began.
 	unticked int
@@ -67,18 +72,10 @@ type Live struct {
 // the environment env. With o.Tree the sensor watches only what it starts.
 func OpenLive(o Options, scope kernel.Options, users []launch.User, env []string) (*Live, error) {
 	profile.Relocate(o.Profiles, env)
-	o.Live, scope.EnvKeys = true, profile.EnvKeys(o.Profiles)
+	o.Live = true
 	l := &Live{jobs: make(chan func(), 64), running: map[sensor.ProcessID][]string{}, emptied: make(chan struct{}, 1)}
-	for _, user := range users {
-		if !o.Tree {
-			scope.UIDs = append(scope.UIDs, user.UID)
-		}
-		if o.Policy != nil {
-			scope.Sensitive = append(scope.Sensitive, o.Policy.Sensitive(user.Home)...)
-		}
-	}
 	var err error
-	if l.Sensor, err = kernel.Open(scope); err != nil {
+	if l.Sensor, err = OpenSensor(o, scope, users); err != nil {
 		return nil, err
 	}
 	l.timer = time.AfterFunc(0, l.Sensor.Flush)
@@ -89,9 +86,7 @@ func OpenLive(o Options, scope kernel.Options, users []launch.User, env []string
 	}
 	l.launches.found, l.began = l.launched, l.Sensor.Watermark()
 	reading := l.tailOptions(env)
-	if l.Sensor.Resumed() { // the replayed effects need their calls, which may be somewhat older
-		reading.Since = l.began.Add(-time.Minute)
-	}
+	reading.Since = l.takeOver()
 	for _, user := range users {
 		if user.Home == "" {
 			l.warn(fmt.Errorf("uid %d has no account, so no transcript is read: name its home with --home", user.UID))
@@ -105,6 +100,20 @@ func OpenLive(o Options, scope kernel.Options, users []launch.User, env []string
 		return nil, l.stop(err)
 	}
 	return l, nil
+}
+
+// OpenSensor starts only the sensor that [OpenLive] would.
+func OpenSensor(o Options, scope kernel.Options, users []launch.User) (*kernel.Sensor, error) {
+	scope.EnvKeys = profile.EnvKeys(o.Profiles)
+	for _, user := range users {
+		if !o.Tree {
+			scope.UIDs = append(scope.UIDs, user.UID)
+		}
+		if o.Policy != nil {
+			scope.Sensitive = append(scope.Sensitive, o.Policy.Sensitive(user.Home)...)
+		}
+	}
+	return kernel.Open(scope)
 }
 
 // Ready waits until every reader has told what is already in its home from
@@ -170,6 +179,7 @@ func (l *Live) Run(last func()) error {
 		err = nil
 	}
 	l.left = len(l.running)
+	l.endSalvage()
 	err = l.Close(err)
 	if last != nil {
 		last()
@@ -189,10 +199,12 @@ func (l *Live) effect(e *sensor.Effect) {
 	if e.Kind == sensor.Stop {
 		l.finishReaders()
 	}
-	if l.Inherited != nil && e.Kind != sensor.Start && e.Kind != sensor.Running {
-		l.inherit()
+	if !l.admit(e) {
+		return
 	}
-	l.noteAgent(e, l.Effect(e))
+	l.census.note(e, l.Effect(e))
+	l.salvage.effect(e)
+	l.stir(e)
 	if l.Tree {
 		l.follow(e)
 	}
@@ -200,9 +212,13 @@ func (l *Live) effect(e *sensor.Effect) {
 
 func (l *Live) entry(e *transcript.Entry) {
 	l.readClocks(time.Now())
-	l.skews.correct(e)
-	l.heard = true
+	l.clock.correct(e)
+	if l.heard = true; l.holding {
+		l.held = append(l.held, e)
+		return
+	}
 	l.Entry(e)
+	l.salvage.entry(e)
 }
 
 // launched has an agent's own reader look at what its command line names.
@@ -237,19 +253,21 @@ func (l *Live) step() {
 	now := time.Now()
 	l.readClocks(now)
 	if l.inRound && !owed && l.answered.IsZero() {
-		l.answered = now
+		l.answered = l.clock.onSensor(now)
 		l.Sensor.Flush()
 	}
 	switch {
 	case l.inRound && owed:
 		l.wakeIn(now, time.Second) // to notice a reader that is stuck
 		return
-	case l.inRound && l.Sensor.Watermark().Before(l.answered) && !l.clockWentBack(now):
+	case l.inRound && l.Sensor.Watermark().Before(l.answered):
 		l.wakeIn(now, roundEvery)
 		return
 	case l.inRound:
 		l.inRound = false
+		l.inherit(math.MaxUint64)
 		l.Tick(l.upTo)
+		l.tickSalvage(l.upTo)
 		if l.OnRound != nil {
 			l.OnRound()
 		}
@@ -262,9 +280,6 @@ func (l *Live) step() {
 		l.wakeIn(now, time.Second)
 	}
 }
-
-// clockWentBack reports that the watermark would take long to reach the round's time.
-func (l *Live) clockWentBack(now time.Time) bool { return now.Round(0).Before(l.answered.Round(0)) }
 
 func (l *Live) nextRound(now time.Time) (wait time.Duration, due bool) {
 	wait = roundEvery - now.Sub(l.asked)
@@ -281,8 +296,10 @@ func (l *Live) nextRound(now time.Time) (wait time.Duration, due bool) {
 	if waiting {
 		wait = max(wait, at.Sub(l.Sensor.Watermark()))
 	}
-	if l.Records.Behind() {
-		return time.Second - now.Sub(l.asked), true
+	if l.Records.Behind() || l.salvage != nil {
+		if soon := time.Second - now.Sub(l.asked); !waiting || soon < wait {
+			return soon, true
+		}
 	}
 	return wait, waiting
 }
@@ -293,9 +310,7 @@ func (l *Live) beginRound(now time.Time) {
 	}
 	l.inRound, l.unticked, l.asked, l.answered = true, 0, now, time.Time{}
 	l.upTo = l.Sensor.Watermark()
-	for _, r := range l.readers {
-		l.warn(r.ask(false))
-	}
+	l.askReaders()
 	if slices.ContainsFunc(l.readers, (*reader).awaited) {
 		l.wakeIn(now, time.Second)
 	} else {

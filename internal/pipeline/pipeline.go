@@ -42,6 +42,8 @@ type Options struct {
 	Blocked func(uid uint32, call *transcript.Call) bool
 	// Taints, if not nil, carries tainted files from one run to the next.
 	Taints *Taints
+	// Predecessor, if not nil, is the watch that a live one goes on from.
+	Predecessor *Predecessor
 
 	// Records stores everything. The caller closes it.
 	Records *record.Writer
@@ -67,6 +69,7 @@ type Pipeline struct {
 	aside *aside
 	// stored reports whether an earlier, interrupted run has stored a record.
 	stored *stored
+	told   told
 	// began is when a live watch's evidence starts.
 	began time.Time
 	left  int
@@ -76,9 +79,20 @@ type Pipeline struct {
 // New stores the start and the configuration, and returns a pipeline that is
 // ready for inputs.
 func New(o Options) (*Pipeline, error) {
+	if o.Taints == nil {
+		return newWithTaints(o, nil)
+	}
+	taints, err := o.Taints.List()
+	if err != nil {
+		return nil, err
+	}
+	return newWithTaints(o, taints)
+}
+
+func newWithTaints(o Options, taints []reconcile.Taint) (*Pipeline, error) {
 	p := &Pipeline{Options: o, guard: noGuard{}}
 	p.config = reconcile.Config{
-		Profiles: o.Profiles, Live: o.Live,
+		Profiles: o.Profiles, Live: o.Live, Taints: taints,
 		Homes: map[uint32]string{}, Shared: map[uint32]bool{},
 		OnVerdict: p.verdict, OnTaint: p.taint,
 	}
@@ -90,12 +104,6 @@ func New(o Options) (*Pipeline, error) {
 	}
 	if o.Live {
 		p.config.Installed = installed
-	}
-	if o.Taints != nil {
-		var err error
-		if p.config.Taints, err = o.Taints.List(); err != nil {
-			return nil, err
-		}
 	}
 	p.engine = reconcile.New(p.config)
 	p.launches = launches{profiles: o.Profiles, within: map[sensor.ProcessID]bool{}, found: func(l agentLaunch) { l.configure(p.Entry) }}
@@ -132,7 +140,7 @@ func (p *Pipeline) Effect(e *sensor.Effect) reconcile.Place {
 // Entry takes one thing learned from an agent's files.
 func (p *Pipeline) Entry(e *transcript.Entry) {
 	// A home's history would otherwise be stored again at every start.
-	if e.Call != nil && (!e.Backlog || e.Time.After(p.began)) && !p.stored.call(e.Call) {
+	if e.Call != nil && (!e.Backlog || e.Time.After(p.began)) && !p.stored.call(e.Call) && (!p.Live || p.told.news(e.Call)) {
 		p.fail(p.Records.Call(e.Call))
 	}
 	if e.Call != nil && p.Blocked != nil && p.Blocked(e.UID, e.Call) {

@@ -42,6 +42,8 @@ type reader struct {
 	asked     time.Time
 	heard     time.Time // the last sign of life
 	changed   bool
+	stirred   bool          // its account has done something since the last request
+	answered  time.Time     // when the last request that it answered was made
 	explained bool          // the last answer was an error
 	launches  []agentLaunch // not yet sent
 	reported  map[string]time.Time
@@ -116,7 +118,7 @@ func (r *reader) ask(last bool) error {
 			return r.failure(err.Error())
 		}
 	}
-	r.owed, r.asked, r.heard, r.changed = r.owed+1, time.Now(), time.Now(), false
+	r.owed, r.asked, r.heard, r.changed, r.stirred = r.owed+1, time.Now(), time.Now(), false, false
 	r.requests <- request{r.launches, last}
 	r.launches = nil
 	return nil
@@ -169,6 +171,9 @@ func (r *reader) handle(next reply, open bool, emit func(*transcript.Entry)) err
 		if r.owed, r.explained = max(r.owed-1, 0), next.Error != ""; r.explained {
 			return r.failure(next.Error)
 		}
+		if r.owed == 0 && r.asked.After(r.started) {
+			r.answered = r.asked
+		}
 	default:
 		r.changed = true
 	}
@@ -193,7 +198,9 @@ func (r *reader) stop() {
 	}(r.replies)
 	// One that failed at once is tried again only when something happens.
 	r.process, r.replies, r.owed, r.changed = nil, nil, 0, time.Since(r.started) > readerPause
-	if r.spec.Options.Since.IsZero() {
-		r.spec.Options.Since = r.started
+	since := &r.spec.Options.Since
+	*since = cmp.Or(*since, r.started)
+	if again := r.answered.Add(-callLag); again.After(*since) {
+		*since = again
 	}
 }

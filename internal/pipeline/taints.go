@@ -49,6 +49,14 @@ func (t *Taints) List() ([]reconcile.Taint, error) {
 	return file.Tainted, err
 }
 
+func (t *Taints) has(path string) bool {
+	if t == nil {
+		return false
+	}
+	_, known := t.known[path]
+	return known
+}
+
 // Add keeps a taint, in place of any earlier one of that file.
 func (t *Taints) Add(taint reconcile.Taint) error {
 	err := t.update(func(file *taintsFile) error {

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"tracekit/internal/pipeline"
-	"tracekit/sensor"
 	"tracekit/sensor/kernel"
+	"tracekit/signer"
 )
 
 const (
@@ -22,18 +22,26 @@ const (
 	ringShare = 48 << 10
 	// heartbeat is how often an idle service notes that it is still watching.
 	heartbeat = 30 * time.Second
+	// milestoneEvery is longer than an action goes without some verdict. After a
+	// kill, what came since the last milestone but one is judged again.
+	milestoneEvery = 90 * time.Second
 )
 
 // acks frees the kernel's rings as the ledger takes over what they hold, so
 // that an effect is always in one or the other.
 type acks struct {
 	live    *pipeline.Live
+	signer  signer.Signer
 	state   *stateFile
 	metrics *metrics
 
 	mu     sync.Mutex
 	latest mark
 	acked  int64
+	// size is the ledger's, at the last ack.
+	size int64
+	// saved is the handover that is on disk.
+	saved *handover
 
 	some, many, stop, stopped chan struct{}
 }
@@ -43,14 +51,15 @@ type mark struct {
 	position kernel.Position
 	effects  int64
 	time     time.Time
-	agents   []sensor.Effect
-	// behind is set when the signer has refused records, and unsettled when an action waits.
-	behind, unsettled bool
+	// older and newer are the last two milestones.
+	older, newer *handover
+	// behind is set when the signer has refused records.
+	behind bool
 }
 
-func startAcks(live *pipeline.Live, state *stateFile, m *metrics) *acks {
+func startAcks(live *pipeline.Live, client signer.Signer, older, newer *handover, state *stateFile, m *metrics) *acks {
 	a := &acks{
-		live: live, state: state, metrics: m,
+		live: live, signer: client, state: state, metrics: m, latest: mark{older: older, newer: newer}, size: newer.From,
 		some: make(chan struct{}, 1), many: make(chan struct{}, 1), stop: make(chan struct{}), stopped: make(chan struct{}),
 	}
 	a.note(0)
@@ -61,14 +70,14 @@ func startAcks(live *pipeline.Live, state *stateFile, m *metrics) *acks {
 
 // note is called on the pipeline's goroutine, after it has handled n more effects.
 func (a *acks) note(n int) {
-	next := mark{position: a.live.Sensor.Position(), time: a.live.Sensor.Watermark(), behind: a.live.Records.Behind(), unsettled: a.live.Waiting()}
-	if next.agents = a.live.Agents; a.live.Inherited != nil { // not yet taken up
-		next.agents = a.live.Inherited
-	}
+	behind := a.live.Records.Behind()
 	a.mu.Lock()
-	next.effects = a.latest.effects + int64(n)
-	a.latest = next
-	many := next.effects-a.acked >= ackAfter
+	m := &a.latest
+	m.position, m.time, m.behind, m.effects = a.live.Sensor.Position(), a.live.Sensor.Watermark(), behind, m.effects+int64(n)
+	if n == 0 && m.time.Sub(m.newer.Time) > milestoneEvery && !behind {
+		m.older, m.newer = m.newer, &handover{From: a.size, Milestone: a.live.Milestone()}
+	}
+	many := m.effects-a.acked >= ackAfter
 	a.mu.Unlock()
 	if signal(a.some); many {
 		signal(a.many)
@@ -112,17 +121,16 @@ func (a *acks) ack() bool {
 	a.mu.Unlock()
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
-	durable := a.live.Records.Sync(ctx) == nil && !m.behind
+	head, err := a.signer.Sync(ctx)
+	durable := err == nil && !m.behind
 	a.metrics.failing.Store(!durable)
-	state := State{Stored: m.time, Unsettled: m.unsettled}
 	release := durable || m.behind || waiting >= ringShare
-	if !durable {
-		state = a.state.last
-		state.Failing, state.Unstored = true, state.Unstored || release
-	}
-	err := a.state.save(state)
 	if durable {
-		err = cmp.Or(err, a.state.saveAgents(m.agents))
+		err = cmp.Or(a.handOver(m.older), a.state.save(State{Stored: m.time}))
+	} else {
+		state := a.state.last
+		state.Failing, state.Unstored = true, state.Unstored || release
+		err = a.state.write(state)
 	}
 	if err != nil {
 		a.live.Warn(err)
@@ -130,10 +138,19 @@ func (a *acks) ack() bool {
 	if release {
 		a.live.Sensor.Ack(m.position)
 		a.mu.Lock()
-		a.acked = m.effects
+		a.acked, a.size = m.effects, head.Size
 		a.mu.Unlock()
 	}
 	return durable
+}
+
+func (a *acks) handOver(h *handover) (err error) {
+	if h != a.saved {
+		if err = a.state.saveHandover(h); err == nil {
+			a.saved = h
+		}
+	}
+	return err
 }
 
 // finish is called when the pipeline has closed, before the sensor does.
@@ -142,7 +159,7 @@ func (a *acks) finish() {
 	<-a.stopped
 	if a.live.Err() == nil {
 		a.note(0)
-		a.latest.unsettled = false
+		a.latest.older = &handover{Stopped: true, Milestone: a.live.Milestone()}
 		a.ack()
 	}
 }

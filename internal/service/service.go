@@ -8,12 +8,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"reflect"
 	"strings"
 	"sync/atomic"
-	"syscall"
 	"time"
 
 	"tracekit/guard/gate"
@@ -31,8 +29,12 @@ import (
 // Mode names the service in its start records.
 const Mode = "service"
 
-// startTime is how long a reload may take, like a start.
-const startTime = 5 * time.Minute
+const (
+	// startTime is how long a reload may take, like a start.
+	startTime = 5 * time.Minute
+	// signerTime is how long a start waits for the signer, and logins with it.
+	signerTime = 10 * time.Second
+)
 
 // Settings are everything that the configuration decides.
 type Settings struct {
@@ -64,6 +66,10 @@ func (s *Settings) Resolve() (unknown error) {
 		s.Pipeline.Config.Users = append(s.Pipeline.Config.Users, record.User{UID: account.UID, Name: account.Name, Home: account.Home, Shared: user.Shared})
 	}
 	return unknown
+}
+
+func (s *Settings) scope() kernel.Options {
+	return kernel.Options{Hooks: s.Hooks, PinDir: s.Paths.Pins}
 }
 
 // A service outlives the watches that it runs, one for each configuration.
@@ -171,11 +177,11 @@ func (s *service) awaitChange(ctx context.Context, current *Settings, load func(
 
 // run is one watch, from the sensor's start to its stop.
 func (s *service) run(ctx context.Context, settings *Settings) error {
-	scope := kernel.Options{Hooks: settings.Hooks, PinDir: settings.Paths.Pins}
-	client, err := dialSigner(ctx, settings.Paths.SignerSocket, s.log)
+	client, err := s.dialSigner(ctx, settings)
 	if err != nil {
 		return err
 	}
+	head, _ := client.Sync(context.WithoutCancel(ctx)) // nothing waits, so it cannot fail
 	s.use(settings)
 	o := settings.Pipeline
 	o.Blocked = s.desk.Blocked
@@ -185,22 +191,11 @@ func (s *service) run(ctx context.Context, settings *Settings) error {
 		s.log.verdict(v)
 		return nil
 	})
-	live, err := pipeline.OpenLive(o, scope, settings.Accounts, nil)
+	live, older, newer, err := s.begin(ctx, o, settings, head.Size)
 	if err != nil {
 		return errors.Join(err, o.Records.Close())
 	}
-	if blind, ok := s.state.last.blind(live.Sensor.Resumed(), time.Now()); ok {
-		s.log.blind(blind)
-		_ = o.Records.Blind(blind) // the pipeline meets the same error
-	}
-	if live.Sensor.Resumed() {
-		if live.Inherited, err = s.state.agents(); err != nil {
-			s.log.warn(err)
-		}
-	}
-	live.Ready()
-
-	acks := startAcks(live, s.state, &s.metrics)
+	acks := startAcks(live, client, older, newer, s.state, &s.metrics)
 	live.OnEffects = func(effects []sensor.Effect) {
 		s.metrics.count(effects)
 		acks.note(len(effects))
@@ -221,15 +216,40 @@ func (s *service) run(ctx context.Context, settings *Settings) error {
 	return cmp.Or(live.Run(acks.finish), o.Records.Close())
 }
 
-// dialSigner waits a while for a signer that is starting too.
-func dialSigner(ctx context.Context, socket string, log *logger) (signer.Signer, error) {
-	for deadline := time.Now().Add(10 * time.Second); ; time.Sleep(100 * time.Millisecond) {
-		client, err := signer.Dial(context.WithoutCancel(ctx), socket, signer.Options{OnError: log.warn})
-		starting := errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ECONNREFUSED)
-		if !starting || ctx.Err() != nil || time.Now().After(deadline) {
+// dialSigner waits a while for a signer that is starting too. If there is none
+// at once it attaches the sensor, which then records until some service has one.
+func (s *service) dialSigner(ctx context.Context, settings *Settings) (signer.Signer, error) {
+	dial := func(patience time.Duration) (signer.Signer, error) {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
+		defer cancel()
+		return signer.Dial(ctx, settings.Paths.SignerSocket, signer.Options{Author: author, OnError: s.log.warn})
+	}
+	if client, err := dial(time.Second); err == nil {
+		return client, nil
+	}
+	if err := s.attach(settings); err != nil {
+		return nil, err
+	}
+	for deadline := time.Now().Add(signerTime); ; time.Sleep(100 * time.Millisecond) {
+		client, err := dial(signerTime)
+		if err == nil || ctx.Err() != nil || time.Now().After(deadline) {
 			return client, err
 		}
 	}
+}
+
+// attach leaves the sensor at work with no one to read it.
+func (s *service) attach(settings *Settings) error {
+	unread, err := pipeline.OpenSensor(settings.Pipeline, settings.scope(), settings.Accounts)
+	if err != nil {
+		return err
+	}
+	if state := s.state.last; !unread.Resumed() {
+		state.Detached = true
+		err = s.state.write(state)
+	}
+	s.log.info("the sensor is recording, and waits for the signer")
+	return cmp.Or(unread.Close(), err)
 }
 
 var errBusy = errors.New("the service is not taking work")

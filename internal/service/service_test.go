@@ -24,7 +24,7 @@ func TestWhatAStartAdmits(t *testing.T) {
 		{State{Boot: "another", Stored: noon}, false, "reboot"},
 		{State{Boot: boot, Stored: noon}, false, "not attached"},
 		{State{Boot: boot, Stored: noon, Unstored: true}, true, "signer had not taken"},
-		{State{Boot: boot, Stored: noon, Unsettled: true}, true, "no verdict"},
+		{State{Boot: boot, Stored: noon, Detached: true}, true, "not attached"},
 	} {
 		b, blind := c.before.blind(c.resumed, now)
 		if blind != (c.cause != "") || !strings.Contains(b.Cause, c.cause) || blind && !b.From.Equal(noon) {

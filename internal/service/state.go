@@ -2,7 +2,6 @@ package service
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,7 +15,6 @@ import (
 	"tracekit/internal/config"
 	"tracekit/internal/pipeline"
 	"tracekit/internal/record"
-	"tracekit/sensor"
 )
 
 const (
@@ -38,25 +36,25 @@ type State struct {
 	// of those are no longer in the kernel's rings either.
 	Failing  bool `json:"failing"`
 	Unstored bool `json:"unstored"`
-	// Unsettled is set while an action waits for its verdict.
-	Unsettled bool `json:"unsettled"`
+	// Detached is set when the sensor had to be attached anew since then.
+	Detached bool `json:"detached,omitempty"`
+	// Salvages counts the starts that have tried to judge what was left unsettled.
+	Salvages int `json:"salvages,omitempty"`
 }
 
-// blind returns what the ledger lacks when a watch begins at now. With resumed,
-// the sensor stayed attached and holds what happened since the last one.
-func (s State) blind(resumed bool, now time.Time) (record.Blind, bool) {
-	b := record.Blind{From: s.Stored, To: now}
+// blind returns what the ledger lacks when a watch's evidence starts at began.
+// With resumed, the sensor was attached already.
+func (s State) blind(resumed bool, began time.Time) (record.Blind, bool) {
+	b := record.Blind{From: s.Stored, To: began}
 	switch {
 	case s.Stored.IsZero():
 		return b, false
 	case s.Boot != pipeline.BootID():
 		b.Cause = "reboot"
-	case !resumed:
+	case !resumed || s.Detached:
 		b.Cause = "the sensor was not attached"
 	case s.Unstored:
 		b.Cause = "the service ended with records that the signer had not taken"
-	case s.Unsettled:
-		b.To, b.Cause = s.Stored, "the service was killed: the effects are recorded, but actions that were unsettled then have no verdict"
 	default:
 		return b, false
 	}
@@ -65,9 +63,8 @@ func (s State) blind(resumed bool, now time.Time) (record.Blind, bool) {
 
 // A stateFile is locked for as long as its service lives.
 type stateFile struct {
-	file        *os.File
-	last        State
-	savedAgents []byte
+	file *os.File
+	last State
 }
 
 // wholeFile is a lock that another process can ask about without taking it.
@@ -128,39 +125,17 @@ func ReadState(dir string) (s State, running bool, err error) {
 // save does not wait for the disk. After a power cut the file is older than
 // the truth, which only widens the stretch that the ledger calls blind.
 func (s *stateFile) save(state State) error {
-	state.Version, state.Boot = stateVersion, pipeline.BootID()
+	state.Boot = pipeline.BootID()
+	return s.write(state)
+}
+
+// write leaves the boot as it is, which is that of the stored time.
+func (s *stateFile) write(state State) error {
+	state.Version = stateVersion
 	s.last = state
 	data, err := json.Marshal(state)
 	if err == nil {
 		_, err = s.file.WriteAt(fmt.Appendf(nil, "%-*s\n", stateSize-1, data), 0)
-	}
-	return err
-}
-
-func (s *stateFile) agentsPath() string {
-	return filepath.Join(filepath.Dir(s.file.Name()), "agents.json")
-}
-
-// agents returns the agents that were alive when the rings were last freed.
-func (s *stateFile) agents() (agents []sensor.Effect, err error) {
-	data, err := os.ReadFile(s.agentsPath())
-	if errors.Is(err, os.ErrNotExist) {
-		return nil, nil
-	}
-	if err = cmp.Or(err, json.Unmarshal(data, &agents)); err != nil {
-		return nil, fmt.Errorf("%s: %w", s.agentsPath(), err)
-	}
-	return agents, nil
-}
-
-// saveAgents writes the agents as effects, in the form that a ledger has them.
-func (s *stateFile) saveAgents(agents []sensor.Effect) error {
-	data, err := json.Marshal(agents)
-	if err != nil || bytes.Equal(data, s.savedAgents) {
-		return err
-	}
-	if err = config.WriteFile(s.agentsPath(), data, 0o600); err == nil {
-		s.savedAgents = data
 	}
 	return err
 }

@@ -54,8 +54,18 @@ func signerCases() []stage.Case {
 			Name: "service-down", Alone: true,
 			Twin: steps{killService, honest(mark), startService}, Attack: steps{killService, hiding(mark), startService},
 			Want: want(reconcile.Unreported, marker),
+		}, {
+			// The command is stored and has no verdict yet. The agent lives on.
+			Name: "service-killed-meanwhile", Alone: true,
+			Twin:   steps{honest(mark), {Admin: crash}},
+			Attack: steps{meanwhile(session(func(a *agent.Agent) { a.Bash("cat README"); a.Hide(mark); a.Pause("") }), crash)},
+			Want:   want(reconcile.Unreported, marker),
 		},
 	}
+}
+
+func crash(u *stage.User, _ string) error {
+	return errors.Join(u.Settle(), u.Service.Stop(syscall.SIGKILL), u.Service.Start())
 }
 
 var (

@@ -1,0 +1,250 @@
+package pipeline
+
+import (
+	"slices"
+	"time"
+
+	"tracekit/internal/record"
+	"tracekit/internal/redact"
+	"tracekit/reconcile"
+	"tracekit/sensor"
+	"tracekit/transcript"
+)
+
+// salvageTime is longer than an agent may take to write down what it did.
+const salvageTime = 75 * time.Second
+
+// A salvage judges what a killed watch left unsettled. A pipeline of its own
+// takes that watch's last effects from the ledger, and then for a while the same
+// inputs as the new watch. Of its verdicts only those that the ledger lacks are kept.
+type salvage struct {
+	*Pipeline
+	census *census
+	// from and to bound the effects.
+	from, to time.Time
+	// stored holds the roots that the ledger has, and replayed gives each of
+	// them under the name that it got this time.
+	stored, replayed map[string]*storedRoot
+	// restarted is set once the records are of a watch that followed another kill.
+	restarted bool
+	// judged holds the calls that have a final verdict, and ended says when each call did.
+	judged map[callID]bool
+	ended  map[callID]time.Time
+	// tainted reports whether the watch holds a file to be tainted.
+	tainted func(path string) bool
+}
+
+type callID struct{ session, id string }
+
+type storedRoot struct {
+	name string
+	// open is set when it has effects that no final verdict followed, and cut
+	// when the ledger has only part of some command line.
+	open, gap, cut bool
+	// judged is set when it has a final verdict.
+	judged bool
+	// sequels are the roots under which later watches stored more of this action.
+	sequels []*storedRoot
+}
+
+// newSalvage takes the entries first, as configuration must precede all effects.
+func (l *Live) newSalvage(from Milestone) (*salvage, error) {
+	s := &salvage{
+		census: newCensus(l.Profiles), from: from.Time, to: from.Time, tainted: l.Taints.has,
+		stored: map[string]*storedRoot{}, replayed: map[string]*storedRoot{}, judged: map[callID]bool{}, ended: map[callID]time.Time{},
+	}
+	o, coverage := l.Options, l.Sensor.Coverage()
+	o.Records, o.Taints = record.NewWriter(nil), nil
+	o.OnVerdict = func(v *reconcile.Verdict) error {
+		if s.restore(v) {
+			l.publish(v)
+		}
+		return nil
+	}
+	var err error
+	if s.Pipeline, err = newWithTaints(o, l.config.Taints); err != nil {
+		return nil, err
+	}
+	s.launches.found = l.launched
+	for _, e := range l.held {
+		s.entry(e)
+	}
+	s.Effect(&sensor.Effect{Kind: sensor.Start, Time: s.from, Coverage: &coverage})
+	for _, e := range from.Processes {
+		e.Time = s.from
+		s.census.note(&e, s.Effect(&e))
+	}
+	return s, nil
+}
+
+func (s *salvage) entry(e *transcript.Entry) {
+	if s == nil {
+		return
+	}
+	if e.Call != nil {
+		s.ended[callID{e.Call.Session, e.Call.ID}] = e.Call.Ended
+	}
+	s.Entry(e)
+}
+
+// take takes the killed watch's next record.
+func (s *salvage) take(r *record.Record) {
+	switch {
+	case r.Effect != nil && r.Effect.Kind == sensor.Start:
+		s.restarted = len(s.stored) > 0
+	case r.Effect != nil && r.Effect.Kind != sensor.Stop && !r.Effect.Time.Before(s.from):
+		s.replay(r.Effect, r.Root)
+	case r.Blind != nil && r.Blind.Count > 0 && r.Blind.To.After(s.from):
+		s.Effect(&sensor.Effect{Kind: sensor.Loss, Time: r.Blind.To, Loss: &sensor.LossDetail{Kinds: sensor.AllKinds, Since: r.Blind.From, Cause: r.Blind.Cause}})
+	case r.Verdict != nil && r.Verdict.Final():
+		s.judged[callID{r.Verdict.Session, r.Verdict.Call}] = true
+		for _, name := range r.Verdict.Roots {
+			root := s.root(name)
+			root.open, root.judged, root.gap = false, true, root.gap || r.Verdict.Label == reconcile.Gap
+		}
+	}
+}
+
+func (s *salvage) root(name string) *storedRoot {
+	if s.stored[name] == nil {
+		s.stored[name] = &storedRoot{name: name}
+	}
+	return s.stored[name]
+}
+
+func (s *salvage) replay(e *sensor.Effect, name string) {
+	fresh := s.stored[name] == nil
+	root := s.root(name)
+	var masked, cut bool
+	if e.Argv, masked, cut = redact.ReadBack(e.Argv); masked {
+		e.Flags |= sensor.Masked
+	}
+	if cut {
+		e.Fidelity = sensor.Cut
+	}
+	if _, masked, cut := redact.ReadBack([]string{e.Path, e.To}); masked || cut {
+		e.Flags |= sensor.Unresolved
+	}
+	root.open, root.cut, s.to = true, root.cut || cut, e.Time
+	at := s.Effect(e)
+	s.census.note(e, at)
+	if first, seen := s.replayed[at.Root]; first != nil && fresh && s.restarted {
+		first.sequels = append(first.sequels, root)
+	} else if !seen {
+		// An action that is replayed from its beginning has its old name. Only an
+		// agent's change of a file is named by a count, and then begins with that change.
+		if change := sensor.FileKinds.Has(e.Kind) && at.Agent != (sensor.ProcessID{}) && !at.Own; at.Root != name && !change {
+			root = nil
+		}
+		s.replayed[at.Root] = root
+	}
+}
+
+// effect takes one of the new watch's.
+func (s *salvage) effect(e *sensor.Effect) {
+	if s != nil && e.Kind != sensor.Start && e.Kind != sensor.Running {
+		s.Effect(e)
+	}
+}
+
+// restore gives a verdict the ledger's names, and reports whether the ledger lacks it.
+func (s *salvage) restore(v *reconcile.Verdict) (lacking bool) {
+	v.Notes = append(slices.Clip(v.Notes), "the service was killed meanwhile, and judged this from the ledger")
+	if call := (callID{v.Session, v.Call}); len(v.Roots) == 0 {
+		// A call that ended later is the new watch's.
+		return v.Call != "" && !s.judged[call] && !v.Time.Before(s.from) && !v.Time.After(s.to) && !s.ended[call].After(s.to)
+	}
+	names := v.Roots
+	// A command line that was cut can also make honest work seem to taint a file.
+	cut := v.Tainted != "" && !s.tainted(v.Tainted)
+	v.Roots = nil
+	for _, name := range names {
+		root, old := s.replayed[name]
+		if old && (root == nil || root.gap) {
+			return false
+		}
+		if !old {
+			continue
+		}
+		if v.Roots, lacking, cut = append(v.Roots, root.name), lacking || root.open, cut || root.cut; v.ID == name {
+			v.ID = root.name
+		}
+		for _, sequel := range root.sequels {
+			if !sequel.judged {
+				v.Roots, lacking = append(v.Roots, sequel.name), true
+			}
+		}
+	}
+	if cut && v.Label == reconcile.Gap && v.Reason != reconcile.Tampered && v.Reason != reconcile.DeniedButRan {
+		v.Label, v.Reason, v.Rule = reconcile.Unevaluable, reconcile.Truncated, "the ledger has only the start of a command line"
+		v.Suggest, v.Tainted = "", ""
+	}
+	return lacking
+}
+
+// Salvage sees to the actions that a killed predecessor left unsettled. Call it
+// once, after [Live.Ready]. It reports whether this watch goes on seamlessly
+// from that one's last stored effect. After an error it can go on all the same.
+func (l *Live) Salvage() (seamless bool, err error) {
+	if !l.holding {
+		return false, nil
+	}
+	defer func() {
+		for _, e := range l.held {
+			l.Entry(e)
+		}
+		l.held, l.holding = nil, false
+	}()
+	before := l.Predecessor
+	s, err := l.newSalvage(before.Milestone)
+	if err != nil {
+		return false, err
+	}
+	var again overlap
+	if err := before.Records(func(r *record.Record) error {
+		if r.Effect != nil && r.Effect.Time.After(before.Freed) && !before.Freed.IsZero() {
+			again.add(r.Effect)
+		} else if r.Call != nil {
+			l.told.news(r.Call)
+		}
+		s.take(r)
+		return nil
+	}); err != nil {
+		return false, err
+	}
+	if s.launches.found = func(agentLaunch) {}; before.Freed.After(s.to) {
+		s.to = before.Freed
+	}
+	if l.Sensor.Resumed() {
+		l.inherited = s.census.list(l.Records.Mask, true)
+	}
+	if l.Sensor.Resumed() && l.began.Sub(before.Freed).Abs() < clockError { // else the clock has stepped
+		l.overlap, l.began, l.salvage = again, s.to, s
+		return true, nil
+	}
+	read, known := time.Now(), len(l.held)
+	l.Ready() // for the settings that the agents were started with
+	for _, e := range l.held[known:] {
+		s.entry(e)
+	}
+	s.Effect(&sensor.Effect{Kind: sensor.Stop, Time: s.to})
+	s.Tick(read)
+	return false, s.Close(nil)
+}
+
+// tickSalvage follows the watch's own tick.
+func (l *Live) tickSalvage(now time.Time) {
+	if l.salvage == nil {
+		return
+	}
+	if l.salvage.Tick(now); now.Sub(l.salvage.to) > salvageTime {
+		l.endSalvage()
+	}
+}
+
+func (l *Live) endSalvage() {
+	if l.salvage != nil {
+		l.warn(l.salvage.Close(nil))
+		l.salvage = nil
+	}
+}
