@@ -62,7 +62,7 @@ func plain(s string) bool {
 		}
 	}
 	_, length := nextToken(s, 0)
-	return length == 0
+	return length == 0 && !strings.Contains(s, "%40")
 }
 
 // random reports whether s has digits among letters, or both cases, as
@@ -76,7 +76,7 @@ func random(s string) bool {
 // switch, or a variable or command that gives the secret.
 func placeholder(value string) bool {
 	switch strings.ToLower(value) {
-	case "", "$", "-", "0", "1", "true", "false", "yes", "no", "none", "null":
+	case "", "$", "-", "%s", `%s\n`, "%s\n", "0", "1", "true", "false", "yes", "no", "none", "null":
 		return true
 	}
 	if name, ok := strings.CutPrefix(value, "$"); ok {

@@ -23,6 +23,9 @@ func secrecyOf(name string) secrecy {
 	if s == maybe {
 		return probably
 	}
+	if strings.HasSuffix(name, "WEBHOOK_URL") {
+		return probably
+	}
 	last := strings.LastIndexByte(name, '_')
 	switch name[last+1:] {
 	case "FILE", "PATH", "DIR", "URL", "URI", "ENDPOINT", "HOST", "ID", "NAME", "ARN", "TYPE", "MODE", "HEADER", "COMMAND", "CMD", "USER", "USERNAME", "STORE", "BACKEND":
@@ -37,7 +40,7 @@ func secrecyOf(name string) secrecy {
 }
 
 func secrecyOfEnd(name string) secrecy {
-	if len(name) < 2 || !strings.ContainsRune("dstehnlygwr", rune(name[len(name)-1]|0x20)) {
+	if len(name) < 2 || !strings.ContainsRune("dstehnlygwrca", rune(name[len(name)-1]|0x20)) {
 		return public
 	}
 	folded := strings.ToLower(name)
@@ -54,13 +57,16 @@ func secrecyOfEnd(name string) secrecy {
 	if strings.HasPrefix(folded, "--no-") || strings.HasPrefix(folded, "--ask-") || name == "PWD" || name == "NOPASSWD" {
 		return public
 	}
-	if found, _ := ending("password", "passwd", "passphrase", "sshpass", "storepass", "keypass", "requirepass", "authorization"); found {
+	if found, _ := ending("password", "passwd", "passphrase", "passcode", "passwort", "sshpass", "storepass", "keypass", "requirepass", "authorization"); found {
 		return surely
 	}
 	if found, apart := ending("pass", "pwd", "pw"); found && apart {
 		return likely
 	}
-	if found, _ := ending("secret", "token", "apikey", "credential", "credentials", "cookie", "bearer", "key_base"); found {
+	if found, _ := ending("secret", "token", "apikey", "credential", "credentials", "cookie", "bearer", "key_base", "key-data"); found {
+		return likely
+	}
+	if name == "MNEMONIC" || name == "PIN" {
 		return likely
 	}
 	if found, _ := ending("key"); found {
@@ -72,7 +78,7 @@ func secrecyOfEnd(name string) secrecy {
 			return maybe
 		}
 	}
-	if found, apart := ending("auth", "pat", "sig", "signature", "creds"); found && apart {
+	if found, apart := ending("auth", "pat", "sig", "signature", "creds", "jwt", "salt", "tokens", "secrets", "api-keys", "api_keys", "login"); found && apart {
 		return maybe
 	}
 	return public
@@ -96,7 +102,7 @@ func (s secrecy) admits(value string) bool {
 
 // nameBefore returns the name that ends text, as in env["NAME"] too.
 func nameBefore(text string) string {
-	text = strings.TrimRight(text, `]"'`)
+	text = strings.TrimRight(text, `]"'+?`)
 	at := len(text)
 	for at > 0 && class[text[at-1]]&worded != 0 {
 		at--
@@ -131,7 +137,7 @@ func searchNames(words []word, i int) {
 			}
 		}
 		switch rest := w.text[at+1:]; {
-		case s == public, strings.HasSuffix(w.text[:at-len(name)], "/") && w.text[at] == ':': // a host or an image
+		case s == public, strings.HasSuffix(w.text[:at-len(name)], "/") && w.text[at] == ':' && (s < surely || at > len(name)+1): // a host or an image
 		case strings.HasPrefix(rest, w.text[at:at+1]): // a comparison, or a scope
 		case w.quoted(at):
 			// The word is searched again without its quotes. Only where it is
@@ -216,16 +222,15 @@ func maskNext(words []word, i int, s secrecy, mayBeProse bool) {
 
 // searchNextWord handles a word that is only a name, whose value comes next.
 func searchNextWord(words []word, i int) {
-	name, value := words[i].text, next(words, i)
+	name, value, previous := words[i].text, next(words, i), before(words, i, 1)
+	if i+1 < len(words) && words[i+1].after == '|' && words[i+1].text == "=" { // jq's |=
+		value = &words[i+1]
+	}
 	if value == nil || name == "" {
 		return
 	}
-	previous := ""
-	if i > 0 {
-		previous = words[i-1].text
-	}
 	switch {
-	case value.text == "=" || value.text == ":=" || value.text == ":":
+	case value.text == "=" || value.text == ":=" || value.text == "+=" || value.text == "?=" || value.text == ":":
 		if s := secrecyOf(nameBefore(name)); s != public {
 			maskNext(words, i+1, s, true)
 		}
@@ -237,14 +242,36 @@ func searchNextWord(words []word, i int) {
 		maskNext(words, i, secrecyOf(name), false)
 	case name == "Bearer" || name == "AUTH":
 		maskNext(words, i, likely, true)
-	case previous == "set" || previous == "config" || previous == "--global" || previous == "setenv": // aws configure set NAME VALUE
-		if s := secrecyOf(nameBefore(name)); s != public && !isOption(value.text) {
+	case previous == "set" || previous == "config" || previous == "--global" || previous == "setenv" ||
+		previous == "ENV" || previous == "--arg" || before(words, i, 2) == "set" && isOption(previous): // aws configure set NAME VALUE
+		if s := secrecyOf(nameBefore(strings.TrimSuffix(name, ".pypi"))); s != public && !isOption(value.text) {
 			maskNext(words, i, s, false)
 		}
-	case strings.EqualFold(name, "by") && strings.EqualFold(previous, "identified") && value.pieces != nil, // SQL
-		strings.EqualFold(name, "password") && (value.pieces != nil || i > 1 && words[i-2].text == "login"): // and .netrc
-		maskNext(words, i, surely, false)
+	case strings.EqualFold(name, "by") && (strings.EqualFold(previous, "identified") || strings.EqualFold(before(words, i, 3), "identified")): // SQL
+		if value.pieces != nil || random(value.text) && classes(value.text)&digit != 0 {
+			maskNext(words, i, surely, false)
+		}
+	case strings.EqualFold(name, "password"):
+		if strings.EqualFold(value.text, "for") && i+4 < len(words) && words[i+3].text == "=" {
+			maskNext(words, i+3, surely, false)
+		} else if value.pieces != nil || announcesPassword(words, i) {
+			maskNext(words, i, surely, false)
+		}
+	case name == "login" || name == "auth" || name == "token": // cargo login, snyk auth
+		if !isOption(value.text) {
+			maskNext(words, i, maybe, false)
+		}
 	}
+}
+
+// announcesPassword reports whether the word password, at words[i], is followed by one.
+func announcesPassword(words []word, i int) bool {
+	for n := 1; n <= 8; n++ {
+		if name := program(before(words, i, n)); name == "mysqladmin" || name == "nmcli" || name == "login" && n == 2 { // and .netrc
+			return true
+		}
+	}
+	return false
 }
 
 // isOption reports whether a word looks like an option rather than a value.

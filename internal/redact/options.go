@@ -1,9 +1,6 @@
 package redact
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // A usage says how a program takes a password on its command line.
 type usage struct {
@@ -11,12 +8,16 @@ type usage struct {
 	options string
 	// joined options have one only in the same word.
 	joined string
+	// slashed is the same, for an option that starts with no dash.
+	slashed string
 	// pairs are followed by a user, a separator and a password.
 	pairs string
 	// cookies are followed by name=value, or by the name of a file.
 	cookies string
 	// logon is set for a program that takes user/password@database.
 	logon bool
+	// settings is set for one that takes secrets as name=value.
+	settings bool
 	// once is set for a wrapper, whose later words are another program's.
 	once bool
 }
@@ -29,8 +30,16 @@ func usageOf(program string) usage {
 		return usage{options: "-p", once: true}
 	case "login", "mongo", "mongosh", "mongodump", "mongorestore", "mongoexport", "mongoimport", "twine", "useradd", "usermod", "cqlsh":
 		return usage{options: "-p"}
-	case "secret": // gh secret set
-		return usage{options: "--body -b"}
+	case "secret", "secrets", "secretsmanager", "put-parameter": // gh secret set, and the like
+		return usage{options: "--body -b --value --secret-string --secret-binary", settings: true}
+	case "xfreerdp", "xfreerdp3", "wlfreerdp":
+		return usage{slashed: "/p:"}
+	case "nuget":
+		return usage{options: "-k"}
+	case "vercel", "doctl":
+		return usage{options: "-t"}
+	case "snmpwalk", "snmpget", "snmpset":
+		return usage{options: "-c -A -X"}
 	case "redis-cli", "valkey-cli":
 		return usage{options: "-a"}
 	case "zip", "unzip", "sqlcmd", "bcp", "ipmitool", "mosquitto_pub", "mosquitto_sub": //nolint:misspell // the broker's name
@@ -42,7 +51,7 @@ func usageOf(program string) usage {
 	case "openssl":
 		return usage{options: "-k -K -hmac", pairs: "-passin -passout"}
 	case "curl":
-		return usage{pairs: "-u -U --user --proxy-user", cookies: "-b --cookie"}
+		return usage{pairs: "-u -U --user --proxy-user -E --cert", cookies: "-b --cookie"}
 	case "sqlplus", "sqlldr", "rman", "expdp", "impdp":
 		return usage{logon: true}
 	case "http", "https", "xh":
@@ -67,12 +76,23 @@ func searchOptions(words []word) {
 		if w.after != 0 {
 			current, reads, command, previous = usage{}, false, i, command
 		}
-		if reads = reads || readsPassword(words, i); reads && w.input {
+		if reads = reads || readsPassword(words, command, i); reads && w.redirect == "<<<" {
 			w.mask(0, len(w.text))
-		} else if reads && words[command].after == '|' {
-			maskEchoed(words[previous:command])
+		} else if reads && w.redirect == "<<" {
+			maskDocument(words, i)
+		} else if piped := words[command].after == '|'; piped && (reads || w.text == "base64") {
+			if text := echoed(words[previous:command]); text != nil && reads {
+				text.mask(0, len(text.text))
+			} else if text != nil {
+				maskField(text, 1)
+			}
 			previous = command
+		} else if strings.HasSuffix(w.text, ".pgpass") && i > command {
+			maskField(&words[i-1], 4)
+		} else if before(words, i, 1) == "printf" {
+			maskPrinted(words, i)
 		}
+		maskOperand(words, i)
 		switch {
 		case !strings.HasPrefix(w.text, "-"):
 			if u := usageOf(program(w.text)); u != (usage{}) {
@@ -81,6 +101,10 @@ func searchOptions(words []word) {
 				current = usage{}
 			} else if current.logon {
 				maskLogon(w)
+			} else if at := run(w.text, worded, "."); current.settings && strings.HasPrefix(w.text[at:], "=") && !isOption(before(words, i, 1)) {
+				maskValue(w, at+1, len(w.text), likely)
+			} else if current.slashed != "" && strings.HasPrefix(w.text, current.slashed) {
+				w.mask(len(current.slashed), len(w.text))
 			}
 			if program(w.text) == "htpasswd" {
 				maskHtpasswd(words, i)
@@ -109,6 +133,10 @@ func (u usage) search(words []word, i int) {
 		w.mask(at, len(w.text))
 	} else if w, at := argument(words, i, u.joined); w == &words[i] {
 		w.mask(at, len(w.text))
+	} else if literal, ok := strings.CutPrefix(words[i].text, "--from-literal="); ok && u.settings {
+		if _, value, ok := strings.Cut(literal, "="); ok {
+			words[i].mask(len(words[i].text)-len(value), len(words[i].text))
+		}
 	} else if w, at := argument(words, i, u.cookies); w != nil {
 		if name := strings.IndexByte(w.text[at:], '='); name > 0 {
 			w.mask(at+name+1, len(w.text))
@@ -143,24 +171,6 @@ func argument(words []word, i int, options string) (*word, int) {
 		}
 	}
 	return nil, 0
-}
-
-// readsPassword reports whether words[i] makes its command read a password.
-func readsPassword(words []word, i int) bool {
-	switch words[i].text {
-	case "--password-stdin", "--with-token", "chpasswd", "--passphrase-fd":
-		return true
-	case "-S", "--stdin":
-		return i > 0 && (program(words[i-1].text) == "sudo" || program(words[i-1].text) == "passwd")
-	}
-	return false
-}
-
-// maskEchoed masks what a command prints, if it is echo or printf.
-func maskEchoed(command []word) {
-	if n := len(command); n > 1 && slices.ContainsFunc(command[:n-1], func(w word) bool { return w.text == "echo" || w.text == "printf" }) {
-		command[n-1].mask(0, len(command[n-1].text))
-	}
 }
 
 // maskHtpasswd masks the last word of htpasswd -b.

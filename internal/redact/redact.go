@@ -203,6 +203,7 @@ func searchWords(words []word, depth int) {
 	for i := range words {
 		w := &words[i]
 		searchNames(words, i)
+		searchCode(words, i)
 		if (w.literal || w.pieces != nil) && !plain(w.text) {
 			// A value that was named outside the quotes ends where they said.
 			inner := slices.DeleteFunc(search(w.text, depth+1), func(h hit) bool { return w.named(h.start) })

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 )
 
 // A token is a vendor's format: a prefix, then at least min bytes that are
@@ -120,6 +121,28 @@ func searchShapes(text string) []hit {
 	for at := range after(text, "://") {
 		w.maskUserinfo(at)
 	}
+	for at := range after(text, "%3A%2F%2F") { // a URL within a URL
+		authority := text[at : at+run(text[at:min(len(text), at+256)], worded, ".%~")]
+		if user, end := strings.Index(authority, "%3A"), strings.LastIndex(authority, "%40"); user >= 0 && user < end && !strings.Contains(authority[:end], "%2F") {
+			w.mask(at+user+len("%3A"), at+end)
+		}
+	}
+	for at := range after(text, "jdbc:oracle:thin:") {
+		logon := text[at : at+run(text[at:min(len(text), at+256)], worded, "/.!#$%^*+=")]
+		if user := strings.IndexByte(logon, '/'); user > 0 {
+			w.mask(at+user+1, at+len(logon))
+		}
+	}
+	for at := range after(text, "@") { // user:password@host:port, as proxies are given
+		host := at + run(text[at:min(len(text), at+256)], worded, ".")
+		if host > at && host+1 < len(text) && text[host] == ':' && class[text[host+1]]&digit != 0 && text[at:host] != "sha256" && text[at:host] != "sha512" {
+			start := max(0, at-256)
+			start += strings.LastIndexAny(text[start:at], " \n'\"=/") + 1
+			if user := strings.IndexByte(text[start:at], ':'); user > 0 {
+				w.mask(start+user+1, at-1)
+			}
+		}
+	}
 	for at := range after(text, "@tcp(") { // a MySQL data source name
 		end := at - len("@tcp(")
 		start := max(0, end-256)
@@ -158,7 +181,9 @@ func after(text, mark string) func(func(int) bool) {
 // People leave @ and / unescaped in passwords, so it allows both.
 func (w *word) maskUserinfo(at int) {
 	rest := w.text[at:min(len(w.text), at+2048)]
-	user := run(rest, worded, ".%+~@${}")
+	user := strings.IndexFunc(rest+" ", func(c rune) bool {
+		return c < utf8.RuneSelf && class[c]&worded == 0 && !strings.ContainsRune(`.%+~@${}\`, c)
+	})
 	if strings.HasPrefix(rest[user:], ":") {
 		password := rest[user+1:]
 		if end := strings.IndexAny(password, " \t\r\n\""); end >= 0 {

@@ -18,9 +18,9 @@ type word struct {
 	literal bool
 	// after is the operator before a command's first word, such as '|', or 0.
 	after byte
-	// input marks the word after <<<.
-	input bool
-	hits  []hit
+	// redirect is << or <<<, for the word after one.
+	redirect string
+	hits     []hit
 }
 
 // A piece is a run of a word's text, and the run of the script that gave it.
@@ -76,7 +76,7 @@ func split(words []word, script string) []word {
 			}
 			at++
 		default:
-			w := word{start: at, after: after, input: strings.HasSuffix(strings.TrimSuffix(script[:at], " "), "<<<")}
+			w := word{start: at, after: after, redirect: redirectBefore(script[:at])}
 			if at, after = w.read(script), 0; at-1 > w.start && startsRemark(script[at-1:]) {
 				w.read(script[:at-1])
 				after = ';'
@@ -85,6 +85,15 @@ func split(words []word, script string) []word {
 		}
 	}
 	return words
+}
+
+func redirectBefore(script string) string {
+	for _, operator := range [...]string{"<<<", "<<"} {
+		if strings.HasSuffix(strings.TrimSuffix(script, " "), operator) {
+			return operator
+		}
+	}
+	return ""
 }
 
 // startsRemark reports whether text is what a verdict or a finding says after a
