@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"unicode/utf8"
 
 	"golang.org/x/sys/unix"
 
@@ -33,6 +35,9 @@ type taintsFile struct {
 	Tainted []reconcile.Taint `json:"tainted"`
 	// Accepted waits here for a pipeline to store it in the ledger.
 	Accepted []record.Accept `json:"accepted,omitempty"`
+	// Exact holds the paths that are not UTF-8, which JSON's strings would
+	// change, by their place in Tainted.
+	Exact map[int][]byte `json:"exact,omitempty"`
 }
 
 // OpenTaints returns the taints that are kept in dir. It reads nothing yet.
@@ -129,6 +134,9 @@ func (t *Taints) read() (taintsFile, error) {
 	if file.Version != taintsVersion {
 		return file, fmt.Errorf("%s has version %d, and this tracekit reads version %d", t.path, file.Version, taintsVersion)
 	}
+	for i := range file.Tainted {
+		file.Tainted[i].Path = cmp.Or(string(file.Exact[i]), file.Tainted[i].Path)
+	}
 	return file, nil
 }
 
@@ -148,6 +156,12 @@ func (t *Taints) update(change func(*taintsFile) error) error {
 	}
 	if err := change(&file); err != nil {
 		return err
+	}
+	file.Exact = map[int][]byte{}
+	for i, taint := range file.Tainted {
+		if !utf8.ValidString(taint.Path) {
+			file.Exact[i] = []byte(taint.Path)
+		}
 	}
 	data, err := json.MarshalIndent(file, "", "  ")
 	if err != nil {

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -50,5 +51,17 @@ func TestTaintsOfVersion1Open(t *testing.T) {
 	must(t, os.WriteFile(filepath.Join(dir, "taints.json"), []byte(strings.Replace(text, ":1,", ":2,", 1)), 0o600))
 	if _, err := OpenTaints(dir).List(); err == nil {
 		t.Error("a newer file was read as if it were understood")
+	}
+}
+
+func TestTaintOfAPathThatIsNotUTF8Stays(t *testing.T) {
+	dir, path := t.TempDir(), "/home/me/\xff/.claude/settings.json"
+	taints := OpenTaints(dir)
+	err := errors.Join(taints.Add(reconcile.Taint{Path: "/a"}), taints.Add(reconcile.Taint{Path: path}), OpenTaints(dir).Accept(record.Accept{Path: "/a"}))
+	var lifted []string
+	err = errors.Join(err, taints.Changes(func(path string) { lifted = append(lifted, path) }, func(record.Accept) {}))
+	kept, failed := OpenTaints(dir).List()
+	if err != nil || failed != nil || len(lifted) != 1 || len(kept) != 1 || kept[0].Path != path {
+		t.Errorf("lifted %q, kept %+v: %v, %v", lifted, kept, err, failed)
 	}
 }
