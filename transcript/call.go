@@ -30,6 +30,9 @@ type Call struct {
 	Command string   `json:"command,omitempty"`
 	Argv    []string `json:"argv,omitempty"`
 	Cwd     string   `json:"cwd,omitempty"`
+	// RealCwd is a Shell call's Cwd with links resolved, if it was there when
+	// the call was read.
+	RealCwd string `json:"-"`
 	// Changes are the files that a File call changed.
 	Changes []Change `json:"changes,omitempty"`
 	// Server is the MCP server's name, where the transcript gives it apart.

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"tracekit/transcript"
 	"tracekit/transcript/internal/formattest"
 )
 
@@ -208,4 +209,16 @@ func FuzzScript(f *testing.F) {
 			t.Errorf("%d uses of %d calls", len(p.uses), p.calls)
 		}
 	})
+}
+
+func TestItemGivesALiteralItsFolder(t *testing.T) {
+	var folders []string
+	log := &transcript.Log{Emit: func(e *transcript.Entry) { folders = append(folders, e.Call.Cwd) }}
+	p := Format().New(log)
+	for _, record := range []string{meta, exec(1, "a", `tools.exec_command({cmd: "ls", workdir: dir})`), item(1, "i", "ls", 0)} {
+		p.Parse(transcript.Parse(record))
+	}
+	if folders[0] != "." || folders[len(folders)-1] != "/my p" {
+		t.Errorf("its folders are %q", folders)
+	}
 }

@@ -34,6 +34,8 @@ type use struct {
 	tool, args string
 	// typesComputed marks a write_stdin whose text is not literal.
 	typesComputed bool
+	// folderComputed marks a command whose workdir is not literal.
+	folderComputed bool
 }
 
 func (p *program) single() bool { return p.mentions == 1 && !p.repeats && !p.computed }
@@ -102,7 +104,7 @@ func (p *program) call(tool string, args []js.Arg) {
 		return
 	}
 	text, _ := json.Marshal(members) // strings always encode
-	p.uses = append(p.uses, use{tool, string(text), computed})
+	p.uses = append(p.uses, use{tool, string(text), computed, unknown["workdir"]})
 }
 
 // literalMembers splits an object's members into literal strings and the rest.

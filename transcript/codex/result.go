@@ -189,6 +189,10 @@ func (p *parser) ran(c transcript.Call, res transcript.Result) {
 			p.log.Amend(id, func(a *transcript.Call) { a.Kind, a.Server = c.Kind, c.Server })
 		}
 	case claim(asked) == claim(&c):
+		// A script may compute the folder, or run one command in several.
+		if c.Cwd != "" && c.Cwd != asked.Cwd && id != c.ID {
+			p.log.Amend(id, func(a *transcript.Call) { a.Cwd = c.Cwd })
+		}
 	case p.log.Rewritten && c.Kind == transcript.Shell && asked.Kind == c.Kind && !asked.Final():
 		c.ID = id // the rollout has no other trace of what a hook did
 		p.log.Revise(c)

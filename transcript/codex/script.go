@@ -56,6 +56,9 @@ func (p *parser) startScript(id, source string) {
 		if use.typesComputed {
 			c.Kind = transcript.Stdin
 		}
+		if use.folderComputed {
+			c.Cwd = "." // unknown, where "" would mean the session's
+		}
 		if c.Kind == transcript.Passive {
 			continue
 		}
