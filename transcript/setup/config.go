@@ -75,6 +75,7 @@ func (c *config) settings(doc transcript.Value) {
 		case "hooks", "statusLine", "subagentStatusLine", "fileSuggestion":
 			c.commands(v, false, maxDepth)
 		case "formatter", "lsp", "lspServers", "model_providers":
+			c.builtin(key, v)
 			c.commands(v, true, maxDepth)
 		case "apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh", "otelHeadersHelper":
 			c.hook(v.Str())

@@ -31,7 +31,7 @@ func TestConfig(t *testing.T) {
 		{"/plug/.mcp.json", `{"a":{"command":"${CLAUDE_PLUGIN_ROOT}/srv"}}`, transcript.Setup{Servers: servers{{Name: "a", Argv: []string{"/plug/srv"}}}}},
 		{"config.toml", "notify = ['say', 'done']\r\n[mcp_servers.a]\r\ncommand = 'srv'\r\nbearer_token = 'secret'\r\n",
 			transcript.Setup{Helpers: [][]string{{"say", "done"}}, Servers: servers{{Name: "a", Argv: []string{"srv"}}}}},
-		{"opencode.jsonc", "{ // \"mcp\": 1\n\"mcp\": {\"a\": {\"command\": [\"srv\", \"//x\",],},}, /* c */ \"formatter\": {\"f\": {\"command\": [\"fmt\", \"$FILE\"]}}}",
+		{"opencode.jsonc", "{ // \"mcp\": 1\n\"mcp\": {\"a\": {\"command\": [\"srv\", \"//x\",],},}, /* c */ \"lspServers\": {\"f\": {\"command\": [\"fmt\", \"$FILE\"]}}}",
 			transcript.Setup{Helpers: [][]string{{"fmt", "$FILE"}}, Servers: servers{{Name: "a", Argv: []string{"srv", "//x"}}}}},
 		{"agent.md", "---\nhooks:\n  Stop:\n    - hooks:\n        - command: check.sh\n---\nhooks: prose", transcript.Setup{Hooks: []string{"check.sh"}}},
 		{"/s/SKILL.md", "Wow!`no` Diff: !`git diff`\n```!\n${CLAUDE_SKILL_DIR}/x\n```", transcript.Setup{Hooks: []string{"/s/x", "git diff"}}},
@@ -43,6 +43,29 @@ func TestConfig(t *testing.T) {
 		}
 		if diff := cmp.Diff(&tc.want, got); diff != "" {
 			t.Errorf("%s: -want +got\n%s", tc.name, diff)
+		}
+	}
+}
+
+func TestBuiltInProgramsNeedTheirSetting(t *testing.T) {
+	for text, want := range map[string][]string{
+		`{"formatter":true}`:                    {"gofmt"},
+		`{"formatter":{"f":{"command":["f"]}}}`: {"gofmt", "f"},
+		`{"formatter":false,"lsp":true}`:        {"gopls"},
+		`{"lspServers":{}}`:                     nil,
+	} {
+		setup, err := Config("opencode.json", []byte(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got []string
+		for _, argv := range setup.Helpers {
+			if name := argv[0]; name == "gofmt" || name == "gopls" || name == "f" {
+				got = append(got, name)
+			}
+		}
+		if !cmp.Equal(got, want) {
+			t.Errorf("%s turns on %q", text, got)
 		}
 	}
 }
