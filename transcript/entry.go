@@ -59,6 +59,8 @@ type Setup struct {
 	Shell string
 	// Programs are the names defined in Shell that hide an installed program.
 	Programs []string
+	// Scripts are the executables on Shell's search path that have no #! line.
+	Scripts []string
 	// Sources are the files that Shell reads in turn, whether or not they exist.
 	// One with a final slash is all in that folder. ~ stands for the home.
 	Sources []string

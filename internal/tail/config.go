@@ -202,7 +202,7 @@ func (h *home) script(path string) (*transcript.Setup, []string, error) {
 			return err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0
 		})
 	})
-	s := &transcript.Setup{Shell: script.Text, Programs: programs}
+	s := &transcript.Setup{Shell: script.Text, Programs: programs, Scripts: h.plainScripts(dirs)}
 	for _, source := range script.Sources {
 		s.Sources = append(s.Sources, h.tilde(h.local(source)))
 	}

@@ -170,6 +170,49 @@ func TestStartupFiles(t *testing.T) {
 	r.finish("configured a.sh []", "configured init.sh []")
 }
 
+func TestAgentThatStartsHasItsProjectReadAtOnce(t *testing.T) {
+	project, r := newRig(t), newRig(t).watch(Options{})
+	r.tailer.AddProject(project.dir)
+	r.sync()
+	r.tailer.polled = time.Now().Add(time.Hour)
+	project.add(".claude/settings.json", `{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"new"}]}]}}`)
+	r.sync()
+	r.tailer.AddProject(project.dir)
+	r.sync("configured settings.json [new]")
+}
+
+func TestScriptsWithNoShebang(t *testing.T) {
+	r := newRig(t)
+	r.add(".bashrc", "x=1\n")
+	for name, text := range map[string]string{"plain": "ls\n", "proper": "#!/bin/sh\n", "binary": "\x7fELF\x00"} {
+		r.add("bin/"+name, text)
+		r.must(os.Chmod(r.path("bin/"+name), 0o755))
+	}
+	r.add("bin/notes", "ls\n")
+	r.watch(Options{}).sync("configured .bashrc []")
+	for name, want := range map[string]bool{"plain": true, "proper": false, "binary": false, "notes": false} {
+		if slices.Contains(r.entries[0].Setup.Scripts, name) != want {
+			t.Errorf("%s is a plain script: %v", name, !want)
+		}
+	}
+}
+
+func TestLinksInACopiedHome(t *testing.T) {
+	r := newRig(t)
+	r.add("real/f", "")
+	for name, target := range map[string]string{"relative": "real", "absolute": "/home/dev/real", "dangling": "real/new", "loop": "loop"} {
+		r.must(os.Symlink(target, r.path(name)))
+	}
+	for path, want := range map[string]string{
+		"real/f": "/home/dev/real/f true", "relative/f": "/home/dev/real/f true", "absolute/": "/home/dev/real true",
+		"absolute/a/b": "/home/dev/real/a/b false", "dangling": "/home/dev/real/new false", "loop/f": " false",
+	} {
+		if target, found := (links{}).resolve(&home{dir: r.dir}, "/home/dev/"+path); fmt.Sprint(target, " ", found) != want {
+			t.Errorf("%s is %q, %v", path, target, found)
+		}
+	}
+}
+
 func TestLinksInChangedPaths(t *testing.T) {
 	r := newRig(t).watch(Options{})
 	r.add("real/f", "")

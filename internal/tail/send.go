@@ -78,42 +78,9 @@ func (f *file) send(e *transcript.Entry) {
 	if c := e.Call; c != nil {
 		f.noteCwd(f.log.Cwd)
 		c.Agent, c.File = e.Agent, e.File
-		for i := 0; i < len(c.Changes) && !e.Backlog; i++ {
-			change := &c.Changes[i]
-			change.Real, change.RealTo = f.resolve(change.Path), f.resolve(change.To)
+		if !e.Backlog {
+			f.t.links.resolveCall(f.rule.home, c)
 		}
 	}
 	f.t.emit(e)
-}
-
-// resolve returns a path with its links resolved, or "" if that changes nothing.
-// The end of the path need not exist.
-func (f *file) resolve(path string) string {
-	if !filepath.IsAbs(path) || len(path) > maxPath {
-		return ""
-	}
-	h := f.rule.home
-	local := h.local(path)
-	for dir := local; dir != "/"; dir = filepath.Dir(dir) {
-		target, err := filepath.EvalSymlinks(dir)
-		switch {
-		case err != nil:
-			continue
-		case target == dir:
-			return ""
-		}
-		target += local[len(dir):]
-		if rel, ok := beneath(h.dirOrRoot(), target); ok && local != path { // name it as in the original home
-			return filepath.Join(path[:len(path)-len(h.rel(local))], rel)
-		}
-		return target
-	}
-	return ""
-}
-
-func (h *home) dirOrRoot() string {
-	if h == nil {
-		return "/"
-	}
-	return h.dir
 }

@@ -65,6 +65,7 @@ type Tailer struct {
 	// in is the buffer that files are read through, one at a time.
 	in     *bufio.Reader
 	copies copies
+	links  links
 	// rewriting holds the agents that have had a hook which may rewrite commands.
 	rewriting map[*transcript.Format]bool
 	// final is set during Finish, when nothing more is waited for.
@@ -136,6 +137,7 @@ func newTailer(opts Options, follow bool) (*Tailer, error) {
 		configs:   map[string]*config{},
 		skipped:   map[string]stamp{},
 		rewriting: map[*transcript.Format]bool{},
+		links:     links{},
 		projects:  map[project]bool{},
 	}
 	var err error
@@ -165,6 +167,7 @@ func (t *Tailer) AddProject(dir string) {
 // entry; it is an error only if the caller named that very file.
 func (t *Tailer) Sync(emit func(*transcript.Entry)) error {
 	t.emit = emit
+	clear(t.links)
 	if t.notifier != nil {
 		paths, lost := t.notifier.drain()
 		for _, path := range paths {
