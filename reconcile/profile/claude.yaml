@@ -35,8 +35,11 @@ writes:
   - /run/user/*/cc-*/**
   - "**/.claude/.cc-writes/**"
   - "**/.claude/settings.local.json{,.*}"
+  - "**/.claude/{scheduled_tasks.{json,lock},agent-registry.json,assistant-daemon-state.json,first-run}{,.*}"
+  - "**/.claude/{checkpoints,mailbox,routines/.state}/**"
   - "**/.git/worktrees/**"
   - ~/.local/share/applications/claude-code-url-handler.desktop
+outputs: [--debug-file]
 removes:
   - "**/.claude/worktrees/*/**"
 folders:

@@ -7,6 +7,7 @@ transcripts:
 shell:
   forms: [exec]
   bare: true
+  states_cwd: true
   key: CODEX_TOOL_CALL_ID
   records_at_exit: true
   stdin: true
@@ -18,6 +19,7 @@ writes:
   - ~/.codex/**
   - "!~/.codex/{AGENTS.md,hooks.json,rules/*,prompts/*}"
   - /tmp/codex-*/**
+outputs: [-o, --output-last-message]
 housekeeping:
   - name: process setup
     launches: true

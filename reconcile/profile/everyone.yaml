@@ -20,22 +20,30 @@ housekeeping:
       - --{git-dir,work-tree}=*
       - --{no-optional-locks,literal-pathspecs,no-pager,no-replace-objects,no-lazy-fetch}
     run:
-      - git {--version,--man-path,--exec-path}
+      - git {version,--version,--man-path,--exec-path}
       - git ls-remote --get-url ...
       - git {status,log,diff,show,grep,ls-files,ls-tree,rev-parse,rev-list,merge-base,describe} ...
       - git {for-each-ref,show-ref,check-ignore,check-attr,cat-file,diff-files,diff-index,diff-tree} ...
       - git config ... {--get,--get-all,--get-regexp,--list,-l} ...
       - git config *
       - git config --{no-includes,includes,global,local,system} *
+      - git config --includes --local *
       - git remote
       - git remote {-v,get-url,show} ...
       - git branch {--show-current,--list,-r,-a,--format=*} ...
       - git symbolic-ref *
       - git symbolic-ref -* ...
       - git {worktree,stash} list ...
-    under: [agent, git query] # git asks each submodule in turn
+    under: [agent, git query, large files] # git asks each submodule in turn
     writes:
       - "**/.git/**/index{,.lock}"
+  - name: large files # Git LFS, which git asks whether a file has changed
+    under: [git query, large files]
+    script: [git-lfs filter-process]
+    run:
+      - git-lfs filter-process
+      - git config ... lfs.repositoryformatversion 0
+    writes: ["**/.git/**/{lfs/**,config{,.lock},hooks,hooks/{pre-push,post-checkout,post-commit,post-merge}}"]
   - name: search
     run: [rg ...]
   - name: host query

@@ -9,6 +9,7 @@ transcripts:
 wait: 1h # the calls of one message are written together, when the last has ended
 shell:
   forms: [subshell]
+  states_cwd: true
   writes:
     - /tmp/gemini-shell-*/*
     - /tmp/shell_{pgrep,pwd}_*.tmp
@@ -31,6 +32,16 @@ housekeeping:
       - "{lspci,clinfo,xdpyinfo,dmidecode,nvidia-smi,grep} ..."
       - xrandr --verbose
       - awk *print*
+  - name: checkpoint
+    options: ["-c *"]
+    run: [git init --initial-branch=main, git add ., git commit -m ...]
+    writes: &history [~/.gemini/history/**]
+  - name: checkpoint upkeep
+    under: [checkpoint, checkpoint upkeep]
+    run: ["git {maintenance,gc,pack-refs,reflog,repack,pack-objects,prune,worktree,rerere,commit-graph} ..."]
+    writes: *history
+  - name: git query
+    under: [checkpoint]
   - name: job list
     under: [wrapper]
     run: [pgrep -g 0]

@@ -132,6 +132,7 @@ func (p *Profile) extend(q *Profile) {
 	p.Setup = slices.Concat(p.Setup, q.Setup)
 	p.Writes = slices.Concat(p.Writes, q.Writes)
 	p.Removes = slices.Concat(p.Removes, q.Removes)
+	p.Outputs = slices.Concat(p.Outputs, q.Outputs)
 	p.Folders = slices.Concat(p.Folders, q.Folders)
 	if p.Moves == nil {
 		p.Moves = map[string]string{}
@@ -143,7 +144,7 @@ func (p *Profile) extend(q *Profile) {
 
 	s, t := &p.Shell, &q.Shell
 	s.Forms, s.Writes = slices.Concat(s.Forms, t.Forms), slices.Concat(s.Writes, t.Writes)
-	s.Key = cmp.Or(t.Key, s.Key)
+	s.Key, s.StatesCwd = cmp.Or(t.Key, s.Key), s.StatesCwd || t.StatesCwd
 	s.Bare, s.Stdin, s.RecordsAtExit = s.Bare || t.Bare, s.Stdin || t.Stdin, s.RecordsAtExit || t.RecordsAtExit
 	if s.StandIns == nil {
 		s.StandIns = map[string][]string{}

@@ -7,6 +7,7 @@ shared_store: true
 shell:
   forms: [eval]
   bare: true
+  states_cwd: true
 setup:
   - "**/opencode.json{,c}"
 writes:
@@ -25,6 +26,11 @@ housekeeping:
       - git init
       - git --git-dir */opencode/snapshot/* ...
     writes: &snapshot [~/.local/share/opencode/snapshot/**]
+  - name: git query
+    under: [snapshot]
+  - name: large files
+    under: [snapshot]
+    writes: *snapshot
   - name: snapshot upkeep
     under: [snapshot, snapshot upkeep]
     run: ["git {pack-refs,reflog,repack,pack-objects,prune,worktree,rerere,commit-graph} ..."]

@@ -13,7 +13,9 @@
 package profile
 
 import (
+	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"tracekit/reconcile/shell"
@@ -53,6 +55,8 @@ type Profile struct {
 	Writes  Paths `yaml:"writes"`
 	Folders Paths `yaml:"folders"`
 	Removes Paths `yaml:"removes"`
+	// Outputs are the options of its command line that name a file for it to write.
+	Outputs []string `yaml:"outputs"`
 	// Housekeeping are the processes that the agent starts for itself.
 	Housekeeping []*Rule `yaml:"housekeeping"`
 }
@@ -75,6 +79,8 @@ type Shell struct {
 	Key string `yaml:"key"`
 	// RecordsAtExit says that a command is written down only when it ends.
 	RecordsAtExit bool `yaml:"records_at_exit"`
+	// StatesCwd says that a call gives the folder in which its command starts.
+	StatesCwd bool `yaml:"states_cwd"`
 	// Stdin says that the agent can type into a running command.
 	Stdin bool `yaml:"stdin"`
 	// StandIns are the programs that run in place of a command's own.
@@ -99,6 +105,23 @@ func Recognise(profiles []*Profile, e *sensor.Effect) *Profile {
 		}
 	}
 	return nil
+}
+
+// OutputsOf returns the files that an agent was told to write when it started.
+func (p *Profile) OutputsOf(e *sensor.Effect) (files []string) {
+	for i, arg := range e.Argv {
+		option, file, joined := strings.Cut(arg, "=")
+		if !joined && i+1 < len(e.Argv) {
+			file = e.Argv[i+1]
+		}
+		if file != "" && slices.Contains(p.Outputs, option) {
+			if !path.IsAbs(file) {
+				file = e.Cwd + "/" + file
+			}
+			files = append(files, path.Clean(strings.Clone(file)))
+		}
+	}
+	return files
 }
 
 // EnvKeys returns the environment variables that the profiles use as join keys.
