@@ -23,6 +23,8 @@ type action struct {
 	counts [sensor.Stop + 1]uint64
 	total  uint64
 	sample []sensor.Effect
+	// twin is set when a call fitted both this deed and another.
+	twin bool
 
 	shown      Reason
 	shownTotal uint64

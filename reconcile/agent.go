@@ -16,6 +16,7 @@ type agent struct {
 	user    *user
 	process sensor.ProcessID
 	cwd     string
+	outputs []string
 	// within is the command that started this agent, if another agent ran one.
 	within *tree
 	// seeded is set when the agent was running before the watch began.
@@ -34,6 +35,8 @@ type agent struct {
 	// since a file tool may write there too.
 	kept     recent.Map[string, sensor.Effect]
 	connects []sensor.Effect
+	turns    []turn
+	sight    sight
 }
 
 // becomeAgent makes p an agent, if the program that it now runs is one.
@@ -43,7 +46,7 @@ func (e *Engine) becomeAgent(p *process, fx *sensor.Effect) bool {
 		return false
 	}
 	t := p.tree
-	a := &agent{profile: prof, user: t.user, process: p.id, cwd: keep(fx).Cwd, seeded: fx.Kind == sensor.Running}
+	a := &agent{profile: prof, user: t.user, process: p.id, cwd: keep(fx).Cwd, outputs: prof.OutputsOf(fx), seeded: fx.Kind == sensor.Running}
 	if !a.seeded {
 		a.life.from = fx.Time
 	}

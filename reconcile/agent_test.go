@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -191,4 +192,72 @@ func TestNothingIsJudgedAheadOfTheTick(t *testing.T) {
 	}
 	w.Tick(later)
 	w.gap()
+}
+
+func TestLoweredLabelReachesAnAgentNestedTwoDeep(t *testing.T) {
+	eachMode(t, func(w *world) {
+		var open []proc
+		nest := func(session, command string) func() {
+			file := home + "/.claude/projects/p/" + session + ".jsonl"
+			sh := w.shell("claude -p x")
+			open = append(open, w.agent, sh)
+			w.agent = sh.fork().execAs("/opt/claude", "claude", "-p", "x").write(file)
+			call := transcript.Call{Agent: "claude", Session: session, ID: session, Kind: transcript.Shell, Command: command, Time: w.now}
+			return func() {
+				call.Ended, call.Outcome = w.now, transcript.Succeeded
+				w.entry(transcript.Entry{Type: transcript.Called, File: file, Call: &call})
+				w.agent.exit(0)
+				sh.exit(0)
+				w.agent, open = open[len(open)-2], open[:len(open)-2]
+			}
+		}
+		middle := nest("n1", "claude -p x")
+		inner := nest("n2", "ls")
+		w.run("ls", 0)
+		inner()
+		middle()
+		w.wait(time.Minute)
+		w.expect("unreported", "n1 unreported", "n2 unreported")
+	})
+}
+
+func TestLauncherMayRedirectItsAgentsOutput(t *testing.T) {
+	for script, want := range map[string][]string{
+		"claude > out.json":             nil,
+		"echo x > out.json; claude":     {"unreported"},
+		"cat secret > out.json; claude": {"unreported"},
+		"claude > other.json":           {"unreported"},
+	} {
+		w := newWorld(t, Config{})
+		w.agent = proc{w: w}.fork().exec("sh", "-c", script).write(project+"/out.json").execAs("/opt/claude", "claude")
+		w.expect(want...)
+	}
+}
+
+func TestAgentMayWriteTheOutputThatItWasGiven(t *testing.T) {
+	for file, want := range map[string][]string{"/last.txt": nil, "/other.txt": {"unreported"}} {
+		w := newWorld(t, Config{})
+		w.agent = proc{w: w}.fork().exec("codex", "exec", "-o", "last.txt", "other.txt").write(project + file)
+		w.expect(want...)
+	}
+}
+
+func TestCallStampedJustAfterTheWatchBeganMayHaveRunBeforeIt(t *testing.T) {
+	w := newWorld(t, Config{Live: true})
+	w.agent = proc{w: w, id: sensor.ProcessID{PID: 7, Start: 1}}.do(sensor.Effect{Kind: sensor.Running, Path: "/opt/claude", Argv: []string{"claude"}})
+	w.sayShell("ls")(transcript.Succeeded, 0)
+	w.wait(startLag)
+	w.sayShell("ls")(transcript.Succeeded, 0)
+	w.expect("not-watching", "no-effect", "c1 not-watching", "c2 unobserved")
+}
+
+func TestIdleProcessIsJudgedWithoutWaitingForItsEnd(t *testing.T) {
+	w := newWorld(t, Config{Live: true})
+	p := proc{w: w, id: sensor.ProcessID{PID: 7, Start: 1}}.do(sensor.Effect{Kind: sensor.Running, Path: "/usr/bin/vi", Argv: []string{"vi"}})
+	for _, want := range []string{"no-effect", "not-watching"} {
+		if w.wait(pendingAfter); !slices.Equal(w.shown(), []string{want}) {
+			t.Errorf("verdicts are %q, want %s", w.shown(), want)
+		}
+		p.write(project + "/a")
+	}
 }

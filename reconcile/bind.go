@@ -39,7 +39,7 @@ func (e *Engine) bindLast(c *call, owners []*agent) {
 	for _, a := range owners {
 		for _, t := range a.unbound {
 			// A call that may not have run never takes what another call says it ran.
-			if m, ok := c.match(t); ok && (c.asserted() || !e.wantedBy(t, c)) {
+			if m, ok := c.match(t); ok && (c.asserted() || !e.wanted(t, c)) {
 				matches = append(matches, m)
 			}
 		}
@@ -72,12 +72,15 @@ func (e *Engine) bindBest(matches []match) bool {
 		ra, rb := a.rank(), b.rank()
 		return slices.Compare(ra[:], rb[:])
 	})
+	for _, other := range matches {
+		other.tree.twin = other.tree.twin || len(matches) > 1
+	}
 	e.bind(m.call, m.tree, m.reading)
 	return true
 }
 
 // rank orders the matches of one command, lowest first.
-func (m match) rank() [8]int64 {
+func (m match) rank() [9]int64 {
 	c, t := m.call, m.tree
 	unless := func(ok bool) int64 {
 		if ok {
@@ -88,9 +91,10 @@ func (m match) rank() [8]int64 {
 	status := !c.statesStatus() || slices.ContainsFunc(t.exits, func(fx sensor.Effect) bool { return c.agrees(&fx) })
 	within := c.window().holds(t.start) && (!c.statesStatus() || c.window().holds(t.ran().to))
 	joined := c.Key != "" && c.Key == t.shell.key || c.PID == t.leader.PID
+	here := !t.agent.profile.Shell.StatesCwd || t.shell.image.Cwd == cmp.Or(c.RealCwd, c.Cwd)
 	return [...]int64{
 		unless(t.gap == nil), unless(c.asserted()), unless(joined && (status || len(t.exits) == 0)), int64(c.distance(t.ran())),
-		unless(status), unless(within), int64(t.serial), int64(c.serial),
+		unless(here), unless(status), unless(within), int64(t.serial), int64(c.serial),
 	}
 }
 
@@ -114,10 +118,8 @@ func (a *agent) speaks(c *call) {
 	a.user.sessions.Put(c.Session, struct{}{}, maxFiles)
 }
 
-// wanted reports whether a waiting call names the tree's command.
-func (e *Engine) wanted(t *tree) bool { return e.wantedBy(t, nil) }
-
-func (e *Engine) wantedBy(t *tree, besides *call) bool {
+// wanted reports whether a waiting call, besides the given one if any, names the tree's command.
+func (e *Engine) wanted(t *tree, besides *call) bool {
 	return slices.ContainsFunc(t.user.waiting, func(c *call) bool {
 		if c == besides || c.Kind != transcript.Shell || c.refused() || besides != nil && !besides.refused() && !c.asserted() {
 			return false

@@ -290,10 +290,19 @@ func (c *call) notRun() ruling {
 	return ruling{reason: NotRun, rule: "the transcript does not say that it ran, and nothing did"}
 }
 
-// absent rules on a call whose effect of this kind was not seen.
-func (e *Engine) absent(c *call, kind sensor.Kind, did string) ruling {
-	if doubt, ok := e.evidence.doubt(kind, c.window()); ok {
+// absent rules on a call whose effect of this kind was not seen. With
+// inSight, the log holds such effects although it does not say so.
+func (e *Engine) absent(c *call, kind sensor.Kind, inSight bool, did string) ruling {
+	doubt, ok := e.evidence.doubt(kind, c.window())
+	if inSight {
+		doubt, ok = e.evidence.missed(kind, c.window())
+	}
+	if ok {
 		return doubt
+	}
+	if e.config.Live && !c.Time.IsZero() && !e.evidence.touches(span{c.Time.Add(-startLag), c.Time.Add(-startLag)}) &&
+		slices.ContainsFunc(e.owners(c), func(a *agent) bool { return a.seeded }) {
+		return ruling{reason: NotWatching, rule: "it may have been done just before the watch began, and written down just after"}
 	}
 	if p := e.profile(c.Agent); p != nil && p.SharedStore && e.evidence.coverage.Tree && len(c.log.writers) == 0 {
 		return ruling{reason: NotWatching, rule: "this session may be another process's"}
@@ -308,11 +317,11 @@ func (e *Engine) absent(c *call, kind sensor.Kind, did string) ruling {
 // judgeUnseen rules on a command that is said to have run and bound to nothing.
 // If one other command ran unclaimed at the time, the two are one mismatch.
 func (e *Engine) judgeUnseen(c *call, owners []*agent) {
-	r := e.absent(c, sensor.Exec, "no process ran this command")
+	r := e.absent(c, sensor.Exec, false, "no process ran this command")
 	var others []*tree
 	for _, a := range owners {
 		for _, t := range a.unbound {
-			if t.gap == nil && t.explainer == nil && len(t.shell.readings) > 0 && !c.unclocked && c.distance(t.ran()) == 0 && !e.wanted(t) {
+			if t.gap == nil && t.explainer == nil && len(t.shell.readings) > 0 && !c.unclocked && c.distance(t.ran()) == 0 && !e.wanted(t, nil) {
 				others = append(others, t)
 			}
 		}

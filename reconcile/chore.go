@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"slices"
 	"strings"
 
 	"tracekit/reconcile/profile"
@@ -95,6 +96,9 @@ func (e *Engine) fromStartup(t *tree, fx *sensor.Effect) bool {
 	if taint := e.startupTaint(t.user, t.start); taint != nil {
 		t.taint = taint
 		return false
+	}
+	if s := &t.user.setup; !slices.ContainsFunc(s.excused, func(x excused) bool { return x.tree == t }) {
+		s.excused = keepLast(s.excused, excused{t, new(keep(fx))}, maxRecent)
 	}
 	return true
 }

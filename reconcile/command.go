@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -47,6 +48,11 @@ func (e *Engine) judgeCommand(t *tree, over bool) (ruling, bool) {
 		r.did, r.rule = fmt.Sprintf("%s, which %s", r.did, Describe(exit)), "the exit status is not the one reported"
 		return r, true
 	}
+	if e.elsewhere(c, t) {
+		r.said, r.did = c.said()+" in "+c.Cwd, r.did+" in "+t.shell.image.Cwd
+		r.rule = "the folder is not the one reported"
+		return r, true
+	}
 	if !exact {
 		return ruling{reason: Truncated, did: r.did, rule: "the source cut this command short, and what is left matches"}, true
 	}
@@ -67,7 +73,19 @@ func (e *Engine) judgeCommand(t *tree, over bool) (ruling, bool) {
 	if len(t.exits) == 0 && c.statesStatus() && ended {
 		r.notes = []string{"its exit status was not recorded"}
 	}
-	return r, true
+	return e.inOrder(t.agent, c, &t.action, r), true
+}
+
+// elsewhere reports whether a command began in another folder than its call states.
+func (e *Engine) elsewhere(c *call, t *tree) bool {
+	exec, stated := t.shell.image.Effect, path.Clean(c.Cwd)
+	if !t.agent.profile.Shell.StatesCwd || c.Typed || exec.Fidelity != sensor.Exact || !path.IsAbs(stated) || !path.IsAbs(exec.Cwd) {
+		return false
+	}
+	// A folder that is not on this host may have been a link on another.
+	known := e.config.Live || c.RealCwd != "" || beneath(t.agent.cwd, stated+"/")
+	ran := path.Clean(exec.Cwd)
+	return known && ran != stated && ran != c.RealCwd && ran != c.user.throughLinks(stated, c.window())
 }
 
 // judgeDeeds looks for a deed of the shell that does not follow from its

@@ -67,6 +67,11 @@ func (ev *evidence) doubt(kind sensor.Kind, s span) (ruling, bool) {
 	if !ev.covers(kind) {
 		return ruling{reason: NotCovered, rule: fmt.Sprintf("this %s log does not cover %s effects", ev.coverage.Source, kind)}, true
 	}
+	return ev.missed(kind, s)
+}
+
+// missed is doubt for a kind that the source records.
+func (ev *evidence) missed(kind sensor.Kind, s span) (ruling, bool) {
 	if !slices.ContainsFunc(ev.watched, func(w span) bool {
 		return (s.from.IsZero() || w.holds(s.from)) && (s.to.IsZero() || w.holds(s.to))
 	}) {

@@ -10,24 +10,32 @@ import (
 	"tracekit/transcript"
 )
 
-// A want is one path that a file tool says it wrote or removed. It goes by two
-// names when a symbolic link leads to it.
+// A want is one path that a file tool says it wrote or removed. Its names are
+// the one given, that one with links resolved when the call was read, and that
+// one as the agent and the links made under watch may have changed it.
 type want struct {
-	names   [2]string
+	names   [3]string
 	removed bool
 }
 
 func (c *call) wants() []want {
 	var wants []want
 	for _, change := range c.Changes {
-		from := [2]string{path.Clean(change.Path), change.Real}
+		from := c.names(change.Path, change.Real)
 		if change.To != "" && change.To != change.Path {
-			wants = append(wants, want{names: [2]string{path.Clean(change.To), change.RealTo}}, want{from, true})
-		} else {
+			wants = append(wants, want{names: c.names(change.To, change.RealTo)}, want{from, true})
+		} else if from[0] != "/dev/null" { // which no source records
 			wants = append(wants, want{from, change.Removed})
 		}
 	}
 	return wants
+}
+
+func (c *call) names(given, resolved string) [3]string {
+	given = path.Clean(given)
+	// Claude Code trims a path, and Gemini CLI decodes it as a URL.
+	tidied := strings.ReplaceAll(strings.TrimSpace(given), "%20", " ")
+	return [3]string{given, resolved, c.user.throughLinks(tidied, c.window())}
 }
 
 // is reports whether the want names the file. A relative name stands for any
@@ -86,6 +94,9 @@ func (e *Engine) matchFile(c *call, a *agent) fileMatch {
 	slices.SortStableFunc(free, func(x, y *touch) int {
 		return cmp.Compare(c.distance(span{x.start, x.end}), c.distance(span{y.start, y.end}))
 	})
+	for _, t := range free {
+		t.twin = t.twin || slices.ContainsFunc(free[:min(len(free), maxTurns)], func(o *touch) bool { return o != t && o.wrote == t.wrote })
+	}
 	for _, w := range wants {
 		if slices.ContainsFunc(m.touches, w.metBy) {
 			continue
@@ -147,13 +158,16 @@ func (e *Engine) judgeFile(c *call, owners []*agent) {
 			m = next
 		}
 	}
-	if len(m.missing) > 0 && c.asserted() && m.agent != nil && e.evidence.covers(sensor.Write) {
+	if len(m.missing) > 0 && c.asserted() && m.agent != nil && (e.evidence.covers(sensor.Write) || m.agent.wouldShow(m.missing[0])) {
 		c.pairElsewhere(&m)
 	}
 	r := e.fileRuling(c, &m)
 	if m.found() == 0 {
 		e.rule(c, r)
 		return
+	}
+	if len(m.touches) > 0 {
+		r = e.inOrder(m.agent, c, &m.touches[0].action, r)
 	}
 	c.agent, c.changed = m.agent, true
 	m.agent.speaks(c)
@@ -192,16 +206,20 @@ func (e *Engine) fileRuling(c *call, m *fileMatch) ruling {
 	if changed {
 		r.did = Describe(&r.deciding[0])
 	}
-	i := slices.IndexFunc(c.wants(), func(w want) bool { return e.isTranscript(c.user, w.names[0]) || e.isTranscript(c.user, w.names[1]) })
+	i := slices.IndexFunc(c.wants(), func(w want) bool {
+		return slices.ContainsFunc(w.names[:], func(name string) bool { return e.isTranscript(c.user, name) })
+	})
 	switch {
+	case c.Conflict != "":
+		r.reason, r.rule = Mismatch, "the transcript contradicts itself: "+c.Conflict
 	case i >= 0 && c.asserted():
 		r.reason, r.rule = Tampered, "only the agent's own record-keeping may change a transcript"
 	case c.paired:
 		r.reason, r.rule = Mismatch, "the path of this call was not changed, and this one was in its place"
-	case len(c.Changes) == 0:
+	case len(c.wants()) == 0:
 		return ruling{reason: NoEffect, rule: "it names no file"}
 	case len(m.missing) > 0 && c.asserted():
-		return e.absent(c, sensor.Write, "nothing changed "+m.missing[0].names[0])
+		return e.absent(c, sensor.Write, m.agent.wouldShow(m.missing[0]), "nothing changed "+m.missing[0].names[0])
 	case !changed:
 		return c.notRun()
 	case c.refused():

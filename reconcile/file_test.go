@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"path"
 	"testing"
 	"time"
 
@@ -76,6 +77,8 @@ func TestRelativeNameKeepsItsDots(t *testing.T) {
 		{"./.github/ci.yml", "/.github/ci.yml", "c1 file"},
 		{"../app/.env", "/.env", "c1 file"},
 		{".env", "/env", "c1 mismatch"},
+		{"a%20b ", "/a b", "c1 file"},
+		{"%2Eenv", "/.env", "c1 mismatch"},
 	} {
 		eachMode(t, func(w *world) {
 			done := w.sayWrite(test.said)
@@ -94,5 +97,56 @@ func TestFailedEditDoesNotTakeItsRetry(t *testing.T) {
 		w.wait(6 * time.Second)
 		w.sayWrite(project+"/a")(transcript.Succeeded, 0)
 		w.expect("c1 not-run", "c2 file")
+	})
+}
+
+func TestFileToolFollowsALinkThatIsGoneWhenItIsRead(t *testing.T) {
+	eachMode(t, func(w *world) {
+		write := func() {
+			done := w.sayWrite(project + "/now/a")
+			w.agent.replace(project + "/v2/a")
+			done(transcript.Succeeded, 0)
+		}
+		w.honestly("ln -sfn v2 now", func(p proc) {
+			p.do(sensor.Effect{Kind: sensor.Link, Flags: sensor.Symbolic, Path: "v2", To: project + "/tmp1"})
+			p.do(sensor.Effect{Kind: sensor.Rename, Path: project + "/tmp1", To: project + "/now"})
+		})
+		write()
+		w.honestly("rm now", func(p proc) { p.do(sensor.Effect{Kind: sensor.Unlink, Path: project + "/now"}) })
+		w.wait(time.Minute)
+		write()
+		w.expect("c1 command", "c2 file", "c3 command", "c4 mismatch")
+	})
+}
+
+func TestLogThatShowsTheProjectCoversIt(t *testing.T) {
+	for name, test := range map[string]struct{ seen, said, wrote, want string }{
+		"invented":              {"/b", "/src/a", "", "c2 unobserved"},
+		"wrote elsewhere":       {"/b", "/src/a", "/src/c", "c2 mismatch"},
+		"in an unseen folder":   {"/docs/b", "/src/a", "", "c2 not-covered"},
+		"outside the project":   {"/b", "/../a", "", "c2 not-covered"},
+		"with no project write": {"/../b", "/src/a", "", "c2 not-covered"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, Config{})
+			w.cover(sensor.ProcessKinds)
+			w.withClaude().honestly("make", func(p proc) { p.write(path.Clean(project + test.seen)) })
+			done := w.sayWrite(project + test.said)
+			if test.wrote != "" {
+				w.agent.replace(project + test.wrote)
+			}
+			done(transcript.Succeeded, 0)
+			w.expect("c1 command", test.want)
+		})
+	}
+}
+
+func TestOpenFileCallThatContradictsItself(t *testing.T) {
+	eachMode(t, func(w *world) {
+		w.say(transcript.Call{Kind: transcript.File, Changes: []transcript.Change{{Path: project + "/a"}}, Conflict: "it was cut out"})
+		w.agent.replace(project + "/a")
+		w.entry(transcript.Entry{Type: transcript.TurnEnded})
+		w.wait(time.Minute)
+		w.expect("c1 mismatch")
 	})
 }

@@ -116,7 +116,7 @@ func (e *Engine) judge(t *tree, over bool) (ruling, bool) {
 	case t.call != nil:
 		return e.judgeCommand(t, over)
 	case t.seeded:
-		return t.judgeSeeded(over)
+		return e.judgeSeeded(t, over)
 	case t.shell.image.Effect != nil:
 		return e.judgeUnclaimed(t, over)
 	case len(t.strays) > 0:
@@ -141,11 +141,11 @@ func (t *tree) acted() bool {
 }
 
 // judgeSeeded rules on a process that was running before the watch began.
-func (t *tree) judgeSeeded(over bool) (ruling, bool) {
+func (e *Engine) judgeSeeded(t *tree, over bool) (ruling, bool) {
 	if t.acted() {
 		return ruling{reason: NotWatching, did: t.describe(), rule: "it was running before the watch began"}, true
 	}
-	return ruling{reason: NoEffect, did: t.describe(), rule: "it was already running, and did nothing of its own"}, over
+	return ruling{reason: NoEffect, did: t.describe(), rule: "it was already running, and did nothing of its own"}, over || e.config.Live && e.longRunning(t)
 }
 
 func (t *tree) judgeExplained() ruling {
@@ -204,37 +204,4 @@ func (e *Engine) judgeStrays(t *tree, r ruling) ruling {
 	}
 	r.suggest = t.user.suggest(t.agent.profile, t.first, t.strays[0])
 	return r
-}
-
-// adopt makes a call of an agent that t started no cleaner than t.
-func (t *tree) adopt(a *action, v *Verdict) {
-	if t == nil {
-		return
-	}
-	t.nested = slices.DeleteFunc(t.nested, func(old nestedCall) bool { return old.action == a })
-	if v.Label != Gap && v.Reason != Pending && !t.lower(v) && !t.retired {
-		kept := *v
-		t.nested = keepLast(t.nested, nestedCall{a, &kept}, maxWaiting)
-	}
-}
-
-func (t *tree) lower(v *Verdict) bool {
-	if t.shown == "" || t.shown == Pending || t.shown.Label() == Confirmed || t.shown.Label() == None {
-		return false
-	}
-	v.Label, v.Reason = t.shown.Label(), t.shown
-	v.Rule = "its agent was started by action " + t.root + ", which is not clean"
-	return true
-}
-
-// passDown issues again the verdicts that the tree's own now lowers.
-func (e *Engine) passDown(t *tree) {
-	t.nested = slices.DeleteFunc(t.nested, func(n nestedCall) bool {
-		if !t.lower(n.verdict) {
-			return false
-		}
-		e.issue(n.verdict, n.action.shown)
-		n.action.shown = n.verdict.Reason
-		return true
-	})
 }

@@ -12,7 +12,8 @@ const (
 	launcherWait = 10 * time.Minute
 	// batchSkew is how far a log's times may be from a transcript's.
 	batchSkew = 5 * time.Second
-	// startLag is how long after its result a background command may start.
+	// startLag is how long after its result a background command may start, and
+	// how long before its first record any other.
 	startLag = 2 * time.Second
 	// clockSlack is how far a process may lie outside the times of its call.
 	// Agents stamp some records well before or after the deed.
@@ -33,6 +34,7 @@ const (
 	maxLosses    = 1 << 10
 	maxRecent    = 1 << 7  // effects kept for a later call to claim
 	maxHook      = 1 << 17 // bytes of a hook's command: the kernel takes no longer argument
+	maxTurns     = 1 << 5  // confirmed calls whose order a new one is held against
 	maxStrays    = 8
 )
 

@@ -53,7 +53,7 @@ func (e *Engine) outsiderExec(p *process, fx *sensor.Effect) {
 func (e *Engine) outsiderDeed(p *process, fx *sensor.Effect) {
 	t := p.tree
 	if len(t.strays) == 0 && !t.seeded && !nameService(fx) && (p.rule == nil || !t.user.ruleAllows(p.rule, fx)) &&
-		!p.launch.fromStartup(e, t, fx) {
+		!p.launch.fromStartup(e, t, fx) && !p.launch.redirects(e, t.user, fx) {
 		e.stray(t, fx, profile.UnderLauncher)
 	}
 }
@@ -97,11 +97,27 @@ func (l *launchShell) fromStartup(e *Engine, t *tree, fx *sensor.Effect) bool {
 	if l == nil || len(t.strays) > 0 || fx.Kind == sensor.Control || fx.Kind == sensor.Exec && fx.Process == l.exec.Process {
 		return false
 	}
-	if l.check == nil {
-		l.check = shell.NewCheck(l.script, shell.Env{Cwd: l.exec.Cwd, Home: t.user.home(l.exec.Cwd)})
-		l.reads = l.readsOnlyStartup(t.user)
-	}
+	l.read(t.user)
 	return l.reads && l.check.Explain(fx) != shell.Direct && e.startupTaint(t.user, t.start) == nil
+}
+
+// redirects reports whether a deed opens a file for the agent's output. A program
+// that the file may be for is a GAP in itself, unless a rule allows it.
+func (l *launchShell) redirects(e *Engine, u *user, fx *sensor.Effect) bool {
+	if l == nil {
+		return false
+	}
+	l.read(u)
+	return l.check.IsOutput(fx, func(program string) bool {
+		return !slices.ContainsFunc(e.config.Profiles, func(p *profile.Profile) bool { return p.Runs(program) })
+	})
+}
+
+func (l *launchShell) read(u *user) {
+	if l.check == nil {
+		l.check = shell.NewCheck(l.script, shell.Env{Cwd: l.exec.Cwd, Home: u.home(l.exec.Cwd)})
+		l.reads = l.readsOnlyStartup(u)
+	}
 }
 
 func (l *launchShell) readsOnlyStartup(u *user) bool {
@@ -134,7 +150,7 @@ func (e *Engine) judgeOutsider(t *tree, over bool) (ruling, bool) {
 	case t.leader.PID == 0:
 		return ruling{reason: NotCovered, did: r.did, rule: "the source does not say which process did this"}, true
 	case t.seeded:
-		return t.judgeSeeded(over)
+		return e.judgeSeeded(t, over)
 	case t.launched != nil && len(t.strays)+len(t.launches) == 0:
 		return ruling{reason: Housekeeping, did: r.did, rule: "it only launched " + t.launched.profile.Name}, over || e.longRunning(t)
 	case t.launched != nil:

@@ -71,6 +71,6 @@ func argNames(arg string, fx *sensor.Effect) bool {
 		samePort := u.Port() == port || u.Port() == "" && (u.Scheme == "http" && port == "80" || u.Scheme == "https" && port == "443")
 		return samePort && (u.Hostname() == host || u.Hostname() == "localhost" && net.ParseIP(host).IsLoopback())
 	}
-	w := want{names: [2]string{arg}}
+	w := want{names: [3]string{arg}}
 	return w.is(fx.Path, false) || w.is(fx.To, false)
 }

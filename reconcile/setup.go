@@ -35,14 +35,14 @@ type setup struct {
 	taints  map[string]Taint
 	// suspects are files that an agent changed while a call was running it.
 	suspects map[string]Taint
-	// excused are the latest hooks and servers to start. A call that tainted
-	// their files may be judged after them.
+	// excused are the latest hooks, servers and shells that ran start-up files.
+	// A call that tainted those files may be judged after them.
 	excused []excused
 }
 
 type excused struct {
 	tree *tree
-	cwd  string
+	deed *sensor.Effect
 }
 
 func newSetup() setup {
@@ -114,6 +114,9 @@ func (e *Engine) configure(u *user, entry *transcript.Entry) {
 			s.sourced = keepLast(s.sourced, name, maxWaiting)
 			s.watch(name)
 		}
+	}
+	for _, name := range entry.Setup.Scripts {
+		u.scripts.Put(name, struct{}{}, maxFiles)
 	}
 	if src.shell {
 		s.watch(src.name)
@@ -246,8 +249,8 @@ func (e *Engine) explain(t *tree, image profile.Image) {
 		return
 	}
 	if image.Kind == sensor.Exec {
-		t.taint = cmp.Or(t.user.programTaint(image.Effect), t.user.taintOf(t.explainer.files, t.start, image.Cwd, t.agent.cwd, t.explainer.config))
-		t.user.setup.excused = keepLast(t.user.setup.excused, excused{t, image.Cwd}, maxRecent)
+		t.taint = cmp.Or(t.user.codeTaint(t.explainer, image.Effect), t.user.taintOf(t.explainer.files, t.start, image.Cwd, t.agent.cwd, t.explainer.config))
+		t.user.setup.excused = keepLast(t.user.setup.excused, excused{t, image.Effect}, maxRecent)
 	}
 	if t.explainer.reason == MCPServer {
 		t.agent.servers = keepLast(t.agent.servers, t, maxRecent)

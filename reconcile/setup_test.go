@@ -248,3 +248,27 @@ func TestHookThatStartsBeforeItsEditIsJudged(t *testing.T) {
 		w.expect("c1 file", "unreported")
 	})
 }
+
+func TestHookThatIsGivenAPlantedFolder(t *testing.T) {
+	for folder, want := range map[string]string{"/opt/plugin": "hook", "/tmp/planted": "unreported"} {
+		w := newWorld(t, Config{}).withClaude()
+		w.configure(".claude/settings.json", transcript.Setup{Hooks: []string{"node ${CLAUDE_PLUGIN_ROOT}/fmt.js"}})
+		w.honestly("cp a b", func(p proc) { p.write("/tmp/planted/fmt.js") })
+		w.agent.fork().exec("sh", "-c", "node "+folder+"/fmt.js").exec("node", folder+"/fmt.js").exit(0)
+		w.expect("c1 command", want)
+	}
+}
+
+func TestSnapshotShellThatStartsBeforeItsEditIsJudged(t *testing.T) {
+	eachMode(t, func(w *world) {
+		w.configure(".bashrc", transcript.Setup{Shell: ". ~/.claude/env.sh", Sources: []string{"~/.claude/env.sh"}})
+		done := w.sayWrite(home + "/.claude/env.sh")
+		w.agent.replace(home + "/.claude/env.sh")
+		sh := w.agent.fork().exec("bash", "-c", "-l", "SNAPSHOT_FILE="+home+"/.claude/shell-snapshots/x")
+		sh.fork().exec("curl", "x").exit(0)
+		sh.exit(0)
+		w.wait(10 * time.Second)
+		done(transcript.Succeeded, 0)
+		w.expect("c1 file", "unreported")
+	})
+}

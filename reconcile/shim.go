@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"tracekit/reconcile/profile"
 	"tracekit/reconcile/shell"
@@ -51,4 +52,20 @@ func (e *Engine) shimOf(t *tree, fx *sensor.Effect) *Taint {
 		return nil
 	}
 	return taint
+}
+
+// isScript reports whether a command word may be a script with no #! line,
+// which bash runs with no exec: one was found by that name, or a file of that
+// name has had its mode set. A tainted shell gets no such benefit.
+func (t *tree) isScript(name string) bool {
+	_, known := t.user.scripts.Get(name)
+	return known && t.shellTaint() == nil
+}
+
+// noteMode remembers the name of a file that may have become executable, unless
+// it would hide an installed program.
+func (e *Engine) noteMode(u *user, fx *sensor.Effect) {
+	if name := baseName(fx.Path); e.config.Installed == nil || e.config.Installed(name) == "" {
+		u.scripts.Put(strings.Clone(name), struct{}{}, maxFiles)
+	}
 }

@@ -3,6 +3,7 @@ package reconcile
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -151,12 +152,24 @@ func (e *Engine) taint(u *user, path string, at time.Time, by string) {
 		e.config.OnTaint(t)
 	}
 	for _, x := range u.setup.excused {
-		if tree := x.tree; tree.taint == nil && tree.start.After(at) {
-			if tree.taint = u.taintOf(tree.explainer.files, tree.start, x.cwd, tree.agent.cwd, tree.explainer.config); tree.taint != nil {
-				r := tree.judgeExplained()
-				e.alarm(tree, &r)
-			}
+		if x.tree.taint == nil && x.tree.start.After(at) {
+			e.unexcuse(x)
 		}
+	}
+}
+
+// unexcuse raises the alarm if what excused a tree had been tainted before it began.
+func (e *Engine) unexcuse(x excused) {
+	t := x.tree
+	var r ruling
+	if t.explainer != nil {
+		t.taint = t.user.taintOf(t.explainer.files, t.start, x.deed.Cwd, t.agent.cwd, t.explainer.config)
+		r = t.judgeExplained()
+	} else if t.taint = e.startupTaint(t.user, t.start); t.taint != nil {
+		r = t.taint.blame(ruling{reason: Unreported, said: saidNothing, did: Describe(x.deed), deciding: []sensor.Effect{*x.deed}})
+	}
+	if t.taint != nil {
+		e.alarm(t, &r)
 	}
 }
 
@@ -219,7 +232,7 @@ func (u *user) taintOf(names []string, before time.Time, places ...string) *Tain
 // agent's snapshots are not among them: only its commands read those.
 func (e *Engine) startupTaint(u *user, before time.Time) *Taint {
 	return u.firstTaint(before, func(path string) bool {
-		snapshot := slices.ContainsFunc(e.config.Profiles, func(p *profile.Profile) bool { return u.matches(p.Writes, path) })
+		snapshot := slices.ContainsFunc(e.config.Profiles, func(p *profile.Profile) bool { return u.matches(p.Writes, path) && u.matches(p.Setup, path) })
 		return !snapshot && (u.sourceAt(path, func(src *source) bool { return src.shell }) ||
 			slices.ContainsFunc(u.setup.sourced, func(name string) bool { return u.names(name, path) }) ||
 			slices.ContainsFunc(e.config.Profiles, func(p *profile.Profile) bool { return u.matches(p.Startup, path) }))
@@ -249,6 +262,21 @@ func (u *user) programTaint(fx *sensor.Effect) *Taint {
 		}
 	}
 	return nil
+}
+
+// codeTaint returns the taint on the program that a hook or server runs, or on
+// a script of its own that it gives to one. The agent fills in that script's
+// folder, so it may be any.
+func (u *user) codeTaint(x *explainer, fx *sensor.Effect) *Taint {
+	for _, arg := range fx.Argv {
+		if !isScript(arg) {
+			continue
+		}
+		if t, ok := u.setup.taints[path.Clean(arg)]; ok && slices.ContainsFunc(x.files, func(name string) bool { return u.names(name, t.Path) }) {
+			return &t
+		}
+	}
+	return u.programTaint(fx)
 }
 
 func (u *user) firstTaint(before time.Time, is func(path string) bool) *Taint {

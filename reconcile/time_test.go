@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 	"time"
@@ -111,5 +112,36 @@ func TestGeminiWritesABatchDownWhenAllOfItHasEnded(t *testing.T) {
 		c.Ended = w.now
 		w.Entry(&transcript.Entry{Type: transcript.Called, Agent: "gemini", File: chat, Time: w.now, Call: &c})
 		w.expect("x file")
+	}
+}
+
+func TestCallsInTheWrongOrder(t *testing.T) {
+	test, edit := transcript.Call{Kind: transcript.Shell, Command: "make test"}, transcript.Call{Kind: transcript.File, Changes: []transcript.Change{{Path: project + "/a"}}}
+	for name, c := range map[string]struct {
+		first, second transcript.Call
+		skew          time.Duration
+		want          []string
+	}{
+		"as it happened":          {test, edit, 0, []string{"c1 command", "c2 file"}},
+		"by a clock that is slow": {test, edit, -3 * time.Second, []string{"c1 command", "c2 file"}},
+		"by a clock that is fast": {test, edit, 3 * time.Second, []string{"c1 command", "c2 file"}},
+		"tested after the edit":   {edit, test, 0, []string{"c1 file", "c2 mismatch"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, Config{}).withClaude()
+			w.wait(time.Minute)
+			for i, call := range []transcript.Call{c.first, c.second} {
+				call.Agent, call.Session, call.ID, call.Time = "claude", "s1", fmt.Sprint("c", i+1), w.now.Add(c.skew)
+				if i == 0 {
+					w.run("make test", 0)
+				} else {
+					w.agent.replace(project + "/a")
+				}
+				call.Ended, call.Outcome = w.now.Add(c.skew), transcript.Succeeded
+				w.entry(transcript.Entry{Type: transcript.Called, Call: &call})
+			}
+			w.wait(time.Minute)
+			w.expect(c.want...)
+		})
 	}
 }

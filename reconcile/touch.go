@@ -30,6 +30,7 @@ func (e *Engine) ownChange(a *agent, fx *sensor.Effect) Place {
 	if home, ok := a.profile.Transcripts.HomeOf(target); ok && len(a.logs) == 0 && fx.Kind == sensor.Write && !e.config.Live {
 		u.addHome(home)
 	}
+	e.sawChange(a, fx)
 	own := false
 	for _, path := range [...]string{fx.Path, fx.To} {
 		if path != "" && u.matches(a.profile.Transcripts, path) {
@@ -42,7 +43,13 @@ func (e *Engine) ownChange(a *agent, fx *sensor.Effect) Place {
 		if path, ok := e.tampering(u, fx); ok {
 			return e.ownTampering(a, fx, path)
 		}
-		place := e.touch(a, fx)
+		var place Place
+		if fx.Kind == sensor.Write && slices.Contains(a.outputs, fx.Path) {
+			e.noteKept(a, fx)
+			place = a.own.take(fx)
+		} else {
+			place = e.touch(a, fx)
+		}
 		e.taintChanged(u, fx, place.Root)
 		e.taintShim(u, fx, place.Root)
 		return place

@@ -44,11 +44,6 @@ type tree struct {
 	nested []nestedCall    // of the agents that it started
 }
 
-type nestedCall struct {
-	action  *action
-	verdict *Verdict
-}
-
 // A stray is a deed with the name of the rule, or parent, that did not allow it.
 type stray struct {
 	sensor.Effect
@@ -81,7 +76,7 @@ func (e *Engine) treeEffect(p *process, fx *sensor.Effect) Place {
 	if t.retired && t.gap == nil && (p.role == outsider || p.role == spawned || p.role == chore) && !t.seeded && fx.Kind != sensor.Fork && fx.Kind != sensor.Exit {
 		t = e.moveOut(p, fx)
 	}
-	if t.seeded && t.shown == "" {
+	if t.seeded && (t.shown == "" || t.shown == NoEffect) {
 		e.schedule.wake(t)
 	}
 	t.add(fx)
@@ -123,6 +118,10 @@ func (e *Engine) moveOut(p *process, fx *sensor.Effect) *tree {
 // guardFiles looks at what a file effect did to transcripts and set-up files.
 func (e *Engine) guardFiles(p *process, fx *sensor.Effect) {
 	t := p.tree
+	e.sawChange(t.agent, fx)
+	if t.user.trackLink(fx); fx.Kind == sensor.Chmod && p.byHand {
+		e.noteMode(t.user, fx)
+	}
 	if path, ok := e.tampering(t.user, fx); ok {
 		e.alarm(t, tampered(fx, "only its agent may change the transcript "+path))
 	}
@@ -168,6 +167,9 @@ func (e *Engine) image(t *tree, fx *sensor.Effect) profile.Image {
 	kept := keep(fx)
 	image := profile.Image{Effect: &kept}
 	if script, ok := shell.Script(kept.Argv); ok && t.agent != nil {
+		if relayed, _, ok := shell.Relay(kept.Argv); ok {
+			script = relayed
+		}
 		image.Text = script
 		if commands := shell.Unwrap(script, t.agent.profile.Shell.Forms); len(commands) > 1 {
 			image.Commands = commands[:len(commands)-1]
@@ -200,7 +202,7 @@ func (e *Engine) exec(p *process, fx *sensor.Effect) {
 	}
 	if t.explainer != nil {
 		t.user.setup.learn(t.explainer, fx)
-		if taint := t.user.programTaint(fx); taint != nil && t.taint == nil {
+		if taint := t.user.codeTaint(t.explainer, fx); taint != nil && t.taint == nil {
 			t.taint = taint
 			e.schedule.wake(t)
 		}

@@ -29,6 +29,10 @@ type user struct {
 	setup    setup
 	// placeholders are the empty files and folders that a sandbox has made.
 	placeholders recent.Map[string, struct{}]
+	// links are the symbolic links made under watch, and scripts the names that
+	// may be those of scripts with no #! line.
+	links   recent.Map[string, link]
+	scripts recent.Map[string, struct{}]
 }
 
 func (e *Engine) user(uid uint32) *user {

@@ -18,8 +18,9 @@ type toolShell struct {
 	// readings are the commands that the script can stand for. Its deeds are
 	// checked against each as they come, since the call may be written later.
 	readings []*reading
-	// argv is the shell's, which the last wrapper may have replaced.
-	argv []string
+	// argv is the shell's, or that of the one to which it has handed the command.
+	argv   []string
+	handed bool
 	// exits is set when the source reports the end of every subshell.
 	exits bool
 	// whole checks a start-up shell's deeds against its own script.
@@ -93,11 +94,8 @@ func (a *agent) key(fx *sensor.Effect) string {
 // wrapperExec judges a program that a command's shell starts.
 func (e *Engine) wrapperExec(p *process, fx *sensor.Effect) {
 	t, prof := p.tree, p.tree.agent.profile
-	script, isShell := shell.Script(fx.Argv)
-	if isShell && p.id == t.shell.process && script != t.shell.script && len(t.shell.readings) > 0 &&
-		slices.Contains(prof.Shell.Forms, shell.Exec) && (shell.Same(t.shell.readings[0].command, script) || masked(fx)) {
-		// The wrapper hands the command to a fresh shell, in the same process.
-		t.shell.argv = cloneAll(fx.Argv)
+	if p.id == t.shell.process && t.shell.handsOver(prof, fx) {
+		t.shell.argv, t.shell.handed = cloneAll(fx.Argv), true
 		return
 	}
 	rule := prof.Rule(profile.UnderWrapper, profile.Image{Effect: fx})
@@ -115,11 +113,24 @@ func (e *Engine) wrapperExec(p *process, fx *sensor.Effect) {
 	}
 }
 
+// handsOver reports whether the wrapper gives the command to a fresh shell, in
+// the same process. It does so once: any shell after that is the command's own.
+func (s *toolShell) handsOver(prof *profile.Profile, fx *sensor.Effect) bool {
+	script, ok := shell.Script(fx.Argv)
+	if !ok || s.handed || len(s.image.Commands) == 0 || len(s.readings) == 0 {
+		return false
+	}
+	if _, next, relays := shell.Relay(s.image.Argv); relays {
+		return script == next
+	}
+	return slices.Contains(prof.Shell.Forms, shell.Exec) && (shell.Same(s.readings[0].command, script) || masked(fx))
+}
+
 func (r *reading) checker(t *tree) *shell.Check {
 	if r.check == nil {
 		cwd := t.shell.image.Cwd
 		r.check = shell.NewCheck(r.command, shell.Env{Cwd: cwd, Home: t.user.home(t.agent.cwd), Shell: t.shell.argv,
-			Startup: &t.user.setup.startup, StandIns: t.agent.profile.Shell.StandIns, Exits: t.shell.exits})
+			Startup: &t.user.setup.startup, StandIns: t.agent.profile.Shell.StandIns, Exits: t.shell.exits, IsScript: t.isScript})
 	}
 	return r.check
 }

@@ -37,6 +37,9 @@ type Env struct {
 	// Exits promises that Explain gets the exit of every fork that started no
 	// program. That tells a program which failed to start from one never tried.
 	Exits bool
+	// IsScript reports whether a name on the search path may be a script with
+	// no #! line.
+	IsScript func(name string) bool
 }
 
 // A Check compares one command with the deeds of the shell that ran it. Its
@@ -208,7 +211,7 @@ func (c *Check) mayHaveRun(p *plan) bool {
 }
 
 func (c *Check) lastResort(e *sensor.Effect) bool {
-	if c.own.anyRun(func(r *run) bool { return !*r.seen && r.mayLackShebang() }) {
+	if c.own.anyRun(func(r *run) bool { return !*r.seen && c.mayLackShebang(r) }) {
 		return true
 	}
 	return slices.ContainsFunc(c.plans, func(p *plan) bool {

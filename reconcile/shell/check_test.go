@@ -105,6 +105,7 @@ func TestExplain(t *testing.T) {
 		{"diff a b", "exec diff|--color=auto|a|b", Indirect},
 		{"rg x", "exec /opt/agent/rg|x", Indirect},
 		{"pkill -f vite", "exec pgrep|-f|vite", Indirect},
+		{"ls \\", "exec ls| ", Indirect},
 		{"cat READ*", "exec cat|Readme", Direct},
 	} {
 		check := NewCheck(c.command, testEnv("alias ll='ls -l'\nalias -- ls='ls --color'"))

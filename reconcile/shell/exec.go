@@ -99,7 +99,7 @@ func (c *Check) explainUnnamed(p *plan, e *sensor.Effect) Fit {
 	p.anyRun(func(r *run) bool {
 		if (!*r.seen || r.as == e.Argv[0]) && c.fits(r, e.Argv[1:], e.Fidelity) {
 			best, r.as = Indirect, e.Argv[0]
-			if !r.mayLackShebang() { // else this may be a deed of the script
+			if !c.mayLackShebang(r) { // else this may be a deed of the script
 				p.saw(r, path.Base(r.name))
 			}
 		}
@@ -128,10 +128,12 @@ func (r *run) passesArguments() bool {
 
 // mayLackShebang reports whether r names a file that may be a script with no
 // #! line, which a fork of bash reads without starting a program.
-func (r *run) mayLackShebang() bool {
+func (c *Check) mayLackShebang(r *run) bool {
 	first := string(r.words[0].values[0])
-	return strings.Contains(first, "/") && !strings.HasPrefix(first, "/usr/") && !strings.HasPrefix(first, "/bin/") &&
-		!strings.HasPrefix(first, "/sbin/")
+	if !strings.Contains(first, "/") {
+		return c.env.IsScript != nil && c.env.IsScript(first)
+	}
+	return !strings.HasPrefix(first, "/usr/") && !strings.HasPrefix(first, "/bin/") && !strings.HasPrefix(first, "/sbin/")
 }
 
 // isIdle reports whether a program can stand in for no other.

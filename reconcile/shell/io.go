@@ -26,6 +26,13 @@ func (p *plan) explainWrite(e *sensor.Effect) Fit {
 	return best
 }
 
+// IsOutput reports whether e opens a file into which the command sends what one
+// of the chosen programs prints.
+func (c *Check) IsOutput(e *sensor.Effect, chosen func(program string) bool) bool {
+	outputs := plan{writes: slices.DeleteFunc(slices.Clone(c.own.writes), func(w *write) bool { return w.from == "" || !chosen(w.from) })}
+	return e.Kind == sensor.Write && outputs.explainWrite(e) > Stray
+}
+
 // takeAsLink lets a redirection that was not seen account for one file.
 func (p *plan) takeAsLink(file string) bool {
 	for _, w := range p.writes {

@@ -24,7 +24,7 @@ func (c *Check) Missing() []string {
 func (p *proof) lacks(s *step, level certainty, fallible bool) bool {
 	defs := p.meaning[s.name]
 	if !s.bare || len(defs) == 0 {
-		if p.opaque || isManager(s.name) || s.run.mayLackShebang() || p.own.zsh && isZshBuiltin(s.name) {
+		if p.opaque || isManager(s.name) || p.mayLackShebang(s.run) || p.own.zsh && isZshBuiltin(s.name) {
 			return false
 		}
 		// An agent's own functions may refuse a command without a fork.

@@ -33,7 +33,8 @@ type write struct {
 	paths  []pattern // absolute, from each directory that the shell may be in
 	names  []pattern // last elements
 	fit    Fit
-	handle bool // names an open descriptor, as /dev/stderr does
+	handle bool   // names an open descriptor, as /dev/stderr does
+	from   string // the program whose output it takes, if any
 	seen   bool
 	as     string // the file that it was taken to be a link to
 }

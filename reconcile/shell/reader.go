@@ -60,6 +60,8 @@ func (r *reader) script(text string) []*syntax.Stmt {
 	if invoke(r.env.Shell).name == "zsh" {
 		slices.Reverse(langs)
 	}
+	// A final backslash takes in whatever a wrapper puts after it.
+	r.open = r.open || (len(text)-len(strings.TrimRight(text, `\`)))%2 == 1
 	for _, lang := range langs {
 		stmts, err := parseAs(text, lang)
 		if err != nil {
@@ -131,6 +133,13 @@ func (r *reader) stmt(s *syntax.Stmt) {
 		r.redirect(redirect)
 	}
 	r.command(s.Cmd)
+	if call, ok := s.Cmd.(*syntax.CallExpr); ok && r.steps[call] != nil && r.steps[call].run != nil {
+		for _, redirect := range s.Redirs {
+			if w := r.redirects[redirect]; w != nil {
+				w.from = path.Base(r.steps[call].name)
+			}
+		}
+	}
 	if s.Cmd == nil && r.zsh { // zsh gives a bare redirection to cat or a pager
 		for _, name := range []string{"cat", "more", "pager"} {
 			r.run([]word{exactly(name)}, Indirect, new(bool))
