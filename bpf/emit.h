@@ -17,6 +17,8 @@ const volatile u32 uid_min = 1, uid_max; // of those in uids
 enum {
 	NO_UID = -1,
 	DATA_MAX = 23 << 10,
+	BACKLOG = 1 << 20,
+	SHORT_TEXT = 128,
 	SOCKADDR_MAX = 128,
 	SCRATCH_SLOTS = 4
 };
@@ -29,8 +31,9 @@ struct process {
 
 struct scratch {
 	u32 busy;
-	u32 len;     // of data
-	u64 args[8]; // of a system call, from 1
+	u32 len;         // of data
+	u64 unannounced; // bytes sent from here since the reader was woken
+	u64 args[8];     // of a system call, from 1
 	union {
 		char address[SOCKADDR_MAX];
 		char text[PATH_MAX + sizeof(u64)];
@@ -55,6 +58,8 @@ struct {
 
 MAP(shared, BPF_MAP_TYPE_ARRAY, 1, BPF_F_MMAPABLE, u32, struct state);
 MAP(processes, BPF_MAP_TYPE_HASH, 1 << 17, BPF_F_NO_PREALLOC, u32, struct process);
+// A bit for each pid, set if it may be in processes. Any other process is dismissed without a call.
+MAP(marks, BPF_MAP_TYPE_ARRAY, PID_MAX / 64, 0, u32, u64);
 MAP(uids, BPF_MAP_TYPE_HASH, 1, 0, u32, u8);
 MAP(scratches, BPF_MAP_TYPE_PERCPU_ARRAY, SCRATCH_SLOTS, 0, u32, struct scratch);
 
@@ -84,6 +89,26 @@ static __always_inline void count_untracked(void)
 		__sync_fetch_and_add(&st->untracked, 1);
 }
 
+static __always_inline u64 *marks_near(u32 pid)
+{
+	u32 index = pid / 64;
+	return bpf_map_lookup_elem(&marks, &index);
+}
+
+static __always_inline bool marked(u32 pid)
+{
+	u64 *word = marks_near(pid);
+	return word && *word >> pid % 64 & 1;
+}
+
+static __always_inline void set_mark(u32 pid, bool on)
+{
+	u64 *word = marks_near(pid);
+	if (word && marked(pid) != on)
+		on ? __sync_fetch_and_or(word, 1ULL << pid % 64)
+		   : __sync_fetch_and_and(word, ~(1ULL << pid % 64));
+}
+
 // adopt adds a process whose fork was not seen to the table.
 __noinline int adopt(u64 address, u32 uid)
 {
@@ -97,10 +122,24 @@ __noinline int adopt(u64 address, u32 uid)
 		p.who.start[i] = READ(task, group_leader, start_boottime);
 		task = READ(task, real_parent);
 	}
+	set_mark(p.who.pid[0], true);
 	bpf_map_update_elem(&processes, &p.who.pid[0], &p, BPF_NOEXIST);
 	if (!bpf_map_lookup_elem(&processes, &p.who.pid[0]))
 		count_untracked();
 	return 0;
+}
+
+static __always_inline bool in_uid_range(struct task_struct *task)
+{
+	u32 uid = uid_min <= uid_max ? task->real_cred->uid.val : 0;
+	return uid >= uid_min && uid <= uid_max;
+}
+
+// may_be_member is true of every process in scope, and of few others.
+static __always_inline bool may_be_member(void)
+{
+	struct task_struct *task = bpf_get_current_task_btf();
+	return marked(task->tgid) || in_uid_range(task);
 }
 
 // member returns the current process if it is in scope.
@@ -108,11 +147,11 @@ static __always_inline struct process *member(void)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
 	u32 pid = task->tgid;
-	struct process *p = bpf_map_lookup_elem(&processes, &pid);
-	if (p || uid_min > uid_max)
+	struct process *p = marked(pid) ? bpf_map_lookup_elem(&processes, &pid) : NULL;
+	if (p || !in_uid_range(task))
 		return p;
 	u32 uid = task->real_cred->uid.val;
-	if (uid < uid_min || uid > uid_max || !bpf_map_lookup_elem(&uids, &uid))
+	if (!bpf_map_lookup_elem(&uids, &uid))
 		return NULL;
 	adopt(bpf_get_current_task(), uid);
 	return bpf_map_lookup_elem(&processes, &pid);
@@ -164,19 +203,21 @@ static __always_inline int end(struct scratch *s)
 	return 0;
 }
 
-// stamp dates a record, and returns how to submit it. A busy reader polls, so
-// that only the first record after a pause pays for a wake-up.
-static __always_inline u64 stamp(struct record *rec)
+// stamp dates a record of this size, and returns how to submit it. A busy reader
+// polls, so only the first record after a pause pays for a wake-up, or a backlog.
+static __always_inline u64 stamp(struct scratch *s, u32 size)
 {
 	struct state *st = state();
+	struct record *rec = &s->rec;
 	rec->time = bpf_ktime_get_boot_ns();
 	if (!st)
 		return BPF_RB_NO_WAKEUP;
 	rec->lost[RING_PROCESS] = st->lost[RING_PROCESS];
 	rec->lost[RING_OTHER] = st->lost[RING_OTHER];
-	if (!st->asleep)
+	s->unannounced += size;
+	if (!st->asleep && s->unannounced < BACKLOG)
 		return BPF_RB_NO_WAKEUP;
-	st->asleep = 0;
+	st->asleep = s->unannounced = 0;
 	return BPF_RB_FORCE_WAKEUP;
 }
 
@@ -184,7 +225,7 @@ __noinline int emit(struct scratch *s)
 {
 	if (!s)
 		return 0;
-	u64 wake = stamp(&s->rec), size = sizeof(s->rec) + bounded(s->len, DATA_MAX);
+	u64 size = sizeof(s->rec) + bounded(s->len, DATA_MAX), wake = stamp(s, size);
 	if (s->rec.kind <= EXIT) {
 		if (bpf_ringbuf_output(&process_ring, &s->rec, size, wake))
 			count_lost(RING_PROCESS);

@@ -96,6 +96,7 @@ enum {
 	ERESTARTSYS = 512
 };
 enum {
+	PID_MAX = 1 << 22,
 	PF_EXITING = 4,
 	PF_KTHREAD = 0x200000,
 	SIGNAL_GROUP_EXIT = 4,
@@ -156,6 +157,7 @@ struct task_struct {
 	u32 flags;
 	int pid, tgid, exit_code;
 	u64 start_boottime;
+	void *stack;
 	struct task_struct *real_parent, *group_leader;
 	struct pid *thread_pid;
 	struct hlist_node pid_links[4];

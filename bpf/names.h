@@ -50,8 +50,6 @@ __noinline int own_descriptor(struct scratch *s)
 	char *text = s->text;
 	if (starts_with(text, "/dev/fd/")) {
 		s->pos = sizeof("/dev") - 1;
-	} else if (!starts_with(text, "/proc/")) {
-		return -1;
 	} else if (starts_with(text + 6, "self/")) {
 		s->pos = sizeof("/proc/self") - 1;
 	} else if (starts_with(text + 6, "thread-self/")) {
@@ -85,7 +83,8 @@ __noinline int put_name(struct scratch *s, u32 index, int dir, u64 string)
 	s->hashes[bounded(index, 1)] = hash_name(s->text);
 	char first = s->text[0];
 	if (first == '/' && !literal) {
-		dir = own_descriptor(s);
+		dir = starts_with(s->text, "/proc/") || starts_with(s->text, "/dev/fd/") ? own_descriptor(s)
+		                                                                         : -1;
 		if (dir != -1) {
 			skip = bounded(s->pos, LINK_TEXT_MAX);
 			first = s->text[skip];
@@ -100,6 +99,6 @@ __noinline int put_name(struct scratch *s, u32 index, int dir, u64 string)
 	if (!first)
 		return 0;
 	s->rec.flags |= BY_NAME;
-	s->rec.names[bounded(index, 1)].text_len = append(s, s->text + skip, len - skip);
+	s->rec.names[bounded(index, 1)].text_len = append_own(s, s->text + skip, len - skip);
 	return 0;
 }

@@ -29,6 +29,19 @@ static __always_inline u16 append(struct scratch *s, const void *from, u32 len)
 	return n;
 }
 
+// append_own is for a string in s itself, which has SHORT_TEXT bytes to spare after it.
+static __always_inline u16 append_own(struct scratch *s, const void *from, u32 len)
+{
+	if (len > SHORT_TEXT || !has_room(s))
+		return append(s, from, len);
+	u64 *to = (void *)tail(s);
+#pragma unroll
+	for (int i = 0; i < SHORT_TEXT / sizeof(u64); i++)
+		to[i] = ((u64 *)from)[i];
+	s->len += len;
+	return len;
+}
+
 static __always_inline u16 append_string(struct scratch *s, const char *from)
 {
 	long n = has_room(s) ? bpf_probe_read_kernel_str(tail(s), PATH_MAX, from) : 0;
@@ -83,9 +96,9 @@ static __always_inline bool prepend(struct scratch *s, struct dentry *dentry)
 	return true;
 }
 
-static long walk_step(u32 i, struct scratch **context)
+// walk_step goes up by one name or one mount, and returns true at the end.
+static __always_inline bool walk_step(struct scratch *s)
 {
-	struct scratch *s = *context;
 	struct dentry *dentry = (void *)s->dentry;
 	if (s->dentry == s->top) {
 		struct mount *mount = (void *)s->mount, *parent = READ(mount, mnt_parent);
@@ -112,6 +125,25 @@ static long walk_step(u32 i, struct scratch **context)
 	return 1;
 }
 
+enum {
+	WALK_STRIDE = 6
+};
+
+// stride is global, so that the verifier goes through it only once.
+__noinline int stride(struct scratch *s)
+{
+#pragma nounroll
+	for (int step = 0; step < WALK_STRIDE; step++)
+		if (!s || walk_step(s))
+			return true;
+	return false;
+}
+
+static long next_stride(u32 i, struct scratch **context)
+{
+	return stride(*context) != 0;
+}
+
 static __always_inline u16 walk(struct scratch *s, u64 dentry, u64 top)
 {
 	s->dentry = dentry;
@@ -119,10 +151,11 @@ static __always_inline u16 walk(struct scratch *s, u64 dentry, u64 top)
 	s->pos = PATH_MAX;
 	s->crossing = s->complete = false;
 	struct scratch *context = s;
-	bpf_loop(PATH_MAX, walk_step, &context, 0);
+	if (!stride(s))
+		bpf_loop(PATH_MAX / WALK_STRIDE, next_stride, &context, 0);
 	if (!s->complete)
 		s->rec.flags |= UNRESOLVED;
-	return append(s, s->walk + bounded(s->pos, PATH_MAX), PATH_MAX - s->pos);
+	return append_own(s, s->walk + bounded(s->pos, PATH_MAX), PATH_MAX - s->pos);
 }
 
 // A user's own overlay writes to another directory than it shows.

@@ -51,8 +51,9 @@ int on_fork(u64 *ctx)
 		child.dormant = true;
 	} else {
 		// The pid may be in the table still, if its last owner's exit was missed.
-		if (bpf_map_lookup_elem(&processes, &pid))
+		if (marked(pid))
 			bpf_map_delete_elem(&processes, &pid);
+		set_mark(pid, false);
 		return 0;
 	}
 	struct scratch *s = parent ? begin(&child, FORK) : NULL;
@@ -61,6 +62,7 @@ int on_fork(u64 *ctx)
 		child.forked = s->rec.time;
 		end(s);
 	}
+	set_mark(pid, true);
 	if (bpf_map_update_elem(&processes, &pid, &child, BPF_ANY))
 		count_untracked();
 	return 0;
@@ -102,7 +104,7 @@ static __always_inline void emit_exec(struct scratch *s, u64 argv, u64 size)
 		s->rec.detail = DETAIL_CUT;
 	}
 	s->rec.value = size;
-	u64 wake = stamp(&s->rec), head = sizeof(s->rec) + bounded(s->len, DATA_MAX);
+	u64 head = sizeof(s->rec) + bounded(s->len, DATA_MAX), wake = stamp(s, head + size);
 	if (bpf_ringbuf_reserve_dynptr(&process_ring, head + size, 0, &out)) {
 		bpf_ringbuf_discard_dynptr(&out, 0);
 		count_lost(RING_PROCESS);

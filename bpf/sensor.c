@@ -3,6 +3,9 @@
 
 // The sensor's programs. The loader takes those of process.h, and one hook set:
 // the programs named tp_* or those named fe_*.
+//
+// Under the usual CPU mitigations each function return is a mispredicted branch,
+// and costs more than most of the work here. So common paths make few calls.
 
 #include "kernel.h"
 #include "load.h"

@@ -150,29 +150,30 @@ const (
 )
 
 type SensorScratch struct {
-	_          structs.HostLayout
-	Busy       uint32
-	Len        uint32
-	Args       [8]uint64
-	Address    [128]int8
-	_          [3976]byte
-	Hashes     [2]uint64
-	Dentry     uint64
-	Mount      uint64
-	Top        uint64
-	Cursor     uint64
-	End        uint64
-	Pos        uint32
-	Below      uint32
-	Crossing   bool
-	Complete   bool
-	Filtering  bool
-	Matched    bool
-	_          [4]byte
-	BeforeWalk [4]uint64
-	Walk       [4360]int8
-	Rec        SensorRecord
-	Data       [23552]int8
+	_           structs.HostLayout
+	Busy        uint32
+	Len         uint32
+	Unannounced uint64
+	Args        [8]uint64
+	Address     [128]int8
+	_           [3976]byte
+	Hashes      [2]uint64
+	Dentry      uint64
+	Mount       uint64
+	Top         uint64
+	Cursor      uint64
+	End         uint64
+	Pos         uint32
+	Below       uint32
+	Crossing    bool
+	Complete    bool
+	Filtering   bool
+	Matched     bool
+	_           [4]byte
+	BeforeWalk  [4]uint64
+	Walk        [4360]int8
+	Rec         SensorRecord
+	Data        [23552]int8
 }
 
 type SensorState struct {
@@ -207,6 +208,7 @@ type SensorWitness struct {
 const (
 	SensorMapEnvKeys         = "env_keys"
 	SensorMapIntents         = "intents"
+	SensorMapMarks           = "marks"
 	SensorMapOtherRing       = "other_ring"
 	SensorMapProcessRing     = "process_ring"
 	SensorMapProcesses       = "processes"
@@ -250,6 +252,7 @@ const (
 	SensorVarNamesCache      = "names_cache"
 	SensorVarReadFilter      = "read_filter"
 	SensorVarReadFilters     = "read_filters"
+	SensorVarRegsOffset      = "regs_offset"
 	SensorVarUidMax          = "uid_max"
 	SensorVarUidMin          = "uid_min"
 	SensorVarUnusedCause     = "unused_cause"
@@ -341,6 +344,7 @@ type SensorProgramSpecs struct {
 type SensorMapSpecs struct {
 	EnvKeys     *ebpf.MapSpec `ebpf:"env_keys"`
 	Intents     *ebpf.MapSpec `ebpf:"intents"`
+	Marks       *ebpf.MapSpec `ebpf:"marks"`
 	OtherRing   *ebpf.MapSpec `ebpf:"other_ring"`
 	ProcessRing *ebpf.MapSpec `ebpf:"process_ring"`
 	Processes   *ebpf.MapSpec `ebpf:"processes"`
@@ -361,6 +365,7 @@ type SensorVariableSpecs struct {
 	NamesCache    *ebpf.VariableSpec `ebpf:"names_cache"`
 	ReadFilter    *ebpf.VariableSpec `ebpf:"read_filter"`
 	ReadFilters   *ebpf.VariableSpec `ebpf:"read_filters"`
+	RegsOffset    *ebpf.VariableSpec `ebpf:"regs_offset"`
 	UidMax        *ebpf.VariableSpec `ebpf:"uid_max"`
 	UidMin        *ebpf.VariableSpec `ebpf:"uid_min"`
 	UnusedCause   *ebpf.VariableSpec `ebpf:"unused_cause"`
@@ -395,6 +400,7 @@ func (o *SensorObjects) Close() error {
 type SensorMaps struct {
 	EnvKeys     *ebpf.Map `ebpf:"env_keys"`
 	Intents     *ebpf.Map `ebpf:"intents"`
+	Marks       *ebpf.Map `ebpf:"marks"`
 	OtherRing   *ebpf.Map `ebpf:"other_ring"`
 	ProcessRing *ebpf.Map `ebpf:"process_ring"`
 	Processes   *ebpf.Map `ebpf:"processes"`
@@ -408,6 +414,7 @@ func (m *SensorMaps) Close() error {
 	return _SensorClose(
 		m.EnvKeys,
 		m.Intents,
+		m.Marks,
 		m.OtherRing,
 		m.ProcessRing,
 		m.Processes,
@@ -429,6 +436,7 @@ type SensorVariables struct {
 	NamesCache    *ebpf.Variable `ebpf:"names_cache"`
 	ReadFilter    *ebpf.Variable `ebpf:"read_filter"`
 	ReadFilters   *ebpf.Variable `ebpf:"read_filters"`
+	RegsOffset    *ebpf.Variable `ebpf:"regs_offset"`
 	UidMax        *ebpf.Variable `ebpf:"uid_max"`
 	UidMin        *ebpf.Variable `ebpf:"uid_min"`
 	UnusedCause   *ebpf.Variable `ebpf:"unused_cause"`

@@ -23,7 +23,7 @@ static __always_inline bool in_compat(void)
 
 static __always_inline u32 call_number(struct pt_regs *r)
 {
-	return r->orig_ax & ~X32_BIT;
+	return READ(r, orig_ax) & ~X32_BIT;
 }
 
 static __always_inline void load_args(u64 *a, struct pt_regs *r, bool compat)
@@ -48,7 +48,7 @@ static __always_inline bool in_compat(void)
 
 static __always_inline u32 call_number(struct pt_regs *r)
 {
-	return r->syscallno;
+	return READ(r, syscallno);
 }
 
 static __always_inline void load_args(u64 *a, struct pt_regs *r, bool compat)
@@ -97,11 +97,9 @@ static __always_inline void opened_memory(struct scratch *s, struct file *file)
 		emit_control(s, (u64)task_of(READ(owner_of(inode, struct proc_inode, vfs_inode), pid)));
 }
 
-__noinline int opened(struct scratch *s, u32 fd, u32 flags)
+static __always_inline int opened(struct scratch *s, u32 fd, u32 flags)
 {
 	struct file *file = file_at(fd);
-	if (!s)
-		return 0;
 	if (!file) // another thread closed it
 		return emit_loss(s, 1 << WRITE | 1 << READS, CAUSE_RACE);
 	emit_open(s, (u64)file, flags);
@@ -160,7 +158,8 @@ static __always_inline void named(struct scratch *s, const volatile struct call 
 	clear(s, kind);
 	s->rec.flags = call->flags;
 	s->rec.detail = call->detail;
-	add_options(s, options);
+	if (options)
+		add_options(s, options);
 	s->args[0] = AT_FDCWD;
 	s->hashes[1] = 0;
 	put_name(s, 0, argument(s, call->dir[0]), argument(s, call->name[0]));
@@ -176,12 +175,13 @@ static __always_inline void decode(struct scratch *s, const volatile struct call
 {
 	u32 options = call->options ? argument(s, call->options) : 0;
 	switch (call->op) {
-	case OP_OPEN_HOW:
-		bpf_probe_read_user(&options, sizeof(options), (void *)s->args[3]);
-		opened(s, ret, options);
-		break;
 	case OP_OPEN:
-		opened(s, ret, call->options ? options : O_CREAT | O_TRUNC);
+	case OP_OPEN_HOW:
+		if (call->op == OP_OPEN_HOW)
+			bpf_probe_read_user(&options, sizeof(options), (void *)s->args[3]);
+		else if (!call->options)
+			options = O_CREAT | O_TRUNC;
+		opened(s, ret, options);
 		break;
 	case OP_NAMED:
 		named(s, call, options);
@@ -214,13 +214,11 @@ int tp_sys_exit(u64 *ctx)
 		return 0;
 	bool compat = in_compat();
 	if (ret < 0 && (op < OP_CONNECT || op > OP_SOCKETCALL)) {
-		if (op == OP_NAMED && watched())
-			forget_witness();
-		return 0;
+		return forget_witness(op);
 	}
 	struct scratch *s = begin(watched(), 0);
 	if (!s)
-		return 0;
+		return forget_witness(op);
 	load_args(s->args, regs, compat);
 	decode(s, call, ret, compat);
 	return end(s);

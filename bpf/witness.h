@@ -20,32 +20,51 @@ MAP(witnesses, BPF_MAP_TYPE_TASK_STORAGE, 0, BPF_F_NO_PREALLOC, int, struct witn
 
 const volatile u64 hash_key;
 u64 names_cache;
+u64 regs_offset; // where every kernel stack keeps its system call's registers
 
 struct hashing {
 	const char *text;
 	u64 hash;
 };
 
+// hash_block adds one block of SHORT_TEXT bytes, and returns true if the string ends in it.
+static __always_inline bool hash_block(struct hashing *h, u32 block)
+{
+#pragma nounroll
+	for (int i = 0; i < SHORT_TEXT / sizeof(u64); i++) {
+		u64 word = word_at(h->text + block * SHORT_TEXT + i * sizeof(u64));
+		u64 nuls = (word - 0x0101010101010101) & ~word & 0x8080808080808080;
+		u64 mixed = (h->hash ^ (word & ((nuls & -nuls) - 1))) * hash_key; // up to the first NUL
+		h->hash = mixed ^ mixed >> 29;
+		if (nuls)
+			return true;
+	}
+	return false;
+}
+
 static long hash_step(u32 i, struct hashing *h)
 {
-	u64 word = word_at(h->text + i * sizeof(u64));
-	u64 nuls = (word - 0x0101010101010101) & ~word & 0x8080808080808080;
-	u64 mixed = (h->hash ^ (word & ((nuls & -nuls) - 1))) * hash_key; // up to the first NUL
-	h->hash = mixed ^ mixed >> 29;
-	return nuls != 0;
+	return hash_block(h, i + 1);
 }
 
 // hash_name hashes a string in kernel memory. The empty one gives zero.
 static __always_inline u64 hash_name(const char *text)
 {
 	struct hashing h = {text};
-	bpf_loop(PATH_MAX / sizeof(u64), hash_step, &h, 0);
+	if (!hash_block(&h, 0))
+		bpf_loop(PATH_MAX / SHORT_TEXT - 1, hash_step, &h, 0);
 	return h.hash;
 }
 
 static __always_inline const volatile struct call *current_call(void)
 {
-	return call_of((void *)bpf_task_pt_regs(bpf_get_current_task_btf()));
+	struct task_struct *task = bpf_get_current_task_btf();
+	u64 stack = (u64)READ(task, stack);
+	if (!regs_offset) {
+		u64 regs = bpf_task_pt_regs(task);
+		regs_offset = word_at(&regs) - stack; // the copy is a plain number
+	}
+	return call_of((void *)stack + regs_offset);
 }
 
 static __always_inline struct witness *witness(u64 flags)
@@ -53,9 +72,9 @@ static __always_inline struct witness *witness(u64 flags)
 	return bpf_task_storage_get(&witnesses, bpf_get_current_task_btf(), 0, flags);
 }
 
-static __noinline int note_name(u64 *ctx)
+static __always_inline int note_name(u64 *ctx)
 {
-	if (!watched() || current_call()->op != OP_NAMED)
+	if (!may_be_member() || current_call()->op != OP_NAMED)
 		return 0;
 	// Older kernels let a program copy a void pointer from its arguments, but not load it.
 	struct filename *object = (void *)word_at(&ctx[1]);
@@ -74,7 +93,7 @@ static __noinline int note_name(u64 *ctx)
 	return 0;
 }
 
-// This runs for every object that the kernel frees, so it is kept small.
+// This runs for every object that the kernel frees.
 SEC("tp_btf/kmem_cache_free")
 int tp_witness_name(u64 *ctx)
 {
@@ -87,7 +106,7 @@ int tp_witness_inode(u64 *ctx)
 {
 	struct task_struct *task = bpf_get_current_task_btf();
 	struct inode *inode = (void *)ctx[0];
-	if (!watched())
+	if (!may_be_member())
 		return 0;
 	const volatile struct call *call = current_call();
 	// An overlay works on its layers with other credentials.
@@ -112,11 +131,13 @@ int tp_witness_inode(u64 *ctx)
 	return 0;
 }
 
-static __always_inline void forget_witness(void)
+// forget_witness is for a call that gets no record.
+static __always_inline int forget_witness(enum op op)
 {
-	struct witness *w = witness(0);
+	struct witness *w = op == OP_NAMED && may_be_member() ? witness(0) : NULL;
 	if (w)
 		w->names = w->inodes = w->ino = 0;
+	return 0;
 }
 
 static __always_inline struct dentry *dentry_of_alias(u64 alias)

@@ -42,7 +42,7 @@ func thirtyTwoBit() {
 	}
 }
 
-// routeScenes reach effects by other routes than native system calls.
+// routeScenes reach effects by other routes than names and native system calls.
 func routeScenes() []scene {
 	return []scene{{
 		name: "io_uring",
@@ -58,6 +58,16 @@ func routeScenes() []scene {
 		},
 		want:  []string{"write $D/a created", "rename $D/a $D/b", "unlink $D/b", "mkdir $D/a", "connect udp 127.0.0.1:$1"},
 		lossy: slices.Repeat([]string{"loss io_uring"}, 5),
+	}, {
+		name: "file handle", files: []string{"old"}, caps: []uintptr{unix.CAP_DAC_READ_SEARCH},
+		do: func() {
+			handle, _, err := unix.NameToHandleAt(here, "old", 0)
+			if err != nil {
+				skip(err)
+			}
+			must(unix.OpenByHandleAt(here, handle, unix.O_WRONLY|unix.O_TRUNC))
+		},
+		want: []string{"write $D/old truncated"},
 	}, {
 		name: "32-bit", do: thirtyTwoBit,
 		want: []string{

@@ -34,10 +34,11 @@ type scene struct {
 	files   []string // made beforehand: "file", "folder/" or "link -> text"
 	do      func()
 	want    []string
-	lossy   []string // what the tracepoint hooks give instead, if they differ
-	private bool     // run in new user, mount and pid namespaces
-	witness bool     // the tracepoint hooks need Linux 6.13's change-time tracepoints
-	process bool     // want lists forks, execs and exits too
+	lossy   []string  // what the tracepoint hooks give instead, if they differ
+	private bool      // run in new user, mount and pid namespaces
+	witness bool      // the tracepoint hooks need Linux 6.13's change-time tracepoints
+	caps    []uintptr // capabilities that it needs
+	process bool      // want lists forks, execs and exits too
 }
 
 func scenes() []scene {
@@ -171,6 +172,13 @@ func TestScenes(t *testing.T) {
 	stage := newStage(t)
 	s := open(t, kernel.Options{EnvKeys: []string{"CALL_ID"}, Sensitive: []string{"**/.env*", "/**/*.pem", stage.dir + "/*/.ssh/**", "**/{credentials,token}"}})
 	tracepoint := s.Coverage().Hooks == kernel.Tracepoint
+	// Start-up goes with the verifier's work, which a small change can multiply on one kernel alone.
+	for name, program := range s.Programs {
+		steps, _ := must(program.Info()).VerifiedInstructions()
+		if t.Logf("%s: %d steps to verify", name, steps); steps > 50_000 {
+			t.Errorf("%s took too many", name)
+		}
+	}
 	byWitness := !tracepoint || hasWitness()
 	for _, scene := range scenes() {
 		t.Run(scene.name, func(t *testing.T) {
@@ -178,6 +186,7 @@ func TestScenes(t *testing.T) {
 				t.Skip("a stated blind spot of these hooks on this kernel")
 			}
 			cmd := stage.command(scene.name, scene.files...)
+			cmd.SysProcAttr.AmbientCaps = scene.caps
 			if scene.private {
 				ids := []syscall.SysProcIDMap{{HostID: int(stage.uid), Size: 1}}
 				cmd.SysProcAttr = &syscall.SysProcAttr{

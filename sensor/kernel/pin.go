@@ -26,7 +26,9 @@ type pins struct {
 	generation uint32
 }
 
-func keptMaps() []string { return []string{"process_ring", "other_ring", "processes", "shared"} }
+func keptMaps() []string {
+	return []string{"process_ring", "other_ring", "processes", "marks", "shared"}
+}
 
 func (k *pins) mapPath(name string) string { return filepath.Join(k.dir, "map_"+layout+"_"+name) }
 
