@@ -31,7 +31,10 @@ func newReaderCommand() *cobra.Command {
 		Use:    pipeline.ReaderCommand,
 		Short:  "Read one user's transcripts without privileges, for the tracekit that started this",
 		Hidden: true,
-		RunE:   func(*cobra.Command, []string) error { return pipeline.ServeReader(os.Stdin, os.Stdout) },
+		RunE: func(*cobra.Command, []string) error {
+			relaxTimers()
+			return pipeline.ServeReader(os.Stdin, os.Stdout)
+		},
 	}
 }
 

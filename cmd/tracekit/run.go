@@ -111,7 +111,10 @@ func (t treeRun) run() (live *pipeline.Live, status int, err error) {
 	}
 	done := make(chan error, 1)
 	go func() { done <- live.Run(nil) }()
-	status, err = launch.Run(t.command, live.Sensor.Start)
+	status, err = launch.Run(t.command, func(command *exec.Cmd) error {
+		defer relaxTimers() // only once the command has its own
+		return live.Sensor.Start(command)
+	})
 	if err == nil {
 		interrupted, stop := untilStopped()
 		defer stop()

@@ -65,6 +65,7 @@ UNEVALUABLE or nothing to reconcile.`,
 		if err != nil {
 			return err
 		}
+		relaxTimers()
 		notice("watching %s with %s hooks; press Ctrl-C to stop", account.Name, live.Sensor.Coverage().Hooks)
 		defer context.AfterFunc(stopped, live.Sensor.Stop)()
 		if err := cmp.Or(live.Run(nil), live.Records.Close(), w.Close()); err != nil {

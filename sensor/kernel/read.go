@@ -14,6 +14,8 @@ import (
 const (
 	// While effects keep coming, the reader polls, so the watched never pay to wake it.
 	pollInterval = 40 * time.Millisecond
+	// Once they have for a while, as in a build, it polls less. A flood still wakes it.
+	steadyInterval, steadyAfter = 160 * time.Millisecond, time.Second
 	// An idle reader still looks now and then, for losses that no record follows.
 	idleInterval = time.Second
 )
@@ -28,6 +30,7 @@ type stream struct {
 	reached uint64          // every record up to here was delivered
 	drained bool            // reached is cutoff
 	flushed uint64          // the last Flush that was answered
+	woken   uint64          // the end of the last idle stretch
 	quiet   int             // looks in a row that found nothing
 	ended   bool
 	losses
@@ -55,6 +58,7 @@ func (s *Sensor) begin() (err error) {
 	for i := range s.queue {
 		s.queue[i].Time = s.clock.wall(s.reached)
 	}
+	s.woken = sinceBoot()
 	s.look()
 	return nil
 }
@@ -93,12 +97,17 @@ func (s *Sensor) pause() {
 	case !s.drained:
 		s.waiter.wait(time.Millisecond)
 	case s.quiet <= 2:
-		s.waiter.wait(pollInterval - time.Duration(sinceBoot()-s.cutoff))
+		interval := pollInterval
+		if time.Duration(s.cutoff-s.woken) > steadyAfter {
+			interval = steadyInterval
+		}
+		s.waiter.wait(interval - time.Duration(sinceBoot()-s.cutoff))
 	case atomic.SwapUint32(&s.state.Asleep, 1) == 0:
 		// A program may have seen the old value and not have sent its record yet.
 		s.waiter.wait(pollInterval)
 	default:
 		s.waiter.wait(idleInterval)
+		s.woken = sinceBoot()
 	}
 }
 
