@@ -29,6 +29,25 @@ func must(tb testing.TB, errs ...error) {
 
 func second[T any](_ T, err error) error { return err }
 
+func TestLineageIsStoredOncePerRun(t *testing.T) {
+	dir := t.TempDir()
+	w, err := Create(dir)
+	must(t, err)
+	store := func(kind sensor.Kind, pid uint32, root string) error {
+		return w.Effect(&sensor.Effect{Kind: kind, Time: noon, Process: sensor.ProcessID{PID: pid}, Lineage: [3]sensor.ProcessID{{PID: 1}}}, root)
+	}
+	must(t, store(sensor.Write, 7, "a"), store(sensor.Unlink, 7, "a"), store(sensor.Exec, 7, "a"),
+		store(sensor.Write, 7, "b"), store(sensor.Write, 8, "b"), w.Close())
+	var got []uint32
+	must(t, Read(dir, func(r *Record) error {
+		got = append(got, r.Effect.Lineage[0].PID)
+		return nil
+	}))
+	if want := []uint32{1, 0, 1, 1, 1}; !slices.Equal(got, want) {
+		t.Errorf("the first ancestors are %v, want %v", got, want)
+	}
+}
+
 func TestRoundTrip(t *testing.T) {
 	dir := t.TempDir()
 	w, err := Create(dir)

@@ -30,7 +30,8 @@ type Writer struct {
 	Mask   Mask
 	signer signer.Signer
 	line   []byte
-	// root, topic and prefix are kept from one effect to the next.
+	// These are kept from one effect to the next.
+	process     sensor.ProcessID
 	root, topic string
 	prefix      []byte
 	dropped     Blind
@@ -68,7 +69,7 @@ func (w *Writer) Effect(e *sensor.Effect, root string) error {
 		return nil
 	}
 	if root != w.root || w.prefix == nil {
-		w.root, w.topic = root, ""
+		w.root, w.topic, w.process = root, "", sensor.ProcessID{}
 		w.prefix = append(w.prefix[:0], `{"type":"effect",`...)
 		if root != "" {
 			w.topic = session.RootTopic(root)
@@ -82,9 +83,13 @@ func (w *Writer) Effect(e *sensor.Effect, root string) error {
 	}
 	masked := *e
 	w.Mask.effect(&masked)
-	w.line = append(masked.AppendJSON(append(w.line[:0], w.prefix...)), '}')
+	if e.Process == w.process && !sensor.ProcessKinds.Has(e.Kind) {
+		clear(masked.Lineage[:]) // a fifth of the record, and the one before has it
+	}
+	w.line, w.process = append(masked.AppendJSON(append(w.line[:0], w.prefix...)), '}'), e.Process
 	if err := w.append(topic, w.line); errors.Is(err, signer.ErrUnavailable) {
 		w.drop(e.Time, err)
+		w.process = sensor.ProcessID{}
 	}
 	return w.err
 }
