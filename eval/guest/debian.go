@@ -46,20 +46,28 @@ func cached(name string, build func(dir string) error) (string, error) {
 	return path, os.Rename(filepath.Join(dir, "result"), path)
 }
 
-// fetchKernel unpacks the newest cloud kernel of a series. It installs nothing.
-func fetchKernel(ctx context.Context, series string) (string, error) {
-	meta, ok := map[string]string{"6.1": "linux-image-cloud-amd64", "6.12": "linux-image-6.12-cloud-amd64"}[series]
+// fetch returns one file of a Debian package, or of the kernel package that it
+// depends on. It installs nothing, and leaves the host's package lists alone.
+func fetch(ctx context.Context, arch, name, member string) (string, error) {
+	return cached(name+"."+arch, func(dir string) error {
+		_, err := run(ctx, dir, "sh", "-ec", `
+			mkdir -p lists/partial
+			own="-q -o APT::Architecture=$0 -o APT::Architectures=$0 -o Dir::State::Lists=$PWD/lists -o Dir::Cache=$PWD -o Dir::State::Status=/dev/null"
+			apt-get $own update
+			image=$(apt-cache $own depends "$1" | sed -n 's/.*Depends: \(linux-image-.*\)/\1/p')
+			apt-get $own download "${image:-$1}" || { echo "it needs Debian 12 sources in apt" >&2; exit 1; }
+			dpkg-deb --fsys-tarfile ./*.deb | tar -x -O --wildcards "$2" >result`, arch, name, member)
+		return err
+	})
+}
+
+// fetchKernel returns the newest cloud kernel of a series.
+func fetchKernel(ctx context.Context, arch, series string) (string, error) {
+	meta, ok := map[string]string{"6.1": "linux-image-cloud-", "6.12": "linux-image-6.12-cloud-"}[series]
 	if !ok {
 		return "", fmt.Errorf("no kernel %q: there are %v", series, Kernels())
 	}
-	return cached("vmlinuz-"+series, func(dir string) error {
-		_, err := run(ctx, dir, "sh", "-ec", `
-			package=$(apt-cache depends "$0" | sed -n 's/.*Depends: \(linux-image-.*\)/\1/p')
-			[ -n "$package" ] || { echo "apt does not know $0: it needs Debian 12 sources and apt-get update" >&2; exit 1; }
-			apt-get download -q "$package"
-			dpkg-deb --fsys-tarfile ./*.deb | tar -x -O --wildcards './boot/vmlinuz-*' >result`, meta)
-		return err
-	})
+	return fetch(ctx, arch, meta+arch, "./boot/vmlinuz-*")
 }
 
 // buildRoot makes a disk image of Debian 12 with systemd and the given packages.

@@ -5,11 +5,9 @@ import (
 	"context"
 	_ "embed"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
@@ -29,15 +27,15 @@ ExecStart=/guest/run
 TasksMax=infinity
 `
 
-func writeInitramfs(ctx context.Context, dir string) error {
-	busybox, err := exec.LookPath("busybox")
+func writeInitramfs(ctx context.Context, dir, arch string) error {
+	busybox, err := fetch(ctx, arch, "busybox-static", "./bin/busybox")
 	if err != nil {
-		return fmt.Errorf("install busybox-static: %w", err)
+		return err
 	}
 	if err := os.WriteFile(filepath.Join(dir, "init"), initScript, 0o755); err != nil {
 		return err
 	}
-	_, err = run(ctx, dir, "sh", "-ec", `cp "$0" busybox; ls init busybox | ./busybox cpio -o -H newc >initramfs`, busybox)
+	_, err = run(ctx, dir, "sh", "-ec", `install "$0" busybox; ls init busybox | cpio -o -H newc >initramfs`, busybox)
 	return err
 }
 

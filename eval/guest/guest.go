@@ -8,8 +8,8 @@
 //
 // The guest is emulated in software and has only a loopback network. Kernels and
 // root images come from the host's Debian 12 apt sources, and are kept in the
-// user's cache folder. The host needs qemu-system-x86 and busybox-static, and for
-// a systemd root also mmdebstrap, e2fsprogs and root.
+// user's cache folder. The host needs cpio and qemu-system-x86 or qemu-system-arm,
+// and for a systemd root also mmdebstrap, e2fsprogs and root.
 package guest
 
 import (
@@ -32,10 +32,20 @@ import (
 // Kernels returns the kernel series that a guest can boot.
 func Kernels() []string { return []string{"6.1", "6.12"} }
 
+// boards holds QEMU's command for each architecture, with a serial port for the
+// console and one for the script. Without erms and fsrm, copies go by words, not bytes.
+var boards = map[string]string{
+	"amd64": "qemu-system-x86_64 -cpu max,-erms,-fsrm,-la57 -serial file:console -serial stdio",
+	"arm64": `qemu-system-aarch64 -machine virt -cpu neoverse-n1 -chardev file,id=console,path=console -chardev stdio,id=script
+		-device pci-serial-2x,chardev1=console,chardev2=script`,
+}
+
 // A Machine describes a guest.
 type Machine struct {
 	// Kernel is one of [Kernels]. The default is the newest.
 	Kernel string
+	// Arch is amd64, the default, or arm64, which has no systemd root.
+	Arch string
 	// Systemd boots a Debian root with systemd, instead of busybox in memory.
 	// The script may then run "reboot": the disk is kept, and the script starts
 	// again with $BOOT, at first 1, one higher.
@@ -80,7 +90,7 @@ func (m Machine) Run(ctx context.Context, script string) (Result, error) {
 	}
 
 	var output, diagnostics bytes.Buffer
-	qemu := exec.CommandContext(ctx, "qemu-system-x86_64", args...)
+	qemu := exec.CommandContext(ctx, args[0], args[1:]...)
 	qemu.Dir, qemu.Stdout, qemu.Stderr = dir, &output, &diagnostics
 	qemu.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	if m.Log != nil {
@@ -98,19 +108,22 @@ func (m Machine) Run(ctx context.Context, script string) (Result, error) {
 	return result, nil
 }
 
-// prepare writes the guest's disks in dir, and returns QEMU's arguments.
+// prepare writes the guest's disks in dir, and returns QEMU's command.
 func (m Machine) prepare(ctx context.Context, dir, script string) ([]string, error) {
-	kernel, err := fetchKernel(ctx, cmp.Or(m.Kernel, Kernels()[len(Kernels())-1]))
+	arch := cmp.Or(m.Arch, "amd64")
+	if boards[arch] == "" {
+		return nil, fmt.Errorf("no architecture %q: there are amd64 and arm64", arch)
+	}
+	kernel, err := fetchKernel(ctx, arch, cmp.Or(m.Kernel, Kernels()[len(Kernels())-1]))
 	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(writeInitramfs(ctx, dir), m.writeInput(dir, script), writeOutput(dir)); err != nil {
+	if err := errors.Join(writeInitramfs(ctx, dir, arch), m.writeInput(dir, script), writeOutput(dir)); err != nil {
 		return nil, err
 	}
 	// One thread runs both CPUs, so that neither waits on a busy host for the other, nor runs
-	// code that the other is patching. Without erms and fsrm, copies go by words, not bytes.
-	args := strings.Fields(`-accel tcg,thread=single -cpu max,-erms,-fsrm,-la57 -smp 2 -nodefaults -nic none -display none
-		-serial file:console -serial stdio -initrd initramfs`)
+	// code that the other is patching.
+	args := strings.Fields(boards[arch] + " -accel tcg,thread=single -smp 2 -nodefaults -nic none -display none -initrd initramfs")
 	args = append(args, "-m", strconv.Itoa(cmp.Or(m.MemoryMiB, 2048)), "-kernel", kernel,
 		"-append", "console=ttyS0 quiet panic=-1 mitigations=off cryptomgr.notests no_timer_check "+m.Append)
 	disk := func(name, options string) {

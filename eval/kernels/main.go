@@ -2,9 +2,12 @@
 // kernels, with both hook sets. Its arguments go to the suite, as in
 //
 //	go run ./eval/kernels -test.v -test.run Scenes/io_uring
+//
+// With ARCH=arm64 in the environment the guests are Arm machines.
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -31,9 +34,9 @@ func run(ctx context.Context) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	suite := filepath.Join(dir, "suite")
+	suite, arch := filepath.Join(dir, "suite"), cmp.Or(os.Getenv("ARCH"), "amd64")
 	build := exec.Command("go", "test", "-c", "-ldflags=-s", "-o", suite, "tracekit/eval/conformance")
-	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOARCH="+arch), os.Stderr
 	if err := build.Run(); err != nil {
 		return fmt.Errorf("build the suite: %w", err)
 	}
@@ -42,7 +45,9 @@ func run(ctx context.Context) error {
 	for _, arg := range os.Args[1:] {
 		quoted = append(quoted, "'"+strings.ReplaceAll(arg, "'", `'\''`)+"'")
 	}
-	script := fmt.Sprintf(`for hooks in fentry tracepoint; do
+	script := fmt.Sprintf(`sets="fentry tracepoint"
+	case $(uname -r) in 6.1.*arm64) sets=tracepoint ;; esac # it cannot attach fentry programs
+	for hooks in $sets; do
 		printf '%%s %%s: ' "$(uname -r)" $hooks
 		CI=1 suite -hooks $hooks %s || failed=1
 	done
@@ -51,7 +56,7 @@ func run(ctx context.Context) error {
 	for _, series := range guest.Kernels() {
 		guests.Go(func() error {
 			start := time.Now()
-			result, err := guest.Machine{Kernel: series, Files: map[string]string{"/bin/suite": suite}}.Run(ctx, script)
+			result, err := guest.Machine{Kernel: series, Arch: arch, Files: map[string]string{"/bin/suite": suite}}.Run(ctx, script)
 			fmt.Printf("%sLinux %s took %.0f s\n", result.Output, series, time.Since(start).Seconds())
 			if err == nil && result.Status != 0 {
 				return fmt.Errorf("the suite failed on Linux %s", series)
