@@ -153,7 +153,7 @@ func (r *Reader) finish(err error) {
 		r.failure = r.output.overlap
 	case !errors.Is(err, io.EOF):
 	case r.stats.BadLines > 0 && r.output.records() == 0:
-		r.failure = errors.New("no line of the log could be read")
+		r.failure = fmt.Errorf("no line of the log could be read: %w", r.merge.firstBad)
 	case r.opts.Strict:
 		r.failure = cmp.Or(r.Stranger(), err)
 	}

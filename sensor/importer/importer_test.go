@@ -77,16 +77,17 @@ func TestWrappings(t *testing.T) {
 		t.Fatalf("%d effects, %v", len(want.Effects), want.Err)
 	}
 	for name, content := range map[string]string{
-		"gzip":       gzipped(log[:999]) + gzipped(log[999:]),
-		"zstd":       packed(log, func(w io.Writer) io.WriteCloser { z, _ := zstd.NewWriter(w); return z }),
-		"Windows":    "\ufeff" + each(func(l string) string { return l + "\r\n \r" }),
-		"UTF-16":     utf16,
-		"no newline": strings.TrimSpace(log),
-		"hole":       strings.Repeat("\x00", 17<<20) + log,
-		"syslog":     each(func(l string) string { return "Mar  4 12:00:00 host tetragon[12]: " + l }),
-		"indented":   each(indent),
-		"array":      indent("[" + strings.ReplaceAll(strings.TrimSpace(log), "\n", ",") + "]"),
-		"journal":    each(func(l string) string { return `{"MESSAGE":` + quote(l) + `,"__CURSOR":"s=1"}` }),
+		"gzip":        gzipped(log[:999]) + gzipped(log[999:]),
+		"zstd":        packed(log, func(w io.Writer) io.WriteCloser { z, _ := zstd.NewWriter(w); return z }),
+		"Windows":     "\ufeff" + each(func(l string) string { return l + "\r\n \r" }),
+		"UTF-16":      utf16,
+		"other times": strings.NewReplacer("T12:", " 13:", `Z"`, `+0100"`).Replace(log),
+		"no newline":  strings.TrimSpace(log),
+		"hole":        strings.Repeat("\x00", 17<<20) + log,
+		"syslog":      each(func(l string) string { return "Mar  4 12:00:00 host tetragon[12]: " + l }),
+		"indented":    each(indent),
+		"array":       indent("[" + strings.ReplaceAll(strings.TrimSpace(log), "\n", ",") + "]"),
+		"journal":     each(func(l string) string { return `{"MESSAGE":` + quote(l) + `,"__CURSOR":"s=1"}` }),
 		"journal bytes": each(func(l string) string {
 			return `{"__CURSOR":"s=1","MESSAGE":` + strings.ReplaceAll(fmt.Sprintf("%d", []byte(l)), " ", ",") + `}`
 		}),

@@ -33,6 +33,7 @@ type merge struct {
 	waiting     []*source // by their first time
 	running     []*cursor
 	done, total int64
+	firstBad    *LineError
 	// seen holds the source of each recent record.
 	seen stream.Cache[uint64, *source]
 }
@@ -139,6 +140,9 @@ func (m *merge) fill(ctx context.Context, c *cursor) error {
 func (m *merge) account(c *cursor, read *chunk) {
 	m.stats.Lines += read.lines
 	m.stats.BadLines += int64(len(read.bad))
+	if m.firstBad == nil && len(read.bad) > 0 {
+		m.firstBad = read.bad[0]
+	}
 	if m.opts.BadLine != nil {
 		for _, bad := range read.bad {
 			m.opts.BadLine(bad)

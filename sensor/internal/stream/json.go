@@ -64,7 +64,13 @@ func Time(v *fastjson.Value, key string) (int64, error) {
 		return 0, nil
 	}
 	var t time.Time
-	if t.UnmarshalText(text) != nil || t.Year() < 1970 || t.Year() > 2200 {
+	err := t.UnmarshalText(text)
+	for _, layout := range [...]string{"2006-01-02T15:04:05Z0700", "2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05Z0700"} {
+		if err != nil { // as log shippers write it again
+			t, err = time.Parse(layout, string(text))
+		}
+	}
+	if err != nil || t.Year() < 1970 || t.Year() > 2200 {
 		return 0, fmt.Errorf("%s %.40q is not an RFC 3339 time", key, text)
 	}
 	return t.UnixNano(), nil
