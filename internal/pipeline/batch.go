@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -18,6 +19,8 @@ const (
 	tickEvery = 50 * time.Millisecond
 	// maxInMemory is how many entries wait in memory. The rest wait on disk.
 	maxInMemory = 2048
+	// readAhead is how many batches of effects are read while the engine judges.
+	readAhead = 8
 )
 
 // A Log gives effects in time order, as [importer.Reader] does. An empty batch
@@ -28,6 +31,22 @@ type Log interface {
 
 // Batch reconciles a finished log with the transcripts at paths, and closes the pipeline.
 func Batch(ctx context.Context, p *Pipeline, log Log, paths []string) error {
+	ctx, cancel := context.WithCancel(ctx)
+	batches, readErr := make(chan []sensor.Effect, readAhead), error(nil)
+	go func() {
+		defer close(batches)
+		for readErr == nil {
+			var effects []sensor.Effect
+			effects, readErr = log.Next(ctx)
+			batches <- effects
+			readErr = cmp.Or(readErr, ctx.Err())
+		}
+	}()
+	defer func() { // so that the caller has the log to itself again
+		cancel()
+		for range batches {
+		}
+	}()
 	m := newMerger(p)
 	if err := tail.Read(paths, p.tailOptions(nil), m.hold); err != nil {
 		return p.stop(err)
@@ -35,17 +54,16 @@ func Batch(ctx context.Context, p *Pipeline, log Log, paths []string) error {
 	if !p.Records.Stores() {
 		p.aside = startAside(p.Options)
 	}
-	for p.err == nil {
-		effects, err := log.Next(ctx)
-		if errors.Is(err, io.EOF) {
-			break
-		}
-		if err != nil {
-			return p.stop(err)
-		}
+	for effects := range batches {
 		for i := range effects {
 			m.effect(&effects[i])
 		}
+		if p.err != nil {
+			return m.close()
+		}
+	}
+	if !errors.Is(readErr, io.EOF) {
+		return p.stop(readErr)
 	}
 	return m.close()
 }
