@@ -8,10 +8,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
-	"golang.org/x/text/encoding/unicode"
-
+	"tracekit/internal/unpack"
 	"tracekit/sensor/internal/stream"
 )
 
@@ -34,13 +31,13 @@ func (c *counter) Read(b []byte) (int, error) {
 
 // A scanner cuts an input into chunks of whole lines, and detects its format.
 type scanner struct {
-	name     string
-	wanted   *stream.Format // if the user named one
-	format   *stream.Format // nil until a line shows it
-	raw      counter
-	text     io.Reader // raw, unpacked and as UTF-8
-	unpacker io.Closer
-	err      error // to return next
+	name   string
+	wanted *stream.Format // if the user named one
+	format *stream.Format // nil until a line shows it
+	raw    counter
+	text   io.ReadCloser // raw, unpacked and as UTF-8
+	packed bool
+	err    error // to return next
 
 	tail       []byte // of a line that is not yet complete
 	skipping   bool   // that line is too long
@@ -52,36 +49,23 @@ type scanner struct {
 }
 
 func (s *scanner) close() {
-	if s.unpacker != nil {
-		s.unpacker.Close()
+	if s.text != nil {
+		s.text.Close()
 	}
 }
 
 // unpack chooses how to read by the first bytes.
 func (s *scanner) unpack() error {
-	head := bufio.NewReader(&s.raw)
-	magic, err := head.Peek(2)
-	if len(magic) == 0 {
+	head := bufio.NewReaderSize(&s.raw, 64<<10)
+	if magic, err := head.Peek(2); len(magic) == 0 {
 		return err
 	}
-	s.text = head
-	switch string(magic) {
-	case "\x1f\x8b":
-		unpacker, err := gzip.NewReader(bufio.NewReaderSize(head, 64<<10))
-		if err != nil {
-			return err
-		}
-		s.text, s.unpacker = unpacker, unpacker
-	case "\x28\xb5":
-		unpacker, err := zstd.NewReader(head, zstd.WithDecoderMaxWindow(128<<20))
-		if err != nil {
-			return err
-		}
-		s.text, s.unpacker = unpacker, unpacker.IOReadCloser()
-	case "\xff\xfe", "\xfe\xff":
-		s.text = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Reader(head)
+	s.packed = unpack.Needed(head)
+	text, err := unpack.Reader(head)
+	if err == nil {
+		s.text = text
 	}
-	return nil
+	return err
 }
 
 // next returns the next chunk. After errIdle it can be called again.

@@ -150,7 +150,7 @@ func (s *source) probe(file io.Reader, growing bool) (packed bool, err error) {
 			return false, c.err
 		}
 	}
-	return scanner.unpacker != nil, nil
+	return scanner.packed, nil
 }
 
 // start reads and decodes the source in the background. The last chunk holds
