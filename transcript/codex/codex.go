@@ -47,6 +47,8 @@ func detect(r transcript.Value) bool {
 
 type parser struct {
 	log *transcript.Log
+	// inner reads the JSON within a record's strings.
+	inner transcript.Decoder
 	// subagent is set in the rollout of a thread that another one started.
 	subagent bool
 	fork     fork

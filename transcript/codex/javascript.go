@@ -2,6 +2,7 @@ package codex
 
 import (
 	"encoding/json"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -29,9 +30,10 @@ type program struct {
 	repeats bool
 }
 
-// A use is a call of a tool, with its literal arguments as JSON.
+// A use is a call of a tool.
 type use struct {
-	tool, args string
+	tool string
+	args members
 	// typesComputed marks a write_stdin whose text is not literal.
 	typesComputed bool
 	// folderComputed marks a command whose workdir is not literal.
@@ -93,42 +95,74 @@ func (p *program) call(tool string, args []js.Arg) {
 	default:
 		return
 	}
-	members, unknown := map[string]string{}, map[string]bool{"": len(args) == 0}
+	given := members{{}}
 	if len(args) > 0 {
-		members, unknown = literalMembers(args[0].Value, need)
+		given = membersOf(args[0].Value, need)
 	}
 	// A computed folder changes where a patch's relative paths lead.
-	computed := unknown[""] || unknown[need] || unknown["workdir"] && strings.Contains(members[need], "*** Begin Patch")
+	needed, folder := given.named(need), given.named("workdir")
+	computed := !given.named("").literal || !needed.literal || !folder.literal && strings.Contains(needed.text, "*** Begin Patch")
 	if len(p.uses) >= maxUses || computed && tool != "write_stdin" {
 		p.computed = true
 		return
 	}
-	text, _ := json.Marshal(members) // strings always encode
-	p.uses = append(p.uses, use{tool, string(text), computed, unknown["workdir"]})
+	p.uses = append(p.uses, use{tool, given, computed, !folder.literal})
 }
 
-// literalMembers splits an object's members into literal strings and the rest.
-// The name "" stands for members whose names are not known. A string in place of
-// the object is the member named whole.
-func literalMembers(e js.IExpr, whole string) (known map[string]string, unknown map[string]bool) {
-	known, unknown = map[string]string{}, map[string]bool{}
+// A member of an object has text if it is a literal string. The name "" stands
+// for members whose names are not known.
+type member struct {
+	name, text string
+	literal    bool
+}
+
+type members []member
+
+// named returns the member that counts. One that is absent is a literal nothing.
+func (list members) named(name string) member {
+	for _, m := range slices.Backward(list) {
+		if m.name == name {
+			return m
+		}
+	}
+	return member{literal: true}
+}
+
+// json returns the members as an object of strings.
+func (list members) json() string {
+	text := append(make([]byte, 0, 256), '{')
+	for i, m := range list {
+		name, _ := json.Marshal(m.name) // strings always encode
+		value, _ := json.Marshal(m.text)
+		if i > 0 {
+			text = append(text, ',')
+		}
+		text = append(append(append(text, name...), ':'), value...)
+	}
+	return string(append(text, '}'))
+}
+
+// membersOf takes a string in place of the object as the member named whole.
+func membersOf(e js.IExpr, whole string) members {
 	object, ok := e.(*js.ObjectExpr)
 	if !ok {
-		known[whole], ok = literalString(e)
-		unknown[""] = !ok
-		return known, unknown
-	}
-	for _, member := range object.List {
-		if member.Name == nil || member.Name.IsComputed() {
-			unknown[""] = true
-			continue
+		if text, ok := literalString(e); ok {
+			return members{{whole, text, true}}
 		}
-		name := strings.Trim(string(member.Name.Literal.Data), `"'`)
-		known[name], ok = literalString(member.Value)
-		unknown[name] = !ok
+		return members{{}}
 	}
-	return known, unknown
+	list := make(members, len(object.List))
+	for i, property := range object.List {
+		if m := &list[i]; property.Name != nil && !property.Name.IsComputed() {
+			m.name = strings.Trim(string(property.Name.Literal.Data), `"'`)
+			m.text, m.literal = literalString(property.Value)
+			m.literal = m.literal && m.name != ""
+		}
+	}
+	return list
 }
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 func literalString(e js.IExpr) (string, bool) {
 	switch n := e.(type) {
@@ -140,7 +174,7 @@ func literalString(e js.IExpr) (string, bool) {
 		if len(n.List) > 0 {
 			break
 		}
-		text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(n.Tail[1 : len(n.Tail)-1]))
+		text := lineEnds.Replace(string(n.Tail[1 : len(n.Tail)-1]))
 		if n.Tag == nil {
 			return unescape(text)
 		}
@@ -151,7 +185,10 @@ func literalString(e js.IExpr) (string, bool) {
 
 // unescape gives the value of the text between a string's quotes.
 func unescape(s string) (string, bool) {
-	var out []uint16
+	if !strings.Contains(s, `\`) {
+		return s, true
+	}
+	out := make([]uint16, 0, len(s))
 	for {
 		before, rest, more := strings.Cut(s, `\`)
 		for _, r := range before {

@@ -204,6 +204,9 @@ func (p *parser) ran(c transcript.Call, res transcript.Result) {
 
 // claim is what a request and its item must agree on.
 func claim(c *transcript.Call) string {
+	if c.Argv == nil && c.Changes == nil {
+		return string(c.Kind) + "\x00" + c.Command
+	}
 	var paths []string
 	for _, change := range c.Changes {
 		paths = append(paths, change.Path)

@@ -52,7 +52,8 @@ func (p *parser) startScript(id, source string) {
 		if len(s.literals) > 0 {
 			l.id = fmt.Sprintf("%s#%d", id, len(s.literals)+1)
 		}
-		c := p.call(l.id, use.tool, transcript.Parse(use.args))
+		args, _ := p.inner.Decode(use.args.json()) // maxScript keeps it within the decoder's limits
+		c := p.call(l.id, use.tool, args)
 		if use.typesComputed {
 			c.Kind = transcript.Stdin
 		}
@@ -94,7 +95,7 @@ func (p *parser) endScript(id string, output transcript.Value) bool {
 		p.log.Finish(id, transcript.Result{Outcome: transcript.Ran, Output: text})
 	}
 	for _, l := range s.literals {
-		res, sure := l.outcome(text, printed)
+		res, sure := l.outcome(text, printed, &p.inner)
 		if sure {
 			p.log.Confirm(l.id, "", res)
 		} else if !l.covered {
@@ -106,7 +107,7 @@ func (p *parser) endScript(id string, output transcript.Value) bool {
 
 // outcome is what a script's output says of a literal. It is sure only when the
 // script uses that one tool, and its output is the tool's result or error.
-func (l *literal) outcome(text, printed string) (res transcript.Result, sure bool) {
+func (l *literal) outcome(text, printed string, decoder *transcript.Decoder) (res transcript.Result, sure bool) {
 	res = transcript.Result{Outcome: transcript.Ran, Output: text}
 	cause, failed := strings.CutPrefix(printed, "Script error:\n")
 	failed = failed && strings.HasPrefix(text, "Script failed")
@@ -126,7 +127,7 @@ func (l *literal) outcome(text, printed string) (res transcript.Result, sure boo
 		}
 	}
 	if l.kind == transcript.Shell && strings.HasPrefix(printed, `{"chunk_id":`) {
-		chunk := transcript.Parse(printed)
+		chunk, _ := decoder.Decode(printed) // it is absent if the output was cut
 		if code := chunk.Get("exit_code"); code.IsNumber() {
 			return exited(code.Int(), text), true
 		}
