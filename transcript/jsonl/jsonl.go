@@ -3,6 +3,7 @@
 package jsonl
 
 import (
+	"encoding/json"
 	"strings"
 
 	"tracekit/transcript"
@@ -41,16 +42,14 @@ func (s *Splitter) Split(text string, plausible func(string) bool, record func(t
 // salvage tries each place where an object could start. Its work is limited
 // to a multiple of the text's length.
 func (s *Splitter) salvage(text string, plausible func(string) bool, record func(transcript.Value)) (damage string) {
-	for budget := 32 * len(text); text != ""; {
-		n := objectEnd(text)
+	for budget := 32*len(text) + 1<<16; text != ""; {
+		n, work := objectEnd(text)
 		if v, err := s.decoder.Decode(text[:n]); err == nil && (damage == "" || plausible(text[:n])) {
 			record(v)
 			text = strings.TrimLeft(text[n:], " \t\r\n")
 			continue
 		}
-		if budget -= n; n == 0 && text[0] == '{' {
-			budget -= len(text)
-		}
+		budget -= work
 		if damage == "" {
 			damage = "a broken or incomplete record"
 			if strings.Contains(text, "\x00") {
@@ -66,31 +65,17 @@ func (s *Splitter) salvage(text string, plausible func(string) bool, record func
 	return damage
 }
 
-// objectEnd returns the length of the object at the start of s, judging by
-// braces and quotes alone, or 0 if there is none. It gives up at once on a brace
-// that no member name follows, such as one in a string.
-func objectEnd(s string) int {
-	if s[0] != '{' {
-		return 0
+// objectEnd returns the length of the object at the start of s, or 0 if there is
+// none, and the work that it took to find out.
+func objectEnd(s string) (n, work int) {
+	const setUp = 256
+	if rest, ok := strings.CutPrefix(s, "{"); !ok || !strings.HasPrefix(strings.TrimLeft(rest, " \t\r\n"), `"`) {
+		return 0, 1 // such as a brace in a string
 	}
-	if !strings.HasPrefix(strings.TrimLeft(s[1:], " \t\r\n"), `"`) {
-		return 1
+	in := strings.NewReader(s)
+	decoder := json.NewDecoder(in)
+	if decoder.Decode(&struct{}{}) != nil {
+		return 0, setUp + len(s) - in.Len()
 	}
-	depth, quoted := 0, false
-	for i := 0; i < len(s); i++ {
-		switch c := s[i]; {
-		case c == '"':
-			quoted = !quoted
-		case quoted && c == '\\':
-			i++
-		case quoted:
-		case c == '{':
-			depth++
-		case c == '}':
-			if depth--; depth == 0 {
-				return i + 1
-			}
-		}
-	}
-	return 0
+	return int(decoder.InputOffset()), setUp + int(decoder.InputOffset())
 }
