@@ -3,6 +3,7 @@ package opencode
 import (
 	"bytes"
 	"database/sql"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -222,4 +223,34 @@ func TestViewCannotLeadToCredentials(t *testing.T) {
 func FuzzEventDump(f *testing.F) {
 	formattest.Fuzz(f, Format(), `{"type":"session.created.1","data":{"info":{"id":"s","parentID":"s"}}}`,
 		`{"type":"message.part.updated.1","data":{"part":{"id":"p","sessionID":"s",`+bash("a", "ls", 0)[1:]+`}}`)
+}
+
+// FuzzLogFrames gives its frames true salts and checksums, which chance would not.
+func FuzzLogFrames(f *testing.F) {
+	f.Add(uint32(512), []byte("\x00\x00\x00\x01\x00\x00\x00\x02page"), int64(700))
+	f.Fuzz(func(t *testing.T, pageSize uint32, frames []byte, offset int64) {
+		var s snapshot
+		wal := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint64(nil, walMagic<<32), pageSize)
+		wal = append(wal, make([]byte, 12)...)
+		sum := s.checksum([2]uint32{}, wal)
+		seal := func() { wal = binary.BigEndian.AppendUint64(wal, uint64(sum[0])<<32|uint64(sum[1])) }
+		seal()
+		for frame := range slices.Chunk(frames[:min(len(frames), 256)], 12) {
+			frame = slices.Concat(frame, make([]byte, 8+min(pageSize, 1<<16)))
+			page := frame[8:][:min(pageSize, 1<<16)]
+			sum, wal = s.checksum(s.checksum(sum, frame[:8]), page), slices.Concat(wal, frame[:8], make([]byte, 8))
+			seal()
+			wal = append(wal, page...)
+		}
+		db, err := os.Open(os.DevNull)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer db.Close()
+		s.db, s.wal = db, bytes.NewReader(wal)
+		if _, err := s.refresh(); err != nil || s.end > int64(len(wal)) {
+			t.Fatalf("the last commit ends at %d of %d: %v", s.end, len(wal), err)
+		}
+		_, _ = s.ReadAt(make([]byte, 100), max(offset, 0)) // any result but a panic
+	})
 }

@@ -23,11 +23,12 @@ func Time(v transcript.Value) time.Time {
 	switch {
 	case v.IsString():
 		s := strings.Replace(v.Str(), " ", "T", 1)
-		t, err := time.Parse(time.RFC3339, s)
-		if err != nil {
-			t, _ = time.ParseInLocation("2006-01-02T15:04:05", s, time.Local)
+		for _, layout := range [...]string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05"} {
+			if t, err := time.ParseInLocation(layout, s, time.Local); err == nil {
+				return t
+			}
 		}
-		return t
+		return time.Time{}
 	case v.Num() <= 0 || v.Num() > 1e14:
 		return time.Time{}
 	case v.Num() > 1e11:
