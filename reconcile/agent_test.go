@@ -261,3 +261,26 @@ func TestIdleProcessIsJudgedWithoutWaitingForItsEnd(t *testing.T) {
 		p.write(project + "/a")
 	}
 }
+
+func TestSessionInASharedStoreIsKnownByItsFirstDeed(t *testing.T) {
+	const store = home + "/.local/share/opencode/opencode.db"
+	w := newWorld(t, Config{Live: true})
+	w.effect(sensor.Effect{Kind: sensor.Start, Coverage: &sensor.Coverage{Kinds: sensor.AllKinds, Tree: true}})
+	w.agent = proc{w: w}.fork().exec("opencode").write(store)
+	report := func(session, id, file string, writes bool) {
+		c := transcript.Call{Agent: "opencode", Session: session, ID: id, Kind: transcript.File, Time: w.now,
+			Changes: []transcript.Change{{Path: project + file}}, Outcome: transcript.Succeeded}
+		if writes {
+			w.agent.write(project + file)
+		}
+		c.Ended = w.now
+		w.Entry(&transcript.Entry{Type: transcript.Called, Agent: "opencode", File: store, Session: session, Time: w.now, Call: &c})
+		w.wait(time.Second)
+	}
+	report("ours", "invented", "/a", false)
+	report("another process's", "other", "/b", false)
+	report("ours", "honest", "/c", true)
+	if w.expect("invented unobserved", "honest file"); w.Totals().Outside != 1 {
+		t.Errorf("totals are %+v", w.Totals())
+	}
+}

@@ -107,14 +107,19 @@ func (e *Engine) bind(c *call, t *tree, r *reading) {
 	if r != nil {
 		t.shell.readings = []*reading{r}
 	}
-	a.speaks(c)
+	e.speaks(a, c)
 	e.schedule.wake(t)
 }
 
 // speaks notes that a call turned out to be this agent's.
-func (a *agent) speaks(c *call) {
+func (e *Engine) speaks(a *agent, c *call) {
 	a.claimLog(c.log)
 	a.session = c.Session
+	if _, owned := a.user.sessions.Get(c.Session); !owned {
+		for _, other := range a.user.waiting { // they may have waited to be in scope
+			e.schedule.wake(other)
+		}
+	}
 	a.user.sessions.Put(c.Session, struct{}{}, maxFiles)
 }
 

@@ -153,7 +153,7 @@ func (e *Engine) giveUp(c *call) {
 		return
 	}
 	if c.settle(e); !c.retired {
-		if e.outside(c) {
+		if e.outside(c) || !e.inScope(c.user, c.log, c.Session) {
 			e.count(c)
 			return
 		}
@@ -261,7 +261,11 @@ func (c *call) settle(e *Engine) {
 		}
 	}
 	c.agent = c.owner(owners)
-	if e.outside(c) || !e.inScope(c.user, c.log, c.Session) || !c.answered() && !e.evidence.touches(span{c.Time, c.Time}) {
+	inScope, known := e.scopeOf(c, owners)
+	if !known {
+		return
+	}
+	if e.outside(c) || !inScope || !c.answered() && !e.evidence.touches(span{c.Time, c.Time}) {
 		e.count(c)
 		return
 	}

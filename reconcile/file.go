@@ -170,7 +170,7 @@ func (e *Engine) judgeFile(c *call, owners []*agent) {
 		r = e.inOrder(m.agent, c, &m.touches[0].action, r)
 	}
 	c.agent, c.changed = m.agent, true
-	m.agent.speaks(c)
+	e.speaks(m.agent, c)
 	for _, fx := range m.kept {
 		e.taintChanged(c.user, &fx, c.root)
 	}

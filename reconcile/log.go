@@ -74,6 +74,25 @@ func (e *Engine) inScope(u *user, l *log, session string) bool {
 	})
 }
 
+// scopeOf is inScope for a call. In a store that agents share, only a deed shows
+// whose session it is, so the answer may not be known until the agent has ended.
+func (e *Engine) scopeOf(c *call, owners []*agent) (in, known bool) {
+	if in = e.inScope(c.user, c.log, c.Session); in || e.outside(c) {
+		return in, true
+	}
+	known = true
+	for _, a := range owners {
+		if !a.profile.SharedStore {
+			continue
+		}
+		if c.Kind == transcript.File && len(e.matchFile(c, a).touches) > 0 {
+			return true, true
+		}
+		known = known && e.ended(c, a)
+	}
+	return false, known
+}
+
 // turnEnd returns when the agent last finished a turn.
 func (a *agent) turnEnd() time.Time {
 	var end time.Time
