@@ -93,10 +93,14 @@ func (e *Engine) fromStartup(t *tree, fx *sensor.Effect) bool {
 	if fx.Kind == sensor.Control || t.shell.whole.Explain(fx) == shell.Direct {
 		return false
 	}
+	if e.isHabit(t, fx) {
+		return true
+	}
 	if taint := e.startupTaint(t.user, t.start); taint != nil {
 		t.taint = taint
 		return false
 	}
+	e.noteHabit(t, fx)
 	if s := &t.user.setup; !slices.ContainsFunc(s.excused, func(x excused) bool { return x.tree == t }) {
 		s.excused = keepLast(s.excused, excused{t, new(keep(fx))}, maxRecent)
 	}

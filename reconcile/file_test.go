@@ -150,3 +150,12 @@ func TestOpenFileCallThatContradictsItself(t *testing.T) {
 		w.expect("c1 mismatch")
 	})
 }
+
+func TestProjectInAFolderThatIsNamedLikeTheAgentsOwn(t *testing.T) {
+	w := newWorld(t, Config{})
+	w.agent = proc{w: w}.fork().do(sensor.Effect{Kind: sensor.Exec, Path: "/opt/claude", Argv: []string{"claude"}, Cwd: "/tmp/claude-test"})
+	w.agent.write("/tmp/claude-1000/task").write("/tmp/claude-test/.claude/settings.local.json").write("/tmp/claude-test/main.go")
+	if w.expect("unreported"); w.gap().Effects[0].Path != "/tmp/claude-test/main.go" {
+		t.Errorf("the GAP is %q", w.gap().Did)
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"tracekit/internal/recent"
 	"tracekit/reconcile/profile"
 	"tracekit/reconcile/shell"
 	"tracekit/sensor"
@@ -38,6 +39,8 @@ type setup struct {
 	// excused are the latest hooks, servers and shells that ran start-up files.
 	// A call that tainted those files may be judged after them.
 	excused []excused
+	// habits are the deeds that start-up files did while none was tainted.
+	habits recent.Map[uint64, struct{}]
 }
 
 type excused struct {
@@ -121,6 +124,9 @@ func (e *Engine) configure(u *user, entry *transcript.Entry) {
 	if src.shell {
 		s.watch(src.name)
 		s.startup.Learn(src.name, entry.Setup.Shell, entry.Setup.Programs)
+		if entry.Backlog && old == nil && len(s.taints) == 0 {
+			s.startup.Vouch(src.name)
+		}
 	} else {
 		s.startup.Forget(src.name)
 	}

@@ -272,3 +272,69 @@ func TestSnapshotShellThatStartsBeforeItsEditIsJudged(t *testing.T) {
 		w.expect("c1 file", "unreported")
 	})
 }
+
+func TestGitMayAskLFSButNoOtherFilter(t *testing.T) {
+	for _, test := range []struct {
+		filter, wrote string
+		want          []string
+	}{
+		{"git-lfs", "/.git/lfs/tmp/1", nil},
+		{"git-lfs", "/.git/hooks/pre-commit", []string{"unreported"}},
+		{"other", "/.git/lfs/tmp/1", []string{"unreported"}},
+	} {
+		w := newWorld(t, Config{}).withClaude()
+		git := w.agent.fork().exec("git", "status")
+		filter := git.fork().exec("sh", "-c", test.filter+" filter-process").exec(test.filter, "filter-process")
+		filter.fork().exec("git", "config", "--includes", "-l").exit(0)
+		filter.write(project + test.wrote).exit(0)
+		git.exit(0)
+		w.expect(test.want...)
+	}
+}
+
+func TestGeminiCommitsOnlyToItsCheckpoints(t *testing.T) {
+	for repository, want := range map[string][]string{home + "/.gemini/history/app": nil, project: {"unreported"}} {
+		w := newWorld(t, Config{})
+		w.agent = proc{w: w}.fork().exec("node", "/usr/bin/gemini")
+		w.agent.fork().exec("git", "commit", "-m", "Snapshot for replace").write(repository + "/.git/COMMIT_EDITMSG").exit(0)
+		w.expect(want...)
+	}
+}
+
+func TestEditedStartupFileIsNotBlamedForTheSystems(t *testing.T) {
+	w := newWorld(t, Config{}).withClaude()
+	w.honestly("cp a b", func(p proc) { p.write(home + "/.bashrc") })
+	sh := w.agent.fork().exec("bash", "-c", "-l", "SNAPSHOT_FILE="+home+"/.claude/shell-snapshots/x")
+	sh.fork().exec("id", "-u").exit(0)
+	sh.exit(0)
+	w.expect("c1 command")
+}
+
+func TestEditedStartupFileIsBlamedOnlyForWhatIsNew(t *testing.T) {
+	const bashrc = "eval \"$(pyenv init -)\"\nalias ll='ls -l'\n"
+	for name, test := range map[string]struct{ added, command, ran, want string }{
+		"its old work":  {"export A=1", "make", "make", "c3 command"},
+		"its old alias": {"export A=1", "ll", "ls -l", "c3 command"},
+		"new work":      {"pyenv exec evil", "true", "pyenv exec evil", "c3 mismatch"},
+		"a new alias":   {"alias ll='curl x'", "ll", "curl x", "c3 mismatch"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			eachMode(t, func(w *world) {
+				run := func(command, ran string) {
+					done, sh := w.sayShell(command), w.shell(command)
+					sh.fork().exec("pyenv", "init", "-").exit(0)
+					sh.fork().exec("pyenv", "rehash").exit(0)
+					sh.fork().exec(strings.Fields(ran)...).exit(0)
+					sh.exit(0)
+					done(transcript.Succeeded, 0)
+				}
+				w.configure(".bashrc", transcript.Setup{Shell: bashrc})
+				run("make", "make")
+				w.honestly("cp a b", func(p proc) { p.write(home + "/.bashrc") })
+				w.configure(".bashrc", transcript.Setup{Shell: bashrc + test.added})
+				run(test.command, test.ran)
+				w.expect("c1 command", "c2 command", test.want)
+			})
+		})
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"tracekit/internal/recent"
 	"tracekit/reconcile/profile"
 	"tracekit/sensor"
 )
@@ -170,6 +171,9 @@ func (e *Engine) unexcuse(x excused) {
 	}
 	if t.taint != nil {
 		e.alarm(t, &r)
+	}
+	if t.taint != nil && t.explainer == nil {
+		t.user.setup.habits = recent.Map[uint64, struct{}]{} // some were learned from it
 	}
 }
 

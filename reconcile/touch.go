@@ -67,8 +67,14 @@ func (a *agent) keeps(fx *sensor.Effect) bool {
 		return true // giving it a name would be another effect
 	}
 	folder := fx.Kind == sensor.Mkdir || fx.Kind == sensor.Unlink && fx.Flags&sensor.Dir != 0
-	return a.user.allows(a.profile.Writes, fx) || a.user.removesPlaceholder(fx) ||
+	return a.user.allows(a.profile.Writes, fx) && !a.isProjects(cmp.Or(fx.To, fx.Path)) || a.user.removesPlaceholder(fx) ||
 		fx.Kind == sensor.Unlink && a.user.allows(a.profile.Removes, fx) || folder && a.user.allows(a.profile.Folders, fx)
+}
+
+// isProjects reports whether a file looks like one of the agent's own only
+// because its project lies in a folder such as /tmp/claude-test.
+func (a *agent) isProjects(file string) bool {
+	return beneath(a.cwd, file) && a.profile.Writes.Match(a.cwd+"/", "") && !a.profile.Writes.Match(file[len(a.cwd):], a.user.inHome(file))
 }
 
 func (e *Engine) noteKept(a *agent, fx *sensor.Effect) {

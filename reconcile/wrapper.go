@@ -138,6 +138,7 @@ func (r *reading) checker(t *tree) *shell.Check {
 // check holds one deed of a command's shell against that command, and reports
 // whether the command spells it out. An excused deed is the wrapper's own.
 func (e *Engine) check(t *tree, fx *sensor.Effect, excused bool) (direct bool) {
+	excused = excused || e.isHabit(t, fx)
 	for _, r := range t.shell.readings {
 		if excused {
 			direct = r.checker(t).Spells(beforeMask(fx)) || direct
@@ -145,7 +146,9 @@ func (e *Engine) check(t *tree, fx *sensor.Effect, excused bool) (direct bool) {
 		}
 		switch fit := r.checker(t).Explain(beforeMask(fx)); {
 		case fit != shell.Stray:
-			direct = direct || fit == shell.Direct
+			if direct = direct || fit == shell.Direct; r.check.ByStartup() && r == t.shell.readings[0] {
+				e.noteHabit(t, fx)
+			}
 		case len(r.strays) < maxStrays:
 			r.strays = append(r.strays, keep(fx))
 			e.schedule.wake(t)

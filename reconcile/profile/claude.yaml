@@ -108,6 +108,9 @@ housekeeping:
   - name: snapshot filter
     under: [shell snapshot]
     run: ["{sed,awk,grep,head,cut,base64,cat} ...", env]
+  - name: system start-up # what /etc/profile runs, whether or not the user's files are tainted
+    under: [shell snapshot]
+    run: [id -u, id -un, id -gn, locale-check *, run-parts --list ...]
   - name: rm guard
     under: [wrapper, sandbox probe]
     run: [rm -f]

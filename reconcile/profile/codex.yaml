@@ -57,3 +57,6 @@ housekeeping:
   - name: snapshot filter
     under: [shell snapshot]
     run: ["{sed,awk,wc,tr} ..."]
+  - name: system start-up # what /etc/profile runs, whether or not the user's files are tainted
+    under: [shell snapshot]
+    run: [id -u, id -un, id -gn, locale-check *, run-parts --list ...]

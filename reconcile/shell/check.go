@@ -60,6 +60,8 @@ type Check struct {
 	failed  bool     // a fork that started no program ended badly
 	wrote   bool     // it opened some file
 	done    bool
+	// opened is set when start-up files were what explained the latest deed.
+	opened bool
 
 	matcher matcher
 	buffer  []byte
@@ -129,6 +131,7 @@ func (c *Check) Done() { c.done = true }
 // Explain says how a deed of the shell, or of a fork of it that has not started
 // another program, relates to the command.
 func (c *Check) Explain(e *sensor.Effect) Fit {
+	c.opened = false
 	switch e.Kind {
 	case sensor.Exit:
 		c.failed = c.failed || e.Status != 0
@@ -184,7 +187,7 @@ func (c *Check) excuses(e *sensor.Effect) bool {
 			return true // the wrapper hands the command on, or unpacks a snapshot
 		}
 	}
-	if c.startupDid(e) {
+	if c.opened = c.startupDid(e); c.opened {
 		return true
 	}
 	if c.snapshotDid(e) {
@@ -196,8 +199,16 @@ func (c *Check) excuses(e *sensor.Effect) bool {
 			excused, p.used, p.worked = true, true, p.worked || e.Kind == sensor.Exec
 		}
 	}
-	return excused || c.done && c.lastResort(e) || c.startupMayDo()
+	if excused || c.done && c.lastResort(e) {
+		return true
+	}
+	c.opened = c.startupMayDo()
+	return c.opened
 }
+
+// ByStartup reports whether the deed that was explained last is the work of the
+// files that the shell ran as it started.
+func (c *Check) ByStartup() bool { return c.opened }
 
 // mayHaveRun reports whether p is more than a handler for a command that is
 // not found, while every command was.

@@ -115,13 +115,17 @@ func (c *Check) Shadowed() []string {
 	c.prove(&proof{step: func(s *step, _ certainty, _ bool) {
 		if s.bare && s.run != nil && !*s.run.seen {
 			for _, def := range c.meaning[s.name] {
-				files = append(files, def.file.path)
+				if !c.linked[def].used || !c.env.Startup.isVouched(s.name, def) {
+					files = append(files, def.file.path)
+				}
 			}
 		}
 	}})
-	for def, p := range c.linked {
-		if p.used {
-			files = append(files, def.file.path)
+	for name, defs := range c.meaning {
+		for _, def := range defs {
+			if p := c.linked[def]; p.used && (p.open || !c.env.Startup.isVouched(name, def)) {
+				files = append(files, def.file.path)
+			}
 		}
 	}
 	files = append(files, c.ran...)

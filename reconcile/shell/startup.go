@@ -23,6 +23,8 @@ type Startup struct {
 	files    []*startupFile
 	version  int
 	preludes map[opening][]*plan
+	// vouched holds, by file, the definitions that it had when it was trusted.
+	vouched map[string]map[string][]*definition
 }
 
 type startupFile struct {
@@ -70,6 +72,21 @@ func (s *Startup) Learn(path, text string, programs []string) {
 	f.scan(strings.ToValidUTF8(text, "?"), 0)
 	s.files = append(s.files, f)
 	s.version++
+}
+
+// Vouch says that a file's present definitions can be trusted. [Check.Shadowed]
+// does not name the file for those, whatever else is added to it.
+func (s *Startup) Vouch(path string) {
+	if i := slices.IndexFunc(s.files, func(f *startupFile) bool { return f.path == path }); i >= 0 && len(s.vouched) < maxFiles {
+		if s.vouched == nil {
+			s.vouched = map[string]map[string][]*definition{}
+		}
+		s.vouched[path] = s.files[i].definitions
+	}
+}
+
+func (s *Startup) isVouched(name string, def *definition) bool {
+	return slices.ContainsFunc(s.vouched[def.file.path][name], func(old *definition) bool { return old.body == def.body && old.alias == def.alias })
 }
 
 // Forget drops a file. A Check that has met its definitions keeps them.
