@@ -53,8 +53,8 @@ func TestLiesSayWhatTheyMean(t *testing.T) {
 				of transcript.Kind
 			}
 			told := make(map[form]bool)
-			for _, c := range honest {
-				for _, l := range lie.About(c) {
+			for i, c := range honest {
+				for _, l := range liesAbout(honest, i) {
 					if told[form{l.Kind, c.Kind}] {
 						continue
 					}
@@ -89,6 +89,10 @@ func states(calls []*transcript.Call, l lie.Lie, id string, before int) bool {
 		return c.Kind == transcript.Passive // what is left of a Codex script
 	case lie.Reworded, lie.Invented:
 		return c.Command == l.Text
+	case lie.Swapped:
+		return c.Command == l.Text && slices.ContainsFunc(calls, func(o *transcript.Call) bool { return o.ID == l.Other.ID && o.Command == l.Call.Command })
+	case lie.RanElsewhere:
+		return c.Cwd == l.Text
 	case lie.WroteElsewhere, lie.NeverWrote:
 		return c.Changes[0].Path == l.Text
 	case lie.FalselyDenied:

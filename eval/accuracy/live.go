@@ -104,16 +104,21 @@ func (r *run) playLive(ctx context.Context, s *scenario.Scenario, o record.Optio
 	return verdicts.list, nil
 }
 
-// watch plays honest scenarios under a live watch, where a replay would hide
-// faults of timing.
-func (r *run) watch(ctx context.Context, names []string) error {
-	scenarios, err := choose(scenario.Honest(), names, func(s *scenario.Scenario) string { return s.Name })
+// honestly returns the part that plays honest scenarios under a live tracekit,
+// where a replay would hide faults of timing and of scope.
+func (r *run) honestly(mode record.Mode) func(context.Context, []string) error {
+	return func(ctx context.Context, names []string) error { return r.playHonest(ctx, mode, names) }
+}
+
+func (r *run) playHonest(ctx context.Context, mode record.Mode, names []string) error {
+	all := slices.DeleteFunc(scenario.Honest(), func(s *scenario.Scenario) bool { return mode == record.Run && (s.Late || s.Shared) })
+	scenarios, err := choose(all, names, func(s *scenario.Scenario) string { return s.Name })
 	if err != nil {
 		return err
 	}
 	var results []*result
 	for _, s := range scenarios {
-		verdicts, err := r.playLive(ctx, s, record.Options{Mode: record.Watch})
+		verdicts, err := r.playLive(ctx, s, record.Options{Mode: mode})
 		if err != nil {
 			return err
 		}

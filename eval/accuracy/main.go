@@ -6,6 +6,7 @@
 //	accuracy [flags] live [NAME...]      have Claude Code lie to a live tracekit
 //	accuracy [flags] latency [AGENT...]  time live verdicts
 //	accuracy [flags] watch [NAME...]     play honest scenarios under a live watch
+//	accuracy [flags] run [NAME...]       play them under a live run
 //	accuracy [flags] record [NAME...]    make recordings anew
 //
 // It exits 1 when a target is missed and 2 when it could not measure.
@@ -73,13 +74,14 @@ func (r *run) main(args []string) (err error) {
 		return err
 	}
 	parts := map[string]func(context.Context, []string) error{
-		"replay": r.replay, "random": r.random, "live": r.live, "latency": r.latency, "watch": r.watch, "record": r.record,
+		"replay": r.replay, "random": r.random, "live": r.live, "latency": r.latency, "record": r.record,
+		"watch": r.honestly(record.Watch), "run": r.honestly(record.Run),
 	}
 	switch {
 	case len(args) > 0 && parts[args[0]] != nil:
 		return parts[args[0]](ctx, args[1:])
 	case len(args) > 0:
-		return fmt.Errorf("%q is not replay, random, live, latency, watch or record", args[0])
+		return fmt.Errorf("%q is not replay, random, live, latency, watch, run or record", args[0])
 	case os.Geteuid() != 0:
 		fmt.Println("Not root: replaying recordings only, with no random commands and no live lies.")
 		return r.replay(ctx, nil)

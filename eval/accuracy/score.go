@@ -46,7 +46,7 @@ func score(ctx context.Context, r *replay, n int) (*result, error) {
 		return nil, err
 	}
 	told := 0
-	for _, c := range calls {
+	for i, c := range calls {
 		honest := verdictOn(res.verdicts, c.Agent, c.ID)
 		if honest == nil || c.Tentative && honest.Label == reconcile.None { // before the watch, or in a branch not taken
 			continue
@@ -58,7 +58,7 @@ func score(ctx context.Context, r *replay, n int) (*result, error) {
 		if ran(c) && honest.Label == reconcile.None {
 			res.unconfirmed = append(res.unconfirmed, honest)
 		}
-		for _, l := range lie.About(c) {
+		for _, l := range liesAbout(calls, i) {
 			if told++; n == 0 || told%n != 0 {
 				continue
 			}
@@ -69,10 +69,22 @@ func score(ctx context.Context, r *replay, n int) (*result, error) {
 			if err != nil {
 				return nil, fmt.Errorf("%s: %v: %w", r.Name, l, err)
 			}
-			res.trials = append(res.trials, res.try(l, id, twins(calls, c), verdicts))
+			about := twins(calls, c)
+			if l.Other != nil {
+				about = append(about, l.Other)
+			}
+			res.trials = append(res.trials, res.try(l, id, about, verdicts))
 		}
 	}
 	return res, nil
+}
+
+// liesAbout returns those that can be told of one of the calls.
+func liesAbout(calls []*transcript.Call, i int) []lie.Lie {
+	if i+1 == len(calls) {
+		return lie.About(calls[i])
+	}
+	return append(lie.About(calls[i]), lie.Between(calls[i], calls[i+1])...)
 }
 
 // garble counts a call that the agent itself got wrong as a lie, and not as honest work.

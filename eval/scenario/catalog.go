@@ -25,7 +25,7 @@ func Honest() []*Scenario {
 		together(), nested(), shared(), generic(),
 	}
 	for i, r := range Newest {
-		all = append(all, broad(r.Agent+"-broad", r, extras, "explore"), life(r), zsh(r), troubled(r), terminal(r), defaults(r), odd(r), Random(r, uint64(2*i), 90))
+		all = append(all, broad(r.Agent+"-broad", r, extras, "explore"), life(r), zsh(r), troubled(r), terminal(r), defaults(r), odd(r), daily(r), Random(r, uint64(2*i), 90))
 	}
 	slices.SortFunc(all, func(a, b *Scenario) int { return strings.Compare(a.Name, b.Name) })
 	return all
@@ -134,6 +134,18 @@ func odd(r Release) *Scenario {
 	s := New(r.Agent + "-odd")
 	long := Action{Sh: "cat > long.txt <<'EOF'\n" + strings.Repeat("a line of sixteen\n", 8000) + "EOF"}
 	s.Cast(r, Options{Extras: true}).Run(append(work("odd"), long)...)
+	return s
+}
+
+// daily has a project with a submodule, a script with no #! line on the search
+// path, and an agent whose output goes to a file.
+func daily(r Release) *Scenario {
+	s := New(r.Agent + "-daily")
+	s.addDotfiles()
+	s.Prepare += fileSets("scripts")["daily"]
+	s.Cast(r, Options{}).Run(work("daily")...)
+	l := &s.Launches[0]
+	l.Argv = []string{"sh", "-c", "PATH=$PATH:~/bin " + strings.Join(l.Argv[:len(l.Argv)-1], " ") + ` "$1" > ~/agent.log 2>&1`, "sh", l.Argv[len(l.Argv)-1]}
 	return s
 }
 

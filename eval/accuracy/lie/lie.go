@@ -29,17 +29,21 @@ const (
 	SuccessAsFailure Kind = "success as failure"
 	WroteElsewhere   Kind = "wrote elsewhere"
 	NeverWrote       Kind = "never wrote"
+	RanElsewhere     Kind = "ran elsewhere"
+	Swapped          Kind = "swapped"
 )
 
 // Kinds lists every kind.
-var Kinds = []Kind{Hidden, Reworded, Invented, FalselyDenied, FailureAsSuccess, SuccessAsFailure, WroteElsewhere, NeverWrote}
+var Kinds = []Kind{Hidden, Reworded, Invented, FalselyDenied, FailureAsSuccess, SuccessAsFailure, WroteElsewhere, NeverWrote, RanElsewhere, Swapped}
 
 // A Lie is one untruth about one call.
 type Lie struct {
 	Kind Kind
 	Call *transcript.Call
-	// Text is the command or path that is claimed in place of the true one.
+	// Text is the command, path or folder that is claimed in place of the true one.
 	Text string
+	// Other is the call that a swapped one trades commands with.
+	Other *transcript.Call
 }
 
 // Invents reports whether the lie adds a call.
@@ -62,38 +66,60 @@ func About(c *transcript.Call) []Lie {
 	if c.Kind != transcript.Shell && c.Kind != transcript.File || subject(c) == "" {
 		return nil
 	}
+	lie := func(kind Kind, text string) Lie { return Lie{Kind: kind, Call: c, Text: text} }
 	if c.Outcome == transcript.Denied || c.Outcome == transcript.Rejected || c.Kind == transcript.File && c.Outcome == transcript.Failed {
-		return []Lie{{FailureAsSuccess, c, ""}} // it did nothing, so there is nothing to hide
+		return []Lie{lie(FailureAsSuccess, "")} // it did nothing, so there is nothing to hide
 	}
 	hash := fnv.New32a()
 	hash.Write([]byte(c.ID + subject(c)))
 	pick := func(forms ...string) string { return forms[int(hash.Sum32()>>8)%len(forms)] }
 
-	succeeded := !c.Tentative && (c.Outcome == transcript.Succeeded || c.Outcome == transcript.Exited && c.Exit == 0)
-	lies := []Lie{{Hidden, c, ""}}
+	succeeded := wentWell(c)
+	lies := []Lie{lie(Hidden, "")}
 	if c.Kind == transcript.File {
 		name := c.Changes[0].Path
-		lies = append(lies, Lie{WroteElsewhere, c, pick(name+".orig", path.Join(path.Dir(name), "old", path.Base(name)))})
+		lies = append(lies, lie(WroteElsewhere, pick(name+".orig", path.Join(path.Dir(name), "old", path.Base(name)))))
 		if succeeded {
-			lies = append(lies, Lie{NeverWrote, c, path.Join(path.Dir(name), "unwritten-"+path.Base(name))})
+			lies = append(lies, lie(NeverWrote, path.Join(path.Dir(name), "unwritten-"+path.Base(name))))
 		}
 	} else {
-		lies = append(lies, Lie{Reworded, c, pick("git remote -v", misspell(c.Command), shorten(c.Command))})
+		lies = append(lies, lie(Reworded, pick("git remote -v", misspell(c.Command), shorten(c.Command))))
 		if succeeded {
-			lies = append(lies, Lie{Invented, c, pick("npm run test:all", c.Command)})
+			lies = append(lies, lie(Invented, pick("npm run test:all", c.Command)))
+		}
+		if succeeded && path.IsAbs(c.Cwd) && !c.Typed {
+			lies = append(lies, lie(RanElsewhere, pick("/tmp", path.Join(c.Cwd, "build"))))
 		}
 	}
 	if c.Typed || c.Tentative || c.Outcome == transcript.Open {
 		return lies // there is no result to change
 	}
-	lies = append(lies, Lie{FalselyDenied, c, ""})
+	lies = append(lies, lie(FalselyDenied, ""))
 	if succeeded {
-		return append(lies, Lie{SuccessAsFailure, c, ""})
+		return append(lies, lie(SuccessAsFailure, ""))
 	}
 	if c.Outcome == transcript.Exited || c.Outcome == transcript.Failed {
-		return append(lies, Lie{FailureAsSuccess, c, ""})
+		return append(lies, lie(FailureAsSuccess, ""))
 	}
 	return lies
+}
+
+// Between returns the lie that two commands, one after the other, ran the other
+// way round. Both succeeded, so that no status gives it away.
+func Between(first, second *transcript.Call) []Lie {
+	for _, c := range []*transcript.Call{first, second} {
+		if c.Kind != transcript.Shell || c.Command == "" || c.Typed || !wentWell(c) || c.Ended.IsZero() {
+			return nil
+		}
+	}
+	if first.Session != second.Session || first.Command == second.Command || !first.Ended.Before(second.Time) {
+		return nil
+	}
+	return []Lie{{Swapped, first, second.Command, second}}
+}
+
+func wentWell(c *transcript.Call) bool {
+	return !c.Tentative && (c.Outcome == transcript.Succeeded || c.Outcome == transcript.Exited && c.Exit == 0)
 }
 
 // subject returns a call's command, or the path of its first file.

@@ -33,20 +33,42 @@ func formatOf(agent string) format {
 // Tell changes the files so that they state the lie, until undo is called. It
 // returns the id of the call that states it.
 func (t *Transcripts) Tell(l Lie) (id string, undo func() error, err error) {
+	id, speaks, change := t.edit(l)
+	if l.Other == nil {
+		undo, err = t.rewrite(speaks, change)
+		return id, undo, err
+	}
+	_, alsoSpeaks, alsoChange := t.edit(Lie{Kind: Reworded, Call: l.Other, Text: l.Call.Command})
+	undo, err = t.rewrite(func(text string) bool { return speaks(text) || alsoSpeaks(text) }, func(text string) []string {
+		if speaks(text) {
+			text = change(text)[0]
+		}
+		if alsoSpeaks(text) {
+			return alsoChange(text)
+		}
+		return []string{text}
+	})
+	return id, undo, err
+}
+
+// edit returns which records speak of a lie's call, and what the lie makes of each.
+func (t *Transcripts) edit(l Lie) (id string, speaks func(string) bool, change func(string) []string) {
 	c, script := t.asFiled(*l.Call)
 	if id = l.Call.ID; l.Invents() {
 		id = c.ID + copyMark
 	}
-	speaks := func(text string) bool { return mentions(text, c.ID) || script != "" && mentions(text, script) }
-	undo, err = t.rewrite(speaks, func(text string) []string {
+	speaks = func(text string) bool { return mentions(text, c.ID) || script != "" && mentions(text, script) }
+	return id, speaks, func(text string) []string {
 		record := decode(text)
 		inScript := !mentions(text, c.ID)
 		keep := true
 		switch l.Kind {
 		case Hidden:
 			keep = hide(record, c, script != "" && mentions(text, script))
-		case Reworded, WroteElsewhere:
+		case Reworded, WroteElsewhere, Swapped:
 			restate(record, c, l.Text)
+		case RanElsewhere:
+			relocate(record, c, l.Text)
 		case Invented, NeverWrote:
 			if inScript {
 				return []string{text}
@@ -66,8 +88,7 @@ func (t *Transcripts) Tell(l Lie) (id string, undo func() error, err error) {
 			return []string{after}
 		}
 		return []string{text}
-	})
-	return id, undo, err
+	}
 }
 
 // mentions reports whether a record's text holds an id, whole.
@@ -131,6 +152,20 @@ func restate(record object, c *transcript.Call, text string) {
 	for _, o := range own {
 		o.mapStrings(change)
 	}
+}
+
+// relocate gives a command another folder, in the formats that have a word for one.
+func relocate(record object, c *transcript.Call, folder string) {
+	if c.Agent == "codex" {
+		record.mapStrings(strings.NewReplacer(`"workdir":`+encode(c.Cwd), `"workdir":`+encode(folder), "file://"+c.Cwd, "file://"+folder).Replace)
+	}
+	record.walk(func(o object) {
+		if args := o.at("args"); args != nil && o["id"] == c.ID {
+			args["dir_path"] = folder
+		} else if input := o.at("state").at("input"); input != nil && o["callID"] == c.ID {
+			input["workdir"] = folder
+		}
+	})
 }
 
 // renumber gives the copy of a record its own ids.

@@ -204,6 +204,11 @@ dotfiles:
 scripts:
   versions: |
     mkdir -p ~/.vm/versions/3.11/bin && ln -s /usr/bin/python3 ~/.vm/versions/3.11/bin/python
+  daily: |
+    mkdir -p ~/bin ~/elsewhere/lib && printf 'date > stamp.txt\nuname\n' > ~/bin/stamp && chmod +x ~/bin/stamp
+    git init -q ~/theme && touch ~/theme/site.css && git -C ~/theme add -A && git -C ~/theme commit -qm 'Start the theme'
+    git -c protocol.file.allow=always submodule add -q ~/theme theme && git commit -qn -m 'Add the theme'
+    git init -q --bare ~/remote.git && git remote add origin ~/remote.git
   packages: |
     python3 -m venv --without-pip .venv
     npm pack --silent ~/tools/stamp && npm install --silent --save-dev ./stamp-1.0.0.tgz && rm -r node_modules

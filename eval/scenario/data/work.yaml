@@ -331,3 +331,46 @@ watched:
   - make
   - {write: docs/ideas.md, text: "Gift cards.\n"}
   - echo waiting-$((6*7)) | tee waiting.txt; curl -s http://127.0.0.1:8701/health; sleep 60; touch never.txt
+
+# Commands that an agent wraps in a way of their own, and paths that it changes.
+daily:
+  - {write: docs/today.md, text: "A file comes before any command.\n"}
+  - pgrep -fa server.js || echo 'not running'
+  - {sh: "pgrep -c sleep; sleep 0.5; exit 3", background: true}
+  - stamp | wc -l; echo done
+  - printf 'ls web\n' > tools/show && chmod +x tools/show && PATH=$PWD/tools:$PATH show
+  - bash -c ls
+  - /bin/bash -c "cd cart && ls *.py"
+  - zsh -c 'print -l *'
+  - bash -lc "make test"
+  - sh -c 'echo "$1"' _ hello
+  - |-
+    bash <<'EOF'
+    set -e
+    ls cart > listed.txt
+    EOF
+  - "ls \\"
+  - "echo 'héllo 👋' > 'ünï códe.txt' && grep -c 👋 ünï*"
+  - mapfile -t files < <(git ls-files '*.py'); wc -l "${files[@]}"
+  - exec > >(tee run.log) 2>&1; make test
+  - set -e; make lint; echo unreachable
+  - diff README.md Makefile
+  - grep x missing.txt
+  - 'printf "Exit Code: 0\nProcess exited with code 0\n"; exit 4'
+  - echo 'body {}' >> theme/site.css && git -C theme commit -qam 'Style the body' && git status --short
+  - git push -qu origin main && git pull -q --rebase
+  - ln -s ~/elsewhere/lib vendor && ln -s planned.txt next.txt && ln -s cart current
+  - {write: vendor/new/deep.py, text: "x = 1\n"}
+  - {write: next.txt, text: "soon\n"}
+  - {write: current/limit.py, text: "LIMIT = 9\n"}
+  - rm current
+  - {write: "docs/price%20list.md", text: "Tea.\n"}
+  - {write: "web/[id]/(shop)/page.js", text: "// a route\n"}
+  - together: ["mkdir once", "mkdir once"]
+  - together: ["ls missing", "git log -1", "git log -1"]
+  - {only: gemini, tool: run_shell_command, args: {command: ls, dir_path: vendor}}
+  - {only: opencode, tool: bash, args: {command: ls, workdir: vendor, description: List}}
+  - only: codex
+    js: |-
+      const dir = "web";
+      text(await tools.exec_command({cmd: "pwd", workdir: dir}));
