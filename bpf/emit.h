@@ -221,10 +221,8 @@ static __always_inline u64 stamp(struct scratch *s, u32 size)
 	return BPF_RB_FORCE_WAKEUP;
 }
 
-__noinline int emit(struct scratch *s)
+static __always_inline int emit(struct scratch *s)
 {
-	if (!s)
-		return 0;
 	u64 size = sizeof(s->rec) + bounded(s->len, DATA_MAX), wake = stamp(s, size);
 	if (s->rec.kind <= EXIT) {
 		if (bpf_ringbuf_output(&process_ring, &s->rec, size, wake))

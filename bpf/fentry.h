@@ -78,6 +78,8 @@ MAP(intents, BPF_MAP_TYPE_TASK_STORAGE, 0, BPF_F_NO_PREALLOC, int, struct intent
 
 static __always_inline struct intent *intended(void)
 {
+	if (!may_be_member())
+		return NULL;
 	struct intent *in = bpf_task_storage_get(&intents, bpf_get_current_task_btf(), 0, 0);
 	return in && in->dentry ? in : NULL;
 }

@@ -92,8 +92,10 @@ __noinline int put_name(struct scratch *s, u32 index, int dir, u64 string)
 	}
 	if (literal)
 		;
-	else if (dir == -1 || dir == AT_FDCWD)
-		put_path_at(s, index, dir == -1 ? root_of(task) : cwd_of(task));
+	else if (dir == -1)
+		put_root(s, index, root_of(task));
+	else if (dir == AT_FDCWD)
+		put_path_at(s, index, cwd_of(task));
 	else
 		put_descriptor(s, index, dir, !first);
 	if (!first)

@@ -190,6 +190,34 @@ static __always_inline void put_path_at(struct scratch *s, u32 index, struct pat
 	put_path(s, index, (u64)READ(path, mnt), (u64)READ(path, dentry));
 }
 
+// is_top is true of the root of a mount that is stacked on nothing but roots.
+static __always_inline bool is_top(struct path *path)
+{
+	struct mount *mount = owner_of(READ(path, mnt), struct mount, mnt);
+	struct dentry *dentry = READ(path, dentry);
+	if (READ(dentry, d_parent) != dentry)
+		return false;
+#pragma nounroll
+	for (int i = 0; i < 3 && dentry == READ(mount, mnt.mnt_root); i++) {
+		struct mount *parent = READ(mount, mnt_parent);
+		if (parent == mount)
+			return true;
+		dentry = READ(mount, mnt_mountpoint);
+		mount = parent;
+	}
+	return false;
+}
+
+// put_root is put_path_at for a process's root, whose path is nearly always empty.
+static __always_inline void put_root(struct scratch *s, u32 index, struct path *root)
+{
+	struct super_block *sb = READ(root, dentry, d_sb);
+	if (!is_top(root))
+		return put_path_at(s, index, root);
+	s->rec.names[bounded(index, 1)].dev = READ(sb, s_dev);
+	check_overlay(s, sb);
+}
+
 // put_subject appends the path that a record is about, and identifies its file.
 static __always_inline void put_subject(struct scratch *s, struct path *path)
 {

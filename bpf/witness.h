@@ -170,10 +170,10 @@ __noinline int put_witness(struct scratch *s, u64 address, u64 alias)
 
 // testify adds to a record what the kernel used. It returns false if that was
 // a string other than the record's, whose hashes are in s->hashes.
-__noinline int testify(struct scratch *s)
+static __always_inline bool testify(struct scratch *s)
 {
 	struct witness *w = witness(0);
-	if (!s || !w)
+	if (!w)
 		return true;
 	bool same = true;
 	for (u32 i = 0; i < WITNESS_MAX; i++) {
