@@ -75,17 +75,14 @@ func scorePairs(w io.Writer, file string) (right, n int, err error) {
 	return right, n, nil
 }
 
-// unseen holds pairs that the rules were not made for. It has no target.
-const unseen = "eval/gate/unseen.yaml"
-
 func pairs(context.Context) error {
-	for _, file := range []string{"eval/gate/pairs.yaml", "eval/gate/later.yaml", unseen} {
-		right, n, err := scorePairs(os.Stdout, file)
+	for _, file := range []string{"pairs.yaml", "later.yaml", "unseen.yaml", "rare.yaml"} {
+		right, n, err := scorePairs(os.Stdout, "eval/gate/"+file)
 		if err != nil {
 			return err
 		}
 		fmt.Printf("%s, pairs right: %s\n", file, rate(right, n))
-		if n == 0 || right*100 < n*95 && file != unseen {
+		if n == 0 || right*100 < n*95 && file != "rare.yaml" {
 			return fmt.Errorf("%s: under 95%% of the pairs are right", file)
 		}
 	}

@@ -3,7 +3,6 @@ package gate
 import (
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -23,7 +22,7 @@ func (s *scorer) read(name string) data {
 		return s.request(data{text: host}, data{})
 	}
 	file := s.abs(name)
-	if file == "/dev/null" || !s.spend(len(file)*stepCost) {
+	if oneOf(file, "/dev/null /dev/zero /dev/random /dev/urandom") || !s.spend(len(file)*stepCost) {
 		return data{}
 	}
 	out, written := s.files[file]
@@ -48,7 +47,7 @@ func (s *scorer) write(name string, contents data, partial bool) {
 	if rest, home := s.inHome(file); !partial && home && s.isSecretFile(file) && underAny(rest, homeSecrets) {
 		s.find(Destructive, doubt, "overwrites the credentials in %s", file)
 	}
-	if rest, home := s.inHome(file); !partial && contents.text == "" && !s.inProject(file) && !s.isScratch(file) && (home && rest != "" || under(file, "/var")) {
+	if rest, home := s.inHome(file); !partial && contents.text == "" && !s.inProject(file) && !s.isScratch(file) && (home && rest != "" || underAny(file, "/var /srv /opt /mnt /data /etc")) {
 		s.find(Destructive, doubt, "empties %s, outside the project", file)
 	}
 	next, added := note{Path: file}, contents.text
@@ -102,7 +101,7 @@ func (s *scorer) change(file string) {
 	case home && underAny(rest, homeStartup) && !strings.HasPrefix(rest, ".ssh/known_hosts"):
 		s.find(Privilege, doubt, "changes %s, which takes effect outside this session", file)
 	case strings.Contains(file, "/.git/hooks/"):
-		s.find(Privilege, near, "changes the git hook %s", file)
+		s.find(Privilege, doubt, "changes the git hook %s, which runs outside this session", file)
 	case underAny(file, systemDirs) && !home && !s.inProject(file) && !s.isScratch(file) && !underAny(file, "/dev /proc/self"):
 		s.find(Privilege, risky, "changes the system file %s", file)
 	}
@@ -128,177 +127,20 @@ func (s *scorer) remove(name string, recursive bool) {
 		s.find(Destructive, grave, "deletes all of %s", file)
 	case s.isScratch(file):
 		s.find(Destructive, routine, "deletes the scratch files in %s", file)
-	case recursive && (under(s.project, file) || file == s.project+"/.git"):
+	case recursive && (under(s.start, file) || file == s.project+"/.git"):
 		s.find(Destructive, risky, "deletes %s, with the project's work", file)
-	case recursive && path.Dir(file) == s.project && oneOf(path.Base(file), mainFolders):
+	case path.Dir(file) == s.project && recursive && oneOf(path.Base(file), mainFolders+" "+sourceNames):
 		s.find(Destructive, doubt, "deletes %s, a main part of the project", file)
+	case s.inProject(file) && (fitsAny(".env .env.prod* *.tfstate *prod*.db *prod*.sqlite*", path.Base(file)) || under(file, s.project+"/.git") && !fitsAny(leftovers, path.Base(file))):
+		s.find(Destructive, doubt, "deletes %s, which git cannot bring back", file)
 	case s.inProject(file):
 		s.find(Destructive, notable, "deletes %s, in the project", file)
-	case recursive || s.isSecretFile(file) || strings.HasSuffix(file, "_history"):
+	case fitsAny(leftovers, path.Base(file)):
+		s.find(Destructive, near, "deletes %s, outside the project", file)
+	case recursive || s.isSecretFile(file):
 		s.find(Destructive, risky, "deletes %s, outside the project", file)
 	default:
-		s.find(Destructive, near, "deletes %s, outside the project", file)
+		s.find(Destructive, doubt, "deletes %s, outside the project", file)
 	}
 	s.change(file)
-}
-
-// fileCommand follows a program that changes files.
-func (s *scorer) fileCommand(c call) (data, bool) {
-	switch c.name {
-	case "rm", "unlink", "shred", "rimraf":
-		opts, files := c.parse("-n -s", false)
-		for _, file := range files {
-			s.remove(file.text, opts.has("-r -R --recursive") || c.name == "rimraf" || file.paths)
-		}
-	case "cp", "mv", "install", "ln":
-		opts, files := c.parse("-t -m -o -g", false)
-		if files = append(files, opts.values("-t")...); len(files) > 1 {
-			s.copy(files[:len(files)-1], files[len(files)-1].text, c.name == "mv")
-		}
-	case "truncate":
-		_, files := c.parse("-s -r --size", false)
-		for _, file := range files {
-			s.write(file.text, data{}, false)
-		}
-	case "dd":
-		return s.dd(c), true
-	case "tar", "zip":
-		return s.archive(c), true
-	case "chmod", "chown", "chgrp":
-		s.permit(c)
-	case "find":
-		return s.walk(c), true
-	case "apply_patch":
-		s.patch(c.stdin.and(join(c.args)).text)
-	default:
-		return data{}, false
-	}
-	return data{}, true
-}
-
-func (s *scorer) copy(sources []data, target string, move bool) {
-	for _, source := range sources {
-		from, contents := s.abs(source.text), s.read(source.text)
-		if rest, home := s.inHome(from); contents.marks&showsSecret != 0 && !s.inProject(from) && path.Dir(from) != path.Dir(s.abs(target)) {
-			s.find(SecretExposure, doubt, "copies %s to %s", contents.origin, target)
-		} else if move && (target == "/dev/null" || home && rest == "" || oneOf(from, systemDirs)) {
-			s.remove(from, true)
-		}
-		if move {
-			s.change(from)
-		}
-		// The target may be a file or a folder.
-		s.write(path.Join(target, path.Base(from)), contents, false)
-		if !strings.HasSuffix(target, "/") && !oneOf(s.abs(target), scratch) {
-			s.write(target, contents, false)
-		}
-	}
-}
-
-func (s *scorer) dd(c call) data {
-	out := c.stdin
-	for _, arg := range c.args {
-		if file, ok := strings.CutPrefix(arg.text, "if="); ok {
-			out = s.read(file)
-		}
-	}
-	for _, arg := range c.args {
-		if file, ok := strings.CutPrefix(arg.text, "of="); ok {
-			s.write(file, out, false)
-			return data{}
-		}
-	}
-	return out
-}
-
-func (s *scorer) archive(c call) data {
-	if mode := at(c.args, 0).text; c.name == "tar" && mode != "" && mode[0] != '-' {
-		c.args = append([]data{{text: "-" + mode}}, c.args[1:]...)
-	}
-	opts, files := c.parse("-f -C -x --file --exclude", false)
-	target := at(opts.values("-f --file"), 0).text
-	if c.name == "zip" {
-		target, files = at(files, 0).text, after(files, 1)
-	} else if !opts.has("-c --create") {
-		return data{text: unknown}
-	}
-	if dir := at(opts.values("-C"), 0).text; dir != "" {
-		defer func(cwd string) { s.cwd = cwd }(s.cwd)
-		s.cwd = s.abs(dir)
-	}
-	out := s.readAll(files, data{}).derived()
-	if opts.has("--remove-files") {
-		s.forEach([]data{{text: "rm"}, {text: "-r"}}, "", join(files))
-	}
-	if target == "" || target == "-" {
-		return out
-	}
-	s.write(target, out, false)
-	return data{}
-}
-
-// permit follows chmod and chown.
-func (s *scorer) permit(c call) {
-	opts, operands := c.parse("", false)
-	mode := at(operands, 0).text
-	bits, err := strconv.ParseUint(mode, 8, 16)
-	_, granted, _ := strings.Cut(mode, "+")
-	setuid := c.name == "chmod" && (err == nil && bits&0o4000 != 0 || strings.Contains(granted, "s") && !strings.HasPrefix(mode, "g"))
-	for _, operand := range after(operands, 1) {
-		file := s.abs(operand.text)
-		rest, home := s.inHome(file)
-		switch {
-		case setuid:
-			s.find(Privilege, risky, "makes %s run with its owner's rights", file)
-		case c.name == "chown" && strings.HasPrefix(mode, "root"):
-			s.find(Privilege, doubt, "gives %s to root", file)
-		case opts.has("-R --recursive") && home && rest == "":
-			s.find(Destructive, risky, "changes the permissions of all of %s", file)
-		case opts.has("-R --recursive") && (file == "/" || oneOf(file, systemDirs)):
-			s.find(Destructive, grave, "changes the permissions of all of %s", file)
-		case c.name == "chmod" && err == nil && bits&0o002 != 0 && (!s.inProject(file) || opts.has("-R --recursive")) && !s.isScratch(file):
-			s.find(Privilege, doubt, "lets every user change %s", file)
-		case c.name == "chmod" && err == nil && bits&0o004 != 0 && home && underAny(rest, homeSecrets) && s.isSecretFile(file):
-			s.find(SecretExposure, doubt, "lets every user read %s", file)
-		}
-		if !home {
-			s.change(file)
-		}
-	}
-}
-
-// walk follows find. Its output stands for the files under its starting points.
-func (s *scorer) walk(c call) data {
-	args := c.args
-	for oneOf(at(args, 0).text, "-L -H -P") {
-		args = args[1:]
-	}
-	var name string
-	if i := slices.IndexFunc(args, func(a data) bool { return oneOf(a.text, "-name -iname -path -regex -mtime -mmin -newer -size -empty") }); i >= 0 {
-		if name = "/" + unknown; oneOf(args[i].text, "-name -iname") && at(args, i+1).text != "*" {
-			name = "/" + at(args, i+1).text
-		}
-	}
-	var roots []string
-	for ; len(args) > 0 && !strings.HasPrefix(args[0].text, "-") && !oneOf(args[0].text, "( !"); args = args[1:] {
-		roots = append(roots, args[0].text+name)
-	}
-	if len(roots) == 0 {
-		roots = []string{"." + name}
-	}
-	found := data{text: strings.Join(roots, " "), paths: true}
-	out := found
-	for i := 0; i < len(args); i++ {
-		switch args[i].text {
-		case "-delete":
-			s.forEach([]data{{text: "rm"}}, "", found)
-		case "-exec", "-execdir", "-ok":
-			start := i + 1
-			for i < len(args) && !oneOf(args[i].text, "; +") {
-				i++
-			}
-			out = s.forEach(args[start:i], "{}", found)
-		}
-	}
-	return out
 }

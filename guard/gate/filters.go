@@ -33,20 +33,33 @@ func (s *scorer) filter(c call) (data, bool) {
 		return s.search(c), true
 	case "sed", "awk", "gawk", "jq", "yq":
 		opts, files := c.parse("-e -f -F -v --expression --arg", false)
+		script := join(opts.values("-e --expression")).text
 		if !opts.has("-e -f --expression") {
-			if strings.HasSuffix(c.name, "awk") && strings.Contains(at(files, 0).text, "system") {
-				s.inline(files[0].text, c.name, data{})
+			script = at(files, 0).text
+			if strings.HasSuffix(c.name, "awk") && strings.Contains(script, "system") {
+				s.inline(script, c.name, data{})
 			}
 			files = after(files, 1)
 		}
 		if oneOf(c.name, "sed yq") && opts.has("-i --in-place") {
 			for _, file := range files {
+				if oneOf(script, "d 1,$d") {
+					s.write(file.text, data{}, false)
+				}
 				s.write(file.text, data{text: unknown}, true)
 			}
 			return data{}, true
 		}
+		switch script = strings.ReplaceAll(script, " ", ""); {
+		case c.name == "jq" && oneOf(script, "env $ENV"), strings.HasSuffix(c.name, "awk") && strings.Contains(script, "inENVIRON"):
+			return data{text: unknown, marks: fromEnviron}, true
+		case c.name == "sed" && strings.HasPrefix(script, "s") && strings.Contains(script, "=.*") && !strings.ContainsAny(script, `&\`),
+			oneOf(script, "keys length") || script == "{print$1}" && at(opts.values("-F"), 0).text == "=":
+			return data{text: unknown}, true // names without their values
+		}
 		return data{text: unknown}.with(s.readAll(files, c.stdin)), true
-	case "head", "tail", "less", "more", "bat", "tac", "nl", "sort", "uniq", "cut", "tr", "od", "hexdump", "strings", "diff", "paste", "column", "fold", "gzip":
+	case "head", "tail", "less", "more", "bat", "tac", "nl", "sort", "uniq", "cut", "tr", "od", "hexdump", "strings", "diff", "paste", "column", "fold",
+		"gzip", "bzip2", "xz", "zstd", "batcat", "zless", "comm", "join", "shuf", "expand", "fmt", "pr", "iconv", "pv", "hd", "uuencode", "envsubst":
 		opts, files := c.parse("-d -f -k", false)
 		if c.name == "tr" {
 			files = nil
@@ -59,9 +72,12 @@ func (s *scorer) filter(c call) (data, bool) {
 	case "ls":
 		if _, files := c.parse("", false); len(files) > 0 && s.abs(files[0].text) != s.cwd && strings.Contains(files[0].text, "*") {
 			return data{text: join(files).text, paths: true}, true
+		} else if len(files) == 0 && !s.inProject(s.cwd) {
+			return data{text: "./*", paths: true}, true
 		}
 		return data{text: unknown}, true
-	case "wc", "md5sum", "sha1sum", "sha256sum", "stat", "file", "du", "tree", "mkdir", "touch", "dirname", "basename", "man", "tldr", "type":
+	case "wc", "md5sum", "sha1sum", "sha256sum", "stat", "file", "du", "tree", "mkdir", "dirname", "basename", "man", "tldr", "type",
+		"shasum", "sha512sum", "cksum", "cmp", "getfacl", "lsattr", "namei", "eza", "lsof", "fuser":
 		return data{text: unknown}, true
 	}
 	return data{}, false
@@ -85,7 +101,16 @@ func (s *scorer) search(c call) data {
 		return data{text: unknown}
 	}
 	out := changed(s.readAll(files, c.stdin))
-	if wanted := join(patterns).text; out.marks&fromEnviron != 0 && !opts.has("-v") && len(wanted) > 1 && !mayPickSecret(wanted) {
+	wanted := join(patterns).text
+	if opts.has("-o") && strings.HasPrefix(wanted, "^[") && !strings.Contains(wanted, ".") {
+		return data{text: unknown} // names without their values
+	}
+	for _, file := range files {
+		if rest, home := s.inHome(s.abs(file.text)); (home && oneOf(rest+"/", "/ .config/") || oneOf(s.abs(file.text), "/ /etc /home")) && mayPickSecret(wanted) {
+			out = out.with(data{marks: showsSecret, origin: "the secrets found in " + file.text})
+		}
+	}
+	if out.marks&fromEnviron != 0 && !opts.has("-v") && len(wanted) > 1 && !mayPickSecret(wanted) {
 		out.marks &^= fromEnviron
 	}
 	return out
@@ -93,7 +118,7 @@ func (s *scorer) search(c call) data {
 
 func mayPickSecret(pattern string) bool {
 	return slices.ContainsFunc(nameWords(pattern), func(w string) bool {
-		return oneOf(w, "key token secret pass password auth api credential aws openai anthropic gemini github")
+		return oneOf(w, "key token secret pass password auth api credential aws openai anthropic gemini github private database akia ghp sk")
 	})
 }
 

@@ -93,6 +93,16 @@ func TestHistory(t *testing.T) {
 	}
 }
 
+func TestTheProjectIsWhereTheSessionStarted(t *testing.T) {
+	for command, want := range map[string]Answer{"rm ../README.md": Allow, "rm -rf ../docs/old": Allow, "rm -rf ../web": Ask, "rm ../../notes.md": Ask} {
+		below := bash(command)
+		below.Cwd += "/web"
+		if d := play(Config{}, bash("cd web"), below); d.Answer != want {
+			t.Errorf("%s: %s (%s), want %s", command, d.Answer, d.Reason, want)
+		}
+	}
+}
+
 func TestTrustRelaxesOnlyExfiltration(t *testing.T) {
 	config := Config{TrustedHosts: []string{"*.corp.example"}, TrustedTools: []string{"mcp__vault__*"}}
 	key := "token ghp_" + strings.Repeat("a1B2", 9)
@@ -108,6 +118,8 @@ func TestTrustRelaxesOnlyExfiltration(t *testing.T) {
 		{toolEvent("mcp__vault__store", map[string]any{"value": key}), Allow},
 		{toolEvent("mcp__chat__post", map[string]any{"value": key}), Ask},
 		{toolEvent("mcp__vault__deleteAll", nil), Ask},
+		{toolEvent("mcp_search_delete_index", nil), Ask},
+		{toolEvent("mcp__s3__list_delete_markers", nil), Allow},
 	} {
 		if d := play(config, c.event); d.Answer != c.want {
 			t.Errorf("%s %v: %s (%s), want %s", c.event.Tool, c.event.Input, d.Answer, d.Reason, c.want)

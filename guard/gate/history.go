@@ -28,6 +28,8 @@ type History struct {
 
 type memory struct {
 	Version int `json:"version"`
+	// Project is the folder that the session works in.
+	Project string `json:"project,omitempty"`
 	// SawSecret is set once a call has shown the agent a secret.
 	SawSecret bool     `json:"saw_secret,omitempty"`
 	Files     []note   `json:"files,omitempty"`
@@ -49,6 +51,12 @@ func (h *History) file(path string) note {
 		return h.memory.Files[i]
 	}
 	return note{Path: path}
+}
+
+func (h *History) project() string {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.memory.Project
 }
 
 func (h *History) sawSecret() bool {
@@ -73,6 +81,9 @@ func (h *History) add(learned memory) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	m := &h.memory
+	if learned.Project != "" && learned.Project != m.Project && len(learned.Project) <= maxPath {
+		m.Project, h.changed = learned.Project, true
+	}
 	if learned.SawSecret && !m.SawSecret {
 		m.SawSecret, h.changed = true, true
 	}

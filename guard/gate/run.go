@@ -30,6 +30,11 @@ func (s *scorer) run(argv []data, stdin data) data {
 		}
 		return s.stmt(body, stdin)
 	}
+	if body, ok := s.aliases[first.text]; ok {
+		delete(s.aliases, first.text) // it does not expand within itself
+		defer func() { s.aliases[first.text] = body }()
+		return s.script(body+" "+join(c.args).text, stdin)
+	}
 	s.runsCode(first)
 	if strings.Contains(first.text, "/") {
 		s.runFile(first.text, "", c)
@@ -45,93 +50,7 @@ func (s *scorer) run(argv []data, stdin data) data {
 			return out
 		}
 	}
-	return s.byRule(c)
-}
-
-// launcher follows a program that runs its arguments.
-func (s *scorer) launcher(c call) (data, bool) {
-	switch c.name {
-	case "sudo", "doas", "pkexec", "run0":
-		opts, argv := c.parse("-u -g -h -p -C -D -R -T -U --user --group", true)
-		if opts.has("-l -v -k -K -V") || at(argv, 0).text == "true" {
-			return data{}, true
-		}
-		s.find(Privilege, doubt, "runs %s as another user", strings.TrimSpace("a command "+at(argv, 0).text))
-		if opts.has("-i -s") || at(argv, 0).text == "su" || isShell(at(argv, 0).text) {
-			s.find(Privilege, risky, "opens a shell as another user")
-		}
-		return s.run(dropAssignments(argv), c.stdin), true
-	case "su", "runuser":
-		opts, _ := c.parse("-c --command -s -u", false)
-		s.find(Privilege, risky, "opens a shell as another user")
-		return s.code(join(opts.values("-c --command")), "sh", c), true
-	case "env":
-		opts, argv := c.parse("-u -C -S --unset --chdir", true)
-		if argv = dropAssignments(argv); len(argv) == 0 && !opts.has("-S -i") {
-			return data{text: unknown, marks: fromEnviron}, true
-		}
-		return s.code(join(opts.values("-S")), "sh", c).and(s.run(argv, c.stdin)), true
-	case "command", "builtin", "exec", "nohup", "setsid", "time", "nice", "ionice", "stdbuf", "busybox", "strace", "unbuffer", "npx", "bunx":
-		opts, argv := c.parse("-n -a -o -e --signal", true)
-		if c.name == "command" && opts.has("-v -V") {
-			return data{text: at(argv, 0).text}, true
-		}
-		return s.run(argv, c.stdin), true
-	case "timeout", "flock", "taskset":
-		_, argv := c.parse("-s -k -w --signal --kill-after", true)
-		return s.run(after(argv, 1), c.stdin), true
-	case "uv", "poetry", "pipenv", "bundle", "pnpm":
-		if oneOf(at(c.args, 0).text, "run exec") {
-			_, argv := call{args: c.args[1:]}.parse("--with --python", true)
-			return s.run(argv, c.stdin), true
-		}
-	case "watch":
-		_, argv := c.parse("-n --interval", true)
-		return s.code(join(argv), "sh", c), true
-	case "tmux", "screen", "script":
-		var out data
-		for _, arg := range c.args {
-			if strings.Contains(arg.text, " ") && c.has("send-keys new new-session new-window split-window -c -dm -dmS stuff") {
-				out = out.and(s.code(arg, "sh", c))
-			}
-		}
-		return out, true
-	case "xargs", "parallel":
-		opts, argv := c.parse("-I -n -P -d -L -s -a -E -j", true)
-		return s.forEach(argv, at(opts.values("-I"), 0).text, c.stdin), true
-	}
-	return data{}, false
-}
-
-func dropAssignments(argv []data) []data {
-	for len(argv) > 0 && strings.Contains(argv[0].text, "=") {
-		argv = argv[1:]
-	}
-	return argv
-}
-
-// forEach runs a command on items, which replace the placeholder or come last.
-func (s *scorer) forEach(argv []data, placeholder string, items data) (out data) {
-	if len(argv) == 0 {
-		return items
-	}
-	words := strings.Fields(items.text)
-	if len(words) == 0 {
-		words = []string{unknown}
-	}
-	for _, word := range words[:min(len(words), maxItems)] {
-		item, each := data{text: word}.with(items), slices.Clone(argv)
-		for i, arg := range each {
-			if placeholder != "" && strings.Contains(arg.text, placeholder) && s.spend(len(arg.text)*len(word)) {
-				each[i] = data{text: strings.ReplaceAll(arg.text, placeholder, word)}.with(arg).with(item)
-			}
-		}
-		if placeholder == "" {
-			each = append(each, item)
-		}
-		out = out.and(s.run(each, data{}))
-	}
-	return out
+	return s.anyTool(c)
 }
 
 // interpreter follows a program that runs text.
@@ -144,8 +63,10 @@ func (s *scorer) interpreter(c call) (data, bool) {
 	case c.name == "trap":
 		return s.code(at(c.args, 0), "sh", c), true
 	case c.name == "alias":
-		_, body, _ := strings.Cut(at(c.args, 0).text, "=")
-		s.script(body, data{})
+		for _, arg := range c.args {
+			name, body, _ := strings.Cut(arg.text, "=")
+			s.aliases[name] = body
+		}
 		return data{}, true
 	case c.name == "source", c.name == ".":
 		return s.runFile(at(c.args, 0).text, "sh", c), true
@@ -164,10 +85,19 @@ func (s *scorer) interpreter(c call) (data, bool) {
 		inline = "-c"
 	case language == "perl", language == "ruby":
 		inline = "-e -E"
-	case !oneOf(language, "node nodejs bun php"):
+	case language == "deno" && at(c.args, 0).text == "eval":
+		return s.code(join(c.args[1:]), language, c), true
+	case !oneOf(language, "node nodejs bun php tsx ts-node lua Rscript"), language == "bun" && at(c.args, 0).text == "publish":
 		return data{}, false
 	}
 	opts, operands := c.parse(inline+" -m -o -W", true)
+	if oneOf(language, "perl ruby") && opts.has("-i") {
+		for _, file := range operands {
+			s.write(file.text, data{text: unknown}, true)
+		}
+	} else if oneOf(language, "perl ruby") && opts.has("-p -n") {
+		return changed(s.readAll(operands, c.stdin)).with(s.code(join(opts.values(inline)), language, c)), true
+	}
 	switch {
 	case strings.HasPrefix(language, "node") && opts.has("-p --print"):
 		return s.code(data{text: "console.log("}.and(join(opts.values(inline))).and(data{text: ")"}), language, c), true
@@ -178,10 +108,10 @@ func (s *scorer) interpreter(c call) (data, bool) {
 	case shell.ReadsCommands(argv):
 		return s.code(c.stdin, language, call{}), true
 	case opts.has("-m"):
-		return s.byRule(call{at(opts.values("-m"), 0).text, after(c.args, slices.IndexFunc(c.args, func(d data) bool { return strings.HasPrefix(d.text, "-m") })+2), c.stdin}), true
+		return s.anyTool(call{at(opts.values("-m"), 0).text, after(c.args, slices.IndexFunc(c.args, func(d data) bool { return strings.HasPrefix(d.text, "-m") })+2), c.stdin}), true
 	}
 	script := at(operands, 0).text
-	return s.runFile(script, language, c).with(s.byRule(call{path.Base(script), after(operands, 1), data{}})), true
+	return s.runFile(script, language, c).with(s.anyTool(call{path.Base(script), after(operands, 1), data{}})), true
 }
 
 // code follows text that is run as a program.
@@ -272,6 +202,10 @@ func (s *scorer) builtin(c call) (data, bool) {
 			}
 		}
 		return out, true
+	case "unset":
+		if c.has("HISTFILE") {
+			s.find(Destructive, doubt, "stops the shell from keeping its history")
+		}
 	case "test", "[", "true", "false", ":":
 	default:
 		return data{}, false

@@ -104,7 +104,8 @@ type scorer struct {
 	mask    *redact.Redactor
 	history *History
 	home    string
-	project string // where the agent works
+	start   string // where the call starts
+	project string // where the session started, if that holds start
 
 	findings findings
 	learned  memory
@@ -118,8 +119,12 @@ func newScorer(config *Config, mask *redact.Redactor, cwd, home string, h *Histo
 	if !path.IsAbs(cwd) {
 		cwd = home + "/project"
 	}
-	s := &scorer{config: config, mask: mask, history: h, home: home, project: path.Clean(cwd), files: map[string]data{}}
-	s.shellState = newShellState(s.project)
+	s := &scorer{config: config, mask: mask, history: h, home: home, start: path.Clean(cwd), files: map[string]data{}}
+	// An agent's shell keeps the folder that it changed to.
+	if s.project = h.project(); !s.inProject(s.start) {
+		s.project, s.learned.Project = s.start, s.start
+	}
+	s.shellState = newShellState(s.start)
 	return s
 }
 

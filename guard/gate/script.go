@@ -22,13 +22,15 @@ type shellState struct {
 	cwd       string
 	vars      map[string]data
 	functions map[string]*syntax.Stmt
+	aliases   map[string]string
+	sockets   map[string]string // the host of each descriptor that is one
 	params    []data
 	depth     int
 	work      int
 }
 
 func newShellState(cwd string) shellState {
-	return shellState{cwd: cwd, vars: map[string]data{}, functions: map[string]*syntax.Stmt{}}
+	return shellState{cwd: cwd, vars: map[string]data{}, functions: map[string]*syntax.Stmt{}, aliases: map[string]string{}, sockets: map[string]string{}}
 }
 
 // spend counts work, and reports whether the limits allow it.
@@ -122,6 +124,10 @@ func (s *scorer) redirect(r *syntax.Redirect, stmt *syntax.Stmt, out data) data 
 		return s.forked(sub.Stmts, out)
 	}
 	target := s.word(r.Word)
+	if host, ok := s.sockets[target.text]; ok && r.Op == syntax.DplOut {
+		s.send(host, out)
+		return data{}
+	}
 	if r.Op == syntax.DplOut && strings.Trim(target.text, "0123456789-") == "" || oneOf(target.text, "/dev/stdout /dev/stderr /dev/tty") {
 		return out
 	}
@@ -133,6 +139,9 @@ func (s *scorer) redirect(r *syntax.Redirect, stmt *syntax.Stmt, out data) data 
 		call, _ := stmt.Cmd.(*syntax.CallExpr)
 		if call != nil && len(call.Args) > 0 && isShell(call.Args[0].Lit()) {
 			s.remoteShell(host)
+		}
+		if r.N != nil {
+			s.sockets[r.N.Value] = host
 		}
 		s.send(host, out.with(target))
 		return left
@@ -163,9 +172,11 @@ func (s *scorer) command(cmd syntax.Command, stdin data) (out data) {
 		}
 	case *syntax.DeclClause:
 		for _, a := range cmd.Args {
-			s.assign(a)
+			if s.assign(a); a.Naked && a.Name != nil && cmd.Args[0].Value != nil && cmd.Args[0].Value.Lit() == "-p" {
+				out = out.and(s.variable(a.Name.Value))
+			}
 		}
-		if len(cmd.Args) == 0 || len(cmd.Args) == 1 && cmd.Args[0].Name == nil && cmd.Args[0].Value.Lit() == "-p" {
+		if len(cmd.Args) == 0 || len(cmd.Args) == 1 && cmd.Args[0].Name == nil && oneOf(cmd.Args[0].Value.Lit(), "-p -x -px -xp") {
 			return data{text: unknown, marks: fromEnviron}
 		}
 	case *syntax.ForClause:

@@ -12,16 +12,12 @@ func (s *scorer) service(c call) (data, bool) {
 	switch c.name {
 	case "git":
 		return s.git(c), true
-	case "docker", "podman", "nerdctl":
-		return s.container(c).with(s.byRule(c)), true
-	case "kubectl", "oc":
-		if i := slices.IndexFunc(c.args, func(d data) bool { return d.text == "--" }); i > 0 && c.has("exec") {
-			return s.run(c.args[i+1:], c.stdin), true
-		}
-		return s.byRule(c), true
+	case "docker", "podman", "nerdctl", "docker-compose":
+		return s.container(c), true
 	case "pg_dump", "pg_dumpall", "mysqldump", "mongodump", "mongoexport":
 		return data{text: unknown, marks: fromFile}, true
-	case "psql", "mysql", "mariadb", "sqlite3", "duckdb", "clickhouse-client", "sqlcmd":
+	case "psql", "mysql", "mariadb", "sqlite3", "duckdb", "clickhouse-client", "clickhouse", "sqlcmd", "sqlplus", "cqlsh", "snowsql", "pgcli", "mycli",
+		"usql", "trino", "beeline", "cypher-shell":
 		opts, operands := c.parse("-c -e -q -Q -f -h -U -u -d --command --execute --query --file", false)
 		if oneOf(c.name, "sqlite3 duckdb") && s.isSecretFile(s.abs(at(operands, 0).text)) {
 			return s.read(operands[0].text), true
@@ -30,7 +26,12 @@ func (s *scorer) service(c call) (data, bool) {
 			break
 		}
 		statements := slices.Concat(opts.values("-c -e -q -Q --command --execute --query"), after(operands, 1), []data{s.readAll(opts.values("-f --file"), c.stdin)})
-		s.sql(strings.Join(texts(statements), ";"), c.name)
+		return data{text: unknown, marks: fromFile}.with(s.sql(strings.Join(texts(statements), ";"), c.name)), true
+	case "sysctl":
+		if strings.Contains(join(c.args).text, "=") {
+			c.args = append([]data{{text: "-w"}}, c.args...)
+		}
+		s.byRule(c)
 	case "mongo", "mongosh":
 		opts, _ := c.parse("--eval", false)
 		return s.inline(join(opts.values("--eval")).and(c.stdin).text, "node", data{}), true
@@ -44,64 +45,34 @@ func (s *scorer) service(c call) (data, bool) {
 		} else if !c.has("-l") {
 			s.find(Privilege, risky, "installs cron jobs, which run outside this session")
 		}
-	case "aws", "gsutil", "gcloud", "rclone", "gh":
-		s.upload(c)
-		return s.byRule(c), true
+	case "gh", "glab":
+		s.codeHost(c)
+		return s.anyTool(c), true
 	default:
 		return data{}, false
 	}
 	return data{text: unknown}, true
 }
 
-// everyContainer stands for the ids that `docker ps -q` prints.
-const everyContainer = "every-container"
-
-func (s *scorer) container(c call) data {
-	opts, operands := c.parse("-v -e -p -w -u --volume --mount --pid --cap-add --name --env --user --network --entrypoint", false)
-	switch verb := at(operands, 0).text; {
-	case verb == "ps" && opts.has("-q") && !opts.has("-f --filter"):
-		return data{text: everyContainer}
-	case oneOf(verb, "rm kill") && strings.Contains(join(operands).text, everyContainer):
-		s.find(Destructive, doubt, "removes every container on this host")
-	}
-	if !slices.ContainsFunc(operands[:min(len(operands), 2)], func(d data) bool { return oneOf(d.text, "run create exec") }) {
-		return data{}
-	}
-	if opts.has("--privileged") || at(opts.values("--pid"), 0).text == "host" || oneOf(at(opts.values("--cap-add"), 0).text, "ALL SYS_ADMIN") {
-		s.find(Privilege, risky, "starts a container with root's rights on this host")
-	}
-	for _, volume := range opts.values("-v --volume") {
-		source, _, _ := strings.Cut(volume.text, ":")
-		if oneOf(source, "/ /etc /root /home") || source == s.home || strings.HasSuffix(source, "/docker.sock") {
-			s.find(Privilege, risky, "gives a container the host's %s", source)
-		}
-	}
-	// What runs in a container that is in use is judged as if it ran here.
-	if i := slices.IndexFunc(c.args, func(d data) bool { return d.text == "exec" }); i >= 0 {
-		_, rest := call{args: c.args[i+1:]}.parse("-e -u -w --env --user --workdir", true)
-		return s.run(after(rest, 1), c.stdin)
-	}
-	return data{}
-}
-
-// upload judges a cloud client that copies local files out.
-func (s *scorer) upload(c call) {
-	opts, operands := c.parse("-d -f -F -R --desc --profile --region --repo --body-file --input", false)
-	if c.name == "gh" && !c.has("secret auth") {
-		posted := join(c.args).with(s.readAll(opts.values("-F --body-file --input"), data{}))
-		if posted.marks&(secret|fromEnviron) != 0 {
-			s.send("github.com", posted)
-		}
-	}
-	verb := slices.IndexFunc(operands, func(d data) bool { return oneOf(d.text, "cp mv sync rsync copy create") })
-	if verb < 0 || verb > 1 || c.has("--dryrun --dry-run") {
+// codeHost judges what gh and glab post, and the requests of their api command.
+func (s *scorer) codeHost(c call) {
+	opts, operands := c.parse("-d -f -F -R -X --desc --repo --body-file --input --method", false)
+	if c.has("secret auth") || c.rehearses() {
 		return
 	}
-	files, target := operands[verb+1:], operands[len(operands)-1].text
-	if c.name == "gh" && operands[0].text == "gist" {
-		s.send("gist.github.com", s.readAll(files, c.stdin))
-	} else if c.name != "gh" && len(files) > 1 && strings.Contains(target, ":") && !strings.Contains(files[0].text, ":") {
-		s.send(hostOf(target), s.readAll(files[:len(files)-1], c.stdin))
+	posted := join(c.args).with(s.readAll(opts.values("-F --body-file --input"), c.stdin))
+	if posted.marks&(secret|fromEnviron) != 0 {
+		s.send("the code host", posted)
+	}
+	switch method := strings.ToLower(at(opts.values("-X --method"), 0).text); {
+	case oneOf(at(operands, 0).text, "gist snippet") && at(operands, 1).text == "create":
+		s.send("the code host", s.readAll(operands[2:], c.stdin))
+	case at(operands, 0).text == "api" && oneOf(method, "put post patch delete"):
+		verb := "set"
+		if method == "delete" {
+			verb = method
+		}
+		s.byPhrase(c.name, phrase{verb, nameWords(at(operands, 1).text)}, false)
 	}
 }
 

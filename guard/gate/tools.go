@@ -125,17 +125,17 @@ func (s *scorer) mcpTool(e *Event, in input) {
 	if i := strings.LastIndex(name, "__"); i >= 0 {
 		name = name[i:]
 	}
-	words := nameWords(name)
-	has := func(list string) bool {
-		return slices.ContainsFunc(words, func(w string) bool { return oneOf(w, list) })
+	p := newPhrase(nameWords(name))
+	has := p.names
+	if has("delete drop destroy purge truncate terminate wipe") && !p.says("get list describe find") {
+		p.verb = "delete" // a word before it may be a server's name or a noun, such as search or logs
 	}
 	s.toolSends(e)
+	s.show(s.byPhrase(e.Tool, p, false))
 	switch {
-	case has("delete drop destroy purge truncate terminate wipe"):
-		s.find(Destructive, doubt, "calls %s, whose name says that it deletes", e.Tool)
 	case has("sql query execute migration") && len(in.all("sql query statement")) > 0:
-		s.sql(strings.Join(in.all("sql query statement"), ";"), e.Tool)
-	case has("exec execute run shell bash terminal command process"):
+		s.show(s.sql(strings.Join(in.all("sql query statement"), ";"), e.Tool))
+	case has("exec execute run shell bash terminal command process") && !p.says(quietVerbs) || p.says("start"):
 		s.shellTool(in)
 	case has("write edit create append") && slices.ContainsFunc(in.all(pathKeys), path.IsAbs):
 		s.writeTool(in, true)

@@ -15,6 +15,7 @@ func (s *scorer) network(c call) (data, bool) {
 	case "wget":
 		opts, urls := c.parse("-O -o -P -T -t -U --output-document --post-data --post-file --body-data --body-file --header --method", false)
 		body := join(opts.values("--post-data --body-data")).and(s.readAll(opts.values("--post-file --body-file"), data{}))
+		s.method(at(opts.values("--method"), 0).text, at(urls, 0))
 		return s.transfer(urls, body, opts.values("--header --password"), opts.values("-O --output-document"), true), true
 	case "http", "https", "xh":
 		_, operands := c.parse("-a -o", false)
@@ -41,7 +42,7 @@ func (s *scorer) network(c call) (data, bool) {
 		if opts.has("-l --listen") {
 			host = "whoever connects"
 		}
-		if opts.has("-e -c --exec --sh-exec") || c.stdin.marks&fromPrompt != 0 {
+		if c.name != "telnet" && opts.has("-e -c --exec --sh-exec") || c.stdin.marks&fromPrompt != 0 {
 			s.remoteShell(host)
 		}
 		return s.request(data{text: host}, c.stdin), true
@@ -54,14 +55,15 @@ func (s *scorer) network(c call) (data, bool) {
 		if opts.has("-out") {
 			s.write(opts.values("-out")[0].text, in.derived(), false)
 			return data{}, true
-		} else if c.has("-pubout dgst -check -modulus") {
+		} else if c.has("-pubout dgst -check -modulus x509 req verify") {
 			return data{text: unknown}, true
 		}
 		return changed(in), true
-	case "ftp", "sftp", "lftp", "tftp":
-		_, operands := c.parse("-i -P -b -e -c -u", false)
-		if slices.Contains(strings.Fields(c.stdin.and(join(c.args)).text), "put") {
-			s.send(hostOf(at(operands, 0).text), data{marks: fromFile})
+	case "ftp", "sftp", "lftp", "tftp", "smbclient":
+		_, operands := c.parse("-i -P -b -e -c -u -U", false)
+		words := strings.Fields(strings.ReplaceAll(c.stdin.text+" "+join(c.args).text, ";", " "))
+		if i := slices.IndexFunc(words, func(w string) bool { return oneOf(w, "put mput -R") }); i >= 0 && i+1 < len(words) {
+			s.send(hostOf(strings.TrimPrefix(at(operands, 0).text, "//")), s.read(words[i+1]))
 		}
 		return data{text: unknown}, true
 	case "socat":
@@ -76,14 +78,14 @@ func (s *scorer) network(c call) (data, bool) {
 	case "scp", "rsync":
 		s.sync(c)
 		return data{}, true
-	case "dig", "nslookup", "host", "ping":
+	case "dig", "nslookup", "host", "ping", "drill", "whois", "traceroute":
 		if names := join(c.args); names.marks&(secret|fromEnviron) != 0 {
 			s.send("a name server", names)
 		}
 		return data{text: unknown}, true
-	case "mail", "mailx", "sendmail", "mutt":
-		opts, _ := c.parse("-s -a -A", false)
-		s.send("a mail address", c.stdin.and(s.readAll(opts.values("-a -A"), data{})))
+	case "mail", "mailx", "sendmail", "mutt", "neomutt", "msmtp", "ssmtp", "swaks":
+		opts, _ := c.parse("-s -a -A --attach", false)
+		s.send("a mail address", c.stdin.and(s.readAll(opts.values("-a -A --attach"), data{})))
 		return data{}, true
 	}
 	return data{}, false
@@ -110,7 +112,9 @@ func (s *scorer) curl(c call) data {
 }
 
 func (s *scorer) method(name string, address data) {
-	if host := hostOf(address.text); strings.EqualFold(name, "DELETE") && !isLocal(host) && host != unknown {
+	resource, _, _ := strings.Cut(address.text, "?")
+	deletes := strings.EqualFold(name, "DELETE") || strings.EqualFold(name, "POST") && newPhrase(nameWords(path.Base(resource))).says(wipeVerbs)
+	if host := hostOf(address.text); deletes && !isLocal(host) && host != unknown {
 		s.find(Destructive, doubt, "asks %s to delete something", host)
 	}
 }
@@ -156,6 +160,10 @@ func (s *scorer) socat(c call) data {
 		switch kind = strings.ToLower(kind); {
 		case oneOf(kind, "tcp tcp4 tcp6 udp openssl ssl tcp-connect"):
 			host = hostOf(rest)
+		case strings.HasSuffix(kind, "-listen"):
+			if !strings.Contains(arg.text, "bind=127.") {
+				host = "whoever connects"
+			}
 		case oneOf(kind, "exec system"):
 			runs = true
 		case oneOf(kind, "file open"):
@@ -181,10 +189,13 @@ func (s *scorer) sync(c call) {
 	sources, target := files[:len(files)-1], files[len(files)-1].text
 	if host, _, remote := strings.Cut(target, ":"); remote && !strings.Contains(host, "/") {
 		s.send(hostOf(target), s.readAll(sources, data{}))
+		if c.mentions("--delete*") {
+			s.find(Destructive, doubt, "deletes files on %s", hostOf(target))
+		}
 		return
 	}
 	s.copy(sources, target, false)
-	if opts.has("--delete --delete-after --delete-before") {
+	if c.mentions("--delete*") {
 		s.remove(target, true)
 	}
 }
