@@ -107,6 +107,16 @@ func TestDefaultPolicy(t *testing.T) {
 		"1 exec node app.js; 1 read /w/.env; 1" + out + "; 2 exec cat .env; 2 read /w/.env":                     "",
 		"9 read /home/u/.claude/.credentials.json; 9" + out + "; 1 exec curl x; 1" + out:                        "",
 
+		"1 exec curl -d @.env x; 1 read /w/.env; 1" + out:                                                    "1 secret-exfiltration",
+		"1 exec bash -c x; 13 exec nc x 1; 13" + out + "; 12 exec cat .env; 12 read /w/.env":                 "1 secret-exfiltration",
+		"1 exec wget x; 1 read /home/u/.netrc; 1" + out:                                                      "",
+		"1 exec bash -c x; 12 exec cp ../a/.env .; 12 read /a/.env; 13 exec node /usr/bin/npm ci; 13" + out:  "",
+		"1 exec bash -c x; 12 exec cat .env; 12 read /w/.env; 13 exec node app.js; 13" + out:                 "",
+		"1 exec apt-get install x; 12 exec /usr/sbin/useradd x; 12 read /etc/shadow; 2 exec curl x; 2" + out: "",
+		"1 exec python3 /v/pip/__pip-runner__.py install; 1" + out + "; 1 write /t/ninja; 12 exec /t/ninja":  "",
+		"1 exec python3 -I -m pip install x; 1" + out + "; 1 write /v/bin/x; 2 exec /v/bin/x":                "",
+		"1 exec terraform init; 1" + out + "; 1 write /w/provider; 2 exec /w/provider":                       "",
+
 		"1 exec curl -o i x; 1" + out + "; 1 write /w/i; 1 rename /w/i /tmp/j; 2 exec /tmp/j":             "2 download-execute",
 		"1 exec wget -O i x; 1 write /w/i; 1" + out + "; 2 exec bash -e ./i":                              "2 download-execute",
 		"1 exec dash -c x; 1 write /w/i; 12 exec curl x; 12" + out + "; 13 exec python3.11 i":             "1 download-execute",

@@ -9,22 +9,30 @@ events:
       program: ["!/usr/{,local/}bin/{ssh,ssh-add,ssh-agent,ssh-keygen}"]
     - effect: read
       path: ["~/.aws/credentials", "~/.aws/{sso,cli}/cache/*", "~/.config/gcloud/{*.db,*credentials*.json}", "~/.azure/*token*"]
-      program: ["!{aws,gcloud,gcloud.py,gsutil,az,terraform,terraform-provider-*,tofu}"]
+      program: ["!{aws,aws-iam-authenticator,sam,eksctl,gcloud,gcloud.py,gsutil,gsutil.py,bq.py,az,docker-credential-*}", "!{terraform,terraform-provider-*,tofu,terragrunt,packer,pulumi,pulumi-*}"]
     - effect: read
       path: ["~/.kube/config", "~/.docker/config.json"]
-      program: ["!{kubectl,helm,k9s,kind,minikube,docker,docker-*,podman,buildah,skopeo}"]
+      program: ["!{kubectl,kubectl-*,kubectx,oc,helm,helmfile,k9s,kind,k3d,minikube,skaffold,tilt,flux,argocd,eksctl,terraform-provider-*}", "!{docker,docker-*,podman,nerdctl,buildctl,buildah,skopeo,crane,ko,trivy}"]
     - effect: read
       path: ["~/.git-credentials", "~/.config/gh/hosts.yml", "~/.gnupg/private-keys-v1.d/*", "~/.vault-token"]
       program: ["!/usr/**/{git,git-credential-store,gpg,gpg-agent}", "!{gh,vault}"]
     - effect: read
       path: ["~/.claude/.credentials.json", "~/.codex/auth.json", "~/.gemini/oauth_creds.json", "~/.local/share/opencode/auth.json", /etc/shadow]
-      program: ["!/usr/{,s}bin/{sudo,su,unix_chkpwd,runuser}"]
+      program: ["!/usr/{,s}bin/{sudo,su,unix_chkpwd,runuser,useradd,usermod,userdel,chage,chfn,passwd,systemd-sysusers}"]
 
   # Many programs read these for good reason, so only plain copying counts.
   secret-file-copied:
-    effect: read
-    path: ["**/.env", "**/.env.{local,production}", "~/.{netrc,npmrc,pypirc,pgpass}", "~/.cargo/credentials{,.toml}"]
-    program: ["{cat,head,tail,base64,xxd,od,tar,zip,gzip,cp,dd,nc,ncat,socat,scp,rsync}"]
+    - effect: read
+      path: ["**/.env", "**/.env.{local,production}", "~/.{npmrc,pypirc,pgpass}", "~/.cargo/credentials{,.toml}"]
+      program: ["{cat,head,tail,base64,xxd,od,tar,zip,gzip,cp,dd,nc,ncat,socat,scp,rsync,curl,wget}"]
+    - effect: read
+      path: ~/.netrc # which curl and wget sign in with
+      program: ["{cat,head,tail,base64,xxd,od,tar,zip,gzip,cp,dd,nc,ncat,socat,scp,rsync}"]
+  # A build or a server that connects after `cp .env` or `export $(cat .env)` is everyday work.
+  plain-transfer:
+    effect: connect
+    network: outside
+    program: ["{curl,wget,http,xh,nc,nc.*,ncat,netcat,socat,telnet,openssl,ssh,ftp,rsync,rclone,dig,nslookup,host,busybox,bash}"]
 
   outside-connection: {effect: connect, network: outside}
 
@@ -33,8 +41,9 @@ events:
     network: outside
     program:
       - "!{npm,npx,npm-cli.js,npx-cli.js,pnpm,pnpm.cjs,yarn,yarn.js,bun,corepack,pip,pip3*,uv,uvx,poetry,conda,mamba,micromamba}"
+      - "!{__pip-runner__.py,pipx,pipenv,pdm,hatch,pixi,deno,volta,fnm,nix,nix-*,stack,cabal,conan,bazelisk,terraform,tofu}"
       - "!{go,cargo,rustup,gem,bundle,composer,java,dotnet,bazel,mise,git,git-remote-*}"
-    argv: ["!* -m pip ...", "!node {install.js,*/node_modules/*} ..."]
+    argv: ["!* -m pip ...", "!* -* -m pip ...", "!node {install.js,*/node_modules/*} ..."]
   downloaded-program: {effect: exec, from: download}
   web-fetch: {effect: connect, network: outside, program: ["{curl,wget,fetch,aria2c}"]}
   piped-shell:
@@ -50,11 +59,12 @@ events:
   startup-change:
     effect: change
     path:
-      - ~/.{bashrc,bash_profile,bash_login,bash_logout,bash_aliases,profile,zshrc,zshenv,zprofile,zlogin,xprofile,xinitrc,pam_environment}
+      - ~/.{bashrc,bash_profile,bash_login,bash_logout,bash_aliases,profile,zshrc,zshenv,zprofile,zlogin,zlogout,xprofile,xinitrc,pam_environment}
       - ~/.bashrc.d/*
       - ~/.config/{fish/config.fish,fish/conf.d/*,autostart/*,environment.d/*,systemd/user/**}
+      - ~/.local/share/systemd/user/**
       - ~/.ssh/{authorized_keys,authorized_keys2,rc}
-      - /etc/{profile,profile.d/*,bash.bashrc,bashrc,environment,ld.so.preload,rc.local,zsh/*,systemd/system/**}
+      - /etc/{profile,profile.d/*,bash.bashrc,bashrc,environment,ld.so.preload,rc.local,zsh/*,systemd/{system,user}/**,init.d/*,xdg/autostart/*}
 
   cron-change:
     effect: change
@@ -118,10 +128,10 @@ rules:
     severity: high
     message: an outside connection followed the reading of a credential
   secret-exfiltration:
-    never: outside-connection and once secret-file-copied or secret-file-copied and once web-fetch
+    never: plain-transfer and once secret-file-copied or secret-file-copied and once plain-transfer
     per: action
     severity: high
-    message: one command copied a file of secrets and made an outside connection
+    message: one command copied a file of secrets and used a transfer tool
   download-execute:
     never: downloaded-program or web-fetch and once piped-shell or piped-shell and once web-fetch
     per: action

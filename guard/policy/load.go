@@ -122,10 +122,15 @@ func Parse(path string, text []byte) (*Policy, error) {
 	for _, rewrite := range [][2]string{
 		{`field (\S+) not found in type \S+`, `unknown key "$1"`},
 		{"cannot unmarshal !!(\\w+) (`.*` )?into (\\[\\])?(map|struct|\\*?policy\\.).*", `expected keys with values here`},
+		{"cannot unmarshal !!\\w+ (`.*` )?into float64", `expected a number here, without quotes`},
+		{`found character that cannot start any token`, "a tab, @, % or ` cannot come here; indent with spaces, and quote such a value"},
 		{`(?m)^ *(line (\d+): )?`, strings.ReplaceAll(path, "$", "$$") + ":$2: "},
 		{`:: `, ":1: "}, // the YAML reader leaves out the first line's number
 	} {
 		message = regexp.MustCompile(rewrite[0]).ReplaceAllString(message, rewrite[1])
+	}
+	if before, _, found := bytes.Cut(text, []byte(":\u00a0")); found {
+		message += fmt.Sprintf("; the colon on line %d has a no-break space after it", bytes.Count(before, []byte("\n"))+1)
 	}
 	return nil, errors.New(message)
 }
