@@ -25,20 +25,42 @@ type Filter struct {
 
 	// hits holds, by root, the first effects that name Path or Host.
 	hits map[string][]sensor.Effect
+	// followed holds the roots in hits that [Filter.Follow] added, oldest first.
+	followed []string
 }
 
-// maxHits is the number of matching effects that are listed for an action.
-const maxHits = 5
+const (
+	maxHits     = 5    // matching effects that are listed for an action
+	maxFollowed = 4096 // actions whose hits are kept while following
+)
 
 // Narrow reports whether the filter asks for particular actions, which are
 // then listed one by one, honest or not.
 func (f *Filter) Narrow() bool { return len(f.Labels) > 0 || f.NeedsEffects() }
 
+// Active reports whether the filter may leave any action out.
+func (f *Filter) Active() bool {
+	return f.Narrow() || f.Agent != "" || f.Session != "" || !f.Since.IsZero() || !f.Until.IsZero()
+}
+
 // NeedsEffects reports whether the filter must be shown every effect.
 func (f *Filter) NeedsEffects() bool { return f.Path != "" || f.Host != "" }
 
-// Note shows the filter an effect record, ahead of its action's verdict.
-func (f *Filter) Note(r *record.Record) {
+// Follow shows the filter the next record of a ledger that has no end. Of an
+// action whose hits it has let go, it still sees the effects in the verdict.
+func (f *Filter) Follow(r *record.Record) {
+	known := len(f.hits)
+	if f.note(r); len(f.hits) > known {
+		f.followed = append(f.followed, r.Root)
+	}
+	if len(f.followed) > maxFollowed {
+		delete(f.hits, f.followed[0])
+		f.followed = f.followed[1:]
+	}
+}
+
+// note shows the filter an effect record, ahead of its action's verdict.
+func (f *Filter) note(r *record.Record) {
 	if r.Effect == nil || r.Root == "" || !f.hit(r.Effect) {
 		return
 	}
@@ -91,7 +113,7 @@ func (f *Filter) Holds(from, to time.Time, agent, session string) bool {
 func (f *Filter) Read(dir string, fn func(*reconcile.Verdict) error) error {
 	if f.hits = nil; f.NeedsEffects() {
 		// Only an effect whose text holds the path or host is worth decoding.
-		note := record.Decoding(func(r *record.Record) error { f.Note(r); return nil })
+		note := record.Decoding(func(r *record.Record) error { f.note(r); return nil })
 		path, host := plainPart(f.Path), plainPart(strings.TrimPrefix(f.Host, "localhost"))
 		err := ledger.Read(dir, 0, func(r ledger.Record) error {
 			if f.Path != "" && bytes.Contains(r.Data, path) || f.Host != "" && bytes.Contains(r.Data, host) {

@@ -44,7 +44,8 @@ that it deserves.`,
 		Example: `  tracekit demo
   tracekit demo --html demo.html
   sudo tracekit demo --ledger demo && sudo tracekit verify --ledger demo --key demo/key.pub`,
-		Args: cobra.NoArgs,
+		Args:    cobra.NoArgs,
+		PreRunE: spareLedger,
 	}
 	output, ledger := addOutputFlags(cmd), addOptionalLedgerFlag(cmd)
 	recorded := cmd.Flags().Bool("recorded", false, "use the bundled recording, even as root")

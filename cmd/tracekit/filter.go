@@ -1,7 +1,10 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -33,10 +36,29 @@ func addFilterFlags(cmd *cobra.Command) *filterFlags {
 	return f
 }
 
+// reading makes a command of a job that reads the chosen ledgers into the output.
+func (f *filterFlags) reading(dir *string, output *outputFlags, job func(io.Writer, []mirror.Host, report.Filter) error) func(*cobra.Command, []string) error {
+	return func(*cobra.Command, []string) error {
+		hosts, filter, err := f.resolve(*dir)
+		if err != nil {
+			return err
+		}
+		w, err := output.open()
+		if err != nil {
+			return err
+		}
+		err = job(w, hosts, filter)
+		return cmp.Or(w.Close(), err)
+	}
+}
+
 // resolve returns the ledgers to read, of which a lone one has no name.
 func (f *filterFlags) resolve(dir string) (hosts []mirror.Host, filter report.Filter, err error) {
 	filter = f.Filter
 	filter.Since, filter.Until = f.since.Time, f.until.Time
+	if !filter.Until.IsZero() && filter.Since.After(filter.Until) {
+		return nil, filter, errors.New("--since is later than --until")
+	}
 	for _, name := range f.labels {
 		label := reconcile.Label(strings.ToUpper(name))
 		if !slices.Contains(report.Labels, label) {

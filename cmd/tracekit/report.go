@@ -31,14 +31,15 @@ func newReportCommand() *cobra.Command {
 		Long: `Print the last verdict of each action in a ledger, or in each of a fleet's mirrors.
 It does not check the ledger's signatures: "tracekit verify" does.
 
-Exit status: 0 clean; 1 a GAP; 2 could not do the job; 3 no GAP, but something
-UNEVALUABLE or nothing to reconcile.`,
+Exit status: 0 clean; 1 a GAP, or a finding that the policy fails; 2 could not do
+the job; 3 no GAP, but something UNEVALUABLE, or no action matches.`,
 		Example: `  sudo tracekit report --since 2h
   sudo tracekit report --path ~/.ssh/config
   sudo tracekit report --explain 3f9a
   sudo tracekit report --since 1d --html report.html
   tracekit report --ledger ledger --json | jq 'select(.label == "GAP")'`,
-		Args: cobra.NoArgs,
+		Args:    cobra.NoArgs,
+		PreRunE: spareLedger,
 	}
 	output, dir, ci, filters := addOutputFlags(cmd), addLedgerFlag(cmd), addCIFlags(cmd), addFilterFlags(cmd)
 	explain := cmd.Flags().String("explain", "", "show the evidence and the rule behind the action or call `ID`")
@@ -47,16 +48,7 @@ UNEVALUABLE or nothing to reconcile.`,
 	cmd.MarkFlagsMutuallyExclusive("explain", "follow", "html")
 	cmd.MarkFlagsMutuallyExclusive("explain", "follow", "sarif")
 	cmd.MarkFlagsMutuallyExclusive("explain", "follow", "junit")
-	cmd.RunE = func(*cobra.Command, []string) (err error) {
-		hosts, filter, err := filters.resolve(*dir)
-		if err != nil {
-			return err
-		}
-		w, err := output.open()
-		if err != nil {
-			return err
-		}
-		defer func() { err = cmp.Or(w.Close(), err) }()
+	cmd.RunE = filters.reading(dir, output, func(w io.Writer, hosts []mirror.Host, filter report.Filter) error {
 		r := reporter{w: w, flags: output, filter: filter}
 		switch {
 		case *explain != "":
@@ -78,7 +70,7 @@ UNEVALUABLE or nothing to reconcile.`,
 			return err
 		}
 		return r.status(len(hosts) == 1 && !output.json && output.path == "")
-	}
+	})
 	return cmd
 }
 
@@ -109,7 +101,7 @@ func (r *reporter) print(host mirror.Host) (sessions []string, err error) {
 		}
 		return out.Keep(v)
 	})
-	if err = cmp.Or(err, r.caveats(host, &out.Summary)); err == nil && !listed {
+	if err = cmp.Or(err, r.caveats(host, &out.Summary)); err == nil && !listed && (len(picked) > 0 || !filter.Active()) {
 		err = out.Report()
 	}
 	return slices.Sorted(maps.Keys(picked)), err
@@ -146,11 +138,14 @@ func (r *reporter) caveats(host mirror.Host, s *report.Summary) error {
 }
 
 func (r *reporter) status(reported bool) error {
-	if r.filter.Narrow() {
-		// The answer would speak of the whole session, and this is a part of it.
+	// The answer would speak of the whole session, and this is a part of it.
+	part := r.filter.Narrow() || r.filter.Active() && r.all.Len() == 0
+	if part && r.filter.Path != "" {
+		notice("actions that match: %d, with the path %s", r.all.Len(), report.Text(r.filter.Path))
+	} else if part {
 		notice("actions that match: %d", r.all.Len())
 	}
-	status := conclude(&r.all, r.incomplete, reported || r.filter.Narrow())
+	status := conclude(&r.all, r.incomplete, reported || part)
 	if r.tampered {
 		return exitGap
 	}
@@ -190,7 +185,7 @@ func (r *reporter) follow(hosts []mirror.Host) error {
 	out := pipeline.NewOutput(r.w, r.flags.json)
 	notice("following %s", hosts[0].Dir)
 	err = record.Follow(ctx, hosts[0].Dir, head.Size, func(rec *record.Record) error {
-		r.filter.Note(rec)
+		r.filter.Follow(rec)
 		if v := rec.Verdict; v != nil && r.filter.Picks(v) {
 			v.Host = hosts[0].Name
 			if r.all.Add(v); r.filter.Narrow() && !r.flags.json {

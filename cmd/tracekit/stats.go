@@ -1,11 +1,13 @@
 package main
 
 import (
-	"cmp"
 	"encoding/json"
+	"io"
 
 	"github.com/spf13/cobra"
 
+	"tracekit/fleet/mirror"
+	"tracekit/report"
 	"tracekit/report/stats"
 )
 
@@ -19,19 +21,11 @@ func newStatsCommand() *cobra.Command {
 fleet's mirrors. Every rate has its n and an exact 95% interval.`,
 		Example: `  sudo tracekit stats --since 7d
   tracekit stats --ledger fleet --host build-7 --json`,
-		Args: cobra.NoArgs,
+		Args:    cobra.NoArgs,
+		PreRunE: spareLedger,
 	}
 	output, dir, filters := addOutputFlags(cmd), addLedgerFlag(cmd), addFilterFlags(cmd)
-	cmd.RunE = func(*cobra.Command, []string) (err error) {
-		hosts, filter, err := filters.resolve(*dir)
-		if err != nil {
-			return err
-		}
-		w, err := output.open()
-		if err != nil {
-			return err
-		}
-		defer func() { err = cmp.Or(err, w.Close()) }()
+	cmd.RunE = filters.reading(dir, output, func(w io.Writer, hosts []mirror.Host, filter report.Filter) error {
 		for _, host := range hosts {
 			s, err := stats.Read(host.Dir, &filter)
 			if err != nil {
@@ -47,6 +41,6 @@ fleet's mirrors. Every rate has its n and an exact 95% interval.`,
 			}
 		}
 		return nil
-	}
+	})
 	return cmd
 }

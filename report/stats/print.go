@@ -24,6 +24,9 @@ func (s *Stats) Print(w io.Writer) error {
 		}
 		fmt.Fprintln(out)
 	}
+	if len(s.Reasons) == 0 {
+		fmt.Fprintln(out, "There are no actions to count.")
+	}
 	table("Labels of calls", s.CallLabels)
 	table("Tools called", s.Tools)
 	table("Labels of all actions", s.Labels)
