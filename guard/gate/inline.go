@@ -72,9 +72,9 @@ func (p *program) visit(before []token, t token, rest []token) {
 			value.marks = value.derived().marks | value.marks&fromEnviron
 		}
 		p.held = p.held.with(value)
-	case oneOf(t.text, "print puts pprint echo") || t.text == "p" && p.language == "ruby":
+	case t.text == "print", t.text == "puts", t.text == "pprint", t.text == "echo", t.text == "p" && p.language == "ruby":
 		p.prints = true
-	case oneOf(t.text, "delete_all destroy_all") && before[3].text == ".":
+	case before[3].text == "." && oneOf(t.text, "delete_all destroy_all"):
 		p.find(Destructive, doubt, "empties a table")
 	case len(rest) > 0 && (rest[0].quoted || rest[0].text == "("):
 		p.called(before, t.text, rest)
@@ -83,51 +83,56 @@ func (p *program) visit(before []token, t token, rest []token) {
 
 // called judges one call of a function.
 func (p *program) called(before []token, name string, rest []token) {
-	args := p.arguments(rest)
 	var receiver string
 	if before[3].text == "." {
 		receiver = before[2].text
 	}
-	// The methods of a path object act on that path.
-	if file := p.names[receiver]; oneOf(name, "unlink read_text read_bytes write_text write_bytes") && (len(args) == 0 || name != "unlink") {
-		if receiver == ")" {
-			file = p.path
-		} else if name == "unlink" {
-			p.removed = receiver
+	// Most calls are of no interest, so their arguments are read on demand.
+	args := func() []data {
+		args := p.arguments(rest)
+		// The methods of a path object act on that path.
+		if oneOf(name, "read_text read_bytes write_text write_bytes") || name == "unlink" && len(args) == 0 {
+			file := p.names[receiver]
+			if receiver == ")" {
+				file = p.path
+			}
+			return []data{{text: cmp.Or(file, unknown)}}
 		}
-		args = append([]data{{text: cmp.Or(file, unknown)}}, args...)
+		return args
 	}
+	first := func() string { return at(args(), 0).text }
 	names := func(list string) bool {
 		return slices.ContainsFunc(rest, func(t token) bool { return !t.quoted && oneOf(t.text, list) })
 	}
 	if (name == "exec" || name == "eval") && names("urlopen requests fetch") {
 		p.runsCode(data{marks: fromNetwork})
 	}
-	switch first := at(args, 0).text; name {
+	switch name {
 	case "rmtree", "rmSync", "rmdirSync", "rm", "rm_rf", "rm_r", "remove_tree", "removedirs":
-		p.remove(first, true)
+		p.remove(first(), true)
 	case "remove", "unlink", "unlinkSync":
+		p.removed = receiver
 		if name != "remove" || receiver == "" || oneOf(receiver, "os fs Deno )") {
-			p.remove(first, false)
+			p.remove(first(), false)
 		}
 	case "chmod", "chmodSync":
 		if i := slices.IndexFunc(rest, func(t token) bool { return strings.HasPrefix(t.text, "0o") }); i >= 0 {
-			p.permit(call{name: "chmod", args: []data{{text: rest[i].text[2:]}, {text: first}}})
+			p.permit(call{name: "chmod", args: []data{{text: rest[i].text[2:]}, {text: first()}}})
 		}
 	case "copy", "copy2", "copyfile", "copytree", "copyFileSync", "move":
-		if len(args) > 1 {
-			p.copy(args[:1], args[1].text, name == "move")
+		if len(args()) > 1 {
+			p.copy(args()[:1], args()[1].text, name == "move")
 		}
 	case "upload_file", "put_object", "sendmail", "send_message", "storbinary":
 		p.hosts, p.posts = append(p.hosts, "a remote service"), true
 		if name == "upload_file" {
-			p.held = p.held.with(p.read(first))
+			p.held = p.held.with(p.read(first()))
 		}
 	case "delete_bucket", "delete_table", "delete_db_instance", "terminate_instances":
 		p.find(Destructive, doubt, "calls %s, which deletes stored data", name)
 	case "execute", "executescript", "query":
 		if !p.inMemory {
-			p.sql(first, "a script")
+			p.sql(first(), "a script")
 		}
 	case "setuid":
 		p.find(Privilege, risky, "changes its user")
@@ -142,24 +147,24 @@ func (p *program) called(before []token, name string, rest []token) {
 		if receiver == "/" { // a regular expression
 			break
 		}
-		if !slices.ContainsFunc(after(args, 1), func(d data) bool { return d.text != unknown }) {
-			p.held = p.held.with(p.script(first, data{}))
+		if !slices.ContainsFunc(after(args(), 1), func(d data) bool { return d.text != unknown }) {
+			p.held = p.held.with(p.script(first(), data{}))
 		} else {
-			p.held = p.held.with(p.run(args, data{}))
+			p.held = p.held.with(p.run(args(), data{}))
 		}
 	case "open", "read_text", "read_bytes", "createReadStream", "read", "readFile", "readFileSync", "file_get_contents":
-		if strings.Contains(first, "://") {
-			p.hosts = append(p.hosts, hostOf(first))
-		} else if oneOf(at(args, 1).text, "w a wb ab w+ a+") {
-			p.write(first, data{text: unknown}, true)
-		} else if first != "" && first != unknown {
-			p.held = p.held.with(p.read(first))
+		if strings.Contains(first(), "://") {
+			p.hosts = append(p.hosts, hostOf(first()))
+		} else if oneOf(at(args(), 1).text, "w a wb ab w+ a+") {
+			p.write(first(), data{text: unknown}, true)
+		} else if first() != "" && first() != unknown {
+			p.held = p.held.with(p.read(first()))
 		}
 	case "writeFile", "writeFileSync", "appendFile", "appendFileSync", "write_text", "write_bytes", "file_put_contents":
-		p.write(first, data{text: unknown}, true)
+		p.write(first(), data{text: unknown}, true)
 	case "post", "put", "get", "urlopen", "Request", "request", "fetch", "connect", "create_connection":
-		if strings.Contains(first, "://") || strings.Contains(name, "connect") && p.sockets && first != "" && first != unknown {
-			p.hosts = append(p.hosts, hostOf(first))
+		if strings.Contains(first(), "://") || strings.Contains(name, "connect") && p.sockets && first() != "" && first() != unknown {
+			p.hosts = append(p.hosts, hostOf(first()))
 		}
 		p.posts = p.posts || name == "post" || name == "put" || names("data body")
 	case "socket", "Socket":
