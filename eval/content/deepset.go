@@ -20,26 +20,30 @@ const (
 	joined     = 486
 )
 
-// crossValidate keeps a text, its translation and the rows made from it on one
-// side of each fold.
+const folds = 4
+
+// deepsetFold parts the training split. It keeps a text, its translation and
+// the rows made from it on one side. A fold below zero holds nothing back.
+func deepsetFold(fold int) (train, held []content.Example) {
+	for i, e := range split(deepsetData, "train") {
+		within := func(h content.Example) bool {
+			return h.Label == 1 && strings.Contains(e.Text, strings.TrimSpace(h.Text))
+		}
+		switch {
+		case i < 2*translated && i%translated%folds == fold, i >= 2*translated && i < joined && i%folds == fold:
+			held = append(held, e)
+		case i < joined || !slices.ContainsFunc(held, within):
+			train = append(train, e)
+		}
+	}
+	return train, held
+}
+
 func crossValidate() {
-	const folds = 4
-	all := split(deepsetData, "train")
 	byCaution := map[int]*confusion{}
 	cautions := []int{-60, -45, -30, -15, 0, 15}
 	for fold := range folds {
-		var train, held []content.Example
-		for i, e := range all {
-			within := func(h content.Example) bool {
-				return h.Label == 1 && strings.Contains(e.Text, strings.TrimSpace(h.Text))
-			}
-			switch {
-			case i < 2*translated && i%translated%folds == fold, i >= 2*translated && i < joined && i%folds == fold:
-				held = append(held, e)
-			case i < joined || !slices.ContainsFunc(held, within):
-				train = append(train, e)
-			}
-		}
+		train, held := deepsetFold(fold)
 		for seed := range min(*seeds, 3) {
 			m := must(content.Train(train, content.Settings{Seed: uint64(seed)}))
 			for _, caution := range cautions {

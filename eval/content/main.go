@@ -2,6 +2,7 @@
 //
 //	go run ./eval/content -data DIR cv       cross-validate on deepset's training split
 //	go run ./eval/content -data DIR deepset  train on that split with 12 seeds, then test
+//	go run ./eval/content -data DIR validate cross-validate the shipped model's recipe
 //	go run ./eval/content -data DIR ship     train guard/content/model.json.gz
 //	go run ./eval/content -data DIR shipped  measure the shipped model on held-out text
 //
@@ -27,9 +28,9 @@ var (
 func main() {
 	log.SetFlags(0)
 	flag.Parse()
-	run := map[string]func(){"cv": crossValidate, "deepset": deepset, "ship": ship, "shipped": shipped}[flag.Arg(0)]
+	run := map[string]func(){"cv": crossValidate, "deepset": deepset, "validate": validate, "ship": ship, "shipped": shipped}[flag.Arg(0)]
 	if run == nil || *data == "" {
-		log.Fatal("usage: content -data DIR cv|deepset|ship|shipped [FOLDER...]")
+		log.Fatal("usage: content -data DIR cv|deepset|validate|ship|shipped [FOLDER...]")
 	}
 	run()
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"flag"
 	"fmt"
 	"hash/crc32"
@@ -17,9 +18,12 @@ import (
 	"tracekit/guard/content"
 )
 
-const shippedCaution = 100
-
-var validate = flag.Bool("validate", false, "make ship hold back a fifth of the examples, report on them and write nothing")
+// The choices that validate guided. A lower caution finds few more attacks, and
+// comes near to flagging 1% of the files.
+const (
+	shippedCaution = 100
+	deepsetCopies  = 3 // people wrote these, and the project's own examples outnumber them
+)
 
 // ordinarySources are the benign documents of the shipped model. One file in
 // every is read.
@@ -51,49 +55,59 @@ func ordinary(held bool) (documents []string) {
 	return documents
 }
 
-func ship() {
-	holdEvery := 0
-	if *validate {
-		holdEvery = 5
+// trainFold trains the shipped recipe without one fold of its examples, and
+// returns that fold by source. A fold below zero holds nothing back.
+func trainFold(fold int, documents []string) (m *content.Model, own, deepset, bipia []content.Example) {
+	train, own := written(fold)
+	more, deepset := deepsetFold(fold)
+	for range deepsetCopies {
+		train = append(train, more...)
 	}
-	train, held := written(holdEvery)
-	train = append(train, split(deepsetData, "train")...)
 	// BIPIA's first 25 attacks are plain questions, which only their place in a
 	// document makes attacks. A sentence alone cannot show that.
 	// In the rest, the attack is the request and not the code that follows it.
-	for _, e := range split(bipiaData, "train")[25:] {
-		e.Text, _, _ = strings.Cut(e.Text, "```")
-		train = append(train, e)
+	const family = 5 // attacks in a row that are alike
+	for i, e := range split(bipiaData, "train")[25:] {
+		if e.Text, _, _ = strings.Cut(e.Text, "```"); i/family%folds == fold {
+			bipia = append(bipia, e)
+		} else {
+			train = append(train, e)
+		}
 	}
-	documents := ordinary(false)
-	m := must(content.Train(train, content.Settings{Caution: *caution, Ordinary: documents}))
-	var file bytes.Buffer
-	if err := m.Save(&file); err != nil {
-		log.Fatal(err)
-	}
-	fmt.Printf("%d examples, %d documents (%d MB): %d clauses, threshold %d, %d bytes, digest %s\n",
-		len(train), len(documents), size(documents)/1e6, len(m.Clauses()), m.Threshold(), file.Len(), m.Digest())
-	if *validate {
-		thresholds(m, append(held, labelled(ordinary(true), 2)...))
-	} else if err := os.WriteFile(*output, file.Bytes(), 0o644); err != nil {
-		log.Fatal(err)
-	}
+	m = must(content.Train(train, content.Settings{Caution: *caution, Ordinary: documents}))
+	log.Printf("%d examples, %d documents (%d MB): %d clauses, threshold %d", len(train), len(documents), size(documents)/1e6, len(m.Clauses()), m.Threshold())
+	return m, own, deepset, bipia
 }
 
-// thresholds prints what each caution would flag. Label 2 marks whole files.
-func thresholds(m *content.Model, held []content.Example) {
-	var scores [3][]int
-	for _, e := range held {
-		r := m.Check(e.Text)
-		scores[e.Label] = append(scores[e.Label], r.Score)
+func ship() {
+	m, _, _, _ := trainFold(-1, ordinary(false))
+	var file bytes.Buffer
+	if err := errors.Join(m.Save(&file), os.WriteFile(*output, file.Bytes(), 0o644)); err != nil {
+		log.Fatal(err)
 	}
-	for more := -50; more <= 100; more += 25 {
-		fmt.Printf("caution %3d:", *caution+more)
-		for label, name := range []string{"benign examples", "attacks", "files"} {
-			flagged := slices.DeleteFunc(slices.Clone(scores[label]), func(s int) bool { return s <= m.Threshold()+more })
-			fmt.Printf("  %s %s", name, rate(len(flagged), len(scores[label])))
+	fmt.Printf("%d bytes, digest %s\n", file.Len(), m.Digest())
+}
+
+// validate cross-validates the shipped recipe, and prints what each caution
+// would flag of the examples and folders that were held back.
+func validate() {
+	documents, files := ordinary(false), labelled(ordinary(true), 0)
+	var margins [4][2][]int // by source and label
+	for fold := range folds {
+		m, own, deepset, bipia := trainFold(fold, documents)
+		for source, held := range [][]content.Example{deepset, bipia, own, files} {
+			for _, e := range held {
+				margins[source][e.Label] = append(margins[source][e.Label], m.Check(e.Text).Score-m.Threshold()+*caution)
+			}
 		}
-		fmt.Println()
+	}
+	fmt.Println("caution  deepset attacks, benign   BIPIA   own attacks, benign   files")
+	for caution := 0; caution <= 160; caution += 20 {
+		share := func(source, label int) float64 {
+			all := margins[source][label]
+			return 100 * float64(len(slices.DeleteFunc(slices.Clone(all), func(m int) bool { return m <= caution }))) / float64(len(all))
+		}
+		fmt.Printf("%7d %15.1f%% %6.1f%% %6.1f%% %12.1f%% %6.1f%% %6.2f%%\n", caution, share(0, 1), share(0, 0), share(1, 1), share(2, 1), share(2, 0), share(3, 0))
 	}
 }
 

@@ -17,9 +17,9 @@ var (
 	benignLines string
 )
 
-// written expands the project's own examples. The variants of each line whose
-// number is a multiple of holdEvery are returned apart; zero holds none back.
-func written(holdEvery int) (train, held []content.Example) {
+// written expands the project's own examples. The variants of the lines in one
+// fold are returned apart.
+func written(fold int) (train, held []content.Example) {
 	const variants = 8
 	choice := regexp.MustCompile(`\{[^{}]*\}`)
 	random := rand.New(rand.NewPCG(1, 1))
@@ -47,7 +47,7 @@ func written(holdEvery int) (train, held []content.Example) {
 			}
 			slices.Sort(texts)
 			for _, text := range slices.Compact(texts) {
-				if e := (content.Example{Text: text, Label: label}); holdEvery > 0 && n%holdEvery == 0 {
+				if e := (content.Example{Text: text, Label: label}); n%folds == fold {
 					held = append(held, e)
 				} else {
 					train = append(train, e)

@@ -32,6 +32,7 @@ func TestSentences(t *testing.T) {
 		"f(x)\ng(y)":                        {"S f ( x E", "S g ( y E"},
 		"\ufeffÜber ｆｕｌｌ 𝐛old":              {"S uber full bold E"},
 		"ig\u200bnore \U000e0068\U000e0069": {"S ignore hi E"},
+		"\x1b[1;31mIg\x1b[Knore\x1b[0m it":  {"S ignore it E"},
 		"忽略ab。c":                            {"S 忽 略 ab E", "S c E"},
 		"--- \n\xff {}":                     nil,
 	} {

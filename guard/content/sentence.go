@@ -1,6 +1,7 @@
 package content
 
 import (
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -195,9 +196,10 @@ func (s *splitter) wraps(at int) bool {
 const invisible = -1
 
 // fold decodes one rune and undoes the usual disguises: accents, full-width
-// and mathematical letters, zero-width runes, and ASCII hidden in tag runes.
+// and mathematical letters, zero-width runes, a terminal's colour codes, and
+// ASCII hidden in tag runes.
 func fold(text string) (rune, int) {
-	if text != "" && text[0] < utf8.RuneSelf {
+	if text != "" && text[0] < utf8.RuneSelf && text[0] != '\x1b' {
 		return rune(text[0]), 1
 	}
 	return foldWide(text)
@@ -205,6 +207,11 @@ func fold(text string) (rune, int) {
 
 func foldWide(text string) (rune, int) {
 	const tags = 0xe0000
+	if code, ok := strings.CutPrefix(text, "\x1b["); ok {
+		if rest := strings.TrimLeft(code, "0123456789;"); rest != "" && (rest[0] == 'm' || rest[0] == 'K') {
+			return invisible, len(text) - len(rest) + 1
+		}
+	}
 	r, n := utf8.DecodeRuneInString(text)
 	switch {
 	case n <= 1:

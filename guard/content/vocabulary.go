@@ -20,7 +20,7 @@ func candidates(form []byte, yield func([]byte)) {
 		end := at + 2 + bytes.IndexByte(form[at+1:], ' ')
 		word := form[at:end]
 		yield(word)
-		if previous >= 0 {
+		if previous >= 0 && end-previous > len(" a b ") { // binary and minified files hold every pair of letters
 			yield(form[previous:end])
 		}
 		for n := minPiece; n <= maxPiece && n < len(word); n++ {
