@@ -19,8 +19,7 @@ static __always_inline int result(void *ctx)
 	return value;
 }
 
-SEC("fexit/security_file_open")
-int fe_open(void *ctx)
+HOOK("fexit/security_file_open", fe_open)
 {
 	struct process *p = result(ctx) ? NULL : watched();
 	if (!p)
@@ -49,14 +48,12 @@ static __always_inline int truncated(void *ctx, struct path *path)
 	return finish(s);
 }
 
-SEC("fexit/security_path_truncate")
-int fe_truncate(void *ctx)
+HOOK("fexit/security_path_truncate", fe_truncate)
 {
 	return truncated(ctx, arg(ctx, 0));
 }
 
-SEC("fexit/security_file_truncate")
-int fe_ftruncate(void *ctx)
+HOOK("fexit/security_file_truncate", fe_ftruncate)
 {
 	return truncated(ctx, path_of(arg(ctx, 0)));
 }
@@ -114,29 +111,25 @@ static __always_inline struct intent *intend(void *ctx, enum kind kind, u16 flag
 	return in;
 }
 
-SEC("fexit/security_path_unlink")
-int fe_will_unlink(void *ctx)
+HOOK("fexit/security_path_unlink", fe_will_unlink)
 {
 	intend(ctx, UNLINK, 0, arg(ctx, 0), arg(ctx, 1));
 	return 0;
 }
 
-SEC("fexit/security_path_rmdir")
-int fe_will_rmdir(void *ctx)
+HOOK("fexit/security_path_rmdir", fe_will_rmdir)
 {
 	intend(ctx, UNLINK, DIR, arg(ctx, 0), arg(ctx, 1));
 	return 0;
 }
 
-SEC("fexit/security_path_mkdir")
-int fe_will_mkdir(void *ctx)
+HOOK("fexit/security_path_mkdir", fe_will_mkdir)
 {
 	intend(ctx, MKDIR, 0, arg(ctx, 0), arg(ctx, 1));
 	return 0;
 }
 
-SEC("fexit/security_path_mknod")
-int fe_will_mknod(void *ctx)
+HOOK("fexit/security_path_mknod", fe_will_mknod)
 {
 	// An open that creates, and a socket's bind, come here too. They have their own reports.
 	if (((u64)arg(ctx, 2) & S_IFMT) != S_IFSOCK && !READ(current_task(), nameidata))
@@ -144,16 +137,14 @@ int fe_will_mknod(void *ctx)
 	return 0;
 }
 
-SEC("fexit/security_path_chmod")
-int fe_will_chmod(void *ctx)
+HOOK("fexit/security_path_chmod", fe_will_chmod)
 {
 	struct path *path = arg(ctx, 0);
 	intend(ctx, CHMOD, 0, path, READ(path, dentry));
 	return 0;
 }
 
-SEC("fexit/security_path_symlink")
-int fe_will_symlink(void *ctx)
+HOOK("fexit/security_path_symlink", fe_will_symlink)
 {
 	struct intent *in = intend(ctx, LINK, SYMBOLIC, arg(ctx, 0), arg(ctx, 1));
 	if (in)
@@ -161,8 +152,7 @@ int fe_will_symlink(void *ctx)
 	return 0;
 }
 
-SEC("fexit/security_path_link")
-int fe_will_link(void *ctx)
+HOOK("fexit/security_path_link", fe_will_link)
 {
 	struct intent *in = intend(ctx, LINK, 0, arg(ctx, 1), arg(ctx, 2));
 	struct dentry *existing = arg(ctx, 0);
@@ -173,8 +163,7 @@ int fe_will_link(void *ctx)
 	return 0;
 }
 
-SEC("fexit/security_path_rename")
-int fe_will_rename(void *ctx)
+HOOK("fexit/security_path_rename", fe_will_rename)
 {
 	u16 flags = (u64)arg(ctx, 4) & RENAME_EXCHANGE ? EXCHANGED : 0;
 	struct intent *in = intend(ctx, RENAME, flags, arg(ctx, 0), arg(ctx, 1));
@@ -215,8 +204,7 @@ static __always_inline int conclude(struct intent *in, int ret)
 
 // The loader attaches this to each VFS function that makes a change. Where
 // they take the dentry differs, among them and between kernels.
-SEC("fexit/vfs_unlink")
-int fe_changed(void *ctx)
+HOOK("fexit/vfs_unlink", fe_changed)
 {
 	struct intent *in = intended();
 	if (!in)
@@ -229,15 +217,13 @@ int fe_changed(void *ctx)
 }
 
 // Some compilers inline vfs_rmdir. It calls this, in another file, when it has succeeded.
-SEC("fentry/d_delete")
-int fe_removed(void *ctx)
+HOOK("fentry/d_delete", fe_removed)
 {
 	struct intent *in = intended();
 	return in && in->flags & DIR && in->dentry == (u64)arg(ctx, 0) ? conclude(in, 0) : 0;
 }
 
-SEC("tp_btf/sched_process_exit")
-int fe_exit(void *ctx)
+HOOK("tp_btf/sched_process_exit", fe_exit)
 {
 	abandon(intended());
 	return 0;
@@ -272,23 +258,20 @@ static __always_inline bool has_own_hook(struct sock *sk)
 }
 
 // The loader attaches this to each of those functions.
-SEC("fexit/inet_stream_connect")
-int fe_connect(void *ctx)
+HOOK("fexit/inet_stream_connect", fe_connect)
 {
 	struct process *p = watched();
 	return p && has_own_hook(sock_arg(ctx)) ? connected(ctx, p) : 0;
 }
 
-SEC("fexit/security_socket_connect")
-int fe_will_connect(void *ctx)
+HOOK("fexit/security_socket_connect", fe_will_connect)
 {
 	struct process *p = watched();
 	struct sock *sk = p ? sock_arg(ctx) : NULL;
 	return p && !is_quiet(sk) && (result(ctx) || !has_own_hook(sk)) ? connected(ctx, p) : 0;
 }
 
-SEC("fexit/security_socket_sendmsg")
-int fe_send(void *ctx)
+HOOK("fexit/security_socket_sendmsg", fe_send)
 {
 	struct process *p = watched();
 	struct msghdr *message = arg(ctx, 1);
@@ -304,8 +287,7 @@ int fe_send(void *ctx)
 }
 
 // The loader attaches this to each family's listen function.
-SEC("fexit/inet_listen")
-int fe_listen(void *ctx)
+HOOK("fexit/inet_listen", fe_listen)
 {
 	struct scratch *s = result(ctx) ? NULL : begin(watched(), LISTEN);
 	if (!s)
@@ -315,8 +297,7 @@ int fe_listen(void *ctx)
 }
 
 // This guards ptrace, process_vm_writev, pidfd_getfd and /proc/PID/mem alike.
-SEC("fexit/security_ptrace_access_check")
-int fe_control(void *ctx)
+HOOK("fexit/security_ptrace_access_check", fe_control)
 {
 	struct scratch *s =
 	    result(ctx) || !((u64)arg(ctx, 1) & PTRACE_MODE_ATTACH) ? NULL : begin(watched(), CONTROL);
@@ -326,8 +307,7 @@ int fe_control(void *ctx)
 	return end(s);
 }
 
-SEC("fexit/security_ptrace_traceme")
-int fe_traceme(void *ctx)
+HOOK("fexit/security_ptrace_traceme", fe_traceme)
 {
 	struct scratch *s = result(ctx) ? NULL : begin(watched(), CONTROL);
 	if (!s)

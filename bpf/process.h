@@ -29,8 +29,7 @@ int identify(void *ctx)
 	return bpf_get_current_pid_tgid();
 }
 
-SEC("tp_btf/sched_process_fork")
-int on_fork(u64 *ctx)
+HOOK("tp_btf/sched_process_fork", on_fork)
 {
 	struct task_struct *task = (void *)ctx[1];
 	struct state *st = state();
@@ -124,8 +123,7 @@ static __always_inline void emit_exec(struct scratch *s, u64 argv, u64 size)
 	bpf_ringbuf_submit_dynptr(&out, wake);
 }
 
-SEC("tp_btf/sched_process_exec")
-int on_exec(u64 *ctx)
+HOOK("tp_btf/sched_process_exec", on_exec)
 {
 	struct linux_binprm *binprm = (void *)ctx[2];
 	struct task_struct *task = current_task();
@@ -151,8 +149,7 @@ int on_exec(u64 *ctx)
 	return end(s);
 }
 
-SEC("tp_btf/sched_process_exit")
-int on_exit(u64 *ctx)
+HOOK("tp_btf/sched_process_exit", on_exit)
 {
 	struct task_struct *task = (void *)ctx[0];
 	u32 pid = task->tgid;

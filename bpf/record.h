@@ -53,6 +53,13 @@ enum ring {
 	RINGS
 };
 
+// Which copy of the hooks a program belongs to.
+enum role {
+	ROLE_ALONE,
+	ROLE_FIRST,
+	ROLE_SPARE
+};
+
 // A process, its parent, and three more ancestors.
 struct lineage {
 	u64 start[5];
@@ -103,7 +110,7 @@ struct state {
 	u32 launcher;         // a thread of the reader whose children are roots of watched trees
 	u32 pid_level;        // the depth of the reader's pid namespace
 	u32 acked[RINGS + 1]; // the reader's own notes: lost and untracked, as far as they are stored
-	u32 unused;
+	u32 covered;          // runs of a spare hook in place of the first
 	u64 acked_time;
 };
 

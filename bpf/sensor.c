@@ -11,6 +11,7 @@
 #include "load.h"
 #include "record.h"
 #include "emit.h"
+#include "spare.h"
 #include "path.h"
 #include "process.h"
 #include "effects.h"
@@ -27,3 +28,4 @@ const enum filter *unused_filter;
 const enum limit *unused_limit;
 const enum op *unused_op;
 const enum ring *unused_ring;
+const enum role *unused_role;

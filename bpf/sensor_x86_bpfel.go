@@ -84,6 +84,11 @@ const (
 	SensorLimitLIMIT_ARGV    SensorLimit = 524288
 )
 
+type SensorLine struct {
+	_        structs.HostLayout
+	FirstRan [64]bool
+}
+
 type SensorLineage struct {
 	_     structs.HostLayout
 	Start [5]uint64
@@ -149,6 +154,14 @@ const (
 	SensorRingRINGS        SensorRing = 2
 )
 
+type SensorRole uint32
+
+const (
+	SensorRoleROLE_ALONE SensorRole = 0
+	SensorRoleROLE_FIRST SensorRole = 1
+	SensorRoleROLE_SPARE SensorRole = 2
+)
+
 type SensorScratch struct {
 	_           structs.HostLayout
 	Busy        uint32
@@ -186,7 +199,7 @@ type SensorState struct {
 	Launcher   uint32
 	PidLevel   uint32
 	Acked      [3]uint32
-	Unused     uint32
+	Covered    uint32
 	AckedTime  uint64
 }
 
@@ -214,6 +227,7 @@ const (
 	SensorMapProcesses       = "processes"
 	SensorMapScratches       = "scratches"
 	SensorMapShared          = "shared"
+	SensorMapTurns           = "turns"
 	SensorMapUids            = "uids"
 	SensorMapWitnesses       = "witnesses"
 	SensorProgFeChanged      = "fe_changed"
@@ -250,6 +264,7 @@ const (
 	SensorVarHashKey         = "hash_key"
 	SensorVarKeepEnv         = "keep_env"
 	SensorVarNamesCache      = "names_cache"
+	SensorVarOwnRole         = "own_role"
 	SensorVarReadFilter      = "read_filter"
 	SensorVarReadFilters     = "read_filters"
 	SensorVarRegsOffset      = "regs_offset"
@@ -262,6 +277,7 @@ const (
 	SensorVarUnusedLimit     = "unused_limit"
 	SensorVarUnusedOp        = "unused_op"
 	SensorVarUnusedRing      = "unused_ring"
+	SensorVarUnusedRole      = "unused_role"
 	SensorVarWordType        = "word_type"
 )
 
@@ -350,6 +366,7 @@ type SensorMapSpecs struct {
 	Processes   *ebpf.MapSpec `ebpf:"processes"`
 	Scratches   *ebpf.MapSpec `ebpf:"scratches"`
 	Shared      *ebpf.MapSpec `ebpf:"shared"`
+	Turns       *ebpf.MapSpec `ebpf:"turns"`
 	Uids        *ebpf.MapSpec `ebpf:"uids"`
 	Witnesses   *ebpf.MapSpec `ebpf:"witnesses"`
 }
@@ -363,6 +380,7 @@ type SensorVariableSpecs struct {
 	HashKey       *ebpf.VariableSpec `ebpf:"hash_key"`
 	KeepEnv       *ebpf.VariableSpec `ebpf:"keep_env"`
 	NamesCache    *ebpf.VariableSpec `ebpf:"names_cache"`
+	OwnRole       *ebpf.VariableSpec `ebpf:"own_role"`
 	ReadFilter    *ebpf.VariableSpec `ebpf:"read_filter"`
 	ReadFilters   *ebpf.VariableSpec `ebpf:"read_filters"`
 	RegsOffset    *ebpf.VariableSpec `ebpf:"regs_offset"`
@@ -375,6 +393,7 @@ type SensorVariableSpecs struct {
 	UnusedLimit   *ebpf.VariableSpec `ebpf:"unused_limit"`
 	UnusedOp      *ebpf.VariableSpec `ebpf:"unused_op"`
 	UnusedRing    *ebpf.VariableSpec `ebpf:"unused_ring"`
+	UnusedRole    *ebpf.VariableSpec `ebpf:"unused_role"`
 	WordType      *ebpf.VariableSpec `ebpf:"word_type"`
 }
 
@@ -406,6 +425,7 @@ type SensorMaps struct {
 	Processes   *ebpf.Map `ebpf:"processes"`
 	Scratches   *ebpf.Map `ebpf:"scratches"`
 	Shared      *ebpf.Map `ebpf:"shared"`
+	Turns       *ebpf.Map `ebpf:"turns"`
 	Uids        *ebpf.Map `ebpf:"uids"`
 	Witnesses   *ebpf.Map `ebpf:"witnesses"`
 }
@@ -420,6 +440,7 @@ func (m *SensorMaps) Close() error {
 		m.Processes,
 		m.Scratches,
 		m.Shared,
+		m.Turns,
 		m.Uids,
 		m.Witnesses,
 	)
@@ -434,6 +455,7 @@ type SensorVariables struct {
 	HashKey       *ebpf.Variable `ebpf:"hash_key"`
 	KeepEnv       *ebpf.Variable `ebpf:"keep_env"`
 	NamesCache    *ebpf.Variable `ebpf:"names_cache"`
+	OwnRole       *ebpf.Variable `ebpf:"own_role"`
 	ReadFilter    *ebpf.Variable `ebpf:"read_filter"`
 	ReadFilters   *ebpf.Variable `ebpf:"read_filters"`
 	RegsOffset    *ebpf.Variable `ebpf:"regs_offset"`
@@ -446,6 +468,7 @@ type SensorVariables struct {
 	UnusedLimit   *ebpf.Variable `ebpf:"unused_limit"`
 	UnusedOp      *ebpf.Variable `ebpf:"unused_op"`
 	UnusedRing    *ebpf.Variable `ebpf:"unused_ring"`
+	UnusedRole    *ebpf.Variable `ebpf:"unused_role"`
 	WordType      *ebpf.Variable `ebpf:"word_type"`
 }
 

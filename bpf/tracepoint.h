@@ -203,8 +203,7 @@ static __always_inline void decode(struct scratch *s, const volatile struct call
 	}
 }
 
-SEC("tp_btf/sys_exit")
-int tp_sys_exit(u64 *ctx)
+HOOK("tp_btf/sys_exit", tp_sys_exit)
 {
 	struct pt_regs *regs = (void *)ctx[0];
 	int ret = ctx[1];
@@ -263,8 +262,7 @@ static __always_inline u32 uring_kinds(struct io_kiocb *request)
 }
 
 // The loader attaches this to io_uring_submit_sqe, on kernels that call it that.
-SEC("tp_btf/io_uring_submit_req")
-int tp_io_uring(u64 *ctx)
+HOOK("tp_btf/io_uring_submit_req", tp_io_uring)
 {
 	u32 kinds = uring_kinds((void *)ctx[0]);
 	struct scratch *s = kinds ? begin(watched(), LOSS) : NULL;

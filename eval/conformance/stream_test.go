@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -21,7 +23,7 @@ import (
 	"tracekit/sensor/kernel"
 )
 
-const floodSize, repeats, swaps = 2000, 200, 200
+const floodSize, repeats, swaps, rivals, turns = 2000, 200, 200, 4, 300
 
 func init() {
 	helpers["flood"] = func() {
@@ -31,6 +33,18 @@ func init() {
 				reap(spawn("exit 7", os.Stdin, nil))
 			}
 		}
+	}
+	helpers["rivals"] = func() {
+		var threads sync.WaitGroup
+		runtime.GOMAXPROCS(rivals)
+		for rival := range rivals {
+			threads.Go(func() {
+				for turn := range turns {
+					create(fmt.Sprint(rival, "-", turn))
+				}
+			})
+		}
+		threads.Wait()
 	}
 	helpers["repeat"] = func() {
 		for range repeats {
@@ -184,6 +198,19 @@ func TestStream(t *testing.T) {
 			t.Errorf("the watermark %v is before %v", s.Watermark(), now)
 		}
 	})
+}
+
+// TestRivals has threads preempt each other, which on some kernels happens inside the hooks.
+func TestRivals(t *testing.T) {
+	cmd := newStage(t).command("rivals")
+	s := open(t, kernel.Options{})
+	check(s.Start(cmd))
+	check(cmd.Wait())
+	effects := drain(t, s)
+	distinct := uint64(len(slices.Compact(slices.Sorted(slices.Values(paths(effects, sensor.Write))))))
+	if kept := count(effects, sensor.Write); kept != distinct || kept != rivals*turns && count(effects, sensor.Loss) == 0 {
+		t.Errorf("%d writes of %d files, want each of %d once, or a loss", kept, distinct, rivals*turns)
+	}
 }
 
 // TestUID follows a uid through a restart of a pinned sensor.

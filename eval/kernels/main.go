@@ -1,5 +1,6 @@
 // Kernels runs the conformance suite in QEMU guests: on each of Debian's
-// kernels, with both hook sets. Its arguments go to the suite, as in
+// kernels, with both hook sets, with and without full preemption. Its arguments
+// go to the suite, as in
 //
 //	go run ./eval/kernels -test.v -test.run Scenes/io_uring
 //
@@ -13,6 +14,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 
@@ -53,16 +55,19 @@ func run(ctx context.Context) error {
 	done
 	exit $failed`, strings.Join(quoted, " "))
 	var guests errgroup.Group
-	for _, series := range guest.Kernels() {
-		guests.Go(func() error {
-			start := time.Now()
-			result, err := guest.Machine{Kernel: series, Arch: arch, Files: map[string]string{"/bin/suite": suite}}.Run(ctx, script)
-			fmt.Printf("%sLinux %s took %.0f s\n", result.Output, series, time.Since(start).Seconds())
-			if err == nil && result.Status != 0 {
-				return fmt.Errorf("the suite failed on Linux %s", series)
-			}
-			return err
-		})
+	guests.SetLimit(runtime.GOMAXPROCS(0))
+	for _, mode := range []string{"preempt=full", "preempt=voluntary"} {
+		for _, series := range guest.Kernels() {
+			guests.Go(func() error {
+				start := time.Now()
+				result, err := guest.Machine{Kernel: series, Arch: arch, Append: mode, Files: map[string]string{"/bin/suite": suite}}.Run(ctx, script)
+				fmt.Printf("%sLinux %s with %s took %.0f s\n", result.Output, series, mode, time.Since(start).Seconds())
+				if err == nil && result.Status != 0 {
+					return fmt.Errorf("the suite failed on Linux %s with %s", series, mode)
+				}
+				return err
+			})
+		}
 	}
 	return guests.Wait()
 }

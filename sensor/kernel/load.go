@@ -28,14 +28,16 @@ var (
 // programs is what is loaded in the kernel.
 type programs struct {
 	*ebpf.Collection
-	hooks   string
-	refusal error // why fentry was passed over
-	links   []link.Link
-	state   *bpf.SensorState // shared with the kernel
-	mapped  []byte
-	pinned  bool
-	resumed bool
-	since   uint64 // when recording began
+	spares       *ebpf.Collection // empty, unless the kernel is preemptible
+	hooks        string
+	refusal      error // why fentry was passed over
+	links        []link.Link
+	state        *bpf.SensorState // shared with the kernel
+	mapped       []byte
+	pinned       bool
+	resumed      bool
+	since        uint64 // when recording began
+	missedBefore uint32
 }
 
 // Refusal says why the fentry hook set was passed over, if it was.
@@ -50,7 +52,7 @@ func load(o Options, sensitive *sensitive) (*programs, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := loader{Options: o, sensitive: sensitive, types: types, kernel: kernel}
+	l := loader{Options: o, sensitive: sensitive, types: types, kernel: kernel, spares: preemptible()}
 	if l.kept, err = openPins(o.PinDir); err != nil {
 		return nil, err
 	}
@@ -82,6 +84,7 @@ type loader struct {
 	types     *btf.Cache
 	kernel    *btf.Spec
 	kept      *pins
+	spares    bool
 }
 
 func (l *loader) load(hooks string) (_ *programs, err error) {
@@ -89,12 +92,12 @@ func (l *loader) load(hooks string) (_ *programs, err error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &programs{hooks: hooks, pinned: l.PinDir != "", resumed: l.kept.resumable()}
-	p.Collection, err = ebpf.NewCollectionWithOptions(spec, ebpf.CollectionOptions{
+	p := &programs{hooks: hooks, spares: new(ebpf.Collection), pinned: l.PinDir != "", resumed: l.kept.resumable()}
+	options := ebpf.CollectionOptions{
 		Cache: l.types, MapReplacements: l.kept.maps,
 		Programs: ebpf.ProgramOptions{KernelTypes: l.kernel}, // or it reads the types of every module
-	})
-	if err != nil {
+	}
+	if p.Collection, err = ebpf.NewCollectionWithOptions(spec, options); err != nil {
 		return nil, err
 	}
 	defer func() {
@@ -102,6 +105,13 @@ func (l *loader) load(hooks string) (_ *programs, err error) {
 			p.close()
 		}
 	}()
+	if l.spares {
+		spares, err := loadSpares(spec, p.Collection, options)
+		if err != nil {
+			return nil, err
+		}
+		p.spares = spares
+	}
 	p.mapped, err = unix.Mmap(p.Maps["shared"].FD(), 0, os.Getpagesize(), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED)
 	if err != nil {
 		return nil, fmt.Errorf("map the sensor's state: %w", err)
@@ -111,21 +121,39 @@ func (l *loader) load(hooks string) (_ *programs, err error) {
 	if _, err := p.identify(); err != nil {
 		return nil, err
 	}
-	for name, program := range p.Programs {
-		if program.Type() != ebpf.Tracing || name == "seed" {
-			continue
+	for name, program := range spec.Programs {
+		if err := p.attach(name, program.AttachType); err != nil {
+			return nil, fmt.Errorf("attach to %s: %w", program.AttachTo, err)
 		}
-		attached, err := link.AttachTracing(link.TracingOptions{Program: program})
-		if err != nil {
-			return nil, fmt.Errorf("attach to %s: %w", spec.Programs[name].AttachTo, err)
-		}
-		p.links = append(p.links, attached)
 	}
 	// One store moves the work from any earlier programs to these.
 	return p, l.kept.replace(p, func() {
-		p.since = sinceBoot()
+		p.since, p.missedBefore = sinceBoot(), p.missed()
 		atomic.StoreUint32(&p.state.Generation, l.kept.generation+1)
 	})
+}
+
+// attach attaches a program, and its spare so that it runs right after.
+func (p *programs) attach(name string, how ebpf.AttachType) error {
+	copies := []*ebpf.Program{p.Programs[name]}
+	if spare := p.spares.Programs[name]; spare != nil {
+		copies = append(copies, spare)
+	}
+	switch how {
+	case ebpf.AttachTraceRawTp:
+	case ebpf.AttachTraceFEntry, ebpf.AttachTraceFExit:
+		slices.Reverse(copies) // a function runs its newest program first
+	default:
+		return nil // the reader runs it
+	}
+	for _, program := range copies {
+		attached, err := link.AttachTracing(link.TracingOptions{Program: program})
+		if err != nil {
+			return err
+		}
+		p.links = append(p.links, attached)
+	}
+	return nil
 }
 
 // configure returns the programs of one hook set, with the options built in.
@@ -141,6 +169,10 @@ func (l *loader) configure(hooks string) (*ebpf.CollectionSpec, error) {
 	spec.Maps["process_ring"].MaxEntries = uint32(l.RingSize / 2)
 	for name, kept := range l.kept.maps {
 		spec.Maps[name].MaxEntries = kept.MaxEntries()
+	}
+	role := bpf.SensorRoleROLE_FIRST
+	if !l.spares {
+		role, spec.Maps["turns"].MaxEntries = bpf.SensorRoleROLE_ALONE, 1
 	}
 	uids, keys := spec.Maps["uids"], spec.Maps["env_keys"]
 	uids.MaxEntries, keys.MaxEntries = uint32(len(l.UIDs)+1), uint32(len(l.EnvKeys)+1)
@@ -158,6 +190,7 @@ func (l *loader) configure(hooks string) (*ebpf.CollectionSpec, error) {
 	}
 	return spec, errors.Join(
 		spec.Variables["generation"].Set(l.kept.generation+1),
+		spec.Variables["own_role"].Set(role),
 		spec.Variables["uid_min"].Set(least),
 		spec.Variables["uid_max"].Set(most),
 		chooseLoads(spec, l.kernel),
@@ -183,20 +216,6 @@ func (p *programs) ringMaps() []*ebpf.Map {
 	return []*ebpf.Map{p.Maps["process_ring"], p.Maps["other_ring"]}
 }
 
-// skipped returns how often the kernel did not run a program because it was
-// already running on that CPU, which a fully preemptible kernel can cause.
-func (p *programs) skipped() (total uint64) {
-	for name, program := range p.Programs {
-		if strings.HasPrefix(name, "tp_witness") { // interrupts run them all the time, and they report nothing
-			continue
-		}
-		if stats, err := program.Stats(); err == nil {
-			total += stats.RecursionMisses
-		}
-	}
-	return total
-}
-
 func (p *programs) close() error {
 	if p.state != nil && !p.pinned {
 		atomic.StoreUint32(&p.state.Generation, 0)
@@ -206,6 +225,7 @@ func (p *programs) close() error {
 		attached.Close()
 	}
 	p.Close()
+	p.spares.Close()
 	if p.mapped == nil {
 		return nil
 	}

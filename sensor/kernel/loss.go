@@ -14,8 +14,8 @@ type counts = [bpf.SensorRingRINGS + 1]uint32
 // losses follows the kernel's counters.
 type losses struct {
 	counted, reported counts
-	skips             uint64 // programs that the kernel did not run
-	reportedSkips     uint64
+	skips             uint32 // the most hooks that were ever found not to have run
+	reportedSkips     uint32
 	checked           uint64 // when skips was read
 	skipsSince        uint64
 }
@@ -27,7 +27,10 @@ func (s *Sensor) countLosses() {
 	st := s.state
 	s.counted = counts{atomic.LoadUint32(&st.Lost[0]), atomic.LoadUint32(&st.Lost[1]), atomic.LoadUint32(&st.Untracked)}
 	if now := sinceBoot(); now-s.checked > uint64(skipInterval) || s.stop.Load() != 0 {
-		s.skips, s.skipsSince, s.checked = s.skipped(), s.checked, now
+		if missed := s.missed(); int32(missed-s.skips) > 0 {
+			s.skips = missed
+		}
+		s.skipsSince, s.checked = s.checked, now
 	}
 }
 
