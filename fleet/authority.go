@@ -26,6 +26,7 @@ const (
 	authorityFile   = "authority.private"
 	credentialsFile = "collector.creds"
 	witnessFile     = "witness.private"
+	issuedDir       = "issued"
 
 	authorityFormat = "tracekit-fleet/1"
 )
@@ -35,10 +36,12 @@ const (
 type authority struct {
 	Format string `json:"format"`
 	// Operator, Account and System are NATS JWTs.
-	Operator    string `json:"operator"`
-	Account     string `json:"account"`
-	System      string `json:"system"`
-	AccountSeed string `json:"account_seed"`
+	Operator     string `json:"operator"`
+	Account      string `json:"account"`
+	System       string `json:"system"`
+	OperatorSeed string `json:"operator_seed"`
+	AccountSeed  string `json:"account_seed"`
+	SystemSeed   string `json:"system_seed"`
 	// CA is the TLS certificate authority, and its key, in PEM.
 	CA    string `json:"ca"`
 	CAKey string `json:"ca_key"`
@@ -53,6 +56,12 @@ func Init(dir string) error {
 		}
 	}
 	// A collector and an enrolment may start together.
+	return locked(dir, func() error {
+		return errors.Join(ensure(dir, credentialsFile, newFleet), ensure(dir, witnessFile, newWitness))
+	})
+}
+
+func locked(dir string, work func() error) error {
 	lock, err := os.Open(dir)
 	if err != nil {
 		return err
@@ -61,7 +70,7 @@ func Init(dir string) error {
 	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX); err != nil {
 		return err
 	}
-	return errors.Join(ensure(dir, credentialsFile, newFleet), ensure(dir, witnessFile, newWitness))
+	return work()
 }
 
 // ensure creates a private file if it is missing.
@@ -86,7 +95,8 @@ func newFleet(dir string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return a.issue("collector", jwt.Permissions{})
+	file, _, err := a.issueAs(a.AccountSeed, "collector", jwt.Permissions{})
+	return file, err
 }
 
 func newAuthority(string) ([]byte, error) {
@@ -98,7 +108,8 @@ func newAuthority(string) ([]byte, error) {
 	operator, account, system := newKey(nkeys.PrefixByteOperator), newKey(nkeys.PrefixByteAccount), newKey(nkeys.PrefixByteAccount)
 	operatorClaims, accountClaims := jwt.NewOperatorClaims(operator.public), jwt.NewAccountClaims(account.public)
 	operatorClaims.SystemAccount = system.public
-	accountClaims.Name, a.AccountSeed = "tracekit", string(account.seed)
+	accountClaims.Name = "tracekit"
+	a.OperatorSeed, a.AccountSeed, a.SystemSeed = string(operator.seed), string(account.seed), string(system.seed)
 	accountClaims.Limits.JetStreamLimits = jwt.JetStreamLimits{MemoryStorage: jwt.NoLimit, DiskStorage: jwt.NoLimit, Streams: jwt.NoLimit, Consumer: jwt.NoLimit}
 	for token, claims := range map[*string]jwt.Claims{&a.Operator: operatorClaims, &a.Account: accountClaims, &a.System: jwt.NewAccountClaims(system.public)} {
 		if *token, err = claims.Encode(operator); err != nil {
@@ -138,21 +149,22 @@ func readAuthority(dir string) (*authority, error) {
 	return a, nil
 }
 
-// issue returns a NATS credentials file, with the CA's certificate at its end.
-func (a *authority) issue(name string, permissions jwt.Permissions) ([]byte, error) {
-	account, err := nkeys.FromSeed([]byte(a.AccountSeed))
+// issueAs returns a NATS credentials file of the account with a seed, with the
+// CA's certificate at its end, and the new user's public key.
+func (a *authority) issueAs(seed, name string, permissions jwt.Permissions) (file []byte, public string, err error) {
+	account, err := nkeys.FromSeed([]byte(seed))
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	user := newKey(nkeys.PrefixByteUser)
 	claims := jwt.NewUserClaims(user.public)
 	claims.Name, claims.Permissions = name, permissions
 	token, err := claims.Encode(account)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	file, err := jwt.FormatUserConfig(token, user.seed)
-	return append(file, "\n"+a.CA...), err
+	file, err = jwt.FormatUserConfig(token, user.seed)
+	return append(file, "\n"+a.CA...), user.public, err
 }
 
 func newWitness(dir string) ([]byte, error) {
@@ -202,10 +214,13 @@ func Enroll(dir, host string, key ledger.PublicKey) ([]byte, error) {
 		return nil, fmt.Errorf("%s is enrolled with another ledger; enroll the new ledger under another name, so that the old one's mirror stays", host)
 	}
 	at := addressOf(collector.seed, host, key.Name())
-	credentials, err := a.issue(host, jwt.Permissions{
+	credentials, user, err := a.issueAs(a.AccountSeed, host, jwt.Permissions{
 		Pub: jwt.Permission{Allow: []string{at.subject(), at.lastMessage()}},
 		Sub: jwt.Permission{Allow: []string{at.inbox() + ".>"}},
 	})
+	if err == nil {
+		err = locked(dir, func() error { return noteIssued(dir, host, user) })
+	}
 	if err != nil {
 		return nil, err
 	}

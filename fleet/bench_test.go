@@ -2,13 +2,16 @@ package fleet
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
+	"tracekit/fleet/mirror"
 	"tracekit/signer/ledger"
 )
 
@@ -18,26 +21,31 @@ func BenchmarkCollect(b *testing.B) {
 	for _, shape := range [][2]int{{10, 1000}, {100, 10}} {
 		b.Run(fmt.Sprintf("batch=%d", shape[1]), func(b *testing.B) {
 			const hosts = 100
-			for b.Loop() {
-				b.StopTimer()
-				f := startFleet(b)
-				f.collect(b, 0)()
-				var all []*testHost
-				for n := range hosts {
-					h := enroll(b, f.dir, fmt.Sprint("host", n))
+			f := startFleet(b)
+			f.collect(b, 0)()
+			all := make([]*testHost, hosts)
+			var filling sync.WaitGroup
+			for n := range all {
+				h := enroll(b, f.dir, fmt.Sprint("host", n))
+				all[n] = h
+				filling.Go(func() {
 					h.write(shape[0], shape[1])
 					h.shipOnce(b, f.servers)
-					all = append(all, h)
-				}
-				stored := must(f.admin(b).stream.Stream(b.Context(), streamName)).CachedInfo().State.Bytes
-				b.ReportMetric(float64(stored)/float64(hosts*shape[0]*shape[1]), "stream-B/record")
-				b.StartTimer()
+				})
+			}
+			filling.Wait()
+			stored := must(f.admin(b).stream.Stream(b.Context(), streamName)).CachedInfo().State.Bytes
+			for b.Loop() {
 				stop := f.collect(b, 0)
 				for _, h := range all {
 					await(b, "witnessed", h.witnessed)
 				}
 				stop()
+				b.StopTimer()
+				check(errors.Join(os.RemoveAll(filepath.Join(f.dir, mirror.MirrorsDir)), os.Remove(filepath.Join(f.dir, "position-1-of-1"))))
+				b.StartTimer()
 			}
+			b.ReportMetric(float64(stored)/float64(hosts*shape[0]*shape[1]), "stream-B/record")
 			b.ReportMetric(float64(b.N*hosts*shape[0]*shape[1])/b.Elapsed().Seconds(), "records/s")
 		})
 	}

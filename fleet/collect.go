@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -28,6 +29,9 @@ type CollectOptions struct {
 	Share Share
 	// Silence is how long a host may go unheard, by default five minutes.
 	Silence time.Duration
+	// Takeover is how long another share's collector may be gone before this one
+	// stands in for it, by default a minute.
+	Takeover time.Duration
 	// Buffer is the size in bytes of a stream that has to be created, by default 1 GiB.
 	Buffer int64
 
@@ -37,13 +41,15 @@ type CollectOptions struct {
 	OnReady   func()
 	OnAlarm   func(mirror.Alarm)
 	OnWitness func(host string, c ledger.Checkpoint)
-	OnError   func(error)
+	// OnTakeover says that this collector has begun or ceased to stand in for another.
+	OnTakeover func(share Share, begun bool)
+	OnError    func(error)
 }
 
 const (
 	// A round is the messages that are at hand, which are handled side by side.
 	roundMessages = 256
-	roundWorkers  = 16 // most of their time is spent waiting for the disk
+	roundWorkers  = 64 // most of their time is spent waiting for the disk
 	// choreInterval is the time between saving the position, cosigning, and
 	// looking for silent hosts.
 	choreInterval = time.Second
@@ -52,23 +58,65 @@ const (
 // Collect mirrors and witnesses the enrolled hosts of a share until ctx ends.
 // It rides out trouble with NATS, and returns an error for trouble with its disk.
 func Collect(ctx context.Context, options CollectOptions) (err error) {
-	c := &collector{CollectOptions: options, hosts: map[string]*host{}}
-	c.Silence, c.Buffer = cmp.Or(c.Silence, 5*time.Minute), cmp.Or(c.Buffer, 1<<30)
-	c.Share = cmp.Or(c.Share, Share{1, 1})
-	if err := Init(c.Dir); err != nil {
+	w := &witnesses{CollectOptions: options}
+	w.Silence, w.Takeover, w.Buffer = cmp.Or(w.Silence, 5*time.Minute), cmp.Or(w.Takeover, time.Minute), cmp.Or(w.Buffer, 1<<30)
+	w.Share = cmp.Or(w.Share, Share{1, 1})
+	if err := Init(w.Dir); err != nil {
 		return err
 	}
-	if c.credentials, err = readCredentials(filepath.Join(c.Dir, credentialsFile)); err != nil {
+	if w.credentials, err = readCredentials(filepath.Join(w.Dir, credentialsFile)); err != nil {
 		return err
 	}
-	if c.witness, err = readWitness(c.Dir); err != nil {
+	if w.witness, err = readWitness(w.Dir); err != nil {
 		return err
 	}
-	if c.position, err = lockPosition(c.Dir, c.Share); err != nil {
+	owner, err := lockShare(w.Dir, "owner", w.Share)
+	if err != nil {
+		return err
+	}
+	defer owner.Close()
+	work, ctx := errgroup.WithContext(ctx)
+	work.Go(func() error { return w.collect(ctx, w.Share) })
+	if w.Share.Of > 1 {
+		work.Go(func() error { return w.deputize(ctx) })
+	}
+	return work.Wait()
+}
+
+// witnesses is what the collectors of one process have in common: that of its
+// own share, and those of the shares that it has taken over.
+type witnesses struct {
+	CollectOptions
+	credentials *credentials
+	witness     note.Signer
+	callbacks   sync.Mutex
+}
+
+func (w *witnesses) complain(err error) {
+	if w.OnError != nil {
+		w.callbacks.Lock()
+		defer w.callbacks.Unlock()
+		w.OnError(err)
+	}
+}
+
+// collect works on one share, once no other collector in this folder does.
+func (w *witnesses) collect(ctx context.Context, share Share) (err error) {
+	c := &collector{witnesses: w, Share: share, hosts: map[string]*host{}}
+	problems := complaints{report: w.complain}
+	for {
+		if c.position, err = lockPosition(c.Dir, share); !errors.Is(err, syscall.EWOULDBLOCK) {
+			break
+		}
+		if problems.add(err); !pause(ctx, time.Second/2) {
+			return nil
+		}
+	}
+	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, c.close()) }()
-	for problems := (complaints{report: c.OnError}); ; {
+	for {
 		err := c.read(ctx)
 		if !errors.As(err, new(natsError)) {
 			return err
@@ -86,14 +134,17 @@ func Collect(ctx context.Context, options CollectOptions) (err error) {
 type natsError struct{ error }
 
 type collector struct {
-	CollectOptions
-	credentials *credentials
-	witness     note.Signer
-	position    *position
-	stream      jetstream.JetStream
-	hosts       map[string]*host
-	listed      time.Time // when the enrolled hosts were last listed
-	callbacks   sync.Mutex
+	*witnesses
+	Share    Share
+	position *position
+	stream   jetstream.JetStream
+	hosts    map[string]*host
+	listed   time.Time // when the enrolled hosts were last listed
+
+	// memory is nil unless the fleet is shared. recalled is what it held when
+	// the collector began to read.
+	memory   jetstream.KeyValue
+	recalled map[string]ledger.Checkpoint
 
 	// fresh is the first sequence number that no earlier run can have handled.
 	fresh uint64
@@ -116,8 +167,10 @@ func (c *collector) read(ctx context.Context) error {
 	for _, h := range c.hosts {
 		h.restart()
 	}
-	if c.OnReady != nil {
+	if c.OnReady != nil && c.Share == c.witnesses.Share {
+		c.callbacks.Lock()
 		c.OnReady()
+		c.callbacks.Unlock()
 	}
 	chores := time.NewTicker(choreInterval)
 	defer chores.Stop()
@@ -170,8 +223,8 @@ func (c *collector) host(name string) *host {
 	}
 	key, err := ledger.ReadPublicKey(keyPath(c.Dir, name))
 	if err != nil {
-		if !errors.Is(err, os.ErrNotExist) && c.OnError != nil {
-			c.OnError(err)
+		if !errors.Is(err, os.ErrNotExist) {
+			c.complain(err)
 		}
 		return nil
 	}
@@ -219,7 +272,7 @@ func (c *collector) listHosts() error {
 
 func (c *collector) close() error {
 	if c.stream != nil {
-		c.stream.Conn().Close()
+		defer c.stream.Conn().Close() // after the last cosignatures
 	}
 	var work errgroup.Group
 	work.SetLimit(roundWorkers)

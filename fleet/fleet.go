@@ -70,6 +70,9 @@ func (a address) subject() string {
 }
 func (a address) inbox() string { return "_INBOX." + a.token }
 
+// key names the host in a key-value bucket.
+func (a address) key() string { return fmt.Sprint(a.partition, ".", a.token) }
+
 // resend is where a collector says after which batch it needs them again.
 func (a address) resend() string { return a.inbox() + ".resend" }
 

@@ -167,7 +167,7 @@ func (f *testFleet) wantAlarm(t *testing.T, h *testHost, kind mirror.Kind, text 
 }
 
 func (f *testFleet) admin(t testing.TB) *collector {
-	c := &collector{credentials: must(readCredentials(filepath.Join(f.dir, credentialsFile)))}
+	c := &collector{witnesses: &witnesses{credentials: must(readCredentials(filepath.Join(f.dir, credentialsFile)))}}
 	c.stream = must(c.credentials.connect(f.servers))
 	t.Cleanup(c.stream.Conn().Close)
 	return c

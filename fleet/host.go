@@ -37,6 +37,10 @@ type host struct {
 	// stream. While old messages are read again, the mirror may be ahead of it.
 	reached int64
 
+	// pledged is what a collector had cosigned when this one began, until the
+	// mirror is seen to hold it. Nothing is cosigned before that.
+	pledged ledger.Checkpoint
+
 	heard      time.Time
 	silent     bool
 	cosigned   event
@@ -59,7 +63,12 @@ func newHost(c *collector, name string, key ledger.PublicKey) *host {
 }
 
 // restart forgets what depended on reading the stream without a break.
-func (h *host) restart() { h.reached, h.heard = 0, time.Now() }
+func (h *host) restart() {
+	h.reached, h.heard = 0, time.Now()
+	if recalled := h.collector.recalled[h.address.key()]; recalled.Batch > h.pledged.Batch {
+		h.pledged = recalled
+	}
+}
 
 // handle takes the host's messages. It returns only failures of the collector's own.
 func (h *host) handle(messages []message) (err error) {
@@ -72,7 +81,7 @@ func (h *host) handle(messages []message) (err error) {
 	}
 	for _, m := range messages {
 		if m.sequence >= h.collector.fresh {
-			h.reached = h.mirror.Head().Batch
+			h.reached = max(h.mirror.Head().Batch, h.pledged.Batch)
 		}
 		switch m.header.Get(kindHeader) {
 		case kindOpening:
@@ -81,6 +90,9 @@ func (h *host) handle(messages []message) (err error) {
 			err = h.takeParcel(m)
 		case kindHead:
 			err = h.takeHead(m.data)
+		}
+		if err == nil {
+			err = h.keepPledge()
 		}
 		if fork, ok := errors.AsType[*ledger.Fork](err); ok {
 			err = h.raise(mirror.Fork, fork.Error(), fork.Checkpoint.Note)
@@ -92,6 +104,18 @@ func (h *host) handle(messages []message) (err error) {
 		}
 	}
 	return nil
+}
+
+// keepPledge compares the mirror with what was cosigned elsewhere, once it has got that far.
+func (h *host) keepPledge() error {
+	if h.pledged.Note == nil || h.mirror.Head().Batch < h.pledged.Batch {
+		return nil
+	}
+	err := h.mirror.Compare(h.pledged)
+	if err == nil {
+		h.pledged = ledger.Checkpoint{}
+	}
+	return err
 }
 
 func (h *host) invalid(err error) error {
@@ -156,7 +180,7 @@ func (h *host) takeHead(data []byte) error {
 	case err != nil:
 		return err
 	case head.Batch < h.reached:
-		return h.raise(mirror.Rollback, fmt.Sprintf("its ledger went back to %d records, and the mirror has %d", head.Size, own.Size), head.Note)
+		return h.raise(mirror.Rollback, fmt.Sprintf("its ledger went back to %d records, and the mirror has %d", head.Size, max(own.Size, h.pledged.Size)), head.Note)
 	}
 	h.reached = head.Batch
 	return errors.Join(h.hear(), h.cosign())
@@ -197,7 +221,7 @@ func (h *host) raise(kind mirror.Kind, text string, offered []byte) error {
 
 func (h *host) cosign() error {
 	head := h.mirror.Head()
-	if head.Batch == h.cosigned.batch {
+	if head.Batch == h.cosigned.batch || h.pledged.Note != nil {
 		return nil
 	}
 	signed, err := mirror.Cosign(head, h.collector.witness)
@@ -208,6 +232,7 @@ func (h *host) cosign() error {
 		return err
 	}
 	h.cosigned = event{head.Batch, time.Now()}
+	h.collector.remember(h.address, head)
 	if c := h.collector; c.OnWitness != nil {
 		c.callbacks.Lock()
 		defer c.callbacks.Unlock()
@@ -217,7 +242,7 @@ func (h *host) cosign() error {
 }
 
 func (h *host) cosignDue() bool {
-	return h.mirror != nil && h.mirror.Head().Batch != h.cosigned.batch && time.Since(h.cosigned.time) >= cosignInterval
+	return h.mirror != nil && h.pledged.Note == nil && h.mirror.Head().Batch != h.cosigned.batch && time.Since(h.cosigned.time) >= cosignInterval
 }
 
 func (h *host) silenceDue() bool { return !h.silent && time.Since(h.heard) > h.collector.Silence }

@@ -86,7 +86,7 @@ func (n Node) config(a *authority, routes []string) (string, error) {
 		line("cluster {\n  name: tracekit\n  listen: %q\n  routes: [%s]", n.Cluster, strings.Join(routes[1:], ", "))
 		line("  tls { %s, ca_file: %q, timeout: 10 }\n}", certificate, home+"/ca.pem")
 	}
-	line("operator: %q\nresolver: MEMORY\nresolver_preload {", a.Operator)
+	line("operator: %q\nresolver { type: full, dir: %q }\nresolver_preload {", a.Operator, home+"/accounts")
 	for _, account := range []string{a.Account, a.System} {
 		claims, err := jwt.DecodeAccountClaims(account)
 		if err != nil {

@@ -24,6 +24,18 @@ type Share struct{ N, Of int }
 
 func (s Share) has(partition int) bool { return partition%s.Of == s.N-1 }
 
+func (s Share) name() string { return fmt.Sprint(s.N, "-of-", s.Of) }
+
+// patterns formats each of the share's partitions.
+func (s Share) patterns(format string) (all []string) {
+	for partition := range partitions {
+		if s.has(partition) {
+			all = append(all, fmt.Sprintf(format, partition))
+		}
+	}
+	return all
+}
+
 func (s *Share) String() string { return fmt.Sprint(s.N, "/", s.Of) }
 
 // Set reads a share such as 2/3.
@@ -44,15 +56,18 @@ func (c *collector) subscribe(ctx context.Context) (messages jetstream.MessagesC
 			return nil, err
 		}
 	}
+	if c.Share.Of > 1 { // before the stream's end is noted, so that every later message is newer
+		if err := c.recall(ctx); err != nil {
+			return nil, err
+		}
+	}
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	stream, err := c.stream.Stream(ctx, streamName)
 	if errors.Is(err, jetstream.ErrStreamNotFound) {
-		config := jetstream.StreamConfig{Name: streamName, Subjects: []string{"tracekit.>"}, MaxAge: streamAge, MaxBytes: c.Buffer, AllowDirect: true, Replicas: 1}
-		if c.stream.Conn().ConnectedClusterName() != "" {
-			config.Replicas = 3
-		}
-		stream, err = c.stream.CreateStream(ctx, config)
+		stream, err = c.stream.CreateStream(ctx, jetstream.StreamConfig{
+			Name: streamName, Subjects: []string{"tracekit.>"}, MaxAge: streamAge, MaxBytes: c.Buffer, AllowDirect: true, Replicas: replicas(c.stream),
+		})
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the stream: %w", err)
@@ -63,16 +78,21 @@ func (c *collector) subscribe(ctx context.Context) (messages jetstream.MessagesC
 	}
 	// One attempt, so that the collector's own loop sees and reports an outage.
 	config := jetstream.OrderedConsumerConfig{DeliverPolicy: jetstream.DeliverByStartSequencePolicy, OptStartSeq: c.position.Sequence + 1, MaxResetAttempts: 1}
-	for partition := range partitions {
-		if c.Share.Of > 1 && c.Share.has(partition) {
-			config.FilterSubjects = append(config.FilterSubjects, fmt.Sprintf("tracekit.%d.>", partition))
-		}
+	if c.Share.Of > 1 {
+		config.FilterSubjects = c.Share.patterns("tracekit.%d.>")
 	}
 	consumer, err := stream.OrderedConsumer(ctx, config)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the stream: %w", err)
 	}
 	return consumer.Messages(jetstream.PullMaxBytes(16<<20), jetstream.PullExpiry(10*time.Second), jetstream.PullHeartbeat(time.Second))
+}
+
+func replicas(stream jetstream.JetStream) int {
+	if stream.Conn().ConnectedClusterName() != "" {
+		return 3
+	}
+	return 1
 }
 
 // A message is one from the stream.
@@ -115,13 +135,22 @@ type position struct {
 	saved uint64
 }
 
-func lockPosition(dir string, share Share) (*position, error) {
-	file, err := os.OpenFile(filepath.Join(dir, fmt.Sprintf("position-%d-of-%d", share.N, share.Of)), os.O_RDWR|os.O_CREATE, 0o600)
+// lockShare opens a file that is named for a share, and locks it.
+func lockShare(dir, kind string, share Share) (*os.File, error) {
+	file, err := os.OpenFile(filepath.Join(dir, kind+"-"+share.name()), os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
 		return nil, err
 	}
 	if err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
 		return nil, errors.Join(fmt.Errorf("another collector has the share %s of %s: %w", &share, dir, err), file.Close())
+	}
+	return file, nil
+}
+
+func lockPosition(dir string, share Share) (*position, error) {
+	file, err := lockShare(dir, "position", share)
+	if err != nil {
+		return nil, err
 	}
 	p := &position{file: file}
 	_ = json.NewDecoder(file).Decode(p) // else from the start

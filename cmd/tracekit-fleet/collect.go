@@ -33,12 +33,16 @@ With no --server it runs a NATS server itself. A new DIR starts a new fleet.`,
 	listen := cmd.Flags().String("listen", fleet.DefaultListen, "the embedded server listens on `HOST:PORT`")
 	cmd.Flags().Var(&options.Share, "share", "take this share of the hosts")
 	cmd.Flags().DurationVar(&options.Silence, "silence", 5*time.Minute, "raise an alarm when a host is unheard for this long")
+	cmd.Flags().DurationVar(&options.Takeover, "takeover", time.Minute, "stand in for another share's collector when it has been gone this long")
 	buffer := cmd.Flags().Uint32("buffer", 1024, "if the stream is new, let it hold this many `MiB`")
 	asJSON := cmd.Flags().Bool("json", false, "print alarms as JSON Lines")
 	cmd.MarkFlagsMutuallyExclusive("server", "listen")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if options.Silence <= 0 {
 			return errors.New("--silence must be more than zero")
+		}
+		if options.Takeover < 2*time.Second {
+			return errors.New("--takeover must be at least 2s")
 		}
 		options.Dir, options.Buffer = *dir, int64(*buffer)<<20
 		if options.Servers == "" {
@@ -50,6 +54,13 @@ With no --server it runs a NATS server itself. A new DIR starts a new fleet.`,
 			options.Servers = server.Address()
 		}
 		options.OnReady = func() { say("collecting from %s into %s", options.Servers, *dir) }
+		options.OnTakeover = func(share fleet.Share, begun bool) {
+			if begun {
+				say("standing in for the collector of share %s, which is gone", &share)
+			} else {
+				say("no longer standing in for share %s", &share)
+			}
+		}
 		options.OnAlarm = func(a mirror.Alarm) {
 			if *asJSON {
 				_ = json.NewEncoder(os.Stdout).Encode(a) // it is stored too

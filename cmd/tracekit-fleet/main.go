@@ -28,7 +28,7 @@ func main() {
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 	}
-	root.AddCommand(newCollectCommand(), newEnrollCommand(), newShipCommand(), newNodeCommand(), newPruneCommand())
+	root.AddCommand(newCollectCommand(), newEnrollCommand(), newDropCommand(), newShipCommand(), newNodeCommand(), newPruneCommand())
 	err := root.ExecuteContext(ctx)
 	if stop(); err != nil {
 		say("%v", err)

@@ -16,8 +16,8 @@ func newEnrollCommand() *cobra.Command {
 		Use:   "enroll HOST --key FILE",
 		Short: "Trust a host's ledger key, and issue that host's credentials",
 		Long: `Enroll keeps the key as DIR/hosts/HOST.pub, and writes the credentials with which
-that host, and no other, ships. A running collector notices by itself. To drop a
-host, delete its key from DIR/hosts. A new DIR starts a new fleet.`,
+that host, and no other, ships. A running collector notices by itself.
+A new DIR starts a new fleet.`,
 		Example: `  tracekit fleet enroll web1 --key web1-key.pub -o web1.creds`,
 		Args:    cobra.ExactArgs(1),
 	}
@@ -37,6 +37,27 @@ host, delete its key from DIR/hosts. A new DIR starts a new fleet.`,
 		path := cmp.Or(*output, args[0]+".creds")
 		if err = writePrivate(path, credentials); err == nil {
 			say("enrolled %s; give it %s, which is secret", args[0], path)
+		}
+		return err
+	}
+	return cmd
+}
+
+func newDropCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "drop HOST",
+		Short: "End a host's enrolment, and revoke its credentials",
+		Long: `Drop deletes DIR/hosts/HOST.pub, and has the servers cut the host off and refuse
+every credential that it was given. Its mirror stays.`,
+		Example: `  tracekit fleet drop web1 --server n1:4222,n2:4222,n3:4222`,
+		Args:    cobra.ExactArgs(1),
+	}
+	dir := addDirFlag(cmd)
+	servers := cmd.Flags().String("server", fleet.DefaultListen, "the NATS servers, `HOST:PORT,...`")
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		err := fleet.Drop(*dir, args[0], *servers)
+		if err == nil {
+			say("dropped %s", args[0])
 		}
 		return err
 	}
