@@ -145,7 +145,7 @@ func Uninstall() error {
 		return err
 	}
 	// The service goes before the signer, so that its last records are taken.
-	for _, unit := range []string{HookSocket, Service, SignerSocket, Signer} {
+	for _, unit := range []string{HookSocket, Service, SignerSocket, Signer, Ship} {
 		if states[unit].Loaded {
 			if _, err := systemctl("disable", "--now", unit); err != nil {
 				return err
@@ -166,9 +166,9 @@ type State struct {
 	Active  string `json:"active"`
 }
 
-// States returns the state of each of the [Units].
+// States returns the state of each of the [Units], and of [Ship].
 func States() (map[string]State, error) {
-	out, err := systemctl(append([]string{"show", "--property=Id,LoadState,UnitFileState,ActiveState"}, Units...)...)
+	out, err := systemctl(append([]string{"show", "--property=Id,LoadState,UnitFileState,ActiveState", Ship}, Units...)...)
 	states := map[string]State{}
 	for block := range strings.SplitSeq(out, "\n\n") {
 		values := map[string]string{}

@@ -21,7 +21,7 @@ func init() { commands = append(commands, newInstallCommand, newUninstallCommand
 
 func newInstallCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "install --user U [--shared] [--gate]",
+		Use:   "install --user U [--shared] [--gate] [--fleet FILE --server HOST:PORT,...]",
 		Short: "Watch a user from boot, with systemd",
 		Long: `Add a user to ` + config.File + `, and have systemd run the signer and the
 service from now on. It is safe to repeat: run it again to add another user, or
@@ -30,14 +30,23 @@ with no --user to upgrade to this program.
 For an account that a person logs in to, only agents' process trees are watched.
 For any other, everything is. --shared or --shared=false decides instead.`,
 		Example: `  sudo tracekit install --user "$USER"
-  sudo tracekit install --user agent --shared=false`,
+  sudo tracekit install --user agent --shared=false
+  sudo tracekit install --fleet web1.creds --server n1:4222,n2:4222,n3:4222`,
 		Args: cobra.NoArgs,
 	}
 	user := addUserFlags(cmd, "watch `U`, a name or a number")
 	shared := cmd.Flags().Bool("shared", false, "watch only agents' process trees (default: if a person logs in to the account)")
 	gated := cmd.Flags().Bool("gate", false, "also have every agent on this host ask \"tracekit hook\" before each tool call")
+	credentials := cmd.Flags().String("fleet", "", "also ship the ledger to a fleet, with this host's `FILE` from tracekit fleet enroll")
+	servers := cmd.Flags().String("server", "", "the fleet's servers, `HOST:PORT,...`")
+	cmd.MarkFlagsRequiredTogether("fleet", "server")
 	cmd.RunE = func(*cobra.Command, []string) error {
-		if err := needSystemd("install"); err != nil {
+		err := needSystemd("install")
+		var fleet *systemd.Fleet
+		if err == nil && cmd.Flags().Changed("fleet") {
+			fleet, err = systemd.NewFleet(*credentials, *servers)
+		}
+		if err != nil {
 			return err
 		}
 		if user.name != "" {
@@ -65,6 +74,11 @@ For any other, everything is. --shared or --shared=false decides instead.`,
 			if err := printChanged(gate.Install("/", program)); err != nil {
 				return err
 			}
+		}
+		if err := systemd.InstallShip(program, fleet); err != nil {
+			return err
+		} else if fleet != nil {
+			fmt.Printf("Shipping the ledger to %s.\n", *servers)
 		}
 		for i, account := range settings.Accounts {
 			fmt.Printf("Watching %s: %s.\n", account.Name, scopeText(settings.Users[i].Shared))

@@ -106,6 +106,11 @@ func (s *Status) inspectUnits() {
 			s.Warnings = append(s.Warnings, unit+" will not start at boot")
 		}
 	}
+	if ship := s.Units[systemd.Ship]; !ship.Enabled {
+		delete(s.Units, systemd.Ship)
+	} else if ship.Active != "active" {
+		s.Warnings = append(s.Warnings, systemd.Ship+" is "+ship.Active+", so the fleet does not get the ledger")
+	}
 }
 
 // inspectLedger returns the configuration that the service last recorded.

@@ -1,6 +1,6 @@
 set -ex
 await() {
-	for _ in $(seq 60); do tracekit report --json 2>/dev/null | grep -q "$1" && return; sleep 1; done
+	for _ in $(seq 240); do tracekit report --json 2>/dev/null | grep -q "$1" && return; sleep 1; done
 	journalctl --no-pager -u 'tracekit*' | tail -n 40
 	exit 1
 }
@@ -29,6 +29,13 @@ as_ci mkdir before-upgrade
 await before-upgrade
 cp /var/lib/tracekit/ledger/key.pub key.pub
 
+tracekit fleet collect 2>collect.log &
+tracekit fleet enroll web1 --key key.pub
+tracekit install --fleet web1.creds --server 127.0.0.1:4222
+for _ in $(seq 240); do test -e fleet/mirrors/web1/witnessed || sleep 0.5; done
+test -e fleet/mirrors/web1/witnessed || { journalctl --no-pager -u tracekit-ship; cat collect.log; exit 1; }
+kill $!
+
 old=$(systemctl show --value -p MainPID tracekit.service)
 dpkg -i dist/tracekit_1.0.1_*.deb
 tracekit version | grep 1.0.1
@@ -39,7 +46,7 @@ await after-upgrade
 cp /usr/bin/tracekit kept
 dpkg --purge tracekit
 test ! -e /usr/bin/tracekit
-if systemctl is-active --quiet tracekit.service tracekit-signer.service; then exit 1; fi
+if systemctl is-active --quiet tracekit.service tracekit-signer.service tracekit-ship.service; then exit 1; fi
 ./kept verify --ledger /var/lib/tracekit/ledger --key key.pub
 ./kept report --ledger /var/lib/tracekit/ledger --json | grep -q before-upgrade
 echo "the ledger outlived" "the package"
