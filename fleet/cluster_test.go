@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"net"
 	"os"
 	"os/exec"
@@ -49,9 +50,12 @@ func spawn(t testing.TB, role ...string) process {
 	return process{cmd}
 }
 
+// freeAddresses are on a loopback address of their own, where no other test's
+// connection takes the port before the server does.
 func freeAddresses(n int) (addresses []string) {
+	host := fmt.Sprintf("127.%d.%d.1:0", 1+rand.IntN(250), rand.IntN(250))
 	for range n {
-		listener := must(net.Listen("tcp", "127.0.0.1:0"))
+		listener := must(net.Listen("tcp", host))
 		defer listener.Close()
 		addresses = append(addresses, listener.Addr().String())
 	}
@@ -86,10 +90,13 @@ func TestClusterLosesANodeAndACollector(t *testing.T) {
 	for _, h := range hosts {
 		await(t, "a first checkpoint", h.witnessed)
 	}
-	stream := must(f.admin(t).stream.Stream(t.Context(), streamName)).CachedInfo()
-	if len(stream.Cluster.Replicas) != 2 {
-		t.Fatalf("the stream is on %+v", stream.Cluster)
-	}
+	admin, leader := f.admin(t), ""
+	await(t, "a stream with a leader and two replicas", func() bool {
+		if stream, err := admin.stream.Stream(t.Context(), streamName); err == nil && len(stream.CachedInfo().Cluster.Replicas) == 2 {
+			leader = stream.CachedInfo().Cluster.Leader
+		}
+		return leader != ""
+	})
 
 	for round := range 4 {
 		for n, h := range hosts {
@@ -97,7 +104,7 @@ func TestClusterLosesANodeAndACollector(t *testing.T) {
 			if round == 1 && n == 50 {
 				await(t, "records to flow", func() bool { head, _ := ledger.Head(hosts[0].mirror); return head.Size > 0 })
 				collector.kill()
-				nodes[stream.Cluster.Leader].kill()
+				nodes[leader].kill()
 			}
 		}
 		if round == 2 {

@@ -259,3 +259,21 @@ func TestFullDisk(t *testing.T) {
 		t.Errorf("%d of %d records, after %v", result.Head.Size, n, failures)
 	}
 }
+
+func TestRecallGivesOneAuthorsRecords(t *testing.T) {
+	socket := serve(t, t.TempDir(), Options{})
+	ours, other := must(Dial(t.Context(), socket, Options{Author: "a"})), must(Dial(t.Context(), socket, Options{}))
+	for n := range int64(6) {
+		s := []Signer{ours, other}[n%2]
+		check(s.Append("topic", numbered(n)))
+		must(s.Sync(t.Context()))
+	}
+	var got []string
+	check(errors.Join(ours.Close(), other.Close(), Recall(t.Context(), socket, "a", 1, func(record []byte) error {
+		got = append(got, string(record[:6]))
+		return nil
+	})))
+	if fmt.Sprint(got) != `[{"n":2 {"n":4]` {
+		t.Errorf("got %q", got)
+	}
+}

@@ -45,10 +45,11 @@ func (c *census) note(e *sensor.Effect, at reconcile.Place) {
 	if c == nil || at.Root == "" || e.Kind != sensor.Fork && e.Kind != sensor.Exec && e.Kind != sensor.Running && e.Kind != sensor.Exit {
 		return
 	}
-	if c.forget(e.Process); e.Kind == sensor.Exit {
+	before := c.forget(e.Process)
+	if e.Kind == sensor.Exit {
 		return
 	}
-	r := resident{parent: e.Parent, lineage: e.Lineage, uid: e.UID}
+	r := resident{parent: e.Parent, lineage: cmp.Or(e.Lineage, before.lineage), uid: e.UID} // a ledger does not repeat it
 	if e.Kind != sensor.Fork {
 		// Below another agent only the engine can tell, as an agent's program also serves as its helpers.
 		r.agent = at.Agent == e.Process || at.Agent == (sensor.ProcessID{}) && profile.Recognise(c.profiles, e) != nil
@@ -70,13 +71,15 @@ func (c *census) note(e *sensor.Effect, at reconcile.Place) {
 	}
 }
 
-func (c *census) forget(id sensor.ProcessID) {
-	if r := c.living[id]; r.agent {
+func (c *census) forget(id sensor.ProcessID) resident {
+	r := c.living[id]
+	if r.agent {
 		if c.agents[r.uid]--; c.agents[r.uid] == 0 {
 			delete(c.agents, r.uid)
 		}
 	}
 	delete(c.living, id)
+	return r
 }
 
 // doubt notes that a process is known only from an earlier watch.

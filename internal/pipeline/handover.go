@@ -36,8 +36,9 @@ type Predecessor struct {
 	Milestone
 	// Records is set if it was killed. It gives what it stored since the milestone.
 	Records func(func(*record.Record) error) error
-	// Freed is the time up to which it had freed the kernel's rings, if that is known.
-	Freed time.Time
+	// Freed is the time up to which it had freed the kernel's rings, if that is
+	// known. If the kill came just then, it was still FreedBefore.
+	Freed, FreedBefore time.Time
 }
 
 // A handover carries a watch on from where its predecessor ended.

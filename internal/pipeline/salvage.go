@@ -195,14 +195,18 @@ func (l *Live) Salvage() (seamless bool, err error) {
 		}
 		l.held, l.holding = nil, false
 	}()
-	before := l.Predecessor
+	before, freed := l.Predecessor, l.Predecessor.Freed
+	if l.began.Sub(before.FreedBefore).Abs() < l.began.Sub(freed).Abs() {
+		freed = before.FreedBefore
+	}
+	seamless = l.Sensor.Resumed() && l.began.Sub(freed).Abs() < clockError // else the clock has stepped
 	s, err := l.newSalvage(before.Milestone)
 	if err != nil {
 		return false, err
 	}
 	var again overlap
 	if err := before.Records(func(r *record.Record) error {
-		if r.Effect != nil && r.Effect.Time.After(before.Freed) && !before.Freed.IsZero() {
+		if r.Effect != nil && seamless && r.Effect.Time.After(freed) {
 			again.add(r.Effect)
 		} else if r.Call != nil {
 			l.told.news(r.Call)
@@ -218,7 +222,7 @@ func (l *Live) Salvage() (seamless bool, err error) {
 	if l.Sensor.Resumed() {
 		l.inherited = s.census.list(l.Records.Mask, true)
 	}
-	if l.Sensor.Resumed() && l.began.Sub(before.Freed).Abs() < clockError { // else the clock has stepped
+	if seamless {
 		l.overlap, l.began, l.salvage = again, s.to, s
 		return true, nil
 	}

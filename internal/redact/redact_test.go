@@ -376,3 +376,11 @@ func TestCookiesAndLogons(t *testing.T) {
 		}
 	}
 }
+
+func TestReadBack(t *testing.T) {
+	r := New([]byte("key"))
+	argv, masked, cut := ReadBack(r.Argv([]string{"tool", "--password", "secret", strings.Repeat("x", 2*MaxText), "last"}))
+	if want := []string{"tool", "--password", "[masked]", strings.Repeat("x", MaxText-cutLength)}; !slices.Equal(argv, want) || !masked || !cut {
+		t.Errorf("got %.20q, masked %t, cut %t", argv, masked, cut)
+	}
+}

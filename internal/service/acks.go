@@ -126,7 +126,7 @@ func (a *acks) ack() bool {
 	a.metrics.failing.Store(!durable)
 	release := durable || m.behind || waiting >= ringShare
 	if durable {
-		err = cmp.Or(a.handOver(m.older), a.state.save(State{Stored: m.time}))
+		err = cmp.Or(a.handOver(m.older), a.state.save(State{Stored: m.time, Before: a.state.last.Stored}))
 	} else {
 		state := a.state.last
 		state.Failing, state.Unstored = true, state.Unstored || release

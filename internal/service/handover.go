@@ -63,7 +63,7 @@ func (s *stateFile) predecessor(ctx context.Context, socket string) (*pipeline.P
 	case last.Salvages >= maxSalvages:
 		return nil, nil, errors.New("several starts have failed to judge them")
 	case !last.Unstored:
-		p.Freed = last.Stored
+		p.Freed, p.FreedBefore = last.Stored, last.Before
 	}
 	p.Records = func(fn func(*record.Record) error) error {
 		decode := record.Decoding(fn)

@@ -30,8 +30,10 @@ const (
 type State struct {
 	Version int    `json:"version"`
 	Boot    string `json:"boot"`
-	// Stored is the time up to which everything is in the ledger.
+	// Stored is the time up to which everything is in the ledger, and Before is
+	// what it was before. The rings are freed just after it is noted.
 	Stored time.Time `json:"stored"`
+	Before time.Time `json:"before,omitzero"`
 	// Failing is set while the signer takes no records, and Unstored once some
 	// of those are no longer in the kernel's rings either.
 	Failing  bool `json:"failing"`
