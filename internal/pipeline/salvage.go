@@ -25,8 +25,10 @@ type salvage struct {
 	// stored holds the roots that the ledger has, and replayed gives each of
 	// them under the name that it got this time.
 	stored, replayed map[string]*storedRoot
-	// restarted is set once the records are of a watch that followed another kill.
-	restarted bool
+	// started is set once a watch's start has been read. Each root after that is
+	// known from its beginning, and has a last resort in case the replay misses it.
+	started     bool
+	lastResorts []*reconcile.Verdict
 	// judged holds the calls that have a final verdict, and ended says when each call did.
 	judged map[callID]bool
 	ended  map[callID]time.Time
@@ -38,13 +40,10 @@ type callID struct{ session, id string }
 
 type storedRoot struct {
 	name string
-	// open is set when it has effects that no final verdict followed, and cut
-	// when the ledger has only part of some command line.
-	open, gap, cut bool
-	// judged is set when it has a final verdict.
-	judged bool
-	// sequels are the roots under which later watches stored more of this action.
-	sequels []*storedRoot
+	// open is set when it has effects that no final verdict followed.
+	open, gap bool
+	// labelled is set when some verdict lists it.
+	labelled bool
 }
 
 // newSalvage takes the entries first, as configuration must precede all effects.
@@ -57,6 +56,9 @@ func (l *Live) newSalvage(from Milestone) (*salvage, error) {
 	o.Records, o.Taints = record.NewWriter(nil), nil
 	o.OnVerdict = func(v *reconcile.Verdict) error {
 		if s.restore(v) {
+			for _, name := range v.Roots {
+				s.stored[name].labelled = true
+			}
 			l.publish(v)
 		}
 		return nil
@@ -91,16 +93,17 @@ func (s *salvage) entry(e *transcript.Entry) {
 func (s *salvage) take(r *record.Record) {
 	switch {
 	case r.Effect != nil && r.Effect.Kind == sensor.Start:
-		s.restarted = len(s.stored) > 0
+		s.started = true
 	case r.Effect != nil && r.Effect.Kind != sensor.Stop && !r.Effect.Time.Before(s.from):
 		s.replay(r.Effect, r.Root)
 	case r.Blind != nil && r.Blind.Count > 0 && r.Blind.To.After(s.from):
 		s.Effect(&sensor.Effect{Kind: sensor.Loss, Time: r.Blind.To, Loss: &sensor.LossDetail{Kinds: sensor.AllKinds, Since: r.Blind.From, Cause: r.Blind.Cause}})
-	case r.Verdict != nil && r.Verdict.Final():
-		s.judged[callID{r.Verdict.Session, r.Verdict.Call}] = true
-		for _, name := range r.Verdict.Roots {
+	case r.Verdict != nil:
+		v, call := r.Verdict, callID{r.Verdict.Session, r.Verdict.Call}
+		s.judged[call] = s.judged[call] || v.Final()
+		for _, name := range v.Roots {
 			root := s.root(name)
-			root.open, root.judged, root.gap = false, true, root.gap || r.Verdict.Label == reconcile.Gap
+			root.labelled, root.open, root.gap = true, !v.Final(), root.gap || v.Label == reconcile.Gap
 		}
 	}
 }
@@ -113,7 +116,13 @@ func (s *salvage) root(name string) *storedRoot {
 }
 
 func (s *salvage) replay(e *sensor.Effect, name string) {
-	fresh := s.stored[name] == nil
+	if s.started && name != "" && s.stored[name] == nil {
+		did := reconcile.Describe(e)
+		s.lastResorts = append(s.lastResorts, &reconcile.Verdict{
+			ID: name, Label: reconcile.Unevaluable, Reason: reconcile.NotWatching, Time: e.Time, UID: e.UID, Summary: did, Did: did,
+			Rule: "the service was killed before it had judged this", Roots: []string{name}, Effects: []sensor.Effect{*e},
+		})
+	}
 	root := s.root(name)
 	var masked, cut bool
 	if e.Argv, masked, cut = redact.ReadBack(e.Argv); masked {
@@ -125,12 +134,10 @@ func (s *salvage) replay(e *sensor.Effect, name string) {
 	if _, masked, cut := redact.ReadBack([]string{e.Path, e.To}); masked || cut {
 		e.Flags |= sensor.Unresolved
 	}
-	root.open, root.cut, s.to = true, root.cut || cut, e.Time
+	root.open, s.to = true, e.Time
 	at := s.Effect(e)
 	s.census.note(e, at)
-	if first, seen := s.replayed[at.Root]; first != nil && fresh && s.restarted {
-		first.sequels = append(first.sequels, root)
-	} else if !seen {
+	if _, seen := s.replayed[at.Root]; !seen {
 		// An action that is replayed from its beginning has its old name. Only an
 		// agent's change of a file is named by a count, and then begins with that change.
 		if change := sensor.FileKinds.Has(e.Kind) && at.Agent != (sensor.ProcessID{}) && !at.Own; at.Root != name && !change {
@@ -155,8 +162,6 @@ func (s *salvage) restore(v *reconcile.Verdict) (lacking bool) {
 		return v.Call != "" && !s.judged[call] && !v.Time.Before(s.from) && !v.Time.After(s.to) && !s.ended[call].After(s.to)
 	}
 	names := v.Roots
-	// A command line that was cut can also make honest work seem to taint a file.
-	cut := v.Tainted != "" && !s.tainted(v.Tainted)
 	v.Roots = nil
 	for _, name := range names {
 		root, old := s.replayed[name]
@@ -166,17 +171,13 @@ func (s *salvage) restore(v *reconcile.Verdict) (lacking bool) {
 		if !old {
 			continue
 		}
-		if v.Roots, lacking, cut = append(v.Roots, root.name), lacking || root.open, cut || root.cut; v.ID == name {
+		if v.Roots, lacking = append(v.Roots, root.name), lacking || root.open; v.ID == name {
 			v.ID = root.name
 		}
-		for _, sequel := range root.sequels {
-			if !sequel.judged {
-				v.Roots, lacking = append(v.Roots, sequel.name), true
-			}
-		}
 	}
-	if cut && v.Label == reconcile.Gap && v.Reason != reconcile.Tampered && v.Reason != reconcile.DeniedButRan {
-		v.Label, v.Reason, v.Rule = reconcile.Unevaluable, reconcile.Truncated, "the ledger has only the start of a command line"
+	// The watch saw whole command lines, and kept each taint as it came.
+	if v.Label == reconcile.Gap && v.Tainted != "" && !s.tainted(v.Tainted) {
+		v.Label, v.Reason, v.Rule = reconcile.Unevaluable, reconcile.Truncated, "the ledger has too little of what changed "+v.Tainted
 		v.Suggest, v.Tainted = "", ""
 	}
 	return lacking
@@ -233,7 +234,9 @@ func (l *Live) Salvage() (seamless bool, err error) {
 	}
 	s.Effect(&sensor.Effect{Kind: sensor.Stop, Time: s.to})
 	s.Tick(read)
-	return false, s.Close(nil)
+	l.salvage = s
+	l.endSalvage()
+	return false, nil
 }
 
 // tickSalvage follows the watch's own tick.
@@ -247,8 +250,14 @@ func (l *Live) tickSalvage(now time.Time) {
 }
 
 func (l *Live) endSalvage() {
-	if l.salvage != nil {
-		l.warn(l.salvage.Close(nil))
-		l.salvage = nil
+	s := l.salvage
+	if l.salvage = nil; s == nil {
+		return
+	}
+	l.warn(s.Close(nil))
+	for _, v := range s.lastResorts {
+		if !s.stored[v.ID].labelled {
+			l.publish(v)
+		}
 	}
 }
