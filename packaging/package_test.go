@@ -4,12 +4,14 @@
 package packaging
 
 import (
+	"context"
 	_ "embed"
 	"os"
 	"os/exec"
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"tracekit/eval/guest"
 	"tracekit/internal/kerneltest"
@@ -31,7 +33,9 @@ func TestDebInASystemdGuest(t *testing.T) {
 		}
 	}
 	files := map[string]string{"/root/dist": dist, "/root/demo.yaml": "../internal/demo/profile.yaml"}
-	result, err := guest.Machine{Systemd: true, Files: files, Log: t.Output()}.Run(t.Context(), script)
+	ctx, cancel := context.WithTimeout(t.Context(), 18*time.Minute) // a busy host is four times slower
+	defer cancel()
+	result, err := guest.Machine{Systemd: true, Files: files, Log: t.Output()}.Run(ctx, script)
 	if err != nil || result.Status != 0 || !strings.Contains(result.Output, "the ledger outlived the package") {
 		t.Fatalf("status %d: %v", result.Status, err)
 	}

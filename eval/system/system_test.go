@@ -3,12 +3,14 @@
 package system
 
 import (
+	"context"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"tracekit/eval/guest"
 	"tracekit/internal/kerneltest"
@@ -49,7 +51,9 @@ func TestSystemMode(t *testing.T) {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	machine := guest.Machine{Systemd: true, Append: guestMark + " loglevel=5", Files: map[string]string{guestProgram: program, guestTest: self}, Log: t.Output()}
-	result, err := machine.Run(t.Context(), `
+	ctx, cancel := context.WithTimeout(t.Context(), 18*time.Minute) // a busy host is four times slower
+	defer cancel()
+	result, err := machine.Run(ctx, `
 		if ! BOOT=$BOOT `+guestTest+` -test.v; then journalctl -b --no-pager -u 'tracekit*' | tail -n 60; exit 1; fi
 		if [ $BOOT = 1 ]; then reboot; fi`)
 	must(t, err)

@@ -50,9 +50,12 @@ func (c *census) note(e *sensor.Effect, at reconcile.Place) {
 		return
 	}
 	r := resident{parent: e.Parent, lineage: cmp.Or(e.Lineage, before.lineage), uid: e.UID} // a ledger does not repeat it
-	if e.Kind != sensor.Fork {
-		// Below another agent only the engine can tell, as an agent's program also serves as its helpers.
-		r.agent = at.Agent == e.Process || at.Agent == (sensor.ProcessID{}) && profile.Recognise(c.profiles, e) != nil
+	if e.Kind == sensor.Fork {
+		if parent := c.living[e.Parent]; !parent.agent {
+			r.path, r.argv = parent.path, parent.argv
+		}
+	} else {
+		r.agent = profile.Recognise(c.profiles, e) != nil
 		words := 1
 		if r.agent {
 			words = 8

@@ -16,6 +16,8 @@ import (
 const (
 	// callLag is how much older than its deed the stamp of a call may be.
 	callLag = time.Minute
+	// hearsayTime is how long a process is believed to live on an earlier watch's word alone.
+	hearsayTime = time.Minute
 	// maxTold is how many of the latest calls a watch knows that it has stored.
 	maxTold = 1 << 10
 )
@@ -25,6 +27,8 @@ type Milestone struct {
 	Time time.Time `json:"time"`
 	// Processes holds a Running effect for each living process, parents first.
 	Processes []sensor.Effect `json:"processes,omitempty"`
+	// Inherited holds more of them, of which the engine had not yet been told.
+	Inherited []sensor.Effect `json:"inherited,omitempty"`
 	// Calls holds digests of the latest calls that were stored.
 	Calls []uint64 `json:"calls,omitempty"`
 }
@@ -74,7 +78,7 @@ func (l *Live) takeOver() (since time.Time) {
 		l.told.Put(digest, digest, maxTold)
 	}
 	if l.Sensor.Resumed() {
-		l.inherited = before.Processes
+		l.inherited = slices.SortedFunc(slices.Values(slices.Concat(before.Processes, before.Inherited)), olderFirst)
 	}
 	if l.holding = before.Records != nil; l.holding && (since.IsZero() || before.Time.Before(l.began)) {
 		since = before.Time.Add(-callLag)
@@ -82,18 +86,17 @@ func (l *Live) takeOver() (since time.Time) {
 	return since
 }
 
-// FirstMilestone returns the one at which this watch's evidence starts. It lists
-// no processes, as the watch's first effects do.
+// FirstMilestone returns the one at which this watch's evidence starts. The
+// watch's first effects list its processes.
 func (l *Live) FirstMilestone() Milestone {
-	return Milestone{Time: l.began, Calls: slices.Collect(l.told.Values())}
+	return Milestone{Time: l.began, Inherited: l.inherited, Calls: slices.Collect(l.told.Values())}
 }
 
 // Milestone returns the present one. Call it on the pipeline's goroutine.
 func (l *Live) Milestone() Milestone {
 	now := l.Sensor.Watermark()
-	processes := slices.Concat(l.census.list(l.Records.Mask, now.Before(l.opened)), l.inherited)
-	slices.SortFunc(processes, olderFirst)
-	return Milestone{Time: now, Processes: processes, Calls: slices.Collect(l.told.Values())}
+	processes := l.census.list(l.Records.Mask, now.Sub(l.opened) < hearsayTime)
+	return Milestone{Time: now, Processes: processes, Inherited: l.inherited, Calls: slices.Collect(l.told.Values())}
 }
 
 // admit reports whether an effect is news, after the inherited processes that must come before it.
@@ -104,6 +107,12 @@ func (l *Live) admit(e *sensor.Effect) bool {
 	case sensor.Running:
 		e.Time = l.began
 		l.inherit(e.Process.Start)
+		// The sensor finds the program that it runs now, and the backlog has yet to start that.
+		if i := slices.IndexFunc(l.inherited[:min(len(l.inherited), 4)], func(old sensor.Effect) bool { return old.Process == e.Process }); i >= 0 {
+			if old := &l.inherited[i]; old.Path != l.Records.Mask.String(e.Path) {
+				e.Path, e.Argv, e.Fidelity, e.File, e.Script = old.Path, old.Argv, old.Fidelity, sensor.FileID{}, ""
+			}
+		}
 	default:
 		l.inherit(math.MaxUint64)
 	}

@@ -76,6 +76,9 @@ func (l *Live) newSalvage(from Milestone) (*salvage, error) {
 		e.Time = s.from
 		s.census.note(&e, s.Effect(&e))
 	}
+	for _, e := range from.Inherited {
+		s.census.note(&e, reconcile.Place{Root: "inherited"})
+	}
 	return s, nil
 }
 
@@ -157,7 +160,8 @@ func (s *salvage) effect(e *sensor.Effect) {
 // restore gives a verdict the ledger's names, and reports whether the ledger lacks it.
 func (s *salvage) restore(v *reconcile.Verdict) (lacking bool) {
 	v.Notes = append(slices.Clip(v.Notes), "the service was killed meanwhile, and judged this from the ledger")
-	if call := (callID{v.Session, v.Call}); len(v.Roots) == 0 {
+	call := callID{v.Session, v.Call}
+	if len(v.Roots) == 0 {
 		// A call that ended later is the new watch's.
 		return v.Call != "" && !s.judged[call] && !v.Time.Before(s.from) && !v.Time.After(s.to) && !s.ended[call].After(s.to)
 	}
@@ -174,6 +178,9 @@ func (s *salvage) restore(v *reconcile.Verdict) (lacking bool) {
 		if v.Roots, lacking = append(v.Roots, root.name), lacking || root.open; v.ID == name {
 			v.ID = root.name
 		}
+	}
+	if ended := s.ended[call]; lacking && v.Call != "" && (ended.IsZero() || ended.After(s.to)) {
+		v.ID = v.Roots[0] // the new watch judges this call too, under the call's own id
 	}
 	// The watch saw whole command lines, and kept each taint as it came.
 	if v.Label == reconcile.Gap && v.Tainted != "" && !s.tainted(v.Tainted) {
