@@ -44,8 +44,7 @@ that it deserves.`,
 		Example: `  tracekit demo
   tracekit demo --html demo.html
   sudo tracekit demo --ledger demo && sudo tracekit verify --ledger demo --key demo/key.pub`,
-		Args:    cobra.NoArgs,
-		PreRunE: spareLedger,
+		Args: cobra.NoArgs,
 	}
 	output, ledger := addOutputFlags(cmd), addOptionalLedgerFlag(cmd)
 	recorded := cmd.Flags().Bool("recorded", false, "use the bundled recording, even as root")

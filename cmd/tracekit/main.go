@@ -28,10 +28,11 @@ var commands []func() *cobra.Command
 
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "tracekit",
-		Short:         "Check that a coding agent did what its transcript says, and nothing else",
-		SilenceErrors: true,
-		SilenceUsage:  true,
+		Use:               "tracekit",
+		Short:             "Check that a coding agent did what its transcript says, and nothing else",
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		PersistentPreRunE: spareLedger,
 	}
 	for _, command := range commands {
 		root.AddCommand(command())

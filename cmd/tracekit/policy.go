@@ -141,7 +141,6 @@ the time watched, and results count as injections if they were flagged then.
 
 Exit status: 0 no finding would fail a run; 1 one would; 2 could not do the job.`,
 		Example: "  sudo tracekit policy test policy.yaml\n  tracekit policy test policy.yaml --ledger ledger --json",
-		PreRunE: spareLedger,
 		Args:    cobra.MaximumNArgs(1),
 	}
 	output, dir, profileFiles := addOutputFlags(cmd), addLedgerFlag(cmd), addProfileFlag(cmd)

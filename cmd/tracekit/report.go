@@ -38,8 +38,7 @@ the job; 3 no GAP, but something UNEVALUABLE, or no action matches.`,
   sudo tracekit report --explain 3f9a
   sudo tracekit report --since 1d --html report.html
   tracekit report --ledger ledger --json | jq 'select(.label == "GAP")'`,
-		Args:    cobra.NoArgs,
-		PreRunE: spareLedger,
+		Args: cobra.NoArgs,
 	}
 	output, dir, ci, filters := addOutputFlags(cmd), addLedgerFlag(cmd), addCIFlags(cmd), addFilterFlags(cmd)
 	explain := cmd.Flags().String("explain", "", "show the evidence and the rule behind the action or call `ID`")

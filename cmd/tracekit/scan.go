@@ -39,7 +39,6 @@ The exit status is 1 when anything is flagged.`,
 		Example: `  tracekit scan README.md docs/
   curl -s https://example.org/ | tracekit scan
   tracekit scan --json page.html | jq .receipt`,
-		PreRunE: spareLedger,
 	}
 	output := addOutputFlags(cmd)
 	modelPath := cmd.Flags().String("model", "", "use the model in `FILE`, from tracekit train")

@@ -3,6 +3,9 @@ package main
 import (
 	"fmt"
 	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
 )
 
 // spare refuses an output file that is also one of the command's inputs.
@@ -11,6 +14,27 @@ func spare(output string, inputs ...string) error {
 	for _, name := range inputs {
 		if read, err := os.Stat(name); err == nil && read.Mode().IsRegular() && os.SameFile(read, written) {
 			return fmt.Errorf("-o would overwrite %s, which this command reads", name)
+		}
+	}
+	return nil
+}
+
+// spareLedger refuses a command whose output flags name a file of a ledger.
+func spareLedger(cmd *cobra.Command, _ []string) error {
+	for _, name := range []string{"output", "html", "sarif", "junit"} {
+		path, _ := cmd.Flags().GetString(name) // a flag that the command lacks names no file
+		file, err := filepath.EvalSymlinks(path)
+		if path == "" || err != nil {
+			continue
+		}
+		dir, base := filepath.Split(file)
+		if filepath.Base(dir) == "records" {
+			dir = filepath.Join(dir, "..")
+		} else if base != "checkpoint" && base != "key.pub" && base != "key.private" {
+			continue
+		}
+		if _, err := os.Stat(filepath.Join(dir, "key.pub")); err == nil {
+			return fmt.Errorf("--%s would overwrite %s, which is part of a ledger", name, path)
 		}
 	}
 	return nil

@@ -21,8 +21,7 @@ func newStatsCommand() *cobra.Command {
 fleet's mirrors. Every rate has its n and an exact 95% interval.`,
 		Example: `  sudo tracekit stats --since 7d
   tracekit stats --ledger fleet --host build-7 --json`,
-		Args:    cobra.NoArgs,
-		PreRunE: spareLedger,
+		Args: cobra.NoArgs,
 	}
 	output, dir, filters := addOutputFlags(cmd), addLedgerFlag(cmd), addFilterFlags(cmd)
 	cmd.RunE = filters.reading(dir, output, func(w io.Writer, hosts []mirror.Host, filter report.Filter) error {
