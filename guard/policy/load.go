@@ -6,7 +6,6 @@
 package policy
 
 import (
-	"bytes"
 	"cmp"
 	_ "embed"
 	"errors"
@@ -24,6 +23,7 @@ import (
 	"tracekit/guard/content"
 	"tracekit/guard/gate"
 	"tracekit/guard/monitor"
+	"tracekit/internal/strictyaml"
 )
 
 // Version is the version of the policy file.
@@ -118,33 +118,15 @@ func Parse(path string, text []byte) (*Policy, error) {
 	if err == nil {
 		return p, nil
 	}
-	message := strings.TrimPrefix(strings.TrimPrefix(err.Error(), "yaml: "), "unmarshal errors:\n")
-	for _, rewrite := range [][2]string{
-		{`field (\S+) not found in type \S+`, `unknown key "$1"`},
-		{"cannot unmarshal !!(\\w+) (`.*` )?into (\\[\\])?(map|struct|\\*?policy\\.).*", `expected keys with values here`},
-		{"cannot unmarshal !!\\w+ (`.*` )?into float64", `expected a number here, without quotes`},
-		{`found character that cannot start any token`, "a tab, @, % or ` cannot come here; indent with spaces, and quote such a value"},
-		{`(?m)^ *(line (\d+): )?`, strings.ReplaceAll(path, "$", "$$") + ":$2: "},
-		{`:: `, ":1: "}, // the YAML reader leaves out the first line's number
-	} {
-		message = regexp.MustCompile(rewrite[0]).ReplaceAllString(message, rewrite[1])
-	}
-	if before, _, found := bytes.Cut(text, []byte(":\u00a0")); found {
-		message += fmt.Sprintf("; the colon on line %d has a no-break space after it", bytes.Count(before, []byte("\n"))+1)
-	}
-	return nil, errors.New(message)
+	place := regexp.MustCompile(`(?m)^(line (\d+): )?`)
+	message := place.ReplaceAllString(err.Error(), strings.ReplaceAll(path, "$", "$$")+":$2: ")
+	return nil, errors.New(strings.ReplaceAll(message, ":: ", ":1: "))
 }
 
 func decode(text []byte) (*file, error) {
 	f := new(file)
-	decoder := yaml.NewDecoder(bytes.NewReader(text))
-	decoder.KnownFields(true)
-	if err := decoder.Decode(f); err != nil && !errors.Is(err, io.EOF) {
+	if err := strictyaml.Decode(text, f); err != nil {
 		return nil, err
-	}
-	var more yaml.Node
-	if decoder.Decode(&more) == nil && more.Content[0].Tag != "!!null" {
-		return nil, fmt.Errorf("line %d: the file holds a second document", more.Line)
 	}
 	var document yaml.Node
 	_ = yaml.Unmarshal(text, &document) // it has just been parsed

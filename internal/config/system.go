@@ -1,20 +1,18 @@
 package config
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"net/netip"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"tracekit/internal/launch"
+	"tracekit/internal/strictyaml"
 )
 
 // Version is the version of the configuration file.
@@ -101,7 +99,7 @@ func LoadPaths(path string) (Paths, error) {
 		return s.Paths.OrDefaults(), err
 	}
 	if err := yaml.Unmarshal(text, &s); err != nil {
-		return s.Paths.OrDefaults(), fmt.Errorf("%s: %w", path, err)
+		return s.Paths.OrDefaults(), fmt.Errorf("%s: %w", path, strictyaml.Explain(err, text))
 	}
 	return s.Paths.OrDefaults(), nil
 }
@@ -131,15 +129,8 @@ func read(path string) ([]byte, error) {
 
 func parse(text []byte) (*System, error) {
 	s := &System{Version: Version}
-	decoder := yaml.NewDecoder(bytes.NewReader(text))
-	decoder.KnownFields(true)
-	if err := decoder.Decode(s); err != nil && !errors.Is(err, io.EOF) {
-		plain := strings.NewReplacer("yaml: ", "", "unmarshal errors:\n  ", "", "\n  ", "; ", "field ", "key ", "not found in type config.", "is unknown in ")
-		return nil, errors.New(plain.Replace(err.Error()))
-	}
-	var more yaml.Node
-	if decoder.Decode(&more) == nil && more.Content[0].Tag != "!!null" {
-		return nil, fmt.Errorf("line %d: the file holds a second document", more.Line)
+	if err := strictyaml.Decode(text, s); err != nil {
+		return nil, err
 	}
 	if value, err := s.check(); err != nil {
 		var document yaml.Node

@@ -33,8 +33,8 @@ func TestSavedAnyWay(t *testing.T) {
 
 func TestFaultsNameTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"version: 1\nuser: []\n":                        "line 2: key user is unknown",
-		"users:\n  - name: a\n    share: true\n":        "line 3: key share is unknown",
+		"version: 1\nuser: []\n":                        `line 2: unknown key "user"`,
+		"users:\n  - name: a\n    share: true\n":        `line 3: unknown key "share"`,
 		"users:\n  - name: a\n  - name: a\n":            "line 3: user a is listed twice",
 		"users:\n  - name: a\n    home: here\n":         "line 3: here is not an absolute path",
 		"users:\n  - home: /h\n":                        "line 1: each user needs a name",
@@ -42,7 +42,11 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		"hooks: kprobe\n":                               "line 1: hooks is auto, fentry or tracepoint",
 		"\n\nmetrics: 0.0.0.0:9464\n":                   "line 3: metrics is a loopback address",
 		"users: []\n---\nusers: [{name: overlooked}]\n": "line 2: the file holds a second document",
-		"users:\n\t- name: a\n":                         "line 2: ",
+		"users:\n\t- name: a\n":                         "line 2: a tab",
+		"```yaml\nusers: []\n```\n":                     "line 1: a tab, @, % or `",
+		"users:\n  - name:\u00a0a\n":                    "line 2: expected keys with values here; the colon on line 2 has a no-break space",
+		"users: a\n":                                    "line 1: expected a list",
+		"users: []\n---\nusers: [\n":                    "line 3: ",
 	} {
 		path := write(t, text)
 		if _, err := Load(path); err == nil || !strings.HasPrefix(err.Error(), path+": "+want) {

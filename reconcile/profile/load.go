@@ -14,6 +14,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"tracekit/internal/strictyaml"
 	"tracekit/reconcile/shell"
 	"tracekit/transcript"
 )
@@ -82,7 +83,7 @@ func read(profiles []*Profile, text []byte) ([]*Profile, error) {
 			return profiles, nil
 		}
 		if err != nil {
-			return nil, errors.New(strings.TrimPrefix(strings.Replace(err.Error(), "unmarshal errors:\n  ", "", 1), "yaml: "))
+			return nil, strictyaml.Explain(err, text)
 		}
 		if next == nil {
 			continue

@@ -67,7 +67,7 @@ func TestFileAsPeopleSaveIt(t *testing.T) {
 
 func TestErrorsNameFileLineAndCause(t *testing.T) {
 	for text, want := range map[string]string{
-		"name: claude\nwrite: [/x]\n":                                "p.yaml: line 2: field write not found",
+		"name: claude\nwrite: [/x]\n":                                `p.yaml: line 2: unknown key "write"`,
 		"name: claude\nwrites:\n  - x/y\n":                           `p.yaml: line 3: path pattern "x/y"`,
 		"name: claude\n---\nname: Claude\n":                          `p.yaml: line 3: profile "Claude": it is not built in`,
 		"name: claude\nhousekeeping:\n  - {name: a, under: [b]}\n":   `rule "a" is under "b"`,
