@@ -106,6 +106,7 @@ func TestExplain(t *testing.T) {
 		{"rg x", "exec /opt/agent/rg|x", Indirect},
 		{"pkill -f vite", "exec pgrep|-f|vite", Indirect},
 		{"ls \\", "exec ls| ", Indirect},
+		{"cat x $HOME{a,b}", "exec cat|x", Direct},
 		{"cat READ*", "exec cat|Readme", Direct},
 	} {
 		check := NewCheck(c.command, testEnv("alias ll='ls -l'\nalias -- ls='ls --color'"))
@@ -318,5 +319,12 @@ func TestNothingExcusesASnapshotsOwnSteps(t *testing.T) {
 		if got := NewCheck("source venv/bin/activate", env).Explain(deed(d)); got != want {
 			t.Errorf("%s: %v", d, got)
 		}
+	}
+}
+
+func TestComputedWordDoesNotTakeARenamedProgram(t *testing.T) {
+	check := NewCheck("sh build && $X", testEnv(""))
+	if check.Explain(deed("joined /usr/bin/dash|build")); check.Missing() != nil {
+		t.Errorf("missing %q", check.Missing())
 	}
 }

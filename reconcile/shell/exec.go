@@ -23,8 +23,9 @@ func (c *Check) explainExec(p *plan, e *sensor.Effect) Fit {
 		c.plain = append(append(c.plain[:0], e.Argv[0]), e.Argv[2:]...)
 		best = min(Indirect, c.explainArgv(p, c.plain, false, e.Fidelity))
 	}
-	if best == Stray && e.Fidelity != sensor.Exact {
-		best = c.explainUnnamed(p, e)
+	// A computed command word may fit it too, and must not take it from the one that ran.
+	if e.Fidelity != sensor.Exact && (best == Stray || best == Indirect && len(p.named[path.Base(e.Argv[0])]) == 0 && len(p.computed) > 0) {
+		best = max(best, c.explainUnnamed(p, e))
 	}
 	// Some sources do not name the script, and dash and zsh give a file with no
 	// #! line to sh themselves.

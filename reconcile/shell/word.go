@@ -29,6 +29,10 @@ func (r *reader) words(list []*syntax.Word) []word {
 			words = append(words, r.word(w))
 			continue
 		}
+		if bracesJoinName(braced) {
+			words = append(words, anyWords())
+			continue
+		}
 		start := len(words)
 		for each, err := range expand.BracesSeq(nil, braced) {
 			if r.braces++; err != nil || len(words)-start == maxBraces || r.braces > maxBraces*maxBraces {
@@ -41,6 +45,17 @@ func (r *reader) words(list []*syntax.Word) []word {
 		}
 	}
 	return words
+}
+
+// bracesJoinName reports whether w is like $A{b,c}, which bash reads as $Ab $Ac.
+func bracesJoinName(w *syntax.Word) bool {
+	for i := 1; i < len(w.Parts); i++ {
+		p, named := w.Parts[i-1].(*syntax.ParamExp)
+		if _, braces := w.Parts[i].(*syntax.BraceExp); braces && named && p.Short {
+			return true
+		}
+	}
+	return false
 }
 
 // FewBraces reports whether the braces of w can be expanded in reasonable time.
