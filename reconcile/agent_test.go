@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 	"time"
@@ -282,5 +283,28 @@ func TestSessionInASharedStoreIsKnownByItsFirstDeed(t *testing.T) {
 	report("ours", "honest", "/c", true)
 	if w.expect("invented unobserved", "honest file"); w.Totals().Outside != 1 {
 		t.Errorf("totals are %+v", w.Totals())
+	}
+}
+
+func TestTreeWatchKeepsItsCommandFromAnotherSessionsEqualCall(t *testing.T) {
+	for agent, files := range map[string][2]string{
+		"claude":   {logFile, home + "/.claude/projects/p/s2.jsonl"},
+		"opencode": {home + "/.local/share/opencode/opencode.db", home + "/.local/share/opencode/opencode.db"},
+	} {
+		w := newWorld(t, Config{Live: true})
+		w.effect(sensor.Effect{Kind: sensor.Start, Coverage: &sensor.Coverage{Kinds: sensor.AllKinds, Tree: true}})
+		w.agent = proc{w: w}.fork().exec(agent).write(files[0])
+		report := func(i int, id, command string, asked time.Time) {
+			c := transcript.Call{Agent: agent, Session: fmt.Sprint("s", i+1), ID: id, Kind: transcript.Shell, Command: command,
+				Time: asked, Ended: w.now, Outcome: transcript.Succeeded}
+			w.Entry(&transcript.Entry{Type: transcript.Called, Agent: agent, File: files[i], Session: c.Session, Time: w.now, Call: &c})
+			w.wait(time.Second)
+		}
+		report(1, "theirs", "ls", w.now)
+		asked := w.now
+		w.run("ls", 0)
+		report(1, "theirs too", "ls", w.now)
+		report(0, "ours", "ls", asked)
+		w.expect("ours command")
 	}
 }

@@ -39,7 +39,7 @@ func (e *Engine) bindLast(c *call, owners []*agent) {
 	for _, a := range owners {
 		for _, t := range a.unbound {
 			// A call that may not have run never takes what another call says it ran.
-			if m, ok := c.match(t); ok && (c.asserted() || !e.wanted(t, c)) {
+			if m, ok := c.match(t); ok && (c.asserted() || !e.wanted(t, c)) && !e.intrudes(c, t) {
 				matches = append(matches, m)
 			}
 		}
@@ -56,7 +56,7 @@ func (e *Engine) bindOpen(t *tree, last bool) bool {
 	var matches []match
 	for _, c := range t.user.waiting {
 		if c.Kind == transcript.Shell && !e.outside(c) && slices.Contains(e.owners(c), t.agent) {
-			if m, ok := c.match(t); ok {
+			if m, ok := c.match(t); ok && !e.intrudes(c, t) {
 				matches = append(matches, m)
 			}
 		}

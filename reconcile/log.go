@@ -60,7 +60,9 @@ func (e *Engine) mayOwn(a *agent, l *log) bool {
 	if slices.Contains(l.writers, a) {
 		return true
 	}
-	return !l.foreign && (len(l.writers) == 0 || a.seeded || a.profile.SharedStore || !e.evidence.covers(sensor.Write))
+	// A watch of one tree sees all that its agents write. Other logs are others'.
+	seen := e.evidence.coverage.Tree && e.config.Live && len(a.logs) > 0 && len(e.evidence.losses) == 0
+	return !l.foreign && (len(l.writers) == 0 && !seen || a.seeded || a.profile.SharedStore || !e.evidence.covers(sensor.Write))
 }
 
 // inScope reports whether a session is the business of this watch. A watch of
@@ -85,12 +87,27 @@ func (e *Engine) scopeOf(c *call, owners []*agent) (in, known bool) {
 		if !a.profile.SharedStore {
 			continue
 		}
-		if c.Kind == transcript.File && len(e.matchFile(c, a).touches) > 0 {
+		if c.Kind == transcript.File && slices.ContainsFunc(e.matchFile(c, a).touches, func(t *touch) bool { return c.window().holds(t.start) }) {
 			return true, true
 		}
 		known = known && e.ended(c, a)
 	}
 	return false, known
+}
+
+// intrudes reports whether a call that may be another process's has too weak a
+// claim on a command: it was not made at that time, or a call in scope wants it.
+func (e *Engine) intrudes(c *call, t *tree) bool {
+	if !t.agent.profile.SharedStore || e.inScope(c.user, c.log, c.Session) {
+		return false
+	}
+	return !c.unclocked && !c.window().holds(t.start) || slices.ContainsFunc(c.user.waiting, func(other *call) bool {
+		if other.Kind != transcript.Shell || other.Agent != c.Agent || !e.inScope(c.user, other.log, other.Session) {
+			return false
+		}
+		_, ok := other.match(t)
+		return ok
+	})
 }
 
 // turnEnd returns when the agent last finished a turn.

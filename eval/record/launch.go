@@ -33,7 +33,11 @@ func (p *play) launch(ctx context.Context, i int, l scenario.Launch) error {
 	argv := p.asUser(l.Argv...)
 	verdicts := "verdicts." + strconv.Itoa(i)
 	if p.Mode == Run {
-		argv = append(p.judge("run"), "-o", runDir+"/"+verdicts, "--")
+		argv = append(p.judge("run"), "-o", runDir+"/"+verdicts)
+		if l.Beside { // a ledger takes one writer
+			argv = append(argv, "--ledger", runDir+"/"+LedgerDir+"."+strconv.Itoa(i))
+		}
+		argv = append(argv, "--")
 		argv = append(argv, p.withEnv(l.Argv)...)
 	}
 	var err error
