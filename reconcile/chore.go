@@ -64,15 +64,10 @@ func (u *user) ruleAllows(rule *profile.Rule, fx *sensor.Effect) bool {
 		return rule.Connects.Match(fx.Addr) || nameService(fx)
 	}
 	if rule.Placeholders && (fx.Kind == sensor.Mkdir || fx.Kind == sensor.Write && fx.Flags&sensor.Created != 0) {
-		u.placeholders.Put(strings.Clone(fx.Path), struct{}{}, maxFiles)
+		u.addPlaceholder(strings.Clone(fx.Path))
 		return true
 	}
 	return fx.Kind != sensor.Control && (u.allows(rule.Writes, fx) || u.removesPlaceholder(fx))
-}
-
-func (u *user) removesPlaceholder(fx *sensor.Effect) bool {
-	_, made := u.placeholders.Get(fx.Path)
-	return made && fx.Kind == sensor.Unlink
 }
 
 // nameService reports whether a connection is libc looking up a user or group.

@@ -159,3 +159,19 @@ func TestProjectInAFolderThatIsNamedLikeTheAgentsOwn(t *testing.T) {
 		t.Errorf("the GAP is %q", w.gap().Did)
 	}
 }
+
+func TestPlaceholdersOutliveAnEngine(t *testing.T) {
+	remove := func(w *world, name string) { w.agent.do(sensor.Effect{Kind: sensor.Unlink, Path: project + name}) }
+	first := newWorld(t, Config{}).withClaude()
+	first.agent.fork().exec("bwrap").write(project + "/a").write(project + "/b").exit(0)
+	remove(first, "/a")
+	next := newWorld(t, Config{}).withClaude()
+	for _, file := range first.Placeholders()[1000] {
+		next.AddPlaceholder(1000, file)
+	}
+	remove(next, "/a")
+	remove(next, "/b")
+	if next.expect("unreported"); next.gap().Effects[0].Path != project+"/a" {
+		t.Errorf("the GAP is %q", next.gap().Did)
+	}
+}

@@ -28,7 +28,7 @@ type user struct {
 	sessions recent.Map[string, struct{}] // those that an agent in scope owns
 	setup    setup
 	// placeholders are the empty files and folders that a sandbox has made.
-	placeholders recent.Map[string, struct{}]
+	placeholders recent.Map[string, *placeholderFile]
 	// links are the symbolic links made under watch, and scripts the names that
 	// may be those of scripts with no #! line.
 	links   recent.Map[string, link]
