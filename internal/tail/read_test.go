@@ -60,7 +60,7 @@ func TestNamedFileThatIsNoTranscript(t *testing.T) {
 	if err := Read([]string{r.path("none")}, Options{}, r.emit); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("error is %v", err)
 	}
-	r.add("archive.gz", gzipMagic+"junk")
+	r.add("archive.gz", "\x1f\x8bjunk")
 	r.read(".")
 }
 

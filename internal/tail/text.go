@@ -3,7 +3,6 @@ package tail
 import (
 	"bufio"
 	"bytes"
-	"compress/gzip"
 	"errors"
 	"fmt"
 	"hash/maphash"
@@ -11,9 +10,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/klauspost/compress/zstd"
-	"golang.org/x/text/encoding/unicode"
-
+	"tracekit/internal/unpack"
 	"tracekit/transcript"
 	"tracekit/transcript/jsonl"
 )
@@ -174,26 +171,8 @@ func (x *text) damage(cause string) {
 	}
 }
 
-// The first bytes of the files that are not plain text.
-const (
-	zstdMagic = "\x28\xb5\x2f\xfd"
-	gzipMagic = "\x1f\x8b"
-	utf16LE   = "\xff\xfe"
-	utf16BE   = "\xfe\xff"
-)
-
-func begins(in *bufio.Reader, magics ...string) bool {
-	head, _ := in.Peek(4)
-	for _, magic := range magics {
-		if strings.HasPrefix(string(head), magic) {
-			return true
-		}
-	}
-	return false
-}
-
 func appendable(in *bufio.Reader) bool {
-	return !begins(in, zstdMagic, gzipMagic, utf16LE, utf16BE) && !isDocument(in)
+	return !unpack.Needed(in) && !isDocument(in)
 }
 
 // isDocument reports whether the text is JSON spread over lines.
@@ -206,27 +185,13 @@ func isDocument(in *bufio.Reader) bool {
 
 func (x *text) readWhole(in *bufio.Reader, st stamp) error {
 	x.whole, x.racy, x.oldSize = st, st.racy(), 0
-	var plain io.Reader = in
-	switch {
-	case begins(in, zstdMagic):
-		decoder, err := zstd.NewReader(in, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(128<<20))
-		if err != nil {
-			return err
-		}
-		defer decoder.Close()
-		plain = decoder
-	case begins(in, gzipMagic):
-		decoder, err := gzip.NewReader(in)
-		if err != nil {
-			return err
-		}
-		plain = decoder
-	case begins(in, utf16LE, utf16BE):
-		plain = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Reader(in)
+	plain, err := unpack.Reader(in)
+	if err != nil {
+		return err
 	}
+	defer plain.Close()
 	limited := &io.LimitedReader{R: plain, N: maxUnpacked}
 	in = bufio.NewReaderSize(limited, bufferSize)
-	var err error
 	if isDocument(in) {
 		x.mayDrop = strings.HasSuffix(x.path, ".json")
 		err = x.readDocument(in)
