@@ -16,13 +16,18 @@ type chain struct {
 	// recent holds hashes of the latest records' ids.
 	recent [256]uint32
 	next   uint8
+	// broken says that a block of the latest reply is missing, whose call may
+	// be started only after the others are written.
+	broken bool
 }
 
-func (c *chain) link(uuid, parent string) {
-	if parent != "" && len(c.started) > 0 && !slices.Contains(c.recent[:], crc32.ChecksumIEEE([]byte(parent))) {
+func (c *chain) link(uuid, parent string, reply bool) {
+	missing := parent != "" && (reply || len(c.started) > 0) && !slices.Contains(c.recent[:], crc32.ChecksumIEEE([]byte(parent)))
+	if missing {
 		c.snap()
 	}
 	if uuid != "" {
+		c.broken = reply && (c.broken || missing)
 		c.recent[c.next] = crc32.ChecksumIEEE([]byte(uuid))
 		c.next++
 	}

@@ -78,16 +78,17 @@ func (p *parser) Parse(r transcript.Value) {
 	if p.log.Origin = ""; len(uuid) == uuidLength {
 		p.log.Origin = uuid
 	}
-	p.chain.link(uuid, r.Get("parentUuid").Str())
+	kind := r.Get("type").Str()
+	p.chain.link(uuid, r.Get("parentUuid").Str(), kind == "assistant")
 	if uuid != "" && p.replayed(r) {
 		return
 	}
-	switch r.Get("type").Str() {
+	switch kind {
 	case "call-started":
 		id := r.Get("toolUseId").Str()
 		known := p.log.Knows(id)
 		if id = p.log.Claim(call(id, r.Get("name").Str(), r.Get("input"), p.log.Cwd)); !known {
-			p.chain.started[id] = false
+			p.chain.started[id] = p.chain.broken
 		}
 	case "attachment":
 		p.hooked(r.Get("attachment"))

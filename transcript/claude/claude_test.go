@@ -107,6 +107,13 @@ func TestCallCutFromTheConversation(t *testing.T) {
 	}
 }
 
+func TestCallCutBeforeItsStartWasWritten(t *testing.T) {
+	const sibling = `{"type":"assistant","uuid":"u3","parentUuid":"u2","message":{"content":[]}}`
+	read(said("u1", "go"), sibling, started("ls"), endTurn).Expect(t,
+		"a shell <ls> open CONFLICT it was started, but the conversation lacks it and is broken where it should be", "turn ended")
+	read(sibling, said("u4", "go"), started("ls"), endTurn).Expect(t, "a shell <ls> open", "turn ended")
+}
+
 func TestHookRewritesCommand(t *testing.T) {
 	hook := `{"type":"attachment","attachment":{"type":"hook_success","toolUseID":"a","stdout":"{\"hookSpecificOutput\":{\"updatedInput\":{\"command\":\"nice ls\"}}}"}}`
 	read(started("ls"), hook, bash("ls"), result("", false, "")).Expect(t, "a shell <nice ls> succeeded")
