@@ -1,11 +1,11 @@
 package pipeline
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
 	"slices"
+	"sync"
 	"time"
 
 	"tracekit/internal/tail"
@@ -33,20 +33,21 @@ type Log interface {
 func Batch(ctx context.Context, p *Pipeline, log Log, paths []string) error {
 	ctx, cancel := context.WithCancel(ctx)
 	batches, readErr := make(chan []sensor.Effect, readAhead), error(nil)
-	go func() {
+	var reading sync.WaitGroup
+	reading.Go(func() {
 		defer close(batches)
 		for readErr == nil {
 			var effects []sensor.Effect
 			effects, readErr = log.Next(ctx)
-			batches <- effects
-			readErr = cmp.Or(readErr, ctx.Err())
+			select {
+			case batches <- effects:
+			case <-ctx.Done():
+				readErr = ctx.Err()
+			}
 		}
-	}()
-	defer func() { // so that the caller has the log to itself again
-		cancel()
-		for range batches {
-		}
-	}()
+	})
+	defer reading.Wait() // so that the caller has the log to itself again
+	defer cancel()
 	m := newMerger(p)
 	if err := tail.Read(paths, p.tailOptions(nil), m.hold); err != nil {
 		return p.stop(err)
