@@ -12,6 +12,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"tracekit/fleet/mirror"
+	"tracekit/internal/config"
 	"tracekit/signer/ledger"
 )
 
@@ -226,7 +227,8 @@ func (h *host) cosign() error {
 	}
 	signed, err := mirror.Cosign(head, h.collector.witness)
 	if err == nil {
-		err = ledger.WriteFile(filepath.Join(h.dir, mirror.WitnessedFile), signed, 0o640)
+		// With one flush, not two: after a power cut the one before will do until the next message.
+		err = config.WriteFile(filepath.Join(h.dir, mirror.WitnessedFile), signed, 0o640)
 	}
 	if err != nil {
 		return err
