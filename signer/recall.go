@@ -13,8 +13,9 @@ import (
 const recallTimeout = time.Minute
 
 // Recall has the [Server] on a socket give back the records that one author
-// sent, from the batch that holds the index from on. A record is valid until fn returns.
-func Recall(ctx context.Context, socket, author string, from int64, fn func(record []byte) error) error {
+// sent, from the batch that holds the index from on. A record has no index,
+// and is valid until fn returns.
+func Recall(ctx context.Context, socket, author string, from int64, fn func(ledger.Record) error) error {
 	c := &client{socket: socket}
 	if _, err := c.connect(ctx); err != nil {
 		return err
@@ -24,16 +25,21 @@ func Recall(ctx context.Context, socket, author string, from int64, fn func(reco
 	defer context.AfterFunc(ctx, func() { w.Close() })()
 	w.putJSON(request{Recall: author, After: from})
 	err := w.out.Flush()
+	var r ledger.Record
 	for n := 0; err == nil; n++ {
 		if n%64 == 0 {
 			_ = w.SetDeadline(time.Now().Add(recallTimeout)) // the read fails too
 		}
-		var record []byte
-		if record, err = w.get(); err == nil && len(record) == 0 {
+		var field []byte
+		if field, err = w.get(); err == nil && len(field) == 0 {
 			_, err = c.receive(new(reply))
 			return err
-		} else if err == nil {
-			err = fn(record)
+		}
+		if r.Data = append(r.Data[:0], field...); err == nil {
+			field, err = w.get()
+		}
+		if r.Topic = string(field); err == nil {
+			err = fn(r)
 		}
 	}
 	return err
@@ -51,6 +57,7 @@ func (s *Server) recall(w *wire, author string, from int64) (ledger.Checkpoint, 
 		}
 		err := b.Records(func(r ledger.Record) error {
 			w.put(r.Data)
+			w.put([]byte(r.Topic))
 			return nil
 		})
 		return errors.Join(err, w.out.Flush())

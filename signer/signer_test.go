@@ -269,11 +269,11 @@ func TestRecallGivesOneAuthorsRecords(t *testing.T) {
 		must(s.Sync(t.Context()))
 	}
 	var got []string
-	check(errors.Join(ours.Close(), other.Close(), Recall(t.Context(), socket, "a", 1, func(record []byte) error {
-		got = append(got, string(record[:6]))
+	check(errors.Join(ours.Close(), other.Close(), Recall(t.Context(), socket, "a", 1, func(r ledger.Record) error {
+		got = append(got, r.Topic+string(r.Data[:6]))
 		return nil
 	})))
-	if fmt.Sprint(got) != `[{"n":2 {"n":4]` {
+	if fmt.Sprint(got) != `[topic{"n":2 topic{"n":4]` {
 		t.Errorf("got %q", got)
 	}
 }

@@ -19,7 +19,8 @@ import (
 // On the socket everything is a field: a varint length, then that many bytes.
 // The server opens with a reply. The client then sends a request, a topic and a
 // record for each of its Records, and reads the reply before it sends another.
-// A request with Recall gets that author's records and an empty field before its reply.
+// A request with Recall gets each of that author's records with its topic, and an
+// empty field, before its reply.
 const protocol = "tracekit-signer/1"
 
 type request struct {

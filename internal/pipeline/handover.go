@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"tracekit/internal/recent"
-	"tracekit/internal/record"
 	"tracekit/sensor"
+	"tracekit/signer/ledger"
 	"tracekit/transcript"
 )
 
@@ -39,7 +39,7 @@ type Predecessor struct {
 	// which every action had some verdict.
 	Milestone
 	// Records is set if it was killed. It gives what it stored since the milestone.
-	Records func(func(*record.Record) error) error
+	Records func(func(ledger.Record) error) error
 	// Freed is the time up to which it had freed the kernel's rings, if that is
 	// known. If the kill came just then, it was still FreedBefore.
 	Freed, FreedBefore time.Time
@@ -52,10 +52,7 @@ type handover struct {
 	// inherited are the predecessor's processes that the engine has yet to hear of.
 	inherited []sensor.Effect
 	// opened is when the backlog of the rings ends.
-	opened time.Time
-	// held are the entries that wait for the predecessor's records to be read.
-	held    []*transcript.Entry
-	holding bool
+	opened  time.Time
 	overlap overlap
 	// salvage is nil unless the predecessor's actions are still being judged.
 	salvage *salvage
@@ -80,7 +77,10 @@ func (l *Live) takeOver() (since time.Time) {
 	if l.Sensor.Resumed() {
 		l.inherited = slices.SortedFunc(slices.Values(slices.Concat(before.Processes, before.Inherited)), olderFirst)
 	}
-	if l.holding = before.Records != nil; l.holding && (since.IsZero() || before.Time.Before(l.began)) {
+	if before.Records == nil {
+		return since
+	}
+	if l.prepareSalvage(); since.IsZero() || before.Time.Before(l.began) {
 		since = before.Time.Add(-callLag)
 	}
 	return since

@@ -213,10 +213,7 @@ func (l *Live) effect(e *sensor.Effect) {
 func (l *Live) entry(e *transcript.Entry) {
 	l.readClocks(time.Now())
 	l.clock.correct(e)
-	if l.heard = true; l.holding {
-		l.held = append(l.held, e)
-		return
-	}
+	l.heard = true
 	l.Entry(e)
 	l.salvage.entry(e)
 }

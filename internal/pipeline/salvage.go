@@ -8,6 +8,8 @@ import (
 	"tracekit/internal/redact"
 	"tracekit/reconcile"
 	"tracekit/sensor"
+	"tracekit/signer/ledger"
+	"tracekit/signer/session"
 	"tracekit/transcript"
 )
 
@@ -46,13 +48,14 @@ type storedRoot struct {
 	labelled bool
 }
 
-// newSalvage takes the entries first, as configuration must precede all effects.
-func (l *Live) newSalvage(from Milestone) (*salvage, error) {
+// prepareSalvage readies one for the entries, as configuration must precede all effects.
+func (l *Live) prepareSalvage() {
+	from := l.Predecessor.Milestone
 	s := &salvage{
 		census: newCensus(l.Profiles), from: from.Time, to: from.Time, tainted: l.Taints.has,
 		stored: map[string]*storedRoot{}, replayed: map[string]*storedRoot{}, judged: map[callID]bool{}, ended: map[callID]time.Time{},
 	}
-	o, coverage := l.Options, l.Sensor.Coverage()
+	o := l.Options
 	o.Records, o.Taints = record.NewWriter(nil), nil
 	o.OnVerdict = func(v *reconcile.Verdict) error {
 		if s.restore(v) {
@@ -63,14 +66,23 @@ func (l *Live) newSalvage(from Milestone) (*salvage, error) {
 		}
 		return nil
 	}
-	var err error
-	if s.Pipeline, err = newWithTaints(o, l.config.Taints); err != nil {
-		return nil, err
-	}
-	s.launches.found = l.launched
-	for _, e := range l.held {
-		s.entry(e)
-	}
+	s.Pipeline, _ = newWithTaints(o, l.config.Taints) // it stores nothing, so it cannot fail
+	s.launches.found, l.salvage = l.launched, s
+	// The readers will send again the calls that are stored. Salvage meets any error too.
+	_ = l.Predecessor.Records(func(stored ledger.Record) error {
+		if !session.IsTopic(stored.Topic) {
+			return nil
+		}
+		r, err := record.Decode(stored)
+		if err == nil && r.Call != nil {
+			l.told.news(r.Call)
+		}
+		return err
+	})
+}
+
+// begin starts the killed watch again at its milestone.
+func (s *salvage) begin(from Milestone, coverage sensor.Coverage) {
 	s.Effect(&sensor.Effect{Kind: sensor.Start, Time: s.from, Coverage: &coverage})
 	for _, e := range from.Processes {
 		e.Time = s.from
@@ -79,7 +91,6 @@ func (l *Live) newSalvage(from Milestone) (*salvage, error) {
 	for _, e := range from.Inherited {
 		s.census.note(&e, reconcile.Place{Root: "inherited"})
 	}
-	return s, nil
 }
 
 func (s *salvage) entry(e *transcript.Entry) {
@@ -194,34 +205,25 @@ func (s *salvage) restore(v *reconcile.Verdict) (lacking bool) {
 // once, after [Live.Ready]. It reports whether this watch goes on seamlessly
 // from that one's last stored effect. After an error it can go on all the same.
 func (l *Live) Salvage() (seamless bool, err error) {
-	if !l.holding {
+	s := l.salvage
+	if s == nil {
 		return false, nil
 	}
-	defer func() {
-		for _, e := range l.held {
-			l.Entry(e)
-		}
-		l.held, l.holding = nil, false
-	}()
 	before, freed := l.Predecessor, l.Predecessor.Freed
 	if l.began.Sub(before.FreedBefore).Abs() < l.began.Sub(freed).Abs() {
 		freed = before.FreedBefore
 	}
 	seamless = l.Sensor.Resumed() && l.began.Sub(freed).Abs() < clockError // else the clock has stepped
-	s, err := l.newSalvage(before.Milestone)
-	if err != nil {
-		return false, err
-	}
+	s.begin(before.Milestone, l.Sensor.Coverage())
 	var again overlap
-	if err := before.Records(func(r *record.Record) error {
+	if err := before.Records(record.Decoding(func(r *record.Record) error {
 		if r.Effect != nil && seamless && r.Effect.Time.After(freed) {
 			again.add(r.Effect)
-		} else if r.Call != nil {
-			l.told.news(r.Call)
 		}
 		s.take(r)
 		return nil
-	}); err != nil {
+	})); err != nil {
+		l.salvage = nil
 		return false, err
 	}
 	if s.launches.found = func(agentLaunch) {}; before.Freed.After(s.to) {
@@ -231,17 +233,13 @@ func (l *Live) Salvage() (seamless bool, err error) {
 		l.inherited = s.census.list(l.Records.Mask, true)
 	}
 	if seamless {
-		l.overlap, l.began, l.salvage = again, s.to, s
+		l.overlap, l.began = again, s.to
 		return true, nil
 	}
-	read, known := time.Now(), len(l.held)
+	read := time.Now()
 	l.Ready() // for the settings that the agents were started with
-	for _, e := range l.held[known:] {
-		s.entry(e)
-	}
 	s.Effect(&sensor.Effect{Kind: sensor.Stop, Time: s.to})
 	s.Tick(read)
-	l.salvage = s
 	l.endSalvage()
 	return false, nil
 }

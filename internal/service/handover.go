@@ -65,10 +65,7 @@ func (s *stateFile) predecessor(ctx context.Context, socket string) (*pipeline.P
 	case !last.Unstored:
 		p.Freed, p.FreedBefore = last.Stored, last.Before
 	}
-	p.Records = func(fn func(*record.Record) error) error {
-		decode := record.Decoding(fn)
-		return signer.Recall(ctx, socket, author, h.From, func(data []byte) error { return decode(ledger.Record{Data: data}) })
-	}
+	p.Records = func(fn func(ledger.Record) error) error { return signer.Recall(ctx, socket, author, h.From, fn) }
 	last.Salvages++
 	_ = s.write(last) // only a guard against failing in the same way at every start
 	return p, h, nil
