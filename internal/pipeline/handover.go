@@ -29,6 +29,8 @@ type Milestone struct {
 	Processes []sensor.Effect `json:"processes,omitempty"`
 	// Inherited holds more of them, of which the engine had not yet been told.
 	Inherited []sensor.Effect `json:"inherited,omitempty"`
+	// Placeholders are the files that sandboxes have made and agents will remove, by uid.
+	Placeholders map[uint32][]string `json:"placeholders,omitempty"`
 	// Calls holds digests of the latest calls that were stored.
 	Calls []uint64 `json:"calls,omitempty"`
 }
@@ -78,6 +80,9 @@ func (l *Live) takeOver() (since time.Time) {
 		l.inherited = slices.SortedFunc(slices.Values(slices.Concat(before.Processes, before.Inherited)), olderFirst)
 	}
 	if before.Records == nil {
+		if l.Sensor.Resumed() {
+			l.addPlaceholders(before.Placeholders)
+		}
 		return since
 	}
 	if l.prepareSalvage(); since.IsZero() || before.Time.Before(l.began) {
@@ -89,14 +94,23 @@ func (l *Live) takeOver() (since time.Time) {
 // FirstMilestone returns the one at which this watch's evidence starts. The
 // watch's first effects list its processes.
 func (l *Live) FirstMilestone() Milestone {
-	return Milestone{Time: l.began, Inherited: l.inherited, Calls: slices.Collect(l.told.Values())}
+	return Milestone{Time: l.began, Inherited: l.inherited, Placeholders: l.engine.Placeholders(), Calls: slices.Collect(l.told.Values())}
 }
 
 // Milestone returns the present one. Call it on the pipeline's goroutine.
 func (l *Live) Milestone() Milestone {
-	now := l.Sensor.Watermark()
-	processes := l.census.list(l.Records.Mask, now.Sub(l.opened) < hearsayTime)
-	return Milestone{Time: now, Processes: processes, Inherited: l.inherited, Calls: slices.Collect(l.told.Values())}
+	m := l.FirstMilestone()
+	m.Time = l.Sensor.Watermark()
+	m.Processes = l.census.list(l.Records.Mask, m.Time.Sub(l.opened) < hearsayTime)
+	return m
+}
+
+func (p *Pipeline) addPlaceholders(byUID map[uint32][]string) {
+	for uid, paths := range byUID {
+		for _, path := range paths {
+			p.engine.AddPlaceholder(uid, path)
+		}
+	}
 }
 
 // admit reports whether an effect is news, after the inherited processes that must come before it.

@@ -84,6 +84,7 @@ func (l *Live) prepareSalvage() {
 // begin starts the killed watch again at its milestone.
 func (s *salvage) begin(from Milestone, coverage sensor.Coverage) {
 	s.Effect(&sensor.Effect{Kind: sensor.Start, Time: s.from, Coverage: &coverage})
+	s.addPlaceholders(from.Placeholders)
 	for _, e := range from.Processes {
 		e.Time = s.from
 		s.census.note(&e, s.Effect(&e))
@@ -193,9 +194,11 @@ func (s *salvage) restore(v *reconcile.Verdict) (lacking bool) {
 	if ended := s.ended[call]; lacking && v.Call != "" && (ended.IsZero() || ended.After(s.to)) {
 		v.ID = v.Roots[0] // the new watch judges this call too, under the call's own id
 	}
-	// The watch saw whole command lines, and kept each taint as it came.
-	if v.Label == reconcile.Gap && v.Tainted != "" && !s.tainted(v.Tainted) {
-		v.Label, v.Reason, v.Rule = reconcile.Unevaluable, reconcile.Truncated, "the ledger has too little of what changed "+v.Tainted
+	// The watch saw whole command lines. With their starts alone a call can bind to
+	// the wrong one, and honest work can seem to taint a file.
+	cut := slices.ContainsFunc(v.Effects, func(e sensor.Effect) bool { return e.Kind == sensor.Exec && e.Fidelity == sensor.Cut })
+	if cut && v.Reason == reconcile.Mismatch || v.Label == reconcile.Gap && v.Tainted != "" && !s.tainted(v.Tainted) {
+		v.Label, v.Reason, v.Rule = reconcile.Unevaluable, reconcile.Truncated, "the ledger has only the start of a command line"
 		v.Suggest, v.Tainted = "", ""
 	}
 	return lacking
@@ -231,6 +234,7 @@ func (l *Live) Salvage() (seamless bool, err error) {
 	}
 	if l.Sensor.Resumed() {
 		l.inherited = s.census.list(l.Records.Mask, true)
+		l.addPlaceholders(s.engine.Placeholders())
 	}
 	if seamless {
 		l.overlap, l.began = again, s.to
