@@ -43,7 +43,8 @@ func (e *Engine) judgeCommand(t *tree, over bool) (ruling, bool) {
 	if !ended && c.Outcome != transcript.Background && !e.longRunning(t) {
 		return r, false
 	}
-	if exit := t.contradictingExit(); exit != nil {
+	// A cut command that fitted several processes may have been given another's.
+	if exit := t.contradictingExit(); exit != nil && (exact || !t.twin) {
 		r.deciding = append(r.deciding, *exit)
 		r.did, r.rule = fmt.Sprintf("%s, which %s", r.did, Describe(exit)), "the exit status is not the one reported"
 		return r, true

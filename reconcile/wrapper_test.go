@@ -85,3 +85,18 @@ func TestScriptWithNoShebangOnTheSearchPath(t *testing.T) {
 		})
 	}
 }
+
+func TestStatusOfACutCommandCountsOnlyIfItsProcessIsCertain(t *testing.T) {
+	for n, want := range map[int][]string{1: {"c1 mismatch"}, 2: {"c1 truncated", "c2 truncated"}} {
+		w := newWorld(t, Config{}).withClaude()
+		var results []func(transcript.Outcome, int)
+		for range n {
+			results = append(results, w.sayShell("make"))
+		}
+		for _, done := range results {
+			w.agent.fork().do(sensor.Effect{Kind: sensor.Exec, Path: "/bin/bash", Argv: []string{"bash", "-c", "source snap"}, Fidelity: sensor.Cut}).exit(1)
+			done(transcript.Succeeded, 0)
+		}
+		w.expect(want...)
+	}
+}
