@@ -62,7 +62,7 @@ func plain(s string) bool {
 		}
 	}
 	_, length := nextToken(s, 0)
-	return length == 0 && !strings.Contains(s, "%40")
+	return length == 0
 }
 
 // random reports whether s has digits among letters, or both cases, as

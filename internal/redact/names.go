@@ -40,7 +40,7 @@ func secrecyOf(name string) secrecy {
 }
 
 func secrecyOfEnd(name string) secrecy {
-	if len(name) < 2 || !strings.ContainsRune("dstehnlygwrca", rune(name[len(name)-1]|0x20)) {
+	if len(name) < 2 || len(name) == 2 && name[0] == '-' || !strings.ContainsRune("dstehnlygwrca", rune(name[len(name)-1]|0x20)) {
 		return public
 	}
 	folded := strings.ToLower(name)

@@ -22,63 +22,70 @@ type usage struct {
 	once bool
 }
 
-func usageOf(program string) usage {
+// usageOf returns nil for a program that takes none.
+func usageOf(program string) *usage {
 	switch program {
 	case "mysql", "mysqldump", "mysqladmin", "mysqlimport", "mysqlsh", "mariadb", "mariadb-dump", "7z", "7za", "7zz", "rar", "unrar":
-		return usage{joined: "-p"}
+		return &usage{joined: "-p"}
 	case "sshpass":
-		return usage{options: "-p", once: true}
+		return &usage{options: "-p", once: true}
 	case "login", "mongo", "mongosh", "mongodump", "mongorestore", "mongoexport", "mongoimport", "twine", "useradd", "usermod", "cqlsh":
-		return usage{options: "-p"}
+		return &usage{options: "-p"}
 	case "secret", "secrets", "secretsmanager", "put-parameter": // gh secret set, and the like
-		return usage{options: "--body -b --value --secret-string --secret-binary", settings: true}
+		return &usage{options: "--body -b --value --secret-string --secret-binary", settings: true}
 	case "xfreerdp", "xfreerdp3", "wlfreerdp":
-		return usage{slashed: "/p:"}
+		return &usage{slashed: "/p:"}
 	case "nuget":
-		return usage{options: "-k"}
+		return &usage{options: "-k"}
 	case "vercel", "doctl":
-		return usage{options: "-t"}
+		return &usage{options: "-t"}
 	case "snmpwalk", "snmpget", "snmpset":
-		return usage{options: "-c -A -X"}
+		return &usage{options: "-c -A -X"}
 	case "redis-cli", "valkey-cli":
-		return usage{options: "-a"}
+		return &usage{options: "-a"}
 	case "zip", "unzip", "sqlcmd", "bcp", "ipmitool", "mosquitto_pub", "mosquitto_sub": //nolint:misspell // the broker's name
-		return usage{options: "-P"}
+		return &usage{options: "-P"}
 	case "ldapsearch", "ldapadd", "ldapmodify", "ldapdelete", "ldapwhoami":
-		return usage{options: "-w"}
+		return &usage{options: "-w"}
 	case "ssh-keygen":
-		return usage{options: "-N -P"}
+		return &usage{options: "-N -P"}
 	case "openssl":
-		return usage{options: "-k -K -hmac", pairs: "-passin -passout"}
+		return &usage{options: "-k -K -hmac", pairs: "-passin -passout"}
 	case "curl":
-		return usage{pairs: "-u -U --user --proxy-user -E --cert", cookies: "-b --cookie"}
+		return &usage{pairs: "-u -U --user --proxy-user -E --cert", cookies: "-b --cookie"}
 	case "sqlplus", "sqlldr", "rman", "expdp", "impdp":
-		return usage{logon: true}
+		return &usage{logon: true}
 	case "http", "https", "xh":
-		return usage{pairs: "-a --auth"}
+		return &usage{pairs: "-a --auth"}
 	case "smbclient", "rpcclient", "lftp":
-		return usage{pairs: "-U -u --user"}
+		return &usage{pairs: "-U -u --user"}
 	}
-	return usage{}
+	return nil
 }
 
 // program also drops the quote that a command has in a piece of prose or JSON.
-func program(path string) string { return path[strings.LastIndexAny(path, "/\"'`")+1:] }
+func program(path string) string {
+	at := len(path)
+	for at > 0 && path[at-1] != '/' && path[at-1] != '"' && path[at-1] != '\'' && path[at-1] != '`' {
+		at--
+	}
+	return path[at:]
+}
 
 // searchOptions masks what is a password only to the program that gets it. A
 // program counts wherever it stands in a command, as after sudo or docker exec.
 func searchOptions(words []word) {
-	var current usage
+	var current *usage
 	reads := false
 	command, previous := 0, 0 // where this command and the one before start
 	for i := range words {
 		w := &words[i]
 		if w.after != 0 {
-			current, reads, command, previous = usage{}, false, i, command
+			current, reads, command, previous = nil, false, i, command
 		}
-		if reads = reads || readsPassword(words, command, i); reads && w.redirect == "<<<" {
+		if reads = reads || readsPassword(words, command, i); reads && w.redirect == 3 {
 			w.mask(0, len(w.text))
-		} else if reads && w.redirect == "<<" {
+		} else if reads && w.redirect == 2 {
 			maskDocument(words, i)
 		} else if piped := words[command].after == '|'; piped && (reads || w.text == "base64") {
 			if text := echoed(words[previous:command]); text != nil && reads {
@@ -95,23 +102,31 @@ func searchOptions(words []word) {
 		maskOperand(words, i)
 		switch {
 		case !strings.HasPrefix(w.text, "-"):
-			if u := usageOf(program(w.text)); u != (usage{}) {
+			name := program(w.text)
+			if u := usageOf(name); u != nil {
 				current = u
-			} else if current.once {
-				current = usage{}
-			} else if current.logon {
-				maskLogon(w)
-			} else if at := run(w.text, worded, "."); current.settings && strings.HasPrefix(w.text[at:], "=") && !isOption(before(words, i, 1)) {
-				maskValue(w, at+1, len(w.text), likely)
-			} else if current.slashed != "" && strings.HasPrefix(w.text, current.slashed) {
-				w.mask(len(current.slashed), len(w.text))
+			} else if current != nil && current.once {
+				current = nil
+			} else if current != nil {
+				current.searchOperand(words, i)
 			}
-			if program(w.text) == "htpasswd" {
+			if name == "htpasswd" {
 				maskHtpasswd(words, i)
 			}
-		case current != usage{}:
+		case current != nil:
 			current.search(words, i)
 		}
+	}
+}
+
+func (u *usage) searchOperand(words []word, i int) {
+	w := &words[i]
+	if at := run(w.text, worded, "."); u.logon {
+		maskLogon(w)
+	} else if u.settings && strings.HasPrefix(w.text[at:], "=") && !isOption(before(words, i, 1)) {
+		maskValue(w, at+1, len(w.text), likely)
+	} else if u.slashed != "" && strings.HasPrefix(w.text, u.slashed) {
+		w.mask(len(u.slashed), len(w.text))
 	}
 }
 
@@ -128,7 +143,7 @@ func maskLogon(w *word) {
 	w.mask(user+1, end)
 }
 
-func (u usage) search(words []word, i int) {
+func (u *usage) search(words []word, i int) {
 	if w, at := argument(words, i, u.options); w != nil {
 		w.mask(at, len(w.text))
 	} else if w, at := argument(words, i, u.joined); w == &words[i] {

@@ -18,8 +18,8 @@ type word struct {
 	literal bool
 	// after is the operator before a command's first word, such as '|', or 0.
 	after byte
-	// redirect is << or <<<, for the word after one.
-	redirect string
+	// redirect is 2 for the word after <<, and 3 after <<<.
+	redirect uint8
 	hits     []hit
 }
 
@@ -87,13 +87,14 @@ func split(words []word, script string) []word {
 	return words
 }
 
-func redirectBefore(script string) string {
-	for _, operator := range [...]string{"<<<", "<<"} {
-		if strings.HasSuffix(strings.TrimSuffix(script, " "), operator) {
-			return operator
-		}
+func redirectBefore(script string) uint8 {
+	switch script = strings.TrimSuffix(script, " "); {
+	case strings.HasSuffix(script, "<<<"):
+		return 3
+	case strings.HasSuffix(script, "<<"):
+		return 2
 	}
-	return ""
+	return 0
 }
 
 // startsRemark reports whether text is what a verdict or a finding says after a
