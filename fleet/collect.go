@@ -49,7 +49,7 @@ type CollectOptions struct {
 const (
 	// A round is the messages that are at hand, which are handled side by side.
 	roundMessages = 256
-	roundWorkers  = 64 // most of their time is spent waiting for the disk
+	roundWorkers  = 16 // most of their time is spent waiting for the disk
 	// choreInterval is the time between saving the position, cosigning, and
 	// looking for silent hosts.
 	choreInterval = time.Second
