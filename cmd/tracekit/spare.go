@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 )
@@ -27,10 +28,11 @@ func spareLedger(cmd *cobra.Command, _ []string) error {
 		if path == "" || err != nil {
 			continue
 		}
+		file, _ = filepath.Abs(file) // it has just been found
 		dir, base := filepath.Split(file)
-		if filepath.Base(dir) == "records" {
+		if in := filepath.Base(dir); in == "records" || in == "index" {
 			dir = filepath.Join(dir, "..")
-		} else if base != "checkpoint" && base != "key.pub" && base != "key.private" {
+		} else if !slices.Contains([]string{"checkpoint", "pruned", "lock", "key.pub", "key.private", "key.next"}, base) {
 			continue
 		}
 		if _, err := os.Stat(filepath.Join(dir, "key.pub")); err == nil {
