@@ -62,38 +62,35 @@ HOOK("fexit/security_file_truncate", fe_ftruncate)
 // notes the intent. The VFS function knows the result, and returns with the
 // directory still locked, so the dentries are good.
 struct intent {
-	u64 mnt, dentry; // dentry is 0 when nothing is intended
+	u64 mnt, dentry; // dentry is 0 when nothing is intended, and a connect's socket
 	u64 other;       // the existing file of a link, its text, or the new directory of a rename
 	u64 dir, ino;
 	u16 flags;
 	u8 kind;
-	bool certain;                // every hook was attached by then
 	char names[2][NAME_MAX + 1]; // a rename changes its dentries
 };
 
+// It is pinned, as a call can outlast the programs that saw it begin.
 MAP(intents, BPF_MAP_TYPE_TASK_STORAGE, 0, BPF_F_NO_PREALLOC, int, struct intent);
 
 static __always_inline struct intent *intended(void)
 {
-	if (!may_be_member())
+	if (!may_be_member() || !active())
 		return NULL;
 	struct intent *in = bpf_task_storage_get(&intents, bpf_get_current_task_btf(), 0, 0);
 	return in && in->dentry ? in : NULL;
 }
 
-// abandon counts as lost a change whose VFS function was never seen, as on a
-// kernel that has it inlined.
+// abandon counts as lost a call whose end was never seen. A kernel may have the function
+// inlined, and it skips the fexit programs of calls in flight when any other is attached there.
 static __always_inline void abandon(struct intent *in)
 {
-	if (in && in->dentry && in->certain && !(in->flags & DIR) && active())
+	if (in && in->dentry && !(in->flags & DIR))
 		count_lost(RING_OTHER);
 }
 
-static __always_inline struct intent *intend(void *ctx, enum kind kind, u16 flags, struct path *dir,
-                                             struct dentry *dentry)
+static __always_inline struct intent *new_intent(enum kind kind, u16 flags, void *object)
 {
-	if (result(ctx) || !member())
-		return NULL;
 	struct intent *in =
 	    bpf_task_storage_get(&intents, bpf_get_current_task_btf(), 0, BPF_LOCAL_STORAGE_GET_F_CREATE);
 	if (!in) {
@@ -101,12 +98,20 @@ static __always_inline struct intent *intend(void *ctx, enum kind kind, u16 flag
 		return NULL;
 	}
 	abandon(in);
-	in->certain = active();
 	in->kind = kind;
 	in->flags = flags;
+	in->dentry = (u64)object;
+	return in;
+}
+
+static __always_inline struct intent *intend(void *ctx, enum kind kind, u16 flags, struct path *dir,
+                                             struct dentry *dentry)
+{
+	struct intent *in = result(ctx) || !watched() ? NULL : new_intent(kind, flags, dentry);
+	if (!in)
+		return NULL;
 	in->mnt = (u64)READ(dir, mnt);
 	in->dir = (u64)READ(dir, dentry);
-	in->dentry = (u64)dentry;
 	in->ino = READ(dentry, d_inode, i_ino);
 	return in;
 }
@@ -261,14 +266,24 @@ static __always_inline bool has_own_hook(struct sock *sk)
 HOOK("fexit/inet_stream_connect", fe_connect)
 {
 	struct process *p = watched();
-	return p && has_own_hook(sock_arg(ctx)) ? connected(ctx, p) : 0;
+	if (!p || !has_own_hook(sock_arg(ctx)))
+		return 0;
+	struct intent *in = intended();
+	if (in && in->kind == CONNECT)
+		in->dentry = 0;
+	return connected(ctx, p);
 }
 
 HOOK("fexit/security_socket_connect", fe_will_connect)
 {
 	struct process *p = watched();
 	struct sock *sk = p ? sock_arg(ctx) : NULL;
-	return p && !is_quiet(sk) && (result(ctx) || !has_own_hook(sk)) ? connected(ctx, p) : 0;
+	if (!p || is_quiet(sk))
+		return 0;
+	if (result(ctx) || !has_own_hook(sk))
+		return connected(ctx, p);
+	new_intent(CONNECT, 0, sk);
+	return 0;
 }
 
 HOOK("fexit/security_socket_sendmsg", fe_send)

@@ -110,7 +110,7 @@ struct state {
 	u32 launcher;         // a thread of the reader whose children are roots of watched trees
 	u32 pid_level;        // the depth of the reader's pid namespace
 	u32 acked[RINGS + 1]; // the reader's own notes: lost and untracked, as far as they are stored
-	u32 covered;          // runs of a spare hook in place of the first
+	u32 unused;
 	u64 acked_time;
 };
 

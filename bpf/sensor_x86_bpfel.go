@@ -62,17 +62,16 @@ const (
 )
 
 type SensorIntent struct {
-	_       structs.HostLayout
-	Mnt     uint64
-	Dentry  uint64
-	Other   uint64
-	Dir     uint64
-	Ino     uint64
-	Flags   uint16
-	Kind    uint8
-	Certain bool
-	Names   [2][256]int8
-	_       [4]byte
+	_      structs.HostLayout
+	Mnt    uint64
+	Dentry uint64
+	Other  uint64
+	Dir    uint64
+	Ino    uint64
+	Flags  uint16
+	Kind   uint8
+	Names  [2][256]int8
+	_      [5]byte
 }
 
 type SensorLimit uint32
@@ -199,7 +198,7 @@ type SensorState struct {
 	Launcher   uint32
 	PidLevel   uint32
 	Acked      [3]uint32
-	Covered    uint32
+	Unused     uint32
 	AckedTime  uint64
 }
 
@@ -260,6 +259,7 @@ const (
 	SensorProgTpWitnessInode = "tp_witness_inode"
 	SensorProgTpWitnessName  = "tp_witness_name"
 	SensorVarCalls           = "calls"
+	SensorVarCovered         = "covered"
 	SensorVarGeneration      = "generation"
 	SensorVarHashKey         = "hash_key"
 	SensorVarKeepEnv         = "keep_env"
@@ -376,6 +376,7 @@ type SensorMapSpecs struct {
 // It can be passed ebpf.CollectionSpec.Assign.
 type SensorVariableSpecs struct {
 	Calls         *ebpf.VariableSpec `ebpf:"calls"`
+	Covered       *ebpf.VariableSpec `ebpf:"covered"`
 	Generation    *ebpf.VariableSpec `ebpf:"generation"`
 	HashKey       *ebpf.VariableSpec `ebpf:"hash_key"`
 	KeepEnv       *ebpf.VariableSpec `ebpf:"keep_env"`
@@ -451,6 +452,7 @@ func (m *SensorMaps) Close() error {
 // It can be passed to LoadSensorObjects or ebpf.CollectionSpec.LoadAndAssign.
 type SensorVariables struct {
 	Calls         *ebpf.Variable `ebpf:"calls"`
+	Covered       *ebpf.Variable `ebpf:"covered"`
 	Generation    *ebpf.Variable `ebpf:"generation"`
 	HashKey       *ebpf.Variable `ebpf:"hash_key"`
 	KeepEnv       *ebpf.Variable `ebpf:"keep_env"`

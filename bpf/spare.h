@@ -5,6 +5,7 @@
 #pragma once
 
 const volatile u32 own_role;
+u32 covered; // runs of a spare in place of the first
 
 enum {
 	LINE = 64,
@@ -24,14 +25,13 @@ static __always_inline bool my_turn(void)
 		return true;
 	u32 thread = bpf_get_current_task_btf()->pid, index = thread % LINES;
 	struct line *line = bpf_map_lookup_elem(&turns, &index);
-	struct state *st = state();
-	if (!line || !st)
+	if (!line)
 		return false;
 	bool *first_ran = &line->first_ran[bounded(thread / LINES, LINE - 1)];
 	bool done = own_role == ROLE_SPARE && *first_ran;
 	*first_ran = own_role == ROLE_FIRST;
-	if (own_role == ROLE_SPARE && !done && active())
-		__sync_fetch_and_add(&st->covered, 1);
+	if (own_role == ROLE_SPARE && !done)
+		__sync_fetch_and_add(&covered, 1);
 	return !done;
 }
 

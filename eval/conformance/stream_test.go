@@ -3,9 +3,12 @@ package conformance
 import (
 	"bufio"
 	"encoding/binary"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strconv"
@@ -17,6 +20,9 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/cilium/ebpf"
+	"github.com/cilium/ebpf/asm"
+	"github.com/cilium/ebpf/link"
 	"golang.org/x/sys/unix"
 
 	"tracekit/sensor"
@@ -45,6 +51,17 @@ func init() {
 			})
 		}
 		threads.Wait()
+	}
+	// queued connects to a full listener, and makes room when its input ends.
+	helpers["queued"] = func() {
+		address, listener := &unix.SockaddrUnix{Name: "socket"}, socket(unix.AF_UNIX, unix.SOCK_STREAM)
+		check(errors.Join(unix.Bind(listener, address), unix.Listen(listener, 0), unix.Connect(socket(unix.AF_UNIX, unix.SOCK_STREAM), address)))
+		go func() {
+			must(io.ReadAll(os.Stdin))
+			_, _, err := unix.Accept(listener)
+			check(err)
+		}()
+		check(unix.Connect(socket(unix.AF_UNIX, unix.SOCK_STREAM), address))
 	}
 	helpers["repeat"] = func() {
 		for range repeats {
@@ -174,6 +191,29 @@ func TestStream(t *testing.T) {
 		dir, effects := run(t, "swap", "fake/")
 		if made := paths(effects, sensor.Mkdir); slices.Contains(made, dir+"/fake") || count(effects, sensor.Unlink) == 0 {
 			t.Errorf("%d folders were made, and some as the swapped name", len(made))
+		}
+	})
+
+	t.Run("a connect that waits while another tracer attaches is not lost in silence", func(t *testing.T) {
+		cmd := stage.command("queued")
+		in := must(cmd.StdinPipe())
+		check(s.Start(cmd))
+		for waiting := false; !waiting; time.Sleep(time.Millisecond) {
+			calls := must(filepath.Glob(fmt.Sprintf("/proc/%d/task/*/wchan", cmd.Process.Pid)))
+			waiting = slices.ContainsFunc(calls, func(file string) bool { at, _ := os.ReadFile(file); return string(at) == "unix_wait_for_peer" })
+		}
+		if s.Coverage().Hooks == kernel.Fentry {
+			other := must(ebpf.NewProgram(&ebpf.ProgramSpec{
+				Type: ebpf.Tracing, AttachType: ebpf.AttachTraceFExit, AttachTo: "unix_stream_connect", License: "Dual MIT/GPL",
+				Instructions: asm.Instructions{asm.Mov.Imm(asm.R0, 0), asm.Return()},
+			}))
+			defer other.Close()
+			defer must(link.AttachTracing(link.TracingOptions{Program: other})).Close()
+		}
+		check(errors.Join(in.Close(), cmd.Wait()))
+		effects := readUntil(t, s, exitOfRoot())
+		if seen, lost := count(effects, sensor.Connect), count(effects, sensor.Loss); seen+lost != 2 {
+			t.Errorf("%d of 2 connects, and %d lost", seen, lost)
 		}
 	})
 

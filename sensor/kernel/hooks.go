@@ -48,6 +48,11 @@ func selectHooks(spec *ebpf.CollectionSpec, hooks string, kernel *btf.Spec) erro
 	return nil
 }
 
+// followsLinks reports whether paths depend on what links the reader finds, a moment after each call.
+func (p *programs) followsLinks() bool {
+	return p.hooks == Tracepoint && p.Programs["tp_witness_inode_ctime_ns_xchg"] == nil
+}
+
 // chooseLoads turns on the direct loads of bpf/load.h, if the kernel has them.
 func chooseLoads(spec *ebpf.CollectionSpec, kernel *btf.Spec) error {
 	var cast *btf.Func

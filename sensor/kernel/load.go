@@ -3,6 +3,7 @@ package kernel
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -28,16 +29,16 @@ var (
 // programs is what is loaded in the kernel.
 type programs struct {
 	*ebpf.Collection
-	spares       *ebpf.Collection // empty, unless the kernel is preemptible
-	hooks        string
-	refusal      error // why fentry was passed over
-	links        []link.Link
-	state        *bpf.SensorState // shared with the kernel
-	mapped       []byte
-	pinned       bool
-	resumed      bool
-	since        uint64 // when recording began
-	missedBefore uint32
+	spares  *ebpf.Collection // empty, unless the kernel is preemptible
+	hooks   string
+	refusal error // why fentry was passed over
+	links   []link.Link
+	state   *bpf.SensorState // shared with the kernel
+	mapped  []byte
+	pinned  bool
+	resumed bool
+	since   uint64 // when recording began
+	misses  uint32 // the last count of hooks that did not run
 }
 
 // Refusal says why the fentry hook set was passed over, if it was.
@@ -121,14 +122,16 @@ func (l *loader) load(hooks string) (_ *programs, err error) {
 	if _, err := p.identify(); err != nil {
 		return nil, err
 	}
-	for name, program := range spec.Programs {
-		if err := p.attach(name, program.AttachType); err != nil {
-			return nil, fmt.Errorf("attach to %s: %w", program.AttachTo, err)
+	// The order puts the witnesses after tp_sys_exit, which clears what they note.
+	for _, name := range slices.Sorted(maps.Keys(spec.Programs)) {
+		if err := p.attach(name, spec.Programs[name].AttachType); err != nil {
+			return nil, fmt.Errorf("attach to %s: %w", spec.Programs[name].AttachTo, err)
 		}
 	}
 	// One store moves the work from any earlier programs to these.
 	return p, l.kept.replace(p, func() {
-		p.since, p.missedBefore = sinceBoot(), p.missed()
+		p.misses, _ = p.missed()
+		p.since = sinceBoot()
 		atomic.StoreUint32(&p.state.Generation, l.kept.generation+1)
 	})
 }

@@ -14,9 +14,8 @@ type counts = [bpf.SensorRingRINGS + 1]uint32
 // losses follows the kernel's counters.
 type losses struct {
 	counted, reported counts
-	skips             uint32 // the most hooks that were ever found not to have run
-	reportedSkips     uint32
-	checked           uint64 // when skips was read
+	skipped           bool   // the kernel did not run some hook
+	checked           uint64 // when that was last asked
 	skipsSince        uint64
 }
 
@@ -27,9 +26,7 @@ func (s *Sensor) countLosses() {
 	st := s.state
 	s.counted = counts{atomic.LoadUint32(&st.Lost[0]), atomic.LoadUint32(&st.Lost[1]), atomic.LoadUint32(&st.Untracked)}
 	if now := sinceBoot(); now-s.checked > uint64(skipInterval) || s.stop.Load() != 0 {
-		if missed := s.missed(); int32(missed-s.skips) > 0 {
-			s.skips = missed
-		}
+		s.skipped = s.newMisses() || s.skipped
 		s.skipsSince, s.checked = s.checked, now
 	}
 }
@@ -37,7 +34,7 @@ func (s *Sensor) countLosses() {
 // nextLoss sets e to a loss that lost shows and that was not reported yet.
 // Records carry the rings' counts, so a drop is told before any later effect.
 func (s *Sensor) nextLoss(e *sensor.Effect, lost counts, at uint64) bool {
-	if lost == s.reported && s.skips == s.reportedSkips {
+	if lost == s.reported && !s.skipped {
 		return false
 	}
 	details := [...]sensor.LossDetail{
@@ -52,10 +49,10 @@ func (s *Sensor) nextLoss(e *sensor.Effect, lost counts, at uint64) bool {
 			return true
 		}
 	}
-	if s.skips == s.reportedSkips {
+	if !s.skipped {
 		return false
 	}
-	s.reportedSkips = s.skips
+	s.skipped = false
 	s.setLoss(e, sensor.LossDetail{Kinds: s.coverage.Kinds, Cause: "hook preempted"}, s.skipsSince, at, 0)
 	return true
 }

@@ -15,7 +15,7 @@ import (
 )
 
 // layout is part of each pinned map's name. It changes whenever a type in
-// bpf/record.h or struct process does, and a sensor then starts afresh.
+// bpf/record.h, struct process or struct intent does, and a sensor then starts afresh.
 const layout = "v1"
 
 // pins is what an earlier sensor left in a folder: the maps that hold its
@@ -27,7 +27,7 @@ type pins struct {
 }
 
 func keptMaps() []string {
-	return []string{"process_ring", "other_ring", "processes", "marks", "shared"}
+	return []string{"process_ring", "other_ring", "processes", "marks", "intents", "shared"}
 }
 
 func (k *pins) mapPath(name string) string { return filepath.Join(k.dir, "map_"+layout+"_"+name) }

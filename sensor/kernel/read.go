@@ -98,7 +98,7 @@ func (s *Sensor) pause() {
 		s.waiter.wait(time.Millisecond)
 	case s.quiet <= 2:
 		interval := pollInterval
-		if time.Duration(s.cutoff-s.woken) > steadyAfter {
+		if time.Duration(s.cutoff-s.woken) > steadyAfter && !s.followsLinks() {
 			interval = steadyInterval
 		}
 		s.waiter.wait(interval - time.Duration(sinceBoot()-s.cutoff))

@@ -7,7 +7,7 @@ import (
 	"os"
 	"regexp"
 	"strings"
-	"sync/atomic"
+	"time"
 
 	"github.com/cilium/ebpf"
 	"golang.org/x/sys/unix"
@@ -61,9 +61,10 @@ func loadSpares(spec *ebpf.CollectionSpec, first *ebpf.Collection, options ebpf.
 	return ebpf.NewCollectionWithOptions(spec, options)
 }
 
-// missed returns how often the kernel has skipped a hook since recording began, less
-// how often its spare stood in. It wraps. The spares' count is read last, so it is never behind.
-func (p *programs) missed() (total uint32) {
+// missed returns how often the kernel skipped a hook, less how often its spare stood
+// in. It wraps. It is too high while a task is between the two, and may be too low unless steady.
+func (p *programs) missed() (total uint32, steady bool) {
+	before := p.covered()
 	for name, program := range p.Programs {
 		if !reports(name) {
 			continue
@@ -72,5 +73,27 @@ func (p *programs) missed() (total uint32) {
 			total += uint32(stats.RecursionMisses)
 		}
 	}
-	return total - atomic.LoadUint32(&p.state.Covered) - p.missedBefore
+	after := p.covered()
+	return total - after, after == before
+}
+
+func (p *programs) covered() (n uint32) {
+	if count := p.spares.Variables["covered"]; count != nil {
+		_ = count.Get(&n) // with zero, every skip is a loss
+	}
+	return n
+}
+
+// newMisses reports whether more hooks have been missed since it was last called.
+func (p *programs) newMisses() bool {
+	missed, steady := p.missed()
+	for pause := time.Millisecond; int32(missed-p.misses) > 0 && pause < 10*time.Millisecond; pause *= 2 {
+		time.Sleep(pause) // a spare may be about to run
+		missed, steady = p.missed()
+	}
+	more := int32(missed-p.misses) > 0
+	if more || steady {
+		p.misses = missed
+	}
+	return more
 }
