@@ -33,7 +33,7 @@ func (m Mask) effect(e *sensor.Effect) {
 // Call masks a call and drops its output.
 func (m Mask) Call(call *transcript.Call) *transcript.Call {
 	c := *call
-	m.texts(&c.Session, &c.ID, &c.Tool, &c.Command, &c.Cwd, &c.Server, &c.Key, &c.Target, &c.Conflict, &c.File)
+	m.texts(&c.Session, &c.ID, &c.Tool, &c.Command, &c.Cwd, &c.RealCwd, &c.Server, &c.Key, &c.Target, &c.Conflict, &c.File)
 	c.Argv, c.Args, c.Output = m.Argv(c.Argv), m.Argv(c.Args), ""
 	c.Changes = slices.Clone(c.Changes)
 	for i := range c.Changes {
