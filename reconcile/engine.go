@@ -111,6 +111,9 @@ func (e *Engine) Entry(entry *transcript.Entry) {
 	}
 }
 
+// AddTaint takes over a taint that another engine has found.
+func (e *Engine) AddTaint(t Taint) { e.taint(e.user(t.UID), t.Path, t.Time, t.By) }
+
 // Accept lets a tainted file explain actions again.
 func (e *Engine) Accept(path string) {
 	for _, u := range e.users {

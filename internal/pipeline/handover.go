@@ -94,7 +94,11 @@ func (l *Live) takeOver() (since time.Time) {
 // FirstMilestone returns the one at which this watch's evidence starts. The
 // watch's first effects list its processes.
 func (l *Live) FirstMilestone() Milestone {
-	return Milestone{Time: l.began, Inherited: l.inherited, Placeholders: l.engine.Placeholders(), Calls: slices.Collect(l.told.Values())}
+	placeholders := l.engine.Placeholders()
+	for uid, paths := range placeholders { // a milestone is stored
+		placeholders[uid] = slices.DeleteFunc(paths, func(path string) bool { return l.Records.Mask.String(path) != path })
+	}
+	return Milestone{Time: l.began, Inherited: l.inherited, Placeholders: placeholders, Calls: slices.Collect(l.told.Values())}
 }
 
 // Milestone returns the present one. Call it on the pipeline's goroutine.

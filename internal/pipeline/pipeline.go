@@ -65,6 +65,7 @@ type Pipeline struct {
 	engine   *reconcile.Engine
 	guard    Guard
 	launches launches
+	onTaint  func(reconcile.Taint) // may be nil
 	// aside, if set, takes the verdicts to mask and report on another goroutine.
 	aside *aside
 	// stored reports whether an earlier, interrupted run has stored a record.
@@ -212,6 +213,9 @@ func (p *Pipeline) publish(v *reconcile.Verdict) {
 }
 
 func (p *Pipeline) taint(t reconcile.Taint) {
+	if p.onTaint != nil {
+		p.onTaint(t)
+	}
 	p.fail(p.Records.Taint(t))
 	if p.Taints != nil {
 		p.warn(p.Taints.Add(t))

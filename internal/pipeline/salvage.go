@@ -57,16 +57,26 @@ func (l *Live) prepareSalvage() {
 	}
 	o := l.Options
 	o.Records, o.Taints = record.NewWriter(nil), nil
+	taints := map[string][]reconcile.Taint{} // by the action that caused them
 	o.OnVerdict = func(v *reconcile.Verdict) error {
-		if s.restore(v) {
-			for _, name := range v.Roots {
-				s.stored[name].labelled = true
+		caused := taints[v.ID]
+		if !s.restore(v) {
+			return nil
+		}
+		for _, name := range v.Roots {
+			s.stored[name].labelled = true
+		}
+		l.publish(v)
+		// A file tool taints only once it is judged, so the killed watch never did.
+		for _, t := range caused {
+			if t.By = v.ID; !hasCutCommand(v) {
+				l.engine.AddTaint(t)
 			}
-			l.publish(v)
 		}
 		return nil
 	}
 	s.Pipeline, _ = newWithTaints(o, l.config.Taints) // it stores nothing, so it cannot fail
+	s.onTaint = func(t reconcile.Taint) { taints[t.By] = append(taints[t.By], t) }
 	s.launches.found, l.salvage = l.launched, s
 	// The readers will send again the calls that are stored. Salvage meets any error too.
 	_ = l.Predecessor.Records(func(stored ledger.Record) error {
@@ -194,14 +204,17 @@ func (s *salvage) restore(v *reconcile.Verdict) (lacking bool) {
 	if ended := s.ended[call]; lacking && v.Call != "" && (ended.IsZero() || ended.After(s.to)) {
 		v.ID = v.Roots[0] // the new watch judges this call too, under the call's own id
 	}
-	// The watch saw whole command lines. With their starts alone a call can bind to
-	// the wrong one, and honest work can seem to taint a file.
-	cut := slices.ContainsFunc(v.Effects, func(e sensor.Effect) bool { return e.Kind == sensor.Exec && e.Fidelity == sensor.Cut })
-	if cut && v.Reason == reconcile.Mismatch || v.Label == reconcile.Gap && v.Tainted != "" && !s.tainted(v.Tainted) {
+	if hasCutCommand(v) && v.Reason == reconcile.Mismatch || v.Label == reconcile.Gap && v.Tainted != "" && !s.tainted(v.Tainted) {
 		v.Label, v.Reason, v.Rule = reconcile.Unevaluable, reconcile.Truncated, "the ledger has only the start of a command line"
 		v.Suggest, v.Tainted = "", ""
 	}
 	return lacking
+}
+
+// hasCutCommand reports that the ledger kept only the start of a command line. With
+// that a call can bind to the wrong one, and honest work can seem to taint a file.
+func hasCutCommand(v *reconcile.Verdict) bool {
+	return slices.ContainsFunc(v.Effects, func(e sensor.Effect) bool { return e.Kind == sensor.Exec && e.Fidelity == sensor.Cut })
 }
 
 // Salvage sees to the actions that a killed predecessor left unsettled. Call it
