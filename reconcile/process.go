@@ -123,6 +123,7 @@ func (e *Engine) sharedEffect(fx *sensor.Effect) bool {
 	}
 	if sensor.FileKinds.Has(fx.Kind) {
 		u := e.user(fx.UID)
+		u.trackNames(fx)
 		if path := cmp.Or(fx.To, fx.Path); e.isTranscript(u, path) {
 			u.logAt(path).foreign = true
 		}

@@ -31,6 +31,7 @@ func (e *Engine) ownChange(a *agent, fx *sensor.Effect) Place {
 		u.addHome(home)
 	}
 	e.sawChange(a, fx)
+	u.trackNames(fx)
 	own := false
 	for _, path := range [...]string{fx.Path, fx.To} {
 		if path != "" && u.matches(a.profile.Transcripts, path) {

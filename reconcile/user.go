@@ -33,6 +33,8 @@ type user struct {
 	// may be those of scripts with no #! line.
 	links   recent.Map[string, link]
 	scripts recent.Map[string, struct{}]
+	// folders are those above the links and placeholders.
+	folders recent.Map[string, *folder]
 }
 
 func (e *Engine) user(uid uint32) *user {
