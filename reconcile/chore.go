@@ -64,7 +64,7 @@ func (u *user) ruleAllows(rule *profile.Rule, fx *sensor.Effect) bool {
 		return rule.Connects.Match(fx.Addr) || nameService(fx)
 	}
 	if rule.Placeholders && (fx.Kind == sensor.Mkdir || fx.Kind == sensor.Write && fx.Flags&sensor.Created != 0) {
-		u.addPlaceholder(strings.Clone(fx.Path))
+		u.addPlaceholder(strings.Clone(fx.Path), fx.Time)
 		return true
 	}
 	return fx.Kind != sensor.Control && (u.allows(rule.Writes, fx) || u.removesPlaceholder(fx))

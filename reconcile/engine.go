@@ -81,6 +81,9 @@ func (e *Engine) Effect(fx *sensor.Effect) Place {
 	if p == nil {
 		return Place{}
 	}
+	if sensor.FileKinds.Has(fx.Kind) {
+		p.tree.user.fillPlaceholder(fx)
+	}
 	var place Place
 	if p.agent != nil {
 		place = e.agentEffect(p, fx)

@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"slices"
+	"time"
 
 	"tracekit/sensor"
 )
@@ -9,16 +10,18 @@ import (
 // A placeholderFile is an empty file or folder that a sandbox made to mount over.
 type placeholderFile struct {
 	path    string
+	made    time.Time
+	above   []*folder
 	removed bool
 }
 
-// Placeholders returns, by uid, those that sandboxes have made and not removed.
+// Placeholders returns, by uid, those that sandboxes have made, and that are still there and empty.
 func (e *Engine) Placeholders() map[uint32][]string {
 	all := map[uint32][]string{}
 	for _, u := range e.users {
 		var paths []string
 		for p := range u.placeholders.Values() {
-			if !p.removed {
+			if !p.removed && u.stayed(p.above, e.evidence.latest.Add(1)) {
 				paths = append(paths, p.path)
 			}
 		}
@@ -30,15 +33,32 @@ func (e *Engine) Placeholders() map[uint32][]string {
 }
 
 // AddPlaceholder lets an agent remove one that was made under an earlier engine.
-func (e *Engine) AddPlaceholder(uid uint32, path string) { e.user(uid).addPlaceholder(path) }
+func (e *Engine) AddPlaceholder(uid uint32, path string) {
+	e.user(uid).addPlaceholder(path, time.Time{})
+}
 
-func (u *user) addPlaceholder(path string) {
+func (u *user) addPlaceholder(path string, at time.Time) {
+	above, ok := u.foldersAbove(path)
+	if !ok {
+		return
+	}
 	p, known := u.placeholders.Get(path)
 	if !known {
-		p = &placeholderFile{path: path}
+		p = &placeholderFile{path: path, made: at}
 	}
-	p.removed = false
+	p.removed, p.above = false, above
 	u.placeholders.Put(path, p, maxFiles)
+}
+
+// fillPlaceholder forgets one that an effect may have given content, or put
+// another file in the place of. A sandbox's own write then adds it again.
+func (u *user) fillPlaceholder(fx *sensor.Effect) {
+	if fx.Kind == sensor.Unlink || fx.Kind == sensor.Chmod {
+		return
+	}
+	if u.placeholders.Remove(fx.To); fx.Flags&sensor.Symbolic == 0 {
+		u.placeholders.Remove(fx.Path)
+	}
 }
 
 // removesPlaceholder reports whether an effect does that, and notes it if so.
@@ -47,8 +67,9 @@ func (u *user) removesPlaceholder(fx *sensor.Effect) bool {
 		return false
 	}
 	p, made := u.placeholders.Get(fx.Path)
-	if made {
-		p.removed = true
+	if !made || fx.Time.Before(p.made) || !u.stayed(p.above, fx.Time) {
+		return false
 	}
-	return made
+	p.removed = true
+	return true
 }

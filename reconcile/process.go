@@ -124,6 +124,7 @@ func (e *Engine) sharedEffect(fx *sensor.Effect) bool {
 	if sensor.FileKinds.Has(fx.Kind) {
 		u := e.user(fx.UID)
 		u.trackNames(fx)
+		u.fillPlaceholder(fx)
 		if path := cmp.Or(fx.To, fx.Path); e.isTranscript(u, path) {
 			u.logAt(path).foreign = true
 		}
