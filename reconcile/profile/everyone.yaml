@@ -34,16 +34,24 @@ housekeeping:
       - git symbolic-ref *
       - git symbolic-ref -* ...
       - git {worktree,stash} list ...
-    under: [agent, git query, large files] # git asks each submodule in turn
+    under: [agent, git query, large files, system large files] # git asks each submodule in turn
     writes:
       - "**/.git/**/index{,.lock}"
-  - name: large files # Git LFS, which git asks whether a file has changed
-    under: [git query, large files]
-    script: [git-lfs filter-process]
+  - name: system large files # Git LFS, which git asks whether a file has changed. It installs its hooks as it answers
+    under: [git query, large files, system large files]
+    system: true
     run:
       - git-lfs filter-process
-      - git config ... lfs.repositoryformatversion 0
-    writes: ["**/.git/**/{lfs/**,config{,.lock},hooks,hooks/{pre-push,post-checkout,post-commit,post-merge}}"]
+      - git config --replace-all lfs.repositoryformatversion 0
+      - git config --includes --replace-all lfs.repositoryformatversion 0
+    writes:
+      - &lfs "**/.git/**/lfs{,/{objects,tmp,cache,incomplete,bad,logs}/**}"
+      - "**/.git/**/{config{,.lock},hooks,hooks/{pre-push,post-checkout,post-commit,post-merge}}"
+  - name: large files # the shell that starts it, or a copy that anyone may have put there
+    under: [git query, large files]
+    script: [git-lfs filter-process]
+    run: [git-lfs filter-process]
+    writes: [*lfs]
   - name: search
     run: [rg ...]
   - name: host query

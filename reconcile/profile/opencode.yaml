@@ -28,9 +28,12 @@ housekeeping:
     writes: &snapshot [~/.local/share/opencode/snapshot/**]
   - name: git query
     under: [snapshot]
-  - name: large files
+  - name: system large files
     under: [snapshot]
     writes: *snapshot
+  - name: large files
+    under: [snapshot]
+    writes: [~/.local/share/opencode/snapshot/**/lfs/**]
   - name: snapshot upkeep
     under: [snapshot, snapshot upkeep]
     run: ["git {pack-refs,reflog,repack,pack-objects,prune,worktree,rerere,commit-graph} ..."]

@@ -29,6 +29,8 @@ type Rule struct {
 	Not Argvs `yaml:"not,omitempty"`
 	// Exe lists executables that run under a name other than their own.
 	Exe Paths `yaml:"exe,omitempty"`
+	// System holds Run to the system's own executables, under their own names.
+	System bool `yaml:"system,omitempty"`
 	// Script matches the text given to a shell's -c, and Command the command
 	// inside the agent's usual wrapper.
 	Script  Texts `yaml:"script,omitempty"`
@@ -112,6 +114,9 @@ func (r *Rule) matches(image Image) bool {
 // borrowed. A system's own program may go by any name, as awk and vi do.
 func (r *Rule) program(e *sensor.Effect) (name string, args []string, ok bool) {
 	if len(e.Argv) == 0 || e.Flags&sensor.Deleted != 0 && !r.Exe.Match(e.Path, "") {
+		return "", nil, false
+	}
+	if r.System && (e.Script != "" || !system(e.Path) || path.Base(e.Argv[0]) != path.Base(e.Path)) {
 		return "", nil, false
 	}
 	if i := scriptIndex(e); i > 0 {
