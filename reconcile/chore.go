@@ -1,7 +1,6 @@
 package reconcile
 
 import (
-	"slices"
 	"strings"
 
 	"tracekit/reconcile/profile"
@@ -51,7 +50,7 @@ func (e *Engine) choreExec(p *process, image profile.Image) {
 		e.toolProgram(p, image)
 	case p.role == chore && p.rule.Startup && e.fromStartup(t, image.Effect):
 		if t.fromHome(image.Effect) {
-			p.role = startup
+			p.role, p.habitual = startup, true
 		} // else it stays under the rule: the system's files only look things up
 	default:
 		e.stray(t, image.Effect, under)
@@ -96,9 +95,7 @@ func (e *Engine) fromStartup(t *tree, fx *sensor.Effect) bool {
 		return false
 	}
 	e.noteHabit(t, fx)
-	if s := &t.user.setup; !slices.ContainsFunc(s.excused, func(x excused) bool { return x.tree == t }) {
-		s.excused = keepLast(s.excused, excused{t, new(keep(fx))}, maxRecent)
-	}
+	t.user.setup.excuse(t, fx)
 	return true
 }
 

@@ -88,6 +88,9 @@ func (e *Engine) Effect(fx *sensor.Effect) Place {
 	if p.agent != nil {
 		place = e.agentEffect(p, fx)
 	} else {
+		if p.habitual {
+			e.holdToHabits(p.tree, fx)
+		}
 		place = e.treeEffect(p, fx)
 	}
 	if fx.Kind == sensor.Exit {

@@ -36,7 +36,9 @@ type process struct {
 	opensTrees bool
 	// byHand is set for a file utility that a command runs itself.
 	byHand bool
-	seen   uint64
+	// habitual is set for a program that start-up files ran, and its descendants.
+	habitual bool
+	seen     uint64
 }
 
 type processes struct {
@@ -101,6 +103,7 @@ func (e *Engine) adopt(fx *sensor.Effect) *process {
 		p.tree = e.newTree(fx, nil, parent.tree.user)
 	default:
 		p.tree, p.role, p.rule, p.launch = parent.tree, parent.role, parent.rule, parent.launch
+		p.habitual = parent.habitual
 		if p.role == outsider && p.tree.live < maxRecent {
 			p.parent = parent
 		}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"tracekit/internal/recent"
 	"tracekit/reconcile/profile"
@@ -39,8 +40,8 @@ type setup struct {
 	// excused are the latest hooks, servers and shells that ran start-up files.
 	// A call that tainted those files may be judged after them.
 	excused []excused
-	// habits are the deeds that start-up files did while none was tainted.
-	habits recent.Map[uint64, struct{}]
+	// habits are the deeds that start-up files did while none was tainted, and since when.
+	habits recent.Map[habit, time.Time]
 }
 
 type excused struct {

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"tracekit/internal/recent"
 	"tracekit/reconcile/profile"
 	"tracekit/sensor"
 )
@@ -168,12 +167,12 @@ func (e *Engine) unexcuse(x excused) {
 		r = t.judgeExplained()
 	} else if t.taint = e.startupTaint(t.user, t.start); t.taint != nil {
 		r = t.taint.blame(ruling{reason: Unreported, said: saidNothing, did: Describe(x.deed), deciding: []sensor.Effect{*x.deed}})
+		if t.call != nil {
+			r.reason, r.said = Mismatch, ""
+		}
 	}
 	if t.taint != nil {
 		e.alarm(t, &r)
-	}
-	if t.taint != nil && t.explainer == nil {
-		t.user.setup.habits = recent.Map[uint64, struct{}]{} // some were learned from it
 	}
 }
 

@@ -99,10 +99,12 @@ func (e *Engine) wrapperExec(p *process, fx *sensor.Effect) {
 		return
 	}
 	rule := prof.Rule(profile.UnderWrapper, profile.Image{Effect: fx})
-	if fits := e.check(t, fx, rule != nil); !fits && rule != nil {
+	fits := e.check(t, fx, rule != nil)
+	if !fits && rule != nil {
 		p.role, p.rule = chore, rule
 		return
 	}
+	p.habitual = !fits && len(t.shell.readings) > 0 && (e.isHabit(t, fx) || rule == nil && t.shell.readings[0].check.ByStartup())
 	if taint := e.shimOf(t, fx); taint != nil {
 		r := taint.blame(ruling{reason: Mismatch, did: "its shell ran " + taint.Path + " in place of the installed program", deciding: []sensor.Effect{keep(fx)}})
 		e.alarm(t, &r)
