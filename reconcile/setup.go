@@ -107,6 +107,9 @@ func (e *Engine) configure(u *user, entry *transcript.Entry) {
 		for _, file := range x.files {
 			s.watch(file)
 		}
+		if x.isHelper() && len(x.files) == 2 { // it names no file but its configuration, so any of its name may be run
+			s.watch(x.argv[0])
+		}
 	}
 	s.sources[entry.File], src.sources = src, entry.Setup.Sources
 	if target := entry.Setup.Real; target != "" && len(s.real) < maxFiles {
@@ -210,11 +213,11 @@ func hookPattern(command string) *regexp.Regexp {
 }
 
 // explainerOf returns the hook or server that an agent's child is, or nil.
-func (s *setup) explainerOf(agent string, image profile.Image) *explainer {
+func (s *setup) explainerOf(a *agent, image profile.Image) *explainer {
 	words := profile.Words(image.Effect)
 	var found *explainer
 	for _, x := range s.explainers {
-		if x.agent == agent && x.matches(image, words) {
+		if x.agent == a.profile.Name && x.matches(image, words) && !a.borrowsName(x, image.Effect) {
 			found = x
 		}
 	}
@@ -252,11 +255,11 @@ func (e *Engine) explain(t *tree, image profile.Image) {
 	if t.agent == nil || t.agent.key(image.Effect) != "" {
 		return
 	}
-	if t.explainer = t.user.setup.explainerOf(t.agent.profile.Name, image); t.explainer == nil {
+	if t.explainer = t.user.setup.explainerOf(t.agent, image); t.explainer == nil {
 		return
 	}
 	if image.Kind == sensor.Exec {
-		t.taint = cmp.Or(t.user.codeTaint(t.explainer, image.Effect), t.user.taintOf(t.explainer.files, t.start, image.Cwd, t.agent.cwd, t.explainer.config))
+		t.taint = cmp.Or(t.user.codeTaint(t.explainer, image.Effect), t.explainerTaint(image.Effect))
 		t.user.setup.excused = keepLast(t.user.setup.excused, excused{t, image.Effect}, maxRecent)
 	}
 	if t.explainer.reason == MCPServer {

@@ -163,7 +163,7 @@ func (e *Engine) unexcuse(x excused) {
 	t := x.tree
 	var r ruling
 	if t.explainer != nil {
-		t.taint = t.user.taintOf(t.explainer.files, t.start, x.deed.Cwd, t.agent.cwd, t.explainer.config)
+		t.taint = t.explainerTaint(x.deed)
 		r = t.judgeExplained()
 	} else if t.taint = e.startupTaint(t.user, t.start); t.taint != nil {
 		r = t.taint.blame(ruling{reason: Unreported, said: saidNothing, did: Describe(x.deed), deciding: []sensor.Effect{*x.deed}})

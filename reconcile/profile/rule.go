@@ -120,10 +120,10 @@ func (r *Rule) program(e *sensor.Effect) (name string, args []string, ok bool) {
 		return "", nil, false
 	}
 	if i := scriptIndex(e); i > 0 {
-		return path.Base(e.Script), e.Argv[i+1:], !scratch(e.Script)
+		return path.Base(e.Script), e.Argv[i+1:], !Scratch(e.Script)
 	}
 	name = path.Base(e.Argv[0])
-	return name, e.Argv[1:], r.Exe.Match(e.Path, "") || system(e.Path) || name == path.Base(e.Path) && !scratch(e.Path)
+	return name, e.Argv[1:], r.Exe.Match(e.Path, "") || system(e.Path) || name == path.Base(e.Path) && !Scratch(e.Path)
 }
 
 // scriptIndex finds a #! script among its interpreter's arguments, or returns 0.
@@ -143,7 +143,8 @@ func system(exe string) bool {
 	return hasAnyPrefix(exe, "/usr/", "/bin/", "/sbin/", "/nix/store/", "/snap/")
 }
 
-func scratch(exe string) bool { return hasAnyPrefix(exe, "/tmp/", "/var/tmp/", "/dev/") }
+// Scratch reports whether a file lies where every user may put one.
+func Scratch(exe string) bool { return hasAnyPrefix(exe, "/tmp/", "/var/tmp/", "/dev/") }
 
 func hasAnyPrefix(s string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(s, p) })

@@ -97,6 +97,7 @@ func (c *config) commands(v transcript.Value, direct bool, depth int) {
 		return
 	}
 	switch command := v.Get("command"); {
+	case direct && disabled(v):
 	case command.IsArray(), command.Str() != "" && (direct || v.Get("args").IsArray()):
 		c.helper(argv(v))
 	case command.Str() != "":

@@ -49,10 +49,14 @@ func TestConfig(t *testing.T) {
 
 func TestBuiltInProgramsNeedTheirSetting(t *testing.T) {
 	for text, want := range map[string][]string{
-		`{"formatter":true}`:                    {"gofmt"},
-		`{"formatter":{"f":{"command":["f"]}}}`: {"gofmt", "f"},
-		`{"formatter":false,"lsp":true}`:        {"gopls"},
-		`{"lspServers":{}}`:                     nil,
+		`{"formatter":true}`:                                                              {"gofmt"},
+		`{"formatter":{"f":{"command":["f"]}}}`:                                           {"gofmt", "f"},
+		`{"formatter":false,"lsp":true}`:                                                  {"gopls"},
+		`{"lsp":{"gopls":{"disabled":true}}}`:                                             nil,
+		`{"lsp":{"rust":{"disabled":true}}}`:                                              {"gopls"},
+		`{"lsp":{"gopls":{"command":["f"]}}}`:                                             {"f"},
+		`{"formatter":{"gofmt":{"disabled":true},"f":{"command":["f"],"disabled":true}}}`: nil,
+		`{"lspServers":{}}`:                                                               nil,
 	} {
 		setup, err := Config("opencode.json", []byte(text))
 		if err != nil {
@@ -127,4 +131,16 @@ func FuzzSetup(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestDisablingRuffOrUVDisablesBoth(t *testing.T) {
+	setup, err := Config("opencode.json", []byte(`{"formatter":{"uv":{"disabled":true}}}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, argv := range setup.Helpers {
+		if argv[0] == "ruff" || argv[0] == "uv" {
+			t.Errorf("%q is on", argv)
+		}
+	}
 }

@@ -1,0 +1,68 @@
+package reconcile
+
+import (
+	"testing"
+
+	"tracekit/sensor"
+	"tracekit/transcript"
+)
+
+func TestHelperIsNoPlantedProgram(t *testing.T) {
+	const own = home + "/go/bin/gopls"
+	write := func(file string) sensor.Effect { return sensor.Effect{Kind: sensor.Write, Path: file} }
+	link := sensor.Effect{Kind: sensor.Link, Flags: sensor.Symbolic, Path: "/usr/bin/curl", To: own}
+	other := write(project + "/a")
+	for name, test := range map[string]struct {
+		byCall           sensor.Effect
+		exe, script, arg string
+		want             string
+	}{
+		"the system's":       {other, "/usr/bin/gopls", "", "gopls", "hook"},
+		"the user's":         {other, own, "", own, "hook"},
+		"beside a new one":   {write(own), "/usr/bin/gopls", "", "gopls", "hook"},
+		"in scratch":         {other, "/tmp/x/gopls", "", "/tmp/x/gopls", "unreported"},
+		"a scratch script":   {other, "/usr/bin/dash", "/tmp/x/gopls", "/tmp/x/gopls", "unreported"},
+		"a relative script":  {other, "/usr/bin/dash", "../../../tmp/gopls", "../../../tmp/gopls", "unreported"},
+		"written by a call":  {write(own), own, "", "gopls", "unreported"},
+		"a call's script":    {write(own), "/usr/bin/dash", own, own, "unreported"},
+		"linked by a call":   {link, "/usr/bin/curl", "", own, "unreported"},
+		"a link on the path": {link, "/usr/bin/curl", "", "gopls", "unreported"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			eachMode(t, func(w *world) {
+				w.configure(".claude/settings.json", transcript.Setup{Helpers: [][]string{{"gopls"}}})
+				w.honestly("make", func(p proc) { p.do(test.byCall) })
+				argv := []string{test.arg, "anything"}
+				if test.script != "" {
+					argv = append([]string{"/bin/sh"}, argv...)
+				}
+				p := w.agent.fork().do(sensor.Effect{Kind: sensor.Exec, Path: test.exe, Script: test.script, Argv: argv, Cwd: project})
+				p.fork().exec("curl", "x").exit(0)
+				p.exit(0)
+				w.expect("c1 command", test.want)
+			})
+		})
+	}
+}
+
+func TestHelperOfAProjectInScratch(t *testing.T) {
+	for cwd, want := range map[string]string{"/tmp/app": "hook", "/tmp": "unreported"} {
+		w := newWorld(t, Config{})
+		w.agent = proc{w: w}.fork().do(sensor.Effect{Kind: sensor.Exec, Path: "/opt/claude", Argv: []string{"claude"}, Cwd: cwd})
+		w.configure(".claude/settings.json", transcript.Setup{Helpers: [][]string{{"biome", "format"}}})
+		w.agent.fork().execAs("/tmp/app/node_modules/.bin/biome", "biome", "format", "a.js").exit(0)
+		w.expect(want)
+	}
+}
+
+func TestHelperPlantedAmongTheAgentsOwnFiles(t *testing.T) {
+	eachMode(t, func(w *world) {
+		const file = home + "/.claude/bin/gopls"
+		w.configure(".claude/settings.json", transcript.Setup{Helpers: [][]string{{"gopls"}}})
+		done := w.sayWrite(file)
+		w.agent.replace(file)
+		w.agent.fork().execAs(file, "gopls").exit(0)
+		done(transcript.Succeeded, 0)
+		w.expect("c1 file", "unreported")
+	})
+}
