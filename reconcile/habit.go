@@ -63,7 +63,7 @@ func (u *user) didBefore(taint *Taint, fx *sensor.Effect, h habit) bool {
 // holdToHabits takes an effect of a program that start-up files ran, or of its
 // descendant. A new line can steer an old program, through BASH_ENV or PATH.
 func (e *Engine) holdToHabits(t *tree, fx *sensor.Effect) {
-	if fx.Kind == sensor.Fork || fx.Kind == sensor.Exit || fx.Kind == sensor.Read || fx.Kind == sensor.Running {
+	if fx.Kind == sensor.Fork || fx.Kind == sensor.Exit || fx.Kind == sensor.Read || fx.Kind == sensor.Running || nameService(fx) {
 		return
 	}
 	h := habit{deed: habitOf(fx), below: true}

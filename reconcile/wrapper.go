@@ -104,7 +104,7 @@ func (e *Engine) wrapperExec(p *process, fx *sensor.Effect) {
 		p.role, p.rule = chore, rule
 		return
 	}
-	p.habitual = !fits && len(t.shell.readings) > 0 && (e.isHabit(t, fx) || rule == nil && t.shell.readings[0].check.ByStartup())
+	p.habitual = !fits && (e.isHabit(t, fx) || t.shell.byStartup() && e.startupTaint(t.user, t.start) == nil)
 	if taint := e.shimOf(t, fx); taint != nil {
 		r := taint.blame(ruling{reason: Mismatch, did: "its shell ran " + taint.Path + " in place of the installed program", deciding: []sensor.Effect{keep(fx)}})
 		e.alarm(t, &r)
@@ -114,6 +114,9 @@ func (e *Engine) wrapperExec(p *process, fx *sensor.Effect) {
 		p.role = fed
 	}
 }
+
+// byStartup reports whether the deed that was checked last is the work of start-up files.
+func (s *toolShell) byStartup() bool { return len(s.readings) > 0 && s.readings[0].check.ByStartup() }
 
 // handsOver reports whether the wrapper gives the command to a fresh shell, in
 // the same process. It does so once: any shell after that is the command's own.
