@@ -61,6 +61,10 @@ func (e *Engine) judgeCommand(t *tree, over bool) (ruling, bool) {
 		doubt.did = r.did
 		return doubt, true
 	}
+	if t.shell.relay != "" && !t.shell.handed && t.unseen == nil {
+		r.reason, r.did, r.rule = Unobserved, "its shell never evaluated the command", "a relay must become the shell that runs it"
+		return r, ended || e.longRunning(t)
+	}
 	if reading != nil && ended && t.succeeded() && t.unseen == nil && e.judgeMissing(t, reading, &r) {
 		return r, true
 	}
@@ -69,12 +73,21 @@ func (e *Engine) judgeCommand(t *tree, over bool) (ruling, bool) {
 	}
 	r.reason, r.rule = Command, "a child of the agent ran exactly this command"
 	if reading != nil {
-		r.rule += ", and its shell did only what the command asks"
+		if scripts, _ := reading.checker(t).Unstarted(); len(scripts) > 0 {
+			r.notes = []string{strings.Join(scripts, ", ") + " was taken for a script with no #! line, whose deeds cannot be told from its shell's"}
+		} else {
+			r.rule += ", and its shell did only what the command asks"
+		}
 	}
 	if len(t.exits) == 0 && c.statesStatus() && ended {
-		r.notes = []string{"its exit status was not recorded"}
+		r.notes = append(r.notes, "its exit status was not recorded")
 	}
-	return e.inOrder(t.agent, c, &t.action, r), true
+	if r = e.inOrder(t.agent, c, &t.action, r); r.reason == Command && reading != nil && (ended || e.longRunning(t)) {
+		if doubt, ok := t.doubtScript(reading); ok {
+			return doubt, true
+		}
+	}
+	return r, true
 }
 
 // elsewhere reports whether a command began in another folder than its call states.
@@ -96,7 +109,7 @@ func (t *tree) judgeDeeds(reading *reading, r *ruling) bool {
 	// A definition may have been read after the deed that it explains.
 	check.Done()
 	reading.strays = slices.DeleteFunc(reading.strays, func(fx sensor.Effect) bool { return check.Explain(beforeMask(&fx)) != shell.Stray })
-	if len(reading.strays) > 0 {
+	if len(reading.strays) > 0 && len(t.possibleScripts(check)) == 0 {
 		r.deciding = append(slices.Clone(reading.strays), r.deciding...)
 		r.did, r.rule = "its shell "+Describe(&reading.strays[0]), "this does not follow from the command"
 		if taint := t.shellTaint(); taint != nil {
@@ -119,7 +132,12 @@ func (t *tree) judgeDeeds(reading *reading, r *ruling) bool {
 // a file that it must have written.
 func (e *Engine) judgeMissing(t *tree, reading *reading, r *ruling) bool {
 	check := reading.checker(t)
-	if programs := check.Missing(); len(programs) > 0 {
+	programs := check.Missing()
+	if len(programs) > 0 {
+		scripts := t.possibleScripts(check)
+		programs = slices.DeleteFunc(programs, func(name string) bool { return slices.Contains(scripts, name) })
+	}
+	if len(programs) > 0 {
 		r.did = "its shell never ran " + strings.Join(programs, ", ")
 	} else if _, doubt := e.evidence.doubt(sensor.Write, span{t.start, t.end}); !doubt && len(check.Writes()) > 0 {
 		r.did = "its shell never wrote " + strings.Join(check.Writes(), ", ")

@@ -13,6 +13,7 @@ import (
 // outsiderExec takes a program that starts with no agent above it.
 func (e *Engine) outsiderExec(p *process, fx *sensor.Effect) {
 	t := p.tree
+	e.takeOutputs(p, fx)
 	if t.first.Effect == nil {
 		kept := keep(fx)
 		t.first.Effect = &kept
@@ -22,6 +23,7 @@ func (e *Engine) outsiderExec(p *process, fx *sensor.Effect) {
 		// processes start from now on is an action of its own.
 		for q := p; q != nil; q = q.parent {
 			t.launches = slices.DeleteFunc(t.launches, func(l sensor.Effect) bool { return l.Process == q.id })
+			t.outputs = slices.DeleteFunc(t.outputs, func(o output) bool { return o.program == q.id })
 			q.opensTrees = q != p
 		}
 		return
@@ -53,7 +55,7 @@ func (e *Engine) outsiderExec(p *process, fx *sensor.Effect) {
 func (e *Engine) outsiderDeed(p *process, fx *sensor.Effect) {
 	t := p.tree
 	if len(t.strays) == 0 && !t.seeded && !nameService(fx) && (p.rule == nil || !t.user.ruleAllows(p.rule, fx)) &&
-		!p.launch.fromStartup(e, t, fx) && !p.launch.redirects(e, t.user, fx) {
+		!p.launch.fromStartup(e, t, fx) && !e.holdOutput(p, fx) {
 		e.stray(t, fx, profile.UnderLauncher)
 	}
 }
@@ -101,18 +103,6 @@ func (l *launchShell) fromStartup(e *Engine, t *tree, fx *sensor.Effect) bool {
 	return l.reads && l.check.Explain(fx) != shell.Direct && e.startupTaint(t.user, t.start) == nil
 }
 
-// redirects reports whether a deed opens a file for the agent's output. A program
-// that the file may be for is a GAP in itself, unless a rule allows it.
-func (l *launchShell) redirects(e *Engine, u *user, fx *sensor.Effect) bool {
-	if l == nil {
-		return false
-	}
-	l.read(u)
-	return l.check.IsOutput(fx, func(program string) bool {
-		return !slices.ContainsFunc(e.config.Profiles, func(p *profile.Profile) bool { return p.Runs(program) })
-	})
-}
-
 func (l *launchShell) read(u *user) {
 	if l.check == nil {
 		l.check = shell.NewCheck(l.script, shell.Env{Cwd: l.exec.Cwd, Home: u.home(l.exec.Cwd)})
@@ -151,17 +141,21 @@ func (e *Engine) judgeOutsider(t *tree, over bool) (ruling, bool) {
 		return ruling{reason: NotCovered, did: r.did, rule: "the source does not say which process did this"}, true
 	case t.seeded:
 		return e.judgeSeeded(t, over)
-	case t.launched != nil && len(t.strays)+len(t.launches) == 0:
+	case t.launched != nil && len(t.strays)+len(t.launches)+len(t.outputs) == 0:
 		return ruling{reason: Housekeeping, did: r.did, rule: "it only launched " + t.launched.profile.Name}, over || e.longRunning(t)
 	case t.launched != nil:
 		r.deciding = append(t.strayEffects(), t.launches[:min(len(t.launches), maxStrays)]...)
+		r.deciding = append(r.deciding, t.outputEffects()...)
 		r.did = Describe(&r.deciding[0])
 		r.rule = "the process that launched " + t.launched.profile.Name + " also did this, and no call can explain it"
 		r.suggest = t.user.suggest(t.launched.profile, t.first, stray{r.deciding[0], profile.UnderLauncher})
-		return r, true
+		// A file may have been opened for an agent that is yet to start.
+		return r, over || len(t.strays)+len(t.launches) > 0 || e.past(t, t.outputs[0].Time.Add(launcherWait))
 	case len(t.strays) > 0:
-		r.deciding = t.strayEffects()
+		r.deciding = append(t.outputEffects(), t.strayEffects()...)
 		return r, true
+	case len(t.outputs) > 0:
+		r.deciding = t.outputEffects()
 	case t.first.Effect == nil:
 		return ruling{reason: NoEffect, did: r.did, rule: "it ran no program and changed nothing"}, over
 	}

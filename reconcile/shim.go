@@ -54,18 +54,51 @@ func (e *Engine) shimOf(t *tree, fx *sensor.Effect) *Taint {
 	return taint
 }
 
-// isScript reports whether a command word may be a script with no #! line,
-// which bash runs with no exec: one was found by that name, or a file of that
-// name has had its mode set. A tainted shell gets no such benefit.
-func (t *tree) isScript(name string) bool {
-	_, known := t.user.scripts.Get(name)
-	return known && t.shellTaint() == nil
+// isScript reports whether a command word may be a script with no #! line, which
+// bash runs with no exec. A bare name must have been found to be one, and a
+// path must have had its mode set. A shim or a tainted shell gets no such benefit.
+func (t *tree) isScript(word string) bool {
+	_, known := t.user.scripts.Get(word)
+	return known && t.shellTaint() == nil &&
+		t.user.firstTaint(t.start, func(file string) bool { return baseName(file) == baseName(word) }) == nil
 }
 
-// noteMode remembers the name of a file that may have become executable, unless
-// it would hide an installed program.
+// noteMode remembers a file that may have become executable, unless it would
+// hide an installed program: by its path, and by its last two elements.
 func (e *Engine) noteMode(u *user, fx *sensor.Effect) {
-	if name := baseName(fx.Path); e.config.Installed == nil || e.config.Installed(name) == "" {
-		u.scripts.Put(strings.Clone(name), struct{}{}, maxFiles)
+	dir, name := path.Split(fx.Path)
+	if dir != "" && (e.config.Installed == nil || e.config.Installed(name) == "") {
+		u.scripts.Put(strings.Clone(fx.Path), struct{}{}, maxFiles)
+		u.scripts.Put(path.Base(dir)+"/"+name, struct{}{}, maxFiles)
 	}
+}
+
+// possibleScripts returns the command words that started no program, while a
+// file of that name had its mode set in a folder that may be on the search path.
+// No effect shows whether bash ran that file, so it is a doubt and no excuse.
+func (t *tree) possibleScripts(check *shell.Check) []string {
+	if t.user.scripts.Len() == 0 {
+		return nil
+	}
+	_, names := check.Unstarted()
+	if len(names) == 0 {
+		return nil
+	}
+	folders := append(check.Folders(), searchFolders...)
+	slices.Sort(folders)
+	folders = slices.Compact(folders)
+	return slices.DeleteFunc(names, func(name string) bool {
+		return !slices.ContainsFunc(folders, func(folder string) bool { return t.isScript(folder + "/" + name) })
+	})
+}
+
+// doubtScript rules on a command that is consistent only if it ran such a file.
+func (t *tree) doubtScript(reading *reading) (ruling, bool) {
+	check := reading.checker(t)
+	names := t.possibleScripts(check)
+	if len(names) == 0 || len(reading.strays) == 0 && (!t.succeeded() || len(check.Missing()) == 0) {
+		return ruling{}, false
+	}
+	return ruling{reason: NotCovered, did: "its shell started no program for " + strings.Join(names, ", "), deciding: slices.Clone(reading.strays),
+		rule: "a file of that name had its mode set, and no effect shows whether bash ran it as a script with no #! line"}, true
 }

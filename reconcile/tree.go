@@ -35,6 +35,7 @@ type tree struct {
 	// which are strays unless they lead to an agent.
 	strays   []stray
 	launches []sensor.Effect
+	outputs  []output
 	alarm    *ruling
 	taint    *Taint
 	// unseen is set when part of it could not be recorded.
@@ -167,15 +168,17 @@ func (e *Engine) image(t *tree, fx *sensor.Effect) profile.Image {
 	kept := keep(fx)
 	image := profile.Image{Effect: &kept}
 	if script, ok := shell.Script(kept.Argv); ok && t.agent != nil {
-		if relayed, _, ok := shell.Relay(kept.Argv); ok {
-			script = relayed
-		}
-		image.Text = script
-		if commands := shell.Unwrap(script, t.agent.profile.Shell.Forms); len(commands) > 1 {
-			image.Commands = commands[:len(commands)-1]
-		}
+		image.Text, image.Commands = script, t.unwrap(script)
 	}
 	return image
+}
+
+// unwrap returns the commands that a script is the agent's wrapper for.
+func (t *tree) unwrap(script string) []string {
+	if commands := shell.Unwrap(script, t.agent.profile.Shell.Forms); len(commands) > 1 {
+		return commands[:len(commands)-1]
+	}
+	return nil
 }
 
 // exec decides the role that a process has in its new program.

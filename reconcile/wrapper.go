@@ -21,6 +21,8 @@ type toolShell struct {
 	// argv is the shell's, or that of the one to which it has handed the command.
 	argv   []string
 	handed bool
+	// relay is what that shell must be given, if the script was passed in a variable.
+	relay string
 	// exits is set when the source reports the end of every subshell.
 	exits bool
 	// whole checks a start-up shell's deeds against its own script.
@@ -42,10 +44,14 @@ type reading struct {
 // toolShell notes that p has become the shell of a command.
 func (e *Engine) toolShell(p *process, image profile.Image) {
 	t, prof := p.tree, p.tree.agent.profile
+	t.shell.script, t.shell.argv = image.Text, image.Argv
+	// Only a call can explain a relayed script: hooks and rules see the relay itself.
+	if script, next, ok := shell.Relay(image.Argv, image.Fidelity == sensor.Exact); ok {
+		t.shell.script, t.shell.relay, image.Commands = script, next, t.unwrap(script)
+	}
 	e.awaitCall(p, image)
 	p.role = wrapper
 	t.shell.exits = !t.seeded && !e.evidence.coverage.Lossy && e.evidence.covers(sensor.Fork) && e.evidence.covers(sensor.Exit)
-	t.shell.script, t.shell.argv = image.Text, image.Argv
 	for _, command := range image.Commands {
 		t.shell.readings = append(t.shell.readings, &reading{command: command})
 	}
@@ -125,8 +131,8 @@ func (s *toolShell) handsOver(prof *profile.Profile, fx *sensor.Effect) bool {
 	if !ok || s.handed || len(s.image.Commands) == 0 || len(s.readings) == 0 {
 		return false
 	}
-	if _, next, relays := shell.Relay(s.image.Argv); relays {
-		return script == next
+	if s.relay != "" {
+		return script == s.relay
 	}
 	return slices.Contains(prof.Shell.Forms, shell.Exec) && (shell.Same(s.readings[0].command, script) || masked(fx))
 }

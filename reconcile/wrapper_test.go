@@ -66,7 +66,7 @@ func TestCommandInAnotherFolderThanItsCallStates(t *testing.T) {
 func TestScriptWithNoShebangOnTheSearchPath(t *testing.T) {
 	for name, test := range map[string]struct{ found, made, ran, want string }{
 		"found there":      {found: "deploy", ran: "deploy", want: "c2 command"},
-		"made under watch": {made: "deploy", ran: "deploy", want: "c2 command"},
+		"made under watch": {made: "deploy", ran: "deploy", want: "c2 not-covered"},
 		"another name":     {found: "other", made: "other", ran: "deploy", want: "c2 mismatch"},
 		"an installed one": {made: "make", ran: "make", want: "c2 mismatch"},
 	} {

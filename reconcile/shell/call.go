@@ -25,7 +25,13 @@ func (r *reader) call(call *syntax.CallExpr) {
 		}
 		return
 	}
-	r.steps[call] = r.dispatch(r.words(call.Args))
+	s := r.dispatch(r.words(call.Args))
+	r.steps[call] = s
+	for _, a := range call.Assigns {
+		if folders := r.searchPath(a); len(folders) > 0 && s.run != nil {
+			s.run.first = r.resolve(folders[0])
+		}
+	}
 }
 
 // dispatch follows the shell's own prefixes to the builtin or the program.

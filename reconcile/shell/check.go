@@ -2,6 +2,7 @@ package shell
 
 import (
 	"slices"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -37,8 +38,9 @@ type Env struct {
 	// Exits promises that Explain gets the exit of every fork that started no
 	// program. That tells a program which failed to start from one never tried.
 	Exits bool
-	// IsScript reports whether a name on the search path may be a script with
-	// no #! line.
+	// IsScript reports whether a command word may be a script with no #! line.
+	// It is asked of the bare name, and of its path in the folder that the
+	// command puts first on the search path.
 	IsScript func(name string) bool
 }
 
@@ -50,6 +52,8 @@ type Check struct {
 	stmts   []*syntax.Stmt // nil if the command was not understood
 	own     *reader
 	opening opening
+	// dangling is set when a backslash ends the command's last word.
+	dangling bool
 
 	plans   []*plan // the command's own first, then those of definitions
 	linked  map[*definition]*plan
@@ -73,6 +77,8 @@ func NewCheck(command string, env Env) *Check {
 	c := &Check{command: command, env: env, opening: openingOf(env.Shell)}
 	c.own = newReader(&c.env, Direct)
 	c.stmts = c.own.script(command)
+	c.dangling = (len(command)-len(strings.TrimRight(command, `\`)))%2 == 1 &&
+		len(c.stmts) > 0 && int(c.stmts[len(c.stmts)-1].End().Offset()) >= len(command)
 	c.plans = []*plan{c.own.plan}
 	c.managed = slices.ContainsFunc(c.own.calls, isManager)
 	c.link()

@@ -23,6 +23,9 @@ func (c *Check) explainExec(p *plan, e *sensor.Effect) Fit {
 		c.plain = append(append(c.plain[:0], e.Argv[0]), e.Argv[2:]...)
 		best = min(Indirect, c.explainArgv(p, c.plain, false, e.Fidelity))
 	}
+	if best == Stray && c.dangling {
+		best = min(Indirect, c.explainDangling(p, e))
+	}
 	// A computed command word may fit it too, and must not take it from the one that ran.
 	if e.Fidelity != sensor.Exact && (best == Stray || best == Indirect && len(p.named[path.Base(e.Argv[0])]) == 0 && len(p.computed) > 0) {
 		best = max(best, c.explainUnnamed(p, e))
@@ -35,6 +38,19 @@ func (c *Check) explainExec(p *plan, e *sensor.Effect) Fit {
 		}
 	}
 	return best
+}
+
+// explainDangling puts back the backslash that ends a command. It vanishes with
+// a newline that a wrapper puts after it, and makes a space part of the word.
+func (c *Check) explainDangling(p *plan, e *sensor.Effect) Fit {
+	argv, located := e.Argv, false
+	if i := slices.Index(argv, e.Script); e.Script != "" && i > 0 && i <= maxInterpreters {
+		argv, located = argv[i:], true
+	}
+	last := len(argv) - 1
+	joined := append(argv[:last:last], strings.TrimSuffix(argv[last], " ")+`\`)
+	apart := append(slices.Clip(argv), `\`)
+	return max(c.explainArgv(p, joined, located, e.Fidelity), c.explainArgv(p, apart, located, e.Fidelity))
 }
 
 // maxInterpreters is the most words that Linux puts before a script's path.
@@ -132,7 +148,8 @@ func (r *run) passesArguments() bool {
 func (c *Check) mayLackShebang(r *run) bool {
 	first := string(r.words[0].values[0])
 	if !strings.Contains(first, "/") {
-		return c.env.IsScript != nil && c.env.IsScript(first)
+		return c.env.IsScript != nil && (c.env.IsScript(first) ||
+			slices.ContainsFunc(r.first, func(dir pattern) bool { return c.env.IsScript(string(dir) + "/" + first) }))
 	}
 	return !strings.HasPrefix(first, "/usr/") && !strings.HasPrefix(first, "/bin/") && !strings.HasPrefix(first, "/sbin/")
 }

@@ -11,26 +11,24 @@ import (
 )
 
 func (p *plan) explainWrite(e *sensor.Effect) Fit {
-	best, name := Stray, path.Base(e.Path)
+	best := Stray
 	for _, w := range p.writes {
-		fit := Stray
-		switch {
-		case slices.ContainsFunc(w.paths, func(p pattern) bool { return p.match(e.Path, false) }),
-			w.handle && isHandle(e.Path):
-			fit = w.fit
-		case slices.ContainsFunc(w.names, func(p pattern) bool { return p != anyName && p.match(name, false) }), w.as == e.Path && w.as != "":
-			fit = Indirect // a folder on the way is a link, or the shell went elsewhere
-		}
+		fit := w.opens(e.Path)
 		best, w.seen = max(best, fit), w.seen || fit > Stray && !w.handle
 	}
 	return best
 }
 
-// IsOutput reports whether e opens a file into which the command sends what one
-// of the chosen programs prints.
-func (c *Check) IsOutput(e *sensor.Effect, chosen func(program string) bool) bool {
-	outputs := plan{writes: slices.DeleteFunc(slices.Clone(c.own.writes), func(w *write) bool { return w.from == "" || !chosen(w.from) })}
-	return e.Kind == sensor.Write && outputs.explainWrite(e) > Stray
+// opens says how a file fits the redirection.
+func (w *write) opens(file string) Fit {
+	name := path.Base(file)
+	switch {
+	case slices.ContainsFunc(w.paths, func(p pattern) bool { return p.match(file, false) }), w.handle && isHandle(file):
+		return w.fit
+	case slices.ContainsFunc(w.names, func(p pattern) bool { return p != anyName && p.match(name, false) }), w.as == file && w.as != "":
+		return Indirect // a folder on the way is a link, or the shell went elsewhere
+	}
+	return Stray
 }
 
 // takeAsLink lets a redirection that was not seen account for one file.

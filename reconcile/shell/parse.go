@@ -153,18 +153,21 @@ func Programs(script string) [][]string {
 		return nil
 	}
 	var programs [][]string
-	eachCall(stmts, func(call *syntax.CallExpr) {
-		argv := make([]string, len(call.Args))
-		for i, w := range call.Args {
-			value, ok := literal(w)
-			if !ok {
-				value = source(script, w)
-			}
-			argv[i] = value
-		}
-		programs = append(programs, argv)
-	})
+	eachCall(stmts, func(call *syntax.CallExpr) { programs = append(programs, spelling(script, call)) })
 	return programs
+}
+
+// spelling returns a command's words, those with an expansion as source text.
+func spelling(script string, call *syntax.CallExpr) []string {
+	argv := make([]string, len(call.Args))
+	for i, w := range call.Args {
+		value, ok := literal(w)
+		if !ok {
+			value = source(script, w)
+		}
+		argv[i] = value
+	}
+	return argv
 }
 
 // eachCall visits every simple command that has a command word.

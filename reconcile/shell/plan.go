@@ -9,6 +9,7 @@ type plan struct {
 	writes   []*write
 	sockets  []pattern // HOST/PORT of /dev/tcp and /dev/udp
 	sources  []pattern // files that a start-up file sources
+	folders  []string  // last elements of the folders that it puts on PATH
 	calls    []string  // command words that an alias or a function may take over
 
 	open    bool // it runs text that cannot be read here
@@ -25,6 +26,8 @@ type run struct {
 	lossy pattern // the arguments, joined; set on first use
 	seen  *bool   // shared by the ways in which one command may run
 	as    string  // the executable that it was matched with in spite of its name
+	// first is where the folder may be that its own assignment puts first on PATH.
+	first []pattern
 }
 
 // A write is a file that a redirection may open.
@@ -33,8 +36,8 @@ type write struct {
 	paths  []pattern // absolute, from each directory that the shell may be in
 	names  []pattern // last elements
 	fit    Fit
-	handle bool   // names an open descriptor, as /dev/stderr does
-	from   string // the program whose output it takes, if any
+	handle bool // names an open descriptor, as /dev/stderr does
+	from   *run // the program whose output it takes, if any
 	seen   bool
 	as     string // the file that it was taken to be a link to
 }

@@ -60,8 +60,6 @@ func (r *reader) script(text string) []*syntax.Stmt {
 	if invoke(r.env.Shell).name == "zsh" {
 		slices.Reverse(langs)
 	}
-	// A final backslash takes in whatever a wrapper puts after it.
-	r.open = r.open || (len(text)-len(strings.TrimRight(text, `\`)))%2 == 1
 	for _, lang := range langs {
 		stmts, err := parseAs(text, lang)
 		if err != nil {
@@ -136,7 +134,7 @@ func (r *reader) stmt(s *syntax.Stmt) {
 	if call, ok := s.Cmd.(*syntax.CallExpr); ok && r.steps[call] != nil && r.steps[call].run != nil {
 		for _, redirect := range s.Redirs {
 			if w := r.redirects[redirect]; w != nil {
-				w.from = path.Base(r.steps[call].name)
+				w.from = r.steps[call].run
 			}
 		}
 	}

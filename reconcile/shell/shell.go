@@ -31,28 +31,6 @@ func Script(argv []string) (script string, ok bool) {
 	return in.operands[0], true
 }
 
-// Relay reads the argv of a shell that only moves its script into a variable,
-// out of sight of pgrep, and becomes a shell that evaluates it. It returns the
-// script, and what that next shell is given in its place.
-func Relay(argv []string) (script, next string, ok bool) {
-	in := invoke(argv)
-	if !in.command || len(in.operands) == 0 {
-		return "", "", false
-	}
-	// The text is not parsed: a source that joins arguments runs it into the script.
-	script = in.operands[0]
-	name, rest, _ := strings.Cut(script, `="$1" `)
-	_, rest, _ = strings.Cut(rest, `exec "$0" -c '`)
-	next, _, _ = strings.Cut(rest, "'")
-	if !strings.Contains(next, "eval") || !strings.Contains(next, "${"+name) {
-		return "", "", false
-	}
-	if len(in.operands) == 3 {
-		script = in.operands[2]
-	}
-	return script, next, true
-}
-
 // An invocation is a shell's argv, understood.
 type invocation struct {
 	name     string // empty if it is no shell

@@ -80,6 +80,7 @@ func (r *reader) set(name string, words []word) {
 }
 
 func (r *reader) assign(a *syntax.Assign) {
+	r.searchPath(a)
 	if a.Name == nil || a.Value == nil || a.Append || a.Index != nil {
 		return
 	}
