@@ -55,14 +55,16 @@ func TestRelayMustEvaluateItsCommand(t *testing.T) {
 }
 
 func TestRelayMayRunIntoItsOperandsOnlyWhereTheSourceJoinsThem(t *testing.T) {
-	for fidelity, want := range map[sensor.Fidelity]string{sensor.Joined: "c1 command", sensor.Exact: "c1 mismatch"} {
-		eachMode(t, func(w *world) {
-			done := w.sayShell("echo hi")
-			w.agent.fork().do(sensor.Effect{Kind: sensor.Exec, Path: "/bin/bash", Fidelity: fidelity,
-				Argv: []string{"bash", "-c", relay + " /bin/bash true && eval 'echo hi' && pwd"}}).exec("bash", "-c", relayed).exit(0)
-			done(transcript.Succeeded, 0)
-			w.expect(want)
-		})
+	for _, between := range []string{` /bin/bash `, `" /bin/bash "`} { // as Falco and Tetragon join them
+		for fidelity, want := range map[sensor.Fidelity]string{sensor.Joined: "c1 command", sensor.Exact: "c1 mismatch"} {
+			eachMode(t, func(w *world) {
+				done := w.sayShell("echo hi")
+				w.agent.fork().do(sensor.Effect{Kind: sensor.Exec, Path: "/bin/bash", Fidelity: fidelity,
+					Argv: []string{"bash", "-c", relay + between + "true && eval 'echo hi' && pwd"}}).exec("bash", "-c", relayed).exit(0)
+				done(transcript.Succeeded, 0)
+				w.expect(want)
+			})
+		}
 	}
 }
 

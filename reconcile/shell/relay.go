@@ -27,10 +27,11 @@ func Relay(argv []string, exact bool) (script, next string, ok bool) {
 		return "", "", false
 	}
 	name := relayedIn(script[:len(script)-len(rest)])
-	operands := strings.Fields(rest[:min(len(rest), longPreamble)])
+	// One source puts quotes around the arguments that it joins.
+	operands := strings.Fields(strings.TrimPrefix(rest[:min(len(rest), longPreamble)], `"`))
 	switch {
 	case name == "" || !evaluatesOnly(next, name):
-	case len(in.operands) == 3 && len(operands) == 0 && IsShell(in.operands[1:2]):
+	case len(in.operands) == 3 && strings.TrimSpace(rest) == "" && IsShell(in.operands[1:2]):
 		return in.operands[2], next, true
 	case !exact && IsShell(operands[:min(1, len(operands))]):
 		return script, next, true
