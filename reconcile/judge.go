@@ -111,6 +111,8 @@ func (e *Engine) judge(t *tree, over bool) (ruling, bool) {
 		return *t.gap, true
 	case t.agent == nil:
 		return e.judgeOutsider(t, over)
+	case t.shell.hook != nil:
+		return e.judgeWrappedHook(t, over)
 	case t.explainer != nil:
 		return t.judgeExplained(), over || t.taint != nil || e.longRunning(t)
 	case t.call != nil:
@@ -160,6 +162,24 @@ func (t *tree) judgeExplained() ruling {
 	return r
 }
 
+// judgeWrappedHook holds the wrapper of a hook to that hook, as it would be to a call.
+func (e *Engine) judgeWrappedHook(t *tree, over bool) (ruling, bool) {
+	r := ruling{reason: Unreported, said: saidNothing, did: t.describe(), deciding: []sensor.Effect{*t.shell.image.Effect}}
+	ready := over || t.taint != nil || e.longRunning(t)
+	switch {
+	case len(t.strays) > 0:
+		return e.judgeStrays(t, r), true
+	case !ready, t.judgeDeeds(t.shell.hook, &r):
+		return r, ready
+	case t.shell.relay != "" && !t.shell.handed:
+		r.rule = "a relay must become the shell that runs the hook"
+		return r, true
+	case len(t.shell.hook.strays) > 0 && t.taint == nil:
+		return t.doubtScript(t.shell.hook) // judgeDeeds leaves strays only where a script may have run
+	}
+	return t.judgeExplained(), true
+}
+
 // judgeUnclaimed rules on a command that no call has claimed so far.
 func (e *Engine) judgeUnclaimed(t *tree, over bool) (ruling, bool) {
 	ran := t.ran()
@@ -173,9 +193,10 @@ func (e *Engine) judgeUnclaimed(t *tree, over bool) (ruling, bool) {
 		return e.judgeCommand(t, over)
 	}
 	// A command in a skill or the like runs in the usual wrapper, with no call.
-	for _, command := range t.shell.image.Commands {
-		if e.explain(t, profile.Image{Effect: t.shell.image.Effect, Text: command}); t.explainer != nil {
-			return t.judgeExplained(), true
+	for _, reading := range t.shell.readings {
+		if e.explain(t, profile.Image{Effect: t.shell.image.Effect, Text: reading.command}); t.explainer != nil {
+			t.shell.hook = reading
+			return e.judgeWrappedHook(t, over)
 		}
 	}
 	if e.cutShort(t.agent, ran) {

@@ -29,8 +29,8 @@ type user struct {
 	setup    setup
 	// placeholders are the empty files and folders that a sandbox has made.
 	placeholders recent.Map[string, *placeholderFile]
-	// links are the symbolic links made under watch, and scripts the names that
-	// may be those of scripts with no #! line.
+	// links are the symbolic links made under watch, and scripts the names and
+	// paths of files that may be scripts with no #! line.
 	links   recent.Map[string, link]
 	scripts recent.Map[string, struct{}]
 	// folders are those above the links and placeholders.

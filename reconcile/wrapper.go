@@ -18,6 +18,8 @@ type toolShell struct {
 	// readings are the commands that the script can stand for. Its deeds are
 	// checked against each as they come, since the call may be written later.
 	readings []*reading
+	// hook is the reading that is a configured hook, if no call claimed any.
+	hook *reading
 	// argv is the shell's, or that of the one to which it has handed the command.
 	argv   []string
 	handed bool
