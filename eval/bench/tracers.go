@@ -36,7 +36,7 @@ func tracers() []tracer {
 	}
 	if *tetragon != "" {
 		all = append(all, tracer{name: "Tetragon", ready: "Listening for events", script: `mkdir policy; "$TRACEKIT" sensor rules tetragon --user $U >policy/rules.yaml
-			exec ` + *tetragon + `/tetragon --bpf-lib ` + *tetragon + `/bpf --tracing-policy-dir policy --export-filename log \
+			exec ` + *tetragon + `/tetragon --bpf-lib ` + *tetragon + `/bpf --tracing-policy-dir "$PWD/policy" --export-filename "$PWD/log" \
 				--health-server-address '' --server-address ''`})
 	}
 	// It comes last, as auditing slows every later process a little, even with no rules.
@@ -87,13 +87,16 @@ func (b *bench) under(t tracer, work func() error) (u usage, err error) {
 	}
 	ended := make(chan error, 1)
 	go func() { ended <- cmd.Wait() }()
+	messages := func() []byte {
+		text, _ := os.ReadFile(log.Name())
+		return text
+	}
 	for ready := false; !ready; {
-		messages, _ := os.ReadFile(log.Name())
 		select {
 		case err := <-ended:
-			return u, fmt.Errorf("it ended at once: %w\n%s", err, messages)
+			return u, fmt.Errorf("it ended at once: %w\n%s", err, messages())
 		case <-time.After(5*time.Millisecond + time.Since(start)/50):
-			ready = bytes.Contains(messages, []byte(t.ready))
+			ready = bytes.Contains(messages(), []byte(t.ready))
 		}
 	}
 	u.startup = time.Since(start)
