@@ -12,12 +12,28 @@ import (
 // always has kind, time, pid, uid, process and parent, and the other fields
 // when they are set. It allocates only to grow b.
 func (e *Effect) AppendJSON(b []byte) []byte {
-	b = append(append(b, `{"kind":"`...), e.Kind.String()...)
-	b = appendTime(b, `","time":`, e.Time)
-	b = appendUint(b, `,"pid":`, uint64(e.Process.PID))
-	b = appendUint(b, `,"uid":`, uint64(e.UID))
-	b = appendProcess(b, `,"process":`, e.Process)
-	b = appendProcess(b, `,"parent":`, e.Parent)
+	return e.appendDeed(e.actor().append(appendTime(e.appendKind(b), `"time":`, e.Time)))
+}
+
+func (e *Effect) appendKind(b []byte) []byte {
+	return append(append(append(b, `{"kind":"`...), e.Kind.String()...), `",`...)
+}
+
+type actor struct {
+	process, parent ProcessID
+	uid             uint32
+}
+
+func (e *Effect) actor() actor { return actor{e.Process, e.Parent, e.UID} }
+
+func (a actor) append(b []byte) []byte {
+	b = appendUint(b, `,"pid":`, uint64(a.process.PID))
+	b = appendUint(b, `,"uid":`, uint64(a.uid))
+	b = appendProcess(b, `,"process":`, a.process)
+	return appendProcess(b, `,"parent":`, a.parent)
+}
+
+func (e *Effect) appendDeed(b []byte) []byte {
 	b = appendText(b, `,"path":`, e.Path)
 	b = appendText(b, `,"to":`, e.To)
 	b = appendList(b, `,"argv":[`, e.Argv)

@@ -7,15 +7,18 @@ import (
 
 // A Writer prints effects as JSON Lines. Call Flush when done, and after each
 // batch of a live stream.
-type Writer struct{ out *bufio.Writer }
+type Writer struct {
+	out     *bufio.Writer
+	encoder Encoder
+}
 
 // NewWriter returns a buffered Writer on w.
-func NewWriter(w io.Writer) *Writer { return &Writer{bufio.NewWriterSize(w, 256<<10)} }
+func NewWriter(w io.Writer) *Writer { return &Writer{out: bufio.NewWriterSize(w, 256<<10)} }
 
 // Write prints one line for each effect.
 func (w *Writer) Write(effects ...Effect) error {
 	for i := range effects {
-		if _, err := w.out.Write(append(effects[i].AppendJSON(w.out.AvailableBuffer()), '\n')); err != nil {
+		if _, err := w.out.Write(append(w.encoder.Append(w.out.AvailableBuffer(), &effects[i]), '\n')); err != nil {
 			return err
 		}
 	}

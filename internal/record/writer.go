@@ -27,9 +27,10 @@ const maxHeld = 4 << 20
 // can again. Other records wait, so that a flood of effects cannot push out a
 // verdict. Any other error is final. A Writer is for one goroutine.
 type Writer struct {
-	Mask   Mask
-	signer signer.Signer
-	line   []byte
+	Mask    Mask
+	signer  signer.Signer
+	line    []byte
+	encoder sensor.Encoder
 	// These are kept from one effect to the next.
 	process     sensor.ProcessID
 	root, topic string
@@ -86,7 +87,7 @@ func (w *Writer) Effect(e *sensor.Effect, root string) error {
 	if e.Process == w.process && !sensor.ProcessKinds.Has(e.Kind) {
 		clear(masked.Lineage[:]) // a fifth of the record, and the one before has it
 	}
-	w.line, w.process = append(masked.AppendJSON(append(w.line[:0], w.prefix...)), '}'), e.Process
+	w.line, w.process = append(w.encoder.Append(append(w.line[:0], w.prefix...), &masked), '}'), e.Process
 	if err := w.append(topic, w.line); errors.Is(err, signer.ErrUnavailable) {
 		w.drop(e.Time, err)
 		w.process = sensor.ProcessID{}
