@@ -49,6 +49,7 @@ func run(ctx context.Context) error {
 	}
 	script := fmt.Sprintf(`sets="fentry tracepoint"
 	case $(uname -r) in 6.1.*arm64) sets=tracepoint ;; esac # it cannot attach fentry programs
+	grep -q preempt=full /proc/cmdline && sets=${sets%%%% *} # these kernels preempt no tracepoint
 	for hooks in $sets; do
 		printf '%%s %%s: ' "$(uname -r)" $hooks
 		CI=1 suite -hooks $hooks %s || failed=1

@@ -302,7 +302,7 @@ func (l *Live) nextRound(now time.Time) (wait time.Duration, due bool) {
 }
 
 func (l *Live) beginRound(now time.Time) {
-	if l.heard || now.Sub(l.asked) > 2*busyRound {
+	if l.heard || now.Sub(l.asked) > busyAfter {
 		l.busySince, l.heard = now, false
 	}
 	l.inRound, l.unticked, l.asked, l.answered = true, 0, now, time.Time{}

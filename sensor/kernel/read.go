@@ -23,16 +23,17 @@ const (
 // stream is the reader's state. Its times are nanoseconds since boot.
 type stream struct {
 	decoder
-	rings   [bpf.SensorRingRINGS]*ring
-	clock   clock
-	queue   []sensor.Effect // to deliver before any more records
-	cutoff  uint64          // records up to here are being delivered
-	reached uint64          // every record up to here was delivered
-	drained bool            // reached is cutoff
-	flushed uint64          // the last Flush that was answered
-	woken   uint64          // the end of the last idle stretch
-	quiet   int             // looks in a row that found nothing
-	ended   bool
+	rings      [bpf.SensorRingRINGS]*ring
+	clock      clock
+	queue      []sensor.Effect // to deliver before any more records
+	cutoff     uint64          // records up to here are being delivered
+	reached    uint64          // every record up to here was delivered
+	drained    bool            // reached is cutoff
+	flushed    uint64          // the last Flush that was answered
+	woken      uint64          // the end of the last idle stretch
+	lastEffect uint64          // the last cutoff that gave any
+	quiet      int             // looks in a row that found nothing
+	ended      bool
 	losses
 }
 
@@ -77,7 +78,7 @@ func (s *Sensor) Read(buf []sensor.Effect) (int, error) {
 			s.flushed = flush
 		}
 		if n > 0 {
-			s.quiet = 0
+			s.quiet, s.lastEffect = 0, s.cutoff
 		}
 		switch {
 		case n > 0 || err != nil || answered || len(buf) == 0:
@@ -107,7 +108,9 @@ func (s *Sensor) pause() {
 		s.waiter.wait(pollInterval)
 	default:
 		s.waiter.wait(idleInterval)
-		s.woken = sinceBoot()
+		if now := sinceBoot(); time.Duration(now-s.lastEffect) > steadyAfter {
+			s.woken = now
+		}
 	}
 }
 
