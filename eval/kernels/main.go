@@ -1,5 +1,5 @@
 // Kernels runs the conformance suite in QEMU guests: on each of Debian's
-// kernels, with both hook sets, with and without full preemption. Its arguments
+// kernels, with both hook sets, and again under full preemption. Its arguments
 // go to the suite, as in
 //
 //	go run ./eval/kernels -test.v -test.run Scenes/io_uring
