@@ -3,10 +3,10 @@ package main
 import (
 	"fmt"
 	"os"
-	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
+
+	"tracekit/signer/ledger"
 )
 
 // spare refuses an output file that is also one of the command's inputs.
@@ -24,18 +24,7 @@ func spare(output string, inputs ...string) error {
 func spareLedger(cmd *cobra.Command, _ []string) error {
 	for _, name := range []string{"output", "html", "sarif", "junit"} {
 		path, _ := cmd.Flags().GetString(name) // a flag that the command lacks names no file
-		file, err := filepath.EvalSymlinks(path)
-		if path == "" || err != nil {
-			continue
-		}
-		file, _ = filepath.Abs(file) // it has just been found
-		dir, base := filepath.Split(file)
-		if in := filepath.Base(dir); in == "records" || in == "index" {
-			dir = filepath.Join(dir, "..")
-		} else if !slices.Contains([]string{"checkpoint", "pruned", "lock", "key.pub", "key.private", "key.next"}, base) {
-			continue
-		}
-		if _, err := os.Stat(filepath.Join(dir, "key.pub")); err == nil {
+		if path != "" && ledger.Owns(path) {
 			return fmt.Errorf("--%s would overwrite %s, which is part of a ledger", name, path)
 		}
 	}

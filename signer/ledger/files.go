@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -31,6 +32,23 @@ const (
 	plainSuffix  = ".jsonl"
 	sealedSuffix = ".jsonl.zst"
 )
+
+// Owns reports whether an existing file is part of some ledger.
+func Owns(path string) bool {
+	file, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return false
+	}
+	file, _ = filepath.Abs(file) // it has just been found
+	dir, base := filepath.Split(file)
+	if in := filepath.Base(dir); in == recordsDir || in == indexDir {
+		dir = filepath.Join(dir, "..")
+	} else if !slices.Contains([]string{CheckpointFile, prunedFile, lockFile, PublicKeyFile, privateKeyFile, nextKeyFile}, base) {
+		return false
+	}
+	_, err = os.Stat(filepath.Join(dir, PublicKeyFile))
+	return err == nil
+}
 
 // The group may read a ledger, so that it can be shipped without privileges.
 const (
