@@ -238,6 +238,33 @@ func TestReadersBesideAWriter(t *testing.T) {
 	}
 }
 
+// meanwhile is a check that acts in the middle of a verification.
+type meanwhile func() error
+
+func (meanwhile) Wants(string) bool     { return true }
+func (m meanwhile) Record(Record) error { return m() }
+func (meanwhile) Done() error           { return nil }
+
+func TestCheckpointReadWhileOverwritten(t *testing.T) {
+	dir := t.TempDir()
+	w := openSmall(dir)
+	defer w.Close()
+	grow(w, 1)
+	before := w.Head().Note
+	grow(w, 2)
+	whole, path := w.Head().Note, filepath.Join(dir, CheckpointFile)
+	text, _, _ := bytes.Cut(whole, []byte("\n\n"))
+	torn := append(bytes.Clone(text), before[bytes.Index(before, []byte("\n\n")):]...)
+	for _, later := range [][]byte{whole, torn} {
+		check(os.WriteFile(path, torn, fileMode))
+		finish := meanwhile(func() error { return os.WriteFile(path, later, fileMode) })
+		result := must(Verify(dir, w.Key().Public, VerifyOptions{Checks: []Check{finish}}))
+		if staysTorn := bytes.Equal(later, torn); staysTorn != (result.Fault != nil) {
+			t.Errorf("with a file that stays torn (%v), the fault is %v", staysTorn, result.Fault)
+		}
+	}
+}
+
 func TestInvalidRecordsAreRefused(t *testing.T) {
 	var b Batch
 	for _, record := range []string{"", "{}\n{}", checkpointPrefix + "}", headerPrefix + "}", strings.Repeat("x", MaxRecord+1)} {

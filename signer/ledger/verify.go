@@ -109,7 +109,9 @@ func (v *verifier) run() error {
 		}
 	}
 	if publishedErr == nil {
-		err = v.contains(published, publishedPath)
+		if !crashed || !v.readTorn(published, publishedPath) {
+			err = v.contains(published, publishedPath)
+		}
 	} else if !crashed && !errors.Is(publishedErr, fs.ErrNotExist) && !errors.Is(publishedErr, fs.ErrPermission) {
 		err = &Fault{Record: v.Head.Size, Cause: publishedErr.Error()}
 	}
@@ -254,11 +256,25 @@ func (v *verifier) checkStrays() error {
 	return err
 }
 
+// readTorn reports whether a checkpoint was read while a writer overwrote it in
+// place: no key signed what was read, and the file has changed since.
+func (v *verifier) readTorn(read Checkpoint, path string) bool {
+	if v.signed(read) {
+		return false
+	}
+	now, _ := ReadCheckpoint(path) // it may be torn again
+	return !bytes.Equal(now.Note, read.Note)
+}
+
+func (v *verifier) signed(c Checkpoint) bool {
+	keys, _ := Keys(v.end.key, v.end.handovers)
+	return slices.ContainsFunc(keys, func(key PublicKey) bool { return c.SignedBy(key) == nil })
+}
+
 // contains checks that the ledger has, or extends, a checkpoint from elsewhere.
 func (v *verifier) contains(kept Checkpoint, name string) error {
 	own, found := v.seen[kept.Batch]
-	keys, _ := Keys(v.end.key, v.end.handovers)
-	signed := slices.ContainsFunc(keys, func(key PublicKey) bool { return kept.SignedBy(key) == nil })
+	signed := v.signed(kept)
 	switch {
 	case kept.Origin != v.Head.Origin:
 		return &Fault{Record: v.First, Cause: fmt.Sprintf("%s is of the ledger %q, and this is %q", name, kept.Origin, v.Head.Origin)}
