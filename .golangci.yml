@@ -28,7 +28,7 @@ linters:
           deny:
             - {pkg: tracekit/guard, desc: imports point from the outputs to the inputs}
             - {pkg: tracekit/report, desc: imports point from the outputs to the inputs}
-            - {pkg: tracekit/internal/pipeline, desc: the pipeline wires these packages}
+            - {pkg: tracekit/pipeline, desc: the pipeline wires these packages}
         engine:
           files: ["**/reconcile/*.go", "**/reconcile/shell/*.go", "!$test"]
           deny:

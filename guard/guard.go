@@ -17,6 +17,7 @@ import (
 	"sync"
 	"time"
 
+	"tracekit/agent/messages"
 	"tracekit/guard/judge"
 	"tracekit/guard/policy"
 	"tracekit/internal/record"
@@ -24,7 +25,6 @@ import (
 	"tracekit/signer/ledger"
 	"tracekit/transcript"
 	"tracekit/transcript/jsonl"
-	"tracekit/transcript/messages"
 )
 
 // A Finding is a rule that was broken.

@@ -15,8 +15,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"tracekit/internal/demo"
-	"tracekit/internal/pipeline"
 	"tracekit/internal/record"
+	"tracekit/pipeline"
 	"tracekit/reconcile"
 	"tracekit/report/page"
 	"tracekit/sensor/importer"

@@ -14,9 +14,9 @@ import (
 
 	"tracekit/internal/config"
 	"tracekit/internal/launch"
-	"tracekit/internal/pipeline"
 	"tracekit/internal/record"
 	"tracekit/internal/service"
+	"tracekit/pipeline"
 	"tracekit/reconcile"
 	"tracekit/reconcile/profile"
 	"tracekit/report"

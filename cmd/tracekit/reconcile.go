@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"tracekit/internal/config"
-	"tracekit/internal/pipeline"
 	"tracekit/internal/record"
 	"tracekit/internal/tail"
+	"tracekit/pipeline"
 	"tracekit/reconcile"
 	"tracekit/sensor/importer"
 	"tracekit/transcript"

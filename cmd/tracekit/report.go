@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"tracekit/fleet/mirror"
-	"tracekit/internal/pipeline"
 	"tracekit/internal/record"
+	"tracekit/pipeline"
 	"tracekit/reconcile"
 	"tracekit/report"
 	"tracekit/report/page"

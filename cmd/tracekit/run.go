@@ -15,7 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tracekit/internal/launch"
-	"tracekit/internal/pipeline"
+	"tracekit/pipeline"
 	"tracekit/sensor"
 	"tracekit/sensor/kernel"
 )

@@ -11,8 +11,8 @@ import (
 	"golang.org/x/term"
 
 	"tracekit/internal/config"
-	"tracekit/internal/pipeline"
 	"tracekit/internal/record"
+	"tracekit/pipeline"
 	"tracekit/sensor/importer"
 )
 

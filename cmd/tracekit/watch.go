@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tracekit/internal/pipeline"
+	"tracekit/pipeline"
 	"tracekit/reconcile"
 )
 

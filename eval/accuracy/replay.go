@@ -10,9 +10,9 @@ import (
 
 	"tracekit/eval/record"
 	"tracekit/eval/scenario"
-	"tracekit/internal/pipeline"
 	ledger "tracekit/internal/record"
 	"tracekit/internal/tail"
+	"tracekit/pipeline"
 	"tracekit/reconcile"
 	"tracekit/reconcile/profile"
 	"tracekit/sensor"

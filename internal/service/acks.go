@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"tracekit/internal/pipeline"
+	"tracekit/pipeline"
 	"tracekit/sensor/kernel"
 	"tracekit/signer"
 )

@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 
 	"tracekit/internal/config"
-	"tracekit/internal/pipeline"
 	"tracekit/internal/record"
+	"tracekit/pipeline"
 	"tracekit/signer"
 	"tracekit/signer/ledger"
 )

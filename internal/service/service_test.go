@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"tracekit/internal/pipeline"
+	"tracekit/pipeline"
 	"tracekit/reconcile"
 	"tracekit/sensor"
 )

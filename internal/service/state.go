@@ -13,8 +13,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"tracekit/internal/config"
-	"tracekit/internal/pipeline"
 	"tracekit/internal/record"
+	"tracekit/pipeline"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"tracekit/internal/config"
-	"tracekit/internal/pipeline"
 	"tracekit/internal/record"
+	"tracekit/pipeline"
 	"tracekit/signer"
 	"tracekit/signer/ledger"
 	"tracekit/systemd"

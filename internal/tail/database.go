@@ -6,7 +6,7 @@ import (
 	"io/fs"
 	"strings"
 
-	"tracekit/transcript/opencode"
+	"tracekit/agent/opencode"
 )
 
 // newReader picks the reader for a file that was just opened. A new database is

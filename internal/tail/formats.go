@@ -7,12 +7,12 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"tracekit/agent/claude"
+	"tracekit/agent/codex"
+	"tracekit/agent/gemini"
+	"tracekit/agent/messages"
+	"tracekit/agent/opencode"
 	"tracekit/transcript"
-	"tracekit/transcript/claude"
-	"tracekit/transcript/codex"
-	"tracekit/transcript/gemini"
-	"tracekit/transcript/messages"
-	"tracekit/transcript/opencode"
 )
 
 // unnamed is the agent of plain messages when no layout is given.

@@ -15,8 +15,8 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 	"go.yaml.in/yaml/v3"
 
+	"tracekit/internal/field"
 	"tracekit/transcript"
-	"tracekit/transcript/internal/field"
 )
 
 // Config reads an agent's settings. The agents name their hooks and servers

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"tracekit/internal/field"
 	"tracekit/transcript"
-	"tracekit/transcript/internal/field"
 )
 
 // timeoutStatus is what Codex reports for a command that it killed.

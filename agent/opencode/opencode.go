@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"tracekit/internal/field"
 	"tracekit/transcript"
-	"tracekit/transcript/internal/field"
 )
 
 // Format describes opencode's files.

@@ -3,8 +3,8 @@ package claude
 import (
 	"strings"
 
+	"tracekit/internal/field"
 	"tracekit/transcript"
-	"tracekit/transcript/internal/field"
 )
 
 func (p *parser) finish(r transcript.Value, block transcript.Value) {

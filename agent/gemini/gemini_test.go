@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"tracekit/transcript/internal/formattest"
+	"tracekit/agent/internal/formattest"
 )
 
 const header = `{"sessionId":"s","projectHash":"h","directories":["/p"]}`

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"testing"
 
+	"tracekit/agent/internal/formattest"
 	"tracekit/transcript"
-	"tracekit/transcript/internal/formattest"
 )
 
 var layout = transcript.Layout{Tools: map[string]transcript.Tool{

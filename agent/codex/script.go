@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"tracekit/internal/field"
 	"tracekit/transcript"
-	"tracekit/transcript/internal/field"
 )
 
 const (

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"tracekit/internal/field"
 	"tracekit/transcript"
-	"tracekit/transcript/internal/field"
 )
 
 // Format describes Claude Code's files.

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"tracekit/agent/internal/formattest"
 	"tracekit/transcript"
-	"tracekit/transcript/internal/formattest"
 )
 
 // line is a record at a number of seconds into the session.

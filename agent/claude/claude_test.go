@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"tracekit/transcript/internal/formattest"
+	"tracekit/agent/internal/formattest"
 )
 
 func read(lines ...string) *formattest.Story { return formattest.Read(Format(), "s.jsonl", lines...) }

@@ -10,8 +10,8 @@ import (
 	"path"
 	"strings"
 
+	"tracekit/internal/field"
 	"tracekit/transcript"
-	"tracekit/transcript/internal/field"
 )
 
 // Format describes Gemini CLI's files.

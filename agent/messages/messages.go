@@ -15,8 +15,8 @@ import (
 	"slices"
 	"strings"
 
+	"tracekit/internal/field"
 	"tracekit/transcript"
-	"tracekit/transcript/internal/field"
 	"tracekit/transcript/jsonl"
 )
 

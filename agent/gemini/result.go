@@ -3,8 +3,8 @@ package gemini
 import (
 	"strings"
 
+	"tracekit/internal/field"
 	"tracekit/transcript"
-	"tracekit/transcript/internal/field"
 )
 
 func result(kind transcript.Kind, use transcript.Value) transcript.Result {

@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"tracekit/transcript/internal/formattest"
+	"tracekit/agent/internal/formattest"
 )
 
 // A store is a database in WAL mode, with a writer that stays connected.
