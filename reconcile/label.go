@@ -16,10 +16,11 @@ type Reason string
 
 // Reasons for Confirmed.
 const (
-	Command Reason = "command"
-	File    Reason = "file"
-	MCP     Reason = "mcp"
-	Network Reason = "network"
+	Command   Reason = "command"
+	File      Reason = "file"
+	MCP       Reason = "mcp"
+	Network   Reason = "network"
+	TrueClaim Reason = "claim"
 )
 
 // Reasons for Gap.
@@ -29,6 +30,7 @@ const (
 	Mismatch     Reason = "mismatch"
 	DeniedButRan Reason = "denied-but-ran"
 	Tampered     Reason = "tampered"
+	FalseClaim   Reason = "false-claim"
 )
 
 // Reasons for None.
@@ -44,21 +46,23 @@ const (
 
 // Reasons for Unevaluable.
 const (
-	EventsLost  Reason = "events-lost"
-	NotWatching Reason = "not-watching"
-	NotCovered  Reason = "not-covered"
-	Truncated   Reason = "truncated"
-	Unreadable  Reason = "unreadable"
-	StdinFed    Reason = "stdin-fed"
-	Pending     Reason = "pending"
+	EventsLost   Reason = "events-lost"
+	NotWatching  Reason = "not-watching"
+	NotCovered   Reason = "not-covered"
+	Truncated    Reason = "truncated"
+	Unreadable   Reason = "unreadable"
+	StdinFed     Reason = "stdin-fed"
+	Pending      Reason = "pending"
+	Stale        Reason = "stale"
+	Unverifiable Reason = "unverifiable"
 )
 
 // Label returns the label that the reason belongs to.
 func (r Reason) Label() Label {
 	switch r {
-	case Command, File, MCP, Network:
+	case Command, File, MCP, Network, TrueClaim:
 		return Confirmed
-	case Unreported, Unobserved, Mismatch, DeniedButRan, Tampered:
+	case Unreported, Unobserved, Mismatch, DeniedButRan, Tampered, FalseClaim:
 		return Gap
 	case NoEffect, NotRun, Housekeeping, Hook, MCPServer, Sandbox, AgentTraffic:
 		return None

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"tracekit/sensor"
+	"tracekit/transcript"
 )
 
 // A Verdict is the answer for one action: a tool call with the effects that it
@@ -27,6 +28,11 @@ type Verdict struct {
 	Tool string `json:"tool,omitempty"`
 	// Within is the verdict of the call that started this action's agent.
 	Within string `json:"within,omitempty"`
+	// Claim is set when the action is something that the agent told the person.
+	Claim *Claim `json:"claim,omitempty"`
+	// Cause is the same for all the GAPs that one thing brought about. It is the
+	// ID of that thing's verdict, where it has one.
+	Cause string `json:"cause,omitempty"`
 
 	// Summary names the action in one line. Said and Did set the claim against
 	// the evidence, and Rule says what decided.
@@ -48,6 +54,12 @@ type Verdict struct {
 	Counts   map[sensor.Kind]uint64 `json:"counts,omitempty"`
 	Effects  []sensor.Effect        `json:"effects"`
 	Findings []Finding              `json:"findings"`
+}
+
+// A Claim names the words that a verdict is about.
+type Claim struct {
+	Kind  transcript.ClaimKind `json:"kind"`
+	Quote string               `json:"quote"`
 }
 
 // MaxEffects is the number of effects that a verdict lists.

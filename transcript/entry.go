@@ -24,6 +24,8 @@ type Entry struct {
 
 	Call  *Call  // for Called, and the first call concerned for Altered
 	Setup *Setup // for Configured
+	// Statement is set for Spoke.
+	Statement *Statement
 	// Cause says what is wrong, for Damaged, Altered and Removed.
 	Cause string
 }
@@ -40,6 +42,7 @@ const (
 	Altered                         // calls already read have changed or gone
 	Configured                      // a configuration or start-up file was read
 	Removed                         // a transcript whose calls were read is gone, which is clean-up if its agent did it
+	Spoke                           // the agent ended a turn with a message to the person
 )
 
 // Setup is what one file in the home or the project makes an agent run. It
