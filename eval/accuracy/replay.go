@@ -27,6 +27,8 @@ type replay struct {
 	profiles []*profile.Profile
 	// mask remembers its work from one lie to the next.
 	mask ledger.Mask
+	// live has the engine judge as it does when inputs come as they happen.
+	live bool
 }
 
 // openReplay reads a folder that [record.Play] or [record.Unpack] wrote.
@@ -64,6 +66,7 @@ func (r *replay) judge(ctx context.Context) ([]*reconcile.Verdict, error) {
 	p, err := pipeline.New(pipeline.Options{
 		Config:    ledger.Config{Users: []ledger.User{{Name: scenario.User, UID: r.UID, Home: scenario.Home, Shared: r.Shared}}},
 		Profiles:  r.profiles,
+		Live:      r.live,
 		Records:   records,
 		OnVerdict: func(v *reconcile.Verdict) error { verdicts.add(v); return nil },
 	})
