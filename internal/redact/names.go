@@ -13,6 +13,14 @@ const (
 	surely
 )
 
+// IsSecretName reports whether a variable, an option or a key is named like a
+// secret, whatever its value: API_TOKEN is, and TOKEN_FILE is not.
+func IsSecretName(name string) bool { return secrecyOf(name) >= probably }
+
+// IsSecret reports whether a value under a name is a secret. A path, a switch
+// or a reference to another variable is not.
+func IsSecret(name, value string) bool { return secrecyOf(name).admits(value) && !placeholder(value) }
+
 // secrecyOf judges a name, so that API_TOKEN is secret and TOKEN_FILE is not.
 func secrecyOf(name string) secrecy {
 	name = strings.TrimRight(name, "0123456789_")
@@ -74,7 +82,7 @@ func secrecyOfEnd(name string) secrecy {
 		if found, _ := ending("api", "secret", "private", "access", "account", "auth", "app", "master", "signing", "encryption", "license", "subscription"); found {
 			return likely
 		}
-		if found, _ := ending("public", "pub", "cache", "host", "idempotency", "primary", "partition", "sort"); !found {
+		if found, _ := ending("public", "pub", "publishable", "cache", "host", "idempotency", "primary", "partition", "sort"); !found {
 			return maybe
 		}
 	}

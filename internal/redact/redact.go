@@ -50,6 +50,9 @@ func New(key []byte) *Redactor { return &Redactor{key: key, maxText: MaxText, ma
 // for output that a program reads back.
 func Whole() *Redactor { return &Redactor{maxText: math.MaxInt / 4, maxArgv: math.MaxInt / 4} }
 
+// Holds reports whether text has a secret in it, by its shape or its place.
+func Holds(text string) bool { return !plain(text) && len(search(text, 0)) > 0 }
+
 // A hit is the place of a secret in some text.
 type hit struct {
 	start, end int

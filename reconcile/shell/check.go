@@ -150,7 +150,7 @@ func (c *Check) Explain(e *sensor.Effect) Fit {
 		}
 		c.wrote = true
 	case sensor.Connect:
-		if isNameService(e.Addr) {
+		if sensor.IsNameService(e.Addr) {
 			return Direct
 		}
 	}

@@ -67,18 +67,6 @@ func isHeredocFile(e *sensor.Effect) bool {
 	return strings.HasPrefix(name, "sh-thd") || strings.HasPrefix(name, "zsh") && len(name) == len("zshXXXXXX")
 }
 
-// isNameService reports whether addr is where the C library looks up users
-// and hosts.
-func isNameService(addr string) bool {
-	addr = strings.TrimPrefix(addr, "/var")
-	switch addr {
-	case "/run/nscd/socket", "/run/nslcd/socket", "/lib/sss/pipes/nss", "/run/samba/winbindd/pipe",
-		"/run/systemd/resolve/io.systemd.Resolve", "/run/avahi-daemon/socket":
-		return true
-	}
-	return strings.HasPrefix(addr, "/run/systemd/userdb/") && path.Clean(addr) == addr
-}
-
 func (p *plan) explainConnect(e *sensor.Effect) Fit {
 	if len(p.sockets) == 0 {
 		return Stray
