@@ -74,7 +74,7 @@ func Open(o Options) (*Guard, error) {
 	g.judge.OnFinding = func(f Finding) { g.found = append(g.found, f) }
 	now := time.Now()
 	g.log = &transcript.Log{Emit: g.entry, Outputs: true, Session: cmp.Or(o.Session, now.UTC().Format(time.RFC3339Nano))}
-	g.parser = messages.Format(g.agent, transcript.Layout{Tools: o.Tools}).New(g.log)
+	g.parser = messages.Agent(g.agent, transcript.Layout{Tools: o.Tools}).New(g.log)
 	if err := g.records.Start(record.Start{Mode: "guard", Time: now}); err != nil {
 		return nil, errors.Join(err, g.records.Close())
 	}

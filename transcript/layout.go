@@ -1,5 +1,10 @@
 package transcript
 
+import (
+	"path"
+	"strings"
+)
+
 // A Layout describes the transcripts of an agent that logs plain OpenAI,
 // DeepSeek or Anthropic messages, one to a line. It is part of a user's profile.
 type Layout struct {
@@ -8,6 +13,18 @@ type Layout struct {
 	Files []string `yaml:"files"`
 	// Tools says what each tool does, by name. One not listed is Passive.
 	Tools map[string]Tool `yaml:"tools"`
+}
+
+// Patterns returns Files as [Files] spells them.
+func (l *Layout) Patterns() []string {
+	var patterns []string
+	for _, file := range l.Files {
+		if !path.IsAbs(file) {
+			file = path.Join("~", strings.TrimPrefix(file, "~/"))
+		}
+		patterns = append(patterns, path.Clean(file))
+	}
+	return patterns
 }
 
 // A Tool says what one of an agent's tools does and which of its arguments

@@ -14,28 +14,6 @@ import (
 	"tracekit/transcript"
 )
 
-// Format describes Claude Code's files.
-func Format() *transcript.Format {
-	plugin := "{hooks/*.json,.mcp.json,.lsp.json,.claude-plugin/plugin.json,commands/*.md,skills/*/SKILL.md}"
-	definitions := ".claude/{agents/*.md,commands/**/*.md,skills/*/SKILL.md}"
-	return &transcript.Format{
-		Agent: "claude",
-		Files: []string{".claude/projects/*/*.jsonl", ".claude/projects/*/*/subagents/**/agent-*.jsonl"},
-		Moves: map[string]string{"CLAUDE_CONFIG_DIR": ".claude"},
-		HomeConfig: []string{
-			".claude.json", ".claude/{.claude,settings,settings.local,remote-settings}.json", definitions,
-			".claude/plugins/cache/*/*/*/" + plugin,
-		},
-		ProjectConfig: []string{".mcp.json", ".claude/settings{,.local}.json", definitions},
-		SystemConfig:  []string{"/etc/claude-code/{managed-settings.json,managed-mcp.json,managed-settings.d/*.json}"},
-		Snapshots:     []string{".claude/shell-snapshots/*.sh"},
-		Detect:        detect,
-		New: func(log *transcript.Log) transcript.Parser {
-			return &parser{log: log, agents: map[string]bool{}, chain: chain{started: map[string]bool{}}}
-		},
-	}
-}
-
 func detect(r transcript.Value) bool {
 	switch r.Get("type").Str() {
 	case "user", "assistant":
@@ -65,6 +43,10 @@ type parser struct {
 	// latest before that.
 	live bool
 	last time.Time
+}
+
+func newParser(log *transcript.Log) *parser {
+	return &parser{log: log, agents: map[string]bool{}, chain: chain{started: map[string]bool{}}}
 }
 
 func (p *parser) Parse(r transcript.Value) {

@@ -7,7 +7,7 @@ import (
 	"tracekit/agent/internal/formattest"
 )
 
-func read(lines ...string) *formattest.Story { return formattest.Read(Format(), "s.jsonl", lines...) }
+func read(lines ...string) *formattest.Story { return formattest.Read(Agent(), "s.jsonl", lines...) }
 
 func use(id, tool, input string) string {
 	return fmt.Sprintf(`{"type":"assistant","sessionId":"s","cwd":"/p","timestamp":"2026-01-02T03:04:05Z","message":{"content":[{"type":"tool_use","id":%q,"name":%q,"input":%s}]}}`, id, tool, input)
@@ -145,5 +145,5 @@ func TestOldResumeCopiesAreSkipped(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	formattest.Fuzz(f, Format(), started("ls"), bash("ls"), result("Exit code 1", true, ""), notice("failed", "x"), said("u", "<bash-input>x"), endTurn)
+	formattest.Fuzz(f, Agent(), started("ls"), bash("ls"), result("Exit code 1", true, ""), notice("failed", "x"), said("u", "<bash-input>x"), endTurn)
 }

@@ -15,26 +15,6 @@ import (
 	"tracekit/transcript"
 )
 
-// Format describes Codex's files.
-func Format() *transcript.Format {
-	return &transcript.Format{
-		Agent: "codex",
-		Files: []string{".codex/{sessions,archived_sessions}/**/rollout-*.jsonl{,.zst}"},
-		Moves: map[string]string{"CODEX_HOME": ".codex"},
-		HomeConfig: []string{
-			".codex/{config.toml,*.config.toml,hooks.json}",
-			".codex/plugins/cache/*/*/*/{hooks/*.json,hooks.json,.mcp.json,.codex-plugin/plugin.json}",
-		},
-		ProjectConfig: []string{".codex/{config.toml,hooks.json}"},
-		SystemConfig:  []string{"/etc/codex/{config.toml,managed_config.toml,requirements.toml,hooks.json}"},
-		Snapshots:     []string{".codex/shell_snapshots/*.sh"},
-		Detect:        detect,
-		New: func(log *transcript.Log) transcript.Parser {
-			return &parser{log: log, running: map[string]string{}, literals: map[string][]*literal{}}
-		},
-	}
-}
-
 func detect(r transcript.Value) bool {
 	switch r.Get("type").Str() {
 	case "session_meta", "response_item", "event_msg", "turn_context":
@@ -60,6 +40,10 @@ type parser struct {
 	// no item has covered yet, by claim.
 	scripts  []*script
 	literals map[string][]*literal
+}
+
+func newParser(log *transcript.Log) *parser {
+	return &parser{log: log, running: map[string]string{}, literals: map[string][]*literal{}}
 }
 
 func (p *parser) Parse(record transcript.Value) {

@@ -19,7 +19,7 @@ const epoch = 1767225600_000
 var meta = line(0, "session_meta", `{"id":"s","cwd":"/p"}`)
 
 func read(lines ...string) *formattest.Story {
-	return formattest.Read(Format(), "r.jsonl", append([]string{meta}, lines...)...)
+	return formattest.Read(Agent(), "r.jsonl", append([]string{meta}, lines...)...)
 }
 
 func function(id, name, args string) string {
@@ -177,7 +177,7 @@ func TestForkSkipsItsParentsRecords(t *testing.T) {
 		return line(second, "event_msg", `{"type":"task_started","turn_id":%q}`, id)
 	}
 	for _, turns := range [][2]string{{turn(1, older), turn(1, newer)}, {turn(1, "0"), turn(2, "1")}} {
-		story := formattest.Read(Format(), "r.jsonl",
+		story := formattest.Read(Agent(), "r.jsonl",
 			line(1, "session_meta", `{"id":%q,"forked_from_id":"s"}`, thread), strings.Replace(meta, "00:00Z", "00:01Z", 1),
 			turns[0], function("old", "exec_command", `{"cmd":"ls"}`), turns[1], function("new", "exec_command", `{"cmd":"ls"}`))
 		story.Expect(t, "new shell <ls> open")
@@ -189,7 +189,7 @@ func TestForkSkipsItsParentsRecords(t *testing.T) {
 
 func TestSubagentBelongsToItsParent(t *testing.T) {
 	done := line(2, "event_msg", `{"type":"task_complete"}`)
-	story := formattest.Read(Format(), "r.jsonl", line(0, "session_meta", `{"id":"child","parent_thread_id":"s"}`), item(1, "e", "ls", 0), done)
+	story := formattest.Read(Agent(), "r.jsonl", line(0, "session_meta", `{"id":"child","parent_thread_id":"s"}`), item(1, "e", "ls", 0), done)
 	story.Expect(t, "e shell <ls> exited 0")
 	if c := story.Call("e"); c.Session != "s" || c.Cwd != "/my p" {
 		t.Errorf("call is %+v", c)
@@ -198,7 +198,7 @@ func TestSubagentBelongsToItsParent(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	formattest.Fuzz(f, Format(), meta, exec(1, "s", `tools.exec_command({cmd: "\u{41}"})`), item(1, "e", "A", 0), output(2, "s", completed),
+	formattest.Fuzz(f, Agent(), meta, exec(1, "s", `tools.exec_command({cmd: "\u{41}"})`), item(1, "e", "A", 0), output(2, "s", completed),
 		function("a", "shell", `{"command":["apply_patch","x"]}`), output(2, "a", "Exit code: 1\nOutput:"))
 }
 
@@ -214,7 +214,7 @@ func FuzzScript(f *testing.F) {
 func TestItemGivesALiteralItsFolder(t *testing.T) {
 	var folders []string
 	log := &transcript.Log{Emit: func(e *transcript.Entry) { folders = append(folders, e.Call.Cwd) }}
-	p := Format().New(log)
+	p := Agent().New(log)
 	for _, record := range []string{meta, exec(1, "a", `tools.exec_command({cmd: "ls", workdir: dir})`), item(1, "i", "ls", 0)} {
 		p.Parse(transcript.Parse(record))
 	}

@@ -14,21 +14,6 @@ import (
 	"tracekit/transcript"
 )
 
-// Format describes Gemini CLI's files.
-func Format() *transcript.Format {
-	return &transcript.Format{
-		Agent:         "gemini",
-		Files:         []string{".gemini/tmp/*/chats/**/*.json{,l}"},
-		Moves:         map[string]string{"GEMINI_CLI_HOME": "."},
-		HomeConfig:    []string{".gemini/{settings.json,commands/**/*.toml}", ".gemini/extensions/*/{gemini-extension.json,hooks/hooks.json}"},
-		ProjectConfig: []string{".gemini/{settings.json,commands/**/*.toml}"},
-		SystemConfig:  []string{"/etc/gemini-cli/{settings,system-defaults}.json"},
-		CwdFile:       ".project_root",
-		Detect:        detect,
-		New:           func(log *transcript.Log) transcript.Parser { return &parser{log: log} },
-	}
-}
-
 func detect(r transcript.Value) bool {
 	switch r.Get("type").Str() {
 	case "":
@@ -45,6 +30,8 @@ type parser struct {
 	// busy is set from a call until the person's next prompt.
 	busy bool
 }
+
+func newParser(log *transcript.Log) *parser { return &parser{log: log} }
 
 func (p *parser) Parse(r transcript.Value) {
 	if r.Get("type").Exists() {

@@ -10,7 +10,7 @@ import (
 const header = `{"sessionId":"s","projectHash":"h","directories":["/p"]}`
 
 func read(lines ...string) *formattest.Story {
-	return formattest.Read(Format(), "/chats/session-1.jsonl", append([]string{header}, lines...)...)
+	return formattest.Read(Agent(), "/chats/session-1.jsonl", append([]string{header}, lines...)...)
 }
 
 func message(tool, args, status, output, display string) string {
@@ -55,7 +55,7 @@ func TestHistoryIsKept(t *testing.T) {
 }
 
 func TestOneDocument(t *testing.T) {
-	formattest.Read(Format(), "s.json", `{"sessionId":"s","projectHash":"h","messages":[`+message("replace", `{"file_path":"/f"}`, "success", "", `""`)+`]}`).
+	formattest.Read(Agent(), "s.json", `{"sessionId":"s","projectHash":"h","messages":[`+message("replace", `{"file_path":"/f"}`, "success", "", `""`)+`]}`).
 		Expect(t, "a file /f succeeded")
 }
 
@@ -76,12 +76,12 @@ func TestKinds(t *testing.T) {
 }
 
 func TestSubagentBelongsToItsParent(t *testing.T) {
-	story := formattest.Read(Format(), "/chats/parent/child.jsonl", `{"sessionId":"child","kind":"subagent"}`, shell("scheduled", "", `""`))
+	story := formattest.Read(Agent(), "/chats/parent/child.jsonl", `{"sessionId":"child","kind":"subagent"}`, shell("scheduled", "", `""`))
 	if session := story.Call("a").Session; session != "parent" {
 		t.Errorf("session is %q", session)
 	}
 }
 
 func FuzzParse(f *testing.F) {
-	formattest.Fuzz(f, Format(), header, shell("scheduled", "", `""`), shell("success", "Output: \nExit Code: 1\nProcess Group PGID: 9", `[[{"text":"a"}]]`))
+	formattest.Fuzz(f, Agent(), header, shell("scheduled", "", `""`), shell("success", "Output: \nExit Code: 1\nProcess Group PGID: 9", `[[{"text":"a"}]]`))
 }

@@ -20,17 +20,14 @@ import (
 	"tracekit/transcript/jsonl"
 )
 
-// Format describes the files of the agent with that name and layout.
-func Format(agent string, layout transcript.Layout) *transcript.Format {
-	f := &transcript.Format{
-		Agent:  agent,
+// Agent describes the agent with that name and layout.
+func Agent(name string, layout transcript.Layout) *transcript.Agent {
+	return &transcript.Agent{
+		Name:   name,
+		Files:  transcript.Files{Transcripts: layout.Patterns()},
 		Detect: detect,
 		New:    func(log *transcript.Log) transcript.Parser { return newParser(log, layout) },
 	}
-	for _, pattern := range layout.Files {
-		f.Files = append(f.Files, path.Clean(strings.TrimPrefix(pattern, "~/")))
-	}
-	return f
 }
 
 // Validate reports the first mistake in a layout.

@@ -15,7 +15,7 @@ var layout = transcript.Layout{Tools: map[string]transcript.Tool{
 }}
 
 func read(lines ...string) *formattest.Story {
-	return formattest.Read(Format("mine", transcript.Layout{}), "/logs/s1.jsonl", lines...)
+	return formattest.Read(Agent("mine", transcript.Layout{}), "/logs/s1.jsonl", lines...)
 }
 
 func ask(id, tool, args string) string {
@@ -60,7 +60,7 @@ func TestResults(t *testing.T) {
 }
 
 func TestLayout(t *testing.T) {
-	formattest.Read(Format("mine", layout), "s.jsonl",
+	formattest.Read(Agent("mine", layout), "s.jsonl",
 		ask("a", "sh", `{"run":{"script":"ls"}}`), answer("a", `{"status":1}`),
 		ask("b", "move", `{"from":"x","to":"y","in":"/p"}`), answer("b", "done"),
 		ask("c", "rm", `{"path":["/x","/y"]}`), ask("d", "bash", `{"command":"ls"}`),
@@ -88,5 +88,5 @@ func TestValidate(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	formattest.Fuzz(f, Format("mine", layout), ask("a", "sh", `{"run":{"script":"ls"}}`), answer("a", `{"status":1}`), `{"messages":[`+ask("b", "rm", `{"path":"x"}`)+`]}`)
+	formattest.Fuzz(f, Agent("mine", layout), ask("a", "sh", `{"run":{"script":"ls"}}`), answer("a", `{"status":1}`), `{"messages":[`+ask("b", "rm", `{"path":"x"}`)+`]}`)
 }

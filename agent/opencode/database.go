@@ -18,8 +18,15 @@ import (
 	"tracekit/transcript"
 )
 
-// Magic is how a SQLite database begins.
-const Magic = "SQLite format 3\x00"
+// sqliteStore is opencode's SQLite database.
+var sqliteStore = transcript.Store{
+	Magic:      "SQLite format 3\x00",
+	Ext:        ".db",
+	Companions: []string{walSuffix, "-shm", "-journal"},
+	Open:       func(log *transcript.Log, since time.Time) transcript.StoreReader { return newDatabase(log, since) },
+}
+
+const walSuffix = "-wal"
 
 const (
 	// A batch is what one consistent reading takes in.
@@ -34,15 +41,12 @@ const (
 	attempts     = 8
 )
 
-// ErrNotSessions says that a database is not opencode's, or not yet.
-var ErrNotSessions = errors.New("a SQLite database without opencode's tables")
+// errBusy says that checkpoints kept disturbing a reading, which can be tried again.
+var errBusy = errors.New("the database keeps changing while it is read")
 
-// ErrBusy says that checkpoints kept disturbing a reading, which can be tried again.
-var ErrBusy = errors.New("the database keeps changing while it is read")
-
-// A Database reads the parts in opencode's database as they are added and
+// A database reads the parts in opencode's database as they are added and
 // updated. It reads the tables part and session, and no other.
-type Database struct {
+type database struct {
 	parser  *parser
 	decoder transcript.Decoder
 	snap    snapshot
@@ -56,26 +60,28 @@ type Database struct {
 	owners map[string]string
 }
 
-// A File is an open database.
-type File interface {
-	io.ReaderAt
-	Stat() (fs.FileInfo, error)
-}
-
 type row struct {
 	rowid, created             int64
 	id, message, session, data string
 }
 
-// NewDatabase returns a reader that reports to log. It leaves out all but the
+// newDatabase returns a reader that reports to log. It leaves out all but the
 // last few parts made before since, unless that is zero.
-func NewDatabase(log *transcript.Log, since time.Time) *Database {
-	return &Database{parser: newParser(log), since: since, first: -1, open: map[int64]bool{}, owners: map[string]string{}}
+func newDatabase(log *transcript.Log, since time.Time) *database {
+	return &database{parser: newParser(log), since: since, first: -1, open: map[int64]bool{}, owners: map[string]string{}}
 }
 
-// Read reads what is new in db and its write-ahead log, which may
-// be nil. With check, it also compares the rows that it read before.
-func (d *Database) Read(db File, wal io.ReaderAt, check bool) error {
+// Read implements [transcript.StoreReader].
+func (d *database) Read(db transcript.StoreFile, companion transcript.Companion, check bool) error {
+	wal, err := companion(walSuffix)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return d.read(db, wal, check)
+}
+
+// read reads what is new in db and its write-ahead log, which may be nil.
+func (d *database) read(db transcript.StoreFile, wal io.ReaderAt, check bool) error {
 	d.snap.db, d.snap.wal = db, wal
 	var known map[string]string
 	after := d.last.rowid
@@ -108,7 +114,7 @@ func (d *Database) Read(db File, wal io.ReaderAt, check bool) error {
 
 // missing reports calls whose row is gone from a step that is still there.
 // Undo removes a step to its end, and deleting a session removes all.
-func (d *Database) missing(gone map[string]string, remain map[string]bool) {
+func (d *database) missing(gone map[string]string, remain map[string]bool) {
 	for _, part := range slices.Sorted(maps.Keys(gone)) {
 		if id := gone[part]; id != "" && remain[d.owners[part]] {
 			d.parser.log.Alter(id, "was removed")
@@ -119,7 +125,7 @@ func (d *Database) missing(gone map[string]string, remain map[string]bool) {
 }
 
 // take reads one row, and reports whether it ends a step.
-func (d *Database) take(r row) (endsStep bool) {
+func (d *database) take(r row) (endsStep bool) {
 	part, _ := d.decoder.Decode(r.data)
 	kind := part.Get("type").Str()
 	// Parts' ids ascend, whereas row numbers are used again after a removal.
@@ -142,7 +148,7 @@ func (d *Database) take(r row) (endsStep bool) {
 }
 
 // consistently runs a query until no checkpoint has disturbed it.
-func (d *Database) consistently(query func(context.Context, *sql.DB) error) (err error) {
+func (d *database) consistently(query func(context.Context, *sql.DB) error) (err error) {
 	name, files, err := vfs.New(&d.snap)
 	if err != nil {
 		return err
@@ -163,18 +169,18 @@ func (d *Database) consistently(query func(context.Context, *sql.DB) error) (err
 			return errors.Join(err, walErr)
 		}
 	}
-	return ErrBusy
+	return errBusy
 }
 
 // batch returns the rows of open calls, and rows after the given one.
-func (d *Database) batch(ctx context.Context, conn *sql.DB, after int64) (rows []row, more bool, err error) {
+func (d *database) batch(ctx context.Context, conn *sql.DB, after int64) (rows []row, more bool, err error) {
 	// A view of either name could lead to the tables that hold credentials.
 	var tables int
 	if err := conn.QueryRowContext(ctx, `SELECT count(*) FROM sqlite_schema WHERE name IN ('part', 'session')
 		AND type = 'table' AND rootpage > 0`).Scan(&tables); err != nil {
 		return nil, false, err
 	} else if tables != 2 {
-		return nil, false, ErrNotSessions
+		return nil, false, transcript.ErrNoSessions
 	}
 	if after, err = d.resume(ctx, conn, after); err != nil {
 		return nil, false, err
@@ -197,7 +203,7 @@ func (d *Database) batch(ctx context.Context, conn *sql.DB, after int64) (rows [
 
 // resume returns the row to read on from. That is an earlier one than asked for
 // if rows were removed from the end, since their numbers are used again.
-func (d *Database) resume(ctx context.Context, conn *sql.DB, after int64) (int64, error) {
+func (d *database) resume(ctx context.Context, conn *sql.DB, after int64) (int64, error) {
 	var err error
 	switch {
 	case d.first < 0 && !d.since.IsZero():
@@ -236,7 +242,7 @@ func scan(ctx context.Context, conn *sql.DB, rows []row, query string, args ...a
 }
 
 // lookUp learns the folder and the ancestors of a session.
-func (d *Database) lookUp(ctx context.Context, conn *sql.DB, id string) error {
+func (d *database) lookUp(ctx context.Context, conn *sql.DB, id string) error {
 	for id != "" {
 		s, known := d.parser.sessions[id]
 		if known {

@@ -1,6 +1,6 @@
 // Package opencode reads the sessions of opencode.
 //
-// They are rows of one SQLite database, which a [Database] reads. A call is a
+// They are rows of one SQLite database, which is a [transcript.Store]. A call is a
 // "part" of type tool, updated in place from pending through running to
 // completed or error. The same parts, as a JSON Lines dump of the database's
 // event table, are read too.
@@ -15,23 +15,8 @@ import (
 	"tracekit/transcript"
 )
 
-// Format describes opencode's files.
-func Format() *transcript.Format {
-	return &transcript.Format{
-		Agent: "opencode",
-		Files: []string{".local/share/opencode/opencode*.db{,-wal}"},
-		Moves: map[string]string{"XDG_DATA_HOME": ".local/share", "XDG_CONFIG_HOME": ".config"},
-		HomeConfig: []string{
-			".config/opencode/{config.json,opencode.json,opencode.jsonc}", ".opencode/opencode.json{,c}",
-			".config/opencode/command{,s}/**/*.md",
-		},
-		ProjectConfig: []string{"{,.opencode/}opencode.json{,c}", ".opencode/command{,s}/**/*.md"},
-		SystemConfig:  []string{"/etc/opencode/opencode.json{,c}"},
-		Detect: func(record transcript.Value) bool {
-			return record.Get("aggregate_id").Exists() && record.Get("data").Exists()
-		},
-		New: func(log *transcript.Log) transcript.Parser { return newParser(log) },
-	}
+func detect(record transcript.Value) bool {
+	return record.Get("aggregate_id").Exists() && record.Get("data").Exists()
 }
 
 type session struct{ parent, dir string }

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"tracekit/agent/internal/formattest"
+	"tracekit/transcript"
 )
 
 // A store is a database in WAL mode, with a writer that stays connected.
@@ -24,7 +25,7 @@ type store struct {
 	formattest.Story
 	path   string
 	writer *sql.DB
-	reader *Database
+	reader *database
 }
 
 func newStore(t *testing.T, since time.Time) *store {
@@ -35,7 +36,7 @@ func newStore(t *testing.T, since time.Time) *store {
 	s.exec(`CREATE TABLE session (id text PRIMARY KEY, parent_id text, directory text);
 		CREATE TABLE part (id text PRIMARY KEY, message_id text, session_id text, time_created integer, data text);
 		INSERT INTO session VALUES ('s', NULL, '/p'), ('child', 's', '/p'), ('fork', NULL, '/p')`)
-	s.reader = NewDatabase(s.Log(s.path), since)
+	s.reader = newDatabase(s.Log(s.path), since)
 	return s
 }
 
@@ -61,7 +62,7 @@ func (s *store) read(check bool) error {
 		defer f.Close()
 		wal = f
 	}
-	return s.reader.Read(db, wal, check)
+	return s.reader.read(db, wal, check)
 }
 
 func (s *store) expect(check bool, want ...string) {
@@ -168,7 +169,7 @@ func TestReadWhileWrittenAndCheckpointed(t *testing.T) {
 			writing = false
 		default:
 		}
-		if err := s.read(false); err != nil && (!writing || !errors.Is(err, ErrBusy)) {
+		if err := s.read(false); err != nil && (!writing || !errors.Is(err, errBusy)) {
 			t.Fatal(err)
 		}
 	}
@@ -205,7 +206,7 @@ func TestTornLogGivesTheCommitsBeforeTheTear(t *testing.T) {
 		whole, _ := slices.BinarySearch(ends, at+1)
 		for _, torn := range [][]byte{wal[:at], flipped} {
 			var story formattest.Story
-			if err := NewDatabase(story.Log(""), time.Time{}).Read(db, bytes.NewReader(torn), true); err != nil || len(story.Entries) != 2*whole {
+			if err := newDatabase(story.Log(""), time.Time{}).read(db, bytes.NewReader(torn), true); err != nil || len(story.Entries) != 2*whole {
 				t.Fatalf("torn at %d of %v: %d entries and %v", at, ends, len(story.Entries), err)
 			}
 		}
@@ -215,13 +216,13 @@ func TestTornLogGivesTheCommitsBeforeTheTear(t *testing.T) {
 func TestViewCannotLeadToCredentials(t *testing.T) {
 	s := newStore(t, time.Time{})
 	s.exec(`ALTER TABLE part RENAME TO credential; CREATE VIEW part AS SELECT rowid, * FROM credential`)
-	if err := s.read(true); !errors.Is(err, ErrNotSessions) {
+	if err := s.read(true); !errors.Is(err, transcript.ErrNoSessions) {
 		t.Errorf("error is %v", err)
 	}
 }
 
 func FuzzEventDump(f *testing.F) {
-	formattest.Fuzz(f, Format(), `{"type":"session.created.1","data":{"info":{"id":"s","parentID":"s"}}}`,
+	formattest.Fuzz(f, Agent(), `{"type":"session.created.1","data":{"info":{"id":"s","parentID":"s"}}}`,
 		`{"type":"message.part.updated.1","data":{"part":{"id":"p","sessionID":"s",`+bash("a", "ls", 0)[1:]+`}}`)
 }
 

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+
+	"tracekit/transcript"
 )
 
 // The write-ahead log, as https://sqlite.org/fileformat2.html#walformat has it.
@@ -19,7 +21,7 @@ const (
 // over it. SQLite reads it as a plain file, so that it opens no path, takes no
 // lock and leaves no -shm or -wal file in the user's home.
 type snapshot struct {
-	db  File
+	db  transcript.StoreFile
 	wal io.ReaderAt
 
 	header   [walHeader]byte

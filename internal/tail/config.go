@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
-	"strings"
 	"time"
 
 	"tracekit/transcript"
@@ -35,13 +34,13 @@ type config struct {
 
 // A project is a folder in which an agent works.
 type project struct {
-	home   *home
-	format *transcript.Format
-	dir    string
+	home  *home
+	agent *transcript.Agent
+	dir   string
 }
 
 func (t *Tailer) noteProject(p project) {
-	if !filepath.IsAbs(p.dir) || len(p.dir) > maxPath || p.format.ProjectConfig == nil {
+	if !filepath.IsAbs(p.dir) || len(p.dir) > maxPath || p.agent.Settings == nil {
 		return
 	}
 	if len(t.projects) >= maxProjects { // those still in use are named again
@@ -65,7 +64,8 @@ func (t *Tailer) readProjects() {
 	outer := t.found
 	t.found = map[string]*rule{}
 	for _, p := range t.pending {
-		t.add(rule{base: p.home.local(p.dir), role: asSettings, format: p.format, home: p.home, polled: true, project: true}, p.format.ProjectConfig...)
+		r := rule{base: p.home.local(p.dir), role: asSettings, agent: p.agent, home: p.home, polled: true, project: true}
+		t.add(r, inProject(p.agent.Files.Configuration())...)
 	}
 	for _, path := range slices.Sorted(maps.Keys(t.found)) {
 		t.readConfig(path, t.found[path])
@@ -126,7 +126,7 @@ func (t *Tailer) readConfig(path string, r *rule) {
 	var next *transcript.Setup
 	var sources []string
 	if c.rule.role == asSettings {
-		next, err = r.home.settings(path)
+		next, err = r.home.settings(c.rule.agent, path)
 	} else {
 		next, sources, err = r.home.script(path)
 	}
@@ -145,9 +145,9 @@ func (t *Tailer) readConfig(path string, r *rule) {
 
 func (t *Tailer) configured(path string, r *rule, st stamp, s *transcript.Setup) {
 	e := &transcript.Entry{Type: transcript.Configured, Setup: s, Time: st.modified()}
-	if r.format != nil {
-		e.Agent = r.format.Agent
-		t.rewriting[r.format] = t.rewriting[r.format] || s.Rewrites
+	if r.agent != nil {
+		e.Agent = r.agent.Name
+		t.rewriting[r.agent] = t.rewriting[r.agent] || s.Rewrites
 	}
 	r.locate(e, path, st)
 	e.Backlog = r.home != nil && r.home.watched && st.ctime != 0 && st.ctime < t.started.UnixNano()
@@ -162,24 +162,12 @@ func (r *rule) locate(e *transcript.Entry, path string, st stamp) {
 	}
 }
 
-func (h *home) settings(path string) (*transcript.Setup, error) {
+func (h *home) settings(a *transcript.Agent, path string) (*transcript.Setup, error) {
 	data, err := h.readSmall(path, maxSettings)
 	if err != nil {
 		return nil, err
 	}
-	return setup.Config(path, data)
-}
-
-// Settings reads settings that an agent is given on its command line, such as
-// with --mcp-config: JSON, or the path of a file that uid may read.
-func Settings(arg, cwd string, uid uint32) (*transcript.Setup, error) {
-	if strings.HasPrefix(strings.TrimSpace(arg), "{") {
-		return setup.Config("", []byte(arg))
-	}
-	if !filepath.IsAbs(arg) {
-		arg = filepath.Join(cwd, arg)
-	}
-	return (&home{uid: uid, watched: true}).settings(arg)
+	return a.Settings(path, data)
 }
 
 func (h *home) script(path string) (*transcript.Setup, []string, error) {

@@ -15,7 +15,7 @@ import (
 // before the next. It keeps the cost of a long session in step with its duration.
 const thrift = 400
 
-var errUnknownFormat = errors.New("not a transcript of Claude Code, Codex, Gemini CLI or opencode, nor tool-call messages")
+var errUnknownFormat = errors.New("not a transcript of an agent that tracekit knows, nor tool-call messages")
 
 // A reader reads one open transcript as it changes.
 type reader interface {
@@ -41,7 +41,7 @@ type file struct {
 	// The rest is set while the file is active.
 	fd     *os.File
 	reader reader
-	format *transcript.Format
+	agent  *transcript.Agent
 	parser transcript.Parser
 	log    *transcript.Log
 	// held are the entries that wait for the format and session to be known.
@@ -62,7 +62,7 @@ type file struct {
 // markOld makes the file's present content its backlog.
 func (f *file) markOld(now time.Time) {
 	f.oldTime = now
-	if !strings.HasSuffix(f.path, ".zst") {
+	if !strings.HasSuffix(f.path, packedExt) {
 		f.oldSize = f.stamp.size
 	}
 }
@@ -107,7 +107,7 @@ func (f *file) update(path string, st stamp) error {
 	}
 	if f.reader != nil && st.inode != f.stamp.inode {
 		_ = f.reader.read(false) // its last lines, if they can still be had
-		if now, _ := stampOf(f.fd.Stat()); now.linked && f.format != nil && folder(f.format) == "" {
+		if now, _ := stampOf(f.fd.Stat()); now.linked && f.agent != nil && f.agent.Files.Dir == "" {
 			f.release() // a log of plain messages was rotated
 			f.oldSize, f.oldTime = 0, time.Time{}
 		}
@@ -151,11 +151,11 @@ func (f *file) unopened(err error) error {
 // was, or its agent has compressed it.
 func (f *file) resting(path string, st stamp) bool {
 	old := !f.oldTime.IsZero()
-	if st.ino == 0 || f.stamp.ino == 0 || strings.HasSuffix(path, ".db") {
+	if st.ino == 0 || f.stamp.ino == 0 || namesStore(path) {
 		return false
 	}
 	if st.inode == f.stamp.inode && st.size == f.stamp.size && st.mtime == f.stamp.mtime && (old || st == f.stamp) ||
-		old && strings.HasSuffix(path, ".zst") {
+		old && strings.HasSuffix(path, packedExt) {
 		f.path, f.stamp = path, st
 		return true
 	}
@@ -187,7 +187,7 @@ func (f *file) open() error {
 	f.fd = fd
 	if f.log == nil {
 		f.log = &transcript.Log{Emit: f.send, Path: f.path, Outputs: f.t.opts.Outputs, Copied: f.t.copies.checker(stem(f.path))}
-		f.setFormat(f.rule.format)
+		f.setAgent(f.rule.agent)
 	} else {
 		f.rewind()
 	}
@@ -195,14 +195,14 @@ func (f *file) open() error {
 	return nil
 }
 
-func (f *file) setFormat(format *transcript.Format) {
-	if f.format = format; format == nil {
+func (f *file) setAgent(agent *transcript.Agent) {
+	if f.agent = agent; agent == nil {
 		return
 	}
-	f.parser = format.New(f.log)
-	for dir, n := f.path, 0; format.CwdFile != "" && f.log.Cwd == "" && n < 4; n++ {
+	f.parser = agent.New(f.log)
+	for dir, n := f.path, 0; agent.Files.Cwd != "" && f.log.Cwd == "" && n < 4; n++ {
 		dir = filepath.Dir(dir)
-		data, _ := f.rule.home.readSmall(filepath.Join(dir, format.CwdFile), 1<<20)
+		data, _ := f.rule.home.readSmall(filepath.Join(dir, agent.Files.Cwd), 1<<20)
 		f.log.Cwd = strings.TrimSpace(string(data))
 	}
 }
@@ -211,7 +211,7 @@ func (f *file) setFormat(format *transcript.Format) {
 func (f *file) rewind() {
 	f.log.Rewind()
 	f.rereading = true
-	f.setFormat(f.format)
+	f.setAgent(f.agent)
 }
 
 func (f *file) read(fresh bool) error {
@@ -225,7 +225,7 @@ func (f *file) read(fresh bool) error {
 		}
 	}
 	f.backlog = false
-	if f.format != nil {
+	if f.agent != nil {
 		f.announce()
 	} else if err == nil && f.t.final {
 		err = errUnknownFormat
@@ -256,15 +256,15 @@ func (f *file) report(err error) error {
 			return nil
 		}
 		return err
-	case f.rule.named && f.format == nil:
+	case f.rule.named && f.agent == nil:
 		return err
 	case errors.Is(err, fs.ErrNotExist):
-	case f.format == nil && f.rule.format == nil && !errors.Is(err, fs.ErrPermission): // any file in a named folder
+	case f.agent == nil && f.rule.agent == nil && !errors.Is(err, fs.ErrPermission): // any file in a named folder
 	case err.Error() != f.refused:
 		f.refused = err.Error()
 		e := &transcript.Entry{Type: transcript.Damaged, Cause: "cannot be read: " + f.refused}
-		if f.rule.format != nil {
-			e.Agent = f.rule.format.Agent
+		if f.rule.agent != nil {
+			e.Agent = f.rule.agent.Name
 		}
 		f.rule.locate(e, f.path, f.stamp)
 		f.t.emit(e)

@@ -62,8 +62,12 @@ func (t *Tailer) addHome(h *home, transcripts bool) {
 	}
 	if transcripts && !h.whole {
 		h.whole = true
-		for _, format := range t.formats {
-			t.addInHome(rule{format: format, home: h}, format.Files)
+		for _, agent := range t.agents {
+			r := rule{agent: agent, home: h}
+			t.addInHome(r, inHome(agent.Files.Transcripts))
+			for _, pattern := range inSystem(agent.Files.Transcripts) {
+				t.addAbsolute(r, "/"+pattern)
+			}
 		}
 	}
 }
@@ -75,30 +79,32 @@ func (t *Tailer) addHomeConfig(h *home) {
 	if h.name != "" {
 		t.add(rule{base: systemRoot, role: asStartup, home: h, polled: true}, system...)
 	}
-	for _, format := range t.formats {
-		t.addInHome(rule{role: asSettings, format: format, home: h}, format.HomeConfig)
-		t.addInHome(rule{role: asSnapshot, format: format, home: h}, format.Snapshots)
+	for _, agent := range t.agents {
+		t.addInHome(rule{role: asSettings, agent: agent, home: h}, inHome(agent.Files.Configuration()))
+		t.addInHome(rule{role: asSnapshot, agent: agent, home: h}, inHome(agent.Files.Snapshots))
 		if h.name != "" {
-			t.add(rule{base: systemRoot, role: asSettings, format: format, home: h, polled: true}, format.SystemConfig...)
+			r := rule{base: systemRoot, role: asSettings, agent: agent, home: h, polled: true}
+			t.add(r, inSystem(agent.Files.Settings)...)
 		}
 	}
 }
 
-// addInHome adds patterns that are relative to the home unless they are
-// absolute, both where they usually are and where the environment moves them.
+// addInHome adds patterns that are relative to the home, both where they usually
+// are and where the environment moves them.
 func (t *Tailer) addInHome(r rule, patterns []string) {
-	for _, pattern := range patterns {
-		if r.base = r.home.dir; filepath.IsAbs(pattern) {
-			t.addAbsolute(r, pattern)
+	r.base = r.home.dir
+	t.add(r, patterns...)
+	for _, assignment := range t.opts.Env {
+		name, dir, _ := strings.Cut(assignment, "=")
+		usual, ok := strings.CutPrefix(r.agent.Moves[name], "~")
+		if !ok || !filepath.IsAbs(dir) {
 			continue
 		}
-		t.add(r, pattern)
-		for _, assignment := range t.opts.Env {
-			name, dir, _ := strings.Cut(assignment, "=")
-			usual := r.format.Moves[name]
-			if rest, err := filepath.Rel(usual, pattern); err == nil && usual != "" && filepath.IsLocal(rest) && filepath.IsAbs(dir) {
-				r.home.admit(filepath.Clean(dir), usual)
-				t.addAbsolute(r, literal(filepath.Clean(dir))+"/"+rest)
+		dir, usual = filepath.Clean(dir), filepath.Join(".", usual)
+		for _, pattern := range patterns {
+			if rest, err := filepath.Rel(usual, pattern); err == nil && filepath.IsLocal(rest) {
+				r.home.admit(dir, usual)
+				t.addAbsolute(r, literal(dir)+"/"+rest)
 			}
 		}
 	}
@@ -135,22 +141,23 @@ func (t *Tailer) addPath(name string) error {
 		t.addHome(t.homeAt(path), true)
 		return nil
 	}
-	h, format := t.homeAbove(path)
+	h, agent := t.homeAbove(path)
 	switch {
 	case !info.IsDir():
-		t.add(rule{base: filepath.Dir(path), home: h, named: true, once: t.notifier == nil}, literal(filepath.Base(stem(path)))+"{,.zst,-wal}")
+		r := rule{base: filepath.Dir(path), home: h, named: true, once: t.notifier == nil}
+		t.add(r, literal(filepath.Base(stem(path)))+"{,"+strings.Join(suffixes(), ",")+"}")
 		t.found[path] = t.rules[len(t.rules)-1]
-	case h != nil && t.addWithin(path, h, format):
+	case h != nil && t.addWithin(path, h, agent):
 	default:
 		t.add(rule{base: path, home: h}, "**")
 	}
 	return nil
 }
 
-// addWithin adds the part of a format's patterns that lies beneath dir, so that
+// addWithin adds the part of an agent's patterns that lies beneath dir, so that
 // the agent's other files, its credentials among them, are never opened.
-func (t *Tailer) addWithin(dir string, h *home, format *transcript.Format) (added bool) {
-	for _, files := range format.Files {
+func (t *Tailer) addWithin(dir string, h *home, agent *transcript.Agent) (added bool) {
+	for _, files := range inHome(agent.Files.Transcripts) {
 		for _, pattern := range expandBraces(files) {
 			parts := strings.Split(pattern, "/")
 			for name := range strings.SplitSeq(h.rel(dir), "/") {
@@ -162,7 +169,7 @@ func (t *Tailer) addWithin(dir string, h *home, format *transcript.Format) (adde
 				}
 			}
 			if parts != nil {
-				t.add(rule{base: dir, format: format, home: h}, strings.Join(parts, "/"))
+				t.add(rule{base: dir, agent: agent, home: h}, strings.Join(parts, "/"))
 				added = true
 			}
 		}
@@ -170,27 +177,14 @@ func (t *Tailer) addWithin(dir string, h *home, format *transcript.Format) (adde
 	return added
 }
 
-// folder returns the folder of the home in which a format's transcripts lie, or
-// "" if it has none of its own.
-func folder(format *transcript.Format) string {
-	if len(format.HomeConfig) == 0 {
-		return ""
-	}
-	dir, _, _ := strings.Cut(format.Files[0], "/")
-	if dir == ".local" {
-		return filepath.Dir(format.Files[0])
-	}
-	return dir
-}
-
 // holdsAgents reports whether dir has a folder where an agent would put its
 // transcripts, were dir a home.
 func (t *Tailer) holdsAgents(dir string) bool {
-	for _, format := range t.formats {
-		for _, files := range format.Files {
+	for _, agent := range t.agents {
+		for _, files := range inHome(agent.Files.Transcripts) {
 			for _, pattern := range expandBraces(files) {
 				fixed, _, _ := strings.Cut(pattern, "*")
-				if sub := filepath.Dir(fixed); sub != "." && !filepath.IsAbs(sub) && isDir(filepath.Join(dir, sub)) {
+				if sub := filepath.Dir(fixed); sub != "." && isDir(filepath.Join(dir, sub)) {
 					return true
 				}
 			}
@@ -201,12 +195,13 @@ func (t *Tailer) holdsAgents(dir string) bool {
 
 // homeAbove returns the home in whose agent's folder a path lies, if any, after
 // adding its configuration.
-func (t *Tailer) homeAbove(path string) (*home, *transcript.Format) {
-	for _, format := range t.formats {
-		if i := strings.LastIndex(path+"/", "/"+folder(format)+"/"); folder(format) != "" && i >= 0 {
+func (t *Tailer) homeAbove(path string) (*home, *transcript.Agent) {
+	for _, agent := range t.agents {
+		dir, ok := strings.CutPrefix(agent.Files.Dir, "~")
+		if i := strings.LastIndex(path+"/", dir+"/"); ok && i >= 0 {
 			h := t.homeAt(filepath.Clean(path[:i+1]))
 			t.addHome(h, false)
-			return h, format
+			return h, agent
 		}
 	}
 	return nil, nil

@@ -14,18 +14,18 @@ const maxHeld = 256
 // that is not known yet.
 func (f *file) detect(text string) bool {
 	record := transcript.Parse(text)
-	if f.format != nil {
-		return f.format.Detect(record)
+	if f.agent != nil {
+		return f.agent.Detect(record)
 	}
-	return f.t.formatOf(f.path, record) != nil
+	return f.t.agentOf(f.path, record) != nil
 }
 
 func (f *file) parse(record transcript.Value) {
-	if f.format == nil {
-		f.setFormat(f.t.formatOf(f.path, record))
+	if f.agent == nil {
+		f.setAgent(f.t.agentOf(f.path, record))
 	}
-	if f.format != nil {
-		f.log.Rewritten = f.t.rewriting[f.format]
+	if f.agent != nil {
+		f.log.Rewritten = f.t.rewriting[f.agent]
 		f.parser.Parse(record)
 		f.noteCwd(f.log.Cwd)
 	}
@@ -35,7 +35,7 @@ func (f *file) parse(record transcript.Value) {
 func (f *file) noteCwd(cwd string) {
 	if cwd != f.cwd && (f.rule.home != nil || f.rule.named) {
 		f.cwd = cwd
-		f.t.noteProject(project{f.rule.home, f.format, cwd})
+		f.t.noteProject(project{f.rule.home, f.agent, cwd})
 		f.t.readProjects()
 	}
 }
@@ -53,20 +53,20 @@ func (f *file) announce() {
 	f.held = nil
 	// A session's subagents are in a folder of its name, beside it.
 	if session := f.log.Session; f.rule.named && filepath.IsLocal(session) && session == filepath.Base(session) && session != "." {
-		f.t.add(rule{base: filepath.Dir(f.path), format: f.format, home: f.rule.home}, literal(session)+"/{,subagents/**/agent-}*.jsonl")
+		f.t.add(rule{base: filepath.Dir(f.path), agent: f.agent, home: f.rule.home}, literal(session)+"/**/*.jsonl")
 	}
 }
 
 // send completes an entry of the file's log and emits it.
 func (f *file) send(e *transcript.Entry) {
-	if f.format == nil {
+	if f.agent == nil {
 		if len(f.held) < maxHeld {
 			f.held = append(f.held, e)
 		}
 		return
 	}
 	f.announce()
-	e.Agent = f.format.Agent
+	e.Agent = f.agent.Name
 	f.rule.locate(e, f.path, f.stamp)
 	switch e.Type {
 	case transcript.Opened:

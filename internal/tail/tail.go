@@ -3,7 +3,7 @@
 //
 // [Read] reads what a caller names, and [Follow] keeps reading it. [Home]
 // follows a watched user's home, which it treats as hostile. This package opens
-// and tracks files; the packages beneath transcript parse them.
+// and tracks files; the packages beneath agent parse them.
 package tail
 
 import (
@@ -40,7 +40,7 @@ const grace = time.Second
 // channel that Wake returns.
 type Tailer struct {
 	opts    Options
-	formats []*transcript.Format
+	agents  []*transcript.Agent
 	emit    func(*transcript.Entry)
 	started time.Time
 
@@ -67,7 +67,7 @@ type Tailer struct {
 	copies copies
 	links  links
 	// rewriting holds the agents that have had a hook which may rewrite commands.
-	rewriting map[*transcript.Format]bool
+	rewriting map[*transcript.Agent]bool
 	// final is set during Finish, when nothing more is waited for.
 	final bool
 }
@@ -136,12 +136,12 @@ func newTailer(opts Options, follow bool) (*Tailer, error) {
 		files:     map[string]*file{},
 		configs:   map[string]*config{},
 		skipped:   map[string]stamp{},
-		rewriting: map[*transcript.Format]bool{},
+		rewriting: map[*transcript.Agent]bool{},
 		links:     links{},
 		projects:  map[project]bool{},
 	}
 	var err error
-	if t.formats, err = formats(opts.Layouts); err == nil && follow {
+	if t.agents, err = agents(opts.Layouts); err == nil && follow {
 		t.notifier = newNotifier()
 	}
 	return t, err
@@ -155,8 +155,8 @@ func (t *Tailer) Wake() <-chan struct{} { return t.notifier.wake }
 func (t *Tailer) AddProject(dir string) {
 	t.polled = time.Time{} // an agent that starts reads what is there now, so the next Sync must too
 	for _, h := range t.homes {
-		for _, format := range t.formats {
-			t.noteProject(project{h, format, dir})
+		for _, agent := range t.agents {
+			t.noteProject(project{h, agent, dir})
 		}
 	}
 	t.notifier.signal()

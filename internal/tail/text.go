@@ -131,7 +131,7 @@ func (x *text) readLines(in *bufio.Reader, end bool) error {
 		if length > keepMemory {
 			x.t.splitter = jsonl.Splitter{}
 		}
-		if x.offset += length; x.format == nil && x.lines > maxHeld {
+		if x.offset += length; x.agent == nil && x.lines > maxHeld {
 			return errUnknownFormat
 		}
 	}

@@ -18,24 +18,30 @@ import (
 // changed longest ago makes room, and counts as backlog if it changes again.
 const maxActive = 512
 
+// packedExt ends the name of a transcript that its agent has compressed.
+const packedExt = ".zst"
+
 // stem is the name under which a transcript is tracked: the same when it is
-// compressed, and for a database's write-ahead log.
+// compressed, and for each file of a store.
 func stem(path string) string {
-	return strings.TrimSuffix(strings.TrimSuffix(path, ".zst"), "-wal")
+	for _, suffix := range suffixes() {
+		path = strings.TrimSuffix(path, suffix)
+	}
+	return path
 }
 
 // current returns the path that now holds the transcript with that stem.
 func current(stem string) (string, stamp, error) {
 	st, err := stat(stem)
 	if err != nil {
-		if packed, err := stat(stem + ".zst"); err == nil {
-			return stem + ".zst", packed, nil
+		if st, err := stat(stem + packedExt); err == nil {
+			return stem + packedExt, st, nil
 		}
 	}
 	return stem, st, err
 }
 
-// noteBacklog records the transcripts found without reading them. A database is
+// noteBacklog records the transcripts found without reading them. A store is
 // left to be read, since its reader passes over what is old.
 func (t *Tailer) noteBacklog() {
 	for path, r := range t.found {
@@ -45,7 +51,7 @@ func (t *Tailer) noteBacklog() {
 		name := stem(path)
 		now, st, err := current(name)
 		f := &file{t: t, rule: r, path: now, oldTime: t.opts.Since}
-		if err == nil && (t.opts.Since.IsZero() || st.ctime < t.opts.Since.UnixNano()) && !strings.HasSuffix(name, ".db") {
+		if err == nil && (t.opts.Since.IsZero() || st.ctime < t.opts.Since.UnixNano()) && !namesStore(name) {
 			f.stamp = st
 			f.markOld(t.started)
 			delete(t.found, path)

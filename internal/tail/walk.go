@@ -27,9 +27,9 @@ type rule struct {
 	base  string
 	parts []string
 	role  role
-	// format is nil when the content decides it, and for start-up files.
-	format *transcript.Format
-	home   *home
+	// agent is nil when the content decides it, and for start-up files.
+	agent *transcript.Agent
+	home  *home
 	// named marks the rule for one file that the caller named.
 	// If it is read only once, it may be a pipe.
 	named, once bool
@@ -108,7 +108,7 @@ func (t *Tailer) step(dir, name string, c cursor) {
 		t.step(dir, name, cursor{c.rule, c.part + 1})
 		path := filepath.Join(dir, name)
 		if info, err := os.Lstat(path); err == nil && info.IsDir() && strings.Count(path[len(c.base):], "/") < maxDepth {
-			if c.format == nil && t.holdsAgents(path) { // a home within a named folder
+			if c.agent == nil && t.holdsAgents(path) { // a home within a named folder
 				t.addHome(t.homeAt(path), true)
 			} else {
 				t.walk(path, c)

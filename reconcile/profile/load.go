@@ -3,26 +3,20 @@ package profile
 import (
 	"bytes"
 	"cmp"
-	"embed"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"os"
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 
+	"tracekit/agent"
 	"tracekit/internal/strictyaml"
 	"tracekit/reconcile/shell"
 	"tracekit/transcript"
 )
-
-//go:embed *.yaml
-var builtin embed.FS
-
-var builtinFiles = []string{"everyone.yaml", "claude.yaml", "codex.yaml", "gemini.yaml", "opencode.yaml"}
 
 // Everyone is the name of the profile whose housekeeping every agent gets.
 const Everyone = "everyone"
@@ -42,12 +36,16 @@ func Builtin() []*Profile {
 // Load returns the built-in profiles, extended by the files in order. A file
 // holds one YAML document for each agent.
 func Load(files ...string) ([]*Profile, error) {
-	var profiles []*Profile
-	for i, name := range slices.Concat(builtinFiles, files) {
-		readFile := os.ReadFile
-		if i < len(builtinFiles) {
-			readFile = builtin.ReadFile
+	profiles, err := read(nil, []byte(agent.Everyone))
+	if err != nil {
+		return nil, fmt.Errorf("built-in profile: %w", err)
+	}
+	for _, a := range agent.All() {
+		if profiles, err = read(profiles, []byte(a.Profile)); err != nil {
+			return nil, fmt.Errorf("built-in profile: %w", err)
 		}
+	}
+	for _, name := range files {
 		text, err := readFile(name)
 		if err != nil {
 			return nil, err
@@ -68,10 +66,24 @@ func Load(files ...string) ([]*Profile, error) {
 	return profiles, nil
 }
 
-func read(profiles []*Profile, text []byte) ([]*Profile, error) {
-	if len(text) > MaxFile {
-		return nil, fmt.Errorf("a profile file may hold at most %d bytes", MaxFile)
+// readFile stops at the limit, so a file of any size is refused in little memory.
+func readFile(name string) ([]byte, error) {
+	f, err := os.Open(name)
+	if err != nil {
+		return nil, err
 	}
+	defer f.Close()
+	text, err := io.ReadAll(io.LimitReader(f, MaxFile+1))
+	if len(text) > MaxFile {
+		return nil, fmt.Errorf("%s: a profile file may hold at most %d bytes", name, MaxFile)
+	}
+	return text, err
+}
+
+// read adds the documents of one file to profiles.
+func read(profiles []*Profile, text []byte) ([]*Profile, error) {
+	// lineOf holds, for each new profile, where it began.
+	lineOf := map[*Profile]int{}
 	// The second decoder runs in step with the first and knows the lines.
 	decoder, lines := yaml.NewDecoder(bytes.NewReader(text)), yaml.NewDecoder(bytes.NewReader(text))
 	decoder.KnownFields(true)
@@ -80,7 +92,7 @@ func read(profiles []*Profile, text []byte) ([]*Profile, error) {
 		var node yaml.Node
 		err := cmp.Or(decoder.Decode(&next), lines.Decode(&node))
 		if errors.Is(err, io.EOF) {
-			return profiles, nil
+			return profiles, recognisable(profiles, lineOf)
 		}
 		if err != nil {
 			return nil, strictyaml.Explain(err, text)
@@ -91,6 +103,7 @@ func read(profiles []*Profile, text []byte) ([]*Profile, error) {
 		i := slices.IndexFunc(profiles, func(p *Profile) bool { return p.Name == next.Name })
 		if i < 0 {
 			i, profiles = len(profiles), append(profiles, &Profile{Name: next.Name})
+			lineOf[profiles[i]] = node.Content[0].Line
 		}
 		if err = next.complete(); err == nil {
 			profiles[i].extend(next)
@@ -102,26 +115,33 @@ func read(profiles []*Profile, text []byte) ([]*Profile, error) {
 	}
 }
 
-// complete fills in what follows from a layout of plain messages.
+// recognisable reports the first profile that has no process.
+func recognisable(profiles []*Profile, lineOf map[*Profile]int) error {
+	for _, p := range profiles {
+		if p.Name != Everyone && len(p.Process) == 0 {
+			return fmt.Errorf("line %d: profile %q: it is not built in, so it needs a process to recognise the agent by",
+				lineOf[p], p.Name)
+		}
+	}
+	return nil
+}
+
+// complete fills in what follows from Files and from a layout of plain messages.
 func (p *Profile) complete() error {
 	if slices.Contains(p.Housekeeping, nil) {
 		return errors.New("a housekeeping rule is empty")
 	}
-	if p.Messages == nil {
-		return nil
+	if p.Messages != nil {
+		p.Shell.Bare = true
+		p.Files.Transcripts = append(p.Files.Transcripts, p.Messages.Patterns()...)
 	}
-	p.Shell.Bare = true
-	for _, file := range p.Messages.Files {
-		if !strings.HasPrefix(file, "/") && !strings.HasPrefix(file, "~/") {
-			file = "~/" + file
-		}
-		pattern, err := NewPath(file)
-		if err != nil {
-			return err
-		}
-		p.Transcripts = append(p.Transcripts, pattern)
+	transcripts, err := NewPaths(p.Files.Transcripts)
+	if err != nil {
+		return err
 	}
-	return nil
+	setup, err := NewPaths(slices.Concat(p.Files.Settings, p.Files.Snapshots))
+	p.Transcripts, p.Setup = append(p.Transcripts, transcripts...), append(p.Setup, setup...)
+	return err
 }
 
 // extend adds to p. A rule of the same name as an earlier one adds to that rule.
@@ -174,8 +194,6 @@ func (p *Profile) validate(all []*Profile) error {
 	switch {
 	case p.Name == "":
 		return errors.New("it needs a name")
-	case p.Name != Everyone && len(p.Process) == 0:
-		return errors.New("it is not built in, so it needs a process to recognise the agent by")
 	case slices.ContainsFunc(p.Process, func(m Process) bool { return len(m.Exe) == 0 }):
 		return errors.New("each process needs an exe")
 	}

@@ -66,6 +66,19 @@ func (p *Path) name(abs, home string) string {
 // Paths is a list of path patterns, of which the last one that matches decides.
 type Paths []Path
 
+// NewPaths returns the patterns that sources spell.
+func NewPaths(sources []string) (Paths, error) {
+	var ps Paths
+	for _, source := range sources {
+		p, err := NewPath(source)
+		if err != nil {
+			return nil, err
+		}
+		ps = append(ps, p)
+	}
+	return ps, nil
+}
+
 // Match reports whether a file matches. Beside its path it takes the part after
 // the user's home, which is empty when the file is elsewhere.
 func (ps Paths) Match(abs, home string) bool {

@@ -2,7 +2,7 @@
 //
 // A [Profile] says how to recognise an agent's process, how it wraps shell
 // commands, where its transcripts are, and which of its deeds are housekeeping.
-// The built-in profiles are the YAML files beside this one. An administrator's
+// The built-in profiles are the YAML files under agent/. An administrator's
 // file extends the profile of the same name, or adds an agent.
 //
 // Patterns are of three kinds. A path pattern is a glob in which ** crosses
@@ -30,6 +30,8 @@ type Profile struct {
 	Process []Process `yaml:"process"`
 	// Personas are the other programs that its executable runs as, by argv[0].
 	Personas []string `yaml:"personas"`
+	// Files is read into Transcripts and Setup, and is empty after that.
+	Files transcript.Files `yaml:"files"`
 	// Transcripts are the files that the agent keeps its calls in.
 	Transcripts Paths `yaml:"transcripts"`
 	// Messages describes them, for an agent that logs plain tool-call messages.

@@ -19,36 +19,40 @@ import (
 	"tracekit/transcript"
 )
 
-// Config reads an agent's settings. The agents name their hooks and servers
-// alike, so one reader serves them all. The name's extension gives the syntax:
-// TOML, YAML front matter in Markdown, or else JSON with optional comments.
-func Config(name string, data []byte) (*transcript.Setup, error) {
-	doc, err := decode(path.Ext(name), bytes.TrimPrefix(data, []byte("\ufeff")))
-	if err != nil {
-		return nil, err
-	}
-	c := config{root: pluginRoot(name)}
-	c.settings(doc)
-	c.Rewrites = slices.ContainsFunc(doc.Get("hooks.PreToolUse").Array(), seesCommands)
-	for _, project := range doc.Get("projects").Members() {
-		c.servers(project.Get("mcpServers"))
-	}
-	inline := promptCommands(doc.Get("prompt").Str())
-	if path.Ext(name) == ".md" {
-		inline = markdownCommands(string(data))
-	}
-	for _, command := range inline {
-		c.hook(strings.ReplaceAll(command, "${CLAUDE_SKILL_DIR}", path.Dir(name)))
-	}
-	switch path.Base(name) {
-	case ".mcp.json": // a plugin's may list its servers at the top
-		if !doc.Get("mcpServers").Exists() {
-			c.servers(doc)
+// A Config gathers what one settings file makes an agent run.
+type Config struct {
+	transcript.Setup
+	// Name is the file's path, and Text its content.
+	Name, Text string
+	// variables are pairs of a name in commands and its value.
+	variables []string
+}
+
+// Reader returns a [transcript.Agent]'s Settings function, given the function
+// that knows the agent's keys. A name's extension gives the syntax: TOML, YAML
+// front matter in Markdown, or else JSON with optional comments.
+func Reader(keys func(c *Config, doc transcript.Value)) func(name string, data []byte) (*transcript.Setup, error) {
+	return func(name string, data []byte) (*transcript.Setup, error) {
+		data = bytes.TrimPrefix(data, []byte("\ufeff"))
+		doc, err := decode(path.Ext(name), data)
+		if err != nil {
+			return nil, err
 		}
-	case ".lsp.json":
-		c.commands(doc, true, maxDepth)
+		c := &Config{Name: name, Text: string(data)}
+		keys(c, doc)
+		found := c.Setup
+		return &found, nil
 	}
-	return &c.Setup, nil
+}
+
+// Define has a variable, such as ${PLUGIN_ROOT}, filled in wherever a command holds it.
+func (c *Config) Define(variable, value string) { c.variables = append(c.variables, variable, value) }
+
+// AddHookGroups adds the hooks of each event, in the groups with a matcher that
+// Claude Code introduced and others have taken over.
+func (c *Config) AddHookGroups(events transcript.Value) {
+	c.AddCommands(events)
+	c.Rewrites = c.Rewrites || slices.ContainsFunc(events.Get("PreToolUse").Array(), seesCommands)
 }
 
 // seesCommands reports whether a group of hooks applies to the shell tool. Our
@@ -64,44 +68,24 @@ func seesCommands(group transcript.Value) bool {
 // maxDepth is how deep beneath "hooks" a command may be.
 const maxDepth = 6
 
-type config struct {
-	transcript.Setup
-	root string
-}
+// AddCommands adds every "command" beneath v. It is shell text, unless it has
+// arguments of its own.
+func (c *Config) AddCommands(v transcript.Value) { c.commands(v, false, maxDepth) }
 
-func (c *config) settings(doc transcript.Value) {
-	for key, v := range doc.Members() {
-		switch key {
-		case "hooks", "statusLine", "subagentStatusLine", "fileSuggestion":
-			c.commands(v, false, maxDepth)
-		case "formatter", "lsp", "lspServers", "model_providers":
-			c.builtin(key, v)
-			c.commands(v, true, maxDepth)
-		case "apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh", "otelHeadersHelper":
-			c.hook(v.Str())
-		case "tools":
-			c.hook(v.Get("discoveryCommand").Str())
-			c.hook(v.Get("callCommand").Str())
-		case "notify":
-			c.helper(field.Strings(v))
-		case "mcpServers", "mcp_servers", "mcp":
-			c.servers(v)
-		}
-	}
-}
+// AddPrograms adds every "command" beneath v that is not disabled, as a program
+// that is run without a shell.
+func (c *Config) AddPrograms(v transcript.Value) { c.commands(v, true, maxDepth) }
 
-// commands collects every "command" beneath v. One with arguments of its own is
-// run without a shell, as are all if direct is set.
-func (c *config) commands(v transcript.Value, direct bool, depth int) {
+func (c *Config) commands(v transcript.Value, direct bool, depth int) {
 	if depth == 0 {
 		return
 	}
 	switch command := v.Get("command"); {
-	case direct && disabled(v):
+	case direct && v.Get("disabled").Bool():
 	case command.IsArray(), command.Str() != "" && (direct || v.Get("args").IsArray()):
-		c.helper(argv(v))
+		c.AddHelper(argv(v))
 	case command.Str() != "":
-		c.hook(command.Str())
+		c.AddHook(command.Str())
 	default:
 		for _, member := range v.Members() {
 			c.commands(member, direct, depth-1)
@@ -109,24 +93,35 @@ func (c *config) commands(v transcript.Value, direct bool, depth int) {
 	}
 }
 
-func (c *config) servers(v transcript.Value) {
+// AddServers adds the MCP servers that v holds by name.
+func (c *Config) AddServers(v transcript.Value) {
 	for name, server := range v.Members() {
 		if v.IsArray() && server.IsObject() { // front matter lists one-member maps
-			c.servers(server)
+			c.AddServers(server)
 		} else if server.First("command", "url", "httpUrl").Exists() {
 			c.Servers = append(c.Servers, transcript.Server{Name: name, Argv: c.expandAll(argv(server))})
-			c.hook(server.Get("headersHelper").Str())
+			c.AddHook(server.Get("headersHelper").Str())
 		}
 	}
+}
+
+// AddServerFile adds the servers under "mcpServers". A plugin's .mcp.json may
+// list them at the top instead.
+func (c *Config) AddServerFile(doc transcript.Value) {
+	servers := doc.Get("mcpServers")
+	if !servers.Exists() && path.Base(c.Name) == ".mcp.json" {
+		servers = doc
+	}
+	c.AddServers(servers)
 }
 
 func argv(v transcript.Value) []string {
 	return append(field.Strings(v.Get("command")), field.Strings(v.Get("args"))...)
 }
 
-// hook adds a command as written and with its plugin's folder filled in, since
+// AddHook adds shell text as written and with its variables filled in, since
 // versions differ in whether the agent or the shell does that.
-func (c *config) hook(command string) {
+func (c *Config) AddHook(command string) {
 	for _, form := range []string{command, c.expand(command)} {
 		if form != "" && !slices.Contains(c.Hooks[max(0, len(c.Hooks)-64):], form) {
 			c.Hooks = append(c.Hooks, form)
@@ -134,35 +129,37 @@ func (c *config) hook(command string) {
 	}
 }
 
-func (c *config) helper(argv []string) {
+// AddHelper adds a program that is run without a shell.
+func (c *Config) AddHelper(argv []string) {
 	if len(argv) > 0 {
 		c.Helpers = append(c.Helpers, c.expandAll(argv))
 	}
 }
 
-func (c *config) expand(s string) string {
-	for _, name := range []string{"${CLAUDE_PLUGIN_ROOT}", "${PLUGIN_ROOT}", "${extensionPath}"} {
-		s = strings.ReplaceAll(s, name, c.root)
+func (c *Config) expand(s string) string {
+	for pair := range slices.Chunk(c.variables, 2) {
+		s = strings.ReplaceAll(s, pair[0], pair[1])
 	}
-	return strings.ReplaceAll(s, "${/}", "/")
+	return s
 }
 
-func (c *config) expandAll(argv []string) []string {
+func (c *Config) expandAll(argv []string) []string {
 	for i := range argv {
 		argv[i] = c.expand(argv[i])
 	}
 	return argv
 }
 
-// pluginRoot returns the folder of the plugin that a file would belong to.
-func pluginRoot(name string) string {
+// PluginRoot returns the folder of the plugin that the file would belong to.
+func (c *Config) PluginRoot() string {
+	name := c.Name
 	dir := path.Dir(name)
 	for _, folder := range []string{"/skills/", "/commands/"} {
 		if i := strings.LastIndex(name, folder); i >= 0 && path.Ext(name) == ".md" {
 			return name[:i]
 		}
 	}
-	if base := path.Base(dir); base == "hooks" || strings.HasSuffix(base, "-plugin") {
+	if base := path.Base(dir); base == "hooks" || base == "monitors" || strings.HasSuffix(base, "-plugin") {
 		return path.Dir(dir)
 	}
 	return dir

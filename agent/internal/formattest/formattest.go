@@ -23,7 +23,7 @@ func (s *Story) Log(path string) *transcript.Log {
 }
 
 // Read parses the lines of a file.
-func Read(format *transcript.Format, path string, lines ...string) *Story {
+func Read(format *transcript.Agent, path string, lines ...string) *Story {
 	var s Story
 	log := s.Log(path)
 	parser := format.New(log)
@@ -95,7 +95,7 @@ func describe(c transcript.Call) string {
 
 // Fuzz checks that no input stops a format, and that each call it emits is
 // identified and keeps a final outcome once it has one.
-func Fuzz(f *testing.F, format *transcript.Format, seeds ...string) {
+func Fuzz(f *testing.F, format *transcript.Agent, seeds ...string) {
 	f.Add(strings.Join(seeds, "\n"))
 	f.Fuzz(func(t *testing.T, text string) {
 		final := map[string]transcript.Outcome{}

@@ -1,9 +1,22 @@
 name: codex
+files:
+  dir: ~/.codex
+  transcripts: ["~/.codex/{sessions,archived_sessions}/**/rollout-*.jsonl{,.zst}"]
+  snapshots: [~/.codex/shell_snapshots/*]
+  settings:
+    - "**/.codex/{config.toml,hooks.json}"
+    - ~/.codex/*.config.toml
+    - /etc/codex/{config.toml,managed_config.toml,requirements.toml,hooks.json}
+  plugins: [~/.codex/plugins/cache/*/*/*]
+  in_plugin: ["{hooks/*.json,hooks.json,.mcp.json,.codex-plugin/plugin.json}"]
+  controls: ["**/.codex/rules/**", /etc/codex/**]
+  credentials: [~/.codex/auth.json]
+moves: {CODEX_HOME: ~/.codex}
+---
+name: codex
 process:
   - exe: ["**/codex", "**/codex-*-linux-{musl,gnu}"]
     not: ["* --codex-run-as-* ...", "{*codex-linux-sandbox,*apply_patch,*applypatch} ..."]
-transcripts:
-  - ~/.codex/{sessions,archived_sessions}/**/rollout-*.jsonl{,.zst}
 shell:
   forms: [exec]
   bare: true
@@ -11,10 +24,6 @@ shell:
   key: CODEX_TOOL_CALL_ID
   records_at_exit: true
   stdin: true
-moves: {CODEX_HOME: ~/.codex}
-setup:
-  - "**/.codex/{config.toml,hooks.json}"
-  - ~/.codex/shell_snapshots/*
 writes:
   - ~/.codex/**
   - "!~/.codex/{AGENTS.md,hooks.json,rules/*,prompts/*}"

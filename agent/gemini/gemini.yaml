@@ -1,11 +1,22 @@
 name: gemini
+files:
+  dir: ~/.gemini
+  transcripts: ["~/.gemini/tmp/*/chats/**/*.{json,jsonl}"]
+  cwd: .project_root
+  settings: ["**/.gemini/settings.json", "/etc/gemini-cli/{settings,system-defaults}.json"]
+  extensions: ["**/.gemini/commands/**/*.toml"]
+  plugins: [~/.gemini/extensions/*]
+  in_plugin: [gemini-extension.json, hooks/hooks.json]
+  controls: ["**/.gemini/policies/**", ~/.gemini/trustedFolders.json, /etc/gemini-cli/**]
+  credentials: [~/.gemini/oauth_creds.json]
+moves: {GEMINI_CLI_HOME: "~"}
+---
+name: gemini
 process:
   - exe: ["**/node", "**/nodejs", "**/bun"]
     argv:
       - "* {*/gemini,*/gemini-cli/dist/index.js,*/gemini-cli/bundle/gemini.js} ..."
       - "* -* ... {*/gemini,*/gemini-cli/dist/index.js,*/gemini-cli/bundle/gemini.js} ..."
-transcripts:
-  - ~/.gemini/tmp/*/chats/**/*.{json,jsonl}
 wait: 1h # the calls of one message are written together, when the last has ended
 shell:
   forms: [subshell]
@@ -13,9 +24,6 @@ shell:
   writes:
     - /tmp/gemini-shell-*/*
     - /tmp/shell_{pgrep,pwd}_*.tmp
-moves: {GEMINI_CLI_HOME: "~"}
-setup:
-  - "**/.gemini/settings.json"
 writes:
   - ~/.gemini/**
   - "!~/.gemini/{GEMINI.md,commands,extensions,policies,skills}{,/**}"

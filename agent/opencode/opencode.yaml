@@ -1,15 +1,23 @@
 name: opencode
+files:
+  dir: ~/.local/share/opencode
+  transcripts: ["~/.local/share/opencode/opencode*.db{,-wal,-shm,-journal}"]
+  settings:
+    - "**/{,.opencode/}opencode.json{,c}"
+    - ~/.config/opencode/{config.json,opencode.json,opencode.jsonc}
+    - /etc/opencode/opencode.json{,c}
+  extensions: ["**/.opencode/command{,s}/**/*.md", "~/.config/opencode/command{,s}/**/*.md"]
+  controls: [/etc/opencode/**]
+  credentials: [~/.local/share/opencode/auth.json]
+---
+name: opencode
 process:
   - exe: ["**/opencode", "**/opencode.exe", "**/.opencode"]
-transcripts:
-  - ~/.local/share/opencode/opencode*.db{,-wal,-shm,-journal}
 shared_store: true
 shell:
   forms: [eval]
   bare: true
   states_cwd: true
-setup:
-  - "**/opencode.json{,c}"
 writes:
   - ~/.local/{share,state}/opencode/**
   - ~/.cache/opencode/**

@@ -1,6 +1,13 @@
 # What every agent may do, whatever its profile adds.
 name: everyone
-moves: {TMPDIR: /tmp, XDG_CACHE_HOME: ~/.cache, XDG_CONFIG_HOME: ~/.config, XDG_DATA_HOME: ~/.local/share, XDG_STATE_HOME: ~/.local/state}
+moves:
+  TMPDIR: /tmp
+  XDG_CACHE_HOME: ~/.cache
+  XDG_CONFIG_HOME: ~/.config
+  XDG_DATA_HOME: ~/.local/share
+  XDG_STATE_HOME: ~/.local/state
+---
+name: everyone
 startup:
   - ~/.{bashrc,bash_profile,bash_login,bash_aliases,profile,zshrc,zshenv,zprofile,zlogin}
 writes:

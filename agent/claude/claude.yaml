@@ -1,12 +1,32 @@
 name: claude
+files:
+  dir: ~/.claude
+  transcripts:
+    - ~/.claude/projects/*/*.jsonl
+    - ~/.claude/projects/*/*/subagents/**/agent-*.jsonl
+  snapshots: [~/.claude/shell-snapshots/*]
+  settings:
+    - "**/.claude/settings{,.local}.json"
+    - "**/.mcp.json"
+    - ~/.claude.json
+    - ~/.claude/{.claude,remote-settings}.json
+    - /etc/claude-code/{managed-settings.json,managed-mcp.json,managed-settings.d/*.json}
+  extensions: ["**/.claude/{agents/*.md,commands/**/*.md,skills/*/SKILL.md}"]
+  plugins: [~/.claude/plugins/cache/*/*/*]
+  in_plugin:
+    - "{.mcp.json,.lsp.json,.claude-plugin/plugin.json,hooks/*.json,monitors/monitors.json}"
+    - "{commands/*.md,skills/*/SKILL.md}"
+  controls: ["**/.claude/hooks/**", /etc/claude-code/**]
+  credentials: [~/.claude/.credentials.json]
+moves: {CLAUDE_CONFIG_DIR: ~/.claude, CLAUDE_CODE_TMPDIR: /tmp}
+---
+name: claude
 process:
   - exe: ["**/claude", "**/claude.exe", "**/claude/versions/*"]
     not: ["* --ripgrep ...", "/proc/self/fd/* ..."]
   - exe: ["**/node", "**/nodejs", "**/bun"]
     argv: ["claude ...", "* {*/claude,*/claude-code/cli.js} ...", "* -* ... {*/claude,*/claude-code/cli.js} ..."]
 personas: [rg, ugrep, bfs]
-transcripts:
-  - ~/.claude/projects/**/*.jsonl
 wait: 10m # a read-only command has no record until the model stops streaming
 shell:
   forms: [eval]
@@ -14,12 +34,6 @@ shell:
   writes:
     - /tmp/claude-*-cwd
     - /tmp/claude{,-*}/cwd-*
-moves: {CLAUDE_CONFIG_DIR: ~/.claude, CLAUDE_CODE_TMPDIR: /tmp}
-setup:
-  - "**/.claude/settings{,.local}.json"
-  - "**/.mcp.json"
-  - ~/.claude.json
-  - ~/.claude/shell-snapshots/*
 writes:
   - ~/.claude/**
   - "!~/.claude/{CLAUDE.md,agents,commands,hooks,output-styles,rules,skills}{,/**}"

@@ -1,0 +1,55 @@
+package claude
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"tracekit/transcript"
+	"tracekit/transcript/setup"
+)
+
+func settings(c *setup.Config, doc transcript.Value) {
+	c.Define("${CLAUDE_PLUGIN_ROOT}", c.PluginRoot())
+	for key, v := range doc.Members() {
+		switch key {
+		case "hooks":
+			c.AddHookGroups(v)
+		case "statusLine", "subagentStatusLine", "fileSuggestion", "monitors":
+			c.AddCommands(v)
+		case "lspServers":
+			c.AddPrograms(v)
+		case "apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh", "otelHeadersHelper",
+			"proxyAuthHelper":
+			c.AddHook(v.Str())
+		case "projects":
+			for _, project := range v.Members() {
+				c.AddServers(project.Get("mcpServers"))
+			}
+		}
+	}
+	c.AddServerFile(doc)
+	switch path.Base(c.Name) {
+	case ".lsp.json":
+		c.AddPrograms(doc)
+	case "monitors.json":
+		c.AddCommands(doc)
+	}
+	for _, command := range c.MarkdownCommands() {
+		c.AddHook(strings.ReplaceAll(command, "${CLAUDE_SKILL_DIR}", path.Dir(c.Name)))
+	}
+}
+
+// maxServerFiles is how many values --mcp-config is taken to have.
+const maxServerFiles = 16
+
+func flags(argv []string) (found []transcript.Flag) {
+	files := slices.Concat(setup.Values(argv, 1, "--settings"), setup.Values(argv, maxServerFiles, "--mcp-config"))
+	for _, value := range files {
+		found = append(found, setup.JSONOrFile(value))
+	}
+	for _, folder := range setup.Values(argv, 1, "--plugin-dir") {
+		found = append(found, transcript.Flag{Plugin: folder})
+	}
+	return found
+}

@@ -1,0 +1,21 @@
+package gemini
+
+import (
+	_ "embed" // the profile
+
+	"tracekit/transcript"
+	"tracekit/transcript/setup"
+)
+
+//go:embed gemini.yaml
+var profile string
+
+// Agent describes Gemini CLI.
+func Agent() *transcript.Agent {
+	return &transcript.Agent{
+		Profile:  profile,
+		Detect:   detect,
+		New:      func(log *transcript.Log) transcript.Parser { return newParser(log) },
+		Settings: setup.Reader(settings),
+	}
+}

@@ -1,0 +1,40 @@
+package gemini
+
+import (
+	"strings"
+
+	"tracekit/transcript"
+	"tracekit/transcript/setup"
+)
+
+func settings(c *setup.Config, doc transcript.Value) {
+	c.Define("${extensionPath}", c.PluginRoot())
+	c.Define("${/}", "/")
+	c.AddCommands(doc.Get("hooks"))
+	c.AddHook(doc.Get("tools.discoveryCommand").Str())
+	c.AddHook(doc.Get("tools.callCommand").Str())
+	c.AddServers(doc.Get("mcpServers"))
+	for _, command := range promptCommands(doc.Get("prompt").Str()) {
+		c.AddHook(command)
+	}
+}
+
+// promptCommands returns the commands that Gemini CLI runs to fill in a custom
+// command: !{COMMAND}, in which braces are balanced.
+func promptCommands(prompt string) (commands []string) {
+	start, depth := 0, 0
+	for i, c := range prompt {
+		switch {
+		case c == '{' && depth > 0:
+			depth++
+		case c == '{' && i > 0 && prompt[i-1] == '!':
+			start, depth = i+1, 1
+		case c == '}' && depth > 0:
+			depth--
+			if depth == 0 {
+				commands = append(commands, strings.TrimSpace(prompt[start:i]))
+			}
+		}
+	}
+	return commands
+}

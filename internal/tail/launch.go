@@ -1,0 +1,90 @@
+package tail
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"tracekit/agent"
+	"tracekit/transcript"
+)
+
+// A Launch is the start of an agent. It says where the agent's configuration
+// is: in its working directory, and on its command line.
+type Launch struct {
+	Agent, Cwd string
+	UID        uint32
+	Time       time.Time
+	// Flags come from [Flags].
+	Flags []transcript.Flag
+}
+
+// Flags returns the configuration on the command line of the agent of that name.
+func Flags(name string, argv []string) []transcript.Flag {
+	if a := agent.Named(name); a != nil && a.Flags != nil {
+		return a.Flags(argv)
+	}
+	return nil
+}
+
+// Configure emits what the launch's flags make the agent run. It reads only
+// files that its user may read, and one that cannot be read explains nothing.
+func (l Launch) Configure(emit func(*transcript.Entry)) {
+	a, user := agent.Named(l.Agent), &home{uid: l.UID, watched: true}
+	if a == nil {
+		return
+	}
+	send := func(file string, setup *transcript.Setup, err error) {
+		if err == nil {
+			emit(&transcript.Entry{
+				Type: transcript.Configured, Agent: l.Agent, UID: l.UID, File: file, Time: l.Time, Setup: setup,
+			})
+		}
+	}
+	for _, flag := range l.Flags {
+		if flag.Text != "" {
+			setup, err := a.Settings(flag.File, []byte(flag.Text))
+			send(fmt.Sprintf("the command line (%.4x)", sha256.Sum256([]byte(flag.Text))), setup, err)
+			continue
+		}
+		for _, file := range l.files(a, flag) {
+			setup, err := user.settings(a, file)
+			send(file, setup, err)
+		}
+	}
+}
+
+// files returns the settings files that a flag names.
+func (l Launch) files(a *transcript.Agent, flag transcript.Flag) (files []string) {
+	name := filepath.Clean(cmp.Or(flag.Plugin, flag.File))
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(cmp.Or(l.Cwd, "/"), name)
+	}
+	if flag.Plugin == "" {
+		return []string{name}
+	}
+	for _, pattern := range a.Files.InPlugin {
+		matches, _ := doublestar.Glob(os.DirFS(name), pattern) // a folder that is missing holds nothing
+		for _, match := range matches[:min(len(matches), maxConfigs)] {
+			files = append(files, filepath.Join(name, match))
+		}
+	}
+	return files
+}
+
+// Settings reads the value of Claude Code's --settings.
+//
+// Deprecated: use [Launch].
+func Settings(arg, cwd string, uid uint32) (setup *transcript.Setup, _ error) {
+	l := Launch{Agent: "claude", Cwd: cwd, UID: uid, Flags: Flags("claude", []string{"--settings=" + arg})}
+	l.Configure(func(e *transcript.Entry) { setup = e.Setup })
+	if setup == nil {
+		return nil, os.ErrInvalid
+	}
+	return setup, nil
+}
