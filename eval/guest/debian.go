@@ -46,28 +46,60 @@ func cached(name string, build func(dir string) error) (string, error) {
 	return path, os.Rename(filepath.Join(dir, "result"), path)
 }
 
-// fetch returns one file of a Debian package, or of the kernel package that it
-// depends on. It installs nothing, and leaves the host's package lists alone.
-func fetch(ctx context.Context, arch, name, member string) (string, error) {
-	return cached(name+"."+arch, func(dir string) error {
+// download returns a Debian package, or the kernel package that it depends on.
+// It installs nothing, and leaves the host's package lists alone.
+func download(ctx context.Context, arch, name string) (string, error) {
+	return cached(name+"."+arch+".deb", func(dir string) error {
 		_, err := run(ctx, dir, "sh", "-ec", `
 			mkdir -p lists/partial
-			own="-q -o APT::Architecture=$0 -o APT::Architectures=$0 -o Dir::State::Lists=$PWD/lists -o Dir::Cache=$PWD -o Dir::State::Status=/dev/null"
+			own="-q -o APT::Architecture=$0 -o APT::Architectures=$0"
+			own="$own -o Dir::State::Lists=$PWD/lists -o Dir::Cache=$PWD -o Dir::State::Status=/dev/null"
 			apt-get $own update
 			image=$(apt-cache $own depends "$1" | sed -n 's/.*Depends: \(linux-image-.*\)/\1/p')
 			apt-get $own download "${image:-$1}" || { echo "it needs Debian 12 sources in apt" >&2; exit 1; }
-			dpkg-deb --fsys-tarfile ./*.deb | tar -x -O --wildcards "$2" >result`, arch, name, member)
+			mv ./*.deb result`, arch, name)
 		return err
 	})
 }
 
-// fetchKernel returns the newest cloud kernel of a series.
-func fetchKernel(ctx context.Context, arch, series string) (string, error) {
+// extract returns what a script makes of a Debian package, whose path is its $0.
+func extract(ctx context.Context, arch, name, script string) (string, error) {
+	deb, err := download(ctx, arch, name)
+	if err != nil {
+		return "", err
+	}
+	return cached(fmt.Sprintf("%s.%s.%.6x", name, arch, sha256.Sum256([]byte(script))), func(dir string) error {
+		_, err := run(ctx, dir, "sh", "-ec", script, deb)
+		return err
+	})
+}
+
+// fetch returns one file of a Debian package.
+func fetch(ctx context.Context, arch, name, member string) (string, error) {
+	return extract(ctx, arch, name, `dpkg-deb --fsys-tarfile "$0" | tar -x -O --wildcards '`+member+`' >result`)
+}
+
+// kernelPackage names the newest cloud kernel of a series.
+func kernelPackage(arch, series string) (string, error) {
 	meta, ok := map[string]string{"6.1": "linux-image-cloud-", "6.12": "linux-image-6.12-cloud-"}[series]
 	if !ok {
 		return "", fmt.Errorf("no kernel %q: there are %v", series, Kernels())
 	}
-	return fetch(ctx, arch, meta+arch, "./boot/vmlinuz-*")
+	return meta + arch, nil
+}
+
+// fetchModules returns a folder with those of the modules that the kernel does
+// not have built in. Their names sort in the order given.
+func fetchModules(ctx context.Context, arch, kernel string, modules []string) (string, error) {
+	return extract(ctx, arch, kernel, `
+		dpkg-deb -x "$0" all
+		mkdir result
+		n=10
+		for module in `+strings.Join(modules, " ")+`; do
+			n=$((n + 1))
+			find all -name "$module.ko*" -exec xz -dcf {} \; >result/$n.ko
+		done
+		find result -type f -empty -delete`)
 }
 
 // buildRoot makes a disk image of Debian 12 with systemd and the given packages.

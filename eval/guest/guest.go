@@ -19,6 +19,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -54,6 +55,11 @@ type Machine struct {
 	Packages []string
 	// Files maps paths in the guest to the host's files or folders to copy there.
 	Files map[string]string
+	// Modules are kernel modules to load first, each after those that it needs.
+	Modules []string
+	// Count makes the guest's clocks count the instructions that it executes, one
+	// to a nanosecond, on a single CPU. The host's load then changes no timing.
+	Count bool
 	// Append is added to the kernel's command line.
 	Append string
 	// MemoryMiB is 2048 by default.
@@ -103,7 +109,9 @@ func (m Machine) Run(ctx context.Context, script string) (Result, error) {
 	}
 	if err != nil {
 		console, _ := os.ReadFile(filepath.Join(dir, "console"))
-		return result, fmt.Errorf("the guest did not finish: %w\n%s%s", errors.Join(ctx.Err(), err), &diagnostics, console[max(0, len(console)-4096):])
+		console = console[max(0, len(console)-4096):]
+		err = errors.Join(ctx.Err(), err)
+		return result, fmt.Errorf("the guest did not finish: %w\n%s%s", err, &diagnostics, console)
 	}
 	return result, nil
 }
@@ -114,20 +122,38 @@ func (m Machine) prepare(ctx context.Context, dir, script string) ([]string, err
 	if boards[arch] == "" {
 		return nil, fmt.Errorf("no architecture %q: there are amd64 and arm64", arch)
 	}
-	kernel, err := fetchKernel(ctx, arch, cmp.Or(m.Kernel, Kernels()[len(Kernels())-1]))
+	pkg, err := kernelPackage(arch, cmp.Or(m.Kernel, Kernels()[len(Kernels())-1]))
 	if err != nil {
 		return nil, err
+	}
+	kernel, err := fetch(ctx, arch, pkg, "./boot/vmlinuz-*")
+	if err != nil {
+		return nil, err
+	}
+	if len(m.Modules) > 0 {
+		modules, err := fetchModules(ctx, arch, pkg, m.Modules)
+		if err != nil {
+			return nil, err
+		}
+		files := map[string]string{"/guest/modules": modules}
+		maps.Copy(files, m.Files)
+		m.Files = files
 	}
 	if err := errors.Join(writeInitramfs(ctx, dir, arch), m.writeInput(dir, script), writeOutput(dir)); err != nil {
 		return nil, err
 	}
 	// One thread runs both CPUs, so that neither waits on a busy host for the other, nor runs
 	// code that the other is patching.
-	args := strings.Fields(boards[arch] + " -accel tcg,thread=single -smp 2 -nodefaults -nic none -display none -initrd initramfs")
+	cpus := " -accel tcg,thread=single -smp 2"
+	if m.Count {
+		cpus = " -accel tcg -smp 1 -icount shift=0,sleep=off"
+	}
+	args := strings.Fields(boards[arch] + cpus + " -nodefaults -nic none -display none -initrd initramfs")
 	args = append(args, "-m", strconv.Itoa(cmp.Or(m.MemoryMiB, 2048)), "-kernel", kernel,
 		"-append", "console=ttyS0 quiet panic=-1 mitigations=off cryptomgr.notests no_timer_check "+m.Append)
 	disk := func(name, options string) {
-		args = append(args, "-drive", "if=none,format=raw,cache=unsafe,id="+name+","+options, "-device", "nvme,drive="+name+",serial="+name)
+		args = append(args, "-drive", "if=none,format=raw,cache=unsafe,id="+name+","+options)
+		args = append(args, "-device", "nvme,drive="+name+",serial="+name)
 	}
 	disk("in", "file=in.tar")
 	disk("out", "file=out.tar")

@@ -30,6 +30,9 @@ else
 	next=/guest/run
 fi
 [ -d /new/guest ] || tar -x -C /new -f "$(disk in)"
+for module in /new/guest/modules/*.ko; do
+	[ ! -f "$module" ] || insmod "$module"
+done
 disk out >/new/guest/disk
 for dir in dev proc sys; do mount --move /$dir /new/$dir; done
 exec switch_root /new $next
