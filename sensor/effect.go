@@ -43,6 +43,8 @@ type Effect struct {
 	Cwd    string
 	// Env holds the configured join keys of an Exec, as NAME=value.
 	Env []string
+	// View is set on the Exec or Running of an agent whose files are not where their names say.
+	View *View
 
 	// Addr is host:port or a socket path; an abstract name starts with @.
 	Addr string

@@ -18,15 +18,22 @@ type Encoder struct {
 // Append appends e as one JSON object.
 func (c *Encoder) Append(b []byte, e *Effect) []byte {
 	if second := e.Time.Unix(); second != c.second || c.secondText == nil {
-		c.second, c.secondText = second, bytes.TrimSuffix(appendTime(c.secondText[:0], `"time":`, time.Unix(second, 0)), []byte(`Z"`))
+		text := appendTime(c.secondText[:0], `"time":`, time.Unix(second, 0))
+		c.second, c.secondText = second, bytes.TrimSuffix(text, []byte(`Z"`))
 	}
 	if actor := e.actor(); actor != c.actor || c.actorText == nil {
 		c.actor, c.actorText = actor, actor.append(c.actorText[:0])
 	}
 	b = append(e.appendKind(b), c.secondText...)
-	if fraction, point := e.Time.Nanosecond(), len(b); fraction != 0 {
-		b = bytes.TrimRight(strconv.AppendInt(b, int64(1e9+fraction), 10), "0")
+	if fraction := e.Time.Nanosecond(); fraction != 0 {
+		point := len(b)
+		b = strconv.AppendInt(b, int64(1e9+fraction), 10)
 		b[point] = '.' // in place of the 1 that kept the leading zeros
+		for b[len(b)-1] == '0' {
+			b = b[:len(b)-1]
+		}
 	}
-	return e.appendDeed(append(append(b, `Z"`...), c.actorText...))
+	b = append(b, `Z"`...)
+	b = append(b, c.actorText...)
+	return e.appendDetails(b)
 }

@@ -1,18 +1,17 @@
 package sensor
 
 import (
-	"errors"
 	"strconv"
 	"time"
-
-	"github.com/goccy/go-json"
 )
 
 // AppendJSON appends the effect as one JSON object, without a newline. It
 // always has kind, time, pid, uid, process and parent, and the other fields
 // when they are set. It allocates only to grow b.
 func (e *Effect) AppendJSON(b []byte) []byte {
-	return e.appendDeed(e.actor().append(appendTime(e.appendKind(b), `"time":`, e.Time)))
+	b = appendTime(e.appendKind(b), `"time":`, e.Time)
+	b = e.actor().append(b)
+	return e.appendDetails(b)
 }
 
 func (e *Effect) appendKind(b []byte) []byte {
@@ -33,7 +32,7 @@ func (a actor) append(b []byte) []byte {
 	return appendProcess(b, `,"parent":`, a.parent)
 }
 
-func (e *Effect) appendDeed(b []byte) []byte {
+func (e *Effect) appendDetails(b []byte) []byte {
 	b = appendText(b, `,"path":`, e.Path)
 	b = appendText(b, `,"to":`, e.To)
 	b = appendList(b, `,"argv":[`, e.Argv)
@@ -67,64 +66,14 @@ func (e *Effect) appendDeed(b []byte) []byte {
 	if e.Coverage != nil {
 		b = e.Coverage.appendJSON(append(b, `,"coverage":`...))
 	}
+	if e.View != nil {
+		b = e.View.appendJSON(append(b, `,"view":`...))
+	}
 	return append(b, '}')
 }
 
 // MarshalJSON returns the object of [Effect.AppendJSON].
 func (e Effect) MarshalJSON() ([]byte, error) { return e.AppendJSON(make([]byte, 0, 256)), nil }
-
-// UnmarshalJSON reads the object of [Effect.AppendJSON], restoring every byte.
-func (e *Effect) UnmarshalJSON(data []byte) error {
-	var w struct {
-		Kind     Kind         `json:"kind"`
-		Time     time.Time    `json:"time"`
-		PID      uint32       `json:"pid"`
-		UID      uint32       `json:"uid"`
-		Process  ProcessID    `json:"process"`
-		Parent   ProcessID    `json:"parent"`
-		Path     string       `json:"path"`
-		To       string       `json:"to"`
-		Argv     []string     `json:"argv"`
-		Fidelity Fidelity     `json:"fidelity"`
-		Script   string       `json:"script"`
-		Cwd      string       `json:"cwd"`
-		Env      []string     `json:"env"`
-		Addr     string       `json:"addr"`
-		Proto    string       `json:"proto"`
-		Status   int          `json:"status"`
-		Target   ProcessID    `json:"target"`
-		Count    uint64       `json:"count"`
-		Flags    Flags        `json:"flags"`
-		Dev      uint64       `json:"dev"`
-		Ino      uint64       `json:"ino"`
-		Lineage  [3]ProcessID `json:"lineage"`
-		Loss     *LossDetail  `json:"loss"`
-		Coverage *Coverage    `json:"coverage"`
-	}
-	if err := json.Unmarshal(data, &w); err != nil {
-		return err
-	}
-	if w.Kind == 0 {
-		return errors.New("effect has no kind")
-	}
-	if w.Process == (ProcessID{}) {
-		w.Process.PID = w.PID
-	}
-	for _, list := range [][]string{w.Argv, w.Env} {
-		for i, s := range list {
-			list[i] = restoreBytes(s)
-		}
-	}
-	*e = Effect{
-		Kind: w.Kind, Flags: w.Flags, Fidelity: w.Fidelity, Time: w.Time, UID: w.UID,
-		Process: w.Process, Parent: w.Parent, Lineage: w.Lineage,
-		Path: restoreBytes(w.Path), To: restoreBytes(w.To), File: FileID{Dev: w.Dev, Ino: w.Ino},
-		Argv: w.Argv, Script: restoreBytes(w.Script), Cwd: restoreBytes(w.Cwd), Env: w.Env,
-		Addr: restoreBytes(w.Addr), Proto: w.Proto,
-		Status: w.Status, Target: w.Target, Count: w.Count, Loss: w.Loss, Coverage: w.Coverage,
-	}
-	return nil
-}
 
 func (l *LossDetail) appendJSON(b []byte) []byte {
 	b = appendKinds(b, `{"kinds":`, l.Kinds)

@@ -26,7 +26,9 @@ func TestJSONForm(t *testing.T) {
 		t.Fatal(err)
 	}
 	w.Flush()
-	const want = `{"kind":"write","time":"2026-03-04T12:00:00.123456789Z","pid":41234,"uid":1000,"process":"41234@912345678901","parent":"41230@912340000000","path":"/home/dev/project/src/main.go","flags":"created,truncated","dev":2049,"ino":1312345}
+	const want = `{"kind":"write","time":"2026-03-04T12:00:00.123456789Z","pid":41234,"uid":1000,` +
+		`"process":"41234@912345678901","parent":"41230@912340000000","path":"/home/dev/project/src/main.go",` +
+		`"flags":"created,truncated","dev":2049,"ino":1312345}
 {"kind":"exit","time":"2026-03-04T12:00:00.123456789Z","pid":7,"uid":0,"process":"7@1","parent":"","status":0}
 `
 	if out.String() != want {
@@ -41,8 +43,11 @@ func everyField(s string) Effect {
 		Process: ProcessID{1, 1<<64 - 1}, Parent: ProcessID{2, 0}, Lineage: [3]ProcessID{{}, {3, 4}},
 		Path: s, To: s, File: FileID{5, 6}, Argv: []string{s, "", s}, Script: s, Cwd: s, Env: []string{s},
 		Addr: s, Proto: "tcp", Status: 137, Target: ProcessID{8, 9}, Count: 10,
-		Loss:     &LossDetail{Kinds: FileKinds, Since: noon, Cause: "ring full"},
-		Coverage: &Coverage{Source: "kernel", Hooks: "fentry", Kinds: AllKinds, Tree: true, Lossy: true, Blind: []string{"a", "b"}},
+		Loss: &LossDetail{Kinds: FileKinds, Since: noon, Cause: "ring full"},
+		View: &View{Home: s, Contained: true, Mounts: []Place{{s, "a"}, {"b", s}}, Folders: []Place{{s, s}}},
+		Coverage: &Coverage{
+			Source: "kernel", Hooks: "fentry", Kinds: AllKinds, Tree: true, Lossy: true, Blind: []string{"a", "b"},
+		},
 	}
 }
 
@@ -55,7 +60,9 @@ func TestEveryFieldIsTested(t *testing.T) {
 }
 
 func FuzzRoundTrip(f *testing.F) {
-	for _, s := range []string{"a", "\"\\\n\t\x00\x1b[2J\x7f", "\xff\xc3(\xed\xa0\x80", "é日本😀\ufffd\u202e\u009b\U000e0041", "\uef80\uefff\xee"} {
+	for _, s := range []string{
+		"a", "\"\\\n\t\x00\x1b[2J\x7f", "\xff\xc3(\xed\xa0\x80", "é日本😀\ufffd\u202e\u009b\U000e0041", "\uef80\uefff\xee",
+	} {
 		f.Add(s)
 	}
 	f.Fuzz(func(t *testing.T, s string) {
@@ -82,7 +89,11 @@ func FuzzRoundTrip(f *testing.F) {
 }
 
 func TestUnmarshalRefuses(t *testing.T) {
-	for _, line := range []string{`{}`, `{"kind":"dance"}`, `{"kind":"exec","process":"7"}`, `{"kind":"exec","flags":"odd"}`, `{"kind":"exec"`, `[]`} {
+	for _, line := range []string{
+		`{}`, `{"kind":"dance"}`, `{"kind":"exec","process":"7"}`, `{"kind":"exec","flags":"odd"}`, `{"kind":"exec"`, `[]`,
+		`{"kind":"exec","argv":"ls"}`, `{"kind":"exec","argv":[1]}`, `{"kind":"exec","uid":4294967296}`,
+		`{"kind":"exec","pid":-1}`, `{"kind":"loss","loss":7}`, `{"kind":"exec","time":"noon"}`,
+	} {
 		if err := new(Effect).UnmarshalJSON([]byte(line)); err == nil {
 			t.Errorf("accepted %s", line)
 		}

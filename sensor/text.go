@@ -3,6 +3,7 @@ package sensor
 import (
 	"bytes"
 	"fmt"
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
@@ -95,9 +96,9 @@ func (f *Fidelity) UnmarshalText(text []byte) error {
 // appendSet appends names[i] for every bit i of set.
 func appendSet(b []byte, set uint32, names []string) []byte {
 	separator := ""
-	for i, name := range names {
-		if set&(1<<i) != 0 && name != "" {
-			b = append(append(b, separator...), name...)
+	for ; set != 0; set &= set - 1 {
+		if i := bits.TrailingZeros32(set); i < len(names) && names[i] != "" {
+			b = append(append(b, separator...), names[i]...)
 			separator = ","
 		}
 	}

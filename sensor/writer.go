@@ -18,7 +18,8 @@ func NewWriter(w io.Writer) *Writer { return &Writer{out: bufio.NewWriterSize(w,
 // Write prints one line for each effect.
 func (w *Writer) Write(effects ...Effect) error {
 	for i := range effects {
-		if _, err := w.out.Write(append(w.encoder.Append(w.out.AvailableBuffer(), &effects[i]), '\n')); err != nil {
+		line := w.encoder.Append(w.out.AvailableBuffer(), &effects[i])
+		if _, err := w.out.Write(append(line, '\n')); err != nil {
 			return err
 		}
 	}
