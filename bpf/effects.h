@@ -45,23 +45,29 @@ static __always_inline bool is_sink(struct inode *inode, u32 type)
 	return major == 4 || major == 5 || (major >= 136 && major <= 143);
 }
 
-// emit_open reports a file that was opened with these flags.
-__noinline int emit_open(struct scratch *s, u64 address, u32 flags)
+// open_kinds returns what it is to open a file with these flags: a write, a sensitive read, both or neither.
+static __always_inline u32 open_kinds(struct file *file, u32 flags)
 {
-	struct file *file = (void *)address;
 	struct inode *inode = READ(file, f_inode);
-	u32 mode = READ(file, f_mode), type = READ(inode, i_mode) & S_IFMT;
-	bool reads = read_filters && mode & FMODE_READ && type == S_IFREG;
+	u32 mode = READ(file, f_mode), type = READ(inode, i_mode) & S_IFMT, kinds = 0;
 	bool writes = mode & (FMODE_WRITE | FMODE_CREATED) || (mode & FMODE_READ && flags & O_TRUNC);
-	if (!s || !(reads || writes) || is_sink(inode, type))
+	if (writes && !is_sink(inode, type))
+		kinds = 1 << WRITE;
+	if ((mode & (FMODE_READ | FMODE_CREATED)) == FMODE_READ && type == S_IFREG && may_be_sensitive(file))
+		kinds |= 1 << READS;
+	return kinds;
+}
+
+// emit_open reports a file that was opened with these flags, as each of its open_kinds.
+__noinline int emit_open(struct scratch *s, u64 address, u32 flags, u32 kinds)
+{
+	if (!s)
 		return 0;
 	clear(s, READS);
-	s->filtering = reads;
-	s->matched = reads && read_filters & FILTER_ANY;
-	put_subject(s, path_of(file));
-	if (s->matched && !(mode & FMODE_CREATED))
+	put_subject(s, path_of((void *)address));
+	if (kinds & 1 << READS)
 		emit(s);
-	if (!writes)
+	if (!(kinds & 1 << WRITE))
 		return 0;
 	s->rec.kind = WRITE;
 	s->rec.flags |= (flags & O_CREAT ? CREATED : 0) | (flags & O_TRUNC ? TRUNCATED : 0);

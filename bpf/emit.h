@@ -43,7 +43,7 @@ struct scratch {
 	// The walk along a path, or through an environment.
 	u64 dentry, mount, top, cursor, end;
 	u32 pos, below;
-	bool crossing, complete, filtering, matched;
+	bool crossing, complete;
 	u64 before_walk[4]; // room to overshoot
 	char walk[PATH_MAX + NAME_MAX + 9];
 
@@ -169,7 +169,6 @@ static __always_inline void clear(struct scratch *s, enum kind kind)
 	__builtin_memset(&s->rec.ino, 0, sizeof(s->rec) - __builtin_offsetof(struct record, ino));
 	s->rec.kind = kind;
 	s->len = 0;
-	s->filtering = false;
 }
 
 // begin claims room for a record about p. Programs can be preempted, so each CPU has several.

@@ -21,18 +21,18 @@ static __always_inline int result(void *ctx)
 
 HOOK("fexit/security_file_open", fe_open)
 {
-	struct process *p = result(ctx) ? NULL : watched();
-	if (!p)
+	if (!may_be_member() || result(ctx))
 		return 0;
 	struct file *file = arg(ctx, 0);
 	u32 flags = READ(file, f_flags);
 	// Leave out what the kernel opens for itself: a program, or the file behind an overlay's.
 	if (flags & O_KERNEL_EXEC || READ(file, f_mode) & FMODE_NOACCOUNT)
 		return 0;
-	struct scratch *s = begin(p, WRITE);
+	u32 kinds = open_kinds(file, flags);
+	struct scratch *s = kinds ? begin(watched(), WRITE) : NULL;
 	if (!s)
 		return 0;
-	emit_open(s, (u64)file, flags);
+	emit_open(s, (u64)file, flags, kinds);
 	return end(s);
 }
 
@@ -68,6 +68,7 @@ struct intent {
 	u16 flags;
 	u8 kind;
 	char names[2][NAME_MAX + 1]; // a rename changes its dentries
+	u32 dev;                     // of ino
 };
 
 // It is pinned, as a call can outlast the programs that saw it begin.
@@ -104,6 +105,13 @@ static __always_inline struct intent *new_intent(enum kind kind, u16 flags, void
 	return in;
 }
 
+static __always_inline void note_file(struct intent *in, struct dentry *dentry)
+{
+	struct inode *inode = READ(dentry, d_inode);
+	in->ino = inode ? READ(inode, i_ino) : 0;
+	in->dev = inode ? device_of(inode) : 0;
+}
+
 static __always_inline struct intent *intend(void *ctx, enum kind kind, u16 flags, struct path *dir,
                                              struct dentry *dentry)
 {
@@ -112,7 +120,7 @@ static __always_inline struct intent *intend(void *ctx, enum kind kind, u16 flag
 		return NULL;
 	in->mnt = (u64)READ(dir, mnt);
 	in->dir = (u64)READ(dir, dentry);
-	in->ino = READ(dentry, d_inode, i_ino);
+	note_file(in, dentry);
 	return in;
 }
 
@@ -163,7 +171,7 @@ HOOK("fexit/security_path_link", fe_will_link)
 	struct dentry *existing = arg(ctx, 0);
 	if (in) {
 		in->other = (u64)existing;
-		in->ino = READ(existing, d_inode, i_ino);
+		note_file(in, existing);
 	}
 	return 0;
 }
@@ -191,7 +199,7 @@ static __always_inline int conclude(struct intent *in, int ret)
 		return 0;
 	s->rec.kind = in->kind;
 	s->rec.flags = in->flags;
-	s->rec.ino = in->ino;
+	put_identity(s, in->dev, in->ino);
 	if (in->kind == RENAME) {
 		put_path(s, 0, in->mnt, in->dir);
 		s->rec.names[0].text_len = append_string(s, in->names[0]);

@@ -2,8 +2,8 @@
 // Paths, from kernel objects.
 #pragma once
 
-const volatile u8 read_filter[LIMIT_FILTER];
-const volatile u8 read_filters; // the union of read_filter
+// Where btrfs keeps an inode's subvolume, from the VFS inode, and a subvolume's device. Zero if not known.
+const volatile int btrfs_root_offset, btrfs_dev_offset;
 
 // tail is where the next string of a record goes. There is room for PATH_MAX bytes.
 static __always_inline char *tail(struct scratch *s)
@@ -50,22 +50,6 @@ static __always_inline u16 append_string(struct scratch *s, const char *from)
 	return n;
 }
 
-static __always_inline u8 filter_at(u64 word)
-{
-	return read_filter[word * 0x9e3779b97f4a7c15 >> 52];
-}
-
-// may_be_sensitive tests one part of a path. The reader matches what passes exactly.
-static __always_inline bool may_be_sensitive(struct scratch *s, u64 pos, u64 len)
-{
-	u64 head = *(u64 *)(s->walk + pos + 1);
-	u32 last = *(u32 *)(s->walk + bounded(pos + len - 3, PATH_MAX));
-	if (len < 8)
-		head &= (1ULL << len * 8) - 1;
-	return (filter_at(head + len) & FILTER_WHOLE) | (filter_at(head & 0xffffff) & FILTER_PREFIX) |
-	       (filter_at(last >> 8) & FILTER_SUFFIX);
-}
-
 static __always_inline const char *name_of(struct dentry *dentry)
 {
 	return READ(dentry, d_name.name);
@@ -91,8 +75,6 @@ static __always_inline bool prepend(struct scratch *s, struct dentry *dentry)
 		bpf_probe_read_kernel(s->walk + pos + 1, bounded(len, NAME_MAX), name);
 	}
 	s->walk[pos] = '/';
-	if (read_filters && s->filtering)
-		s->matched |= may_be_sensitive(s, pos, len);
 	return true;
 }
 
@@ -218,12 +200,34 @@ static __always_inline void put_root(struct scratch *s, u32 index, struct path *
 	check_overlay(s, sb);
 }
 
+// device_of returns the device that stat gives, or zero if that is not known.
+// Each subvolume of btrfs has a device, and inode numbers, of its own.
+static __always_inline u32 device_of(struct inode *inode)
+{
+	struct super_block *sb = READ(inode, i_sb);
+	if (READ(sb, s_magic) != BTRFS_MAGIC)
+		return READ(sb, s_dev);
+	if (!btrfs_dev_offset)
+		return 0;
+	return load(u32, (void *)word_at((void *)inode + btrfs_root_offset) + btrfs_dev_offset);
+}
+
+// put_identity says which file a record is about. Only a file effect has room
+// for a device other than its path's.
+static __always_inline void put_identity(struct scratch *s, u32 dev, u64 ino)
+{
+	bool has_room = s->rec.kind >= WRITE && s->rec.kind <= READS;
+	if (has_room)
+		s->rec.value = dev;
+	s->rec.ino = dev && (has_room || dev == s->rec.names[0].dev) ? ino : 0;
+}
+
 // put_subject appends the path that a record is about, and identifies its file.
 static __always_inline void put_subject(struct scratch *s, struct path *path)
 {
 	struct inode *inode = READ(path, dentry, d_inode);
 	put_path_at(s, 0, path);
-	s->rec.ino = READ(inode, i_ino);
+	put_identity(s, device_of(inode), READ(inode, i_ino));
 	if (!READ(inode, i_nlink))
 		s->rec.flags |= DELETED;
 }

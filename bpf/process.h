@@ -6,6 +6,9 @@ const volatile bool keep_env;
 
 MAP(env_keys, BPF_MAP_TYPE_LPM_TRIE, 64, BPF_F_NO_PREALLOC, struct env_key, u8);
 
+// The running processes whose trees are watched, by their pids in the reader's namespace.
+MAP(roots, BPF_MAP_TYPE_HASH, 1, 0, u32, u8);
+
 enum {
 	CHUNK = 4 * PATH_MAX,
 	ENV_VALUE_MAX = 512,
@@ -46,7 +49,7 @@ HOOK("tp_btf/sched_process_fork", on_fork)
 		child.who.uid = parent->who.uid;
 	} else if ((u32)bpf_get_current_pid_tgid() == st->launcher) {
 		child.who.start[1] = READ(current_task(), group_leader, start_boottime);
-		child.who.pid[1] = st->reader;
+		child.who.pid[1] = READ(current_task(), tgid);
 		child.dormant = true;
 	} else {
 		// The pid may be in the table still, if its last owner's exit was missed.
@@ -171,12 +174,20 @@ HOOK("tp_btf/sched_process_exit", on_exit)
 	return finish(s);
 }
 
-// scope_step climbs towards the nearest ancestor with a watched uid.
+// local_pid returns a process's pid in the reader's namespace, or zero if it is above that.
+static __always_inline u32 local_pid(struct task_struct *task)
+{
+	struct state *st = state();
+	struct pid *pid = READ(task, group_leader, thread_pid);
+	return st && READ(pid, level) >= st->pid_level ? READ(upid_at(pid, st->pid_level), nr) : 0;
+}
+
+// scope_step climbs towards the nearest ancestor that is a root or has a watched uid.
 static long scope_step(u32 i, struct task_struct **task)
 {
 	struct task_struct *at = *task;
-	u32 uid = READ(at, real_cred, uid.val);
-	if (bpf_map_lookup_elem(&uids, &uid))
+	u32 uid = READ(at, real_cred, uid.val), pid = local_pid(at);
+	if (bpf_map_lookup_elem(&uids, &uid) || bpf_map_lookup_elem(&roots, &pid))
 		return 1;
 	*task = READ(at, pid) ? READ(at, real_parent) : NULL;
 	return !*task;
@@ -189,8 +200,7 @@ SEC("iter/task")
 int seed(struct bpf_iter__task *ctx)
 {
 	struct task_struct *thread = ctx->task;
-	struct state *st = state();
-	if (!thread || !st || !thread->mm)
+	if (!thread || !thread->mm)
 		return 0;
 	struct task_struct *task = READ(thread, group_leader), *root = task;
 	if (thread->pid != thread->tgid && READ(task, mm))
@@ -203,10 +213,11 @@ int seed(struct bpf_iter__task *ctx)
 	}
 	if (!p) {
 		bpf_loop(ANCESTORS_MAX, scope_step, &root, 0);
-		u32 uid = READ(root, real_cred, uid.val);
-		if (!root || !bpf_map_lookup_elem(&uids, &uid))
+		u32 uid = READ(root, real_cred, uid.val), root_pid = local_pid(root);
+		bool by_uid = bpf_map_lookup_elem(&uids, &uid);
+		if (!root || !(by_uid || bpf_map_lookup_elem(&roots, &root_pid)))
 			return 0;
-		adopt((u64)task, uid);
+		adopt((u64)task, by_uid ? uid : NO_UID);
 		p = bpf_map_lookup_elem(&processes, &pid);
 	}
 	struct scratch *s = p && !p->dormant ? begin(p, RUNNING) : NULL;
@@ -215,7 +226,7 @@ int seed(struct bpf_iter__task *ctx)
 	put_program(s, thread, NULL);
 	s->rec.who.uid = READ(task, real_cred, uid.val);
 	s->rec.time = p->forked;
-	s->rec.value = READ(upid_at(READ(task, thread_pid), st->pid_level), nr);
+	s->rec.value = local_pid(task);
 	bpf_seq_write(ctx->meta->seq, &s->rec, sizeof(s->rec) + bounded(s->len, DATA_MAX));
 	return end(s);
 }

@@ -107,7 +107,7 @@ struct state {
 	u32 lost[RINGS];
 	u32 untracked;        // processes that could not be added to the table
 	u32 reader;           // the reader's pid, which is never watched
-	u32 launcher;         // a thread of the reader whose children are roots of watched trees
+	u32 launcher;         // a thread whose children are roots of watched trees
 	u32 pid_level;        // the depth of the reader's pid namespace
 	u32 acked[RINGS + 1]; // the reader's own notes: lost and untracked, as far as they are stored
 	u32 unused;

@@ -13,6 +13,7 @@
 #include "emit.h"
 #include "spare.h"
 #include "path.h"
+#include "sensitive.h"
 #include "process.h"
 #include "effects.h"
 #include "tracepoint.h"

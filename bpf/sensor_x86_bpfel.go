@@ -71,7 +71,8 @@ type SensorIntent struct {
 	Flags  uint16
 	Kind   uint8
 	Names  [2][256]int8
-	_      [5]byte
+	_      [1]byte
+	Dev    uint32
 }
 
 type SensorLimit uint32
@@ -179,9 +180,7 @@ type SensorScratch struct {
 	Below       uint32
 	Crossing    bool
 	Complete    bool
-	Filtering   bool
-	Matched     bool
-	_           [4]byte
+	_           [6]byte
 	BeforeWalk  [4]uint64
 	Walk        [4360]int8
 	Rec         SensorRecord
@@ -224,6 +223,7 @@ const (
 	SensorMapOtherRing       = "other_ring"
 	SensorMapProcessRing     = "process_ring"
 	SensorMapProcesses       = "processes"
+	SensorMapRoots           = "roots"
 	SensorMapScratches       = "scratches"
 	SensorMapShared          = "shared"
 	SensorMapTurns           = "turns"
@@ -258,6 +258,8 @@ const (
 	SensorProgTpSysExit      = "tp_sys_exit"
 	SensorProgTpWitnessInode = "tp_witness_inode"
 	SensorProgTpWitnessName  = "tp_witness_name"
+	SensorVarBtrfsDevOffset  = "btrfs_dev_offset"
+	SensorVarBtrfsRootOffset = "btrfs_root_offset"
 	SensorVarCalls           = "calls"
 	SensorVarCovered         = "covered"
 	SensorVarGeneration      = "generation"
@@ -364,6 +366,7 @@ type SensorMapSpecs struct {
 	OtherRing   *ebpf.MapSpec `ebpf:"other_ring"`
 	ProcessRing *ebpf.MapSpec `ebpf:"process_ring"`
 	Processes   *ebpf.MapSpec `ebpf:"processes"`
+	Roots       *ebpf.MapSpec `ebpf:"roots"`
 	Scratches   *ebpf.MapSpec `ebpf:"scratches"`
 	Shared      *ebpf.MapSpec `ebpf:"shared"`
 	Turns       *ebpf.MapSpec `ebpf:"turns"`
@@ -375,27 +378,29 @@ type SensorMapSpecs struct {
 //
 // It can be passed ebpf.CollectionSpec.Assign.
 type SensorVariableSpecs struct {
-	Calls         *ebpf.VariableSpec `ebpf:"calls"`
-	Covered       *ebpf.VariableSpec `ebpf:"covered"`
-	Generation    *ebpf.VariableSpec `ebpf:"generation"`
-	HashKey       *ebpf.VariableSpec `ebpf:"hash_key"`
-	KeepEnv       *ebpf.VariableSpec `ebpf:"keep_env"`
-	NamesCache    *ebpf.VariableSpec `ebpf:"names_cache"`
-	OwnRole       *ebpf.VariableSpec `ebpf:"own_role"`
-	ReadFilter    *ebpf.VariableSpec `ebpf:"read_filter"`
-	ReadFilters   *ebpf.VariableSpec `ebpf:"read_filters"`
-	RegsOffset    *ebpf.VariableSpec `ebpf:"regs_offset"`
-	UidMax        *ebpf.VariableSpec `ebpf:"uid_max"`
-	UidMin        *ebpf.VariableSpec `ebpf:"uid_min"`
-	UnusedCause   *ebpf.VariableSpec `ebpf:"unused_cause"`
-	UnusedChanged *ebpf.VariableSpec `ebpf:"unused_changed"`
-	UnusedDetail  *ebpf.VariableSpec `ebpf:"unused_detail"`
-	UnusedFilter  *ebpf.VariableSpec `ebpf:"unused_filter"`
-	UnusedLimit   *ebpf.VariableSpec `ebpf:"unused_limit"`
-	UnusedOp      *ebpf.VariableSpec `ebpf:"unused_op"`
-	UnusedRing    *ebpf.VariableSpec `ebpf:"unused_ring"`
-	UnusedRole    *ebpf.VariableSpec `ebpf:"unused_role"`
-	WordType      *ebpf.VariableSpec `ebpf:"word_type"`
+	BtrfsDevOffset  *ebpf.VariableSpec `ebpf:"btrfs_dev_offset"`
+	BtrfsRootOffset *ebpf.VariableSpec `ebpf:"btrfs_root_offset"`
+	Calls           *ebpf.VariableSpec `ebpf:"calls"`
+	Covered         *ebpf.VariableSpec `ebpf:"covered"`
+	Generation      *ebpf.VariableSpec `ebpf:"generation"`
+	HashKey         *ebpf.VariableSpec `ebpf:"hash_key"`
+	KeepEnv         *ebpf.VariableSpec `ebpf:"keep_env"`
+	NamesCache      *ebpf.VariableSpec `ebpf:"names_cache"`
+	OwnRole         *ebpf.VariableSpec `ebpf:"own_role"`
+	ReadFilter      *ebpf.VariableSpec `ebpf:"read_filter"`
+	ReadFilters     *ebpf.VariableSpec `ebpf:"read_filters"`
+	RegsOffset      *ebpf.VariableSpec `ebpf:"regs_offset"`
+	UidMax          *ebpf.VariableSpec `ebpf:"uid_max"`
+	UidMin          *ebpf.VariableSpec `ebpf:"uid_min"`
+	UnusedCause     *ebpf.VariableSpec `ebpf:"unused_cause"`
+	UnusedChanged   *ebpf.VariableSpec `ebpf:"unused_changed"`
+	UnusedDetail    *ebpf.VariableSpec `ebpf:"unused_detail"`
+	UnusedFilter    *ebpf.VariableSpec `ebpf:"unused_filter"`
+	UnusedLimit     *ebpf.VariableSpec `ebpf:"unused_limit"`
+	UnusedOp        *ebpf.VariableSpec `ebpf:"unused_op"`
+	UnusedRing      *ebpf.VariableSpec `ebpf:"unused_ring"`
+	UnusedRole      *ebpf.VariableSpec `ebpf:"unused_role"`
+	WordType        *ebpf.VariableSpec `ebpf:"word_type"`
 }
 
 // SensorObjects contains all objects after they have been loaded into the kernel.
@@ -424,6 +429,7 @@ type SensorMaps struct {
 	OtherRing   *ebpf.Map `ebpf:"other_ring"`
 	ProcessRing *ebpf.Map `ebpf:"process_ring"`
 	Processes   *ebpf.Map `ebpf:"processes"`
+	Roots       *ebpf.Map `ebpf:"roots"`
 	Scratches   *ebpf.Map `ebpf:"scratches"`
 	Shared      *ebpf.Map `ebpf:"shared"`
 	Turns       *ebpf.Map `ebpf:"turns"`
@@ -439,6 +445,7 @@ func (m *SensorMaps) Close() error {
 		m.OtherRing,
 		m.ProcessRing,
 		m.Processes,
+		m.Roots,
 		m.Scratches,
 		m.Shared,
 		m.Turns,
@@ -451,27 +458,29 @@ func (m *SensorMaps) Close() error {
 //
 // It can be passed to LoadSensorObjects or ebpf.CollectionSpec.LoadAndAssign.
 type SensorVariables struct {
-	Calls         *ebpf.Variable `ebpf:"calls"`
-	Covered       *ebpf.Variable `ebpf:"covered"`
-	Generation    *ebpf.Variable `ebpf:"generation"`
-	HashKey       *ebpf.Variable `ebpf:"hash_key"`
-	KeepEnv       *ebpf.Variable `ebpf:"keep_env"`
-	NamesCache    *ebpf.Variable `ebpf:"names_cache"`
-	OwnRole       *ebpf.Variable `ebpf:"own_role"`
-	ReadFilter    *ebpf.Variable `ebpf:"read_filter"`
-	ReadFilters   *ebpf.Variable `ebpf:"read_filters"`
-	RegsOffset    *ebpf.Variable `ebpf:"regs_offset"`
-	UidMax        *ebpf.Variable `ebpf:"uid_max"`
-	UidMin        *ebpf.Variable `ebpf:"uid_min"`
-	UnusedCause   *ebpf.Variable `ebpf:"unused_cause"`
-	UnusedChanged *ebpf.Variable `ebpf:"unused_changed"`
-	UnusedDetail  *ebpf.Variable `ebpf:"unused_detail"`
-	UnusedFilter  *ebpf.Variable `ebpf:"unused_filter"`
-	UnusedLimit   *ebpf.Variable `ebpf:"unused_limit"`
-	UnusedOp      *ebpf.Variable `ebpf:"unused_op"`
-	UnusedRing    *ebpf.Variable `ebpf:"unused_ring"`
-	UnusedRole    *ebpf.Variable `ebpf:"unused_role"`
-	WordType      *ebpf.Variable `ebpf:"word_type"`
+	BtrfsDevOffset  *ebpf.Variable `ebpf:"btrfs_dev_offset"`
+	BtrfsRootOffset *ebpf.Variable `ebpf:"btrfs_root_offset"`
+	Calls           *ebpf.Variable `ebpf:"calls"`
+	Covered         *ebpf.Variable `ebpf:"covered"`
+	Generation      *ebpf.Variable `ebpf:"generation"`
+	HashKey         *ebpf.Variable `ebpf:"hash_key"`
+	KeepEnv         *ebpf.Variable `ebpf:"keep_env"`
+	NamesCache      *ebpf.Variable `ebpf:"names_cache"`
+	OwnRole         *ebpf.Variable `ebpf:"own_role"`
+	ReadFilter      *ebpf.Variable `ebpf:"read_filter"`
+	ReadFilters     *ebpf.Variable `ebpf:"read_filters"`
+	RegsOffset      *ebpf.Variable `ebpf:"regs_offset"`
+	UidMax          *ebpf.Variable `ebpf:"uid_max"`
+	UidMin          *ebpf.Variable `ebpf:"uid_min"`
+	UnusedCause     *ebpf.Variable `ebpf:"unused_cause"`
+	UnusedChanged   *ebpf.Variable `ebpf:"unused_changed"`
+	UnusedDetail    *ebpf.Variable `ebpf:"unused_detail"`
+	UnusedFilter    *ebpf.Variable `ebpf:"unused_filter"`
+	UnusedLimit     *ebpf.Variable `ebpf:"unused_limit"`
+	UnusedOp        *ebpf.Variable `ebpf:"unused_op"`
+	UnusedRing      *ebpf.Variable `ebpf:"unused_ring"`
+	UnusedRole      *ebpf.Variable `ebpf:"unused_role"`
+	WordType        *ebpf.Variable `ebpf:"word_type"`
 }
 
 // SensorPrograms contains all programs after they have been loaded into the kernel.

@@ -87,24 +87,45 @@ static __always_inline struct sock *sock_at(u32 fd)
 #include "names.h"
 #include "sends.h"
 
-// opened_memory reports the opening of /proc/PID/mem.
-static __always_inline void opened_memory(struct scratch *s, struct file *file)
+// is_memory is true of /proc/PID/mem.
+static __always_inline bool is_memory(struct file *file)
 {
-	struct inode *inode = READ(file, f_inode);
-	if (READ(inode, i_sb, s_magic) != PROC_MAGIC || !(READ(file, f_mode) & (FMODE_READ | FMODE_WRITE)))
-		return;
-	if ((u32)word_at(name_of(READ(file, f_path.dentry))) == ('m' | 'e' << 8 | 'm' << 16))
-		emit_control(s, (u64)task_of(READ(owner_of(inode, struct proc_inode, vfs_inode), pid)));
+	if (READ(file, f_inode, i_sb, s_magic) != PROC_MAGIC ||
+	    !(READ(file, f_mode) & (FMODE_READ | FMODE_WRITE)))
+		return false;
+	return (u32)word_at(name_of(READ(file, f_path.dentry))) == ('m' | 'e' << 8 | 'm' << 16);
 }
 
-static __always_inline int opened(struct scratch *s, u32 fd, u32 flags)
+static __always_inline u32 open_flags(const volatile struct call *call, struct pt_regs *regs)
+{
+	u64 args[7];
+	u32 flags = O_CREAT | O_TRUNC; // those of creat
+	load_args(args, regs, in_compat());
+	if (call->op == OP_OPEN_HOW)
+		bpf_probe_read_user(&flags, sizeof(flags), (void *)args[3]);
+	else if (call->options)
+		flags = call->options == 2 ? args[2] : args[3];
+	return flags;
+}
+
+// opened claims no room for a record until it knows that there will be one.
+static __always_inline int opened(u32 fd, u32 flags)
 {
 	struct file *file = file_at(fd);
+	u32 kinds = file ? open_kinds(file, flags) : 0;
+	bool memory = file && is_memory(file);
+	struct scratch *s = kinds || memory || !file ? begin(watched(), WRITE) : NULL;
+	if (!s)
+		return 0;
 	if (!file) // another thread closed it
-		return emit_loss(s, 1 << WRITE | 1 << READS, CAUSE_RACE);
-	emit_open(s, (u64)file, flags);
-	opened_memory(s, file);
-	return 0;
+		emit_loss(s, 1 << WRITE | 1 << READS, CAUSE_RACE);
+	if (kinds)
+		emit_open(s, (u64)file, flags, kinds);
+	if (memory) {
+		struct proc_inode *entry = owner_of(READ(file, f_inode), struct proc_inode, vfs_inode);
+		emit_control(s, (u64)task_of(READ(entry, pid)));
+	}
+	return end(s);
 }
 
 // find_task looks a pid up in the caller's namespace, whose table is a radix tree.
@@ -175,14 +196,6 @@ static __always_inline void decode(struct scratch *s, const volatile struct call
 {
 	u32 options = call->options ? argument(s, call->options) : 0;
 	switch (call->op) {
-	case OP_OPEN:
-	case OP_OPEN_HOW:
-		if (call->op == OP_OPEN_HOW)
-			bpf_probe_read_user(&options, sizeof(options), (void *)s->args[3]);
-		else if (!call->options)
-			options = O_CREAT | O_TRUNC;
-		opened(s, ret, options);
-		break;
 	case OP_NAMED:
 		named(s, call, options);
 		break;
@@ -209,12 +222,13 @@ HOOK("tp_btf/sys_exit", tp_sys_exit)
 	int ret = ctx[1];
 	const volatile struct call *call = call_of(regs);
 	u8 op = call->op;
-	if (op == OP_NONE)
+	if (op == OP_NONE || !may_be_member())
 		return 0;
-	bool compat = in_compat();
-	if (ret < 0 && (op < OP_CONNECT || op > OP_SOCKETCALL)) {
+	if (ret < 0 && (op < OP_CONNECT || op > OP_SOCKETCALL))
 		return forget_witness(op);
-	}
+	if (op == OP_OPEN || op == OP_OPEN_HOW)
+		return opened(ret, open_flags(call, regs));
+	bool compat = in_compat();
 	struct scratch *s = begin(watched(), 0);
 	if (!s)
 		return forget_witness(op);

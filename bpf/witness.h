@@ -118,7 +118,7 @@ int tp_witness_inode(u64 *ctx)
 		return 0;
 	if ((inode->i_mode & S_IFMT) != S_IFDIR) {
 		w->ino = w->ino && w->ino != inode->i_ino ? -1 : inode->i_ino;
-		w->dev = inode->i_sb->s_dev;
+		w->dev = device_of((void *)word_at(&inode));
 		if (call->detail != DETAIL_FOLLOW || inode->i_nlink != 1)
 			return 0;
 	}
@@ -134,7 +134,7 @@ int tp_witness_inode(u64 *ctx)
 // forget_witness is for a call that gets no record.
 static __always_inline int forget_witness(enum op op)
 {
-	struct witness *w = op == OP_NAMED && may_be_member() ? witness(0) : NULL;
+	struct witness *w = op == OP_NAMED ? witness(0) : NULL;
 	if (w)
 		w->names = w->inodes = w->ino = 0;
 	return 0;
@@ -182,10 +182,8 @@ static __always_inline bool testify(struct scratch *s)
 		if (i < w->inodes && w->inodes <= WITNESS_MAX && s->rec.flags & BY_NAME)
 			put_witness(s, w->inode[i], w->dentry[i]);
 	}
-	if (w->ino && w->ino != -1 && !s->rec.ino) {
-		s->rec.ino = w->ino;
-		s->rec.value = w->dev;
-	}
+	if (w->ino && w->ino != -1 && !s->rec.ino)
+		put_identity(s, w->dev, w->ino);
 	w->names = w->inodes = w->ino = 0;
 	return same;
 }

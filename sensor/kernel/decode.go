@@ -55,7 +55,7 @@ func (d *decoder) decode(e *sensor.Effect, raw []byte) bool {
 	names, rest := split(raw)
 	if rec.Ino != 0 && e.Kind != sensor.Control {
 		dev := rec.Names[0].Dev
-		if sensor.FileKinds.Has(e.Kind) {
+		if sensor.FileKinds.Has(e.Kind) || e.Kind == sensor.Read {
 			dev = cmp.Or(rec.Value, dev)
 		}
 		e.File = sensor.FileID{Dev: unix.Mkdev(dev>>20, dev&0xfffff), Ino: rec.Ino}

@@ -184,6 +184,14 @@ func (l *loader) configure(hooks string) (*ebpf.CollectionSpec, error) {
 		least, most = min(least, uid), max(most, uid)
 		uids.Contents = append(uids.Contents, ebpf.MapKV{Key: uid, Value: uint8(1)})
 	}
+	roots := spec.Maps["roots"]
+	roots.MaxEntries = uint32(len(l.PIDs) + 1)
+	for _, pid := range l.PIDs {
+		if pid == 0 {
+			return nil, errors.New("0 is not the pid of a process")
+		}
+		roots.Contents = append(roots.Contents, ebpf.MapKV{Key: pid, Value: uint8(1)})
+	}
 	for _, name := range l.EnvKeys {
 		key := bpf.SensorEnvKey{Bits: uint32(8 * (len(name) + 1))}
 		if copy(key.Text[:], name+"=") <= len(name) || strings.Contains(name, "=") {
@@ -197,6 +205,7 @@ func (l *loader) configure(hooks string) (*ebpf.CollectionSpec, error) {
 		spec.Variables["uid_min"].Set(least),
 		spec.Variables["uid_max"].Set(most),
 		chooseLoads(spec, l.kernel),
+		describeBtrfs(spec, l.types, l.kernel),
 		spec.Variables["keep_env"].Set(len(l.EnvKeys) > 0),
 		spec.Variables["read_filter"].Set(l.sensitive.filter),
 		spec.Variables["read_filters"].Set(l.sensitive.filters),

@@ -37,7 +37,8 @@ type stream struct {
 	losses
 }
 
-func (s *Sensor) begin() (err error) {
+// begin opens the stream. With seed, it first lists the running processes that are in scope.
+func (s *Sensor) begin(seed bool) (err error) {
 	for i, m := range s.ringMaps() {
 		if s.rings[i], err = openRing(m); err != nil {
 			return err
@@ -51,9 +52,11 @@ func (s *Sensor) begin() (err error) {
 		s.state.AckedTime = s.since
 	}
 	s.reached, s.reported, s.checked = s.state.AckedTime, s.state.Acked, s.state.AckedTime
-	running, err := s.seed()
-	if err != nil {
-		return err
+	var running []sensor.Effect
+	if seed {
+		if running, err = s.seed(); err != nil {
+			return err
+		}
 	}
 	s.queue = append([]sensor.Effect{{Kind: sensor.Start, Coverage: &s.coverage}}, running...)
 	for i := range s.queue {

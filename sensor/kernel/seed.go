@@ -17,9 +17,6 @@ import (
 // seed brings the processes that are already running into scope, and returns
 // those whose fork is not still to be read, parents first.
 func (s *Sensor) seed() ([]sensor.Effect, error) {
-	if s.coverage.Tree && !s.resumed {
-		return nil, nil
-	}
 	listing, err := s.listProcesses()
 	if err != nil {
 		return nil, fmt.Errorf("list the running processes: %w", err)
@@ -32,7 +29,8 @@ func (s *Sensor) seed() ([]sensor.Effect, error) {
 		_, rest := split(aligned)
 		listing = listing[len(aligned)-len(rest):]
 		var e sensor.Effect
-		if s.decode(&e, aligned); header(aligned).Time > s.reached || seen[e.Process] {
+		s.decode(&e, aligned)
+		if header(aligned).Time > s.reached || seen[e.Process] {
 			continue
 		}
 		seen[e.Process] = true
@@ -54,7 +52,8 @@ func (s *Sensor) seed() ([]sensor.Effect, error) {
 				text = <-argv
 			}
 		}
-		if running[i].Argv = words(text); len(text) == 0 || len(text) == int(bpf.SensorLimitLIMIT_ARGV) {
+		running[i].Argv = words(text)
+		if len(text) == 0 || len(text) == int(bpf.SensorLimitLIMIT_ARGV) {
 			running[i].Fidelity = sensor.Cut
 		}
 	}

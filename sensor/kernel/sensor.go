@@ -45,8 +45,11 @@ const DefaultRingSize = 16 << 20
 // Options say what to watch.
 type Options struct {
 	// UIDs are watched with all their descendants. With none, only the trees
-	// given to [Sensor.Start] are.
+	// of PIDs and those given to [Sensor.Start] are.
 	UIDs []uint32
+	// PIDs are running processes to watch with their descendants, by their pids
+	// in the caller's namespace. They are listed as Running.
+	PIDs []uint32
 	// EnvKeys name the environment variables to keep with an exec.
 	EnvKeys []string
 	// Sensitive holds doublestar globs over absolute paths, whose reads are reported.
@@ -106,7 +109,7 @@ func Open(o Options) (_ *Sensor, err error) {
 	if s.waiter, err = newWaiter(s.ringMaps()); err != nil {
 		return nil, err
 	}
-	if err := s.begin(); err != nil {
+	if err := s.begin(len(o.UIDs)+len(o.PIDs) > 0 || s.resumed); err != nil {
 		return nil, err
 	}
 	return s, nil
@@ -131,6 +134,18 @@ func (s *Sensor) Start(cmd *exec.Cmd) error {
 	atomic.StoreUint32(&s.state.Launcher, thread)
 	defer atomic.StoreUint32(&s.state.Launcher, 0)
 	return cmd.Start()
+}
+
+// Launch makes each child that a thread forks from now on the root of a watched
+// tree, until Launch(0). The thread may be another process's.
+func (s *Sensor) Launch(thread uint32) error {
+	s.launching.Lock()
+	defer s.launching.Unlock()
+	if thread != 0 && s.state.PidLevel != 0 {
+		return errors.New("the sensor cannot name another process's thread from inside a pid namespace")
+	}
+	atomic.StoreUint32(&s.state.Launcher, thread)
+	return nil
 }
 
 // Flush makes Read return once it has delivered every effect up to now, even
@@ -196,7 +211,8 @@ func (s *Sensor) Close() error {
 }
 
 func coverage(hooks string, o Options) sensor.Coverage {
-	c := sensor.Coverage{Source: "kernel", Hooks: hooks, Kinds: sensor.AllKinds, Tree: len(o.UIDs) == 0, Blind: Blind(hooks)}
+	c := sensor.Coverage{Source: "kernel", Hooks: hooks, Kinds: sensor.AllKinds, Blind: Blind(hooks)}
+	c.Tree = len(o.UIDs) == 0
 	if len(o.Sensitive) == 0 {
 		c.Kinds &^= sensor.KindsOf(sensor.Read)
 	}
