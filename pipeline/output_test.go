@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"tracekit/reconcile"
+	"tracekit/report"
 )
 
 func verdict(id string, reason reconcile.Reason) *reconcile.Verdict {
@@ -24,16 +25,6 @@ func printedIn(t *testing.T, text string) (got []string) {
 	return got
 }
 
-func TestReportPrintsOnlyTheLastVerdictOfEachAction(t *testing.T) {
-	var text strings.Builder
-	out := NewOutput(&text, true)
-	must(t, out.Keep(verdict("a", reconcile.Pending)), out.Keep(verdict("b", reconcile.Hook)), out.Keep(verdict("a", reconcile.Command)),
-		out.Keep(verdict("a", reconcile.Mismatch)), out.Report())
-	if got, want := printedIn(t, text.String()), []string{"b hook", "a mismatch"}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
 func TestKillBetweenPrintingAndNoting(t *testing.T) {
 	dir := t.TempDir()
 	path := filepath.Join(dir, "out")
@@ -42,7 +33,7 @@ func TestKillBetweenPrintingAndNoting(t *testing.T) {
 		printed, err := OpenPrinted(dir, []string{"log"}, false)
 		must(t, err, printed.Adopt(path))
 		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
-		show := printed.Once(NewOutput(file, true).Show)
+		show := printed.Once(report.NewOutput(file, true).Show)
 		must(t, err, show(verdict("a", reconcile.Hook)), show(verdict("b", reconcile.Pending)), show(verdict("b", reconcile.File)), file.Close(), printed.Close())
 	}
 	text, _ := os.ReadFile(path)

@@ -21,8 +21,9 @@ type problem struct {
 
 func (s *Summary) problems() []problem {
 	var problems []problem
-	for _, v := range s.Notable() {
-		text := Style{}.Verdict(&v)
+	alarms, _ := s.Alarms()
+	for _, v := range alarms {
+		text := Style{}.Verdict(v.Verdict)
 		title := Style{Width: 120}.cut(Text(v.Summary), 0)
 		if level := map[reconcile.Label]string{reconcile.Gap: "error", reconcile.Unevaluable: "warning"}[v.Label]; level != "" {
 			problems = append(problems, problem{v.ID, string(v.Label) + "/" + string(v.Reason), title, text, level})
@@ -35,7 +36,8 @@ func (s *Summary) problems() []problem {
 			problems = append(problems, p)
 		}
 	}
-	if answer, label := s.Answer(); label == reconcile.Unevaluable && s.Count(label) == 0 {
+	if a := s.Answer(); a.Status == StatusUnchecked && s.Count(reconcile.Unevaluable) == 0 {
+		answer := a.Headline
 		problems = append(problems, problem{"nothing", "UNEVALUABLE/nothing-to-reconcile", answer, answer, "warning"})
 	}
 	return problems

@@ -38,36 +38,59 @@ func StyleFor(w io.Writer) Style {
 	return Style{Color: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb", Width: width}
 }
 
-// Labels are the four labels, the most urgent first.
-var Labels = []reconcile.Label{reconcile.Gap, reconcile.Unevaluable, reconcile.Confirmed, reconcile.None}
-
-// Terminal prints the answer, then each notable action, then the counts.
+// Terminal prints the answer, each notable action, what was not checked, and the counts.
 func Terminal(w io.Writer, s *Summary, style Style) error {
 	out := bufio.NewWriter(w)
-	answer, label := s.Answer()
-	fmt.Fprintln(out, style.paint(label, style.wrap(answer, 0)))
-	notable := s.Notable()
+	answer := s.Answer()
+	style.headline(out, answer)
+	style.alarms(out, s, answer)
+	fmt.Fprintln(out)
+	style.counts(out, s)
+	style.closing(out, answer)
+	return out.Flush()
+}
+
+func (style Style) headline(out io.Writer, answer Answer) {
+	fmt.Fprintln(out, style.paint(answer.Label, style.wrap(Text(answer.Headline), 0)))
+}
+
+func (style Style) alarms(out io.Writer, s *Summary, answer Answer) {
+	alarms, omitted := s.Alarms()
+	for _, alarm := range alarms {
+		fmt.Fprint(out, "\n", style.Verdict(alarm.Verdict))
+		fmt.Fprint(out, style.field("also", alarm.also()))
+	}
+	if omitted > 0 {
+		fmt.Fprintf(out, "\n… and %d more, which \"tracekit report --json\" lists.\n", omitted)
+	}
+	if len(answer.Unchecked) > 0 {
+		fmt.Fprintln(out, "\n"+style.paint(reconcile.Unevaluable, "Not checked"))
+	}
+	for _, u := range answer.Unchecked {
+		fmt.Fprintf(out, "  %s  id %s\n", Text(u.When()), u.ID())
+		fmt.Fprintf(out, "    %s\n", style.wrap(Text(u.What), 4))
+	}
+}
+
+func (style Style) counts(out io.Writer, s *Summary) {
 	for _, label := range Labels {
-		for i := range notable {
-			if notable[i].Label == label {
-				fmt.Fprint(out, "\n", style.Verdict(&notable[i]))
+		var parts []string
+		for _, reason := range slices.Sorted(maps.Keys(s.reasons)) {
+			if count := s.reasons[reason]; reason.Label() == label && count > 0 {
+				parts = append(parts, fmt.Sprintf("%s %d", reason, count))
 			}
 		}
-	}
-	fmt.Fprintln(out)
-	for _, label := range Labels {
-		reasons := s.reasons(label)
-		var parts []string
-		for _, reason := range slices.Sorted(maps.Keys(reasons)) {
-			parts = append(parts, fmt.Sprintf("%s %d", reason, reasons[reason]))
-		}
-		line := fmt.Sprintf("%s %5d  %s", style.paint(label, fmt.Sprintf("%-11s", label)), s.Count(label), style.wrap(Text(strings.Join(parts, ", ")), 19))
+		name := style.paint(label, fmt.Sprintf("%-11s", label))
+		line := fmt.Sprintf("%s %5d  %s", name, s.Count(label), style.wrap(Text(strings.Join(parts, ", ")), 19))
 		fmt.Fprintln(out, strings.TrimRight(line, " "))
 	}
-	if s.Outside > 0 {
-		fmt.Fprintf(out, "Not judged: %s made outside the watched time.\n", plural(s.Outside, "call"))
+}
+
+func (style Style) closing(out io.Writer, answer Answer) {
+	for _, note := range answer.Notes {
+		fmt.Fprintln(out, style.wrap(Text(note), 0))
 	}
-	return out.Flush()
+	fmt.Fprintln(out, style.paint(reconcile.None, style.wrap(Text(answer.NeverCompared), 0)))
 }
 
 // Verdict returns one action as a heading and its "said" and "did" lines.
@@ -85,37 +108,53 @@ func (style Style) Effect(fx *sensor.Effect, indent int) string {
 }
 
 func (style Style) verdict(v *reconcile.Verdict, why bool) string {
-	var b strings.Builder
-	heading := strings.Join(slices.DeleteFunc([]string{v.Time.Local().Format(time.DateTime), v.Agent, v.Call, "id " + v.ID},
-		func(s string) bool { return s == "" }), "  ")
-	title, gap := Text(string(v.Label)+" "+string(v.Reason)), "  "
-	if style.Width > 0 && len(title)+2+len(heading) > style.Width {
-		gap, heading = "\n  ", style.wrap(Text(heading), 2)
-	} else {
-		heading = Text(heading)
-	}
-	fmt.Fprintf(&b, "%s%s%s\n", style.paint(v.Label, title), gap, heading)
-	line := func(name, text string) {
-		if text != "" {
-			fmt.Fprintf(&b, "  %-5s %s\n", name, style.wrap(Text(text), 8))
-		}
-	}
+	text := style.heading(v)
 	if v.Said == "" && v.Did == "" {
-		line("what", v.Summary)
+		text += style.field("what", v.Summary)
 	}
-	line("said", v.Said)
-	line("did", v.Did)
+	text += style.field("said", v.Said) + style.field("did", v.Did)
 	if why {
-		line("why", v.Rule)
+		text += style.field("why", v.Rule)
 	}
 	for _, f := range v.Findings {
-		line("risk", f.Rule+": "+f.Message)
+		text += style.field("risk", fmt.Sprintf("%s: %s (%s)", f.Rule, f.Message, f.Severity))
 		for _, clause := range f.Clauses[:min(len(f.Clauses), 3)] {
-			line("", clause)
+			text += style.field("", clause)
 		}
 	}
-	return b.String()
+	return text
 }
+
+func (style Style) heading(v *reconcile.Verdict) string {
+	parts := []string{localTime(v.Time), v.Host, v.Agent, v.Call, "id " + v.ID}
+	if v.Session != "" {
+		parts = append(parts, "session "+ShortID(v.Session))
+	}
+	heading := Text(strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), "  "))
+	title, gap := Text(string(v.Label)+" "+string(v.Reason)), "  "
+	if style.Width > 0 && len(title)+len(gap)+len(heading) > style.Width {
+		gap, heading = "\n  ", style.wrap(heading, 2)
+	}
+	return style.paint(v.Label, title) + gap + heading + "\n"
+}
+
+// field returns one named line of an action, or nothing if there is no text.
+func (style Style) field(name, text string) string {
+	if text == "" {
+		return ""
+	}
+	return fmt.Sprintf("  %-5s %s\n", name, style.wrap(Text(text), 8))
+}
+
+// ShortID returns enough of a session's id for --session. Some agents begin
+// their ids with the time, so it takes the first two groups of a UUID.
+func ShortID(session string) string {
+	const length = 13
+	runes := []rune(session)
+	return string(runes[:min(len(runes), length)])
+}
+
+func localTime(t time.Time) string { return t.Local().Format(time.DateTime) }
 
 func (style Style) paint(label reconcile.Label, text string) string {
 	if !style.Color {
@@ -134,7 +173,7 @@ func (style Style) paint(label reconcile.Label, text string) string {
 }
 
 // maxLines is the number of lines that one long text may take.
-const maxLines = 3
+const maxLines = 4
 
 // wrap breaks text into lines that fit after indent columns.
 func (style Style) wrap(text string, indent int) string {
@@ -150,7 +189,10 @@ func (style Style) wrap(text string, indent int) string {
 		}
 		lines, runes = append(lines, string(runes[:end])), runes[end:]
 	}
-	return strings.Join(append(lines, style.cut(string(runes), indent)), "\n"+strings.Repeat(" ", indent))
+	if room > 1 && len(runes) > room { // two long commands often differ only at their ends
+		runes = append([]rune("…"), runes[len(runes)-room+1:]...)
+	}
+	return strings.Join(append(lines, string(runes)), "\n"+strings.Repeat(" ", indent))
 }
 
 func (style Style) cut(text string, indent int) string {

@@ -18,6 +18,7 @@ import (
 	"tracekit/internal/record"
 	"tracekit/pipeline"
 	"tracekit/reconcile"
+	"tracekit/report"
 	"tracekit/report/page"
 	"tracekit/sensor/importer"
 )
@@ -59,7 +60,7 @@ that it deserves.`,
 		if err != nil {
 			return err
 		}
-		show := &demoRun{stage: stage, ledger: cmp.Or(*ledger, filepath.Join(stage.Dir, "ledger")), out: pipeline.NewOutput(w, output.json)}
+		show := &demoRun{stage: stage, ledger: cmp.Or(*ledger, filepath.Join(stage.Dir, "ledger")), out: report.NewOutput(w, output.json)}
 		source, err := show.play(*recorded)
 		if err != nil {
 			return err
@@ -78,7 +79,7 @@ that it deserves.`,
 type demoRun struct {
 	stage    *demo.Stage
 	ledger   string
-	out      *pipeline.Output
+	out      *report.Output
 	verdicts []*reconcile.Verdict
 }
 
@@ -108,7 +109,7 @@ func (d *demoRun) live(o pipeline.Options) (source string, err error) {
 	if err != nil {
 		return "", err
 	}
-	live, status, err := treeRun{options: o, user: user, command: command, ledger: d.ledger, wait: time.Second}.run()
+	live, status, err := treeRun{options: o, user: user, command: command, ledger: d.ledger, wait: time.Second, out: d.out}.run()
 	if err != nil {
 		return "", err
 	}

@@ -17,7 +17,6 @@ import (
 	"tracekit/internal/record"
 	"tracekit/internal/service"
 	"tracekit/pipeline"
-	"tracekit/reconcile"
 	"tracekit/reconcile/profile"
 	"tracekit/report"
 	"tracekit/signer"
@@ -117,32 +116,12 @@ func openTaints(dir string) *pipeline.Taints {
 	return pipeline.OpenTaints(dir)
 }
 
-// conclude returns the exit status for a summary: nil only when it is clean.
-// The answer goes to standard error unless the report has just put it there.
-func conclude(s *report.Summary, incomplete, reported bool) error {
-	answer, label := s.Answer()
-	if !reported {
-		notice("%s", answer)
-	}
-	switch {
-	case label == reconcile.Gap:
-		return exitGap
-	case incomplete:
-		notice("the ledger is not complete, so this does not count as clean")
-		return exitUnevaluable
-	case label == reconcile.Unevaluable:
-		return exitUnevaluable
-	}
-	return nil
-}
-
 // finish prints the report and returns the exit status.
-func finish(p *pipeline.Pipeline, out *pipeline.Output, w io.Closer, flags *outputFlags, ci *ciFlags) error {
-	out.Summary.Outside = p.Totals().Outside
+func finish(out *report.Output, w io.Closer, flags *outputFlags, ci *ciFlags) error {
 	if err := errors.Join(out.Report(), w.Close(), ci.write(&out.Summary)); err != nil {
 		return err
 	}
-	return conclude(&out.Summary, p.Records.Lost(), !flags.json && flags.path == "")
+	return conclude(out.Summary.Answer(), !flags.json && flags.path == "")
 }
 
 // untilStopped returns a context that ends when the program is asked to stop.

@@ -16,6 +16,7 @@ import (
 	"tracekit/pipeline"
 	"tracekit/reconcile"
 	"tracekit/reconcile/profile"
+	"tracekit/report"
 	"tracekit/signer/ledger"
 )
 
@@ -160,7 +161,7 @@ Exit status: 0 no finding would fail a run; 1 one would; 2 could not do the job.
 		if err != nil {
 			return err
 		}
-		out := pipeline.NewOutput(w, output.json)
+		out := report.NewOutput(w, output.json)
 		var actions, found, failed int
 		err = judge.Try(p, profiles, *dir, func(v *reconcile.Verdict) error {
 			if actions++; len(v.Findings) == 0 {

@@ -16,6 +16,7 @@ import (
 	"tracekit/internal/tail"
 	"tracekit/pipeline"
 	"tracekit/reconcile"
+	"tracekit/report"
 	"tracekit/sensor/importer"
 	"tracekit/transcript"
 )
@@ -137,7 +138,8 @@ func (f *reconcileFlags) run() error {
 	if err != nil {
 		return err
 	}
-	out := pipeline.NewOutput(w, f.output.json)
+	out := report.NewOutput(w, f.output.json)
+	options.Records.Observe(out.Summary.Record)
 	options.OnVerdict, options.Brief = out.Keep, !f.output.json
 	p, err := pipeline.New(options)
 	if err != nil {
@@ -147,7 +149,7 @@ func (f *reconcileFlags) run() error {
 	if f.logs.finish(); err != nil {
 		return err
 	}
-	return finish(p, out, w, f.output, f.ci)
+	return finish(out, w, f.output, f.ci)
 }
 
 func (f *reconcileFlags) follow(options pipeline.Options) error {
@@ -182,7 +184,8 @@ func (f *reconcileFlags) follow(options pipeline.Options) error {
 	if err != nil {
 		return err
 	}
-	out := pipeline.NewOutput(w, f.output.json)
+	out := report.NewOutput(w, f.output.json)
+	options.Records.Observe(out.Summary.Record)
 	show := printed.Once(out.Show)
 	options.OnVerdict = func(v *reconcile.Verdict) error {
 		out.Count(v)
@@ -206,7 +209,7 @@ func (f *reconcileFlags) follow(options pipeline.Options) error {
 	}
 	if unsettled {
 		notice("an agent is still at work: run the same command again to judge the rest")
-		return cmp.Or(conclude(&out.Summary, p.Records.Lost(), true), error(exitUnevaluable))
+		return cmp.Or(conclude(out.Summary.Answer(), true), error(exitUnevaluable))
 	}
-	return conclude(&out.Summary, p.Records.Lost(), false)
+	return conclude(out.Summary.Answer(), false)
 }

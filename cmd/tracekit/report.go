@@ -9,13 +9,11 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"tracekit/fleet/mirror"
 	"tracekit/internal/record"
-	"tracekit/pipeline"
 	"tracekit/reconcile"
 	"tracekit/report"
 	"tracekit/report/page"
@@ -85,7 +83,7 @@ type reporter struct {
 
 // print reports on one ledger, and returns the sessions that the filter picked from.
 func (r *reporter) print(host mirror.Host) (sessions []string, err error) {
-	out, filter := pipeline.NewOutput(r.w, r.flags.json), r.filter
+	out, filter := report.NewOutput(r.w, r.flags.json), r.filter
 	listed := filter.Narrow() && !r.flags.json
 	if host.Name != "" && !r.flags.json {
 		fmt.Fprintf(r.w, "\n== %s\n", report.Text(host.Name))
@@ -125,13 +123,8 @@ func (r *reporter) caveats(host mirror.Host, s *report.Summary) error {
 		notice("%s: %s: %s", alarm.Host, alarm.Kind, alarm.Message)
 	}
 	return cmp.Or(err, record.ReadState(host.Dir, func(rec *record.Record) error {
-		if b := rec.Blind; b != nil && r.filter.Covers(b.From, b.To) && r.filter.Session == "" {
-			r.incomplete = true
-			notice("not recorded from %s to %s: %s", b.From.Local().Format(time.DateTime), b.To.Local().Format(time.DateTime), b.Cause)
-		}
-		if rec.Stop != nil && r.filter.Covers(rec.Stop.Time, rec.Stop.Time) {
-			s.Outside += rec.Stop.Totals.Outside
-		}
+		s.Record(rec)
+		r.all.Record(rec)
 		return nil
 	}))
 }
@@ -144,9 +137,12 @@ func (r *reporter) status(reported bool) error {
 	} else if part {
 		notice("actions that match: %d", r.all.Len())
 	}
-	status := conclude(&r.all, r.incomplete, reported || part)
+	status := conclude(r.all.Answer(), reported || part)
 	if r.tampered {
 		return exitGap
+	}
+	if r.incomplete && status == nil {
+		return exitUnevaluable
 	}
 	return status
 }
@@ -181,7 +177,7 @@ func (r *reporter) follow(hosts []mirror.Host) error {
 	}
 	ctx, stop := untilStopped()
 	defer stop()
-	out := pipeline.NewOutput(r.w, r.flags.json)
+	out := report.NewOutput(r.w, r.flags.json)
 	notice("following %s", hosts[0].Dir)
 	err = record.Follow(ctx, hosts[0].Dir, head.Size, func(rec *record.Record) error {
 		r.filter.Follow(rec)
@@ -198,4 +194,18 @@ func (r *reporter) follow(hosts []mirror.Host) error {
 		return err
 	}
 	return r.status(false)
+}
+
+// conclude returns the exit status of an answer: nil only when it is clean.
+// The answer goes to standard error unless the report has just put it there.
+func conclude(answer report.Answer, reported bool) error {
+	if !reported {
+		for _, line := range answer.Lines() {
+			notice("%s", line)
+		}
+	}
+	if answer.Status == report.StatusClean {
+		return nil
+	}
+	return exitStatus(answer.Status)
 }

@@ -16,6 +16,7 @@ import (
 
 	"tracekit/internal/launch"
 	"tracekit/pipeline"
+	"tracekit/report"
 	"tracekit/sensor"
 	"tracekit/sensor/kernel"
 )
@@ -72,15 +73,15 @@ UNEVALUABLE or nothing to reconcile; 4 clean, but the command failed.`,
 		if err != nil {
 			return err
 		}
-		out := pipeline.NewOutput(w, output.json)
+		out := report.NewOutput(w, output.json)
 		options.OnVerdict, options.Taints = out.Keep, openTaints(*ledger)
-		tree := treeRun{options: options, user: account, ledger: *ledger, wait: *wait, command: command}
+		tree := treeRun{options: options, user: account, ledger: *ledger, wait: *wait, command: command, out: out}
 		live, status, err := tree.run()
 		if err != nil {
 			return err
 		}
 		noteLeft(live.Left())
-		if err = finish(live.Pipeline, out, w, output, ci); status != 0 {
+		if err = finish(out, w, output, ci); status != 0 {
 			notice("the command ended with status %d", status)
 			return cmp.Or(err, error(exitCommandFailed))
 		}
@@ -96,6 +97,7 @@ type treeRun struct {
 	command *exec.Cmd
 	ledger  string
 	wait    time.Duration
+	out     *report.Output
 }
 
 // run returns the finished pipeline and the command's status.
@@ -105,7 +107,7 @@ func (t treeRun) run() (live *pipeline.Live, status int, err error) {
 	}
 	o := t.options
 	o.Tree, o.Start.Command, o.Config.Users = true, t.command.Args, watched(t.user, false)
-	live, err = openLive(o, t.ledger, t.user, agentEnv(t.command))
+	live, err = openLive(o, t.ledger, t.user, agentEnv(t.command), &t.out.Summary)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -170,7 +172,7 @@ func noteLeft(left map[sensor.ProcessID][]string) {
 }
 
 // openLive opens the ledger in dir and starts watching for one user.
-func openLive(o pipeline.Options, dir string, user launch.User, env []string) (*pipeline.Live, error) {
+func openLive(o pipeline.Options, dir string, user launch.User, env []string, s *report.Summary) (*pipeline.Live, error) {
 	err := kernel.Permitted() // before a ledger is made for nothing
 	if err == nil {
 		o.Records, err = openRecords(dir)
@@ -178,6 +180,7 @@ func openLive(o pipeline.Options, dir string, user launch.User, env []string) (*
 	if err != nil {
 		return nil, err
 	}
+	o.Records.Observe(s.Record)
 	live, err := pipeline.OpenLive(o, kernel.Options{}, []launch.User{user}, env)
 	if err != nil {
 		return nil, errors.Join(err, o.Records.Close())

@@ -9,6 +9,7 @@ import (
 
 	"tracekit/pipeline"
 	"tracekit/reconcile"
+	"tracekit/report"
 )
 
 func init() { commands = append(commands, newWatchCommand) }
@@ -49,7 +50,7 @@ UNEVALUABLE or nothing to reconcile.`,
 		if err != nil {
 			return err
 		}
-		out := pipeline.NewOutput(w, output.json)
+		out := report.NewOutput(w, output.json)
 		options.Config.Users, options.Taints = watched(account, *shared), openTaints(*ledger)
 		show := out.Show
 		if !output.json {
@@ -61,7 +62,7 @@ UNEVALUABLE or nothing to reconcile.`,
 		}
 		stopped, stop := untilStopped()
 		defer stop()
-		live, err := openLive(options, *ledger, account, nil)
+		live, err := openLive(options, *ledger, account, nil, &out.Summary)
 		if err != nil {
 			return err
 		}
@@ -71,7 +72,7 @@ UNEVALUABLE or nothing to reconcile.`,
 		if err := cmp.Or(live.Run(nil), live.Records.Close(), w.Close()); err != nil {
 			return err
 		}
-		return conclude(&out.Summary, live.Records.Lost(), false)
+		return conclude(out.Summary.Answer(), false)
 	}
 	return cmd
 }

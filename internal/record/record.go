@@ -35,6 +35,9 @@ const (
 	TypeStop    = "stop"
 	// TypeDecision is the gate's answer to a hook.
 	TypeDecision = "decision"
+	// TypeStatement is what an agent claimed at the end of a turn.
+	TypeStatement = "statement"
+	TypeAck       = "ack"
 )
 
 // A Record is one line of a ledger. Type names the field that is set.
@@ -44,16 +47,18 @@ type Record struct {
 	Root string `json:"root,omitempty"`
 
 	// Effect also carries a source's starts, stops and losses.
-	Effect   *sensor.Effect     `json:"effect,omitempty"`
-	Call     *transcript.Call   `json:"call,omitempty"`
-	Verdict  *reconcile.Verdict `json:"verdict,omitempty"`
-	Taint    *reconcile.Taint   `json:"taint,omitempty"`
-	Accept   *Accept            `json:"accept,omitempty"`
-	Blind    *Blind             `json:"blind,omitempty"`
-	Start    *Start             `json:"start,omitempty"`
-	Config   *Config            `json:"config,omitempty"`
-	Stop     *Stop              `json:"stop,omitempty"`
-	Decision *gate.Decision     `json:"decision,omitempty"`
+	Effect    *sensor.Effect     `json:"effect,omitempty"`
+	Call      *transcript.Call   `json:"call,omitempty"`
+	Verdict   *reconcile.Verdict `json:"verdict,omitempty"`
+	Taint     *reconcile.Taint   `json:"taint,omitempty"`
+	Accept    *Accept            `json:"accept,omitempty"`
+	Blind     *Blind             `json:"blind,omitempty"`
+	Start     *Start             `json:"start,omitempty"`
+	Config    *Config            `json:"config,omitempty"`
+	Stop      *Stop              `json:"stop,omitempty"`
+	Decision  *gate.Decision     `json:"decision,omitempty"`
+	Statement *Statement         `json:"statement,omitempty"`
+	Ack       *Ack               `json:"ack,omitempty"`
 
 	// Index is the record's place in the ledger, and Raw its stored bytes,
 	// which are valid until the reader's callback returns.
@@ -63,6 +68,8 @@ type Record struct {
 
 // Blind is a stretch of time for which nothing, or not everything, was recorded.
 type Blind struct {
+	// Run is the [Start.ID] of the run that it belongs to.
+	Run   string    `json:"run,omitempty"`
 	From  time.Time `json:"from"`
 	To    time.Time `json:"to"`
 	Cause string    `json:"cause"`
@@ -80,20 +87,26 @@ type Accept struct {
 
 // Start opens what one tracekit process recorded.
 type Start struct {
-	Format int       `json:"format"`
-	Time   time.Time `json:"time"`
+	Format int `json:"format"`
+	// Run tells this run's records from those of others that share a signer.
+	// Ledgers of the first release lack it.
+	Run  string    `json:"run,omitempty"`
+	Time time.Time `json:"time"`
 	// Mode is the command: run, watch, service, reconcile or demo.
 	Mode    string `json:"mode"`
 	Version string `json:"version"`
 	Host    string `json:"host"`
 	// Boot is the kernel's boot id.
 	Boot string `json:"boot,omitempty"`
+	// Process is the recording process, as PID@START with its start in clock ticks since boot.
+	Process string `json:"process,omitempty"`
 	// Command is what run started.
 	Command []string `json:"command,omitempty"`
 }
 
 // Config is the configuration that holds from Time on.
 type Config struct {
+	Run   string    `json:"run,omitempty"`
 	Time  time.Time `json:"time"`
 	Users []User    `json:"users,omitempty"`
 	// Files are the configuration, profile and policy files in use.
@@ -102,6 +115,11 @@ type Config struct {
 	Hooks string `json:"hooks,omitempty"`
 	// Inputs are the logs and transcripts of a batch.
 	Inputs []string `json:"inputs,omitempty"`
+	// Profiles, Policy and Env are what it takes to judge the run again: the
+	// paths of its files, and the variables that move an agent's folder.
+	Profiles []string `json:"profiles,omitempty"`
+	Policy   string   `json:"policy,omitempty"`
+	Env      []string `json:"env,omitempty"`
 }
 
 // AddFiles notes files and their present content.
@@ -132,10 +150,52 @@ type File struct {
 
 // Stop closes what a [Start] opened. A Start with no Stop was killed.
 type Stop struct {
+	// Run is the [Start.ID] of the run that ends.
+	Run    string           `json:"run,omitempty"`
 	Time   time.Time        `json:"time"`
 	Totals reconcile.Totals `json:"totals"`
 	// Left counts the watched processes that were still running.
 	Left int `json:"left,omitempty"`
+	// Running names the first of them.
+	Running []Process `json:"running,omitempty"`
 	// Error says why the work ended early.
 	Error string `json:"error,omitempty"`
+}
+
+// A Process is one that outlived its watch.
+type Process struct {
+	PID  uint32   `json:"pid"`
+	Argv []string `json:"argv,omitempty"`
+	// Agent marks an agent's own idle daemon, which is no job of this run.
+	Agent bool `json:"agent,omitempty"`
+}
+
+// A Statement holds the claims of one message, and the files that it names.
+type Statement struct {
+	Agent   string    `json:"agent"`
+	Session string    `json:"session"`
+	UID     uint32    `json:"uid"`
+	Time    time.Time `json:"time"`
+	// File and Line locate the message.
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitempty"`
+	transcript.Statement
+}
+
+// An Ack says that a person has looked at some alarms. It changes no label.
+type Ack struct {
+	Time time.Time `json:"time"`
+	// By is the person's login name, and UID their number.
+	By      string  `json:"by"`
+	UID     uint32  `json:"uid"`
+	Why     string  `json:"why,omitempty"`
+	Actions []Acked `json:"actions"`
+}
+
+// Acked is an action as the person saw it. If a later verdict gives it another
+// reason or more findings, it is new again.
+type Acked struct {
+	ID       string           `json:"id"`
+	Reason   reconcile.Reason `json:"reason"`
+	Findings int              `json:"findings,omitempty"`
 }

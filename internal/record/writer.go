@@ -1,10 +1,15 @@
 package record
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
+	"os"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"tracekit/reconcile"
@@ -29,6 +34,8 @@ const maxHeld = 4 << 20
 type Writer struct {
 	Mask    Mask
 	signer  signer.Signer
+	run     string
+	observe func(*Record)
 	line    []byte
 	encoder sensor.Encoder
 	// These are kept from one effect to the next.
@@ -39,6 +46,7 @@ type Writer struct {
 	held        []heldRecord
 	heldBytes   int
 	lost        bool
+	closed      bool
 	err         error
 }
 
@@ -58,14 +66,25 @@ func Create(dir string) (*Writer, error) {
 
 // NewWriter returns a writer that owns s. With a nil signer it only masks.
 func NewWriter(s signer.Signer) *Writer {
-	if s == nil {
-		return &Writer{Mask: NewMask(nil)}
+	var key []byte
+	if s != nil {
+		key = s.DigestKey()
 	}
-	return &Writer{Mask: NewMask(s.DigestKey()), signer: s}
+	return &Writer{Mask: NewMask(key), signer: s, observe: func(*Record) {}}
 }
+
+// Observe shows fn each record that says what was covered, whether or not it
+// can be stored, and a [Blind] for whatever the writer itself loses. So the
+// recording command gives the answer that a reader of its ledger would.
+func (w *Writer) Observe(fn func(*Record)) { w.observe = fn }
 
 // Effect stores an effect under the root of its action, if it has one.
 func (w *Writer) Effect(e *sensor.Effect, root string) error {
+	ofSource := root == "" && (e.Kind == sensor.Start || e.Kind == sensor.Stop || e.Kind == sensor.Loss)
+	if ofSource {
+		observed := *e
+		w.observe(&Record{Type: TypeEffect, Effect: &observed})
+	}
 	if w.signer == nil {
 		return nil
 	}
@@ -79,7 +98,7 @@ func (w *Writer) Effect(e *sensor.Effect, root string) error {
 		w.prefix = append(w.prefix, `"effect":`...)
 	}
 	topic := w.topic
-	if root == "" && (e.Kind == sensor.Start || e.Kind == sensor.Stop || e.Kind == sensor.Loss) {
+	if ofSource {
 		topic = StateTopic
 	}
 	masked := *e
@@ -122,23 +141,53 @@ func (w *Writer) Stores() bool { return w.signer != nil }
 // Start stores a start, in this package's format.
 func (w *Writer) Start(s Start) error {
 	s.Format, s.Command = Format, w.Mask.Argv(s.Command)
+	s.Run = cmp.Or(s.Run, strings.ToLower(rand.Text()[:12]))
+	s.Process = cmp.Or(s.Process, processName(os.Getpid()))
+	w.run = s.Run
+	w.observe(&Record{Type: TypeStart, Start: &s})
 	return w.Other(TypeStart, StateTopic, s)
 }
 
 // Config stores the configuration in use.
 func (w *Writer) Config(c Config) error {
-	c.Inputs = w.Mask.list(c.Inputs)
+	c.Run, c.Inputs, c.Env = cmp.Or(c.Run, w.run), w.Mask.list(c.Inputs), w.Mask.Argv(c.Env)
+	w.observe(&Record{Type: TypeConfig, Config: &c})
 	return w.Other(TypeConfig, StateTopic, c)
 }
 
 // Stop stores a stop.
 func (w *Writer) Stop(s Stop) error {
-	s.Error = w.Mask.String(s.Error)
+	s.Run, s.Error = cmp.Or(s.Run, w.run), w.Mask.String(s.Error)
+	s.Running = slices.Clone(s.Running)
+	for i := range s.Running {
+		s.Running[i].Argv = w.Mask.Argv(s.Running[i].Argv)
+	}
+	w.observe(&Record{Type: TypeStop, Stop: &s})
 	return w.Other(TypeStop, StateTopic, s)
 }
 
 // Blind stores a stretch of time with missing records.
-func (w *Writer) Blind(b Blind) error { return w.Other(TypeBlind, StateTopic, b) }
+func (w *Writer) Blind(b Blind) error {
+	b.Run = cmp.Or(b.Run, w.run)
+	w.observe(&Record{Type: TypeBlind, Blind: &b})
+	return w.Other(TypeBlind, StateTopic, b)
+}
+
+// Statement stores the claims of a message in its session.
+func (w *Writer) Statement(s Statement) error {
+	w.Mask.texts(&s.Session, &s.File)
+	s.Files, s.Claims = w.Mask.list(s.Files), slices.Clone(s.Claims)
+	for i := range s.Claims {
+		w.Mask.texts(&s.Claims[i].Quote, &s.Claims[i].Subject)
+	}
+	return w.Other(TypeStatement, session.Topic(s.Session), s)
+}
+
+// Ack stores that a person has looked at some alarms.
+func (w *Writer) Ack(a Ack) error {
+	a.Why = w.Mask.String(a.Why)
+	return w.Other(TypeAck, StateTopic, a)
+}
 
 // Taint stores that a file became tainted.
 func (w *Writer) Taint(t reconcile.Taint) error {
@@ -192,7 +241,7 @@ func (w *Writer) append(topic string, line []byte) error {
 
 func (w *Writer) drop(at time.Time, cause error) {
 	if w.dropped.Count == 0 {
-		w.dropped = Blind{From: at, To: at, Cause: cause.Error()}
+		w.dropped = Blind{Run: w.run, From: at, To: at, Cause: cause.Error()}
 	}
 	if at.After(w.dropped.To) {
 		w.dropped.To = at
@@ -217,9 +266,15 @@ func (w *Writer) catchUp() error {
 		err = w.signer.Append(StateTopic, line)
 	}
 	if err == nil {
-		w.dropped = Blind{}
+		w.observeDropped()
 	}
 	return err
+}
+
+func (w *Writer) observeDropped() {
+	dropped := w.dropped
+	w.dropped = Blind{}
+	w.observe(&Record{Type: TypeBlind, Blind: &dropped})
 }
 
 // Behind tries again to store what the signer refused, and reports whether
@@ -244,15 +299,19 @@ func (w *Writer) Sync(ctx context.Context) error {
 
 // Close makes every record durable and closes the signer.
 func (w *Writer) Close() error {
-	if w.signer == nil {
-		return nil
+	if w.signer == nil || w.closed {
+		return w.err
 	}
+	w.closed = true
 	if err := w.catchUp(); err != nil && w.err == nil {
 		w.err = fmt.Errorf("%d records were not stored: %w", w.dropped.Count+uint64(len(w.held)), err)
 	}
-	err := w.signer.Close()
+	closing := w.signer.Close()
+	w.err = cmp.Or(w.err, closing)
 	if w.err != nil {
-		return w.err
+		w.drop(time.Now(), w.err)
+		w.dropped.Count = 0 // only the signer knows how many of those that it took are durable
+		w.observeDropped()
 	}
-	return err
+	return w.err
 }

@@ -1,4 +1,4 @@
-package pipeline
+package report
 
 import (
 	"bufio"
@@ -7,13 +7,12 @@ import (
 
 	"tracekit/internal/record"
 	"tracekit/reconcile"
-	"tracekit/report"
 )
 
 // An Output prints a command's verdicts, for people or as JSON Lines, and keeps
 // the summary that gives its exit status.
 type Output struct {
-	Summary report.Summary
+	Summary Summary
 
 	w      io.Writer
 	asJSON bool
@@ -33,11 +32,7 @@ func NewOutput(w io.Writer, asJSON bool) *Output {
 }
 
 // Count adds a verdict to the summary alone.
-func (o *Output) Count(v *reconcile.Verdict) {
-	brief := *v
-	brief.Effects, brief.Roots, brief.Counts = nil, nil, nil
-	o.Summary.Add(&brief)
-}
+func (o *Output) Count(v *reconcile.Verdict) { o.Summary.Add(v) }
 
 // Show prints a verdict now. People are spared those labelled NONE.
 func (o *Output) Show(v *reconcile.Verdict) error {
@@ -45,7 +40,7 @@ func (o *Output) Show(v *reconcile.Verdict) error {
 		if v.Label == reconcile.None && len(v.Findings) == 0 {
 			return nil
 		}
-		_, err := io.WriteString(o.w, report.StyleFor(o.w).Verdict(v))
+		_, err := io.WriteString(o.w, StyleFor(o.w).Verdict(v))
 		return err
 	}
 	line, err := o.encode(v)
@@ -58,14 +53,16 @@ func (o *Output) Show(v *reconcile.Verdict) error {
 // Keep counts a verdict, and keeps it for [Output.Report] in place of any
 // earlier one with its id.
 func (o *Output) Keep(v *reconcile.Verdict) error {
-	if o.Count(v); !o.asJSON {
+	o.Count(v)
+	if !o.asJSON {
 		return nil
 	}
 	if o.spool == nil {
-		spool, err := namelessFile()
+		spool, err := os.CreateTemp("", "tracekit-")
 		if err != nil {
 			return err
 		}
+		_ = os.Remove(spool.Name()) // only its owner can read it meanwhile
 		o.spool, o.spooling = spool, bufio.NewWriterSize(spool, 64<<10)
 	}
 	line, err := o.encode(v)
@@ -86,11 +83,24 @@ func (o *Output) encode(v *reconcile.Verdict) ([]byte, error) {
 	return o.line, err
 }
 
-// Report prints the last verdict of each kept action, or for people the summary.
+// Report prints the summary for people. As JSON it prints the last verdict of
+// each kept action, and then one for each thing that was not checked.
 func (o *Output) Report() error {
 	if !o.asJSON {
-		return report.Terminal(o.w, &o.Summary, report.StyleFor(o.w))
+		return Terminal(o.w, &o.Summary, StyleFor(o.w))
 	}
+	if err := o.printKept(); err != nil {
+		return err
+	}
+	for _, unchecked := range o.Summary.Answer().Unchecked {
+		if err := o.Show(unchecked.Verdict()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (o *Output) printKept() error {
 	if o.spool == nil {
 		return nil
 	}
