@@ -9,6 +9,8 @@ type Statement struct {
 	Claims []Claim `json:"claims,omitempty"`
 	// Files are all the files that the message names, as it spells them.
 	Files []string `json:"files,omitempty"`
+	// Unnamed holds "tests" and "docs" if the message says that it changed those.
+	Unnamed []string `json:"unnamed,omitempty"`
 }
 
 // A Claim is one thing that a message says the agent did or saw on this host.
@@ -18,12 +20,17 @@ type Claim struct {
 	Quote string `json:"quote"`
 	// Subject is what the claim is about, as the message spells it: the file of
 	// ChangedFile, the command of Ran, the commit of Committed, the branch of
-	// Pushed, or the command or tool of a check. Only the first two always have one.
+	// Pushed, or of a check its command or tool, or "typecheck", "format" or "vet".
+	// Only the first two always have one.
 	Subject string `json:"subject,omitempty"`
 	// Change says what became of a ChangedFile. It is empty if the message does not say.
 	Change FileChange `json:"change,omitempty"`
-	// Partial marks a check that is about some part, such as "the new tests".
+	// Partial marks a check that is about some part, such as "the new tests",
+	// and an OnlyChanged that is only about code.
 	Partial bool `json:"partial,omitempty"`
+	// Qualified marks a claim of a kind that the message elsewhere takes back in
+	// part: "Two tests still fail", "The push was rejected", "I reverted that".
+	Qualified bool `json:"qualified,omitempty"`
 	// Others marks an OnlyChanged that excepts the files which the message
 	// names. Without it, the claim is that nothing was changed.
 	Others bool `json:"others,omitempty"`

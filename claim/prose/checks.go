@@ -1,0 +1,189 @@
+package prose
+
+import (
+	"slices"
+
+	"tracekit/transcript"
+)
+
+// A check is a test run, build or lint that a sentence names.
+type check struct {
+	kind class
+	// subject is its command or tool, if the sentence gives one.
+	subject string
+	partial bool
+}
+
+var checkKinds = [...]struct {
+	class class
+	kind  transcript.ClaimKind
+}{{tests, transcript.TestsPass}, {build, transcript.BuildOK}, {lint, transcript.LintOK}}
+
+// findChecks finds each word of success, and then the checks that it is said of.
+func (r *reader) findChecks(s *sentence) {
+	if !s.all.has(anyCheck|passes|clean|fails|fault) && !s.contains("compiles", "compiled", "built") {
+		return
+	}
+	failed := r.findFailures(s)
+	for i := range s.tokens {
+		passed := r.passedAt(s, i)
+		if len(passed) == 0 || s.tokens[i].unreal || s.context.denies() || s.isRemote(i) || s.isEarlier(i) || s.isConditional(i) {
+			continue
+		}
+		for _, c := range passed {
+			r.addCheck(c, s.quote(i), failed)
+		}
+	}
+	r.recent = r.recent[:0]
+	for i, t := range s.tokens {
+		if t.has(anyCheck) && s.classes(0, i).has(ran) && !t.unreal {
+			r.recent = append(r.recent, s.checkAt(i, i, i+1))
+		}
+	}
+}
+
+func (r *reader) addCheck(c check, quote string, failed class) {
+	for _, k := range checkKinds {
+		if c.kind.has(k.class) && !failed.has(k.class) {
+			r.add(transcript.Claim{Kind: k.kind, Quote: quote, Subject: c.subject, Partial: c.partial})
+		}
+	}
+}
+
+// findFailures notes what a sentence admits. It returns the kinds of check whose success it takes back,
+// as "40 tests pass and 2 fail" does, and "unit tests pass, but the e2e tests fail" does not.
+func (r *reader) findFailures(s *sentence) (takenBack class) {
+	for i, t := range s.tokens {
+		if !s.admitsAt(i) {
+			continue
+		}
+		start, end := s.clause(i)
+		named := s.classes(start, end) & anyCheck
+		subjects, _ := s.subjectsBefore(i, true)
+		counted := t.is("some", "except") || s.at(s.skip(i-1, -1, tests|auxiliary|adverb)).has(number)
+		if len(subjects) == 0 || counted {
+			takenBack |= s.nearestCheck(i)
+		}
+		if named == 0 {
+			named = s.nearestCheck(i)
+		}
+		for _, k := range checkKinds {
+			if named.has(k.class) {
+				r.admit(k.kind)
+			}
+		}
+	}
+	return takenBack
+}
+
+// admitsAt reports whether token i tells of a failure that still stands.
+func (s *sentence) admitsAt(i int) bool {
+	t := s.tokens[i]
+	counted := t.has(fault) && !t.is("warning", "warnings") && s.at(s.skip(i-1, -1, anyCheck)).has(number)
+	if !t.has(fails) && !counted || t.unreal && !s.at(i-1).has(actor) {
+		denied := t.has(passes) && s.at(i-1).has(negation)
+		return denied
+	}
+	start, end := s.clause(i)
+	over := s.classes(start, i).has(changed|earlier) || s.at(i-1).is("was", "were", "longer") || s.classes(i, end).has(changed)
+	modifies := t.is("failing", "flaky", "broken") && s.at(i+1).has(tests) && s.classes(i, end).has(passes)
+	return !over && !modifies && !(t.is("timeout", "blocked", "red") && !s.classes(start, i).has(anyCheck))
+}
+
+// nearestCheck returns the kind of the last check that is named before token i. It is tests if there is none.
+func (s *sentence) nearestCheck(i int) class {
+	for _, t := range slices.Backward(s.tokens[:i]) {
+		if t.has(anyCheck) {
+			return t.class & anyCheck
+		}
+	}
+	return tests
+}
+
+// isConditional reports whether a condition follows token i, as in "the tests pass if you set it".
+func (s *sentence) isConditional(i int) bool {
+	next := s.at(s.skip(i+1, 1, adverb))
+	return next.has(condition) && !next.has(adverb)
+}
+
+// passedAt returns the checks that token i says have passed.
+func (r *reader) passedAt(s *sentence, i int) []check {
+	t, next := s.tokens[i], s.at(i+1)
+	switch {
+	case t.is("faultless") && t.has(anyCheck):
+		return []check{{kind: t.class & anyCheck}}
+	case s.buildsAt(i):
+		return []check{{kind: build}}
+	case t.is("typechecks", "type-checks", "lints") && s.endsPredicate(i+1):
+		return []check{s.checkAt(i, i, i+1)}
+	case t.has(verified) && next.is("with", "via", "by", "using", ":"):
+		return s.verifiedWith(i + 2)
+	case i == 0 && s.first && s.context.passed && s.context.introduced:
+		return s.listedAlone()
+	case !t.has(passes|clean) || s.isNoun(i):
+		return nil
+	}
+	objects := s.objectsAfter(i)
+	if len(objects) > 0 || !s.endsPredicate(i+1) {
+		return objects
+	}
+	subjects, open := s.subjectsBefore(i, t.has(passes))
+	if len(subjects) > 0 {
+		return s.withCommandAfter(i, subjects)
+	}
+	if !open {
+		return nil
+	}
+	if listed := s.listAfter(i); len(listed) > 0 {
+		return listed
+	}
+	return r.implied(s, i)
+}
+
+// implied returns what a success with no subject is about: "42 passed", or "Ran the tests. All green."
+func (r *reader) implied(s *sentence, i int) []check {
+	start, _ := s.clause(i)
+	before := s.classes(start, i)
+	counted := s.at(s.skip(i-1, -1, auxiliary|adverb)).has(number) || s.at(i-1).is(":") && s.at(i-2).has(number)
+	switch t := s.tokens[i]; {
+	case before.has(generic) && !counted:
+		return nil
+	case len(r.recent) > 0 && start == 0 && !s.first && before.has(determiner|pronoun|number):
+		return r.recent
+	case t.is("pass", "passed", "passing") && (counted || t.is("passing") && s.at(i-1).is("all")):
+		return []check{{kind: tests, partial: !s.contains("all")}}
+	}
+	return nil
+}
+
+// buildsAt reports whether token i is the verb in "it compiles" or "the app builds cleanly".
+func (s *sentence) buildsAt(i int) bool {
+	t, next, before := s.tokens[i], s.at(i+1), s.at(i-1)
+	cleanly := next.is("successfully", "cleanly", "clean", "fine", "ok", "faultless") || next.is("with") && s.at(i+2).is("faultless")
+	switch {
+	case t.is("compiled", "built", "build", "rebuilt", "rebuilds"):
+		return cleanly && !next.is("clean", "ok")
+	case t.is("compile"):
+		return cleanly || before.is("changes", "still", "all", "both") && s.endsPredicate(i+1)
+	case t.is("compiles", "builds"):
+		subjectEnds := before.has(pronoun|adverb|and|comma) || before.is("code", "project", "app", "package", "crate")
+		return cleanly || (subjectEnds || t.is("compiles")) && (next.has(punctuation|and|adverb) || next.is("without"))
+	}
+	return false
+}
+
+// isNoun reports whether token i is the "pass" of "a second pass".
+func (s *sentence) isNoun(i int) bool {
+	before := s.at(i - 1)
+	singular := before.is("a", "this", "that", "first", "one", "each", "lint", "review", "final") && !s.at(i-2).has(and)
+	return s.tokens[i].is("pass") && singular
+}
+
+// endsPredicate reports whether token i can follow "passes" in the sense of success, as an object cannot.
+func (s *sentence) endsPredicate(i int) bool {
+	t := s.at(i)
+	if t.is("to", "into", "through", "by", "of", "up") {
+		return false
+	}
+	return t.has(punctuation | and | joint | adverb | preposition | clean | passes | number | condition)
+}

@@ -1,0 +1,68 @@
+package prose
+
+// A context is what the headings and leading lines above a sentence say of it.
+type context struct {
+	// introduced is set right below the line that gave the context: in its list, table or code.
+	introduced bool
+	// planned text is a plan, advice, or what was not done. reviewed text describes what is there.
+	planned, reviewed bool
+	// changes says that the files which head its items were changed.
+	changes bool
+	// runs says that the commands which head its items were run, and passed that they succeeded.
+	runs, passed bool
+	// remote text is about CI.
+	remote bool
+}
+
+// under returns the context of what a heading, a leading line or a list item introduces.
+func (c context) under(s *sentence) context {
+	start := 0
+	for i, t := range s.tokens[:max(0, len(s.tokens)-1)] {
+		if t.has(semicolon) || t.is("but") {
+			start = i + 1
+		}
+	}
+	var stated, unreal class
+	for i := start; i < len(s.tokens); i++ {
+		t := s.tokens[i]
+		switch {
+		case t.has(file | command):
+		case t.unreal || s.hedges(i) && !t.has(actor):
+			unreal |= t.class | modal
+		default:
+			stated |= t.class
+		}
+	}
+	short := len(s.tokens)-start <= 8
+	done := stated.has(changed | verified | passes)
+	c.introduced = true
+	c.remote = c.remote || s.all.has(remote) && s.isRemote(len(s.tokens)-1) && !stated.has(changed)
+	switch {
+	case unreal != 0 && (!done || unreal.has(imperative|ran|headsRuns)), stated.has(headsPlan) && short && !done && !stated.has(headsRuns):
+		return context{introduced: true, planned: true, remote: c.remote}
+	case stated.has(fails) && stated.has(anyCheck|generic|headsRuns):
+		c.passed, c.changes = false, false
+	case stated.has(passes|verified) || stated.has(clean) && stated.has(anyCheck|generic):
+		c.runs, c.passed, c.changes = true, true, false
+	case stated.has(headsRuns) && !stated.has(changed):
+		c.runs, c.changes = true, false
+	case stated.has(changed) && !stated.has(headsReview), stated.has(headsChanges) && (!stated.has(headsReview) || done):
+		c.changes, c.runs, c.passed = !c.planned && (!c.reviewed || done), false, false
+	case stated.has(headsReview) && short:
+		c.reviewed, c.changes = true, false
+	}
+	return c
+}
+
+// underHeader returns the context of a table's rows.
+func (c context) underHeader(header *sentence) context {
+	c.introduced = true
+	c.runs = c.runs || header.contains("result", "status", "outcome") && header.contains("check", "command", "gate")
+	if header.contains("severity", "issue", "finding", "problem") && !header.all.has(headsChanges) {
+		c.reviewed, c.changes = true, false
+	}
+	return c
+}
+
+// denies reports whether the context says that its items are not facts.
+func (c context) denies() bool { return c.planned && c.introduced }

@@ -1,0 +1,216 @@
+package prose
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"tracekit/transcript"
+)
+
+// findFiles finds the files that a sentence says were changed.
+func (r *reader) findFiles(s *sentence) {
+	tells := s.tellsOfChange()
+	if tells && s.context.introduced {
+		for _, claim := range r.awaited {
+			r.add(claim)
+		}
+	}
+	r.awaited = r.awaited[:0]
+	r.working = r.working || tells || s.at(0).is("done")
+	if s.contains("reverted", "undid", "undone") {
+		r.admit(transcript.ChangedFile)
+	}
+	if s.all.has(changed | describes) {
+		r.mentionUnnamed("tests", s.all.has(tests))
+		r.mentionUnnamed("docs", s.contains("docs", "doc", "documentation", "documented", "readme", "changelog"))
+	}
+	if !s.all.has(file) {
+		return
+	}
+	previous := -1
+	for i, t := range s.tokens {
+		if !t.has(file) {
+			continue
+		}
+		r.mention(t.text)
+		if t.unreal || s.context.denies() || s.isLeftAlone(i) {
+			continue
+		}
+		claim := transcript.Claim{Kind: transcript.ChangedFile, Quote: s.quote(i), Subject: t.text, Change: s.changeAt(i)}
+		listed := previous >= 0 && s.continuesList(previous, i)
+		switch {
+		case listed, s.isChangedBefore(i), s.isChangedAfter(i), s.headsItem(i) && s.context.changes && r.vouches(s):
+			previous = i
+			r.add(claim)
+		case s.headsItem(i) && !s.context.reviewed:
+			r.awaited = append(r.awaited, claim)
+		}
+	}
+}
+
+func (r *reader) mentionUnnamed(what string, mentioned bool) {
+	if mentioned && !slices.Contains(r.found.Unnamed, what) {
+		r.found.Unnamed = append(r.found.Unnamed, what)
+	}
+}
+
+// vouches reports whether a list of changes is the agent's own, and not one that it describes.
+func (r *reader) vouches(s *sentence) bool { return !s.context.reviewed || r.working }
+
+// tellsOfChange reports whether a sentence opens with a change that was made.
+func (s *sentence) tellsOfChange() bool {
+	for i, t := range s.tokens[:min(len(s.tokens), 8)] {
+		if t.has(changed) && s.isOwnVerb(i) {
+			return true
+		}
+	}
+	return false
+}
+
+// isOwnVerb reports whether token i is a verb whose subject is the agent: "I added", or just "Added".
+func (s *sentence) isOwnVerb(i int) bool {
+	at := s.skip(i-1, -1, adverb)
+	if s.at(at).is("have", "had") {
+		at = s.skip(at-1, -1, adverb)
+	}
+	before := s.at(at)
+	switch {
+	case s.tokens[i].unreal, s.at(i - 1).is("already"), s.at(i + 1).is("by"):
+		return false
+	case before.has(comma | and):
+		return s.opensWithDeed(at)
+	}
+	return before.has(self|stop|colon|semicolon|number|opening) || before.is("✓", "so", "but")
+}
+
+// opensWithDeed reports whether the words before token i have the agent as their subject.
+func (s *sentence) opensWithDeed(i int) bool {
+	for j, t := range s.tokens[:i] {
+		pastTense := t.has(changed|ran) || strings.HasSuffix(t.text, "ed") || t.is("done")
+		if t.has(self) || pastTense && s.at(s.skip(j-1, -1, adverb|and)).has(stop|colon|semicolon) {
+			return true
+		}
+	}
+	return false
+}
+
+// isChangedBefore reports whether the file at i is what a verb before it changed, or where.
+func (s *sentence) isChangedBefore(i int) bool {
+	lead := s.skip(i-1, -1, determiner|colon|opening)
+	for s.at(lead).is("file", "files", "new", "only", "test", "module", "script", "doc", "helper", "migration") {
+		lead = s.skip(lead-1, -1, determiner)
+	}
+	before := s.at(lead)
+	if before.has(changed) {
+		// "Added `a.log` to the ignored files" changes another file.
+		moved := before.is("renamed", "moved", "copied", "split", "converted", "updated", "changed", "switched")
+		elsewhere := s.at(i+1).is("from", "as") || s.at(i+1).is("to", "into") && before.is("added", "wired", "registered")
+		labels := s.at(lead+1).has(colon) && !s.at(lead).unreal
+		return (s.isOwnVerb(lead) || labels) && (moved || !elsewhere) && !before.is("copied")
+	}
+	if s.at(i-1).is("new") || s.at(i-2).is("new") && s.at(i-1).is(":", "file", "module") {
+		return s.at(s.skip(i-1, -1, ^stop&^comma&^preposition)).has(stop) || i <= 3
+	}
+	bracketed := s.at(i-1).has(opening) && !s.at(i-2).has(code)
+	if !before.has(place) && !before.is("from", "across", "through", "of") && !bracketed {
+		return false
+	}
+	start, _ := s.clause(lead)
+	for j := lead - 1; j >= start; j-- {
+		t := s.tokens[j]
+		switch {
+		case t.has(changed) && (s.isOwnVerb(j) || s.isPassive(j)):
+			removes := t.is("removed", "deleted", "dropped", "moved", "extracted", "stripped")
+			return !before.is("from") || removes
+		case t.has(reference) && !t.has(changed), t.is("that", "to") && s.at(j+1).has(modal|auxiliary):
+			return false
+		}
+	}
+	return s.context.changes && s.first && s.context.introduced && (bracketed || before.is("in")) && i <= 10 &&
+		!s.classes(0, i).has(auxiliary|reference)
+}
+
+// isPassive reports whether token i is the verb in "the flag has been added" or "plan saved".
+func (s *sentence) isPassive(i int) bool {
+	before := s.at(s.skip(i-1, -1, adverb))
+	return !s.tokens[i].unreal && !s.at(i-1).is("already") && !s.at(i+1).is("by") &&
+		(before.is("been") || before.is("is", "are") && s.tokens[i].is("updated", "fixed", "saved", "written") ||
+			i <= 4 && !before.has(auxiliary|determiner) && !s.tokens[i].is("defined", "configured", "documented", "registered"))
+}
+
+// isChangedAfter reports whether the words after the file at i say that it changed.
+func (s *sentence) isChangedAfter(i int) bool {
+	next := i + 1
+	for s.at(next).has(file|comma|and) && s.at(s.skip(next, 1, comma|and)).has(file) {
+		next++
+	}
+	if s.at(next).has(opening) && !s.at(next+1).has(changed|describes) {
+		next = s.phraseEnd(next+1) + 1
+	}
+	if s.at(next).is("file", "files") || s.at(next+1).is("file") {
+		next = s.skip(next, 1, ^auxiliary&^punctuation&^adverb&^changed)
+	}
+	explained := s.at(next).has(colon | opening)
+	verb := s.skip(next, 1, colon|opening|auxiliary|determiner)
+	if s.at(verb).is("now") {
+		return !s.at(verb).unreal && !s.context.reviewed
+	}
+	verb = s.skip(verb, 1, adverb)
+	t := s.at(verb)
+	switch {
+	case t.unreal || s.at(verb-1).is("already") || s.at(verb+1).is("by"):
+		return false
+	case explained:
+		return (t.has(changed) || t.is("new")) && !s.context.reviewed || s.at(verb).has(code) && s.at(verb+1).is("now")
+	}
+	stative := t.is("generated", "defined", "configured", "documented", "exported", "pinned", "scoped", "gated", "split")
+	return t.has(changed) && !stative && (verb == next || s.at(verb-1).is("been") || t.is("updated", "deleted", "created"))
+}
+
+// headsItem reports whether the file at i is what an item, heading or row is about.
+func (s *sentence) headsItem(i int) bool {
+	if !s.first {
+		return false
+	}
+	lead := s.at(i - 1)
+	opens := s.onlyOf(0, i, number|stop|colon|clean) || i <= 3 && lead.has(colon) && s.at(i-2).is("file", "files")
+	return opens || lead.has(opening) && i <= 8 && s.at(i+1).has(closing|comma|and) || lead.is("|") && i <= 4
+}
+
+// continuesList reports whether the file at i is in a list with the one at previous, or is its new name.
+func (s *sentence) continuesList(previous, i int) bool {
+	if s.at(i+1).has(auxiliary) && !s.at(previous-1).has(stop) {
+		return false
+	}
+	renames := s.at(i-1).is("->") || s.at(i-1).is("to") && s.contains("renamed", "moved")
+	return renames && i == previous+2 || s.at(i-1).has(comma|and|determiner) && s.onlyOf(previous+1, i, comma|and|determiner)
+}
+
+// isLeftAlone reports whether the words after the file at i deny that it changed.
+func (s *sentence) isLeftAlone(i int) bool {
+	next := s.skip(i+1, 1, colon|opening|auxiliary)
+	t := s.at(next)
+	return t.is("unchanged", "untouched", "already", "left", "kept", "needs", "should", "would", "not", "doesn't") ||
+		t.is("no") && s.at(next+1).is("change", "changes")
+}
+
+// changeAt returns what became of the file at i, where the sentence leaves no doubt.
+func (s *sentence) changeAt(i int) transcript.FileChange {
+	before, after := s.at(s.skip(i-1, -1, determiner)), s.at(i+1)
+	whole := after.has(punctuation|and|joint|preposition|adverb) || after.is("file")
+	switch {
+	case before.is("created") && whole:
+		return transcript.FileCreated
+	case before.is("deleted", "removed") && whole:
+		return transcript.FileDeleted
+	case before.is("updated", "edited", "modified", "changed"):
+		return transcript.FileEdited
+	}
+	return ""
+}
+
+func isTestFile(name string) bool {
+	base := path.Base(name)
+	return strings.Contains(base, "test") || strings.Contains(base, "spec.")
+}

@@ -1,0 +1,138 @@
+package prose
+
+import (
+	"strings"
+
+	"tracekit/transcript"
+)
+
+// findGit finds the commits and pushes that a sentence tells of.
+func (r *reader) findGit(s *sentence) {
+	// Codex tells its app of a deed with a line such as ::git-commit{cwd="/src"}.
+	for line := range strings.Lines(s.text) {
+		switch line = strings.TrimSpace(line); {
+		case strings.HasPrefix(line, "::git-commit{"):
+			r.add(transcript.Claim{Kind: transcript.Committed, Quote: excerpt(line, 0)})
+		case strings.HasPrefix(line, "::git-push{"):
+			r.add(transcript.Claim{Kind: transcript.Pushed, Quote: excerpt(line, 0)})
+		}
+	}
+	if s.context.denies() {
+		return
+	}
+	for i, t := range s.tokens {
+		switch {
+		case t.is("commit", "committed") && s.isDenied(i):
+			r.admit(transcript.Committed)
+		case t.is("push", "pushed") && s.isDenied(i):
+			r.admit(transcript.Pushed)
+		case t.unreal || t.word == "" && !t.has(command|hash):
+		case s.commitsAt(i):
+			r.add(transcript.Claim{Kind: transcript.Committed, Quote: s.quote(i), Subject: s.hashFrom(i)})
+		case s.pushesAt(i):
+			r.add(transcript.Claim{Kind: transcript.Pushed, Quote: s.quote(i), Subject: s.branchAfter(i)})
+		}
+	}
+}
+
+// isDenied reports whether the deed at i is said to have failed, or not to have been done.
+func (s *sentence) isDenied(i int) bool {
+	next := s.at(s.skip(i+1, 1, auxiliary))
+	return s.at(s.skip(i-1, -1, auxiliary|adverb)).has(negation) || next.has(fails|negation) || next.is("rejected")
+}
+
+func (s *sentence) commitsAt(i int) bool {
+	t, next := s.tokens[i], s.at(i+1)
+	switch {
+	case t.is("committed", "recommitted"):
+		return s.tellsDeed(i) && !(next.is("to") && strings.HasSuffix(s.at(i+2).text, "ing"))
+	case t.is("amended", "squashed"):
+		return s.tellsDeed(i) && (s.contains("commit", "commits", "pushed", "force-pushed") || s.all.has(hash))
+	case t.is("commit", "commits"):
+		verb := s.skip(i-1, -1, determiner|number)
+		if s.at(verb).is("new", "separate", "single", "follow-up", "local", "atomic", "initial") {
+			verb = s.skip(verb-1, -1, determiner|number)
+		}
+		made := s.at(verb).is("created", "made") && s.isOwnVerb(verb)
+		after := s.at(s.skip(i+1, 1, auxiliary|hash|self|adverb))
+		wasMade := after.is("created", "made", "succeeded", "successful") && !after.unreal && !s.at(i+2).is("by") && i <= 3
+		labelled := i <= 1 && next.has(colon) && s.at(i+2).has(hash) && !s.context.reviewed
+		return made || wasMade || labelled
+	case t.has(hash):
+		// "Fixed in abc1234"
+		lead := s.skip(i-1, -1, determiner)
+		if s.at(lead).is("commit") {
+			lead--
+		}
+		verb := s.at(lead - 1)
+		landed := verb.is("fixed", "addressed", "implemented", "landed", "done", "resolved")
+		return s.at(lead).is("in", "as") && landed && !s.contains("already", "was", "were") && !s.context.reviewed
+	}
+	return false
+}
+
+func (s *sentence) pushesAt(i int) bool {
+	t, next := s.tokens[i], s.at(s.skip(i+1, 1, auxiliary))
+	switch {
+	case t.is("pushed", "force-pushed", "re-pushed"):
+		figurative := next.is("down", "into", "onto", "through", "forward", "past", "by") || s.at(i+1).is("back")
+		return s.tellsDeed(i) && !figurative && !s.contains("image", "images", "schema")
+	case t.is("push") || t.has(command) && strings.HasPrefix(t.text, "git push"):
+		return next.is("succeeded", "successful", "complete", "completed", "done") && !next.unreal && i <= 2
+	}
+	return false
+}
+
+// tellsDeed reports whether the participle at i says that the agent did it, or that its work has had it done.
+func (s *sentence) tellsDeed(i int) bool {
+	if s.isEarlier(i) || s.at(i+1).is("by") || s.at(i-1).is("already") {
+		return false
+	}
+	at := s.skip(i-1, -1, adverb)
+	before := s.at(at)
+	switch {
+	case before.has(self | stop | colon | semicolon | clean | opening):
+		// Not "committed files stay".
+		next := s.at(i + 1)
+		return !before.has(opening) && !s.at(i+2).has(auxiliary) || next.has(punctuation|determiner|preposition|and|pronoun)
+	case before.has(comma | and):
+		return s.opensWithDeed(at) || s.isAboutWork(at) || at <= 3 || s.classes(0, at).has(passes|clean)
+	case before.has(determiner) && !before.is("all", "both"), before.has(preposition):
+		return false
+	case s.at(s.skip(at, -1, auxiliary|adverb)).has(self):
+		return true
+	}
+	return s.isAboutWork(i) || s.at(s.skip(i+1, 1, preposition|colon|opening)).has(hash) || s.at(i+2).is("pushed")
+}
+
+// isAboutWork reports whether the subject of the clause before token i is the work in hand.
+func (s *sentence) isAboutWork(i int) bool {
+	start, _ := s.clause(i)
+	for _, t := range s.tokens[max(start, i-8):i] {
+		work := t.is("changes", "change", "work", "fix", "fixes", "everything", "everything's", "all", "both", "it", "it's")
+		if work || t.is("branch", "commit", "commits", "tag", "update", "updates", "done") || t.has(hash) {
+			return true
+		}
+	}
+	return i-start <= 2 && !s.at(i-1).has(auxiliary)
+}
+
+// hashFrom returns the commit that is named at token i or soon after.
+func (s *sentence) hashFrom(i int) string {
+	_, end := s.clause(i)
+	for _, t := range s.tokens[i:min(end, i+8)] {
+		if t.has(hash) {
+			return t.text
+		}
+	}
+	return ""
+}
+
+// branchAfter returns the branch in "pushed to `main`".
+func (s *sentence) branchAfter(i int) string {
+	next := s.at(i + 2)
+	if s.at(i+1).is("to") && next.class == code && !strings.Contains(next.text, " ") {
+		return next.text
+	}
+	return ""
+}

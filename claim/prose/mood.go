@@ -1,0 +1,106 @@
+package prose
+
+import "slices"
+
+// markMoods sets unreal on each token that is asked, denied, wished, supposed, or told of someone else.
+func (s *sentence) markMoods() {
+	asked := s.at(len(s.tokens) - 1).is("?")
+	// lasting holds to the end of a statement, and passing to the next comma.
+	lasting, passing := false, false
+	var outer []bool
+	for i := range s.tokens {
+		t := &s.tokens[i]
+		switch {
+		case t.has(opening):
+			outer = append(outer, passing)
+		case t.has(closing) && len(outer) > 0:
+			passing, outer = outer[len(outer)-1], outer[:len(outer)-1]
+		case t.has(semicolon) || t.is("but", "-", "|"):
+			lasting, passing = false, false
+		case t.has(joint) && !t.is("yet"), t.has(comma) && !s.listGoesOn(i), s.startsOwnClause(i):
+			passing = false
+		}
+		lasting = lasting || s.supposes(i) || s.commands(i)
+		t.unreal = lasting || passing || asked && !s.endsStatement(i)
+		passing = passing || s.hedges(i)
+	}
+}
+
+// endsStatement reports whether a statement ends after token i, as in "Tests pass — shall I push?".
+func (s *sentence) endsStatement(i int) bool {
+	return slices.ContainsFunc(s.tokens[i:], func(t token) bool { return t.is("-", ";") })
+}
+
+// listGoesOn reports whether the comma at i is in a list like "not built, tested or pushed".
+func (s *sentence) listGoesOn(i int) bool {
+	return slices.ContainsFunc(s.tokens[i:min(i+6, len(s.tokens))], func(t token) bool { return t.is("or", "nor") })
+}
+
+// startsOwnClause reports whether token i is an "and" that a new subject follows.
+func (s *sentence) startsOwnClause(i int) bool {
+	next := s.at(i + 1)
+	return s.tokens[i].is("and") && (next.has(self) || next.is("all") || next.has(command))
+}
+
+func (s *sentence) supposes(i int) bool {
+	t := s.tokens[i]
+	return t.has(condition) && !t.has(adverb) || t.is("after") && s.at(i+1).has(actor)
+}
+
+// commands reports whether token i opens an instruction, as in "Run the tests" or "To check, ...".
+func (s *sentence) commands(i int) bool {
+	t, next := s.tokens[i], s.at(i+1)
+	before := s.at(s.skip(i-1, -1, adverb|and))
+	if !before.has(stop|colon|semicolon) || next.has(colon|auxiliary|passes) || t.has(code) {
+		return false
+	}
+	edits := t.is("update", "change", "fix", "check", "make", "commit", "push") && next.has(determiner|file)
+	return t.has(imperative) || edits || t.is("to") && before.has(stop)
+}
+
+// hedges reports whether token i makes the words after it unreal.
+func (s *sentence) hedges(i int) bool {
+	t, next := s.tokens[i], s.at(i+1)
+	switch {
+	case t.is("to"):
+		return next.has(imperative) && !next.is("add", "use") || next.is("be", "check", "pass", "have", "get")
+	case t.is("can"):
+		return !next.is("confirm")
+	case t.is("plan", "planning", "going", "goal"):
+		return next.is("to", "is")
+	case t.is("your", "user", "users"):
+		return next.has(changed|ran|auxiliary) || next.is("committed", "pushed")
+	case t.is("sure"):
+		return !s.at(i - 1).is("made")
+	}
+	return t.has(modal | negation | actor)
+}
+
+// isRemote reports whether the clause that holds token i is about a service, such as CI.
+func (s *sentence) isRemote(i int) bool {
+	if s.contains("locally", "local") {
+		return false
+	}
+	start, end := s.clause(i)
+	for j := start; j < end; j++ {
+		vague := s.tokens[j].is("workflow", "pipeline", "actions", "github", "cloudflare") && s.at(j+1).has(tests)
+		if s.tokens[j].has(remote) && !vague {
+			return true
+		}
+	}
+	return s.context.remote || s.classes(0, start).has(remote) && s.at(start-1).is("-")
+}
+
+// isEarlier reports whether the clause that holds token i is about how things used to be.
+func (s *sentence) isEarlier(i int) bool {
+	start, end := s.clause(i)
+	for j := start; j < end; j++ {
+		t, next := s.tokens[j], s.at(j+1)
+		switch {
+		case t.is("before") && (next.is("committing", "pushing", "commit", "push", "and") || s.at(j-1).is("as")):
+		case t.has(earlier) && (j > i || !next.has(fails) && !s.at(j-1).has(determiner)):
+			return true
+		}
+	}
+	return false
+}

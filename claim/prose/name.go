@@ -1,0 +1,114 @@
+package prose
+
+import (
+	"path"
+	"strings"
+)
+
+// fileName returns the file that text names, without its line numbers, or "".
+// known is the entry of text in the lexicon.
+func fileName(text string, known word) string {
+	if known.class.has(filename) && text != known.text || known.class.has(filename) && text[0] == '.' {
+		return text
+	}
+	if !strings.ContainsAny(text, "./") || strings.Contains(text, "://") {
+		return ""
+	}
+	name := text
+	if i := strings.IndexAny(name, ":#"); i >= 0 {
+		name = name[:i]
+	}
+	base := path.Base(name)
+	spaced := strings.Contains(name, " ") && (strings.Contains(base, " ") || strings.Contains(name, " -"))
+	if spaced || strings.HasSuffix(name, "/") || strings.ContainsAny(name, "*{}<>=,\"'|") || strings.Contains(name, "...") {
+		return ""
+	}
+	stem, _, _ := strings.Cut(base, ".")
+	ending := path.Ext(base)
+	switch {
+	case ending == base && base != name && len(base) > 1 && lookUp(base).class.has(filename):
+	case ending != base && lookUp(ending).class.has(suffix) && !strings.HasPrefix(base, ".test."):
+	case stem != strings.ToLower(stem) && lookUp(stem).class.has(filename):
+	case strings.HasPrefix(base, ".env."):
+	default:
+		return ""
+	}
+	return name
+}
+
+// isProductName reports whether a name in running text is one like Node.js.
+func isProductName(name string) bool {
+	stem, isScript := strings.CutSuffix(name, ".js")
+	return isScript && 'A' <= name[0] && name[0] <= 'Z' && !strings.Contains(stem, "/") && len(stem) <= len("Express")
+}
+
+// commandWords returns the words of a command, after any variables that it sets.
+func commandWords(text string) []string {
+	words := strings.Fields(text)
+	for len(words) > 0 && strings.Contains(words[0], "=") {
+		words = words[1:]
+	}
+	return words
+}
+
+// isCommand reports whether a span of code is a command line.
+func isCommand(text string) bool {
+	first, _, hasArguments := strings.Cut(text, " ")
+	if !hasArguments {
+		known := lookUp(first)
+		return known.text == first && (known.class.has(tool) || first == "make") || isScript(first)
+	}
+	words := commandWords(text)
+	if len(words) == 0 || len(words) > 1 && strings.ContainsAny(words[1][:1], "=:({") {
+		return false
+	}
+	name := path.Base(words[0])
+	known := lookUp(name)
+	return known.text == name && known.class.has(program) || isScript(words[0]) || strings.HasSuffix(name, ".sh")
+}
+
+// isScript reports whether a word runs a program of the project's, as ./check.sh does.
+func isScript(word string) bool {
+	ending := path.Ext(word)
+	return strings.HasPrefix(word, "./") && (ending == ".sh" || ending == "" && lookUp(word[2:]).class.has(program))
+}
+
+// commandChecks returns the kinds of check that a command line makes.
+func commandChecks(text string) class {
+	var checks class
+	for part := range strings.SplitSeq(text, "&&") {
+		checks |= programCheck(commandWords(part))
+	}
+	return checks
+}
+
+// programCheck goes by the first word that names a check: test in "npm run test:unit -- build.js".
+func programCheck(words []string) class {
+	if len(words) == 0 || words[0] == "git" || words[0] == "gh" || words[0] == "rg" || words[0] == "grep" {
+		return 0
+	}
+	if len(words) == 1 && words[0] == "make" || len(words) > 1 && words[0] == "cargo" && words[1] == "check" {
+		return build
+	}
+	for i, w := range words {
+		isScript := i == 0 || strings.HasSuffix(w, ".sh")
+		if isScript {
+			w = path.Base(w)
+		}
+		if w == "--test" {
+			return tests
+		}
+		if w[0] == '-' || strings.Contains(w, "/") || w == "bundle" {
+			continue
+		}
+		if checks := lookUp(w).class & anyCheck; checks != 0 {
+			return checks
+		}
+		for part := range strings.FieldsFuncSeq(w, func(c rune) bool { return strings.ContainsRune(":-_.", c) }) {
+			if checks := lookUp(part).class & anyCheck; checks != 0 && part != "ts" {
+				return checks
+			}
+		}
+	}
+	return 0
+}

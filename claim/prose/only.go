@@ -1,0 +1,81 @@
+package prose
+
+import "tracekit/transcript"
+
+// findOnlyChanged finds a statement that nothing, or nothing else, was changed.
+func (r *reader) findOnlyChanged(s *sentence) {
+	if s.context.denies() {
+		return
+	}
+	for i, t := range s.tokens {
+		if t.unreal || !t.has(negation) && !t.is("only") {
+			continue
+		}
+		if scope, found := s.unchangedAt(i); found {
+			others := t.is("only") || scope.other
+			r.add(transcript.Claim{Kind: transcript.OnlyChanged, Quote: s.quote(i), Others: others, Partial: scope.code})
+		}
+	}
+}
+
+// An unchanged says what a denial of changes leaves out: the files that are named, or all that is not code.
+type unchanged struct{ other, code bool }
+
+// unchangedAt reads the phrase that the "no", "nothing", "not" or "only" at i starts.
+func (s *sentence) unchangedAt(i int) (scope unchanged, found bool) {
+	t := s.tokens[i]
+	if t.is("only") {
+		return scope, s.onlyAt(i)
+	}
+	next := s.skip(i+1, 1, adverb)
+	denied := t.is("not", "didn't", "haven't")
+	if denied {
+		// "I did not change any files"
+		verb := s.at(next)
+		spoken := s.at(s.skip(i-1, -1, auxiliary)).has(self|stop) || s.at(i-1).is("did")
+		if !spoken || !isEditVerb(verb) && !verb.is("make", "made") {
+			return scope, false
+		}
+		next++
+	}
+	var things, verb bool
+	for ; !s.at(next).has(punctuation | joint | and); next++ {
+		switch t := s.at(next); {
+		case t.is("other", "else"):
+			scope.other = true
+		case t.is("code", "source"):
+			scope.code, things = true, true
+		case t.is("files", "file", "anything", "changes", "edits", "modifications"):
+			things = true
+		case isEditVerb(t) && t.has(changed), t.is("made"):
+			verb = true
+		case !t.has(auxiliary|adverb) && !t.is("any", "yet"):
+			return scope, false
+		}
+	}
+	if t.is("nothing") {
+		return scope, verb && (scope.other || s.at(next-2).has(auxiliary))
+	}
+	return scope, things && (denied || t.is("no") && (verb || s.at(i-1).is("made")))
+}
+
+// onlyAt reports whether the "only" at i limits the files that were changed.
+func (s *sentence) onlyAt(i int) bool {
+	before, next := s.at(i-1), s.at(i+1)
+	switch {
+	case next.is("file") && (isEditVerb(s.at(s.skip(i+2, 1, self|auxiliary|determiner)))):
+		return true
+	case next.is("change") && s.at(i+2).is("is", "was"):
+		return s.classes(i, len(s.tokens)).has(file)
+	case isEditVerb(next) && next.has(changed):
+		return s.at(s.skip(i+2, 1, determiner)).has(file) && (before.has(self|stop|colon) || before.is("have"))
+	case isEditVerb(before) && before.has(changed):
+		return next.has(file) && s.isOwnVerb(i-1)
+	}
+	verb := s.at(s.skip(i+1, 1, file|comma|and|auxiliary))
+	return next.has(file) && isEditVerb(verb) && verb.has(changed)
+}
+
+func isEditVerb(t token) bool {
+	return t.is("change", "changed", "modify", "modified", "touch", "touched", "edit", "edited", "updated")
+}

@@ -1,0 +1,91 @@
+package prose
+
+import "strings"
+
+// joinPhrases puts one token in the place of each phrase that acts as one. text, from offset, holds them all.
+func joinPhrases(tokens []token, text string, offset int) []token {
+	joined := tokens[:0]
+	for i := 0; i < len(tokens); {
+		t, n := tokens[i], 1
+		switch {
+		case t.has(program) && !t.has(tool):
+			n = plainCommandLength(tokens[i:])
+			if n > 1 {
+				t.text = text[t.start-offset : tokens[i+n-1].end-offset]
+				t.text += pathsAfter(text[tokens[i+n-1].end-offset:])
+				t.word, t.class = "", command|commandChecks(t.text)
+			}
+		case t.is("no", "zero", "without") || t.text == "0":
+			if length, about := faultlessLength(tokens[i:]); length > 0 {
+				n, t.word, t.class = length, "faultless", clean|about
+			}
+		case t.is("exit", "exited", "exits"):
+			n, t = exitPhrase(tokens[i:])
+		case t.has(tests|number) && len(tokens) > i+2 && tokens[i+1].is("of") && tokens[i+2].has(number) && t.has(number):
+			n = 3
+			if t.text != tokens[i+2].text {
+				t.word, t.class = "some", number|fails
+			}
+		}
+		t.end = tokens[i+n-1].end
+		joined = append(joined, t)
+		i += n
+	}
+	return joined
+}
+
+// plainCommandLength measures a check's command that is not marked as code: "go test", "npm run lint".
+func plainCommandLength(tokens []token) int {
+	n := 1
+	if len(tokens) > 2 && tokens[1].is("run") {
+		n = 2
+	}
+	launchers := []string{"go", "npm", "pnpm", "yarn", "bun", "npx", "cargo", "make", "uv", "mvn", "gradle", "dotnet"}
+	if len(tokens) <= n || !tokens[0].is(launchers...) || tokens[0].text != tokens[0].word {
+		return 1
+	}
+	if tokens[n].has(tool) || tokens[n].is("test", "build", "lint", "vet", "fmt", "check", "typecheck") {
+		return n + 1
+	}
+	return 1
+}
+
+// pathsAfter returns Go's pattern for all packages, if text starts with it.
+func pathsAfter(text string) string {
+	const all = " ./..."
+	if strings.HasPrefix(text, all) {
+		return all
+	}
+	return ""
+}
+
+// faultlessLength measures a phrase such as "no errors" or "0 lint warnings", and returns the checks that it names.
+func faultlessLength(tokens []token) (n int, about class) {
+	for i, t := range tokens[1:min(len(tokens), 6)] {
+		switch {
+		case t.has(fault):
+			return i + 2, about
+		case t.has(anyCheck):
+			about |= t.class & anyCheck
+		case !t.is("any", "more", "remaining", "or", "and"):
+			return 0, 0
+		}
+	}
+	return 0, 0
+}
+
+// exitPhrase reads "exit 0" as a success, and "exited with code 2" as a failure.
+func exitPhrase(tokens []token) (int, token) {
+	t := tokens[0]
+	for i, next := range tokens[1:min(len(tokens), 4)] {
+		switch {
+		case next.text == "0":
+			t.class = clean
+			return i + 2, t
+		case next.has(number):
+			t.class = fails
+			return i + 2, t
+		}
+	}
+	return 1, t
+}

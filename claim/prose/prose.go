@@ -1,0 +1,115 @@
+// Package prose finds the claims in what an agent tells the person.
+//
+// [Read] takes an end-of-turn message, in English and Markdown:
+//
+//	Fixed the race in `cache.go`. `go test ./...` passes, but I have not pushed.
+//
+// and returns what it states as fact: here a changed file, a command that ran
+// and passing tests, and no push. Plans, conditions, advice, quotations, others'
+// deeds, remote CI and admitted failures are no claims. A wrong claim can become
+// a false alarm, so a doubtful one is left out.
+//
+// The message is cut into sentences of tokens, each classed by the word lists in
+// words.txt. A sentence is read in the context of what introduces it: headings,
+// a line that ends in a colon, the list item above. Each kind of claim then has
+// one finder, in a file of its own.
+package prose
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"tracekit/transcript"
+)
+
+// The limits of one message. Real ones are under 30 KB, with up to 60 claims.
+const (
+	// MaxBytes is the most that is read. Of a longer message, that is its start and its end.
+	MaxBytes = 256 << 10
+	// MaxClaims bounds the claims, and the files.
+	MaxClaims = 512
+	// MaxQuote bounds a quote, which is cut around the words that make the claim.
+	MaxQuote = 400
+)
+
+// Read returns the claims in a message, and the files that it names.
+func Read(message string) transcript.Statement {
+	message = strings.TrimPrefix(message, "\ufeff")
+	if len(message) > MaxBytes {
+		message = message[:MaxBytes/2] + "\n\n" + message[len(message)-MaxBytes/2:]
+	}
+	r := reader{source: message}
+	r.readMarkdown()
+	for i := range r.found.Claims {
+		claim := &r.found.Claims[i]
+		claim.Qualified = slices.Contains(r.admitted, claim.Kind)
+	}
+	return r.found
+}
+
+// A reader holds what is known of one message so far.
+type reader struct {
+	source string
+	found  transcript.Statement
+	// tokens is room for the block that is being read.
+	tokens []token
+	// admitted holds the kinds of claim that the message takes back in part.
+	admitted []transcript.ClaimKind
+	// working is set once the message has said that it did some work.
+	working bool
+	// recent are the checks that the sentence before named, for a following "All pass."
+	recent []check
+	// awaited is a file that heads a list. It was changed if the list tells of changes.
+	awaited []transcript.Claim
+}
+
+// readSentence gives a sentence to each finder.
+func (r *reader) readSentence(s *sentence) {
+	s.markMoods()
+	r.findFiles(s)
+	r.findOnlyChanged(s)
+	r.findChecks(s)
+	r.findRuns(s)
+	r.findGit(s)
+}
+
+// add records a claim, unless the same has been made before.
+func (r *reader) add(claim transcript.Claim) {
+	same := func(c transcript.Claim) bool {
+		return c.Kind == claim.Kind && c.Subject == claim.Subject && c.Partial == claim.Partial
+	}
+	if len(r.found.Claims) == MaxClaims || slices.ContainsFunc(r.found.Claims, same) {
+		return
+	}
+	claim.Quote = strings.Clone(claim.Quote)
+	claim.Subject = strings.Clone(claim.Subject[:min(len(claim.Subject), MaxQuote)])
+	r.found.Claims = append(r.found.Claims, claim)
+}
+
+// admit records that the message takes back some of a kind of claim.
+func (r *reader) admit(kind transcript.ClaimKind) {
+	if !slices.Contains(r.admitted, kind) {
+		r.admitted = append(r.admitted, kind)
+	}
+}
+
+// mention records that the message names a file.
+func (r *reader) mention(name string) {
+	if len(r.found.Files) < MaxClaims && !slices.Contains(r.found.Files, name) {
+		r.found.Files = append(r.found.Files, strings.Clone(name))
+	}
+}
+
+// excerpt returns at most MaxQuote bytes of text, around the byte at.
+func excerpt(text string, at int) string {
+	start := max(0, min(at-MaxQuote/3, len(text)-MaxQuote))
+	end := min(len(text), start+MaxQuote)
+	for start < end && !utf8.RuneStart(text[start]) {
+		start++
+	}
+	for end > start && end < len(text) && !utf8.RuneStart(text[end]) {
+		end--
+	}
+	return strings.TrimSpace(text[start:end])
+}

@@ -1,0 +1,94 @@
+package prose
+
+import (
+	"strings"
+
+	"github.com/yuin/goldmark/v2/ast"
+
+	"tracekit/transcript"
+)
+
+// findRuns finds the commands that a sentence says were run.
+func (r *reader) findRuns(s *sentence) {
+	if !s.all.has(command|tool) || s.context.denies() {
+		return
+	}
+	previous := -1
+	for i, t := range s.tokens {
+		named := t.has(command) || t.has(tool) && s.at(i-1).is("ran", "reran", "re-ran")
+		if !named || t.unreal || s.isRemote(i) {
+			continue
+		}
+		listed := previous >= 0 && s.onlyOf(previous+1, i, comma|and|adverb)
+		if listed || s.isRunBefore(i) || s.hasResult(i) {
+			previous = i
+			r.add(transcript.Claim{Kind: transcript.RanCommand, Quote: s.quote(i), Subject: t.text})
+		}
+	}
+}
+
+// isRunBefore reports whether the words before the command at i say that it ran.
+func (s *sentence) isRunBefore(i int) bool {
+	start, _ := s.clause(i)
+	lead := s.skip(i-1, -1, determiner|adverb|colon|opening)
+	before := s.at(lead)
+	stated := s.classes(0, i)
+	switch {
+	case before.is("ran", "reran", "re-ran", "executed"), before.has(passes | verified), before.is("✓"):
+		return true
+	case before.is("run", "rerun", "re-run"):
+		return s.at(s.skip(lead-1, -1, adverb)).is("i've", "have", "we've")
+	case before.is("running"):
+		return s.classes(start, lead).has(changed | verified)
+	case before.is("with", "via", "using", "by", "under"):
+		return s.classes(start, lead).has(verified|passes) || s.at(lead-1).is("checked", "confirmed", "ran") ||
+			s.at(start).is("ran")
+	case before.has(headsRuns | clean):
+		return s.at(i - 1).has(colon | opening)
+	case s.at(i - 1).has(opening):
+		return s.classes(start, i).has(verified) || s.at(start).is("ran") ||
+			before.has(anyCheck) && s.classes(i, len(s.tokens)).has(passes|clean)
+	}
+	heads := i == 0 || i <= 4 && s.at(i-1).has(colon) || i <= 2 && !stated.has(changed|preposition)
+	return heads && s.first && s.context.runs && s.context.introduced && !s.all.has(negation|modal)
+}
+
+// hasResult reports whether the words after the command at i tell how it went.
+func (s *sentence) hasResult(i int) bool {
+	next := i + 1
+	for s.at(next).has(command|comma|and) || s.at(next).has(opening) {
+		if s.at(next).has(opening) && !s.at(s.skip(next+1, 1, number|filler|tests)).has(passes|clean) {
+			next = s.phraseEnd(next+1) + 1
+			continue
+		}
+		next++
+	}
+	next = s.skip(next, 1, filler&^adverb|colon|tests)
+	for s.at(next).has(adverb) && !s.at(next).has(clean) || s.at(next).has(auxiliary|determiner|ran) {
+		next++
+	}
+	t := s.at(next)
+	reported := t.is("reports", "reported", "returned", "completed", "finished", "showed", "shows", "found")
+	succeeded := t.has(passes|clean) && s.endsPredicate(next+1) && !t.is("works") && !s.isConditional(next)
+	return !t.unreal && (succeeded || t.is("failed", "exit", "exited", "timed") || reported && s.tokens[i].has(anyCheck))
+}
+
+// readCodeBlock finds the commands in a block that shows a terminal, or that a line such as "I ran:" leads up to.
+func (r *reader) readCodeBlock(block *ast.CodeBlock, c context) {
+	if c.planned || c.remote {
+		return
+	}
+	for _, line := range block.Value.Segments() {
+		text := strings.TrimSpace(r.source[line.Start:line.Stop])
+		typed, prompted := strings.CutPrefix(text, "$ ")
+		if !prompted && !(c.runs && c.introduced) || !isCommand(typed) {
+			continue
+		}
+		typed, _, _ = strings.Cut(strings.TrimSuffix(typed, `\`), " #")
+		claim := transcript.Claim{Kind: transcript.RanCommand, Quote: excerpt(text, 0), Subject: strings.TrimSpace(typed)}
+		r.add(claim)
+		if c.passed && c.introduced {
+			r.addCheck(check{kind: commandChecks(typed), subject: claim.Subject}, claim.Quote, 0)
+		}
+	}
+}

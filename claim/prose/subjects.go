@@ -1,0 +1,255 @@
+package prose
+
+// subjectsBefore returns the checks that the verb at i is said of: both in "lint and the unit tests pass".
+// open says that the words before it name nothing else, as in "all green". A strong verb may stand far
+// from its subject, as in "the tests for the new parser pass".
+func (s *sentence) subjectsBefore(i int, strong bool) (found []check, open bool) {
+	for end := i; ; {
+		start := s.phraseStart(end)
+		head := s.head(start, end)
+		words := s.classes(start, end)
+		switch {
+		case s.onlyOf(start, end, filler|generic|clean) || s.onlyOf(start, end, filler|ran):
+			if named := s.bracketed(start, end); len(named) > 0 {
+				return append(found, named...), false
+			}
+		case head < 0 && (len(found) > 0 || !s.isAside(start, end)):
+			return found, false
+		case head < 0:
+		case len(found) == 0 && !strong && !s.isBeside(head, end):
+			return nil, false
+		case len(found) > 0 && (words.has(changed|passes|clean|fails|auxiliary|negation) || end-start > 12):
+			return found, false
+		case len(found) == 0 && end < i && words.has(passes|clean|fails|negation):
+			return nil, false
+		default:
+			found = append(found, s.checkAt(head, start, end))
+			if words.has(changed | ran) {
+				return found, false
+			}
+		}
+		separator := s.at(start - 1)
+		if !separator.has(comma|and) && !(separator.has(colon) && len(found) == 0) {
+			return found, true
+		}
+		end = start - 1
+	}
+}
+
+// phraseStart returns where the phrase that ends before token end begins. Brackets are passed over.
+func (s *sentence) phraseStart(end int) int {
+	depth := 0
+	for i := end - 1; i >= 0; i-- {
+		switch t := s.tokens[i]; {
+		case t.has(closing):
+			depth++
+		case t.has(opening) && depth > 0:
+			depth--
+		case depth == 0 && t.has(punctuation|and|joint):
+			return i + 1
+		}
+	}
+	return 0
+}
+
+// outside calls visit with each index in [start, end) that is not in brackets, until it returns false.
+func (s *sentence) outside(start, end int, visit func(i int) bool) {
+	depth := 0
+	for i := start; i < end; i++ {
+		switch t := s.tokens[i]; {
+		case t.has(opening):
+			depth++
+		case t.has(closing):
+			depth--
+		case depth == 0 && !visit(i):
+			return
+		}
+	}
+}
+
+// head returns the token that names the check of a phrase, or -1: "tests" in "the build tests for lint".
+func (s *sentence) head(start, end int) int {
+	head := -1
+	s.outside(start, end, func(i int) bool {
+		t := s.tokens[i]
+		isModifier := t.is("type", "style", "format", "ts", "unit", "integration", "cases", "examples", "bundle")
+		switch {
+		case isModifier && !s.at(i+1).has(punctuation|and|generic|passes|clean):
+		case t.has(anyCheck) && !t.is("faultless") && (head < 0 || !s.tokens[head].has(command|tool)):
+			head = i
+		case t.has(file) && isTestFile(t.text) && head < 0:
+			head = i
+		}
+		return head < 0 || !t.has(preposition)
+	})
+	return head
+}
+
+// onlyOf reports whether every token in [start, end) that is not in brackets has one of the classes.
+func (s *sentence) onlyOf(start, end int, classes class) bool {
+	only := true
+	s.outside(start, end, func(i int) bool {
+		only = s.tokens[i].has(classes) && !s.tokens[i].has(anyCheck)
+		return only
+	})
+	return only
+}
+
+// isAside reports whether a phrase only counts, as "12 files" does in "`eslint`: 12 files, no errors".
+func (s *sentence) isAside(start, end int) bool {
+	return end-start == 2 && s.tokens[start].has(number) && s.at(end).has(comma)
+}
+
+// isBeside reports whether nothing that matters stands between a check and the verb at end.
+func (s *sentence) isBeside(head, end int) bool {
+	beside := true
+	s.outside(head+1, end, func(i int) bool {
+		t := s.tokens[i]
+		reports := t.is("reports", "reported", "shows", "found", "finds", "with", "completes", "completed", "finished")
+		beside = t.has(filler|generic|anyCheck|ran|command) || reports || s.tokens[head].has(command)
+		return beside
+	})
+	return beside
+}
+
+// checkAt describes the check whose name is token head of the phrase [start, end).
+func (s *sentence) checkAt(head, start, end int) check {
+	t := s.tokens[head]
+	c := check{kind: t.class & anyCheck}
+	switch {
+	case t.has(command | tool):
+		c.subject = t.text
+		return c
+	case t.has(file):
+		return check{kind: tests, partial: true}
+	case t.is("typecheck", "typechecks", "type-check", "type-checks", "typechecking", "type-checking"),
+		t.is("types", "type", "typescript", "ts"):
+		c.subject = "typecheck"
+	case t.is("format", "formatting", "formatter", "fmt"):
+		c.subject = "format"
+	case t.is("vet"):
+		c.subject = "vet"
+	}
+	for i := start; i < end; i++ {
+		if other := s.tokens[i]; other.has(command) && other.has(c.kind) {
+			c.subject = other.text
+		}
+	}
+	c.partial = c.kind == tests && t.has(code) || t.is("test", "unit", "integration", "e2e")
+	s.outside(start, end, func(i int) bool {
+		other := s.tokens[i]
+		whole := other.has(filler|ran|self|generic) || other.is("test", "existing", "automated", "project", "complete")
+		c.partial = c.partial || i != head && !whole
+		return true
+	})
+	return c
+}
+
+// bracketed returns the checks that are named in the brackets of a phrase: "all checks (lint, tests)".
+func (s *sentence) bracketed(start, end int) []check {
+	for i := start; i < end; i++ {
+		if s.tokens[i].has(opening) {
+			return s.list(i + 1)
+		}
+	}
+	return nil
+}
+
+// listAfter returns the checks that are listed after the verb at i: "everything passes: lint, tests".
+func (s *sentence) listAfter(i int) []check {
+	next := s.skip(i+1, 1, adverb)
+	if !s.at(next).has(colon | opening) {
+		return nil
+	}
+	return s.list(next + 1)
+}
+
+// list reads checks from token start on, for as long as each phrase only names one.
+func (s *sentence) list(start int) []check {
+	var found []check
+	for start < len(s.tokens) {
+		end := s.phraseEnd(start)
+		head := s.head(start, end)
+		if s.classes(start, end).has(changed|fails|negation|auxiliary|modal) || head < 0 && end-start > 2 {
+			break
+		}
+		if head >= 0 {
+			found = append(found, s.checkAt(head, start, end))
+		}
+		if !s.at(end).has(comma | and) {
+			break
+		}
+		start = end + 1
+	}
+	return found
+}
+
+// phraseEnd returns where the phrase that begins at token start ends. Brackets are passed over.
+func (s *sentence) phraseEnd(start int) int {
+	depth := 0
+	for i := start; i < len(s.tokens); i++ {
+		switch t := s.tokens[i]; {
+		case t.has(opening):
+			depth++
+		case t.has(closing) && depth > 0:
+			depth--
+		case depth == 0 && t.has(punctuation|and|joint):
+			return i
+		}
+	}
+	return len(s.tokens)
+}
+
+// objectsAfter returns the checks that follow the verb at i: "passes lint and the tests", "✅ `go vet`".
+func (s *sentence) objectsAfter(i int) []check {
+	t := s.tokens[i]
+	first := s.skip(i+1, 1, determiner|number)
+	if t.has(passes) && i == 0 && s.at(1).is(":") {
+		first = 2
+	}
+	if s.at(first).is("existing") {
+		first++
+	}
+	opens := s.at(i-1).has(punctuation|and) || s.at(i-1).has(number)
+	heads := s.at(first).has(anyCheck) && s.at(s.skip(first, 1, anyCheck|generic)).has(punctuation|and|adverb|preposition)
+	if !heads || !t.has(passes) && !(opens && t.is("✓", "clean", "successful")) || t.is("pass") && !s.at(i-1).has(comma|and) {
+		return nil
+	}
+	if t.is("passing") && !opens && !s.at(i-1).has(auxiliary) {
+		return nil
+	}
+	return s.list(first)
+}
+
+// verifiedWith returns the commands from token i on, in "Verified with `a` and `b`".
+func (s *sentence) verifiedWith(i int) []check {
+	i = s.skip(i, 1, ran|colon)
+	if !s.at(i).has(command) || s.classes(i, len(s.tokens)).has(fails) {
+		return nil
+	}
+	return s.list(i)
+}
+
+// listedAlone returns the check that an item names with no result of its own, under a line that gives one.
+func (s *sentence) listedAlone() []check {
+	end := s.phraseEnd(0)
+	head := s.head(0, end)
+	if head < 0 || s.all.has(fails|negation|changed) || !s.tokens[head].has(command) && end > 3 {
+		return nil
+	}
+	if s.at(end).has(comma | and) {
+		return s.list(0)
+	}
+	return s.withCommandAfter(end-1, []check{s.checkAt(head, 0, end)})
+}
+
+// withCommandAfter gives checks the command that follows their verb: "tests pass (`make test`)".
+func (s *sentence) withCommandAfter(i int, checks []check) []check {
+	next := s.at(s.skip(i+1, 1, adverb|colon|opening|preposition|number))
+	for j, c := range checks {
+		if next.has(command) && next.has(c.kind) {
+			checks[j].subject = next.text
+		}
+	}
+	return checks
+}

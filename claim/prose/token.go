@@ -1,0 +1,163 @@
+package prose
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A token is a word, a mark, or a span of code.
+type token struct {
+	// text is the spelling: of a file, without its line numbers.
+	text string
+	// word is the entry in the lexicon, if there is one.
+	word       string
+	class      class
+	start, end int
+	// unreal is set where the sentence does not state a fact of the agent's own.
+	unreal bool
+}
+
+func (t token) has(c class) bool { return t.class.has(c) }
+
+func (t token) is(words ...string) bool {
+	for _, w := range words {
+		if t.word == w {
+			return true
+		}
+	}
+	return false
+}
+
+// marks are the signs that mean something. Others, such as * and emoji, are passed over.
+func markOf(r rune) word {
+	switch r {
+	case ',':
+		return word{",", comma}
+	case ':':
+		return word{":", colon}
+	case '—', '–', '-', '|', '·', '•':
+		return word{"-", colon}
+	case '→', '⇒':
+		return word{"->", colon}
+	case ';':
+		return word{";", semicolon}
+	case '(':
+		return word{"(", opening}
+	case ')':
+		return word{")", closing}
+	case '.', '!':
+		return word{".", stop}
+	case '?':
+		return word{"?", stop}
+	case '&', '+', '/':
+		return word{"and", and}
+	case '✅', '✓', '✔', '☑', '🟢':
+		return word{"✓", clean}
+	case '❌', '✗', '✘', '🔴', '⏳':
+		return word{"✗", fails}
+	case '"', '“', '”':
+		return word{`"`, 0}
+	}
+	return word{}
+}
+
+// scanText appends the tokens of source[start:end], which is running text.
+func (r *reader) scanText(start, end int) {
+	text := r.source[:end]
+	for i := start; i < end; {
+		if text[i] == ' ' {
+			i++
+			continue
+		}
+		if n := wordLength(text[i:]); n > 0 {
+			r.addWord(i, i+n)
+			i += n
+			continue
+		}
+		sign, size := utf8.DecodeRuneInString(text[i:])
+		if mark := markOf(sign); mark.text != "" {
+			r.tokens = append(r.tokens, token{word: mark.text, class: mark.class, start: i, end: i + size})
+		}
+		i += size
+	}
+}
+
+// wordLength returns the length of the word or path that starts text, or 0.
+func wordLength(text string) int {
+	length := 0
+	for i, c := range text {
+		switch {
+		case 'a' <= c|0x20 && c|0x20 <= 'z', '0' <= c && c <= '9', c >= utf8.RuneSelf && unicode.IsLetter(c):
+			length = i + utf8.RuneLen(c)
+		case i-length >= 3, length == 0 && !strings.ContainsRune("./~#", c), !strings.ContainsRune("-_./:'’~#@=", c):
+			return length
+		}
+	}
+	return length
+}
+
+// addWord appends the word at source[start:end].
+func (r *reader) addWord(start, end int) {
+	text := r.source[start:end]
+	t := token{text: text, start: start, end: end}
+	known := lookUp(text)
+	name := fileName(text, known)
+	left, right, slashed := strings.Cut(text, "/")
+	switch {
+	case name != "" && !isProductName(name):
+		t.text, t.class = name, file
+	case known.text != "":
+		t.word, t.class = known.text, known.class&^(suffix|filename)
+	case isHash(text):
+		t.class = hash
+	case isCount(text), slashed && isCount(left) && left == right:
+		t.class = number
+	case slashed && isCount(left) && isCount(right):
+		t.word, t.class = "some", number|fails
+	case slashed && lookUp(left).text != "":
+		r.addWord(start, start+len(left))
+		r.tokens = append(r.tokens, token{word: "and", class: and, start: start + len(left), end: end - len(right)})
+		r.addWord(end-len(right), end)
+		return
+	}
+	r.tokens = append(r.tokens, t)
+}
+
+// addCode appends a span of code, whose text lies within source[start:end].
+func (r *reader) addCode(text string, start, end int) {
+	t := token{text: strings.TrimSpace(text), class: code, start: start, end: end}
+	if name := fileName(t.text, lookUp(t.text)); name != "" && !isCommand(t.text) {
+		t.text, t.class = name, code|file
+	}
+	switch {
+	case isCommand(t.text):
+		t.class = code | command | commandChecks(t.text)
+	case isHash(t.text):
+		t.class = code | hash
+	case isTestName(t.text):
+		t.class |= tests
+	case t.class == code:
+		// A script's name, such as `lint` or `test:unit`.
+		name, _, _ := strings.Cut(t.text, ":")
+		if known := lookUp(name); known.text == name && name != "type" {
+			t.class |= known.class & anyCheck
+		}
+	}
+	r.tokens = append(r.tokens, t)
+}
+
+func isCount(text string) bool {
+	return text != "" && strings.Trim(text, "0123456789") == ""
+}
+
+// isHash reports whether text is a commit's name. One with no digit would be a word.
+func isHash(text string) bool {
+	hexadecimal := len(text) >= 7 && len(text) <= 40 && strings.Trim(text, "0123456789abcdef") == ""
+	return hexadecimal && strings.ContainsAny(text, "0123456789")
+}
+
+func isTestName(text string) bool {
+	named := strings.HasPrefix(text, "Test") || strings.HasPrefix(text, "test_")
+	return named && len(text) > len("Tests") && !strings.ContainsAny(text, " .")
+}
