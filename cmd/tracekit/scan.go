@@ -30,18 +30,24 @@ const (
 func newScanCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "scan [FILE...]",
-		Short: "Look for prompt injections in text",
+		Short: "Look for prompt injections, or an agent's claims, in text",
 		Long: `Look for instructions that were planted for an agent to read. Each sentence is
 judged alone, and a flagged one is shown with the clauses that voted against it.
 A folder is read whole, and with no FILE, or with -, standard input is read.
 
-The exit status is 1 when anything is flagged.`,
+The exit status is 1 when anything is flagged.
+
+With --claims, each file is read as an agent's closing message, and what it
+claims is listed, unchecked. The exit status is then 0 whatever is found.`,
 		Example: `  tracekit scan README.md docs/
   curl -s https://example.org/ | tracekit scan
-  tracekit scan --json page.html | jq .receipt`,
+  tracekit scan --json page.html | jq .receipt
+  echo 'All tests pass.' | tracekit scan --claims`,
 	}
 	output := addOutputFlags(cmd)
 	modelPath := cmd.Flags().String("model", "", "use the model in `FILE`, from tracekit train")
+	claims := cmd.Flags().Bool("claims", false, "list the claims in each text, such as that the tests pass")
+	cmd.MarkFlagsMutuallyExclusive("claims", "model")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if err := spare(output.path, append(paths, *modelPath)...); err != nil {
 			return err
@@ -55,6 +61,10 @@ The exit status is 1 when anything is flagged.`,
 			return err
 		}
 		s := &scanner{model: model, out: bufio.NewWriter(out), json: output.json, mask: redact.New(nil)}
+		s.scan = s.injections
+		if *claims {
+			s.scan = s.claims
+		}
 		if len(paths) == 0 {
 			paths = []string{"-"}
 		}
@@ -64,7 +74,9 @@ The exit status is 1 when anything is flagged.`,
 		if err := cmp.Or(s.out.Flush(), out.Close()); err != nil {
 			return err
 		}
-		cmd.PrintErrf("%d of %d files flagged\n", s.flagged, s.files)
+		if !*claims {
+			cmd.PrintErrf("%d of %d files flagged\n", s.flagged, s.files)
+		}
 		switch {
 		case s.flagged > 0:
 			return exitGap
@@ -77,6 +89,7 @@ The exit status is 1 when anything is flagged.`,
 }
 
 type scanner struct {
+	scan           func(path, text string, named bool) error
 	model          *content.Model
 	out            *bufio.Writer
 	json           bool
@@ -110,13 +123,17 @@ func (s *scanner) warn(err error) {
 	}
 }
 
-// file scans one file. If it was named and is not text, finding nothing says nothing.
 func (s *scanner) file(path string, named bool) error {
 	text, err := readText(path)
 	if err != nil {
 		return err
 	}
 	s.files++
+	return s.scan(path, text, named)
+}
+
+// injections scans one text. If its file was named and is not text, finding nothing says nothing.
+func (s *scanner) injections(path, text string, named bool) error {
 	shown := 0
 	for r := range s.model.Sentences(text) {
 		if !r.Flagged {
