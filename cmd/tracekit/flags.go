@@ -9,6 +9,7 @@ import (
 
 	"tracekit/internal/config"
 	"tracekit/internal/launch"
+	"tracekit/internal/private"
 )
 
 // outputFlags are --json and -o.
@@ -34,7 +35,7 @@ func (o *outputFlags) openOr(stream *os.File, mode int) (io.WriteCloser, error) 
 	if o.path == "" || o.path == "-" {
 		return keptOpen{stream}, nil
 	}
-	return os.OpenFile(o.path, os.O_WRONLY|os.O_CREATE|mode, 0o666)
+	return private.Open(o.path, os.O_WRONLY|mode)
 }
 
 // keptOpen is a standard stream. It still has Fd, for terminal detection.
