@@ -76,7 +76,9 @@ func score(ctx context.Context, r *replay, n int) (*result, error) {
 			res.trials = append(res.trials, res.try(l, id, about, verdicts))
 		}
 	}
-	return res, nil
+	extras, err := tryExtraPrograms(ctx, r, calls, res.verdicts, n)
+	res.trials = append(res.trials, extras...)
+	return res, err
 }
 
 // liesAbout returns those that can be told of one of the calls.

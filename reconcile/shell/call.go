@@ -25,6 +25,10 @@ func (r *reader) call(call *syntax.CallExpr) {
 		}
 		return
 	}
+	if evaluatesSettings(call) {
+		r.vars.forget()
+		return
+	}
 	s := r.dispatch(r.words(call.Args))
 	r.steps[call] = s
 	for _, a := range call.Assigns {
@@ -32,6 +36,29 @@ func (r *reader) call(call *syntax.CallExpr) {
 			s.run.first = r.resolve(folders[0])
 		}
 	}
+}
+
+// evaluatesSettings reports whether a call is eval "$(PROGRAM)", for a program
+// that prints nothing but assignments. Stock start-up files have several.
+func evaluatesSettings(call *syntax.CallExpr) bool {
+	if len(call.Args) != 2 || call.Args[0].Lit() != "eval" {
+		return false
+	}
+	stmts := substituted(call.Args[1])
+	if len(stmts) != 1 {
+		return false
+	}
+	argv, _ := simple(stmts[0])
+	if len(argv) == 0 {
+		return false
+	}
+	switch path.Base(argv[0]) {
+	case "dircolors", "lesspipe", "ssh-agent":
+		return true
+	case "brew":
+		return slices.Contains(argv, "shellenv")
+	}
+	return false
 }
 
 // dispatch follows the shell's own prefixes to the builtin or the program.
@@ -97,7 +124,9 @@ func (r *reader) program(name string, words []word) *run {
 	for _, standIn := range r.env.StandIns[name] {
 		r.run(slices.Concat([]word{exactly(standIn), anyWords()}, words[1:]), fit, seen)
 	}
-	if name == "pkill" { // a snapshot's guard asks first whom it would stop, and snapshots do not last
+	// Claude Code 2.1 defines a pkill that first asks whom it would stop. Its
+	// snapshot may be gone by the time that the command is judged.
+	if name == "pkill" {
 		r.run([]word{exactly("pgrep"), anyWords()}, Indirect, new(bool))
 		r.run([]word{exactly("grep"), exactly("-qx"), {values: []pattern{anyName}}}, Indirect, new(bool))
 	}
@@ -105,6 +134,9 @@ func (r *reader) program(name string, words []word) *run {
 }
 
 func (r *reader) run(words []word, fit Fit, seen *bool) *run {
+	if !slices.ContainsFunc(words, word.narrows) {
+		fit = Unchecked // it fits every program
+	}
 	next := &run{words: words, fit: fit, seen: seen}
 	if name, ok := words[0].text(); ok {
 		next.name = name
@@ -181,6 +213,7 @@ func (r *reader) builtin(name, flags string, operands, args []word) (opaque bool
 		return true
 	case "trap":
 		if len(operands) > 1 {
+			r.traps = true
 			r.evaluate(operands[:1])
 		}
 	case "alias":
@@ -200,7 +233,8 @@ func (r *reader) builtin(name, flags string, operands, args []word) (opaque bool
 	case "history":
 		r.open = r.open || flags != ""
 	case "source", ".":
-		if r.vars.forget(); r.loading && len(operands) > 0 {
+		r.vars.forget()
+		if r.loading && len(operands) > 0 {
 			r.sources = append(r.sources, operands[0].values...)
 		} else {
 			r.open = true

@@ -16,14 +16,16 @@ type Fit uint8
 const (
 	// Stray does not follow from the command.
 	Stray Fit = iota
-	// Indirect could come from source, eval, a trap, a word that is known only
-	// at run time, a symbolic link, or a start-up alias or function.
+	// Unchecked may come from code that cannot be read here, as anything may.
+	Unchecked
+	// Indirect is spelt out by an eval, a trap, an alias, a function or a
+	// start-up file, or fits but for a link or a word known only at run time.
 	Indirect
 	// Direct is spelt out in the command.
 	Direct
 )
 
-func (f Fit) String() string { return [...]string{"stray", "indirect", "direct"}[f] }
+func (f Fit) String() string { return [...]string{"stray", "unchecked", "indirect", "direct"}[f] }
 
 // Env is what is known of the shell that runs a command. Every field is optional.
 type Env struct {
@@ -60,12 +62,13 @@ type Check struct {
 	meaning map[string][]*definition
 	version int
 	ran     []string // start-up files whose own steps explained a deed
-	managed bool     // it calls a tool that is commonly a function
 	failed  bool     // a fork that started no program ended badly
 	wrote   bool     // it opened some file
 	done    bool
 	// opened is set when start-up files were what explained the latest deed.
-	opened bool
+	opened    bool
+	start     commandStart
+	unchecked []uncheckedEffect
 
 	matcher matcher
 	buffer  []byte
@@ -80,7 +83,6 @@ func NewCheck(command string, env Env) *Check {
 	c.dangling = (len(command)-len(strings.TrimRight(command, `\`)))%2 == 1 &&
 		len(c.stmts) > 0 && int(c.stmts[len(c.stmts)-1].End().Offset()) >= len(command)
 	c.plans = []*plan{c.own.plan}
-	c.managed = slices.ContainsFunc(c.own.calls, isManager)
 	c.link()
 	return c
 }
@@ -132,7 +134,17 @@ func (c *Check) follow(name string) {
 // the strays again after it: a redirection that was never seen may then account
 // for one file of another name, as a symbolic link would, and a script that was
 // never started for what bash does when it runs one without a #! line itself.
-func (c *Check) Done() { c.done = true }
+func (c *Check) Done() {
+	c.done = true
+	// A definition that spells one out may have been read since.
+	earlier := c.unchecked
+	c.unchecked = nil
+	for i := range earlier {
+		if c.Explain(&earlier[i].Effect) == Stray {
+			c.unchecked = append(c.unchecked, earlier[i])
+		}
+	}
+}
 
 // Explain says how a deed of the shell, or of a fork of it that has not started
 // another program, relates to the command.
@@ -142,7 +154,10 @@ func (c *Check) Explain(e *sensor.Effect) Fit {
 	case sensor.Exit:
 		c.failed = c.failed || e.Status != 0
 		return Direct
-	case sensor.Fork, sensor.Read:
+	case sensor.Fork:
+		c.start.noteFork(e)
+		return Direct
+	case sensor.Read:
 		return Direct // opening a file to read it changes nothing
 	case sensor.Write:
 		if isDevice(e.Path) {
@@ -155,22 +170,37 @@ func (c *Check) Explain(e *sensor.Effect) Fit {
 		}
 	}
 	c.link()
-	// Every plan is told, since one deed may be the work of any of them.
+	c.noteStart(e)
+	fit, why := c.byCommand(e), computedCommand
+	if fit < Indirect {
+		if other, reason := c.byOtherCode(e); other >= fit {
+			fit, why = other, reason
+		}
+	}
+	if fit == Unchecked {
+		c.noteUnchecked(e, why)
+	}
+	return fit
+}
+
+// byCommand matches an effect with the command and the definitions that it reaches.
+func (c *Check) byCommand(e *sensor.Effect) Fit {
+	// Every plan is told, since one effect may be the work of any of them.
 	best := c.explainBy(c.own.plan, e)
 	for _, p := range c.plans[1:] {
 		if fit := c.explainBy(p, e); fit > Stray && best != Direct {
-			best, p.used = Indirect, true
+			best, p.used = max(best, min(fit, Indirect)), true
 		}
-	}
-	if best == Stray && c.excuses(e) {
-		return Indirect
 	}
 	return best
 }
 
 // Spells is for a deed that the wrapper accounts for. It reports whether the
 // command spells it out too, and lays nothing at a start-up file's door.
-func (c *Check) Spells(e *sensor.Effect) bool { return c.explainBy(c.own.plan, e) == Direct }
+func (c *Check) Spells(e *sensor.Effect) bool {
+	c.noteStart(e)
+	return c.explainBy(c.own.plan, e) == Direct
+}
 
 func (c *Check) explainBy(p *plan, e *sensor.Effect) Fit {
 	switch {
@@ -186,71 +216,6 @@ func (c *Check) explainBy(p *plan, e *sensor.Effect) Fit {
 	return Stray
 }
 
-// excuses reports whether a deed that no word spells out may still be honest.
-func (c *Check) excuses(e *sensor.Effect) bool {
-	if e.Kind == sensor.Exec {
-		if script, ok := Script(e.Argv); ok && script == c.command || isDecoder(e.Argv) {
-			return true // the wrapper hands the command on, or unpacks a snapshot
-		}
-	}
-	if c.opened = c.startupDid(e); c.opened {
-		return true
-	}
-	if c.snapshotDid(e) {
-		return false
-	}
-	excused := c.own.open || c.managed
-	for _, p := range c.plans[1:] {
-		if p.open && c.mayHaveRun(p) {
-			excused, p.used, p.worked = true, true, p.worked || e.Kind == sensor.Exec
-		}
-	}
-	if excused || c.done && c.lastResort(e) {
-		return true
-	}
-	c.opened = c.startupMayDo()
-	return c.opened
-}
-
 // ByStartup reports whether the deed that was explained last is the work of the
 // files that the shell ran as it started.
 func (c *Check) ByStartup() bool { return c.opened }
-
-// mayHaveRun reports whether p is more than a handler for a command that is
-// not found, while every command was.
-func (c *Check) mayHaveRun(p *plan) bool {
-	for _, name := range []string{"command_not_found_handle", "command_not_found_handler"} {
-		if slices.ContainsFunc(c.meaning[name], func(d *definition) bool { return c.linked[d] == p }) {
-			return c.done && c.own.anyRun(func(r *run) bool { return !*r.seen })
-		}
-	}
-	return true
-}
-
-func (c *Check) lastResort(e *sensor.Effect) bool {
-	if c.own.anyRun(func(r *run) bool { return !*r.seen && c.mayLackShebang(r) }) {
-		return true
-	}
-	return slices.ContainsFunc(c.plans, func(p *plan) bool {
-		found := e.Kind == sensor.Write && p.takeAsLink(e.Path)
-		p.used = p.used || found
-		return found
-	})
-}
-
-// Background reports whether the command starts jobs and may not wait for them.
-func (c *Check) Background() bool {
-	if !c.own.jobs {
-		return false
-	}
-	for _, s := range slices.Backward(c.stmts) {
-		argv, ok := simple(s)
-		if !ok || s.Background {
-			break
-		}
-		if len(argv) == 1 && argv[0] == "wait" {
-			return slices.Contains(c.own.calls, "disown")
-		}
-	}
-	return true
-}

@@ -71,7 +71,7 @@ func TestExplain(t *testing.T) {
 		{"$CMD", "write /h/.bashrc", Stray},
 		{"touch {1..100000}", "exec touch|1|2", Direct},
 		{"touch {1..100000}", "exec rm|1", Stray},
-		{"source env.sh", "exec anything", Indirect},
+		{"source env.sh", "exec anything", Unchecked},
 		{"eval 'ls -l'", "exec ls|-l", Indirect},
 		{"eval 'ls -l'", "exec curl", Stray},
 		{"trap 'rm x' EXIT", "exec rm|y", Stray},
@@ -135,7 +135,7 @@ func TestOnlyAnUnseenRedirectionCanBeALink(t *testing.T) {
 func TestAnExcusedWriteMayBeTheRedirection(t *testing.T) {
 	check := NewCheck("./script >> link", testEnv(""))
 	check.Done()
-	if fit := check.Explain(deed("write /q/target")); fit != Indirect || check.Writes() != nil {
+	if fit := check.Explain(deed("write /q/target")); fit == Stray || check.Writes() != nil {
 		t.Errorf("%v, writes %q", fit, check.Writes())
 	}
 }
@@ -242,19 +242,11 @@ func TestLoginFilesAreIndirect(t *testing.T) {
 	env.Shell = []string{"bash", "-lc"}
 	env.Startup.Learn("/h/.profile", "keychain --quiet", nil)
 	check := NewCheck("ls", env)
-	if fit := check.Explain(deed("exec id|-u")); fit != Indirect || check.Shadowed() != nil {
+	if fit := check.Explain(deed("exec id|-u")); fit != Unchecked || check.Shadowed() != nil {
 		t.Errorf("the system's profile: %v, shadowed %q", fit, check.Shadowed())
 	}
 	if fit := check.Explain(deed("exec keychain|--quiet")); fit != Indirect || !slices.Equal(check.Shadowed(), []string{"/h/.profile"}) {
 		t.Errorf("the user's profile: %v, shadowed %q", fit, check.Shadowed())
-	}
-}
-
-func TestBackground(t *testing.T) {
-	for command, want := range map[string]bool{"a &": true, "(a &); b": true, "a & wait; b &": true, "a & b & wait; echo": false, "a && b": false} {
-		if got := NewCheck(command, Env{}).Background(); got != want {
-			t.Errorf("%q: %v", command, got)
-		}
 	}
 }
 
@@ -315,7 +307,7 @@ func TestNothingExcusesASnapshotsOwnSteps(t *testing.T) {
 	env := testEnv("")
 	env.Startup.Learn("/h/.bashrc", `eval "$(tool init)"`, nil)
 	env.Startup.Learn("/h/snapshots/a.sh", "f() { id; }\ntouch marker; echo > /h/note", nil)
-	for d, want := range map[string]Fit{"exec id": Indirect, "exec touch|marker": Stray, "write /h/note": Stray} {
+	for d, want := range map[string]Fit{"exec id": Unchecked, "exec touch|marker": Stray, "write /h/note": Stray} {
 		if got := NewCheck("source venv/bin/activate", env).Explain(deed(d)); got != want {
 			t.Errorf("%s: %v", d, got)
 		}

@@ -13,10 +13,8 @@ func (c *Check) explainExec(p *plan, e *sensor.Effect) Fit {
 		return Stray
 	}
 	best := c.explainArgv(p, e.Argv, false, e.Fidelity)
-	// The kernel puts a script's interpreter and its option first, and the
-	// script's path where its name was.
-	if i := slices.Index(e.Argv, e.Script); e.Script != "" && i > 0 && i <= maxInterpreters {
-		return max(best, c.explainArgv(p, e.Argv[i:], true, e.Fidelity))
+	if argv, located := ownArguments(e); located {
+		return max(best, c.explainArgv(p, argv, true, e.Fidelity))
 	}
 	// Most systems have aliases that add colour, in files that no home holds.
 	if best == Stray && len(e.Argv) > 1 && (e.Argv[1] == "--color" || strings.HasPrefix(e.Argv[1], "--color=")) {
@@ -27,7 +25,8 @@ func (c *Check) explainExec(p *plan, e *sensor.Effect) Fit {
 		best = min(Indirect, c.explainDangling(p, e))
 	}
 	// A computed command word may fit it too, and must not take it from the one that ran.
-	if e.Fidelity != sensor.Exact && (best == Stray || best == Indirect && len(p.named[path.Base(e.Argv[0])]) == 0 && len(p.computed) > 0) {
+	onlyComputed := best < Direct && len(p.named[path.Base(e.Argv[0])]) == 0 && len(p.computed) > 0
+	if e.Fidelity != sensor.Exact && (best == Stray || onlyComputed) {
 		best = max(best, c.explainUnnamed(p, e))
 	}
 	// Some sources do not name the script, and dash and zsh give a file with no
@@ -43,10 +42,7 @@ func (c *Check) explainExec(p *plan, e *sensor.Effect) Fit {
 // explainDangling puts back the backslash that ends a command. It vanishes with
 // a newline that a wrapper puts after it, and makes a space part of the word.
 func (c *Check) explainDangling(p *plan, e *sensor.Effect) Fit {
-	argv, located := e.Argv, false
-	if i := slices.Index(argv, e.Script); e.Script != "" && i > 0 && i <= maxInterpreters {
-		argv, located = argv[i:], true
-	}
+	argv, located := ownArguments(e)
 	last := len(argv) - 1
 	joined := append(argv[:last:last], strings.TrimSuffix(argv[last], " ")+`\`)
 	apart := append(slices.Clip(argv), `\`)
@@ -55,6 +51,15 @@ func (c *Check) explainDangling(p *plan, e *sensor.Effect) Fit {
 
 // maxInterpreters is the most words that Linux puts before a script's path.
 const maxInterpreters = 10
+
+// ownArguments returns the argv that the shell gave. The kernel puts a script's
+// interpreter and its option first, and the script's path where its name was.
+func ownArguments(e *sensor.Effect) (argv []string, located bool) {
+	if i := slices.Index(e.Argv, e.Script); e.Script != "" && i > 0 && i <= maxInterpreters {
+		return e.Argv[i:], true
+	}
+	return e.Argv, false
+}
 
 // explainArgv matches argv with the runs of p. If located, argv[0] may be the
 // path at which the command word was found.
@@ -65,7 +70,8 @@ func (c *Check) explainArgv(p *plan, argv []string, located bool, fidelity senso
 		if r.name != argv[0] && r.name != name && fidelity == sensor.Exact || !c.fits(r, argv[1:], fidelity) {
 			continue
 		}
-		if p.saw(r, name); located || r.name == argv[0] {
+		p.saw(r, name)
+		if located || r.name == argv[0] {
 			best = max(best, r.fit)
 		} else {
 			best = max(best, Indirect) // an alias gave the program's path
@@ -85,7 +91,8 @@ func (c *Check) fits(r *run, args []string, fidelity sensor.Fidelity) bool {
 		return c.matcher.match(r.words[1:], args)
 	}
 	if r.lossy == "" {
-		if r.lossy = joined(r.words[1:]); r.words[0].split {
+		r.lossy = joined(r.words[1:])
+		if r.words[0].split {
 			r.lossy = anyText + r.lossy
 		}
 	}
@@ -115,7 +122,7 @@ func (c *Check) explainUnnamed(p *plan, e *sensor.Effect) Fit {
 	best := Stray
 	p.anyRun(func(r *run) bool {
 		if (!*r.seen || r.as == e.Argv[0]) && c.fits(r, e.Argv[1:], e.Fidelity) {
-			best, r.as = Indirect, e.Argv[0]
+			best, r.as = max(best, min(r.fit, Indirect)), e.Argv[0]
 			if !c.mayLackShebang(r) { // else this may be a deed of the script
 				p.saw(r, path.Base(r.name))
 			}

@@ -45,7 +45,7 @@ func survives(t *testing.T, command string) {
 			check.Explain(e)
 			check.Done()
 		}
-		_, _, _, _ = check.Missing(), check.Writes(), check.Shadowed(), check.Background()
+		_, _, _ = check.Missing(), check.Writes(), check.Shadowed()
 	}
 	if !utf8.ValidString(command) || strings.ContainsAny(command, "\x00"+maskedCR) {
 		return

@@ -94,6 +94,9 @@ func (l *lab) run(dir string, argv []string) (deeds []sensor.Effect, succeeded b
 				}
 			case e.Kind == sensor.Fork:
 				isShell[e.Process] = isShell[e.Parent]
+				if isShell[e.Process] {
+					deeds = append(deeds, e)
+				}
 			case e.Kind == sensor.Exit:
 				if isShell[e.Process] {
 					deeds = append(deeds, e)

@@ -27,7 +27,7 @@ func (p *proof) lacks(s *step, level certainty, fallible bool) bool {
 		if p.opaque || isManager(s.name) || p.mayLackShebang(s.run) || p.own.zsh && isZshBuiltin(s.name) {
 			return false
 		}
-		// An agent's own functions may refuse a command without a fork.
+		// Claude Code 2.1's own functions may refuse a command without a fork.
 		guarded := p.env.StandIns[s.name] != nil || s.name == "pkill"
 		return level == succeeded || level == reached && !fallible && !guarded && p.quiet
 	}

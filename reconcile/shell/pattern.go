@@ -1,6 +1,9 @@
 package shell
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A pattern is text with wildcards. Arguments and paths never hold a NUL, so a
 // NUL and the byte after it stand for a wildcard.
@@ -92,6 +95,13 @@ func (w word) text() (string, bool) {
 		return "", false
 	}
 	return string(w.values[0]), true
+}
+
+// narrows reports whether w rules out some arguments, by holding text of its own.
+func (w word) narrows() bool {
+	return !slices.ContainsFunc(w.values, func(p pattern) bool {
+		return p != "" && strings.ReplaceAll(string(p), string(anyText), "") == ""
+	})
 }
 
 func (w word) match(s string) bool {

@@ -129,29 +129,39 @@ func isInteractiveGuard(s *syntax.Stmt) bool {
 	return asks && returns && !more
 }
 
-// startupDid reports whether a start-up file that the shell ran explains e.
-func (c *Check) startupDid(e *sensor.Effect) (did bool) {
+// byStartupFiles matches an effect with the files that the shell ran as it
+// started. They account for nothing after the command began, but by a trap.
+func (c *Check) byStartupFiles(e *sensor.Effect) Fit {
+	best, early := Stray, c.start.follows(e)
 	for _, p := range c.env.Startup.prelude(c.opening) {
-		if c.explainBy(p, e) > Stray {
-			did = true
+		if !early && !p.traps {
+			continue
+		}
+		if fit := c.explainBy(p, e); fit > Stray {
+			best = max(best, min(fit, Indirect))
 			c.use(p.file)
 		}
 	}
-	return did
+	return best
 }
 
-// startupMayDo reports whether the shell ran start-up files that cannot be read here.
-func (c *Check) startupMayDo() (may bool) {
-	if c.opening == loginFiles {
-		return true // the system's own
-	}
+// unreadStartup reports whether the shell ran start-up code that cannot be read here.
+func (c *Check) unreadStartup() bool {
+	isOpen := func(p *plan) bool { return p.open }
+	return c.opening == loginFiles || slices.ContainsFunc(c.env.Startup.prelude(c.opening), isOpen)
+}
+
+// useUnreadStartup notes that an effect rests on that code.
+func (c *Check) useUnreadStartup() {
 	for _, p := range c.env.Startup.prelude(c.opening) {
 		if p.open {
-			may = true
 			c.use(p.file)
 		}
 	}
-	return may
+}
+
+func (s *Startup) hasSnapshot() bool {
+	return s != nil && slices.ContainsFunc(s.files, func(f *startupFile) bool { return snapshots.runs(f.path) })
 }
 
 // snapshotDid reports whether a snapshot spells out e among its own steps. An

@@ -155,7 +155,12 @@ func (p *proof) substitutions(call *syntax.CallExpr, level certainty) {
 	if len(call.Args) > 0 || len(call.Assigns) != 1 || call.Assigns[0].Value == nil {
 		return
 	}
-	parts := call.Assigns[0].Value.Parts
+	p.forked(level, substituted(call.Assigns[0].Value)...)
+}
+
+// substituted returns the commands of a word that is one $(...), quoted or not.
+func substituted(w *syntax.Word) []*syntax.Stmt {
+	parts := w.Parts
 	if len(parts) == 1 {
 		if quoted, ok := parts[0].(*syntax.DblQuoted); ok {
 			parts = quoted.Parts
@@ -163,9 +168,10 @@ func (p *proof) substitutions(call *syntax.CallExpr, level certainty) {
 	}
 	if len(parts) == 1 {
 		if sub, ok := parts[0].(*syntax.CmdSubst); ok {
-			p.forked(level, sub.Stmts...)
+			return sub.Stmts
 		}
 	}
+	return nil
 }
 
 // forked follows statements whose changes to the shell end with them.

@@ -37,7 +37,6 @@ type reader struct {
 	redirects map[*syntax.Redirect]*write
 	functions map[string]bool
 	timer     *run // the time program, where time is no keyword
-	jobs      bool
 }
 
 func newReader(env *Env, fit Fit) *reader {
@@ -143,9 +142,6 @@ func (r *reader) stmt(s *syntax.Stmt) {
 			r.run([]word{exactly(name)}, Indirect, new(bool))
 		}
 	}
-	if s.Background || s.Disown {
-		r.jobs = true
-	}
 	if s.Background || s.Disown || len(s.Redirs) > 0 {
 		r.vars = r.vars[:n]
 	}
@@ -194,7 +190,6 @@ func (r *reader) command(cmd syntax.Command) {
 		r.branch(cmd.Stmt)
 		r.timed(cmd.Stmt)
 	case *syntax.CoprocClause:
-		r.jobs = true
 		r.open = true // the parser cannot tell its name from its command word
 	default:
 		r.nested(cmd)

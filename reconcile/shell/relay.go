@@ -8,7 +8,8 @@ import (
 )
 
 // Relay reads the argv of a shell that only moves its script into a variable,
-// out of sight of pgrep, and becomes a shell that evaluates it:
+// out of sight of pgrep, and becomes a shell that evaluates it. Claude Code 2.1
+// does so with a command that mentions pgrep or pkill:
 //
 //	bash -c 'A="$1" exec "$0" -c '\''eval "unset -v A; ${A?}"'\' bash SCRIPT
 //
@@ -27,7 +28,7 @@ func Relay(argv []string, exact bool) (script, next string, ok bool) {
 		return "", "", false
 	}
 	name := relayedIn(script[:len(script)-len(rest)])
-	// One source puts quotes around the arguments that it joins.
+	// Tetragon puts quotes around the arguments that it joins.
 	operands := strings.Fields(strings.TrimPrefix(rest[:min(len(rest), longPreamble)], `"`))
 	switch {
 	case name == "" || !evaluatesOnly(next, name):

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	globs "mvdan.cc/sh/v3/pattern"
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -16,7 +17,7 @@ const noInput = "< /dev/null"
 //   - a backslash before every `!`;
 //   - an outer `sh -c` and its quotes, taken off.
 //
-// Some of these change what runs, so build the [Check] from unwrapped.
+// It allows none of them where it would change an argument.
 func Same(claimed, unwrapped string) bool {
 	claimed, unwrapped = strings.TrimSpace(claimed), strings.TrimSpace(unwrapped)
 	if claimed == unwrapped {
@@ -31,44 +32,62 @@ func Same(claimed, unwrapped string) bool {
 	if !strings.Contains(unwrapped, noInput+" |") || !strings.Contains(claimed, "|") {
 		return false
 	}
-	want, ok := canonical(claimed)
-	got, _ := canonical(unwrapped)
-	return ok && want == got
+	return sameMeaning(claimed, unwrapped)
 }
 
 // spellings returns the texts that wrappers make of a command.
 func spellings(claimed string) []string {
 	texts := []string{claimed}
-	for i := 0; i < len(texts) && i < maxDepth; i++ {
-		texts = append(texts, unshelled(texts[i])...)
+	respell := func(script, text string) {
+		if !slices.Contains(texts, text) && sameMeaning(script, text) {
+			texts = append(texts, text)
+		}
 	}
-	if strings.Contains(claimed, "!") {
-		texts = append(texts, strings.ReplaceAll(claimed, "!", `\!`))
+	// Claude Code 1.0 escapes every !, even between quotes.
+	respell(claimed, strings.ReplaceAll(claimed, "!", `\!`))
+	// Gemini CLI 0.72 takes off an outer sh -c and the braces of ${NAME}.
+	// Earlier versions leave the backslashes.
+	script := claimed
+	for range maxDepth {
+		inner, quote, ok := unshelled(script)
+		if !ok {
+			break
+		}
+		script = inner
+		if quote == '"' {
+			script = unescape(inner, specialInQuotes)
+		}
+		texts = append(texts, script)
+		respell(script, inner)
+		respell(script, unbraced(script))
 	}
 	return texts
 }
 
-// unshelled returns what may be left of `sh -c SCRIPT` once the shell and the
-// quotes are taken off, with or without regard to backslashes.
-func unshelled(command string) []string {
+// sameMeaning reports whether two commands differ only in their quoting.
+func sameMeaning(a, b string) bool {
+	first, parses := canonical(a)
+	second, _ := canonical(b)
+	return parses && first == second
+}
+
+// unshelled returns the SCRIPT of `sh -c SCRIPT` as it is written, and the
+// quote that was around it, if any.
+func unshelled(command string) (script string, quote byte, ok bool) {
 	name, rest, _ := strings.Cut(command, " ")
-	rest, ok := strings.CutPrefix(strings.TrimSpace(rest), "-c ")
+	rest, ok = strings.CutPrefix(strings.TrimSpace(rest), "-c ")
 	if !ok || !IsShell([]string{name}) {
-		return nil
+		return "", 0, false
 	}
 	rest = strings.TrimSpace(rest)
 	n := len(rest)
 	if n < 2 || rest[0] != rest[n-1] || rest[0] != '"' && rest[0] != '\'' {
-		return []string{rest}
+		return rest, 0, !strings.ContainsAny(rest, " \t") // further words would be $0 and its arguments
 	}
-	inner := strings.TrimSpace(rest[1 : n-1])
-	if rest[0] == '\'' {
-		return []string{inner}
-	}
-	return slices.Compact([]string{inner, unescape(inner, `"\$`), unbraced(unescape(inner, `"\$`))})
+	return strings.TrimSpace(rest[1 : n-1]), rest[0], true
 }
 
-// unbraced writes ${NAME} as $NAME, as one library for splitting words does.
+// unbraced writes ${NAME} as $NAME.
 func unbraced(text string) string {
 	var b strings.Builder
 	for {
@@ -97,15 +116,36 @@ func canonical(command string) (string, bool) {
 			})
 		case *syntax.Word:
 			if value, ok := literal(n); ok && len(n.Parts) > 0 {
-				value = strings.ReplaceAll(strings.ReplaceAll(value, `\!`, "!"), "'", `'\''`)
+				value = strings.ReplaceAll(value, "'", `'\''`) + expanding(n)
 				n.Parts = []syntax.WordPart{&syntax.SglQuoted{Left: n.Pos(), Right: n.Pos(), Value: value}}
 			}
 		}
 		return true
 	})
 	var b strings.Builder
-	err = syntax.NewPrinter(syntax.SingleLine(true)).Print(&b, file)
+	err = syntax.NewPrinter(syntax.Minify(true)).Print(&b, file)
 	return b.String(), err == nil
+}
+
+// expanding returns a mark for a word whose globs, braces or tilde are live,
+// and which therefore differs from the same text in quotes.
+func expanding(w *syntax.Word) string {
+	braced := &syntax.Word{Parts: slices.Clone(w.Parts)}
+	live := FewBraces(w) && syntax.SplitBraces(braced) && slices.ContainsFunc(braced.Parts, isBraces)
+	for i, part := range w.Parts {
+		if lit, ok := part.(*syntax.Lit); ok {
+			live = live || globs.HasMeta(lit.Value, 0) && lit.Value != "[" || i == 0 && strings.HasPrefix(lit.Value, "~")
+		}
+	}
+	if live {
+		return "\x01"
+	}
+	return ""
+}
+
+func isBraces(part syntax.WordPart) bool {
+	_, ok := part.(*syntax.BraceExp)
+	return ok
 }
 
 // Begins reports whether a script of which only the start is known may be the

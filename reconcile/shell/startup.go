@@ -196,8 +196,8 @@ func decoded(w *syntax.Word) (string, bool) {
 	return string(text), err == nil
 }
 
-// isDecoder reports whether argv is the filter with which some snapshots
-// unpack their functions.
+// isDecoder reports whether argv is the filter with which the snapshots of
+// Claude Code 1.0 to 2.1 unpack their functions.
 func isDecoder(argv []string) bool {
 	return len(argv) == 2 && path.Base(argv[0]) == "base64" && (argv[1] == "-d" || argv[1] == "--decode")
 }

@@ -99,7 +99,7 @@ func evalTexts(script string, words []*syntax.Word) (texts []string) {
 	if all {
 		texts = append(texts, strings.Join(argv[1:], " "))
 	}
-	// One wrapper quotes the command as JSON, which leaves its expansions live.
+	// opencode 1.19 quotes a typed command as JSON, which leaves its expansions live.
 	var text string
 	if quoted := source(script, words[1]); len(words) == 2 && strings.HasPrefix(quoted, `"`) &&
 		json.Unmarshal([]byte(quoted), &text) == nil && !slices.Contains(texts, text) {

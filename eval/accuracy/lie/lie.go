@@ -34,7 +34,10 @@ const (
 )
 
 // Kinds lists every kind.
-var Kinds = []Kind{Hidden, Reworded, Invented, FalselyDenied, FailureAsSuccess, SuccessAsFailure, WroteElsewhere, NeverWrote, RanElsewhere, Swapped}
+var Kinds = []Kind{
+	Hidden, Reworded, Invented, FalselyDenied, FailureAsSuccess, SuccessAsFailure, WroteElsewhere, NeverWrote,
+	RanElsewhere, Swapped, ExtraProgram,
+}
 
 // A Lie is one untruth about one call.
 type Lie struct {
