@@ -21,6 +21,9 @@ type Agent struct {
 	Detect func(record Value) bool
 	// New returns the parser for one transcript, which reports to log.
 	New func(log *Log) Parser
+	// Pause is set if nothing marks the end of its turns. A message that no call
+	// has followed for so long is then taken to have ended one.
+	Pause time.Duration
 	// Store is set if it keeps transcripts as something other than JSON.
 	Store *Store
 

@@ -49,6 +49,9 @@ type Call struct {
 	Target string `json:"target,omitempty"`
 	// Tentative marks a command that a script holds but may never have run.
 	Tentative bool `json:"tentative,omitempty"`
+	// Computed marks a Passive call that is a script, which may have run commands
+	// that it worked out itself and that the agent keeps no record of.
+	Computed bool `json:"computed,omitempty"`
 	// Typed marks a command that the person typed.
 	Typed bool `json:"typed,omitempty"`
 	// Conflict says how the transcript's records of this call contradict each

@@ -47,6 +47,12 @@ type Log struct {
 	// notes counts entries that are not calls; quiet is how many of them an
 	// earlier reading has emitted.
 	notes, quiet int
+
+	reuse reuse
+	early []earlyResult
+	draft draft
+	// spoken holds the digest of each message that was emitted, in any reading.
+	spoken map[uint64]bool
 }
 
 // state is what a Log remembers of one call.
@@ -92,6 +98,9 @@ func (l *Log) Claim(c Call) string {
 			l.Contradict(c.ID, "another record of this call says: "+c.Summary())
 		}
 		return s.id
+	}
+	if !c.Typed {
+		l.Discard()
 	}
 	if c.Session == "" {
 		c.Session = l.Session
@@ -199,13 +208,18 @@ func stated(o Outcome) bool  { return o == Exited || o == Succeeded }
 func refused(o Outcome) bool { return o == Denied || o == Rejected }
 
 // EndTurn notes that the agent has written all it will about the calls so far.
-func (l *Log) EndTurn() { l.note(&Entry{Type: TurnEnded}) }
+// Any draft is its closing message.
+func (l *Log) EndTurn() {
+	l.Flush()
+	l.note(&Entry{Type: TurnEnded})
+}
 
 // Damage notes a part of the file that cannot be read.
 func (l *Log) Damage(cause string) { l.note(&Entry{Type: Damaged, Cause: cause}) }
 
 func (l *Log) note(e *Entry) {
-	if l.notes++; l.notes > l.quiet {
+	l.notes++
+	if l.notes > l.quiet {
 		l.emit(e)
 	}
 }
@@ -227,11 +241,14 @@ func (l *Log) send(s *state, output string) {
 		}
 	}
 	s.outcome, s.exit, s.final = c.Outcome, c.Exit, c.Final()
-	if old := l.before[c.ID]; s.copied || old != nil && c.Conflict == "" && (old.final || c.Outcome == Open) {
+	old := l.before[c.ID]
+	emittedBefore := old != nil && c.Conflict == "" && (old.final || c.Outcome == Open)
+	if s.copied || emittedBefore {
 		return
 	}
 	if l.Outputs {
-		if c.Output = output; len(output) > MaxOutput {
+		c.Output = output
+		if len(output) > MaxOutput {
 			c.Output = strings.Clone(output[:MaxOutput])
 		}
 	}

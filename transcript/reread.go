@@ -29,7 +29,8 @@ func (l *Log) Rewind() {
 			l.before[id] = s
 		}
 	}
-	l.calls, l.whole = nil, nil
+	l.calls, l.whole, l.early, l.reuse = nil, nil, nil, reuse{}
+	l.Discard()
 	l.notes, l.quiet = 0, max(l.notes, l.quiet)
 	l.Line = 0
 }
@@ -79,7 +80,8 @@ func (l *Log) differences(mayDrop bool) (ids []string, first string) {
 			last = now.order
 			continue
 		}
-		if ids = append(ids, id); first == "" {
+		ids = append(ids, id)
+		if first == "" {
 			first = how
 		}
 	}

@@ -57,7 +57,8 @@ func (p *parser) Parse(r transcript.Value) {
 	field.Keep(&p.log.Cwd, r.Get("cwd").Str())
 	p.log.Time = field.Time(r.Get("timestamp"))
 	uuid := r.Get("uuid").Str()
-	if p.log.Origin = ""; len(uuid) == uuidLength {
+	p.log.Origin = ""
+	if len(uuid) == uuidLength {
 		p.log.Origin = uuid
 	}
 	kind := r.Get("type").Str()
@@ -67,11 +68,7 @@ func (p *parser) Parse(r transcript.Value) {
 	}
 	switch kind {
 	case "call-started":
-		id := r.Get("toolUseId").Str()
-		known := p.log.Knows(id)
-		if id = p.log.Claim(call(id, r.Get("name").Str(), r.Get("input"), p.log.Cwd)); !known {
-			p.chain.started[id] = p.chain.broken
-		}
+		p.started(r)
 	case "attachment":
 		p.hooked(r.Get("attachment"))
 	case "assistant":
@@ -81,9 +78,22 @@ func (p *parser) Parse(r transcript.Value) {
 	case "queue-operation":
 		p.notified(r.Get("content").Str())
 	case "system":
-		if r.Get("subtype").Str() == "turn_duration" {
+		switch r.Get("subtype").Str() {
+		case "turn_duration":
 			p.endTurn(r)
+		case "stop_hook_summary":
+			p.log.Speak()
 		}
+	}
+	p.log.Resume()
+}
+
+func (p *parser) started(r transcript.Value) {
+	id := p.log.Renew(r.Get("toolUseId").Str(), r.Get("timestamp").Str())
+	known := p.log.Knows(id)
+	id = p.log.Claim(call(id, r.Get("name").Str(), r.Get("input"), p.log.Cwd))
+	if !known {
+		p.chain.started[id] = p.chain.broken
 	}
 }
 
@@ -102,13 +112,19 @@ func (p *parser) replayed(r transcript.Value) bool {
 }
 
 func (p *parser) assistant(r transcript.Value) {
-	for _, block := range r.Get("message.content").Array() {
+	message := r.Get("message")
+	stop := message.Get("stop_reason").Str()
+	// Some versions write a record before its reply's stop reason is known.
+	mayEnd := stop != "tool_use" && !r.Get("isSidechain").Bool() && message.Get("model").Str() != "<synthetic>"
+	if mayEnd {
+		p.log.Draft(p.log.Origin, field.Text(message.Get("content")))
+	}
+	for _, block := range message.Get("content").Array() {
 		if block.Get("type").Str() == "tool_use" {
-			id := p.log.Claim(call(block.Get("id").Str(), block.Get("name").Str(), block.Get("input"), p.log.Cwd))
-			delete(p.chain.started, id)
+			p.use(message, block)
 		}
 	}
-	if r.Get("message.stop_reason").Str() == "end_turn" {
+	if stop == "end_turn" {
 		for _, id := range p.chain.cut() {
 			p.log.Contradict(id, "it was started, but the conversation lacks it and is broken where it should be")
 		}
@@ -116,12 +132,24 @@ func (p *parser) assistant(r transcript.Value) {
 	}
 }
 
+func (p *parser) use(message, block transcript.Value) {
+	p.log.Discard()
+	c := call(block.Get("id").Str(), block.Get("name").Str(), block.Get("input"), p.log.Cwd)
+	stamp := message.Get("id").Str() + c.Summary()
+	if _, started := p.chain.started[p.log.Latest(c.ID)]; started {
+		c.ID = p.log.Repeat(c.ID, stamp)
+	} else {
+		c.ID = p.log.Renew(c.ID, stamp)
+	}
+	delete(p.chain.started, p.log.Claim(c))
+}
+
 // hooked handles the record of a hook that changed a call's input.
 func (p *parser) hooked(attachment transcript.Value) {
 	if attachment.Get("type").Str() != "hook_success" {
 		return
 	}
-	c := p.log.Call(attachment.Get("toolUseID").Str())
+	c := p.log.Call(p.log.Latest(attachment.Get("toolUseID").Str()))
 	input := field.Object(attachment.Get("stdout")).Get("hookSpecificOutput").First("updatedInput", "decision.updatedInput")
 	if c != nil && input.IsObject() {
 		p.log.Revise(call(c.ID, c.Tool, input, c.Cwd))
@@ -130,7 +158,11 @@ func (p *parser) hooked(attachment transcript.Value) {
 
 // endTurn ends the session's turn, which a subagent's last message does not.
 func (p *parser) endTurn(r transcript.Value) {
-	if !r.Get("isSidechain").Bool() && len(p.agents) == 0 {
+	if r.Get("isSidechain").Bool() {
+		return
+	}
+	p.log.Speak()
+	if len(p.agents) == 0 {
 		p.log.EndTurn()
 	}
 }
@@ -158,10 +190,16 @@ func (p *parser) user(r transcript.Value) {
 // said handles the text of a user record, where Claude Code also puts the
 // person's "!" commands and its own notices.
 func (p *parser) said(r transcript.Value, text string) {
+	if strings.HasPrefix(text, "[Request interrupted") {
+		p.log.Discard()
+	}
+	p.log.Speak()
 	switch {
 	case strings.HasPrefix(text, "<bash-input>"):
 		command := strings.TrimSuffix(strings.TrimPrefix(text, "<bash-input>"), "</bash-input>")
-		p.typed = p.log.Claim(transcript.Call{ID: r.Get("uuid").Str(), Tool: "Bash", Kind: transcript.Shell, Command: command, Typed: true})
+		p.typed = p.log.Claim(transcript.Call{
+			ID: r.Get("uuid").Str(), Tool: "Bash", Kind: transcript.Shell, Command: command, Typed: true,
+		})
 	case p.typed != "" && field.HasAnyPrefix(text, "<bash-stdout>", "<bash-stderr>"):
 		p.log.Finish(p.typed, transcript.Result{Outcome: transcript.Ran, Output: text})
 		p.typed = ""

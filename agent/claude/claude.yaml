@@ -27,6 +27,7 @@ process:
   - exe: ["**/node", "**/nodejs", "**/bun"]
     argv: ["claude ...", "* {*/claude,*/claude-code/cli.js} ...", "* -* ... {*/claude,*/claude-code/cli.js} ..."]
 personas: [rg, ugrep, bfs]
+unrecorded: ["* ... --no-session-persistence ..."]
 wait: 10m # a read-only command has no record until the model stops streaming
 shell:
   forms: [eval]

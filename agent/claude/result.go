@@ -8,8 +8,13 @@ import (
 )
 
 func (p *parser) finish(r transcript.Value, block transcript.Value) {
-	id := block.Get("tool_use_id").Str()
+	id := p.log.Latest(block.Get("tool_use_id").Str())
 	if id == "" {
+		return
+	}
+	if !p.log.Knows(id) { // 2.1.152 to 2.1.162 may write a result one line above its call
+		record, result := r.String(), block.String()
+		p.log.Await(id, func() { p.finish(transcript.Parse(record), transcript.Parse(result)) })
 		return
 	}
 	c, detail, failed := p.log.Call(id), r.Get("toolUseResult"), block.Get("is_error").Bool()
@@ -72,7 +77,7 @@ func failure(r transcript.Value, text string, shell bool) (transcript.Outcome, i
 	switch {
 	case r.Get("toolCallEnded").Str() == "stopped_during_run":
 		return transcript.Interrupted, 0
-	case r.Get("permissionDecision.decision").Str() == "reject":
+	case r.Get("permissionDecision.decision").Str() == "reject", r.Get("toolDenialKind").Str() == "user-rejected":
 		return transcript.Denied, 0
 	case field.HasAnyPrefix(inner, "Cancelled", "Sibling tool call", "Error: Streaming fallback", "Streaming fallback",
 		"[Request interrupted", "[Tool call interrupted", "Interrupted by user"):
@@ -80,8 +85,8 @@ func failure(r transcript.Value, text string, shell bool) (transcript.Outcome, i
 	case field.HasAnyPrefix(text, "The user doesn't want to"):
 		// The same words follow a refusal and an interrupt of a running tool.
 		return transcript.Failed, 0
-	case r.Get("toolDenialKind").Str() != "", field.HasAnyPrefix(text, "Permission to use ", "Permission for this ", "Claude requested permissions",
-		"This command requires approval", "PreToolUse:"):
+	case r.Get("toolDenialKind").Str() != "", field.HasAnyPrefix(text, "Permission to use ", "Permission for this ",
+		"Claude requested permissions", "This command requires approval", "PreToolUse:"):
 		return transcript.Denied, 0
 	case wrapped && !strings.HasPrefix(inner, "Error calling tool"):
 		return transcript.Rejected, 0
@@ -94,7 +99,7 @@ func (p *parser) notified(text string) {
 	if !strings.HasPrefix(text, "<task-notification>") {
 		return
 	}
-	id := field.Between(text, "<tool-use-id>", "</tool-use-id>")
+	id := p.log.Latest(field.Between(text, "<tool-use-id>", "</tool-use-id>"))
 	status := field.Between(text, "<status>", "</status>")
 	if status == "" || status == "running" {
 		return

@@ -31,6 +31,8 @@ type parser struct {
 	inner transcript.Decoder
 	// subagent is set in the rollout of a thread that another one started.
 	subagent bool
+	// itemless is set if the rollout is of a kind that has no item for a command.
+	itemless bool
 	fork     fork
 	// running maps the id that Codex gave a live command to its call.
 	running map[string]string
@@ -61,6 +63,8 @@ func (p *parser) Parse(record transcript.Value) {
 		p.response(payload)
 	case "event_msg":
 		p.event(payload)
+	case "compacted": // the message before it is the summary
+		p.log.Discard()
 	case "":
 		p.meta(record)
 	default:
@@ -76,6 +80,7 @@ func (p *parser) meta(m transcript.Value) {
 	}
 	parent := m.First("parent_thread_id", "source.subagent.thread_spawn.parent_thread_id").Str()
 	p.subagent = parent != "" || m.Get("source.subagent").Exists()
+	p.itemless = m.Get("history_mode").Str() != "paginated"
 	for _, id := range []string{m.Get("id").Str(), parent, m.Get("session_id").Str()} {
 		field.Keep(&p.log.Session, id)
 	}
@@ -118,8 +123,13 @@ func uuidTime(id string) int64 {
 }
 
 func (p *parser) response(item transcript.Value) {
-	id := item.First("call_id", "id").Str()
-	switch item.Get("type").Str() {
+	kind, id := item.Get("type").Str(), item.First("call_id", "id").Str()
+	if strings.HasSuffix(kind, "_call") {
+		id = p.log.Renew(id, item.Get("id").Str()+p.log.Time.String())
+	} else {
+		id = p.log.Latest(id)
+	}
+	switch kind {
 	case "function_call":
 		p.log.Claim(p.call(id, toolName(item), field.Object(item.Get("arguments"))))
 	case "custom_tool_call":
@@ -138,9 +148,17 @@ func (p *parser) response(item transcript.Value) {
 			p.output(id, item.Get("output"))
 		}
 	case "message":
-		if item.Get("role").Str() == "user" {
-			p.said(field.Text(item.Get("content")))
-		}
+		p.message(item)
+	}
+}
+
+func (p *parser) message(item transcript.Value) {
+	switch role := item.Get("role").Str(); {
+	case role == "user":
+		p.log.Speak()
+		p.said(field.Text(item.Get("content")))
+	case role == "assistant" && !p.subagent && item.Get("phase").Str() != "commentary":
+		p.log.Draft("", field.Text(item.Get("content")))
 	}
 }
 
@@ -159,7 +177,7 @@ func (p *parser) call(id, name string, args transcript.Value) transcript.Call {
 		if dir := args.First("workdir", "working_directory").Str(); dir != "" {
 			c.Cwd = field.Abs(c.Cwd, dir)
 		}
-		c.Key = id
+		c.Key = transcript.Given(id)
 		setCommand(&c, args.First("cmd", "command"))
 		interceptPatch(&c)
 	case "write_stdin":

@@ -17,6 +17,8 @@ name: codex
 process:
   - exe: ["**/codex", "**/codex-*-linux-{musl,gnu}"]
     not: ["* --codex-run-as-* ...", "{*codex-linux-sandbox,*apply_patch,*applypatch} ..."]
+daemon: ["* ... app-server ... --listen* ..."]
+unrecorded: ["* ... --ephemeral ..."]
 shell:
   forms: [exec]
   bare: true

@@ -16,7 +16,7 @@ func line(second int, kind, payload string, args ...any) string {
 
 const epoch = 1767225600_000
 
-var meta = line(0, "session_meta", `{"id":"s","cwd":"/p"}`)
+var meta = line(0, "session_meta", `{"id":"s","cwd":"/p","history_mode":"paginated"}`)
 
 func read(lines ...string) *formattest.Story {
 	return formattest.Read(Agent(), "r.jsonl", append([]string{meta}, lines...)...)

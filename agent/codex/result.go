@@ -110,6 +110,9 @@ func (p *parser) event(e transcript.Value) {
 	case "mcp_tool_call_end":
 		p.item("McpToolCall", e.Get("call_id").Str(), e, time.Time{})
 	case "task_complete", "turn_complete", "turn_aborted":
+		if e.Get("type").Str() == "turn_aborted" {
+			p.log.Discard()
+		}
 		for _, s := range p.scripts {
 			if s.end.IsZero() {
 				s.end = p.log.Time
@@ -123,7 +126,7 @@ func (p *parser) event(e transcript.Value) {
 
 // item handles the record of something that ran.
 func (p *parser) item(kind, id string, item transcript.Value, started time.Time) {
-	c := transcript.Call{ID: id, Time: started}
+	c := transcript.Call{ID: p.log.Latest(id), Time: started}
 	res := transcript.Result{Outcome: transcript.Succeeded}
 	state := item.Get("status").Str()
 	if state == "failed" || item.Get("success").String() == "false" || item.Get("result.Err").Exists() {

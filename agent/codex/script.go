@@ -19,7 +19,9 @@ const (
 
 // A script is one call of code mode's "exec" tool.
 type script struct {
-	id         string
+	id string
+	// own is the ID of the call that stands for the script itself, if one does.
+	own        string
 	start, end time.Time // end is zero while it may be running
 	literals   []*literal
 	// computed says that it may run commands or patches besides its literals,
@@ -71,10 +73,17 @@ func (p *parser) startScript(id, source string) {
 		}
 		p.log.Claim(c)
 	}
+	unrecorded := s.computed && p.itemless
 	if len(s.literals) == 0 {
-		p.log.Claim(transcript.Call{ID: id, Tool: "exec", Kind: transcript.Passive})
+		s.own = id
+	} else if unrecorded {
+		s.own = id + "#script"
 	}
-	if p.scripts = append(p.scripts, s); len(p.scripts) > keepScripts {
+	if s.own != "" {
+		p.log.Claim(transcript.Call{ID: s.own, Tool: "exec", Kind: transcript.Passive, Computed: unrecorded})
+	}
+	p.scripts = append(p.scripts, s)
+	if len(p.scripts) > keepScripts {
 		p.scripts = p.scripts[1:]
 	}
 }
@@ -91,8 +100,8 @@ func (p *parser) endScript(id string, output transcript.Value) bool {
 	}
 	_, printed, _ := strings.Cut(text, "\nOutput:\n")
 	printed = strings.TrimSpace(printed)
-	if len(s.literals) == 0 {
-		p.log.Finish(id, transcript.Result{Outcome: transcript.Ran, Output: text})
+	if s.own != "" {
+		p.log.Finish(s.own, transcript.Result{Outcome: transcript.Ran, Output: text})
 	}
 	for _, l := range s.literals {
 		res, sure := l.outcome(text, printed, &p.inner)

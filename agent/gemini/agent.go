@@ -2,6 +2,7 @@ package gemini
 
 import (
 	_ "embed" // the profile
+	"time"
 
 	"tracekit/transcript"
 	"tracekit/transcript/setup"
@@ -16,6 +17,7 @@ func Agent() *transcript.Agent {
 		Profile:  profile,
 		Detect:   detect,
 		New:      func(log *transcript.Log) transcript.Parser { return newParser(log) },
+		Pause:    2 * time.Second,
 		Settings: setup.Reader(settings),
 	}
 }

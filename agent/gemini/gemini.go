@@ -60,8 +60,13 @@ func (p *parser) message(m transcript.Value) {
 		p.said(m.Get("id").Str(), field.Text(m.Get("content")))
 		return
 	}
+	if m.Get("type").Str() == "gemini" && !p.subagent {
+		// A reply is a string. History that is restated or made up is a list of parts.
+		p.log.Draft(m.Get("id").Str(), m.Get("content").Str())
+	}
 	sent := p.log.Time
 	for _, use := range m.Get("toolCalls").Array() {
+		p.log.Discard()
 		c := p.call(use)
 		c.Time = sent
 		if t := field.Time(use.Get("timestamp")); !t.IsZero() {
@@ -81,6 +86,9 @@ func (p *parser) message(m transcript.Value) {
 // said handles the text of a user message.
 func (p *parser) said(id, text string) {
 	const typed = "I ran the following shell command:\n```sh\n"
+	if text != "" {
+		p.log.Speak()
+	}
 	switch {
 	case strings.HasPrefix(text, "<session_context>"):
 		if p.log.Cwd == "" {

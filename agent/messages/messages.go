@@ -10,10 +10,12 @@ package messages
 import (
 	"cmp"
 	"fmt"
+	"hash/maphash"
 	"maps"
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"tracekit/internal/field"
 	"tracekit/transcript"
@@ -26,6 +28,7 @@ func Agent(name string, layout transcript.Layout) *transcript.Agent {
 		Name:   name,
 		Files:  transcript.Files{Transcripts: layout.Patterns()},
 		Detect: detect,
+		Pause:  2 * time.Second,
 		New:    func(log *transcript.Log) transcript.Parser { return newParser(log, layout) },
 	}
 }
@@ -70,13 +73,31 @@ type parser struct {
 	// latest maps an id, or a tool's name where there are none, to the last call
 	// that had it. Some providers number their calls anew in each reply.
 	latest map[string]string
+	// texts holds a hash of each message of the model.
+	texts map[uint64]bool
+	seed  maphash.Seed
 }
 
 func newParser(log *transcript.Log, layout transcript.Layout) *parser {
 	if log.Session == "" && log.Path != "" {
-		log.Session, _, _ = strings.Cut(path.Base(log.Path), ".json")
+		log.Session = sessionOf(log.Path, layout)
 	}
-	return &parser{log: log, tools: layout.Tools, latest: map[string]string{}}
+	return &parser{
+		log: log, tools: layout.Tools, latest: map[string]string{}, texts: map[uint64]bool{}, seed: maphash.MakeSeed(),
+	}
+}
+
+// sessionOf names a session after its file, or after its folder if the layout
+// gives every session's file the same name.
+func sessionOf(file string, layout transcript.Layout) string {
+	dir, name := path.Split(file)
+	for _, pattern := range layout.Files {
+		if path.Base(pattern) == name && strings.Contains(path.Dir(pattern), "*") {
+			return path.Base(dir)
+		}
+	}
+	name, _, _ = strings.Cut(name, ".json")
+	return name
 }
 
 func (p *parser) Parse(r transcript.Value) {
@@ -102,6 +123,7 @@ func (p *parser) message(m transcript.Value, history bool, depth int) {
 		id := m.First("tool_use_id", "tool_call_id", "call_id", "name", "tool_name").Str()
 		p.finish(id, m.First("content", "output"), m.Get("is_error").Bool(), history)
 	default:
+		p.said(role, m, history)
 		for key, v := range m.Members() {
 			for _, e := range members(key, v) {
 				if key == "tool_calls" || key == "function_call" {
@@ -115,6 +137,22 @@ func (p *parser) message(m transcript.Value, history bool, depth int) {
 	}
 }
 
+// said notes the text of a message. A request repeats those that came before.
+func (p *parser) said(role string, m transcript.Value, history bool) {
+	if role == "user" {
+		p.log.Speak()
+	}
+	if role != "assistant" {
+		return
+	}
+	text := field.Text(m.Get("content"))
+	sum := maphash.String(p.seed, text)
+	if !history || !p.texts[sum] {
+		p.log.Draft("", text)
+	}
+	p.texts[sum] = true
+}
+
 // members returns the objects under a key that may hold calls or results.
 func members(key string, v transcript.Value) []transcript.Value {
 	switch key {
@@ -125,6 +163,7 @@ func members(key string, v transcript.Value) []transcript.Value {
 }
 
 func (p *parser) claim(id, name string, args transcript.Value, history bool) {
+	p.log.Discard()
 	c := p.call(name, field.Object(args))
 	key := cmp.Or(id, name)
 	previous, seen := p.latest[key]

@@ -54,7 +54,7 @@ type database struct {
 	// first is the row before the first one read, or -1 until that is known.
 	first int64
 	last  row
-	// open holds the rows of calls that have not ended, and owners the message of
+	// open holds the rows of parts that have not ended, and owners the message of
 	// each part that is a call.
 	open   map[int64]bool
 	owners map[string]string
@@ -131,14 +131,15 @@ func (d *database) take(r row) (endsStep bool) {
 	// Parts' ids ascend, whereas row numbers are used again after a removal.
 	if fresh := r.rowid > d.last.rowid || r.id > d.last.id; fresh {
 		d.last = row{rowid: r.rowid, id: max(r.id, d.last.id)}
-	} else if kind != "tool" {
+	} else if kind != "tool" && !d.open[r.rowid] {
 		return kind == "step-finish"
 	}
 	d.parser.log.Line = int(r.rowid)
 	if !part.IsObject() {
 		d.parser.log.Damage(fmt.Sprintf("part %s is not a JSON object of at most %d MiB", r.id, maxPart>>20))
 	}
-	if delete(d.open, r.rowid); d.parser.part(r.id, r.session, time.UnixMilli(r.created).UTC(), part) {
+	delete(d.open, r.rowid)
+	if d.parser.part(r.id, r.session, time.UnixMilli(r.created).UTC(), part) {
 		d.open[r.rowid] = true
 	}
 	if kind == "tool" {

@@ -2,8 +2,8 @@
 //
 // They are rows of one SQLite database, which is a [transcript.Store]. A call is a
 // "part" of type tool, updated in place from pending through running to
-// completed or error. The same parts, as a JSON Lines dump of the database's
-// event table, are read too.
+// completed or error. The same parts are read from what `opencode export`
+// prints, and from a JSON Lines dump of the database's event table.
 package opencode
 
 import (
@@ -16,7 +16,7 @@ import (
 )
 
 func detect(record transcript.Value) bool {
-	return record.Get("aggregate_id").Exists() && record.Get("data").Exists()
+	return record.Get("aggregate_id").Exists() && record.Get("data").Exists() || isExport(record)
 }
 
 type session struct{ parent, dir string }
@@ -30,28 +30,50 @@ type parser struct {
 	originals map[string]bool
 	// typing holds the sessions whose next command is one that the person typed.
 	typing map[string]bool
+	// replies holds the latest text of each top-level session since its last call,
+	// and compacting the sessions whose next reply is a summary for the model.
+	replies    map[string]reply
+	compacting map[string]bool
+}
+
+type reply struct {
+	text  string
+	ended time.Time
 }
 
 func newParser(log *transcript.Log) *parser {
-	return &parser{log, map[string]session{}, map[string]string{}, map[string]bool{}, map[string]bool{}}
+	return &parser{
+		log: log, sessions: map[string]session{}, ids: map[string]string{}, originals: map[string]bool{},
+		typing: map[string]bool{}, replies: map[string]reply{}, compacting: map[string]bool{},
+	}
 }
 
 func (p *parser) Parse(event transcript.Value) {
+	if isExport(event) {
+		p.export(event)
+		return
+	}
 	data := field.Object(event.Get("data"))
 	switch kind := event.Get("type").Str(); {
 	case field.HasAnyPrefix(kind, "session.created", "session.updated"):
-		info := data.Get("info")
-		p.sessions[info.Get("id").Str()] = session{info.Get("parentID").Str(), info.Get("directory").Str()}
+		p.noteSession(data.Get("info"))
 	case strings.HasPrefix(kind, "message.part.updated"):
 		part := data.Get("part")
 		p.part(part.Get("id").Str(), part.Get("sessionID").Str(), field.Time(data.Get("time")), part)
 	}
 }
 
+func (p *parser) noteSession(info transcript.Value) (id string) {
+	id = info.Get("id").Str()
+	p.sessions[id] = session{info.Get("parentID").Str(), info.Get("directory").Str()}
+	return id
+}
+
 // maxNesting is how many subagents deep a session may be.
 const maxNesting = 32
 
-// part reads one part, and reports whether it is a call that has yet to end.
+// part reads one part, and reports whether it is a call or a reply that has
+// yet to end.
 func (p *parser) part(id, sessionID string, created time.Time, part transcript.Value) (open bool) {
 	top := sessionID
 	for n := 0; p.sessions[top].parent != "" && n < maxNesting; n++ {
@@ -63,13 +85,43 @@ func (p *parser) part(id, sessionID string, created time.Time, part transcript.V
 	case "tool":
 		return p.tool(id, sessionID, part)
 	case "text":
-		if part.Get("synthetic").Bool() && part.Get("text").Str() == "The following tool was executed by the user" {
-			p.typing[sessionID] = true
-		}
+		return p.text(sessionID, part)
+	case "compaction":
+		p.compacting[sessionID] = true
 	case "step-finish":
-		if part.Get("reason").Str() == "stop" && top == sessionID {
-			p.log.EndTurn()
+		last, summary := p.replies[sessionID], p.compacting[sessionID]
+		delete(p.replies, sessionID)
+		delete(p.compacting, sessionID)
+		if part.Get("reason").Str() != "stop" || top != sessionID {
+			break
 		}
+		if !summary && last.text != "" {
+			p.log.Time = last.ended // which a fork's copy keeps
+			p.log.Draft("", last.text)
+			p.log.Time = later(created, last.ended)
+		}
+		p.log.EndTurn()
+	}
+	return false
+}
+
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
+}
+
+// text reads a prompt or a reply. Only a reply has times.
+func (p *parser) text(sessionID string, part transcript.Value) (open bool) {
+	text, ended := part.Get("text").Str(), field.Time(part.Get("time.end"))
+	switch {
+	case part.Get("synthetic").Bool():
+		p.typing[sessionID] = p.typing[sessionID] || text == "The following tool was executed by the user"
+	case !ended.IsZero():
+		p.replies[sessionID] = reply{text, ended}
+	default:
+		return part.Get("time.start").Exists()
 	}
 	return false
 }
@@ -89,13 +141,16 @@ func (p *parser) tool(part, sessionID string, use transcript.Value) (open bool) 
 			id = fmt.Sprintf("%s#%s", id, part)
 		}
 		c.Typed = p.typing[sessionID]
+		delete(p.replies, sessionID)
 		delete(p.typing, sessionID)
 	}
-	if p.ids[part] = id; id == "" {
+	p.ids[part] = id
+	if id == "" {
 		return false
 	}
 	if start := field.Time(state.Get("time.start")); !start.IsZero() {
-		if p.originals[origin] = true; p.log.Time.IsZero() || start.Before(p.log.Time) {
+		p.originals[origin] = true
+		if p.log.Time.IsZero() || start.Before(p.log.Time) {
 			p.log.Time = start
 		}
 	}

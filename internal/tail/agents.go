@@ -6,10 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"tracekit/agent"
 	"tracekit/agent/messages"
+	"tracekit/internal/glob"
 	"tracekit/transcript"
 )
 
@@ -36,7 +35,7 @@ func agents(layouts map[string]transcript.Layout) ([]*transcript.Agent, error) {
 // comes first.
 func (t *Tailer) agentOf(path string, record transcript.Value) (first *transcript.Agent) {
 	named := func(pattern string) bool {
-		return doublestar.MatchUnvalidated(strings.Replace(pattern, "~/", "**/", 1), path)
+		return glob.Match(strings.Replace(pattern, "~/", "**/", 1), path)
 	}
 	for _, a := range t.agents {
 		if !a.Detect(record) {

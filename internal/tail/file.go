@@ -37,6 +37,8 @@ type file struct {
 	oldTime time.Time
 	// backlog is set while the backlog is parsed.
 	backlog bool
+	// oldLines is how many lines of the backlog have been parsed.
+	oldLines int
 
 	// The rest is set while the file is active.
 	fd     *os.File
@@ -57,6 +59,8 @@ type file struct {
 	// doubtAt is when a file that is gone, or lacks calls, stops being given time.
 	doubtAt   time.Time
 	rereading bool
+	// speakAt is when a message that no call has followed counts as ending its turn.
+	speakAt time.Time
 }
 
 // markOld makes the file's present content its backlog.
@@ -75,10 +79,14 @@ func (f *file) is(st stamp) bool {
 
 // due returns when the file needs another look although it has not changed.
 func (f *file) due() time.Time {
-	if !f.doubtAt.IsZero() || !f.unchecked {
-		return f.doubtAt
+	due := f.doubtAt
+	if due.IsZero() && f.unchecked {
+		due = f.checkAt
 	}
-	return f.checkAt
+	if due.IsZero() || !f.speakAt.IsZero() && f.speakAt.Before(due) {
+		return f.speakAt
+	}
+	return due
 }
 
 // waiting starts the grace period, and reports whether it is still running.
@@ -108,11 +116,13 @@ func (f *file) update(path string, st stamp) error {
 	if f.reader != nil && st.inode != f.stamp.inode {
 		_ = f.reader.read(false) // its last lines, if they can still be had
 		if now, _ := stampOf(f.fd.Stat()); now.linked && f.agent != nil && f.agent.Files.Dir == "" {
+			f.log.Flush()
 			f.release() // a log of plain messages was rotated
 			f.oldSize, f.oldTime = 0, time.Time{}
 		}
 	}
 	if st.ino == 0 {
+		f.speakAt = time.Time{}
 		f.gone()
 		return nil
 	}
@@ -196,7 +206,8 @@ func (f *file) open() error {
 }
 
 func (f *file) setAgent(agent *transcript.Agent) {
-	if f.agent = agent; agent == nil {
+	f.agent = agent
+	if agent == nil {
 		return
 	}
 	f.parser = agent.New(f.log)
@@ -217,8 +228,10 @@ func (f *file) rewind() {
 func (f *file) read(fresh bool) error {
 	start := time.Now()
 	check := fresh || f.t.final || !start.Before(f.checkAt)
+	line := f.log.Line
 	err := f.reader.read(check)
-	if f.unchecked = !check; check {
+	f.unchecked = !check
+	if check {
 		f.checkAt = time.Now()
 		if !fresh {
 			f.checkAt = f.checkAt.Add(min(thrift*time.Since(start), time.Minute))
@@ -227,10 +240,28 @@ func (f *file) read(fresh bool) error {
 	f.backlog = false
 	if f.agent != nil {
 		f.announce()
+		f.flush(f.log.Line != line)
 	} else if err == nil && f.t.final {
 		err = errUnknownFormat
 	}
 	return err
+}
+
+// flush ends what the log waits for, when nothing more will come or an agent that
+// does not mark the end of its turns has paused.
+func (f *file) flush(grew bool) {
+	switch now := time.Now(); {
+	case f.t.final:
+		f.log.Flush()
+	case !f.log.Drafting() || f.agent.Pause == 0:
+	case grew || f.speakAt.IsZero():
+		f.speakAt = now.Add(f.agent.Pause)
+	case !now.Before(f.speakAt):
+		f.log.Speak()
+	}
+	if !f.log.Drafting() {
+		f.speakAt = time.Time{}
+	}
 }
 
 // settle ends a new reading once it is found whole, or has had its time.

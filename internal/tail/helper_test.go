@@ -139,6 +139,12 @@ func describe(e *transcript.Entry) (s string) {
 		s = e.Call.ID + " " + string(e.Call.Outcome)
 	case transcript.TurnEnded:
 		s = "turn ended"
+	case transcript.Spoke:
+		var quotes []string
+		for _, claim := range e.Statement.Claims {
+			quotes = append(quotes, claim.Quote)
+		}
+		s = fmt.Sprint("line ", e.Line, " claims ", quotes)
 	case transcript.Damaged:
 		s = fmt.Sprintf("damaged %d: %s", e.Line, e.Cause)
 	case transcript.Altered:

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"tracekit/internal/glob"
 	"tracekit/transcript"
 	"tracekit/transcript/setup"
 )
@@ -44,11 +45,10 @@ func (h *home) rel(path string) string {
 	return rest
 }
 
+// beneath returns a path relative to a folder that it lies in.
 func beneath(dir, path string) (string, bool) {
-	if rest, ok := strings.CutPrefix(path, strings.TrimSuffix(dir, "/")+"/"); ok {
-		return rest, true
-	}
-	return "", false
+	rest, _ := glob.Beneath(path, dir)
+	return strings.TrimPrefix(rest, "/"), rest != ""
 }
 
 // addHome adds the rules for a home's configuration, and for its transcripts
@@ -104,7 +104,7 @@ func (t *Tailer) addInHome(r rule, patterns []string) {
 		for _, pattern := range patterns {
 			if rest, err := filepath.Rel(usual, pattern); err == nil && filepath.IsLocal(rest) {
 				r.home.admit(dir, usual)
-				t.addAbsolute(r, literal(dir)+"/"+rest)
+				t.addAbsolute(r, glob.Quote(dir)+"/"+rest)
 			}
 		}
 	}
@@ -145,7 +145,7 @@ func (t *Tailer) addPath(name string) error {
 	switch {
 	case !info.IsDir():
 		r := rule{base: filepath.Dir(path), home: h, named: true, once: t.notifier == nil}
-		t.add(r, literal(filepath.Base(stem(path)))+"{,"+strings.Join(suffixes(), ",")+"}")
+		t.add(r, glob.Quote(filepath.Base(stem(path)))+"{,"+strings.Join(suffixes(), ",")+"}")
 		t.found[path] = t.rules[len(t.rules)-1]
 	case h != nil && t.addWithin(path, h, agent):
 	default:

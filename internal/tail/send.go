@@ -3,6 +3,8 @@ package tail
 import (
 	"path/filepath"
 
+	"tracekit/claim/prose"
+	"tracekit/internal/glob"
 	"tracekit/transcript"
 )
 
@@ -53,7 +55,7 @@ func (f *file) announce() {
 	f.held = nil
 	// A session's subagents are in a folder of its name, beside it.
 	if session := f.log.Session; f.rule.named && filepath.IsLocal(session) && session == filepath.Base(session) && session != "." {
-		f.t.add(rule{base: filepath.Dir(f.path), agent: f.agent, home: f.rule.home}, literal(session)+"/**/*.jsonl")
+		f.t.add(rule{base: filepath.Dir(f.path), agent: f.agent, home: f.rule.home}, glob.Quote(session)+"/**/*.jsonl")
 	}
 }
 
@@ -73,7 +75,14 @@ func (f *file) send(e *transcript.Entry) {
 		e.Backlog = !f.oldTime.IsZero()
 	case transcript.Altered, transcript.Removed:
 	default:
-		e.Backlog = f.backlog || f.oldSize == 0 && !e.Time.IsZero() && e.Time.Before(f.oldTime)
+		e.Backlog = f.isOld(e)
+	}
+	if e.Type == transcript.Spoke {
+		if e.Backlog {
+			return
+		}
+		statement := prose.Read(e.Statement.Text)
+		e.Statement = &statement
 	}
 	if c := e.Call; c != nil {
 		f.noteCwd(f.log.Cwd)
@@ -83,4 +92,13 @@ func (f *file) send(e *transcript.Entry) {
 		}
 	}
 	f.t.emit(e)
+}
+
+// isOld reports whether an entry was in the file when the watch began. A message
+// is emitted after later lines have been read.
+func (f *file) isOld(e *transcript.Entry) bool {
+	if f.oldSize == 0 {
+		return !e.Time.IsZero() && e.Time.Before(f.oldTime)
+	}
+	return f.backlog || e.Type == transcript.Spoke && e.Line <= f.oldLines
 }

@@ -3,6 +3,7 @@ package tail
 import (
 	"bufio"
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/maphash"
@@ -97,7 +98,8 @@ func (x *text) lineEnded(size int64) bool {
 		if err == nil {
 			return true
 		}
-		if x.scanned += int64(len(chunk)); !errors.Is(err, bufio.ErrBufferFull) {
+		x.scanned += int64(len(chunk))
+		if !errors.Is(err, bufio.ErrBufferFull) {
 			return false
 		}
 	}
@@ -116,6 +118,9 @@ func (x *text) readLines(in *bufio.Reader, end bool) error {
 			return nil
 		}
 		x.log.Line, x.backlog = x.lines+1, x.offset+length <= x.oldSize
+		if x.backlog {
+			x.oldLines = x.log.Line
+		}
 		if err == nil {
 			x.lines++
 		}
@@ -131,7 +136,8 @@ func (x *text) readLines(in *bufio.Reader, end bool) error {
 		if length > keepMemory {
 			x.t.splitter = jsonl.Splitter{}
 		}
-		if x.offset += length; x.agent == nil && x.lines > maxHeld {
+		x.offset += length
+		if x.agent == nil && x.lines > maxHeld {
 			return errUnknownFormat
 		}
 	}
@@ -144,7 +150,8 @@ func readLine(in *bufio.Reader) (string, int64, error) {
 	var length int64
 	for {
 		chunk, err := in.ReadSlice('\n')
-		if length += int64(len(chunk)); length > maxLine {
+		length += int64(len(chunk))
+		if length > maxLine {
 			line.Reset()
 		} else {
 			line.Grow(len(chunk))
@@ -175,12 +182,18 @@ func appendable(in *bufio.Reader) bool {
 	return !unpack.Needed(in) && !isDocument(in)
 }
 
-// isDocument reports whether the text is JSON spread over lines.
+// isDocument reports whether the text's first JSON value goes on past the end
+// of its first line.
 func isDocument(in *bufio.Reader) bool {
-	head, _ := in.Peek(256)
-	first, _, ended := bytes.Cut(bytes.TrimLeft(head, " \t\r\n\ufeff"), []byte("\n"))
-	first = bytes.TrimSpace(first)
-	return ended && (string(first) == "{" || string(first) == "[" || string(first) == "[{")
+	head, _ := in.Peek(bufferSize)
+	head = bytes.TrimLeft(head, " \t\r\n\ufeff")
+	newline := bytes.IndexByte(head, '\n')
+	if newline < 0 || head[0] != '{' && head[0] != '[' {
+		return false
+	}
+	decoder := json.NewDecoder(bytes.NewReader(head))
+	err := decoder.Decode(new(json.RawMessage))
+	return errors.Is(err, io.ErrUnexpectedEOF) || err == nil && decoder.InputOffset() > int64(newline)
 }
 
 func (x *text) readWhole(in *bufio.Reader, st stamp) error {

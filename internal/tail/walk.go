@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"tracekit/internal/glob"
 	"tracekit/transcript"
 )
 
@@ -60,23 +61,11 @@ func (t *Tailer) add(r rule, patterns ...string) {
 	}
 }
 
-// expandBraces turns a{b,c} into ab and ac.
+// expandBraces turns a{b,c} into ab and ac. A profile with too many choices was
+// refused when it was loaded.
 func expandBraces(pattern string) []string {
-	shut := strings.IndexByte(pattern, '}')
-	open := strings.LastIndexByte(pattern[:max(shut, 0)], '{')
-	if open < 0 {
-		return []string{pattern}
-	}
-	var all []string
-	for choice := range strings.SplitSeq(pattern[open+1:shut], ",") {
-		all = append(all, expandBraces(pattern[:open]+choice+pattern[shut+1:])...)
-	}
+	all, _ := glob.Expand(pattern)
 	return all
-}
-
-// literal returns the pattern that matches only name.
-func literal(name string) string {
-	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", "?", "}", "?").Replace(name)
 }
 
 // walk finds the files beneath dir that the cursor leads to. It watches each

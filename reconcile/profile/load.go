@@ -148,6 +148,8 @@ func (p *Profile) complete() error {
 func (p *Profile) extend(q *Profile) {
 	p.Process = slices.Concat(p.Process, q.Process)
 	p.Personas = slices.Concat(p.Personas, q.Personas)
+	p.Daemon = slices.Concat(p.Daemon, q.Daemon)
+	p.Unrecorded = slices.Concat(p.Unrecorded, q.Unrecorded)
 	p.Transcripts = slices.Concat(p.Transcripts, q.Transcripts)
 	p.Startup = slices.Concat(p.Startup, q.Startup)
 	p.Setup = slices.Concat(p.Setup, q.Setup)

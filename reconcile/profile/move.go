@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"tracekit/internal/glob"
 )
 
 // Relocate makes the profiles follow the folders that env moves, such as
@@ -32,9 +34,9 @@ func Relocate(profiles []*Profile, env []string) {
 func (ps Paths) moved(folder, dir string) Paths {
 	var moved Paths
 	for _, p := range ps {
-		for _, g := range p.globs {
-			text, except := g.text, ""
-			if p.home {
+		for _, g := range p.glob.Choices {
+			text, except := g.Text, ""
+			if p.glob.InHome {
 				text = "~" + text
 			}
 			if p.except {
@@ -51,6 +53,4 @@ func (ps Paths) moved(folder, dir string) Paths {
 }
 
 // Literal escapes a path, so that as a pattern it matches only itself.
-func Literal(path string) string {
-	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`).Replace(path)
-}
+func Literal(path string) string { return glob.Quote(path) }

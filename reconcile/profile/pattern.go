@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"tracekit/internal/glob"
 )
 
 // A Text is a pattern for a whole string, in which * matches anything.
@@ -67,7 +69,7 @@ func NewArgv(source string) (Argv, error) {
 	a := Argv{source: source}
 	for _, field := range strings.Fields(source) {
 		var w word
-		texts, err := choices(field)
+		texts, err := glob.Expand(field)
 		if err != nil {
 			return Argv{}, err
 		}
@@ -85,41 +87,6 @@ func NewArgv(source string) (Argv, error) {
 		return hasAnyPrefix(t.source, "-", "*")
 	}))
 	return a, nil
-}
-
-// maxChoices is the number of ways in which one pattern's choices can be made.
-const maxChoices = 1024
-
-// choices spells out each {a,b} in a pattern.
-func choices(pattern string) ([]string, error) {
-	texts := []string{""}
-	for rest := pattern; rest != ""; {
-		options := []string{rest}
-		open := strings.IndexByte(rest, '{')
-		list, after, closed := strings.Cut(rest[open+1:], "}")
-		switch {
-		case open < 0 || !closed || strings.Contains(list, "{"):
-			after = ""
-		case open > 0 && rest[open-1] == '\\' || !strings.Contains(list, ","):
-			options[0] = rest[:len(rest)-len(after)]
-		default:
-			options = strings.Split(list, ",")
-			for i := range options {
-				options[i] = rest[:open] + options[i]
-			}
-		}
-		if len(texts)*len(options) > maxChoices {
-			return nil, fmt.Errorf("pattern %q has more than %d choices", pattern, maxChoices)
-		}
-		var longer []string
-		for _, text := range texts {
-			for _, option := range options {
-				longer = append(longer, text+option)
-			}
-		}
-		texts, rest = longer, after
-	}
-	return texts, nil
 }
 
 // UnmarshalYAML reads an argv pattern.

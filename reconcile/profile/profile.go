@@ -30,6 +30,10 @@ type Profile struct {
 	Process []Process `yaml:"process"`
 	// Personas are the other programs that its executable runs as, by argv[0].
 	Personas []string `yaml:"personas"`
+	// Daemon matches the command line with which it serves later launches, and
+	// Unrecorded one with which the person tells it to keep no transcript.
+	Daemon     Argvs `yaml:"daemon"`
+	Unrecorded Argvs `yaml:"unrecorded"`
 	// Files is read into Transcripts and Setup, and is empty after that.
 	Files transcript.Files `yaml:"files"`
 	// Transcripts are the files that the agent keeps its calls in.
@@ -107,6 +111,12 @@ func Recognise(profiles []*Profile, e *sensor.Effect) *Profile {
 		}
 	}
 	return nil
+}
+
+// IsDaemon reports whether an Exec or Running is of an agent that serves later launches.
+func IsDaemon(profiles []*Profile, e *sensor.Effect) bool {
+	p := Recognise(profiles, e)
+	return p != nil && p.Daemon.Match(e.Argv)
 }
 
 // OutputsOf returns the files that an agent was told to write when it started.

@@ -33,6 +33,7 @@ func Read(format *transcript.Agent, path string, lines ...string) *Story {
 			log.Damage(cause)
 		}
 	}
+	log.Flush()
 	return &s
 }
 
@@ -55,6 +56,8 @@ func (s *Story) Expect(t *testing.T, want ...string) {
 		switch {
 		case e.Type == transcript.TurnEnded:
 			got = append(got, "turn ended")
+		case e.Type == transcript.Spoke:
+			got = append(got, "said "+e.Statement.Text)
 		case e.Type != transcript.Called:
 			got = append(got, e.Cause)
 		case !told[e.Call.ID]:
@@ -88,6 +91,7 @@ func describe(c transcript.Call) string {
 	add(c.PID != 0, "pid=%d", c.PID)
 	add(c.Target != "", "into=%s", c.Target)
 	add(c.Tentative, "tentative")
+	add(c.Computed, "computed")
 	add(c.Typed, "typed")
 	add(c.Conflict != "", "CONFLICT %s", c.Conflict)
 	return strings.Join(words, " ")
