@@ -12,7 +12,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"tracekit/fleet/mirror"
-	"tracekit/internal/config"
+	"tracekit/internal/atomicfile"
 	"tracekit/signer/ledger"
 )
 
@@ -228,7 +228,7 @@ func (h *host) cosign() error {
 	signed, err := mirror.Cosign(head, h.collector.witness)
 	if err == nil {
 		// With one flush, not two: after a power cut the one before will do until the next message.
-		err = config.WriteFile(filepath.Join(h.dir, mirror.WitnessedFile), signed, 0o640)
+		err = atomicfile.Write(filepath.Join(h.dir, mirror.WitnessedFile), signed, 0o640)
 	}
 	if err != nil {
 		return err

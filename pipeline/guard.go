@@ -3,27 +3,14 @@ package pipeline
 import (
 	"time"
 
-	"tracekit/internal/record"
+	"tracekit/guard/judge"
 	"tracekit/reconcile"
 	"tracekit/sensor"
 	"tracekit/transcript"
 )
 
-// A Policy says what is acceptable, which labels do not.
-type Policy interface {
-	// Sensitive returns the paths, as absolute globs, whose reads the sensor
-	// must report for a user with this home.
-	Sensitive(home string) []string
-	// ReadsOutput reports whether the guard wants the results of calls.
-	ReadsOutput() bool
-	// Guard returns the guard of one pipeline. It may store records of its own.
-	// It calls reissue, with all of an action's findings, when one comes after
-	// that action's verdict.
-	Guard(records *record.Writer, users []record.User, reissue func(*reconcile.Verdict)) Guard
-}
-
-// A Guard sees the inputs unmasked, on the pipeline's goroutine. It copies
-// what it keeps of an effect.
+// A Guard says what is acceptable, which labels do not. It sees the inputs
+// unmasked, on the pipeline's goroutine, and copies what it keeps of an effect.
 type Guard interface {
 	// Effect gets each effect that is in scope, after the engine has placed it.
 	Effect(*sensor.Effect, reconcile.Place)
@@ -36,6 +23,14 @@ type Guard interface {
 	Tick(now time.Time)
 	Waiting() bool
 	Close()
+}
+
+// newGuard returns the policy's guard. It stores records of its own, and publishes
+// a verdict again when a finding comes after it.
+func (p *Pipeline) newGuard() Guard {
+	guard := judge.New(p.Policy, p.Records, p.Publish)
+	guard.Watch(p.Config.Users)
+	return guard
 }
 
 type noGuard struct{}

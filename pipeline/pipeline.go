@@ -1,210 +1,209 @@
-// Package pipeline orders tracekit's inputs and fans out its results. It makes
-// no judgement of its own.
+// Package pipeline orders tracekit's inputs and fans out its results. It changes
+// no label.
 //
-// A [Pipeline] hands effects and transcript entries to the engine and the
-// guard, and stores and reports what comes back, masked. Three drivers feed it
-// and own the clock: [Live] from the kernel, [Batch] from finished logs, and
-// [Follow] from logs that still grow.
+// A [Pipeline] hands effects and transcript entries to the engine and the guard,
+// and stores and reports what comes back, masked. It has no clock and no source.
+// The packages beneath it bring those:
+//
+//   - batch feeds it from logs, finished or growing.
+//   - live feeds it from a sensor, and from a reader for each user.
+//   - run puts one command under live.
+//   - recovery judges what a watch that was killed left unsettled.
 package pipeline
 
 import (
 	"cmp"
 	"errors"
 	"os"
-	"path/filepath"
 	"strings"
-	"sync"
 	"time"
 
 	"tracekit/internal/record"
 	"tracekit/internal/tail"
 	"tracekit/internal/version"
+	"tracekit/pipeline/seen"
 	"tracekit/reconcile"
-	"tracekit/reconcile/profile"
 	"tracekit/sensor"
 	"tracekit/transcript"
 )
 
-// Options describe a pipeline.
-type Options struct {
-	// Start and Config are stored first. The caller sets the mode, the command,
-	// the users, the files and the inputs.
-	Start  record.Start
-	Config record.Config
-
-	Profiles []*profile.Profile
-	// Live says that the inputs come as they happen. Tree adds that the sensor
-	// sees one process tree, while the transcripts are a whole home's.
-	Live, Tree bool
-	// Policy may be nil.
-	Policy Policy
-	// Blocked, if set, reports whether the gate told a user's agent not to run a call.
-	Blocked func(uid uint32, call *transcript.Call) bool
-	// Taints, if not nil, carries tainted files from one run to the next.
-	Taints *Taints
-	// Predecessor, if not nil, is the watch that a live one goes on from.
-	Predecessor *Predecessor
-
-	// Records stores everything. The caller closes it.
-	Records *record.Writer
-	// OnVerdict gets each verdict, masked, once it has been handed to the
-	// signer. A later verdict with the same id replaces an earlier one.
-	OnVerdict func(*reconcile.Verdict) error
-	// Brief says that OnVerdict only counts the verdicts that are CONFIRMED or
-	// NONE and have no findings, and reads the effects of none.
-	Brief bool
-	// Warn gets problems that do not end the work.
-	Warn func(error)
-}
+const (
+	// maxCalls is how many of the latest calls a pipeline knows that it has stored.
+	maxCalls = 1 << 10
+	// maxNamed is how many of the processes that outlive a run are named.
+	maxNamed = 32
+)
 
 // A Pipeline joins the engine to the guard, the ledger and the output. It is
 // for one goroutine. Its first error is kept for [Pipeline.Err].
 type Pipeline struct {
 	Options
-	config   reconcile.Config
-	engine   *reconcile.Engine
-	guard    Guard
-	launches launches
-	onTaint  func(reconcile.Taint) // may be nil
-	// aside, if set, takes the verdicts to mask and report on another goroutine.
-	aside *aside
-	// stored reports whether an earlier, interrupted run has stored a record.
-	stored *stored
-	told   told
-	// began is when a live watch's evidence starts.
-	began time.Time
-	left  int
-	err   error
+	Engine *reconcile.Engine
+	// Stored holds the calls and verdicts that are not to be stored again.
+	Stored *seen.Set
+	// Began is when a live watch's evidence starts. Calls from before it are not stored.
+	Began time.Time
+
+	processes
+	guard Guard
+	// printer, if set, masks and reports the verdicts on another goroutine.
+	printer *printer
+	// resumed is nil unless an earlier run has stored part of the same inputs.
+	resumed *effectCursor
+	err     error
 }
 
 // New stores the start and the configuration, and returns a pipeline that is
 // ready for inputs.
 func New(o Options) (*Pipeline, error) {
-	if o.Taints == nil {
-		return newWithTaints(o, nil)
-	}
-	taints, err := o.Taints.List()
-	if err != nil {
-		return nil, err
-	}
-	return newWithTaints(o, taints)
-}
-
-func newWithTaints(o Options, taints []reconcile.Taint) (*Pipeline, error) {
-	p := &Pipeline{Options: o, guard: noGuard{}}
-	p.config = reconcile.Config{
-		Profiles: o.Profiles, Live: o.Live, Taints: taints,
-		Homes: map[uint32]string{}, Shared: map[uint32]bool{},
-		OnVerdict: p.verdict, OnTaint: p.taint,
-	}
-	for _, user := range o.Config.Users {
-		p.config.Shared[user.UID] = user.Shared
-		if user.Home != "" {
-			p.config.Homes[user.UID] = user.Home
+	if o.Taints != nil {
+		var err error
+		if o.Tainted, err = o.Taints.List(); err != nil {
+			return nil, err
 		}
 	}
-	if o.Live {
-		p.config.Installed = installed
-	}
-	p.engine = reconcile.New(p.config)
-	p.launches = launches{profiles: o.Profiles, within: map[sensor.ProcessID]bool{}, found: func(l agentLaunch) { l.configure(p.Entry) }}
+	p := &Pipeline{Options: o, Stored: seen.NewSet(maxCalls), guard: noGuard{}}
+	p.Engine = reconcile.New(p.engineConfig())
+	p.processes = newProcesses(o.Profiles, p.agentStarted)
 
 	o.Start.Time, o.Start.Version, o.Start.Boot = time.Now(), version.String(), BootID()
 	o.Start.Host, _ = os.Hostname()
 	o.Config.Time = o.Start.Time
 	p.fail(errors.Join(o.Records.Start(o.Start), o.Records.Config(o.Config)))
 	if o.Policy != nil {
-		p.guard = o.Policy.Guard(o.Records, o.Config.Users, p.publish)
+		p.guard = p.newGuard()
 	}
-	p.applyAccepted()
+	p.TakeAccepted()
 	return p, p.err
+}
+
+func (p *Pipeline) engineConfig() reconcile.Config {
+	config := reconcile.Config{
+		Profiles: p.Profiles, Live: p.Live, Taints: p.Tainted, Installed: installed,
+		Homes: map[uint32]string{}, Shared: map[uint32]bool{},
+		OnVerdict: p.verdict, OnTaint: p.taint,
+	}
+	for _, user := range p.Config.Users {
+		config.Shared[user.UID] = user.Shared
+		if user.Home != "" {
+			config.Homes[user.UID] = user.Home
+		}
+	}
+	return config
 }
 
 // Effect takes one effect, which the caller may then reuse.
 func (p *Pipeline) Effect(e *sensor.Effect) reconcile.Place {
-	place := p.engine.Effect(e)
+	place := p.Engine.Effect(e)
 	aboutSource := e.Kind == sensor.Start || e.Kind == sensor.Stop || e.Kind == sensor.Loss
 	if place.Root == "" && !aboutSource {
 		return place
 	}
-	if !p.stored.effect(e) {
+	p.processes.effect(e, place)
+	if !p.resumed.pass(e) {
 		p.fail(p.Records.Effect(e, place.Root))
 	}
 	if p.Live && e.Kind == sensor.Loss && e.Loss != nil && e.Process == (sensor.ProcessID{}) {
-		p.fail(p.Records.Blind(record.Blind{From: cmp.Or(e.Loss.Since, e.Time), To: e.Time, Cause: e.Loss.Cause, Count: e.Count}))
+		from := cmp.Or(e.Loss.Since, e.Time)
+		p.fail(p.Records.Blind(record.Blind{From: from, To: e.Time, Cause: e.Loss.Cause, Count: e.Count}))
 	}
 	p.guard.Effect(e, place)
-	p.launches.effect(e, place)
 	return place
 }
 
 // Entry takes one thing learned from an agent's files.
 func (p *Pipeline) Entry(e *transcript.Entry) {
 	// A home's history would otherwise be stored again at every start.
-	if e.Call != nil && (!e.Backlog || e.Time.After(p.began)) && !p.stored.call(e.Call) && (!p.Live || p.told.news(e.Call)) {
-		p.fail(p.Records.Call(e.Call))
+	history := e.Backlog && !e.Time.After(p.Began)
+	if e.Call != nil && !history {
+		p.storeCall(e.Call)
 	}
 	if e.Call != nil && p.Blocked != nil && p.Blocked(e.UID, e.Call) {
 		entry, call := *e, *e.Call
 		entry.Call, call.Outcome, e = &call, transcript.Denied, &entry
 	}
 	p.guard.Entry(e)
-	p.engine.Entry(e)
+	p.Engine.Entry(e)
+}
+
+func (p *Pipeline) storeCall(call *transcript.Call) {
+	if inputsRepeat := p.Live || p.resumed != nil; inputsRepeat {
+		key := seen.Call(call)
+		again := p.Stored.Has(key)
+		p.Stored.Add(key)
+		if again {
+			return
+		}
+	}
+	p.fail(p.Records.Call(call))
 }
 
 // Tick promises that every input up to now has been given.
 func (p *Pipeline) Tick(now time.Time) {
-	p.engine.Tick(now)
+	p.Engine.Tick(now)
 	p.guard.Tick(now)
 }
 
-// Waiting reports whether a tick could settle anything.
-func (p *Pipeline) Waiting() bool { return p.engine.Waiting() || p.guard.Waiting() }
-
-// nextTick returns when a tick could next settle something without new input.
-func (p *Pipeline) nextTick() (at time.Time, waiting bool) {
+// Next returns when a tick could next settle something without new input.
+func (p *Pipeline) Next() (at time.Time, waiting bool) {
 	if p.guard.Waiting() {
 		return time.Time{}, true
 	}
-	return p.engine.Next()
+	return p.Engine.Next()
 }
 
 // Err returns the first failure to store or to print.
 func (p *Pipeline) Err() error { return p.err }
 
 // Totals counts the actions that have been judged.
-func (p *Pipeline) Totals() reconcile.Totals { return p.engine.Totals() }
+func (p *Pipeline) Totals() reconcile.Totals { return p.Engine.Totals() }
 
 // Close settles every action and stores the stop, with cause as the reason if
 // the work ended early. It returns cause, or else the pipeline's first error.
 func (p *Pipeline) Close(cause error) error {
-	p.engine.Close()
+	p.Engine.Close()
 	p.guard.Close()
-	return p.stop(cause)
+	return p.Abandon(cause)
 }
 
-func (p *Pipeline) stop(cause error) error {
-	p.fail(p.aside.close())
-	stop := record.Stop{Time: time.Now(), Totals: p.Totals(), Left: p.left}
-	if cause = cmp.Or(cause, p.err); cause != nil {
+// Abandon is Close for work that another run will take up: it settles nothing.
+func (p *Pipeline) Abandon(cause error) error {
+	p.fail(p.printer.close())
+	stop := record.Stop{Time: time.Now(), Totals: p.Totals()}
+	if p.Tree {
+		stop.Left, stop.Running = p.LivingCount(), p.leftRunning()
+	}
+	cause = cmp.Or(cause, p.err)
+	if cause != nil {
 		stop.Error = cause.Error()
 	}
 	return cmp.Or(cause, p.Records.Stop(stop))
 }
 
+// leftRunning names the oldest of the living processes.
+func (p *Pipeline) leftRunning() (left []record.Process) {
+	living := p.Living()
+	for _, e := range living[:min(len(living), maxNamed)] {
+		left = append(left, record.Process{PID: e.Process.PID, Argv: e.Argv})
+	}
+	return left
+}
+
 func (p *Pipeline) verdict(v *reconcile.Verdict) {
 	judged := *v
 	judged.Findings = p.guard.Findings(v)
-	p.publish(&judged)
+	p.Publish(&judged)
 }
 
-func (p *Pipeline) publish(v *reconcile.Verdict) {
-	if p.aside != nil {
-		p.aside.add(v)
+// Publish stores and reports a verdict.
+func (p *Pipeline) Publish(v *reconcile.Verdict) {
+	if p.printer != nil {
+		p.printer.add(v)
 		return
 	}
 	var err error
-	if p.stored.verdict(v) {
+	if p.resumed != nil && p.Stored.Has(seen.Verdict(v)) {
+		p.Stored.Add(seen.Verdict(v))
 		v = p.Records.Mask.Verdict(v)
 	} else {
 		v, err = p.Records.Verdict(v)
@@ -212,27 +211,41 @@ func (p *Pipeline) publish(v *reconcile.Verdict) {
 	p.fail(cmp.Or(err, p.OnVerdict(v)))
 }
 
+func (p *Pipeline) agentStarted(agent string, exec *sensor.Effect, nested bool) {
+	launch := tail.Launch{Agent: agent, Cwd: strings.Clone(exec.Cwd), UID: exec.UID, Time: exec.Time, Nested: nested}
+	if !nested {
+		launch.Flags = tail.Flags(agent, exec.Argv)
+	}
+	if p.OnAgent == nil {
+		launch.Configure(p.Entry)
+		return
+	}
+	p.OnAgent(launch, exec.Process)
+}
+
 func (p *Pipeline) taint(t reconcile.Taint) {
-	if p.onTaint != nil {
-		p.onTaint(t)
+	if p.OnTaint != nil {
+		p.OnTaint(t)
 	}
 	p.fail(p.Records.Taint(t))
 	if p.Taints != nil {
-		p.warn(p.Taints.Add(t))
+		p.Complain(p.Taints.Add(t))
 	}
 }
 
-// applyAccepted takes up what "tracekit accept" has done since the last call.
-func (p *Pipeline) applyAccepted() {
+// TakeAccepted takes up what "tracekit accept" has done since the last call.
+func (p *Pipeline) TakeAccepted() {
 	if p.Taints == nil {
 		return
 	}
-	p.warn(p.Taints.Changes(p.engine.Accept, func(a record.Accept) { p.fail(p.Records.Accept(a)) }))
+	p.Complain(p.Taints.Changes(p.Engine.Accept, func(a record.Accept) { p.fail(p.Records.Accept(a)) }))
 }
 
-// tailOptions says how to read transcripts for an agent with the environment env.
-func (p *Pipeline) tailOptions(env []string) tail.Options {
-	return tail.Options{Layouts: profile.Layouts(p.Profiles), Env: env, Outputs: p.Policy != nil && p.Policy.ReadsOutput()}
+// Complain gives Warn a problem that does not end the work, masked, unless it is nil.
+func (p *Pipeline) Complain(err error) {
+	if err != nil && p.Warn != nil {
+		p.Warn(errors.New(p.Records.Mask.String(err.Error())))
+	}
 }
 
 func (p *Pipeline) fail(err error) {
@@ -240,25 +253,3 @@ func (p *Pipeline) fail(err error) {
 		p.err = err
 	}
 }
-
-func (p *Pipeline) warn(err error) {
-	if err != nil && p.Warn != nil {
-		p.Warn(errors.New(p.Records.Mask.String(err.Error())))
-	}
-}
-
-// installed returns the file that the system has for a program's name, or "".
-func installed(name string) string {
-	for _, dir := range []string{"/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin"} {
-		if path, err := filepath.EvalSymlinks(filepath.Join(dir, filepath.Base(name))); err == nil {
-			return path
-		}
-	}
-	return ""
-}
-
-// BootID returns the kernel's name for this boot.
-var BootID = sync.OnceValue(func() string {
-	id, _ := os.ReadFile("/proc/sys/kernel/random/boot_id")
-	return strings.TrimSpace(string(id))
-})

@@ -18,6 +18,7 @@ import (
 	"slices"
 	"strings"
 
+	"tracekit/internal/atomicfile"
 	"tracekit/internal/config"
 )
 
@@ -135,7 +136,7 @@ func place(path string, content []byte, mode fs.FileMode) (changed bool, err err
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return false, err
 	}
-	return true, config.WriteFile(path, content, mode)
+	return true, atomicfile.Write(path, content, mode)
 }
 
 // Uninstall stops the units and removes those that [Install] wrote.

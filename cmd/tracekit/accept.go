@@ -12,6 +12,7 @@ import (
 
 	"tracekit/internal/launch"
 	"tracekit/internal/record"
+	"tracekit/pipeline/taints"
 	"tracekit/report"
 )
 
@@ -32,9 +33,9 @@ once, and the ledger records who accepted what.`,
 	}
 	ledger := addLedgerFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, files []string) error {
-		taints := openTaints(*ledger)
+		store := taints.OfLedger(*ledger)
 		if len(files) == 0 {
-			list, err := taints.List()
+			list, err := store.List()
 			for _, t := range list {
 				fmt.Printf("%s  changed %s by %s\n", report.Text(t.Path), t.Time.Local().Format(time.DateTime), t.By)
 			}
@@ -46,7 +47,7 @@ once, and the ledger records who accepted what.`,
 		admin, failed := launch.Lookup("")
 		for _, file := range files {
 			path, err := filepath.Abs(file)
-			failed = errors.Join(failed, cmp.Or(err, taints.Accept(record.Accept{Path: path, Time: time.Now(), By: admin.Name})))
+			failed = errors.Join(failed, cmp.Or(err, store.Accept(record.Accept{Path: path, Time: time.Now(), By: admin.Name})))
 		}
 		return failed
 	}

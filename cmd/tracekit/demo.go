@@ -17,6 +17,8 @@ import (
 	"tracekit/internal/demo"
 	"tracekit/internal/record"
 	"tracekit/pipeline"
+	"tracekit/pipeline/batch"
+	"tracekit/pipeline/run"
 	"tracekit/reconcile"
 	"tracekit/report"
 	"tracekit/report/page"
@@ -85,10 +87,11 @@ type demoRun struct {
 
 // play returns a sentence that says where the effects came from.
 func (d *demoRun) play(recorded bool) (source string, err error) {
-	o, err := pipelineOptions("demo", []string{d.stage.Profile})
+	o, err := pipeline.NewOptions("demo", []string{d.stage.Profile})
 	if err != nil {
 		return "", err
 	}
+	o.Warn = warn
 	o.OnVerdict = func(v *reconcile.Verdict) error {
 		d.verdicts = append(slices.DeleteFunc(d.verdicts, func(old *reconcile.Verdict) bool { return old.ID == v.ID }), v)
 		return d.out.Keep(v)
@@ -109,14 +112,16 @@ func (d *demoRun) live(o pipeline.Options) (source string, err error) {
 	if err != nil {
 		return "", err
 	}
-	live, status, err := treeRun{options: o, user: user, command: command, ledger: d.ledger, wait: time.Second, out: d.out}.run()
+	job := run.Job{Options: o, User: user, Command: command, Ledger: d.ledger, Wait: time.Second}
+	job.Observe = d.out.Summary.Record
+	result, err := job.Run()
 	if err != nil {
 		return "", err
 	}
-	if status != 0 {
+	if result.Status != 0 {
 		return "", errors.New("the scripted agent failed")
 	}
-	return fmt.Sprintf("Live, under the kernel sensor (%s hooks).", live.Sensor.Coverage().Hooks), nil
+	return fmt.Sprintf("Live, under the kernel sensor (%s hooks).", result.Hooks), nil
 }
 
 func (d *demoRun) replay(o pipeline.Options) error {
@@ -129,14 +134,11 @@ func (d *demoRun) replay(o pipeline.Options) error {
 		return err
 	}
 	defer log.Close()
-	if o.Records, err = openRecords(d.ledger); err != nil {
+	if o.Records, err = pipeline.OpenLedger(d.ledger, warn); err != nil {
 		return err
 	}
 	o.Config.Users = []record.User{{Home: home}}
-	p, err := pipeline.New(o)
-	if err == nil {
-		err = pipeline.Batch(context.Background(), p, log, []string{d.stage.Transcript()})
-	}
+	err = batch.Run(context.Background(), o, log, []string{d.stage.Transcript()})
 	return cmp.Or(err, o.Records.Close())
 }
 

@@ -13,8 +13,8 @@ import (
 
 	"tracekit/guard/gate"
 	"tracekit/internal/config"
-	"tracekit/internal/service"
 	"tracekit/systemd"
+	"tracekit/systemd/service"
 )
 
 func init() { commands = append(commands, newInstallCommand, newUninstallCommand) }
@@ -57,7 +57,7 @@ For any other, everything is. --shared or --shared=false decides instead.`,
 				return err
 			}
 		}
-		settings, err := loadSettings(config.File)
+		settings, err := service.Load(config.File)
 		if errors.Is(err, fs.ErrNotExist) && user.name == "" {
 			return errors.New("name the user to watch with --user")
 		} else if err != nil {

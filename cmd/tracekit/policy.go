@@ -12,8 +12,6 @@ import (
 	"tracekit/guard/judge"
 	"tracekit/guard/policy"
 	"tracekit/internal/config"
-	"tracekit/internal/record"
-	"tracekit/pipeline"
 	"tracekit/reconcile"
 	"tracekit/reconcile/profile"
 	"tracekit/report"
@@ -38,43 +36,6 @@ func (r announcedReplay) Done() error {
 	return r.Replay.Done()
 }
 
-// policyPath returns the policy file that applies: the named one, or else the
-// system's. It is empty for the default policy.
-func policyPath(named string) (string, error) {
-	if _, err := os.Lstat(config.PolicyFile); named != "" || err != nil {
-		return named, nil
-	}
-	return config.PolicyFile, config.Protected(config.PolicyFile)
-}
-
-// usePolicy loads a policy into a pipeline's options, and notes its files there.
-func usePolicy(o *pipeline.Options, named string) error {
-	path, err := policyPath(named)
-	if err != nil {
-		return err
-	}
-	p, err := policy.Load(path)
-	if err != nil {
-		return err
-	}
-	o.Policy = pipelinePolicy{p}
-	files := slices.DeleteFunc([]string{path, p.ModelFile}, func(file string) bool { return file == "" })
-	if p.ModelFile != "" && config.Protected(path) == nil {
-		if err := config.Protected(p.ModelFile); err != nil {
-			return err
-		}
-	}
-	return o.Config.AddFiles(files...)
-}
-
-type pipelinePolicy struct{ *policy.Policy }
-
-func (p pipelinePolicy) Guard(records *record.Writer, users []record.User, reissue func(*reconcile.Verdict)) pipeline.Guard {
-	j := judge.New(p.Policy, records, reissue)
-	j.Watch(users)
-	return j
-}
-
 func newPolicyCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "policy", Short: "Check a policy, or try it on a ledger"}
 	cmd.AddCommand(newPolicyCheckCommand(), newPolicyTestCommand(), &cobra.Command{
@@ -93,7 +54,7 @@ func newPolicyCommand() *cobra.Command {
 
 // loadPolicyArgument loads the policy that a command's optional FILE names.
 func loadPolicyArgument(args []string) (p *policy.Policy, name string, err error) {
-	if name, err = policyPath(append(args, "")[0]); err != nil {
+	if name, err = config.PolicyPath(append(args, "")[0]); err != nil {
 		return nil, name, err
 	}
 	if p, err = policy.Load(name); name == "" {

@@ -15,6 +15,7 @@ import (
 	"tracekit/internal/record"
 	"tracekit/internal/tail"
 	"tracekit/pipeline"
+	"tracekit/pipeline/batch"
 	"tracekit/reconcile"
 	"tracekit/report"
 	"tracekit/sensor/importer"
@@ -86,7 +87,7 @@ func (f *reconcileFlags) options() (pipeline.Options, error) {
 		if err != nil {
 			return o, err
 		}
-		o.Config.Users, f.uid = watched(account, f.shared), &account.UID
+		o.Config.Users, f.uid = pipeline.Watched(account, f.shared), &account.UID
 	} else if f.shared || f.user.home != "" {
 		o.Config.Users = []record.User{{Home: f.user.home, Shared: f.shared}}
 	}
@@ -119,7 +120,7 @@ func (f *reconcileFlags) run() error {
 	if err != nil {
 		return err
 	}
-	if options.Records, err = openRecords(*f.ledger); err != nil {
+	if options.Records, err = pipeline.OpenLedger(*f.ledger, warn); err != nil {
 		return err
 	}
 	defer options.Records.Close()
@@ -141,13 +142,14 @@ func (f *reconcileFlags) run() error {
 	out := report.NewOutput(w, f.output.json)
 	options.Records.Observe(out.Summary.Record)
 	options.OnVerdict, options.Brief = out.Keep, !f.output.json
-	p, err := pipeline.New(options)
+	err = batch.Run(context.Background(), options, log, f.transcripts)
+	unstored := options.Records.Close()
+	f.logs.finish()
 	if err != nil {
 		return err
 	}
-	err = cmp.Or(pipeline.Batch(context.Background(), p, log, f.transcripts), p.Records.Close())
-	if f.logs.finish(); err != nil {
-		return err
+	if unstored != nil {
+		warn(unstored) // and the answer tells what was lost
 	}
 	return finish(out, w, f.output, f.ci)
 }
@@ -157,7 +159,8 @@ func (f *reconcileFlags) follow(options pipeline.Options) error {
 	defer stop()
 	options.Start.Mode = "reconcile --watch"
 	identity := append(slices.Clone(options.Config.Inputs), f.user.name)
-	printed, err := pipeline.OpenPrinted(cmp.Or(*f.ledger, filepath.Join(config.StateDir(), "watch")), identity, f.restart)
+	lists := cmp.Or(*f.ledger, filepath.Join(config.StateDir(), "watch"))
+	printed, err := batch.OpenPrinted(lists, identity, f.restart)
 	if err != nil {
 		return err
 	}
@@ -170,8 +173,8 @@ func (f *reconcileFlags) follow(options pipeline.Options) error {
 			return err
 		}
 	}
-	if printed.Len() > 0 {
-		notice("resuming after %d verdicts; --restart prints them again", printed.Len())
+	if printed.Count > 0 {
+		notice("resuming after %d verdicts; --restart prints them again", printed.Count)
 	}
 	reading := f.logs.options(f.uid, true)
 	reading.RotatedSince, reading.Strict = printed.Since, true
@@ -191,25 +194,18 @@ func (f *reconcileFlags) follow(options pipeline.Options) error {
 		out.Count(v)
 		return show(v)
 	}
-	p, err := pipeline.New(options)
-	if err == nil && *f.ledger != "" {
-		err = p.Resume(*f.ledger)
-	}
-	if err != nil {
-		return err
-	}
-	err = pipeline.Follow(stopped, p, log, f.transcripts)
+	err = batch.Follow(stopped, options, *f.ledger, log, f.transcripts)
 	f.logs.finish()
-	unsettled := errors.Is(err, pipeline.ErrUnsettled)
+	unsettled := errors.Is(err, batch.ErrUnsettled)
 	if err != nil && !unsettled {
 		return err
 	}
-	if err := cmp.Or(p.Records.Close(), w.Close(), f.ci.write(&out.Summary)); err != nil {
+	if err := cmp.Or(options.Records.Close(), w.Close(), f.ci.write(&out.Summary)); err != nil {
 		return err
 	}
 	if unsettled {
 		notice("an agent is still at work: run the same command again to judge the rest")
 		return cmp.Or(conclude(out.Summary.Answer(), true), error(exitUnevaluable))
 	}
-	return conclude(out.Summary.Answer(), false)
+	return cmp.Or(printed.Trim(), conclude(out.Summary.Answer(), false))
 }

@@ -3,22 +3,14 @@ package main
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"maps"
 	"os"
-	"os/exec"
-	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"tracekit/internal/launch"
-	"tracekit/pipeline"
+	"tracekit/pipeline/run"
+	"tracekit/pipeline/taints"
 	"tracekit/report"
-	"tracekit/sensor"
-	"tracekit/sensor/kernel"
 )
 
 func init() { commands = append(commands, newRunCommand) }
@@ -66,125 +58,28 @@ UNEVALUABLE or nothing to reconcile; 4 clean, but the command failed.`,
 		if output.path == "-" || output.json && output.path == "" {
 			command.Stdout, stream = os.Stderr, os.Stdout
 		}
-		if home := homeIn(agentEnv(command)); user.home == "" && home != "" && (home != os.Getenv("HOME") || int(account.UID) == os.Getuid()) {
-			account.Home = home
+		if user.home == "" {
+			account.Home = account.HomeOf(command)
 		}
 		w, err := output.openOr(stream, os.O_TRUNC)
 		if err != nil {
 			return err
 		}
 		out := report.NewOutput(w, output.json)
-		options.OnVerdict, options.Taints = out.Keep, openTaints(*ledger)
-		tree := treeRun{options: options, user: account, ledger: *ledger, wait: *wait, command: command, out: out}
-		live, status, err := tree.run()
+		options.OnVerdict, options.Taints = out.Keep, taints.OfLedger(*ledger)
+		job := run.Job{Options: options, User: account, Command: command, Ledger: *ledger, Wait: *wait}
+		job.Observe, job.Started = out.Summary.Record, relaxTimers // only once the command has its own
+		defer unblockNotices()()
+		result, err := job.Run()
 		if err != nil {
 			return err
 		}
-		noteLeft(live.Left())
-		if err = finish(out, w, output, ci); status != 0 {
-			notice("the command ended with status %d", status)
+		err = finish(out, w, output, ci)
+		if result.Status != 0 {
+			notice("the command ended with status %d", result.Status)
 			return cmp.Or(err, error(exitCommandFailed))
 		}
 		return err
 	}
 	return cmd
-}
-
-// A treeRun is one command under the live pipeline.
-type treeRun struct {
-	options pipeline.Options
-	user    launch.User
-	command *exec.Cmd
-	ledger  string
-	wait    time.Duration
-	out     *report.Output
-}
-
-// run returns the finished pipeline and the command's status.
-func (t treeRun) run() (live *pipeline.Live, status int, err error) {
-	if t.command.Err != nil {
-		return nil, 0, fmt.Errorf("%w (sudo resets PATH: give the full path, or use sudo env PATH=\"$PATH\" tracekit)", t.command.Err)
-	}
-	o := t.options
-	o.Tree, o.Start.Command, o.Config.Users = true, t.command.Args, watched(t.user, false)
-	live, err = openLive(o, t.ledger, t.user, agentEnv(t.command), &t.out.Summary)
-	if err != nil {
-		return nil, 0, err
-	}
-	done := make(chan error, 1)
-	go func() { done <- live.Run(nil) }()
-	status, err = launch.Run(t.command, func(command *exec.Cmd) error {
-		defer relaxTimers() // only once the command has its own
-		return live.Sensor.Start(command)
-	})
-	if err == nil {
-		interrupted, stop := untilStopped()
-		defer stop()
-		select {
-		case <-live.Emptied():
-		case <-time.After(t.wait):
-		case <-interrupted.Done():
-		}
-	}
-	live.Sensor.Stop()
-	return live, status, cmp.Or(err, <-done, live.Records.Close())
-}
-
-// agentEnv is the environment that says where the agent keeps its files. It
-// includes assignments in the command, as in "env CODEX_HOME=DIR codex".
-func agentEnv(command *exec.Cmd) []string {
-	env := command.Environ()
-	if filepath.Base(command.Path) != "env" {
-		return env
-	}
-	for _, word := range command.Args[1:] {
-		switch {
-		case word == "-i" || word == "-":
-			env = nil
-		case strings.Contains(word, "="):
-			env = append(env, word)
-		case !strings.HasPrefix(word, "-"):
-			return env
-		}
-	}
-	return env
-}
-
-// homeIn returns the home that an environment names, or "".
-func homeIn(env []string) string {
-	for _, pair := range slices.Backward(env) {
-		if home, ok := strings.CutPrefix(pair, "HOME="); ok && filepath.IsAbs(home) {
-			return filepath.Clean(home)
-		}
-	}
-	return ""
-}
-
-func noteLeft(left map[sensor.ProcessID][]string) {
-	if len(left) == 0 {
-		return
-	}
-	notice("still running, and no longer watched (see --wait): %d", len(left))
-	ids := slices.SortedFunc(maps.Keys(left), func(a, b sensor.ProcessID) int { return cmp.Compare(a.Start, b.Start) })
-	for _, id := range ids[:min(len(ids), 10)] {
-		notice("  pid %d: %.100s", id.PID, strings.Join(left[id], " "))
-	}
-}
-
-// openLive opens the ledger in dir and starts watching for one user.
-func openLive(o pipeline.Options, dir string, user launch.User, env []string, s *report.Summary) (*pipeline.Live, error) {
-	err := kernel.Permitted() // before a ledger is made for nothing
-	if err == nil {
-		o.Records, err = openRecords(dir)
-	}
-	if err != nil {
-		return nil, err
-	}
-	o.Records.Observe(s.Record)
-	live, err := pipeline.OpenLive(o, kernel.Options{}, []launch.User{user}, env)
-	if err != nil {
-		return nil, errors.Join(err, o.Records.Close())
-	}
-	live.Ready()
-	return live, nil
 }

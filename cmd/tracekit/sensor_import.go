@@ -76,7 +76,7 @@ func (f *importFlags) run(files []string) error {
 		return err
 	}
 	defer reader.Close()
-	records, err := openRecords(*f.ledger)
+	records, err := pipeline.OpenLedger(*f.ledger, warn)
 	if err != nil {
 		return err
 	}

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
@@ -11,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tracekit/internal/config"
-	"tracekit/internal/service"
+	"tracekit/systemd/service"
 )
 
 func init() { commands = append(commands, newServiceCommand, newSignerCommand) }
@@ -39,7 +37,7 @@ ends, and the next one reads what happened in between; --detach removes it.
 	cmd.RunE = func(*cobra.Command, []string) error {
 		switch {
 		case *check:
-			_, err := loadSettings(*path)
+			_, err := service.Load(*path)
 			return err
 		case *detach:
 			system, err := config.Load(*path)
@@ -53,30 +51,9 @@ ends, and the next one reads what happened in between; --detach removes it.
 		signal.Ignore(syscall.SIGPIPE)
 		ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM)
 		defer stop()
-		return service.Run(ctx, func() (*service.Settings, error) { return loadSettings(*path) }, reload)
+		return service.Run(ctx, func() (*service.Settings, error) { return service.Load(*path) }, reload)
 	}
 	return cmd
-}
-
-// loadSettings reads the configuration and every file that it names. It returns
-// settings with an error if only some user is unknown.
-func loadSettings(path string) (*service.Settings, error) {
-	system, err := config.Load(path)
-	if err != nil {
-		return nil, err
-	}
-	s := &service.Settings{System: system}
-	if s.Pipeline, err = pipelineOptions(service.Mode, system.Profiles); err != nil {
-		return nil, err
-	}
-	if err := usePolicy(&s.Pipeline, system.Policy); err != nil {
-		return nil, err
-	}
-	s.Gate = s.Pipeline.Policy.(pipelinePolicy).Gate
-	if err := cmp.Or(s.Pipeline.Config.AddFiles(path), s.Resolve()); err != nil {
-		return s, fmt.Errorf("%s: %w", path, err)
-	}
-	return s, nil
 }
 
 func newSignerCommand() *cobra.Command {

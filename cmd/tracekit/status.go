@@ -13,9 +13,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"tracekit/internal/config"
-	"tracekit/internal/service"
 	"tracekit/report"
 	"tracekit/systemd"
+	"tracekit/systemd/service"
 )
 
 func init() {
@@ -63,7 +63,7 @@ func inspectSystem(path string) (*service.Status, error) {
 	if os.Geteuid() != 0 {
 		return nil, errors.New("system mode is installed, and only root can see its state: use sudo")
 	}
-	settings, invalid := loadSettings(path)
+	settings, invalid := service.Load(path)
 	return service.Inspect(path, settings, invalid), nil
 }
 

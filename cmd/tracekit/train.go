@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tracekit/guard/content"
-	"tracekit/internal/config"
+	"tracekit/internal/atomicfile"
 )
 
 func init() { commands = append(commands, newTrainCommand) }
@@ -66,7 +66,7 @@ The same files and seed always give the same model.`,
 		}
 		cmd.PrintErrf("%d examples and %d documents gave %d clauses, digest %s\n",
 			len(examples), len(settings.Ordinary), len(model.Clauses()), model.Digest())
-		return config.WriteFile(*output, file.Bytes(), 0o644)
+		return atomicfile.Write(*output, file.Bytes(), 0o644)
 	}
 	return cmd
 }

@@ -4,12 +4,19 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 
 	"github.com/spf13/cobra"
 
+	"tracekit/internal/launch"
+	"tracekit/internal/unblock"
 	"tracekit/pipeline"
+	"tracekit/pipeline/live"
+	"tracekit/pipeline/seen"
+	"tracekit/pipeline/taints"
 	"tracekit/reconcile"
 	"tracekit/report"
+	"tracekit/sensor/kernel"
 )
 
 func init() { commands = append(commands, newWatchCommand) }
@@ -50,29 +57,44 @@ UNEVALUABLE or nothing to reconcile.`,
 		if err != nil {
 			return err
 		}
-		out := report.NewOutput(w, output.json)
-		options.Config.Users, options.Taints = watched(account, *shared), openTaints(*ledger)
-		show := out.Show
-		if !output.json {
-			show = pipeline.OnlyNews(show)
-		}
-		options.OnVerdict = func(v *reconcile.Verdict) error {
-			out.Count(v)
-			return show(v)
-		}
-		stopped, stop := untilStopped()
-		defer stop()
-		live, err := openLive(options, *ledger, account, nil, &out.Summary)
-		if err != nil {
-			return err
-		}
-		relaxTimers()
-		notice("watching %s with %s hooks; press Ctrl-C to stop", account.Name, live.Sensor.Coverage().Hooks)
-		defer context.AfterFunc(stopped, live.Sensor.Stop)()
-		if err := cmp.Or(live.Run(nil), live.Records.Close(), w.Close()); err != nil {
-			return err
-		}
-		return conclude(out.Summary.Answer(), false)
+		defer w.Close()
+		options.Config.Users, options.Taints = pipeline.Watched(account, *shared), taints.OfLedger(*ledger)
+		return watchUser(options, account, *ledger, w, output.json)
 	}
 	return cmd
+}
+
+func watchUser(o pipeline.Options, account launch.User, ledger string, w io.Writer, asJSON bool) error {
+	stopped, stop := untilStopped()
+	defer stop()
+	source, err := kernel.Open(live.Scope(o, account))
+	if err != nil {
+		return err
+	}
+	defer unblockNotices()()
+	printing := unblock.New(w)
+	out := report.NewOutput(printing, asJSON)
+	show := out.Show
+	if !asJSON {
+		show = seen.OnlyNews(show)
+	}
+	o.OnVerdict = func(v *reconcile.Verdict) error {
+		out.Count(v)
+		return show(v)
+	}
+	options := live.Options{Pipeline: o, Source: source, Users: []launch.User{account}}
+	watch, err := live.Record(options, ledger, out.Summary.Record)
+	if err != nil {
+		return err
+	}
+	relaxTimers()
+	notice("watching %s with %s hooks; press Ctrl-C to stop", account.Name, watch.Config.Hooks)
+	defer context.AfterFunc(stopped, watch.Stop)()
+	err = watch.Run(nil)
+	watch.Complain(watch.Records.Close()) // the answer tells what was lost
+	if unread := printing.Close(); unread != nil && err == nil {
+		notice("%v; tracekit report has every verdict", unread)
+	}
+	answer := conclude(out.Summary.Answer(), false)
+	return cmp.Or(err, answer)
 }

@@ -13,6 +13,7 @@ import (
 	ledger "tracekit/internal/record"
 	"tracekit/internal/tail"
 	"tracekit/pipeline"
+	"tracekit/pipeline/batch"
 	"tracekit/reconcile"
 	"tracekit/reconcile/profile"
 	"tracekit/sensor"
@@ -63,17 +64,14 @@ func (r *replay) judge(ctx context.Context) ([]*reconcile.Verdict, error) {
 	var verdicts finals
 	records := ledger.NewWriter(nil)
 	records.Mask = r.mask
-	p, err := pipeline.New(pipeline.Options{
+	options := pipeline.Options{
 		Config:    ledger.Config{Users: []ledger.User{{Name: scenario.User, UID: r.UID, Home: scenario.Home, Shared: r.Shared}}},
 		Profiles:  r.profiles,
 		Live:      r.live,
 		Records:   records,
 		OnVerdict: func(v *reconcile.Verdict) error { verdicts.add(v); return nil },
-	})
-	if err != nil {
-		return nil, err
 	}
-	err = pipeline.Batch(ctx, p, &memoryLog{r.effects}, []string{r.home})
+	err := batch.Run(ctx, options, &memoryLog{r.effects}, []string{r.home})
 	return verdicts.list, err
 }
 

@@ -11,6 +11,8 @@ import (
 	"slices"
 
 	"go.yaml.in/yaml/v3"
+
+	"tracekit/internal/atomicfile"
 )
 
 const template = `# After a change: systemctl reload tracekit
@@ -58,7 +60,7 @@ func SetUser(path string, user User) error {
 	if err := cmp.Or(encoder.Encode(&document), encoder.Close()); err != nil {
 		return err
 	}
-	return WriteFile(path, out.Bytes(), 0o644)
+	return atomicfile.Write(path, out.Bytes(), 0o644)
 }
 
 func usersNode(document *yaml.Node) *yaml.Node {

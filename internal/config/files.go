@@ -1,7 +1,6 @@
 package config
 
 import (
-	"cmp"
 	"fmt"
 	"io/fs"
 	"os"
@@ -37,17 +36,11 @@ func Protected(path string) error {
 	return nil
 }
 
-// WriteFile replaces a file in one step, so that a crash or a full disk leaves
-// the old content or the new.
-func WriteFile(path string, data []byte, mode fs.FileMode) error {
-	temp, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
-	if err != nil {
-		return err
+// PolicyPath returns the policy file that applies: the named one, or else the
+// system's. It is empty for the default policy.
+func PolicyPath(named string) (string, error) {
+	if _, err := os.Lstat(PolicyFile); named != "" || err != nil {
+		return named, nil
 	}
-	defer os.Remove(temp.Name())
-	_, err = temp.Write(data)
-	if err = cmp.Or(err, temp.Chmod(mode), temp.Sync(), temp.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temp.Name(), path)
+	return PolicyFile, Protected(PolicyFile)
 }

@@ -18,6 +18,9 @@ const (
 	PinDir       = "/sys/fs/bpf/tracekit"
 )
 
+// ServiceState names the file that a service keeps in its state folder.
+const ServiceState = "service.json"
+
 // StateDir is where the caller's tracekit keeps what it must remember. Root's
 // does not depend on the environment, which sudo may have kept from a watched user.
 func StateDir() string {

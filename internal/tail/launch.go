@@ -22,6 +22,11 @@ type Launch struct {
 	Time       time.Time
 	// Flags come from [Flags].
 	Flags []transcript.Flag
+	// Env is its environment, which only a live watch knows.
+	Env []string
+	// Nested is set below another agent. What a call gives an agent is the watched
+	// party's choice and explains nothing, so then Flags and Env are empty.
+	Nested bool
 }
 
 // Flags returns the configuration on the command line of the agent of that name.
@@ -75,16 +80,4 @@ func (l Launch) files(a *transcript.Agent, flag transcript.Flag) (files []string
 		}
 	}
 	return files
-}
-
-// Settings reads the value of Claude Code's --settings.
-//
-// Deprecated: use [Launch].
-func Settings(arg, cwd string, uid uint32) (setup *transcript.Setup, _ error) {
-	l := Launch{Agent: "claude", Cwd: cwd, UID: uid, Flags: Flags("claude", []string{"--settings=" + arg})}
-	l.Configure(func(e *transcript.Entry) { setup = e.Setup })
-	if setup == nil {
-		return nil, os.ErrInvalid
-	}
-	return setup, nil
 }

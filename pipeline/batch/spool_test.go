@@ -1,0 +1,34 @@
+package batch
+
+import (
+	"math/rand/v2"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"tracekit/transcript"
+)
+
+func TestSpoolGivesEntriesBackInAnyOrder(t *testing.T) {
+	s, err := newSpool()
+	must(t, err)
+	random := rand.New(rand.NewPCG(1, 2))
+	kept := map[slot]*transcript.Entry{}
+	for i := range 300 {
+		e := &transcript.Entry{Type: transcript.TurnEnded, Line: i, Time: time.Unix(int64(i), 0).UTC()}
+		if i%3 > 0 {
+			e.Call = &transcript.Call{Command: "\xff", Output: strings.Repeat("x", random.IntN(1<<(i%18))), Changes: []transcript.Change{{Path: "/a"}}}
+		}
+		at, err := s.put(e)
+		must(t, err)
+		if kept[at] = e; i%50 != 49 {
+			continue
+		}
+		for at, want := range kept {
+			if got, err := s.get(at); err != nil || !reflect.DeepEqual(got, want) {
+				t.Fatalf("entry %d came back changed: %v", want.Line, err)
+			}
+		}
+	}
+}

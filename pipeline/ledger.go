@@ -1,0 +1,51 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"tracekit/internal/config"
+	"tracekit/internal/record"
+	"tracekit/signer"
+	"tracekit/signer/ledger"
+)
+
+// OpenLedger opens the ledger in dir for writing; with no dir, nothing is
+// stored. The default ledger is written through the system signer if there is
+// one, and is never a reason to wait for another tracekit.
+func OpenLedger(dir string, warn func(error)) (*record.Writer, error) {
+	if dir == "" {
+		return record.NewWriter(nil), nil
+	}
+	records, err := OpenExactly(dir, warn)
+	isDefault := filepath.Clean(dir) == config.DefaultLedger()
+	for n := 2; isDefault && errors.Is(err, ledger.ErrLocked); n++ {
+		records, err = OpenExactly(fmt.Sprintf("%s.%d", config.DefaultLedger(), n), warn)
+	}
+	return records, err
+}
+
+// OpenExactly opens the ledger in dir for writing, and no other in its place.
+func OpenExactly(dir string, warn func(error)) (*record.Writer, error) {
+	options := signer.Options{OnError: warn}
+	if !hasSystemSigner(dir) {
+		s, err := signer.Open(dir, options)
+		if err != nil {
+			return nil, err
+		}
+		return record.NewWriter(s), nil
+	}
+	s, err := signer.Dial(context.Background(), config.SignerSocket, options)
+	if err != nil {
+		return nil, fmt.Errorf("%w (start tracekit-signer.socket, or name another ledger with --ledger)", err)
+	}
+	return record.NewWriter(s), nil
+}
+
+func hasSystemSigner(dir string) bool {
+	_, err := os.Stat(config.SignerSocket)
+	return err == nil && os.Geteuid() == 0 && filepath.Clean(dir) == config.SystemLedger
+}
