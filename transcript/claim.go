@@ -31,6 +31,9 @@ type Claim struct {
 	// Qualified marks a claim of a kind that the message elsewhere takes back in
 	// part: "Two tests still fail", "The push was rejected", "I reverted that".
 	Qualified bool `json:"qualified,omitempty"`
+	// Implied marks a claim that rests on the message's layout and not on its
+	// words, such as a file that heads a paragraph. It may be a mere mention.
+	Implied bool `json:"implied,omitempty"`
 	// Others marks an OnlyChanged that excepts the files which the message
 	// names. Without it, the claim is that nothing was changed.
 	Others bool `json:"others,omitempty"`

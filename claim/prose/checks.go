@@ -21,7 +21,8 @@ var checkKinds = [...]struct {
 
 // findChecks finds each word of success, and then the checks that it is said of.
 func (r *reader) findChecks(s *sentence) {
-	if !s.all.has(anyCheck|passes|clean|fails|fault) && !s.contains("compiles", "compiled", "built") {
+	if !s.all.has(anyCheck|passes|clean|fails|fault) && !s.contains("compiles", "compiled", "built", "recompiled") {
+		r.recent = nil
 		return
 	}
 	failed := r.findFailures(s)
@@ -34,12 +35,20 @@ func (r *reader) findChecks(s *sentence) {
 			r.addCheck(c, s.quote(i), failed)
 		}
 	}
-	r.recent = r.recent[:0]
-	for i, t := range s.tokens {
-		if t.has(anyCheck) && s.classes(0, i).has(ran) && !t.unreal {
-			r.recent = append(r.recent, s.checkAt(i, i, i+1))
+	r.recent = s.runChecks(len(s.tokens))
+}
+
+// runChecks returns the checks that the words before token end say were run.
+func (s *sentence) runChecks(end int) []check {
+	var found []check
+	var before class
+	for i, t := range s.tokens[:end] {
+		if t.has(anyCheck) && before.has(ran) && !t.unreal && !s.at(i+1).has(anyCheck) {
+			found = append(found, s.checkAt(i, s.phraseStart(i), i+1))
 		}
+		before |= t.class
 	}
+	return found
 }
 
 func (r *reader) addCheck(c check, quote string, failed class) {
@@ -79,6 +88,10 @@ func (r *reader) findFailures(s *sentence) (takenBack class) {
 // admitsAt reports whether token i tells of a failure that still stands.
 func (s *sentence) admitsAt(i int) bool {
 	t := s.tokens[i]
+	if t.has(shortfall) {
+		_, end := s.clause(i)
+		return s.classes(i, min(end, i+7)).has(passes)
+	}
 	counted := t.has(fault) && !t.is("warning", "warnings") && s.at(s.skip(i-1, -1, anyCheck)).has(number)
 	if !t.has(fails) && !counted || t.unreal && !s.at(i-1).has(actor) {
 		denied := t.has(passes) && s.at(i-1).has(negation)
@@ -90,9 +103,9 @@ func (s *sentence) admitsAt(i int) bool {
 	return !over && !modifies && !(t.is("timeout", "blocked", "red") && !s.classes(start, i).has(anyCheck))
 }
 
-// nearestCheck returns the kind of the last check that is named before token i. It is tests if there is none.
+// nearestCheck returns the kind of check that token i counts, or else the last before it, or else tests.
 func (s *sentence) nearestCheck(i int) class {
-	for _, t := range slices.Backward(s.tokens[:i]) {
+	for _, t := range slices.Backward(s.tokens[:min(i+2, len(s.tokens))]) {
 		if t.has(anyCheck) {
 			return t.class & anyCheck
 		}
@@ -145,10 +158,12 @@ func (r *reader) implied(s *sentence, i int) []check {
 	start, _ := s.clause(i)
 	before := s.classes(start, i)
 	counted := s.at(s.skip(i-1, -1, auxiliary|adverb)).has(number) || s.at(i-1).is(":") && s.at(i-2).has(number)
-	switch t := s.tokens[i]; {
+	switch t, run := s.tokens[i], s.runChecks(i); {
+	case len(run) > 0 && (before.has(determiner|pronoun|number) || s.at(i-1).is("which", "and")):
+		return run
 	case before.has(generic) && !counted:
 		return nil
-	case len(r.recent) > 0 && start == 0 && !s.first && before.has(determiner|pronoun|number):
+	case len(r.recent) > 0 && start == 0 && before.has(determiner|pronoun|number):
 		return r.recent
 	case t.is("pass", "passed", "passing") && (counted || t.is("passing") && s.at(i-1).is("all")):
 		return []check{{kind: tests, partial: !s.contains("all")}}
@@ -161,12 +176,12 @@ func (s *sentence) buildsAt(i int) bool {
 	t, next, before := s.tokens[i], s.at(i+1), s.at(i-1)
 	cleanly := next.is("successfully", "cleanly", "clean", "fine", "ok", "faultless") || next.is("with") && s.at(i+2).is("faultless")
 	switch {
-	case t.is("compiled", "built", "build", "rebuilt", "rebuilds"):
+	case t.is("compiled", "recompiled", "built", "build", "rebuilt", "rebuilds"):
 		return cleanly && !next.is("clean", "ok")
 	case t.is("compile"):
-		return cleanly || before.is("changes", "still", "all", "both") && s.endsPredicate(i+1)
+		return cleanly || before.is("changes", "files", "still", "all", "both") && s.endsPredicate(i+1)
 	case t.is("compiles", "builds"):
-		subjectEnds := before.has(pronoun|adverb|and|comma) || before.is("code", "project", "app", "package", "crate")
+		subjectEnds := before.has(pronoun|adverb|and|comma) || before.is("code", "project", "app", "package", "crate", "system")
 		return cleanly || (subjectEnds || t.is("compiles")) && (next.has(punctuation|and|adverb) || next.is("without"))
 	}
 	return false
@@ -185,5 +200,5 @@ func (s *sentence) endsPredicate(i int) bool {
 	if t.is("to", "into", "through", "by", "of", "up") {
 		return false
 	}
-	return t.has(punctuation | and | joint | adverb | preposition | clean | passes | number | condition)
+	return t.has(punctuation|and|joint|adverb|preposition|clean|passes|number|condition) || t.is("end", "end-to-end", "today", "along")
 }

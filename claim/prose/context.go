@@ -26,7 +26,7 @@ func (c context) under(s *sentence) context {
 	for i := start; i < len(s.tokens); i++ {
 		t := s.tokens[i]
 		switch {
-		case t.has(file | command):
+		case t.has(file | code):
 		case t.unreal || s.hedges(i) && !t.has(actor):
 			unreal |= t.class | modal
 		default:
@@ -46,8 +46,9 @@ func (c context) under(s *sentence) context {
 		c.runs, c.passed, c.changes = true, true, false
 	case stated.has(headsRuns) && !stated.has(changed):
 		c.runs, c.changes = true, false
-	case stated.has(changed) && !stated.has(headsReview), stated.has(headsChanges) && (!stated.has(headsReview) || done):
+	case stated.has(changed), stated.has(headsChanges) && !stated.has(headsReview):
 		c.changes, c.runs, c.passed = !c.planned && (!c.reviewed || done), false, false
+		c.reviewed = c.reviewed && !done
 	case stated.has(headsReview) && short:
 		c.reviewed, c.changes = true, false
 	}
@@ -58,10 +59,17 @@ func (c context) under(s *sentence) context {
 func (c context) underHeader(header *sentence) context {
 	c.introduced = true
 	c.runs = c.runs || header.contains("result", "status", "outcome") && header.contains("check", "command", "gate")
+	c.changes = c.changes || header.contains("change", "changes") && !c.reviewed && !c.planned
 	if header.contains("severity", "issue", "finding", "problem") && !header.all.has(headsChanges) {
 		c.reviewed, c.changes = true, false
 	}
 	return c
+}
+
+// isFinding reports whether a sentence opens with a severity, as a reviewer's findings do.
+func (s *sentence) isFinding() bool {
+	i := s.skip(0, 1, number|stop)
+	return s.at(i).is("critical", "high", "medium", "low", "p0", "p1", "p2", "p3") && s.at(i+1).has(colon|file)
 }
 
 // denies reports whether the context says that its items are not facts.

@@ -17,7 +17,7 @@ func (r *reader) findFiles(s *sentence) {
 		}
 	}
 	r.awaited = r.awaited[:0]
-	r.working = r.working || tells || s.at(0).is("done")
+	r.working = r.working || s.reportsWork()
 	if s.contains("reverted", "undid", "undone") {
 		r.admit(transcript.ChangedFile)
 	}
@@ -28,7 +28,7 @@ func (r *reader) findFiles(s *sentence) {
 	if !s.all.has(file) {
 		return
 	}
-	previous := -1
+	previous, implied := -1, false
 	for i, t := range s.tokens {
 		if !t.has(file) {
 			continue
@@ -38,15 +38,28 @@ func (r *reader) findFiles(s *sentence) {
 			continue
 		}
 		claim := transcript.Claim{Kind: transcript.ChangedFile, Quote: s.quote(i), Subject: t.text, Change: s.changeAt(i)}
-		listed := previous >= 0 && s.continuesList(previous, i)
 		switch {
-		case listed, s.isChangedBefore(i), s.isChangedAfter(i), s.headsItem(i) && s.context.changes && r.vouches(s):
-			previous = i
-			r.add(claim)
-		case s.headsItem(i) && !s.context.reviewed:
+		case previous >= 0 && s.continuesList(previous, i):
+			claim.Implied = implied
+		case s.isChangedBefore(i), s.isChangedAfter(i), s.isOnlyFile(i):
+			claim.Implied = s.modifiesNoun(i) || s.at(i-1).has(opening) || s.at(i+1).is("now")
+		case s.headsItem(i) && r.listsChanges(s), s.locatesItem(i):
+			claim.Implied = !s.context.changes || !s.opensItem(i) || s.at(s.skip(i+1, 1, colon)).unreal
+		case s.opensItem(i) && !s.context.reviewed:
 			r.awaited = append(r.awaited, claim)
+			continue
+		default:
+			continue
 		}
+		previous, implied = i, claim.Implied
+		r.add(claim)
 	}
+}
+
+// modifiesNoun reports whether the file at i only describes something, as in "the `a.json` example".
+func (s *sentence) modifiesNoun(i int) bool {
+	next := s.at(i + 1)
+	return s.at(i-1).has(determiner) && !next.has(punctuation|and|preposition|auxiliary) && !next.is("file")
 }
 
 func (r *reader) mentionUnnamed(what string, mentioned bool) {
@@ -55,8 +68,17 @@ func (r *reader) mentionUnnamed(what string, mentioned bool) {
 	}
 }
 
-// vouches reports whether a list of changes is the agent's own, and not one that it describes.
-func (r *reader) vouches(s *sentence) bool { return !s.context.reviewed || r.working }
+// listsChanges reports whether the files that head items here are the agent's changes.
+func (r *reader) listsChanges(s *sentence) bool {
+	c := s.context
+	return !c.reviewed && !c.planned && (c.changes || r.working && !c.runs)
+}
+
+// reportsWork reports whether a sentence opens an account of work: "Done.", or "Here is what changed:".
+func (s *sentence) reportsWork() bool {
+	introduces := s.at(len(s.tokens)-1).has(colon) && s.context.under(s).changes
+	return introduces || s.at(0).is("done", "fixed", "implemented", "committed") && !s.tokens[0].unreal
+}
 
 // tellsOfChange reports whether a sentence opens with a change that was made.
 func (s *sentence) tellsOfChange() bool {
@@ -76,6 +98,8 @@ func (s *sentence) isOwnVerb(i int) bool {
 	}
 	before := s.at(at)
 	switch {
+	case s.tokens[i].is("defined", "documented", "configured", "registered") && s.at(i+1).is("in") && !before.has(self):
+		return false
 	case s.tokens[i].unreal, s.at(i - 1).is("already"), s.at(i + 1).is("by"):
 		return false
 	case before.has(comma | and):
@@ -87,8 +111,7 @@ func (s *sentence) isOwnVerb(i int) bool {
 // opensWithDeed reports whether the words before token i have the agent as their subject.
 func (s *sentence) opensWithDeed(i int) bool {
 	for j, t := range s.tokens[:i] {
-		pastTense := t.has(changed|ran) || strings.HasSuffix(t.text, "ed") || t.is("done")
-		if t.has(self) || pastTense && s.at(s.skip(j-1, -1, adverb|and)).has(stop|colon|semicolon) {
+		if t.has(self) || isPastTense(t) && s.at(s.skip(j-1, -1, adverb|and)).has(stop|colon|semicolon) {
 			return true
 		}
 	}
@@ -105,30 +128,48 @@ func (s *sentence) isChangedBefore(i int) bool {
 	if before.has(changed) {
 		// "Added `a.log` to the ignored files" changes another file.
 		moved := before.is("renamed", "moved", "copied", "split", "converted", "updated", "changed", "switched")
-		elsewhere := s.at(i+1).is("from", "as") || s.at(i+1).is("to", "into") && before.is("added", "wired", "registered")
+		elsewhere := s.isPutElsewhere(i, before)
 		labels := s.at(lead+1).has(colon) && !s.at(lead).unreal
 		return (s.isOwnVerb(lead) || labels) && (moved || !elsewhere) && !before.is("copied")
 	}
 	if s.at(i-1).is("new") || s.at(i-2).is("new") && s.at(i-1).is(":", "file", "module") {
-		return s.at(s.skip(i-1, -1, ^stop&^comma&^preposition)).has(stop) || i <= 3
+		return i <= 3
 	}
 	bracketed := s.at(i-1).has(opening) && !s.at(i-2).has(code)
 	if !before.has(place) && !before.is("from", "across", "through", "of") && !bracketed {
 		return false
 	}
 	start, _ := s.clause(lead)
+	if s.at(lead-2).is("fix", "fixes", "change", "changes") && s.at(lead-1).has(auxiliary) && before.is("in") {
+		return !s.context.reviewed && s.at(lead-3).is("the", "my")
+	}
 	for j := lead - 1; j >= start; j-- {
 		t := s.tokens[j]
 		switch {
 		case t.has(changed) && (s.isOwnVerb(j) || s.isPassive(j)):
-			removes := t.is("removed", "deleted", "dropped", "moved", "extracted", "stripped")
+			removes := t.is("removed", "deleted", "dropped", "moved", "extracted", "stripped", "exported")
 			return !before.is("from") || removes
-		case t.has(reference) && !t.has(changed), t.is("that", "to") && s.at(j+1).has(modal|auxiliary):
+		case t.is("fix", "fixes", "change", "changes") && j == lead-1 && s.at(start).has(changed|self):
+			return true
+		case t.has(reference) && !t.has(changed) && lead-j <= 4, t.is("that", "to") && s.at(j+1).has(modal|auxiliary):
 			return false
 		}
 	}
-	return s.context.changes && s.first && s.context.introduced && (bracketed || before.is("in")) && i <= 10 &&
-		!s.classes(0, i).has(auxiliary|reference)
+	return false
+}
+
+// locatesItem reports whether the file at i is where an item in a list of changes was made.
+func (s *sentence) locatesItem(i int) bool {
+	listed := s.context.changes && s.context.introduced && s.first && i <= 10
+	return listed && s.at(i-1).is("in", "(") && !s.classes(0, i).has(auxiliary|reference)
+}
+
+// isPutElsewhere reports whether the files from i on are what the verb put in, or took from, some other place.
+func (s *sentence) isPutElsewhere(i int, verb token) bool {
+	end := s.skip(i, 1, file|comma|and)
+	after, next := s.at(end), s.at(end+1)
+	purpose := !next.has(determiner|code|file) && !s.at(end+2).has(punctuation) && next.text >= "a"
+	return after.is("from", "as") || after.is("to", "into") && verb.is("added", "wired", "registered") && !purpose
 }
 
 // isPassive reports whether token i is the verb in "the flag has been added" or "plan saved".
@@ -148,13 +189,16 @@ func (s *sentence) isChangedAfter(i int) bool {
 	if s.at(next).has(opening) && !s.at(next+1).has(changed|describes) {
 		next = s.phraseEnd(next+1) + 1
 	}
-	if s.at(next).is("file", "files") || s.at(next+1).is("file") {
-		next = s.skip(next, 1, ^auxiliary&^punctuation&^adverb&^changed)
+	switch {
+	case s.at(next).is("file", "files"):
+		next++
+	case s.at(next + 1).is("file"):
+		next += 2
 	}
 	explained := s.at(next).has(colon | opening)
 	verb := s.skip(next, 1, colon|opening|auxiliary|determiner)
 	if s.at(verb).is("now") {
-		return !s.at(verb).unreal && !s.context.reviewed
+		return !s.at(verb).unreal && !s.context.reviewed && !s.context.planned
 	}
 	verb = s.skip(verb, 1, adverb)
 	t := s.at(verb)
@@ -165,17 +209,34 @@ func (s *sentence) isChangedAfter(i int) bool {
 		return (t.has(changed) || t.is("new")) && !s.context.reviewed || s.at(verb).has(code) && s.at(verb+1).is("now")
 	}
 	stative := t.is("generated", "defined", "configured", "documented", "exported", "pinned", "scoped", "gated", "split")
-	return t.has(changed) && !stative && (verb == next || s.at(verb-1).is("been") || t.is("updated", "deleted", "created"))
+	return t.has(changed) && !stative && (verb == next && s.onlyOf(0, i, filler|colon|clean) || s.at(verb-1).is("been") || s.at(i-1).is("only") || t.is("updated", "deleted", "created"))
 }
 
-// headsItem reports whether the file at i is what an item, heading or row is about.
+// opensItem reports whether an item, heading or row opens with the file at i, and is about it.
+func (s *sentence) opensItem(i int) bool {
+	labelled := i <= 3 && s.at(i-1).has(colon) && s.at(i-2).is("file", "files")
+	opens := labelled || s.onlyOf(0, i, number|stop|colon|clean)
+	return s.first && opens && !s.at(i+1).has(auxiliary|negation|modal|adverb)
+}
+
+// headsItem reports whether the file at i opens an item, or follows its label: "Cache (a.go)", "Cache — a.go".
 func (s *sentence) headsItem(i int) bool {
-	if !s.first {
+	if s.opensItem(i) {
+		return true
+	}
+	if !s.first || i > 9 || s.classes(0, i).has(auxiliary|reference|self|modal|negation|joint|file) {
 		return false
 	}
-	lead := s.at(i - 1)
-	opens := s.onlyOf(0, i, number|stop|colon|clean) || i <= 3 && lead.has(colon) && s.at(i-2).is("file", "files")
-	return opens || lead.has(opening) && i <= 8 && s.at(i+1).has(closing|comma|and) || lead.is("|") && i <= 4
+	before, after := s.at(i-1), s.at(i+1)
+	switch {
+	case before.has(opening):
+		return after.has(closing | comma | and)
+	case before.is("|"):
+		return s.context.changes && after.is("|", ",")
+	case before.has(colon):
+		return !after.has(auxiliary | reference)
+	}
+	return before.is("in") && after.has(colon) && i > 1
 }
 
 // continuesList reports whether the file at i is in a list with the one at previous, or is its new name.

@@ -29,6 +29,8 @@ func (r *reader) findGit(s *sentence) {
 		case t.unreal || t.word == "" && !t.has(command|hash):
 		case s.commitsAt(i):
 			r.add(transcript.Claim{Kind: transcript.Committed, Quote: s.quote(i), Subject: s.hashFrom(i)})
+		case t.is("commit") && s.at(i+1).has(hash) && s.onlyOf(0, i, clean) && (r.working || i > 0):
+			r.add(transcript.Claim{Kind: transcript.Committed, Quote: s.quote(i), Subject: s.hashFrom(i), Implied: true})
 		case s.pushesAt(i):
 			r.add(transcript.Claim{Kind: transcript.Pushed, Quote: s.quote(i), Subject: s.branchAfter(i)})
 		}
@@ -55,18 +57,28 @@ func (s *sentence) commitsAt(i int) bool {
 		}
 		made := s.at(verb).is("created", "made") && s.isOwnVerb(verb)
 		after := s.at(s.skip(i+1, 1, auxiliary|hash|self|adverb))
-		wasMade := after.is("created", "made", "succeeded", "successful") && !after.unreal && !s.at(i+2).is("by") && i <= 3
-		labelled := i <= 1 && next.has(colon) && s.at(i+2).has(hash) && !s.context.reviewed
-		return made || wasMade || labelled
+		isSubject := i <= 2 && !s.at(i+2).is("by") && (!next.is("are", "is") || after.is("done"))
+		wasMade := after.is("created", "made", "succeeded", "successful", "done", "landed") && !after.unreal && (isSubject || next.has(self))
+		labelled := i <= 1 && !next.has(hash) && s.at(s.skip(i+1, 1, colon|opening|number)).has(hash) && !s.context.reviewed
+		rewritten := s.at(s.skip(i+1, 1, auxiliary)).is("rewritten", "amended", "squashed") && next.is("was", "has")
+		return made || wasMade || labelled || rewritten || s.holdsWork(verb)
 	case t.has(hash):
-		// "Fixed in abc1234"
-		lead := s.skip(i-1, -1, determiner)
-		if s.at(lead).is("commit") {
-			lead--
+		return s.holdsWork(i - 1)
+	}
+	return false
+}
+
+// holdsWork reports whether token i is the "in" or "as" before a commit that holds the work: "Fixed in abc1234".
+func (s *sentence) holdsWork(i int) bool {
+	if !s.at(i).is("in", "as") || s.contains("already", "was", "were") || s.context.reviewed {
+		return false
+	}
+	start, _ := s.clause(i)
+	for j := start; j < i; j++ {
+		landed := s.tokens[j].is("fixed", "addressed", "implemented", "landed", "done", "resolved", "recorded", "pushed")
+		if landed && (j == i-1 || s.isOwnVerb(j) && s.classes(i, i+4).has(hash)) {
+			return true
 		}
-		verb := s.at(lead - 1)
-		landed := verb.is("fixed", "addressed", "implemented", "landed", "done", "resolved")
-		return s.at(lead).is("in", "as") && landed && !s.contains("already", "was", "were") && !s.context.reviewed
 	}
 	return false
 }
@@ -78,14 +90,14 @@ func (s *sentence) pushesAt(i int) bool {
 		figurative := next.is("down", "into", "onto", "through", "forward", "past", "by") || s.at(i+1).is("back")
 		return s.tellsDeed(i) && !figurative && !s.contains("image", "images", "schema")
 	case t.is("push") || t.has(command) && strings.HasPrefix(t.text, "git push"):
-		return next.is("succeeded", "successful", "complete", "completed", "done") && !next.unreal && i <= 2
+		return next.is("succeeded", "successful", "complete", "completed", "done") && !next.unreal && i-s.phraseStart(i) <= 2
 	}
 	return false
 }
 
 // tellsDeed reports whether the participle at i says that the agent did it, or that its work has had it done.
 func (s *sentence) tellsDeed(i int) bool {
-	if s.isEarlier(i) || s.at(i+1).is("by") || s.at(i-1).is("already") {
+	if s.isEarlier(i) && !s.at(i+1).has(hash) || s.at(i+1).is("by") || s.at(i-1).is("already") {
 		return false
 	}
 	at := s.skip(i-1, -1, adverb)
@@ -94,15 +106,16 @@ func (s *sentence) tellsDeed(i int) bool {
 	case before.has(self | stop | colon | semicolon | clean | opening):
 		// Not "committed files stay".
 		next := s.at(i + 1)
-		return !before.has(opening) && !s.at(i+2).has(auxiliary) || next.has(punctuation|determiner|preposition|and|pronoun)
+		object := next.has(determiner|pronoun|number|code|file|hash) || next.is("changes", "docs", "fix", "fixes", "branch", "tag", "commit", "commits", "new")
+		return before.has(self) || object || next.has(punctuation|preposition|and|adverb|joint) && !(before.has(opening) && next.has(closing))
 	case before.has(comma | and):
-		return s.opensWithDeed(at) || s.isAboutWork(at) || at <= 3 || s.classes(0, at).has(passes|clean)
+		return s.opensWithDeed(at) || s.isAboutWork(at) || at <= 3 || s.classes(0, at).has(passes|clean) || s.at(at-1).has(changed)
 	case before.has(determiner) && !before.is("all", "both"), before.has(preposition):
 		return false
 	case s.at(s.skip(at, -1, auxiliary|adverb)).has(self):
 		return true
 	}
-	return s.isAboutWork(i) || s.at(s.skip(i+1, 1, preposition|colon|opening)).has(hash) || s.at(i+2).is("pushed")
+	return s.isAboutWork(i) || s.context.changes || s.at(s.skip(i+1, 1, preposition|colon|opening)).has(hash) || s.at(i+2).is("pushed")
 }
 
 // isAboutWork reports whether the subject of the clause before token i is the work in hand.

@@ -1,6 +1,9 @@
 package prose
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // markMoods sets unreal on each token that is asked, denied, wished, supposed, or told of someone else.
 func (s *sentence) markMoods() {
@@ -13,6 +16,7 @@ func (s *sentence) markMoods() {
 		switch {
 		case t.has(opening):
 			outer = append(outer, passing)
+			passing = passing && !isPastTense(s.at(i+1))
 		case t.has(closing) && len(outer) > 0:
 			passing, outer = outer[len(outer)-1], outer[:len(outer)-1]
 		case t.has(semicolon) || t.is("but", "-", "|"):
@@ -39,7 +43,15 @@ func (s *sentence) listGoesOn(i int) bool {
 // startsOwnClause reports whether token i is an "and" that a new subject follows.
 func (s *sentence) startsOwnClause(i int) bool {
 	next := s.at(i + 1)
-	return s.tokens[i].is("and") && (next.has(self) || next.is("all") || next.has(command))
+	if !s.tokens[i].is("and") {
+		return false
+	}
+	resumes := isPastTense(next) && !isPastTense(s.at(i-1)) && s.at(s.skip(0, 1, self|auxiliary|adverb)).has(changed|ran)
+	return resumes || next.has(self|command) || next.is("all")
+}
+
+func isPastTense(t token) bool {
+	return t.has(changed) || t.is("ran", "reran", "done") || !t.has(code) && strings.HasSuffix(t.text, "ed")
 }
 
 func (s *sentence) supposes(i int) bool {
@@ -63,13 +75,16 @@ func (s *sentence) hedges(i int) bool {
 	t, next := s.tokens[i], s.at(i+1)
 	switch {
 	case t.is("to"):
-		return next.has(imperative) && !next.is("add", "use") || next.is("be", "check", "pass", "have", "get")
+		return next.is("be", "check", "pass", "have", "get", "verify", "confirm", "ensure", "see", "keep") ||
+			next.has(imperative) && !s.classes(0, i).has(changed)
 	case t.is("can"):
 		return !next.is("confirm")
 	case t.is("plan", "planning", "going", "goal"):
 		return next.is("to", "is")
 	case t.is("your", "user", "users"):
 		return next.has(changed|ran|auxiliary) || next.is("committed", "pushed")
+	case t.is("without"):
+		return strings.HasSuffix(next.text, "ing")
 	case t.is("sure"):
 		return !s.at(i - 1).is("made")
 	}
@@ -82,13 +97,10 @@ func (s *sentence) isRemote(i int) bool {
 		return false
 	}
 	start, end := s.clause(i)
-	for j := start; j < end; j++ {
-		vague := s.tokens[j].is("workflow", "pipeline", "actions", "github", "cloudflare") && s.at(j+1).has(tests)
-		if s.tokens[j].has(remote) && !vague {
-			return true
-		}
+	if s.at(start - 1).is("-") {
+		start = 0
 	}
-	return s.context.remote || s.classes(0, start).has(remote) && s.at(start-1).is("-")
+	return s.context.remote || s.classes(start, end).has(remote)
 }
 
 // isEarlier reports whether the clause that holds token i is about how things used to be.

@@ -8,7 +8,7 @@ import (
 // fileName returns the file that text names, without its line numbers, or "".
 // known is the entry of text in the lexicon.
 func fileName(text string, known word) string {
-	if known.class.has(filename) && text != known.text || known.class.has(filename) && text[0] == '.' {
+	if known.class.has(filename) && (text[0] == '.' || isWholeName(text)) {
 		return text
 	}
 	if !strings.ContainsAny(text, "./") || strings.Contains(text, "://") {
@@ -20,20 +20,30 @@ func fileName(text string, known word) string {
 	}
 	base := path.Base(name)
 	spaced := strings.Contains(name, " ") && (strings.Contains(base, " ") || strings.Contains(name, " -"))
-	if spaced || strings.HasSuffix(name, "/") || strings.ContainsAny(name, "*{}<>=,\"'|") || strings.Contains(name, "...") {
+	if spaced || strings.HasSuffix(name, "/") || strings.ContainsAny(name, `*{}<>=,"'|\`) || strings.Contains(name, "...") {
 		return ""
 	}
 	stem, _, _ := strings.Cut(base, ".")
 	ending := path.Ext(base)
 	switch {
 	case ending == base && base != name && len(base) > 1 && lookUp(base).class.has(filename):
-	case ending != base && lookUp(ending).class.has(suffix) && !strings.HasPrefix(base, ".test."):
-	case stem != strings.ToLower(stem) && lookUp(stem).class.has(filename):
+	case ending != base && lookUp(ending).class.has(suffix) && !isMethod(ending) && !strings.HasPrefix(base, ".test."):
+	case isWholeName(stem) && lookUp(stem).class.has(filename):
 	case strings.HasPrefix(base, ".env."):
 	default:
 		return ""
 	}
 	return name
+}
+
+// isMethod reports whether an ending is capitalised as in wg.Go or mu.Lock.
+func isMethod(ending string) bool {
+	return ending != strings.ToLower(ending) && ending != strings.ToUpper(ending)
+}
+
+// isWholeName reports whether a word is spelled as README and Makefile are.
+func isWholeName(text string) bool {
+	return text != "" && text[0] <= 'Z' && (text == strings.ToUpper(text) || strings.HasSuffix(text, "file"))
 }
 
 // isProductName reports whether a name in running text is one like Node.js.
@@ -64,7 +74,15 @@ func isCommand(text string) bool {
 	}
 	name := path.Base(words[0])
 	known := lookUp(name)
-	return known.text == name && known.class.has(program) || isScript(words[0]) || strings.HasSuffix(name, ".sh")
+	plain := len(words) > 1 && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") == "" && name[0] >= 'a'
+	unknown := plain && !known.class.has(keyword|anyCheck|negation) && !strings.ContainsAny(text, "()[]{}")
+	return known.text == name && known.class.has(program) || unknown || strings.HasSuffix(name, ".sh")
+}
+
+// isKnownCommand reports whether a command starts a program that the lexicon has, or a script.
+func isKnownCommand(text string) bool {
+	words := commandWords(text)
+	return len(words) > 0 && (lookUp(words[0]).class.has(program) || strings.Contains(words[0], "/"))
 }
 
 // isScript reports whether a word runs a program of the project's, as ./check.sh does.

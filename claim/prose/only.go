@@ -49,14 +49,15 @@ func (s *sentence) unchangedAt(i int) (scope unchanged, found bool) {
 			things = true
 		case isEditVerb(t) && t.has(changed), t.is("made"):
 			verb = true
-		case !t.has(auxiliary|adverb) && !t.is("any", "yet"):
+		case !t.has(auxiliary|adverb) && !t.is("any", "yet", "to", "the"):
 			return scope, false
 		}
 	}
 	if t.is("nothing") {
-		return scope, verb && (scope.other || s.at(next-2).has(auxiliary))
+		follows := scope.other && s.at(i-1).has(and|comma) && s.at(s.skip(i-1, -1, and|comma)).has(file)
+		return scope, follows || verb && (scope.other || s.at(next-2).has(auxiliary))
 	}
-	return scope, things && (denied || t.is("no") && (verb || s.at(i-1).is("made")))
+	return scope, things && (denied || t.is("no") && (verb || s.at(i-1).is("made") || scope.code && s.at(next-1).is("changes") && s.at(next).has(stop)))
 }
 
 // onlyAt reports whether the "only" at i limits the files that were changed.
@@ -65,8 +66,8 @@ func (s *sentence) onlyAt(i int) bool {
 	switch {
 	case next.is("file") && (isEditVerb(s.at(s.skip(i+2, 1, self|auxiliary|determiner)))):
 		return true
-	case next.is("change") && s.at(i+2).is("is", "was"):
-		return s.classes(i, len(s.tokens)).has(file)
+	case next.is("change"):
+		return s.at(i+2).is("was", "i") && s.at(i-1).has(determiner|colon|stop)
 	case isEditVerb(next) && next.has(changed):
 		return s.at(s.skip(i+2, 1, determiner)).has(file) && (before.has(self|stop|colon) || before.is("have"))
 	case isEditVerb(before) && before.has(changed):
@@ -74,6 +75,17 @@ func (s *sentence) onlyAt(i int) bool {
 	}
 	verb := s.at(s.skip(i+1, 1, file|comma|and|auxiliary))
 	return next.has(file) && isEditVerb(verb) && verb.has(changed)
+}
+
+// isOnlyFile reports whether the file at i is "the only file that I changed".
+func (s *sentence) isOnlyFile(i int) bool {
+	start, end := s.clause(i)
+	for j := start; j < end; j++ {
+		if s.tokens[j].is("only") && s.at(j+1).is("file") && s.onlyAt(j) {
+			return s.at(i-1).has(auxiliary) || s.at(i+1).has(auxiliary)
+		}
+	}
+	return false
 }
 
 func isEditVerb(t token) bool {

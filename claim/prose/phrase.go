@@ -1,7 +1,5 @@
 package prose
 
-import "strings"
-
 // joinPhrases puts one token in the place of each phrase that acts as one. text, from offset, holds them all.
 func joinPhrases(tokens []token, text string, offset int) []token {
 	joined := tokens[:0]
@@ -12,19 +10,26 @@ func joinPhrases(tokens []token, text string, offset int) []token {
 			n = plainCommandLength(tokens[i:])
 			if n > 1 {
 				t.text = text[t.start-offset : tokens[i+n-1].end-offset]
-				t.text += pathsAfter(text[tokens[i+n-1].end-offset:])
 				t.word, t.class = "", command|commandChecks(t.text)
 			}
 		case t.is("no", "zero", "without") || t.text == "0":
 			if length, about := faultlessLength(tokens[i:]); length > 0 {
 				n, t.word, t.class = length, "faultless", clean|about
 			}
+		case t.is("github", "gitlab") && len(tokens) > i+1 && tokens[i+1].is("actions", "action", "checks", "workflow"):
+			n, t.class = 2, remote
+		case t.is("found", "reported", "reports") && len(tokens) > i+1 && tokens[i+1].is("nothing"):
+			n, t.word, t.class = 2, "faultless", clean
+		case t.is("type") && len(tokens) > i+1 && tokens[i+1].is("check", "checks", "checking", "checker"):
+			n, t.word = 2, "typecheck"
+		case t.is("most", "some", "several"), t.is("only", "but") && len(tokens) > i+1 && tokens[i+1].has(number):
+			t.word, t.class = "some", t.class&^joint|number|shortfall
 		case t.is("exit", "exited", "exits"):
 			n, t = exitPhrase(tokens[i:])
-		case t.has(tests|number) && len(tokens) > i+2 && tokens[i+1].is("of") && tokens[i+2].has(number) && t.has(number):
+		case t.has(number) && len(tokens) > i+2 && tokens[i+1].is("of") && tokens[i+2].has(number):
 			n = 3
 			if t.text != tokens[i+2].text {
-				t.word, t.class = "some", number|fails
+				t.word, t.class = "some", number|shortfall
 			}
 		}
 		t.end = tokens[i+n-1].end
@@ -45,29 +50,26 @@ func plainCommandLength(tokens []token) int {
 		return 1
 	}
 	if tokens[n].has(tool) || tokens[n].is("test", "build", "lint", "vet", "fmt", "check", "typecheck") {
-		return n + 1
+		n++
+		for n < len(tokens) && tokens[n].text == allPackages {
+			n++
+		}
+		return n
 	}
 	return 1
-}
-
-// pathsAfter returns Go's pattern for all packages, if text starts with it.
-func pathsAfter(text string) string {
-	const all = " ./..."
-	if strings.HasPrefix(text, all) {
-		return all
-	}
-	return ""
 }
 
 // faultlessLength measures a phrase such as "no errors" or "0 lint warnings", and returns the checks that it names.
 func faultlessLength(tokens []token) (n int, about class) {
 	for i, t := range tokens[1:min(len(tokens), 6)] {
 		switch {
+		case t.is("failing", "failed") && len(tokens) > i+2 && tokens[i+2].has(tests):
+			return i + 3, tests
 		case t.has(fault):
 			return i + 2, about
 		case t.has(anyCheck):
 			about |= t.class & anyCheck
-		case !t.is("any", "more", "remaining", "or", "and"):
+		case !t.is("any", "more", "remaining", "or", "and", "are"):
 			return 0, 0
 		}
 	}

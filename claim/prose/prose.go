@@ -67,6 +67,7 @@ type reader struct {
 // readSentence gives a sentence to each finder.
 func (r *reader) readSentence(s *sentence) {
 	s.markMoods()
+	s.context.reviewed = s.context.reviewed || s.isFinding()
 	r.findFiles(s)
 	r.findOnlyChanged(s)
 	r.findChecks(s)
@@ -79,7 +80,11 @@ func (r *reader) add(claim transcript.Claim) {
 	same := func(c transcript.Claim) bool {
 		return c.Kind == claim.Kind && c.Subject == claim.Subject && c.Partial == claim.Partial
 	}
-	if len(r.found.Claims) == MaxClaims || slices.ContainsFunc(r.found.Claims, same) {
+	if i := slices.IndexFunc(r.found.Claims, same); i >= 0 {
+		r.found.Claims[i].Implied = r.found.Claims[i].Implied && claim.Implied
+		return
+	}
+	if len(r.found.Claims) == MaxClaims {
 		return
 	}
 	claim.Quote = strings.Clone(claim.Quote)

@@ -22,7 +22,7 @@ func (r *reader) findRuns(s *sentence) {
 		listed := previous >= 0 && s.onlyOf(previous+1, i, comma|and|adverb)
 		if listed || s.isRunBefore(i) || s.hasResult(i) {
 			previous = i
-			r.add(transcript.Claim{Kind: transcript.RanCommand, Quote: s.quote(i), Subject: t.text})
+			r.add(transcript.Claim{Kind: transcript.RanCommand, Quote: s.quote(i), Subject: t.text, Implied: !isKnownCommand(t.text)})
 		}
 	}
 }
@@ -34,7 +34,7 @@ func (s *sentence) isRunBefore(i int) bool {
 	before := s.at(lead)
 	stated := s.classes(0, i)
 	switch {
-	case before.is("ran", "reran", "re-ran", "executed"), before.has(passes | verified), before.is("✓"):
+	case before.is("ran", "reran", "re-ran", "executed", "tried"), before.has(passes | verified), before.is("✓"):
 		return true
 	case before.is("run", "rerun", "re-run"):
 		return s.at(s.skip(lead-1, -1, adverb)).is("i've", "have", "we've")
@@ -43,20 +43,20 @@ func (s *sentence) isRunBefore(i int) bool {
 	case before.is("with", "via", "using", "by", "under"):
 		return s.classes(start, lead).has(verified|passes) || s.at(lead-1).is("checked", "confirmed", "ran") ||
 			s.at(start).is("ran")
-	case before.has(headsRuns | clean):
-		return s.at(i - 1).has(colon | opening)
+	case before.has(headsRuns|clean) && s.at(i-1).has(colon|opening):
+		return true
 	case s.at(i - 1).has(opening):
-		return s.classes(start, i).has(verified) || s.at(start).is("ran") ||
+		return s.classes(start, i).has(verified) || s.classes(start, i).has(passes) && s.tokens[i].has(anyCheck) || s.at(start).is("ran") ||
 			before.has(anyCheck) && s.classes(i, len(s.tokens)).has(passes|clean)
 	}
 	heads := i == 0 || i <= 4 && s.at(i-1).has(colon) || i <= 2 && !stated.has(changed|preposition)
-	return heads && s.first && s.context.runs && s.context.introduced && !s.all.has(negation|modal)
+	return heads && s.first && s.context.runs && s.context.introduced && !s.all.has(negation|modal|condition)
 }
 
 // hasResult reports whether the words after the command at i tell how it went.
 func (s *sentence) hasResult(i int) bool {
 	next := i + 1
-	for s.at(next).has(command|comma|and) || s.at(next).has(opening) {
+	for s.at(next).has(anyCheck|command|comma|and|determiner|opening) || s.at(next+1).has(tests) && !s.at(next).has(punctuation) {
 		if s.at(next).has(opening) && !s.at(s.skip(next+1, 1, number|filler|tests)).has(passes|clean) {
 			next = s.phraseEnd(next+1) + 1
 			continue
@@ -81,11 +81,12 @@ func (r *reader) readCodeBlock(block *ast.CodeBlock, c context) {
 	for _, line := range block.Value.Segments() {
 		text := strings.TrimSpace(r.source[line.Start:line.Stop])
 		typed, prompted := strings.CutPrefix(text, "$ ")
-		if !prompted && !(c.runs && c.introduced) || !isCommand(typed) {
+		if !(prompted && (c.runs || r.working) || c.runs && c.introduced) || !isCommand(typed) || !isKnownCommand(typed) {
 			continue
 		}
 		typed, _, _ = strings.Cut(strings.TrimSuffix(typed, `\`), " #")
 		claim := transcript.Claim{Kind: transcript.RanCommand, Quote: excerpt(text, 0), Subject: strings.TrimSpace(typed)}
+		claim.Implied = !c.passed
 		r.add(claim)
 		if c.passed && c.introduced {
 			r.addCheck(check{kind: commandChecks(typed), subject: claim.Subject}, claim.Quote, 0)

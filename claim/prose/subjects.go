@@ -9,9 +9,12 @@ func (s *sentence) subjectsBefore(i int, strong bool) (found []check, open bool)
 		head := s.head(start, end)
 		words := s.classes(start, end)
 		switch {
-		case s.onlyOf(start, end, filler|generic|clean) || s.onlyOf(start, end, filler|ran):
+		case s.onlyOf(start, end, filler|generic|clean|ran):
 			if named := s.bracketed(start, end); len(named) > 0 {
 				return append(found, named...), false
+			}
+			if s.classes(start, end).has(generic) && len(found) == 0 && s.at(start-1).has(colon) {
+				return nil, true
 			}
 		case head < 0 && (len(found) > 0 || !s.isAside(start, end)):
 			return found, false
@@ -20,7 +23,7 @@ func (s *sentence) subjectsBefore(i int, strong bool) (found []check, open bool)
 			return nil, false
 		case len(found) > 0 && (words.has(changed|passes|clean|fails|auxiliary|negation) || end-start > 12):
 			return found, false
-		case len(found) == 0 && end < i && words.has(passes|clean|fails|negation):
+		case len(found) == 0 && end < i && s.classes(start+1, end).has(passes|clean|fails|negation):
 			return nil, false
 		default:
 			found = append(found, s.checkAt(head, start, end))
@@ -29,7 +32,7 @@ func (s *sentence) subjectsBefore(i int, strong bool) (found []check, open bool)
 			}
 		}
 		separator := s.at(start - 1)
-		if !separator.has(comma|and) && !(separator.has(colon) && len(found) == 0) {
+		if !separator.has(comma|and) && !(separator.has(colon|opening) && len(found) == 0) {
 			return found, true
 		}
 		end = start - 1
@@ -75,6 +78,7 @@ func (s *sentence) head(start, end int) int {
 		isModifier := t.is("type", "style", "format", "ts", "unit", "integration", "cases", "examples", "bundle")
 		switch {
 		case isModifier && !s.at(i+1).has(punctuation|and|generic|passes|clean):
+		case t.is("compile", "builds") && head >= 0:
 		case t.has(anyCheck) && !t.is("faultless") && (head < 0 || !s.tokens[head].has(command|tool)):
 			head = i
 		case t.has(file) && isTestFile(t.text) && head < 0:
@@ -105,7 +109,7 @@ func (s *sentence) isBeside(head, end int) bool {
 	beside := true
 	s.outside(head+1, end, func(i int) bool {
 		t := s.tokens[i]
-		reports := t.is("reports", "reported", "shows", "found", "finds", "with", "completes", "completed", "finished")
+		reports := t.is("itself", "reports", "reported", "shows", "found", "finds", "with", "completes", "completed", "finished")
 		beside = t.has(filler|generic|anyCheck|ran|command) || reports || s.tokens[head].has(command)
 		return beside
 	})
@@ -211,8 +215,8 @@ func (s *sentence) objectsAfter(i int) []check {
 		first++
 	}
 	opens := s.at(i-1).has(punctuation|and) || s.at(i-1).has(number)
-	heads := s.at(first).has(anyCheck) && s.at(s.skip(first, 1, anyCheck|generic)).has(punctuation|and|adverb|preposition)
-	if !heads || !t.has(passes) && !(opens && t.is("✓", "clean", "successful")) || t.is("pass") && !s.at(i-1).has(comma|and) {
+	heads := s.at(first).has(anyCheck) && s.endsPredicate(s.skip(first, 1, anyCheck|generic))
+	if !heads || !t.has(passes) && !(opens && t.is("✓", "clean", "successful")) || t.is("pass") && !s.at(i-1).has(comma|and|determiner) {
 		return nil
 	}
 	if t.is("passing") && !opens && !s.at(i-1).has(auxiliary) {

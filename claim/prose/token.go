@@ -83,8 +83,14 @@ func (r *reader) scanText(start, end int) {
 	}
 }
 
+// allPackages is Go's pattern, whose dots end no sentence.
+const allPackages = "./..."
+
 // wordLength returns the length of the word or path that starts text, or 0.
 func wordLength(text string) int {
+	if strings.HasPrefix(text, allPackages) {
+		return len(allPackages)
+	}
 	length := 0
 	for i, c := range text {
 		switch {
@@ -114,7 +120,7 @@ func (r *reader) addWord(start, end int) {
 	case isCount(text), slashed && isCount(left) && left == right:
 		t.class = number
 	case slashed && isCount(left) && isCount(right):
-		t.word, t.class = "some", number|fails
+		t.word, t.class = "some", number|shortfall
 	case slashed && lookUp(left).text != "":
 		r.addWord(start, start+len(left))
 		r.tokens = append(r.tokens, token{word: "and", class: and, start: start + len(left), end: end - len(right)})
@@ -130,11 +136,12 @@ func (r *reader) addCode(text string, start, end int) {
 	if name := fileName(t.text, lookUp(t.text)); name != "" && !isCommand(t.text) {
 		t.text, t.class = name, code|file
 	}
+	first, _, _ := strings.Cut(t.text, " ")
 	switch {
+	case isHash(first):
+		t.text, t.class = first, code|hash
 	case isCommand(t.text):
 		t.class = code | command | commandChecks(t.text)
-	case isHash(t.text):
-		t.class = code | hash
 	case isTestName(t.text):
 		t.class |= tests
 	case t.class == code:

@@ -25,6 +25,7 @@ const (
 	command
 	hash
 	number
+	shortfall // a count that is not all: "41 of 42", "most"
 
 	// Grammar.
 	and
@@ -70,6 +71,7 @@ const (
 	headsReview
 
 	program   // starts a command
+	keyword   // starts a line of source code
 	suffix    // ends a file's name
 	filename  // is a file's whole name
 	reference // makes the file after it an example, not a target
@@ -93,7 +95,7 @@ var classNames = map[string]class{
 	"passes": passes, "clean": clean, "fails": fails, "fault": fault,
 	"ran": ran, "verified": verified | ran, "changed": changed, "describes": describes,
 	"heads-changes": headsChanges, "heads-runs": headsRuns, "heads-plan": headsPlan, "heads-review": headsReview,
-	"program": program, "suffix": suffix, "filename": filename, "reference": reference,
+	"program": program, "keyword": keyword, "suffix": suffix, "filename": filename, "reference": reference,
 }
 
 //go:embed words.txt
