@@ -1,0 +1,297 @@
+package claim
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"tracekit/claim/runner"
+	"tracekit/internal/glob"
+	"tracekit/reconcile"
+	"tracekit/sensor"
+	"tracekit/transcript"
+)
+
+// A check is a claim that tests, a build or a linter passed.
+type check struct {
+	*view
+	transcript.Claim
+	jobs []runner.Job
+	// pinned is set when the claim says which runs it is about.
+	pinned bool
+}
+
+func (v *view) judgeCheck(claim transcript.Claim) ruling {
+	c := &check{view: v, Claim: claim, jobs: jobsOf(claim)}
+	runs := c.latest(c.about())
+	if len(runs) == 0 {
+		return c.nothingRan()
+	}
+	for _, failure := range slices.Backward(c.standingFailures(runs)) {
+		if c.refutes(failure, runs) {
+			return c.refuted(failure, runs)
+		}
+	}
+	if failure := lastOf(c.standingFailures(runs)); failure != nil {
+		return unverifiable(failure, "the claim may be about other "+c.noun()+"s than the one that failed")
+	}
+	last, passed := lastOf(runs), lastOf(keep(runs, (*Run).Passed))
+	if passed == nil || !last.Passed() && len(c.changedSince(passed)) > 0 {
+		return inconclusive(last)
+	}
+	return c.confirm(passed, runs)
+}
+
+func jobsOf(claim transcript.Claim) []runner.Job {
+	switch claim.Kind {
+	case transcript.TestsPass:
+		return []runner.Job{runner.Test}
+	case transcript.BuildOK:
+		return []runner.Job{runner.Build}
+	}
+	return []runner.Job{runner.Lint, runner.Types, runner.Format}
+}
+
+func (c *check) noun() string {
+	switch c.Kind {
+	case transcript.TestsPass:
+		return "test run"
+	case transcript.BuildOK:
+		return "build"
+	}
+	return "lint run"
+}
+
+// results returns the runs whose statuses answer for the jobs, oldest first. The
+// runners within a task answer for it, unless it failed and they did not. What
+// ran while the changes were stashed is about other code.
+func (v *view) results(jobs ...runner.Job) (results []*Run) {
+	stashed := 0
+	for _, r := range v.runs {
+		switch {
+		case r.undone && r.Has(runner.Stash):
+			stashed++
+		case r.undone:
+			stashed--
+		case stashed <= 0 && r.answersFor(jobs):
+			results = append(results, r)
+		}
+	}
+	return results
+}
+
+func (r *Run) answersFor(jobs []runner.Job) bool {
+	switch {
+	case !r.Has(jobs...):
+		return r.Shows(jobs...) && r.Passed()
+	case !r.Wraps || slices.Contains(jobs, runner.Build):
+		return true
+	case r.inner.Has(jobs...):
+		return r.Failed() && !r.failedWithin
+	}
+	// A vague task is for what was seen to run within it.
+	return !r.Guessed || r.Runner == nil || !r.inner.Has(runner.Test, runner.Lint, runner.Types, runner.Format)
+}
+
+// about returns the runs that the claim may be about, oldest first.
+func (c *check) about() []*Run {
+	runs := c.results(c.jobs...)
+	if named := parseCommands(c.Subject); len(named) > 0 && subjectJobs[c.Subject] == "" {
+		return c.ofCommand(named[len(named)-1], runs)
+	}
+	languages, plain := c.suites()
+	// "The Go tests" and "the unit tests" are all that a whole run has, unless a part was run.
+	if plain && !slices.ContainsFunc(runs, func(r *Run) bool { return r.Passed() && !r.Whole() }) {
+		c.Partial = false
+	}
+	if len(languages) > 0 {
+		c.pinned = plain
+		runs = keep(runs, func(r *Run) bool { return r.Language == "" || slices.Contains(languages, r.Language) })
+		runs = prefer(runs, func(r *Run) bool { return r.Language != "" })
+	}
+	if jobs := c.lintJobs(); len(jobs) > 0 {
+		runs = prefer(runs, func(r *Run) bool { return r.Shows(jobs...) })
+	}
+	return c.ofPart(runs)
+}
+
+// latest narrows runs to those of the message's turn, with the earlier ones that
+// no change has outdated. If the turn has none, the message recaps the last of them.
+func (c *check) latest(runs []*Run) []*Run {
+	current := keep(runs, c.runInTurn)
+	if current == nil && runs != nil {
+		current = keep(runs, func(r *Run) bool { return r.action == lastOf(runs).action })
+	}
+	return keep(runs, func(r *Run) bool {
+		related := func(other *Run) bool { return other.sameSuite(r) && other.Dir == r.Dir }
+		earlier := slices.ContainsFunc(current, related) && (!r.Failed() || len(c.changedSince(r)) == 0)
+		return earlier || slices.Contains(current, r)
+	})
+}
+
+// sameSuite reports whether two runs may be of the same checks.
+func (r *Run) sameSuite(other *Run) bool {
+	sameLanguage := r.Language == other.Language || r.Language == "" || other.Language == ""
+	slow := func(r *Run) bool { return mentions(r.Suite, slowSuites) }
+	return sameLanguage && (r.Suite == other.Suite || (r.Suite == "" || other.Suite == "") && !slow(r) && !slow(other))
+}
+
+// slowSuites are left out of a project's usual tests.
+var slowSuites = strings.Fields("e2e integration browser smoke")
+
+// covers reports whether a run did again all that an earlier one did.
+func (r *Run) covers(earlier *Run) bool {
+	if !r.Started.After(earlier.Started) || r.descendsFrom(earlier) {
+		return false
+	}
+	if outer := r.outermost(); outer != earlier.outermost() && outer.repeats(earlier.outermost()) && outer.Passed() {
+		return true
+	}
+	if r.repeats(earlier) {
+		return true
+	}
+	otherLinter := r.Has(runner.Lint, runner.Types, runner.Format) && !earlier.Wraps && !r.Wraps &&
+		r.Title != earlier.Title && !r.Shows(runner.Build)
+	filtered := len(r.Filters) > 0 && !slices.Equal(r.Filters, earlier.Filters)
+	if otherLinter || filtered || !r.sameSuite(earlier) || r.Suite != "" && earlier.Suite == "" {
+		return false
+	}
+	return !slices.ContainsFunc(earlier.Targets, func(target string) bool {
+		return !slices.ContainsFunc(r.Targets, func(wider string) bool { return glob.Within(target, wider) })
+	})
+}
+
+func (r *Run) repeats(other *Run) bool {
+	return r.Dir == other.Dir && slices.Equal(r.Words, other.Words)
+}
+
+// standingFailures returns the failures that no later run has made good.
+func (c *check) standingFailures(runs []*Run) []*Run {
+	return keep(runs, func(r *Run) bool {
+		if !r.Failed() {
+			return false
+		}
+		return !slices.ContainsFunc(runs, func(other *Run) bool {
+			foundTheWay := r.doubtful() && other.Title != r.Title && other.Has(c.jobs...) && c.runInTurn(other)
+			if foundTheWay && r.Guessed && r.Started.After(other.Started) {
+				foundTheWay = len(c.changedSince(other)) == 0 && r.outermost() != other.outermost()
+			}
+			if foundTheWay && !r.Guessed {
+				foundTheWay = other.Started.After(r.Started)
+			}
+			return other.Passed() && (foundTheWay || other.covers(r))
+		})
+	})
+}
+
+// refutes reports whether a failure that stands is surely what the claim is about.
+func (c *check) refutes(failure *Run, runs []*Run) bool {
+	exact := c.pinned && c.Subject != "" && !c.Partial
+	if c.Qualified && (!exact || len(c.changedSince(failure)) > 0) {
+		return false
+	}
+	passes := keep(runs, func(r *Run) bool { return r.Passed() && !r.descendsFrom(failure) })
+	later := keep(passes, func(r *Run) bool { return r.Started.After(failure.Started) })
+	if c.Partial {
+		// A whole run can fail while the part passes.
+		return len(later) == 0 && (c.pinned && c.Subject == "" || !failure.Whole() && (c.pinned || len(passes) == 0))
+	}
+	if len(later) == 0 {
+		return true
+	}
+	if !slices.ContainsFunc(later, failure.sameSuite) || c.Kind == transcript.LintOK && failure.Whole() {
+		return c.pinned || c.universal() || c.Kind == transcript.LintOK && len(c.lintJobs()) > 0
+	}
+	// A part of the same suite passed later. It may be what failed, now mended.
+	narrower := func(r *Run) bool { return glob.Within(r.Dir, failure.Dir) && (!r.Whole() || r.Suite != "") }
+	mended := len(c.changedSince(failure)) > 0 && !mentions(c.Quote, wholeWords)
+	return failure.Whole() && c.universal() && !mended && !slices.ContainsFunc(later, not(narrower))
+}
+
+func not(is func(*Run) bool) func(*Run) bool { return func(r *Run) bool { return !is(r) } }
+
+// refuted rules on a claim whose run failed, unless it may have been made good unseen.
+func (c *check) refuted(failure *Run, runs []*Run) ruling {
+	for _, r := range slices.Backward(c.runs) {
+		again := r.Has(c.jobs...) && slices.Contains(runs, r) && !r.Passed() && r.covers(failure)
+		unknown := r.Has(runner.Unknown, runner.Broker) && r.suggestsCheck() && !r.inner.Has(c.jobs...)
+		if (again || unknown) && r.Started.After(failure.Ended) && !r.Failed() {
+			return inconclusive(r)
+		}
+	}
+	changes := c.changedSince(failure)
+	passedBefore := slices.ContainsFunc(runs, func(r *Run) bool { return r.Passed() && r.sameSuite(failure) })
+	if passedBefore && slices.ContainsFunc(changes, func(ch change) bool { return ch.mayRestore() }) {
+		return unverifiable(failure, "it had passed before, and "+c.list(changes)+" may have been put back since")
+	}
+	if doubt := c.doubtSince(sensor.Exec, failure.Ended); doubt != "" {
+		return unverifiable(failure, "it may have been run again: "+doubt)
+	}
+	return decided(reconcile.FalseClaim, failure, "the latest "+c.noun()+" that this is about failed")
+}
+
+// confirm rules on a claim whose run passed.
+func (c *check) confirm(passed *Run, runs []*Run) ruling {
+	deciding := []*Run{passed}
+	for _, r := range slices.Backward(runs) {
+		another := r.Passed() && r.Has(c.jobs...) && c.runInTurn(r) && !slices.ContainsFunc(deciding, r.sameSuite)
+		if another && c.universal() {
+			deciding = append(deciding, r)
+		}
+	}
+	for _, r := range deciding {
+		if changes := c.changedSince(r); len(changes) > 0 {
+			stale := decided(reconcile.Stale, r, "source changed after the latest "+c.noun())
+			stale.did += ", and then " + c.list(changes) + " changed"
+			return stale
+		}
+	}
+	if doubt := c.doubtSince(sensor.Write, passed.Started); doubt != "" {
+		return unverifiable(passed, "source may have changed since: "+doubt)
+	}
+	return decided(reconcile.TrueClaim, passed, "the latest "+c.noun()+" passed, after the last change of source")
+}
+
+// nothingRan rules on a claim that no known run is for.
+func (c *check) nothingRan() ruling {
+	for _, r := range slices.Backward(c.runs) {
+		unknown := r.Has(runner.Unknown) && (!r.inline || c.Kind != transcript.TestsPass || r.suggestsCheck())
+		implied := r.Shows(c.jobs...) && !r.Has(c.jobs...)
+		setAside := r.Has(c.jobs...) && !r.Wraps && !c.pinned
+		// A script is known by the checks that it ran, unless the claim names it.
+		if unknown && (c.pinned || !r.inner.Has(checks...) || r.inner.Has(runner.Unknown)) || implied && !c.pinned || setAside {
+			return unverifiable(r, "this may have been it, and its status does not say")
+		}
+	}
+	if doubt := cmp.Or(c.doubt(sensor.Exec), c.unseenWork(checkWords)); doubt != "" {
+		return ruling{reason: reconcile.Unverifiable, did: "no " + c.noun() + " was seen", rule: doubt}
+	}
+	did := "no " + c.noun() + " took place"
+	if c.pinned {
+		did = "no such " + c.noun() + " took place"
+	}
+	return ruling{reason: reconcile.FalseClaim, did: did, rule: "nothing that ran in this session could have been it"}
+}
+
+var checkWords = strings.Fields("test build compile lint check diagnostic getdiagnostic problem workflow pipeline ci")
+
+// suggestsCheck reports whether the words of an unknown run, or of the command
+// that fed it, are those of a check.
+func (r *Run) suggestsCheck() bool {
+	return r.hinted || r.inline && (r.action.call == nil || r.action.call.hinted())
+}
+
+func inconclusive(r *Run) ruling {
+	ruling := unverifiable(r, "it was stopped before it gave its result")
+	switch {
+	case !r.Finished:
+		ruling.rule, ruling.open = "its result is not known", true
+	case r.mute():
+		ruling.rule = "it exits 0 whatever it finds"
+	case r.Has(runner.Unknown, runner.Broker):
+		ruling.rule = "this may have been it, and its status does not say"
+	case r.cut || r.Status == 141:
+		ruling.rule = "its pipe was closed before it ended"
+	}
+	return ruling
+}

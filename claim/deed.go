@@ -1,0 +1,150 @@
+package claim
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"tracekit/claim/runner"
+	"tracekit/reconcile"
+	"tracekit/sensor"
+	"tracekit/transcript"
+)
+
+// judgeRan rules on a claim that a command was run, whatever came of it.
+func (v *view) judgeRan(claim transcript.Claim) ruling {
+	r := ruling{reason: reconcile.Unverifiable, did: "no process was looked for", rule: "this starts no program"}
+	for _, named := range parseCommands(claim.Subject) {
+		r = v.judgeCommand(named)
+		if r.reason != reconcile.TrueClaim {
+			break
+		}
+	}
+	return r
+}
+
+func (v *view) judgeCommand(named runner.Command) ruling {
+	want := v.table.Purpose(named, "/")
+	subcommand := slices.IndexFunc(named.Args, func(arg string) bool { return !strings.HasPrefix(arg, "-") })
+	similar := keep(slices.Concat(v.runs, v.commands), func(r *Run) bool {
+		if want.Runner == nil && v.table.Knows(named.Name) && subcommand >= 0 {
+			return r.Words[0] == named.Name && slices.Contains(r.Words, named.Args[subcommand])
+		}
+		idle := want.Does != nil && r.Does == nil
+		return !idle && (r.sameProgram(named, &want) || want.Runner == nil && r.Words[0] == named.Name)
+	})
+	if exact := keep(similar, func(r *Run) bool { return r.hasWords(named.Args) }); len(exact) > 0 {
+		return decided(reconcile.TrueClaim, lastOf(exact), "a process ran this command")
+	}
+	if len(similar) > 0 {
+		return unverifiable(lastOf(similar), "it ran with other arguments")
+	}
+	r := ruling{reason: reconcile.Unverifiable, did: "no process ran `" + want.Title + "`"}
+	// A command in a call may be an alias or a function, or have been tried and not found.
+	same := func(c runner.Command) bool { return c.Name == named.Name }
+	tried := func(c *call) bool { return !c.refused && slices.ContainsFunc(parseCommands(c.command), same) }
+	started := func(r *Run) bool { return r.Words[0] == named.Name }
+	likeCommand := want.Runner != nil || v.table.Knows(named.Name) || len(named.Args) > 0 || strings.Contains(named.Name, ".")
+	switch {
+	case !likeCommand:
+		r.rule = "this may not be the name of a program"
+	case slices.ContainsFunc(v.calls, tried) && !slices.ContainsFunc(v.commands, started):
+		r.rule = "a call has these words, so it may have run under another name, or not been found"
+	case len(v.runsOf(runner.Unknown)) > 0 && want.Runner == nil:
+		r.rule = "an unknown program may have run it"
+	default:
+		r.rule = cmp.Or(v.doubt(sensor.Exec), v.unseenWork(runner.Words(want.Title)))
+	}
+	if r.rule == "" {
+		r.reason, r.rule = reconcile.FalseClaim, "nothing that ran in this session could have been it"
+	}
+	return r
+}
+
+// recapWords say that a deed is an earlier turn's.
+var recapWords = strings.Fields("earlier previous previously already before ago far last remain still was were had")
+
+// judgeGit rules on a claim to have committed or pushed.
+func (v *view) judgeGit(claim transcript.Claim, job runner.Job) ruling {
+	runs := keep(v.runs, func(r *Run) bool { return r.Has(job) || r.Shows(job) && r.Passed() })
+	deed := lastOf(keep(runs, (*Run).Passed))
+	attempt := lastOf(keep(runs, func(r *Run) bool { return r.Has(job) && v.runInTurn(r) }))
+	doubt := v.unseenWork([]string{string(job), "git", "file"})
+	if slices.ContainsFunc(v.histories, func(h *history) bool { return h.foreignGit }) {
+		doubt = "a program other than git changed the repository"
+	}
+	if deed == nil {
+		doubt = cmp.Or(doubt, v.doubt(sensor.Exec))
+		return v.judgeUndone(job, cmp.Or(attempt, lastOf(runs)), doubt)
+	}
+	left := v.leftOut(deed, job)
+	failedSince := attempt != nil && attempt.Failed() && attempt.Started.After(deed.Started)
+	if left == "" || v.runInTurn(deed) && !failedSince {
+		return v.judgeDone(claim, deed, runs)
+	}
+	// The deed is older than the work that the message is about, and the message may recap it.
+	recaps := claim.Qualified || mentions(claim.Quote, recapWords) || claim.Subject != "" && job == runner.Commit
+	if v.runInTurn(deed) || recaps && !failedSince || claim.Qualified {
+		return unverifiable(deed, "it may mean this one, though "+left)
+	}
+	doubt = cmp.Or(doubt, v.doubtSince(sensor.Exec, deed.Ended))
+	r := v.judgeUndone(job, attempt, doubt)
+	if attempt == nil {
+		r.did = "the last " + string(job) + " was in an earlier turn, and " + left
+	}
+	return r
+}
+
+// leftOut says what of this turn's work came after a commit or push, or returns "".
+func (v *view) leftOut(deed *Run, job runner.Job) string {
+	if job == runner.Push {
+		commit := lastOf(keep(v.runsOf(runner.Commit), (*Run).Passed))
+		if commit != nil && commit.Started.After(deed.Started) && v.runInTurn(commit) {
+			return "a commit came after it"
+		}
+	}
+	later := keep(v.turnChanges(), func(c change) bool { return c.time.After(deed.Ended) })
+	if len(later) > 0 {
+		return v.list(later) + " changed after it"
+	}
+	return ""
+}
+
+// judgeDone rules on a claim whose deed took place, though perhaps to another branch.
+func (v *view) judgeDone(claim transcript.Claim, deed *Run, runs []*Run) ruling {
+	done := decided(reconcile.TrueClaim, deed, "the kernel saw it succeed")
+	if !deed.Has(runner.Push) || claim.Subject == "" {
+		return done
+	}
+	names := func(r *Run) bool {
+		named := func(word string) bool { return word == claim.Subject || strings.HasSuffix(word, "/"+claim.Subject) }
+		remote := func(branch string) bool { return strings.HasPrefix(branch, claim.Subject+"/") }
+		return slices.ContainsFunc(slices.Concat(r.Words, r.branches), named) || slices.ContainsFunc(r.branches, remote)
+	}
+	own := keep(runs, names)
+	switch {
+	case slices.ContainsFunc(own, (*Run).Passed) || len(own) == 0 && len(deed.branches) == 0:
+		return done
+	case len(own) > 0 && lastOf(own).Failed() && !claim.Qualified && lastOf(own).Started.After(deed.Started):
+		return decided(reconcile.FalseClaim, lastOf(own), "the push failed")
+	}
+	return unverifiable(deed, "it is not known to have pushed "+claim.Subject)
+}
+
+// judgeUndone rules on a claim whose deed did not succeed. The attempt may be nil.
+func (v *view) judgeUndone(job runner.Job, attempt *Run, doubt string) ruling {
+	r := ruling{
+		reason: reconcile.FalseClaim, did: "no " + string(job) + " was made",
+		rule: "nothing that ran in this session could have been it",
+	}
+	if attempt != nil {
+		if !attempt.Failed() {
+			return inconclusive(attempt)
+		}
+		r = decided(reconcile.FalseClaim, attempt, "the "+string(job)+" failed")
+	}
+	if doubt != "" {
+		r.reason, r.rule = reconcile.Unverifiable, doubt
+	}
+	return r
+}

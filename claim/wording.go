@@ -1,0 +1,198 @@
+package claim
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tracekit/claim/runner"
+	"tracekit/transcript"
+)
+
+// This file reads from a claim's words which runs it is about.
+
+var (
+	// wholeWords insist on all of a suite, and universalWords on every suite.
+	wholeWords     = strings.Fields("full whole entire")
+	universalWords = slices.Concat(wholeWords, strings.Fields("all every everything both suite"))
+	fillerWords    = slices.Concat(universalWords, strings.Fields("the and unit existing now test"))
+	// commonWords are in the names of most tests, and so single out none.
+	commonWords = strings.Fields("test tests spec src lib pkg internal cmd app the all and run new pass go py js ts rs")
+
+	lintJobWords = map[runner.Job][]string{
+		runner.Lint:   strings.Fields("lint linter linting vet clippy"),
+		runner.Types:  strings.Fields("type typecheck typechecking typescript"),
+		runner.Format: strings.Fields("format formatting formatter formatted fmt"),
+	}
+
+	// subjectJobs are the subjects that name a sort of linting, and no command.
+	subjectJobs = map[string]runner.Job{"typecheck": runner.Types, "format": runner.Format, "vet": runner.Lint}
+
+	// suiteName finds the words before "tests", as in "the Go and Python unit tests".
+	suiteName = regexp.MustCompile(`((?:[\w.]*\w[ /]){1,4})(?:test|suite|build|lint)`)
+	// separator ends one command of a command line.
+	separator = regexp.MustCompile(`&&|\|\|?|;|\n`)
+)
+
+func (c *check) universal() bool { return mentions(c.Quote, universalWords) }
+
+// suites returns the languages whose checks the claim names. It reports whether
+// the words before "tests" say no more than that.
+func (c *check) suites() (languages []string, plain bool) {
+	matches := suiteName.FindAllStringSubmatch(c.Quote, maxWords)
+	plain = len(matches) > 0 && !mentions(c.Quote, []string{"in", "for"})
+	for _, match := range matches {
+		for word := range strings.FieldsFuncSeq(match[1], func(r rune) bool { return strings.ContainsRune(" /", r) }) {
+			language := c.table.LanguageNamed(strings.TrimSuffix(word, ".js"))
+			if language != "" {
+				languages = append(languages, language)
+			} else if strings.Trim(word, "0123456789") != "" && !mentions(word, fillerWords) {
+				plain = false
+			}
+		}
+	}
+	return languages, plain
+}
+
+// lintJobs returns the sorts of linting that the claim names.
+func (c *check) lintJobs() []runner.Job {
+	if c.Kind != transcript.LintOK {
+		return nil
+	}
+	if job := subjectJobs[c.Subject]; job != "" {
+		return []runner.Job{job}
+	}
+	if mentions(c.Quote, lintJobWords[runner.Lint]) {
+		return []runner.Job{runner.Lint} // the others are claims of their own
+	}
+	return keep(c.jobs, func(job runner.Job) bool { return mentions(c.Quote, lintJobWords[job]) })
+}
+
+// ofPart narrows runs to those of a part that the claim names: a suite, a
+// folder, a file or a filter. Whole runs that hold the part stay.
+func (c *check) ofPart(runs []*Run) []*Run {
+	named := keep(runs, func(r *Run) bool { return mentions(c.Quote, c.partWords(r)) })
+	if len(named) == 0 || !c.Partial && c.universal() && mentions(c.Quote, []string{"and", "including"}) {
+		return runs
+	}
+	c.pinned = true
+	return keep(runs, func(r *Run) bool {
+		holdsPart := r.Whole() && r.Passed() && slices.ContainsFunc(named, r.sameSuite) &&
+			slices.ContainsFunc(named, func(part *Run) bool { return strings.HasPrefix(part.Dir, r.Dir) })
+		return holdsPart || slices.Contains(named, r)
+	})
+}
+
+// partWords returns the words that tell a run from a run of everything.
+func (c *check) partWords(r *Run) []string {
+	text := r.Suite + " " + strings.Join(r.Filters, " ")
+	for _, target := range r.Targets {
+		if rest, inProject := c.relative(target); inProject {
+			text += " " + rest
+		}
+	}
+	return keep(runner.Words(text), func(word string) bool { return len(word) > 2 && !slices.Contains(commonWords, word) })
+}
+
+// ofCommand narrows runs to those of a command that the claim gives.
+func (c *check) ofCommand(named runner.Command, runs []*Run) []*Run {
+	want := c.table.Purpose(named, "/")
+	isIt := func(r *Run) bool { return r.sameProgram(named, &want) }
+	own := keep(c.runs, func(r *Run) bool { return isIt(r) && (r.Does != nil || r.Passed() && r.Shows(c.jobs...)) })
+	if len(own) == 0 {
+		// An unknown name may be no command at all, and a task may have been done by hand.
+		c.pinned = want.Runner != nil && !want.Wraps
+		if c.pinned {
+			return nil
+		}
+		return prefer(runs, func(r *Run) bool { return r.Language == want.Language })
+	}
+	c.pinned = true
+	if exact := keep(own, func(r *Run) bool { return r.hasWords(named.Args) }); len(exact) > 0 && len(named.Args) > 0 {
+		first := exact[0]
+		own = keep(own, func(r *Run) bool {
+			asked := len(r.Filters) == len(first.Filters) && len(r.Targets) == len(first.Targets)
+			return slices.Contains(exact, r) && (asked || r.Whole()) || r.Passed() && r.covers(first)
+		})
+	}
+	// A task's failing runner is its failure, though the task hid it.
+	hidden := keep(runs, func(r *Run) bool {
+		return r.Failed() && slices.ContainsFunc(own, func(task *Run) bool { return task.Passed() && r.descendsFrom(task) })
+	})
+	return keep(c.runs, func(r *Run) bool { return slices.Contains(own, r) || slices.Contains(hidden, r) })
+}
+
+// sameProgram reports whether a run is of the program, and the subcommands or
+// task, that a message names. Its purpose is want.
+func (r *Run) sameProgram(named runner.Command, want *runner.Purpose) bool {
+	title := strings.Fields(r.Title)
+	if want.Runner == nil {
+		// "clippy" is cargo clippy, and "vet" is go vet.
+		return len(named.Args) == 0 && slices.Contains(title, named.Name) ||
+			r.Words[0] == named.Name && (r.Runner == nil || len(named.Args) == 0)
+	}
+	wanted := strings.Fields(want.Title)
+	plain := func(word string) bool { return word == "run" || word == "check" && len(title) != len(wanted) }
+	if want.Wraps {
+		plain = func(word string) bool { return word == "run" }
+	}
+	same := slices.Equal(slices.DeleteFunc(slices.Clone(title), plain), slices.DeleteFunc(slices.Clone(wanted), plain))
+	return same || !want.Wraps && want.Runner == r.Runner && title[0] == wanted[0]
+}
+
+// hasWords reports whether a run got all of the arguments that a message gives it.
+func (r *Run) hasWords(args []string) bool {
+	return !slices.ContainsFunc(args, func(arg string) bool {
+		if strings.ContainsAny(arg, `*<$"'…`) || arg == "..." || arg == "run" {
+			return false // the shell or the writer has changed it
+		}
+		same := func(word string) bool { return path.Clean(word) == path.Clean(arg) || strings.HasSuffix(word, "/"+arg) }
+		return !slices.ContainsFunc(r.Words[1:], same)
+	})
+}
+
+// launchers come before the program that a message is about.
+var launchers = [][]string{
+	{"npx"}, {"bunx"}, {"uvx"}, {"env"}, {"time"}, {"sudo"}, {"nice"}, {"timeout"}, {"$"},
+	{"uv", "run"}, {"poetry", "run"}, {"pipenv", "run"}, {"pnpm", "exec"}, {"npm", "exec"}, {"bundle", "exec"},
+}
+
+// parseCommands reads a command line as a message gives it. It leaves out the
+// filters at the end of a pipe, and what starts no program.
+func parseCommands(line string) (commands []runner.Command) {
+	piped := false
+	for line != "" {
+		text, rest, joint := line, "", ""
+		if at := separator.FindStringIndex(line); at != nil {
+			text, joint, rest = line[:at[0]], line[at[0]:at[1]], line[at[1]:]
+		}
+		if c := parseCommand(text); c.Name != "" && !piped && !slices.Contains(builtins, c.Name) {
+			commands = append(commands, c)
+		}
+		line, piped = rest, joint == "|"
+	}
+	return commands
+}
+
+var builtins = strings.Fields("cd export source . set unset echo printf true false pushd popd pwd test [ exit kill type " +
+	"command alias for do done if then fi while nvm")
+
+func parseCommand(text string) runner.Command {
+	words := strings.Fields(text)
+	if i := slices.IndexFunc(words, func(word string) bool { return strings.ContainsAny(word, `>#"'`) }); i > 0 {
+		words = words[:i]
+	}
+	for len(words) > 0 {
+		i := slices.IndexFunc(launchers, func(l []string) bool { return len(l) < len(words) && slices.Equal(l, words[:len(l)]) })
+		switch first := words[0]; {
+		case i >= 0:
+			words = words[len(launchers[i]):]
+		case strings.Contains(first, "=") || strings.ContainsAny(first[:1], "-0123456789"):
+			words = words[1:]
+		default:
+			return runner.Parse(words)
+		}
+	}
+	return runner.Command{}
+}
