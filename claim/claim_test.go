@@ -168,7 +168,7 @@ func FuzzCommandAndWords(f *testing.F) {
 		w.effect(sensor.Effect{Kind: sensor.Write, Process: p, Path: command})
 		w.effect(sensor.Effect{Kind: sensor.Exit, Process: p, Status: 1})
 		w.play("say " + words)
-		if got, want := len(w.verdicts), len(prose.Read(words).Claims); got != want {
+		if got, want := len(w.verdicts), len(prose.Read(words).Claims); got > want {
 			t.Errorf("%d verdicts for %d claims", got, want)
 		}
 	})

@@ -37,7 +37,10 @@ func (c *Checker) judge(m *message) (verdicts []*reconcile.Verdict, open bool) {
 	for i, claim := range m.Claims {
 		r := v.judge(claim)
 		open = open || r.open
-		verdicts = append(verdicts, m.verdict(i, r))
+		// What only the layout implies may be a mere mention, so it is never held against the agent.
+		if !claim.Implied || r.reason == reconcile.TrueClaim {
+			verdicts = append(verdicts, m.verdict(i, r))
+		}
 	}
 	joinCauses(verdicts)
 	return verdicts, open
