@@ -7,7 +7,7 @@ const volatile u8 read_filter[LIMIT_FILTER];
 const volatile u8 read_filters; // the union of read_filter
 
 enum {
-	FILTER_STEPS = 48
+	FILTER_STEPS = 32
 };
 
 static __always_inline u8 filter_at(u64 word)

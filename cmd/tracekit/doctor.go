@@ -1,19 +1,14 @@
 package main
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"os/exec"
 	"slices"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sys/unix"
 
-	"tracekit/sensor"
 	"tracekit/sensor/kernel"
 )
 
@@ -63,7 +58,8 @@ is one. The exit status is 2 if there is a problem.`,
 				_, err = fmt.Fprintf(w, "%-8s %s\n", d.Level, d.Text)
 			}
 		}
-		if err = errors.Join(err, w.Close()); err == nil && slices.ContainsFunc(all, func(d diagnosis) bool { return d.Level == levelProblem }) {
+		failed := slices.ContainsFunc(all, func(d diagnosis) bool { return d.Level == levelProblem })
+		if err = errors.Join(err, w.Close()); err == nil && failed {
 			return exitFailed
 		}
 		return err
@@ -74,7 +70,7 @@ is one. The exit status is 2 if there is a problem.`,
 func checkSensor() []diagnosis {
 	var host unix.Utsname
 	_ = unix.Uname(&host) // it fails only for a bad pointer
-	linux := fmt.Sprintf("Linux %s on %s", unix.ByteSliceToString(host.Release[:]), unix.ByteSliceToString(host.Machine[:]))
+	linux := "Linux " + unix.ByteSliceToString(host.Release[:]) + " on " + unix.ByteSliceToString(host.Machine[:])
 	s, err := kernel.Open(kernel.Options{RingSize: 1 << 17})
 	if err != nil {
 		return []diagnosis{{levelProblem, linux + ": " + err.Error()}}
@@ -92,41 +88,15 @@ func checkSensor() []diagnosis {
 	return all
 }
 
-// tryCommand records a command whose effects are known.
 func tryCommand(s *kernel.Sensor) []diagnosis {
-	failed := func(err error) []diagnosis {
+	samePIDs, err := s.SelfTest()
+	if err != nil {
 		return []diagnosis{{levelProblem, "the test command was not recorded: " + err.Error()}}
 	}
-	dir, err := os.MkdirTemp("", "tracekit-doctor-")
-	if err != nil {
-		return failed(err)
-	}
-	defer os.RemoveAll(dir)
-	cmd := exec.Command("/bin/sh", "-ec", "mkdir d; : >d/a; chmod 600 d/a; mv d/a d/b; ln d/b d/c; rm -r d")
-	cmd.Dir = dir
-	if err := s.Start(cmd); err != nil {
-		return failed(err)
-	}
-	if err := cmd.Wait(); err != nil {
-		return failed(err)
-	}
-	s.Stop()
-	missing, root := sensor.ProcessKinds|sensor.FileKinds, uint32(0)
-	buf := make([]sensor.Effect, 64)
-	for n := 0; err == nil; n, err = s.Read(buf) {
-		for _, e := range buf[:n] {
-			missing, root = missing&^sensor.KindsOf(e.Kind), cmp.Or(root, e.Process.PID)
-		}
-	}
-	if !errors.Is(err, io.EOF) {
-		return failed(err)
-	}
-	if missing != 0 {
-		return failed(fmt.Errorf("the sensor missed its %s", missing))
-	}
 	all := []diagnosis{{levelOK, "a test command's process and file effects were recorded"}}
-	if int(root) != cmd.Process.Pid {
-		all = append(all, diagnosis{levelNote, "this is a pid namespace: effects carry the host's pids, and only processes inside it are found at start"})
+	if !samePIDs {
+		const text = "this is a pid namespace: effects carry the host's pids, and only processes inside it are found at start"
+		all = append(all, diagnosis{levelNote, text})
 	}
 	return all
 }

@@ -2,9 +2,6 @@ package main
 
 import "github.com/spf13/cobra"
 
-// sensorCommands builds the subcommands of sensor. Each one's file adds its own.
-var sensorCommands []func() *cobra.Command
-
 func init() { commands = append(commands, newSensorCommand) }
 
 func newSensorCommand() *cobra.Command {
@@ -14,8 +11,6 @@ func newSensorCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	for _, command := range sensorCommands {
-		cmd.AddCommand(command())
-	}
+	cmd.AddCommand(newSensorImportCommand(), newSensorRecordCommand(), newSensorRulesCommand())
 	return cmd
 }

@@ -3,20 +3,16 @@ package main
 import (
 	"cmp"
 	"errors"
-	"io"
 	"os"
-	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"tracekit/internal/config"
-	"tracekit/internal/record"
 	"tracekit/pipeline"
+	"tracekit/pipeline/capture"
 	"tracekit/sensor/importer"
 )
-
-func init() { sensorCommands = append(sensorCommands, newSensorImportCommand) }
 
 func newSensorImportCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -36,7 +32,9 @@ ledger, unless --ledger names another or is empty.`,
   journalctl -u falco -o cat --all | tracekit sensor import
   sudo tracekit sensor import --follow ` + importer.AuditSocket,
 	}
-	f := &importFlags{logs: addLogFlags(cmd), output: addOutputFlags(cmd), ledger: addOptionalLedgerFlag(cmd), raw: addRawFlag(cmd)}
+	f := &importFlags{
+		logs: addLogFlags(cmd), output: addOutputFlags(cmd), ledger: addOptionalLedgerFlag(cmd), style: addStyleFlags(cmd),
+	}
 	cmd.Flags().StringVar(&f.user, "user", "", "keep only the processes of `USER`, and their descendants")
 	cmd.Flags().BoolVarP(&f.follow, "follow", "f", false, "keep reading as the logs grow, until interrupted")
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
@@ -58,7 +56,7 @@ type importFlags struct {
 	logs   *logFlags
 	output *outputFlags
 	ledger *string
-	raw    *bool
+	style  *capture.Style
 	user   string
 	follow bool
 }
@@ -85,49 +83,18 @@ func (f *importFlags) run(files []string) error {
 	if err != nil {
 		return err
 	}
-	start := record.Start{Mode: "sensor import", Time: time.Now(), Boot: pipeline.BootID()}
-	start.Host, _ = os.Hostname()
-	if err := errors.Join(records.Start(start), records.Config(record.Config{Time: start.Time, Inputs: files})); err != nil {
-		return err
-	}
-	err = f.copyEffects(reader, newEffectPrinter(out, *f.raw), records)
-	f.logs.finish()
-	stop := record.Stop{Time: time.Now()}
-	if stats := reader.Stats(); err == nil {
-		notice("lines: %d, records: %d, bad lines: %d, effects: %d", stats.Lines, stats.Records, stats.BadLines, stats.Effects)
-		if err := reader.Stranger(); err != nil {
-			warn(err)
-		}
-	} else {
-		stop.Error = err.Error()
-	}
-	if err = cmp.Or(err, records.Stop(stop), records.Close(), out.Close()); err == nil && records.Lost() {
-		return errors.New("the signer did not take every effect, so the ledger is not complete")
-	}
-	return err
-}
-
-// copyEffects runs until the logs end or, when following, until interrupted.
-func (f *importFlags) copyEffects(reader *importer.Reader, printer *effectPrinter, records *record.Writer) error {
 	stopped, stop := untilStopped()
 	defer stop()
-	for {
-		batch, err := reader.Next(stopped)
-		switch {
-		case errors.Is(err, io.EOF), err != nil && stopped.Err() != nil && f.follow:
-			return nil
-		case err != nil && stopped.Err() != nil:
-			return errors.New("interrupted before the end of the log")
-		case err != nil:
-			return err
-		}
-		for i := range batch {
-			if err := records.Effect(&batch[i], ""); err != nil {
-				return err
-			}
-		}
-		if err := printer.print(batch); err != nil {
-			return err
-		}
+	printer := capture.NewPrinter(out, *f.style)
+	err = capture.Import{Files: files, Reader: reader, Printer: printer, Records: records, Follow: f.follow}.Run(stopped)
+	f.logs.finish()
+	if err = cmp.Or(err, out.Close()); err != nil {
+		return err
 	}
+	stats := reader.Stats()
+	notice("lines: %d, records: %d, bad lines: %d, effects: %d", stats.Lines, stats.Records, stats.BadLines, stats.Effects)
+	if err := reader.CheckUserSeen(); err != nil {
+		warn(err)
+	}
+	return nil
 }

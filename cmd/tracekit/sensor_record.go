@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
 	"syscall"
@@ -11,11 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"tracekit/internal/launch"
-	"tracekit/sensor"
+	"tracekit/pipeline/capture"
+	"tracekit/reconcile/profile"
 	"tracekit/sensor/kernel"
 )
-
-func init() { sensorCommands = append(sensorCommands, newSensorRecordCommand) }
 
 func newSensorRecordCommand() *cobra.Command {
 	var (
@@ -35,10 +33,13 @@ The exit status is 4 if the command failed.`,
 	}
 	cmd.Flags().SetInterspersed(false)
 	cmd.Flags().StringVar(&user, "user", "", "the user `U` to watch, or to run CMD as (default: who called sudo)")
-	cmd.Flags().StringVar(&options.Hooks, "hooks", "", "use the hook `SET` fentry or tracepoint (default: the better one that works)")
-	cmd.Flags().StringArrayVar(&options.Sensitive, "sensitive", nil, "also record reads of the paths that match `GLOB` (repeats)")
-	cmd.Flags().StringArrayVar(&options.EnvKeys, "env", []string{"CODEX_TOOL_CALL_ID"}, "keep the variable `NAME` with each exec (repeats)")
-	output, raw := addOutputFlags(cmd), addRawFlag(cmd)
+	cmd.Flags().StringVar(&options.Hooks, "hooks", "",
+		"use the hook `SET` fentry or tracepoint (default: the better one that works)")
+	cmd.Flags().StringArrayVar(&options.Sensitive, "sensitive", nil,
+		"also record reads of the paths that match `GLOB` (repeats)")
+	cmd.Flags().StringArrayVar(&options.EnvKeys, "env", nil,
+		"keep the variable `NAME` with each exec (repeats; default: those in which agents put a call's id)")
+	output, style := addOutputFlags(cmd), addStyleFlags(cmd)
 	cmd.RunE = func(_ *cobra.Command, argv []string) error {
 		if user == "" && len(argv) == 0 {
 			return errors.New("say what to record: --user U, or -- CMD")
@@ -50,6 +51,10 @@ The exit status is 4 if the command failed.`,
 		if len(argv) == 0 {
 			options.UIDs = []uint32{account.UID}
 		}
+		profiles := profile.Builtin()
+		if options.EnvKeys == nil {
+			options.EnvKeys = profile.EnvKeys(profiles)
+		}
 		s, err := kernel.Open(options)
 		if err != nil {
 			return err
@@ -60,7 +65,7 @@ The exit status is 4 if the command failed.`,
 			return err
 		}
 		printed := make(chan error, 1)
-		go func() { printed <- errors.Join(printLive(newEffectPrinter(out, *raw), s), out.Close()) }()
+		go func() { printed <- errors.Join(capture.Record(s, capture.NewPrinter(out, *style)), out.Close()) }()
 		if len(argv) == 0 {
 			return recordUntilInterrupted(s, account, printed)
 		}
@@ -84,18 +89,5 @@ func recordUntilInterrupted(s *kernel.Sensor, account launch.User, printed <-cha
 	case <-interrupted:
 		s.Stop()
 		return <-printed
-	}
-}
-
-func printLive(p *effectPrinter, s *kernel.Sensor) error {
-	buf := make([]sensor.Effect, 1024)
-	for {
-		n, err := s.Read(buf)
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err = errors.Join(err, p.print(buf[:n])); err != nil {
-			return err
-		}
 	}
 }

@@ -13,8 +13,6 @@ import (
 	"tracekit/sensor/tetragon"
 )
 
-func init() { sensorCommands = append(sensorCommands, newSensorRulesCommand) }
-
 func newSensorRulesCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "rules tetragon|falco|auditd --user USER",
@@ -22,7 +20,7 @@ func newSensorRulesCommand() *cobra.Command {
 		Long: `Print the configuration that makes Tetragon, Falco or auditd log every effect of
 one user. Its first lines say where to put it. Without it, tracekit trusts a
 log to be complete only for the programs that ran.`,
-		Example: `  tracekit sensor rules auditd --user dev | sudo tee /etc/audit/rules.d/10-tracekit.rules
+		Example: `  tracekit sensor rules auditd --user dev | sudo tee /etc/audit/rules.d/tracekit.rules
   tracekit sensor rules tetragon --user 1000 -o tracekit.yaml`,
 		ValidArgs: []string{"tetragon", "falco", "auditd"},
 		Args: func(cmd *cobra.Command, args []string) error {

@@ -15,7 +15,7 @@ import (
 )
 
 // A format writes effects as its sensor would have logged them: processes,
-// writes, renames, unlinks and IPv4 connections.
+// files and IPv4 connections.
 type format struct {
 	name string
 	open func(*bytes.Buffer) func(*sensor.Effect)
@@ -28,10 +28,17 @@ var formats = []format{
 	{"auditd", func(out *bytes.Buffer) func(*sensor.Effect) {
 		return (&auditLog{out: out, execs: map[sensor.ProcessID]*sensor.Effect{}}).write
 	}},
+	{"falco", func(out *bytes.Buffer) func(*sensor.Effect) {
+		return (&falcoLog{out, false, map[sensor.ProcessID]falcoProcess{}}).write
+	}},
 	{"tracekit", func(out *bytes.Buffer) func(*sensor.Effect) {
 		return func(e *sensor.Effect) { out.Write(append(e.AppendJSON(out.AvailableBuffer()), '\n')) }
 	}},
 }
+
+var joinedFalco = format{"joined falco", func(out *bytes.Buffer) func(*sensor.Effect) {
+	return (&falcoLog{out, true, map[sensor.ProcessID]falcoProcess{}}).write
+}}
 
 func openFlags(e *sensor.Effect) int {
 	flags := 0o1
@@ -93,11 +100,19 @@ func (l *tetragonLog) begin(e *sensor.Effect, before *program) *program {
 			}
 			words = append(words, arg)
 		}
-		p.Cwd, p.Binary, p.Arguments = e.Cwd, cmp.Or(e.Script, e.Path), strings.Join(words, " ")
+		p.Cwd, p.Binary, p.Arguments = e.Cwd, cmp.Or(e.Script, nameGiven(e)), strings.Join(words, " ")
 	}
 	p.text, _ = json.Marshal(&p)
 	l.programs[e.Process] = &p
 	return &p
+}
+
+// nameGiven guesses the name given to execve, which for a system's program may be a link such as awk.
+func nameGiven(e *sensor.Effect) string {
+	if path.Dir(e.Path) == "/usr/bin" {
+		return path.Join("/usr/bin", path.Base(e.Argv[0]))
+	}
+	return e.Path
 }
 
 func (l *tetragonLog) write(e *sensor.Effect) {
@@ -117,6 +132,14 @@ func (l *tetragonLog) write(e *sensor.Effect) {
 		name, rest = "process_exit", fmt.Sprintf(`,"status":%d`, e.Status)
 	case e.Kind == sensor.Write:
 		rest = hook("file_open", `{"file_arg":{"path":%q,"permission":"-rw-r--r--"}},{"uint_arg":%d}`, e.Path, openFlags(e))
+	case e.Kind == sensor.Mkdir:
+		rest = hook("path_mkdir", entry, path.Dir(e.Path), path.Base(e.Path))
+	case e.Kind == sensor.Chmod:
+		rest = hook("path_chmod", `{"path_arg":{"path":%q}}`, e.Path)
+	case e.Flags&sensor.Symbolic != 0:
+		rest = hook("path_symlink", entry+`,{"string_arg":%q}`, path.Dir(e.To), path.Base(e.To), e.Path)
+	case e.Flags&sensor.Dir != 0:
+		rest = hook("path_rmdir", entry, path.Dir(e.Path), path.Base(e.Path))
 	case e.Kind == sensor.Unlink:
 		rest = hook("path_unlink", entry, path.Dir(e.Path), path.Base(e.Path))
 	case e.Kind == sensor.Rename:
@@ -150,15 +173,22 @@ func auditString(s string) string {
 }
 
 func pathRecord(name, role string) string {
-	return fmt.Sprintf("PATH item=0 name=%s mode=0100644 ouid=2001 ogid=2001 rdev=00:00 nametype=%s cap_fp=0 cap_fi=0 cap_fe=0 cap_fver=0 cap_frootid=0\x1dOUID=\"agent\" OGID=\"agent\"",
-		auditString(name), role)
+	return fmt.Sprintf("PATH item=0 name=%s mode=0100644 ouid=2001 ogid=2001 rdev=00:00 nametype=%s "+
+		"cap_fp=0 cap_fi=0 cap_fe=0 cap_fver=0 cap_frootid=0\x1dOUID=\"agent\" OGID=\"agent\"", auditString(name), role)
+}
+
+func folderRecord(name, role string) string {
+	return strings.Replace(pathRecord(name, role), " mode=0100644", " mode=040755", 1)
 }
 
 func (l *auditLog) write(e *sensor.Effect) {
 	parent := pathRecord(path.Dir(e.Path)+"/", "PARENT")
 	switch addr, connects := ipv4(e); {
+	case e.Kind == sensor.Running:
+		l.execs[e.Process] = e
 	case e.Kind == sensor.Fork:
-		if l.execs[e.Process] = l.execs[e.Parent]; l.execs[e.Parent] != nil {
+		l.execs[e.Process] = l.execs[e.Parent]
+		if l.execs[e.Parent] != nil {
 			l.event(&sensor.Effect{Time: e.Time, UID: e.UID, Process: e.Parent, Parent: e.Lineage[0]}, 58, int(e.Process.PID), 0)
 		}
 	case e.Kind == sensor.Exec:
@@ -172,6 +202,14 @@ func (l *auditLog) write(e *sensor.Effect) {
 		l.event(e, 231, 0, e.Status)
 	case e.Kind == sensor.Write:
 		l.event(e, 2, 3, openFlags(e), parent, pathRecord(e.Path, "CREATE"))
+	case e.Kind == sensor.Mkdir:
+		l.event(e, 83, 0, 0, parent, folderRecord(e.Path, "CREATE"))
+	case e.Kind == sensor.Chmod:
+		l.event(e, 90, 0, 0, pathRecord(e.Path, "NORMAL"))
+	case e.Flags&sensor.Symbolic != 0:
+		l.event(e, 88, 0, 0, pathRecord(e.Path, "UNKNOWN"), pathRecord(e.To, "CREATE"))
+	case e.Flags&sensor.Dir != 0:
+		l.event(e, 84, 0, 0, parent, folderRecord(e.Path, "DELETE"))
 	case e.Kind == sensor.Unlink:
 		l.event(e, 87, 0, 0, parent, pathRecord(e.Path, "DELETE"))
 	case e.Kind == sensor.Rename:

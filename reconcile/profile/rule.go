@@ -64,14 +64,28 @@ type Image struct {
 	Commands []string
 }
 
-// Rule returns the first rule that covers the image under the named parent, or nil.
-func (p *Profile) Rule(under string, image Image) *Rule {
+// Rule returns the first rule that covers the image under the named parent, or
+// nil. Where the source joined the arguments, part of an option's value may pass
+// for a command, so it is the rule that leaves the fewest of them after the options.
+func (p *Profile) Rule(under string, image Image) (best *Rule) {
+	fewest := 0
 	for _, r := range p.Housekeeping {
-		if (slices.Contains(r.Under, under) || len(r.Under) == 0 && under == UnderAgent) && r.matches(image) {
-			return r
+		if !r.isUnder(under) {
+			continue
+		}
+		left, ok := r.matches(image)
+		if ok && (best == nil || left < fewest) {
+			best, fewest = r, left
+		}
+		if ok && image.Fidelity == sensor.Exact {
+			break
 		}
 	}
-	return nil
+	return best
+}
+
+func (r *Rule) isUnder(parent string) bool {
+	return slices.Contains(r.Under, parent) || len(r.Under) == 0 && parent == UnderAgent
 }
 
 // Runs reports whether some rule names the program.
@@ -83,31 +97,54 @@ func (p *Profile) Runs(name string) bool {
 	})
 }
 
-func (r *Rule) matches(image Image) bool {
-	if image.Text != "" && r.Script.Match(strings.TrimSpace(image.Text)) || slices.ContainsFunc(image.Commands, r.Command.Match) {
-		return true
+// matches also returns how many arguments follow the options that it passed over.
+func (r *Rule) matches(image Image) (left int, ok bool) {
+	isScript := image.Text != "" && r.Script.Match(strings.TrimSpace(image.Text))
+	if isScript || slices.ContainsFunc(image.Commands, r.Command.Match) {
+		return 0, true
 	}
 	name, args, ok := r.program(image.Effect)
 	named := func(pattern Argv) bool { return pattern.words[0].match(name) }
 	if !ok || !slices.ContainsFunc(r.Run, named) || r.Not.Match(image.Argv) {
-		return false
+		return 0, false
 	}
+	inValue := false
 	for {
 		n := r.Options.prefix(args)
 		for _, pattern := range r.Run {
 			// A pattern that starts with a plain word cannot start at an option.
-			if rest := pattern.words[1:]; (n == 0 || pattern.optional) && named(pattern) && matchWords(rest, args, image.Fidelity == sensor.Cut) {
-				return true
+			mayStart := n == 0 || pattern.optional
+			if mayStart && named(pattern) && matchArguments(pattern.words[1:], args, image.Fidelity) {
+				return len(args), true
 			}
 		}
-		if n == 0 && image.Fidelity != sensor.Exact && len(r.Options) > 0 && len(args) > 0 {
-			n = 1 // the source may have split an option's value in the wrong place
+		inValue = inValue || n > 0 && image.Fidelity != sensor.Exact
+		if n == 0 && inValue && len(args) > 0 {
+			n = 1 // the source may have split an option's value
 		}
 		if n == 0 {
-			return false
+			return 0, false
 		}
 		args = args[n:]
 	}
+}
+
+// matchArguments allows for a source that split the last argument at its spaces.
+func matchArguments(pattern []word, args []string, fidelity sensor.Fidelity) bool {
+	if matchWords(pattern, args, fidelity == sensor.Cut) {
+		return true
+	}
+	if fidelity == sensor.Exact || len(pattern) == 0 || pattern[len(pattern)-1].match("") {
+		return false // a bare * would stand for any number of them
+	}
+	const maxPieces = 32
+	for from := len(args) - 2; from >= max(len(args)-maxPieces, 0); from-- {
+		joined := append(args[:from:from], strings.Join(args[from:], " "))
+		if matchWords(pattern, joined, false) {
+			return true
+		}
+	}
+	return false
 }
 
 // program returns the name and arguments of what runs, unless the name is
@@ -131,7 +168,8 @@ func scriptIndex(e *sensor.Effect) int {
 	if e.Script == "" {
 		return 0
 	}
-	return 1 + slices.IndexFunc(e.Argv[min(1, len(e.Argv)):], func(arg string) bool { return path.Base(arg) == path.Base(e.Script) })
+	isScript := func(arg string) bool { return path.Base(arg) == path.Base(e.Script) }
+	return 1 + slices.IndexFunc(e.Argv[min(1, len(e.Argv)):], isScript)
 }
 
 // Words returns an exec as it was asked for: a #! script without its interpreter.

@@ -217,6 +217,18 @@ func TestOtherShapes(t *testing.T) {
 	}
 }
 
+func TestLoneUringOperation(t *testing.T) {
+	const loss = "loss 0 io_uring"
+	for op, want := range map[string]string{
+		"18 success=yes exit=0": loss, "36 success=no exit=-529": loss, "9 success=yes exit=0": loss,
+		"99 success=yes exit=0": loss, "36 success=yes exit=0": "unlink 20 unresolved",
+		"16 success=yes exit=0": "connect 20 unresolved",
+	} {
+		read(t, event(0, "URINGOP uring_op="+op+" items=0 ppid=10 pid=20 uid=1000")).
+			Expect(t, want, sensor.Loss, sensor.Unlink, sensor.Connect)
+	}
+}
+
 func FuzzLog(f *testing.F) {
 	logtest.Fuzz(f, "auditd", exec(0, 20, 10, "sh", "-c", "x"), event(1, call(clone, 20, 10, "exit=21")),
 		event(2, call(rename, 21, 20, ""), item("/w/", 1, "PARENT"), item("/w/a", 2, "DELETE"), item("b", 2, "CREATE")),

@@ -38,6 +38,10 @@ func (n *names) fileEffect(p sensor.ProcessID, e *event) sensor.Effect {
 		return at.open(unix.AT_FDCWD, unix.O_CREAT|unix.O_TRUNC)
 	case "truncate":
 		return at.open(unix.AT_FDCWD, unix.O_TRUNC)
+	case "mknod":
+		return at.node(unix.AT_FDCWD)
+	case "mknodat":
+		return at.node(c.directory(0))
 	case "unlink", "rmdir":
 		return at.unlink(unix.AT_FDCWD)
 	case "unlinkat":
@@ -106,7 +110,7 @@ func (s site) effect(kind sensor.Kind, dir int32, it *item) sensor.Effect {
 func (s site) open(dir int32, openFlags uint64) sensor.Effect {
 	it := s.event.target()
 	flags, writes := stream.OpenFlags(openFlags)
-	if it != nil && it.isSink() || !writes && (it == nil || it.format != unix.S_IFDIR) {
+	if it != nil && it.isSink() || !writes && !it.isDirectory() {
 		return sensor.Effect{}
 	}
 	e := s.effect(sensor.Write, dir, it)
@@ -120,6 +124,14 @@ func (s site) open(dir int32, openFlags uint64) sensor.Effect {
 	return sensor.Effect{}
 }
 
+func (s site) node(dir int32) sensor.Effect {
+	e := s.effect(sensor.Write, dir, s.event.target())
+	e.Flags |= sensor.Created
+	return e
+}
+
+func (it *item) isDirectory() bool { return it != nil && it.format == unix.S_IFDIR }
+
 // isSink reports whether the item is /dev/null, a terminal, a pipe or a socket, by any name.
 func (it *item) isSink() bool {
 	if major := unix.Major(it.device); it.format == unix.S_IFCHR {
@@ -132,7 +144,8 @@ func (s site) unlink(dir int32) sensor.Effect {
 	it := s.event.target()
 	e := s.effect(sensor.Unlink, dir, it)
 	if it != nil && !s.event.call.failed {
-		if s.forget(it); it.format == unix.S_IFDIR {
+		s.forget(it)
+		if it.isDirectory() {
 			e.Flags |= sensor.Dir
 		}
 	}
@@ -153,7 +166,7 @@ func (s site) rename(oldDir, newDir int32) sensor.Effect {
 	if s.event.first(created) != s.event.last(created) {
 		e.Flags |= sensor.Exchanged
 	}
-	if old != nil && old.format == unix.S_IFDIR && !s.event.call.failed {
+	if old.isDirectory() && !s.event.call.failed {
 		s.moved(e.Path, e.To, e.Flags&(sensor.Unresolved|sensor.Exchanged) == 0)
 	}
 	return e

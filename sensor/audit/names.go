@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"tracekit/internal/recent"
 	"tracekit/sensor"
 	"tracekit/sensor/internal/stream"
 )
@@ -15,12 +16,12 @@ import (
 // as the caller wrote it, perhaps relative to a descriptor, but it also gives
 // the inode of the file and of its directory.
 type names struct {
-	directories, files stream.Cache[inode, dated]
+	directories, files recent.Map[inode, dated]
 	// descriptors holds open directories, for calls that log no parent.
-	descriptors stream.Cache[descriptor, dated]
+	descriptors recent.Map[descriptor, dated]
 	// moves holds the last rename of each directory, which is applied to the
 	// names below it only when they are used. epoch counts those renames.
-	moves stream.Cache[hostPath, move]
+	moves recent.Map[hostPath, move]
 	epoch uint64
 }
 
@@ -53,7 +54,7 @@ type site struct {
 	event   *event
 }
 
-func (s site) cacheOf(it *item) *stream.Cache[inode, dated] {
+func (s site) cacheOf(it *item) *recent.Map[inode, dated] {
 	if it.format == unix.S_IFDIR {
 		return &s.directories
 	}
@@ -64,33 +65,34 @@ func (s site) lookup(it *item) (string, bool) {
 	if it == nil || it.file.Ino == 0 {
 		return "", false
 	}
-	return s.current(s.cacheOf(it).Get(inode{s.event.host, it.file}))
+	return s.current(s.cacheOf(it).Use(inode{s.event.host, it.file}, stream.Remembered))
 }
 
 func (s site) learn(it *item, name string) {
 	if it != nil && it.file.Ino != 0 {
-		s.cacheOf(it).Put(inode{s.event.host, it.file}, dated{name, s.epoch})
+		s.cacheOf(it).Put(inode{s.event.host, it.file}, dated{name, s.epoch}, stream.Remembered)
 	}
 }
 
-func (s site) forget(it *item) { s.cacheOf(it).Delete(inode{s.event.host, it.file}) }
+func (s site) forget(it *item) { s.cacheOf(it).Remove(inode{s.event.host, it.file}) }
 
 func (s site) opened(fd int32, name string, resolved bool) {
 	if key := (descriptor{s.process, fd}); resolved {
-		s.descriptors.Put(key, dated{name, s.epoch})
+		s.descriptors.Put(key, dated{name, s.epoch}, stream.Remembered)
 	} else {
-		s.descriptors.Delete(key)
+		s.descriptors.Remove(key)
 	}
 }
 
 // moved notes that a directory left from, for a place that may not be known.
 func (s site) moved(from, to string, known bool) {
 	key := hostPath{s.event.host, from}
-	before, _ := s.moves.Get(key)
-	if s.epoch++; !known {
+	before, _ := s.moves.Use(key, stream.Remembered)
+	s.epoch++
+	if !known {
 		to = ""
 	}
-	s.moves.Put(key, move{to, s.epoch, before.epoch})
+	s.moves.Put(key, move{to, s.epoch, before.epoch}, stream.Remembered)
 }
 
 // current applies to a remembered name the later renames of its directories.
@@ -100,7 +102,7 @@ func (s site) current(d dated, remembered bool) (string, bool) {
 		var first move
 		var below string
 		for end := len(d.name); end > 0 && d.epoch < s.epoch; end = strings.LastIndexByte(d.name[:end], '/') {
-			m, _ := s.moves.Get(hostPath{s.event.host, d.name[:end]})
+			m, _ := s.moves.Use(hostPath{s.event.host, d.name[:end]}, stream.Remembered)
 			if m.epoch > d.epoch && (first.epoch == 0 || m.epoch < first.epoch) {
 				first, below = m, d.name[end:]
 			}
@@ -161,7 +163,8 @@ func (s site) recall(partial string, it, directory *item) (string, bool) {
 		return name, true
 	}
 	if fd, err := strconv.ParseInt(digits, 10, 32); viaDescriptor && err == nil && rest != "" {
-		if dir, ok := s.current(s.descriptors.Get(descriptor{s.process, int32(fd)})); ok {
+		dir, ok := s.current(s.descriptors.Use(descriptor{s.process, int32(fd)}, stream.Remembered))
+		if ok {
 			return path.Join(dir, rest), true
 		}
 	}

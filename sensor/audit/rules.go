@@ -12,7 +12,9 @@ import (
 )
 
 const rulesHead = `## Makes Linux audit log every effect of uid %d, and of its login sessions under sudo.
-## Save it as /etc/audit/rules.d/10-tracekit.rules and run: augenrules --load
+## Save it as /etc/audit/rules.d/tracekit.rules and run: augenrules --load
+## That name sorts after audit.rules, whose smaller -b would win. The rules still come first.
+## By default auditd keeps only 5 logs of 8 MB: raise max_log_file in auditd.conf, or follow the log.
 ## Remove any "-a task,never" rule, which turns all of these off.
 ## Keep the key: it tells tracekit that the log holds every such effect.
 -b 32768
@@ -38,6 +40,8 @@ func Rules(uid uint32, goarch string) (string, error) {
 	fmt.Fprintf(&b, rulesHead, uid)
 	for _, abi := range abis[goarch] {
 		known := slices.Collect(maps.Values(auparse.AuditSyscalls[abi.table]))
+		known = append(known, "452") // fchmodat2, which auditctl 3 knows only by number
+		unknown := func(name string) bool { return !slices.Contains(known, name) }
 		// Opening a directory is no effect, but it gives a name to later calls relative to it.
 		opens := 0o1103 | abi.directory // O_WRONLY, O_RDWR, O_CREAT and O_TRUNC
 		for _, rule := range []struct{ syscalls, filter string }{
@@ -47,13 +51,13 @@ func Rules(uid uint32, goarch string) (string, error) {
 			{"sendto sendmsg sendmmsg", " -F saddr_fam=10"},
 			{"open", fmt.Sprintf(" -F a1&%#x -F success=1", opens)},
 			{"openat", fmt.Sprintf(" -F a2&%#x -F success=1", opens)},
-			{"openat2 creat truncate rename renameat renameat2 unlink unlinkat rmdir mkdir mkdirat " +
-				"link linkat symlink symlinkat chmod fchmod fchmodat", " -F success=1"},
+			{"openat2 creat truncate mknod mknodat rename renameat renameat2 unlink unlinkat rmdir mkdir mkdirat " +
+				"link linkat symlink symlinkat chmod fchmod fchmodat 452", " -F success=1"},
 		} {
-			names := slices.DeleteFunc(strings.Fields(rule.syscalls), func(name string) bool { return !slices.Contains(known, name) })
+			names := slices.DeleteFunc(strings.Fields(rule.syscalls), unknown)
 			for _, user := range []string{"uid", "auid"} {
 				if len(names) > 0 {
-					fmt.Fprintf(&b, "-a always,exit -F arch=%s -S %s%s -F %s=%d -k %s\n",
+					fmt.Fprintf(&b, "-A always,exit -F arch=%s -S %s%s -F %s=%d -k %s\n",
 						abi.rule, strings.Join(names, ","), rule.filter, user, uid, stream.Mark)
 				}
 			}

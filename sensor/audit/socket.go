@@ -18,7 +18,7 @@ func (t *tracker) socket(p *stream.Process, e *event) {
 	switch c.name {
 	case "bind":
 		if wanted && !c.failed {
-			t.bound.Put(socket, effect)
+			t.bound.Put(socket, effect, stream.Remembered)
 		}
 		return
 	case "listen":

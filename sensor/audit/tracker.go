@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"tracekit/internal/recent"
 	"tracekit/sensor"
 	"tracekit/sensor/internal/stream"
 )
@@ -16,9 +17,9 @@ type tracker struct {
 	closes bool     // this log ends its events with PROCTITLE or EOE
 	names  names
 	// finished holds recent events, and whether each had its SYSCALL record.
-	finished stream.Cache[stamp, bool]
+	finished recent.Map[stamp, bool]
 	// bound holds the address of each socket that may come to listen.
-	bound stream.Cache[descriptor, sensor.Effect]
+	bound recent.Map[descriptor, sensor.Effect]
 }
 
 // A descriptor is a file descriptor of a process.
@@ -49,9 +50,11 @@ func (t *tracker) Track(v any) {
 		t.open[i].join(e)
 		return
 	}
-	if hadCall, again := t.finished.Get(e.stamp); again && (hadCall || e.call == nil) {
+	hadCall, again := t.finished.Get(e.stamp)
+	if again && (hadCall || e.call == nil) {
 		return
-	} else if !again {
+	}
+	if !again {
 		t.out.Records++
 	}
 	for len(t.open) > 0 && (!t.isPartial(t.open[0]) || e.time-t.open[0].time > patience || len(t.open) == maxOpen) {
@@ -74,7 +77,7 @@ func (t *tracker) isPartial(e *event) bool {
 func (t *tracker) finishFirst() {
 	e := t.open[0]
 	t.open = slices.Delete(t.open, 0, 1)
-	t.finished.Put(e.stamp, e.call != nil)
+	t.finished.Put(e.stamp, e.call != nil, stream.Remembered)
 	before := t.out.Now()
 	t.out.Advance(e.host, e.time)
 	switch {
@@ -106,7 +109,8 @@ func (t *tracker) syscall(e *event) {
 	c := e.call
 	var exec sensor.Effect
 	sighting := stream.Sighting{PID: c.pid, PPID: c.ppid, UID: c.uid, Program: c.exe, Fidelity: sensor.Cut}
-	if sighting.Exec = !c.failed && (e.execve || strings.HasPrefix(c.name, "execve")); sighting.Exec {
+	sighting.Exec = !c.failed && (e.execve || strings.HasPrefix(c.name, "execve"))
+	if sighting.Exec {
 		exec = e.exec()
 		sighting.Argv = exec.Argv
 	} else if known := t.out.Lookup(c.pid); known == nil || known.Exited != 0 || known.IsUnknown() {
@@ -134,11 +138,21 @@ func (t *tracker) syscall(e *event) {
 		t.socket(p, e)
 	case "io_uring_setup":
 		if !c.failed {
-			t.out.Emit(p, &sensor.Effect{Kind: sensor.Loss, Loss: &sensor.LossDetail{Kinds: sensor.FileKinds | sensor.NetworkKinds, Cause: "io_uring"}})
+			t.out.Emit(p, new(stream.Uring()))
 		}
 	default:
-		if effect := t.names.fileEffect(p.ID, e); effect.Kind != 0 && !c.failed {
-			t.out.Emit(p, &effect)
-		}
+		t.file(p, e)
+	}
+}
+
+func (t *tracker) file(p *stream.Process, e *event) {
+	effect := t.names.fileEffect(p.ID, e)
+	switch c := e.call; {
+	case effect.Kind != 0 && !c.failed:
+		t.out.Emit(p, &effect)
+	case c.uring: // its record has no flags, and its result may only say that it was queued
+		t.out.Emit(p, new(stream.Uring()))
+	case c.name == "openat2" && !c.failed && !e.hasOpenHow && !e.target().isDirectory():
+		t.out.Emit(p, new(stream.Unreadable(sensor.KindsOf(sensor.Write), "openat2 without its flags")))
 	}
 }

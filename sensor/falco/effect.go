@@ -5,54 +5,12 @@ import (
 	"path"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/valyala/fastjson"
 
 	"tracekit/sensor"
 	"tracekit/sensor/internal/stream"
 )
-
-// maxArguments is where Falco's driver cuts a command line without saying so.
-const maxArguments = 4096
-
-// argv splits the command line, whose arguments Falco joins with bare spaces.
-// A shell's script is taken to be the last argument.
-func (f fields) argv() ([]string, sensor.Fidelity) {
-	line, first := f.text("proc.exeline"), f.text("proc.exe")
-	whole := line != ""
-	if !whole {
-		line, first = f.text("proc.cmdline"), f.text("proc.name")
-	}
-	if line == "" {
-		return nil, sensor.Cut
-	}
-	if first == "" || !strings.HasPrefix(line, first+" ") && line != first {
-		first, _, _ = strings.Cut(line, " ")
-	}
-	argv := []string{first}
-	rest := strings.TrimPrefix(line[len(first):], " ")
-	for more := rest != ""; more; {
-		if stream.ScriptIsNext(argv) && !strings.HasPrefix(rest, "-") {
-			argv = append(argv, rest)
-			break
-		}
-		var arg string
-		arg, rest, more = strings.Cut(rest, " ")
-		argv = append(argv, arg)
-	}
-	const slack = 2 // for the terminators
-	switch count, counted := stream.Number(f.Value, "proc.cmdnargs"); {
-	case strings.HasSuffix(line, "[...]"): // falcosidekick's mark
-		argv[len(argv)-1] = strings.TrimSuffix(argv[len(argv)-1], "[...]")
-		return argv, sensor.Cut
-	case len(line) >= maxArguments-slack, stream.ScriptIsNext(argv):
-		return argv, sensor.Cut
-	case whole && counted && int(count) == len(argv)-1 && !strings.ContainsRune(line, utf8.RuneError):
-		return argv, sensor.Exact
-	}
-	return argv, sensor.Joined
-}
 
 func (f fields) isMainThread() bool {
 	if main := f.Get("thread.ismain"); main != nil {
@@ -102,33 +60,51 @@ func (f fields) socket(kind sensor.Kind) sensor.Effect {
 
 // success returns the effect of a call that did not fail, if it has one.
 func (f fields) success(e *event) sensor.Effect {
-	const name = "fs.path.name"
+	const (
+		joined, raw       = "fs.path.name", "fs.path.nameraw"
+		source, rawSource = "fs.path.source", "fs.path.sourceraw"
+		target, rawTarget = "fs.path.target", "fs.path.targetraw"
+		oldPath, newPath  = "evt.arg.oldpath", "evt.arg.newpath"
+	)
 	switch flags := f.text("evt.arg.flags"); e.call {
 	case "execve", "execveat":
 		return f.exec(e)
 	case "listen":
 		return f.socket(sensor.Listen)
-	case "open", "openat", "openat2", "creat":
-		return f.open(e, flags)
+	case "open", "openat", "openat2", "open_by_handle_at":
+		return f.open(flags)
+	case "creat":
+		return f.open("O_WRONLY|O_CREAT|O_TRUNC")
+	case "mknod", "mknodat":
+		effect := f.name("evt.rawarg.path", "evt.arg.path").effect(sensor.Write)
+		effect.Flags |= sensor.Created
+		return effect
 	case "unlink", "unlinkat", "rmdir":
-		effect := file(sensor.Unlink, e.pid, f.text(name))
+		effect := f.name(raw, joined).effect(sensor.Unlink)
 		if e.call == "rmdir" || strings.Contains(flags, "AT_REMOVEDIR") {
 			effect.Flags |= sensor.Dir
 		}
 		return effect
 	case "mkdir", "mkdirat":
-		return file(sensor.Mkdir, e.pid, f.text(name))
+		return f.name(raw, joined).effect(sensor.Mkdir)
 	case "chmod", "fchmod", "fchmodat":
-		return file(sensor.Chmod, e.pid, f.text(name, "fd.name"))
-	case "rename", "renameat", "renameat2":
-		return pair(sensor.Rename, e.pid, f.text("fs.path.source"), f.text("fs.path.target"))
-	case "link", "linkat": // Falco calls the new name of a link its source
-		return pair(sensor.Link, e.pid, f.text("fs.path.target"), f.text("fs.path.source"))
+		return f.name(raw, joined, "fd.name").effect(sensor.Chmod)
+	case "rename", "renameat2":
+		return pair(sensor.Rename, f.name(rawSource, source), f.name(rawTarget, target))
+	case "renameat":
+		return pair(sensor.Rename, f.relativeName(rawSource, source, oldPath), f.relativeName(rawTarget, target, newPath))
+	case "link": // Falco calls the new name of a link its source
+		return pair(sensor.Link, f.name(rawTarget, target), f.name(rawSource, source))
+	case "linkat":
+		return pair(sensor.Link, f.relativeName(rawTarget, target, oldPath), f.relativeName(rawSource, source, newPath))
 	case "symlink", "symlinkat":
-		effect := file(sensor.Link, e.pid, f.text("fs.path.source"))
-		effect.Path, effect.To = f.text("fs.path.targetraw", "fs.path.target"), effect.Path
-		effect.Flags |= sensor.Symbolic
-		return effect
+		return pair(sensor.Link, name{f.text(rawTarget, target), sensor.Symbolic}, f.name(rawSource, source))
+	case "truncate": // Falco does not decode these two
+		return stream.Unreadable(sensor.KindsOf(sensor.Write), "truncate, whose path Falco does not give")
+	case "fchmodat2":
+		return stream.Unreadable(sensor.KindsOf(sensor.Chmod), "fchmodat2, whose path Falco does not give")
+	case "io_uring_setup":
+		return stream.Uring()
 	}
 	return sensor.Effect{}
 }
@@ -153,30 +129,22 @@ func (f fields) exec(e *event) sensor.Effect {
 	return effect
 }
 
-func (f fields) open(e *event, flags string) sensor.Effect {
-	effect := file(sensor.Write, e.pid, f.text("fd.name", "fs.path.name"))
-	if e.call == "creat" || strings.Contains(flags, "O_CREAT") {
+func (f fields) open(flags string) sensor.Effect {
+	effect := f.name("fs.path.nameraw", "fd.name", "fs.path.name").effect(sensor.Write)
+	if strings.Contains(flags, "O_CREAT") {
 		effect.Flags |= sensor.Created
 	}
-	if e.call == "creat" || strings.Contains(flags, "O_TRUNC") {
+	if strings.Contains(flags, "O_TRUNC") {
 		effect.Flags |= sensor.Truncated
 	}
-	writes := effect.Flags&(sensor.Created|sensor.Truncated) != 0 || f.GetBool("evt.is_open_write") ||
-		strings.Contains(flags, "O_WRONLY") || strings.Contains(flags, "O_RDWR")
-	if !writes || stream.IsSink(effect.Path) {
+	writable := f.GetBool("evt.is_open_write") || strings.Contains(flags, "O_WRONLY") || strings.Contains(flags, "O_RDWR")
+	// The driver also sets O_TMPFILE for O_DIRECTORY, but no directory is writable.
+	if writable && strings.Contains(flags, "O_TMPFILE") {
+		effect.Flags |= sensor.Deleted
+	}
+	changes := writable || effect.Flags&(sensor.Created|sensor.Truncated) != 0
+	if !changes || stream.IsSink(effect.Path) {
 		return sensor.Effect{}
 	}
 	return effect
-}
-
-// file takes a name that Falco has already joined to its directory, if it knew it.
-func file(kind sensor.Kind, pid uint32, name string) sensor.Effect {
-	name, flags := stream.Absolute(pid, "", name)
-	return sensor.Effect{Kind: kind, Path: name, Flags: flags | sensor.ByName}
-}
-
-func pair(kind sensor.Kind, pid uint32, from, to string) sensor.Effect {
-	e, other := file(kind, pid, from), file(kind, pid, to)
-	e.To, e.Flags = other.Path, e.Flags|other.Flags
-	return e
 }

@@ -33,6 +33,7 @@ var Format = stream.Format{
 type event struct {
 	key
 	marked   bool
+	dropped  bool // it counts events that Falco lost
 	sighting stream.Sighting
 	effect   sensor.Effect // of no kind if the alert shows none
 }
@@ -49,6 +50,8 @@ func isAlert(v *fastjson.Value) bool {
 	return v.Exists("rule") && (v.Exists("priority") || v.Exists("output_fields"))
 }
 
+var errNoFields = errors.New("the alert has no output_fields; set json_include_output_fields_property: true")
+
 type decoder struct{ parser fastjson.Parser }
 
 func (d *decoder) Decode(text []byte) (stream.Record, error) {
@@ -60,7 +63,8 @@ func (d *decoder) Decode(text []byte) (stream.Record, error) {
 	if !isAlert(v) {
 		return stream.Record{}, errors.New("not a Falco alert")
 	}
-	e := &event{key: key{host: stream.HostNamed(v.GetStringBytes("hostname"))}, marked: bytes.HasPrefix(rule, []byte(stream.Mark))}
+	e := &event{marked: bytes.HasPrefix(rule, []byte(stream.Mark))}
+	e.host = stream.HostNamed(v.GetStringBytes("hostname"))
 	if e.time, err = stream.Time(v, "time"); err != nil {
 		return stream.Record{}, err
 	}
@@ -68,9 +72,9 @@ func (d *decoder) Decode(text []byte) (stream.Record, error) {
 	e.time = cmp.Or(e.time, f.number("evt.time"))
 	switch source := stream.Text(v, "source"); {
 	case string(rule) == "Falco internal: syscall event drop":
-		e.effect = sensor.Effect{Kind: sensor.Loss, Count: uint64(f.number("n_drops"))}
+		e.dropped, e.effect.Count = true, uint64(f.number("n_drops"))
 	case e.marked && f.Value == nil:
-		return stream.Record{}, errors.New("the alert has no output_fields; set json_include_output_fields_property: true")
+		return stream.Record{}, errNoFields
 	case source == "" || source == "syscall":
 		e.read(f)
 	}
@@ -145,7 +149,8 @@ type tracker struct {
 
 func newTracker(out *stream.Stream) stream.Tracker {
 	// Alerts are no record of all execs until a rule prints the pids of one.
-	out.Describe("falco", 0, "arguments past 4096 bytes", "symbolic links in a path", "io_uring")
+	out.Describe("falco", 0, "arguments past 4096 bytes", "symbolic links in a path",
+		"what io_uring, truncate and fchmodat2 do: each is a loss")
 	return &tracker{out: out}
 }
 
@@ -159,7 +164,7 @@ func (t *tracker) Track(v any) {
 	t.last = e.key
 	var p *stream.Process
 	switch {
-	case e.effect.Kind == sensor.Loss:
+	case e.dropped:
 		const reportedEvery = 30e9 // nanoseconds, at most, by default
 		t.out.Lose(t.out.Now()-reportedEvery, e.effect.Count, "syscall events dropped")
 		return

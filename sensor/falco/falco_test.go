@@ -87,15 +87,44 @@ func TestRulesPrintWhatIsRead(t *testing.T) {
 func TestCommandLines(t *testing.T) {
 	long := strings.Repeat("x", 4096)
 	for fields, want := range map[string]string{
-		`"proc.cmdline":"bash -c"`:                             `["bash" "-c"] cut`,
-		`"proc.cmdline":"my tool a b","proc.name":"my tool"`:   `["my tool" "a" "b"] joined`,
-		`"proc.exeline":"git commit -m a b","proc.cmdnargs":3`: `["git" "commit" "-m" "a" "b"] joined`,
-		`"proc.exeline":"/bin/sh ./run x","proc.name":"run"`:   `["/bin/sh" "./run" "x"] joined ./run`,
-		`"proc.cmdline":"echo abc[...]"`:                       `["echo" "abc"] cut`,
-		`"proc.exeline":"echo ` + long + `","proc.cmdnargs":1`: `["echo" "` + long + `"] cut`,
+		`"proc.cmdline":"bash -c"`:                                      `["bash" "-c"] cut`,
+		`"proc.cmdline":"my tool a b","proc.name":"my tool"`:            `["my tool" "a" "b"] joined`,
+		`"proc.exeline":"git commit -m a b","proc.cmdnargs":3`:          `["git" "commit" "-m" "a" "b"] joined`,
+		`"proc.exeline":"/bin/sh ./run x","proc.name":"run"`:            `["/bin/sh" "./run" "x"] joined ./run`,
+		`"proc.exeline":"git -m a b  é.","evt.arg.args":"-m.a b......"`: `["git" "-m" "a b" "" "é."] exact`,
+		`"proc.exeline":"git a b","evt.arg.args":"YSBi"`:                `["git" "a" "b"] joined`,
+		`"proc.cmdline":"echo abc[...]"`:                                `["echo" "abc"] cut`,
+		`"proc.exeline":"echo ` + long + `","proc.cmdnargs":1`:          `["echo" "` + long + `"] cut`,
 	} {
 		r := logtest.Read(t, importer.Options{}, alert(0, "Mine", shell+`"evt.type":"execve",`+fields))
 		r.Expect(t, "start\nstart exec\nexec 20 /bin/dash "+want, sensor.Start, sensor.Exec)
+	}
+}
+
+func TestPaths(t *testing.T) {
+	const (
+		wronglyJoined = `"fs.path.source":"/w/a","fs.path.target":"/w/a","fs.path.sourceraw":"a","fs.path.targetraw":"a"`
+		open          = `"evt.type":"openat","evt.arg.flags":`
+		write         = open + `"O_WRONLY",`
+	)
+	for _, c := range [][2]string{
+		{`"evt.type":"renameat","evt.arg.oldpath":"/w/a","evt.arg.newpath":"/d/a",` + wronglyJoined, "rename 20 /w/a /d/a"},
+		{`"evt.type":"linkat","evt.arg.oldpath":"/w/a","evt.arg.newpath":"/d/a",` + wronglyJoined, "link 20 /w/a /d/a"},
+		{`"evt.type":"renameat",` + wronglyJoined, "rename 20 a a unresolved"},
+		{`"evt.type":"linkat","fs.path.source":"/w/a","fs.path.target":"/w/b"`, "link 20 b a unresolved"},
+		{`"evt.type":"unlinkat","fs.path.name":"<UNKNOWN>a"`, "unlink 20 a unresolved"},
+		{`"evt.type":"mknodat","evt.arg.path":"/w/fifo"`, "write 20 /w/fifo created"},
+		{open + `"O_CREAT|O_RDONLY|O_F_CREATED","fd.name":"/w/lock"`, "write 20 /w/lock created"},
+		{open + `"O_DIRECTORY|O_RDWR|O_TMPFILE","fd.name":"/var/tmp"`, "write 20 /var/tmp deleted"},
+		{open + `"O_DIRECTORY|O_RDONLY|O_TMPFILE","fd.name":"/var/tmp"`, ""},
+		{write + `"fd.name":"/w/d/caf..","fs.path.nameraw":"d/café"`, "write 20 /w/d/café"},
+		{write + `"fd.name":"/caf/a","fs.path.nameraw":"/café/a"`, "write 20 /café/a"},
+		{write + `"fd.name":"/caf../a","fs.path.nameraw":"a"`, "write 20 /caf../a unresolved"},
+		{`"evt.type":"truncate"`, "loss 0 truncate, whose path Falco does not give"},
+		{`"evt.type":"io_uring_setup","evt.rawres":3`, "loss 0 io_uring"},
+	} {
+		r := logtest.Read(t, importer.Options{}, alert(0, "Mine", shell+c[0]))
+		r.Expect(t, c[1], sensor.Write, sensor.Rename, sensor.Link, sensor.Unlink, sensor.Loss)
 	}
 }
 

@@ -28,7 +28,7 @@ const ruleText = `
 
 const (
 	processFields = "evt.type user.uid proc.pid proc.ppid proc.pid.ts proc.exepath thread.ismain"
-	argvFields    = "proc.exe proc.exeline proc.cmdnargs"
+	argvFields    = "proc.exe proc.exeline proc.cmdnargs evt.arg.args"
 	socketFields  = "evt.rawres fd.type fd.l4proto fd.name fd.sip fd.sport"
 )
 
@@ -38,13 +38,32 @@ var rules = []struct{ name, condition, fields string }{
 	{"exec", "evt.type in (execve, execveat) and evt.rawres = 0", argvFields + " proc.name proc.cwd"},
 	{"exit", "evt.type = procexit and thread.ismain = true", "evt.rawarg.status"},
 	{"connect", "evt.type = connect and evt.rawres exists and fd.type in (ipv4, ipv6, unix)", socketFields},
-	{"send", "evt.type in (sendto, sendmsg) and evt.rawres exists and fd.l4proto = udp and fd.connected = false", socketFields},
+	{
+		"send",
+		"evt.type in (sendto, sendmsg, sendmmsg) and evt.rawres exists and fd.l4proto = udp and fd.connected = false",
+		socketFields,
+	},
 	{"listen", "evt.type = listen and evt.rawres = 0", socketFields},
-	{"write", "(evt.type = creat or evt.type in (open, openat, openat2) and evt.is_open_write = true)" +
-		" and evt.rawres >= 0 and fd.name != /dev/null", "fd.name evt.arg.flags"},
-	{"path", "evt.type in (unlink, unlinkat, rmdir, mkdir, mkdirat, chmod, fchmod, fchmodat) and evt.rawres = 0", "fs.path.name evt.arg.flags"},
-	{"pair", "evt.type in (rename, renameat, renameat2, link, linkat, symlink, symlinkat) and evt.rawres = 0",
-		"fs.path.source fs.path.target fs.path.targetraw"},
+	{
+		"write",
+		"(evt.type = creat or evt.type in (open, openat, openat2, open_by_handle_at) and (evt.is_open_write = true" +
+			" or evt.arg.flags contains O_F_CREATED or evt.arg.flags contains O_TRUNC))" +
+			" and evt.rawres >= 0 and fd.name != /dev/null",
+		"fd.name fs.path.nameraw evt.arg.flags",
+	},
+	{"node", "evt.type in (mknod, mknodat) and evt.rawres = 0", "evt.arg.path evt.rawarg.path"},
+	{
+		"path",
+		"evt.type in (unlink, unlinkat, rmdir, mkdir, mkdirat, chmod, fchmod, fchmodat) and evt.rawres = 0",
+		"fs.path.name fs.path.nameraw evt.arg.flags",
+	},
+	{
+		"pair",
+		"evt.type in (rename, renameat, renameat2, link, linkat, symlink, symlinkat) and evt.rawres = 0",
+		"fs.path.source fs.path.sourceraw fs.path.target fs.path.targetraw evt.arg.oldpath evt.arg.newpath",
+	},
+	// Falco knows only the names of the first two, not their arguments or results.
+	{"blind", "(evt.type in (truncate, fchmodat2) or evt.type = io_uring_setup and evt.rawres >= 0)", "evt.rawres"},
 }
 
 // Rules returns the Falco rules that cover uid.

@@ -3,10 +3,10 @@ package importer
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/valyala/fastjson"
 
+	"tracekit/internal/recent"
 	"tracekit/sensor"
 	"tracekit/sensor/internal/stream"
 )
@@ -44,28 +44,15 @@ func (d *effectsDecoder) Decode(text []byte) (stream.Record, error) {
 	case e.Kind == sensor.Loss && e.Loss == nil:
 		e.Loss = &sensor.LossDetail{Kinds: sensor.AllKinds, Cause: "unknown"}
 	}
-	if e.Flags&sensor.Masked != 0 {
-		cutAtMask(e)
-	}
 	d.free = d.free[1:]
 	return stream.Record{Time: e.Time.UnixNano(), Event: e}, nil
-}
-
-// cutAtMask keeps the part of a printed argv that is still true.
-func cutAtMask(e *sensor.Effect) {
-	for i, arg := range e.Argv {
-		if before, _, masked := strings.Cut(arg, "[masked"); masked {
-			e.Argv, e.Fidelity = append(e.Argv[:i], before), sensor.Cut
-			return
-		}
-	}
 }
 
 type effectsTracker struct {
 	out *stream.Stream
 	// watched are the chosen user's processes and their descendants, which may
 	// run as any user.
-	watched stream.Cache[sensor.ProcessID, struct{}]
+	watched recent.Map[sensor.ProcessID, struct{}]
 }
 
 func (t *effectsTracker) Flush(bool) {}
@@ -79,17 +66,17 @@ func (t *effectsTracker) Track(event any) {
 }
 
 func (t *effectsTracker) isWatched(e *sensor.Effect) bool {
-	_, known := t.watched.Get(e.Process)
+	_, known := t.watched.Use(e.Process, stream.Remembered)
 	watched := known || t.out.Watches(e.UID)
 	for _, ancestor := range [...]sensor.ProcessID{e.Parent, e.Lineage[0], e.Lineage[1], e.Lineage[2]} {
 		if !watched {
-			_, watched = t.watched.Get(ancestor)
+			_, watched = t.watched.Use(ancestor, stream.Remembered)
 		}
 	}
 	if e.Kind == sensor.Exit {
-		t.watched.Delete(e.Process)
+		t.watched.Remove(e.Process)
 	} else if watched && !known {
-		t.watched.Put(e.Process, struct{}{})
+		t.watched.Put(e.Process, struct{}{}, stream.Remembered)
 	}
 	return watched
 }

@@ -155,7 +155,7 @@ func (r *Reader) finish(err error) {
 	case r.stats.BadLines > 0 && r.output.records() == 0:
 		r.failure = fmt.Errorf("no line of the log could be read: %w", r.merge.firstBad)
 	case r.opts.Strict:
-		r.failure = cmp.Or(r.Stranger(), err)
+		r.failure = cmp.Or(r.CheckUserSeen(), err)
 	}
 }
 
@@ -182,9 +182,9 @@ func (r *Reader) Stats() Stats {
 	return stats
 }
 
-// Stranger returns an error if the logs so far show only the processes of other
+// CheckUserSeen returns an error if the logs so far show only the processes of other
 // users than the chosen one. They then say nothing about that user.
-func (r *Reader) Stranger() error {
+func (r *Reader) CheckUserSeen() error {
 	var others []uint32
 	for _, l := range r.output.lanes {
 		if l.stream.Found {

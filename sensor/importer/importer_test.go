@@ -77,17 +77,24 @@ func TestWrappings(t *testing.T) {
 		t.Fatalf("%d effects, %v", len(want.Effects), want.Err)
 	}
 	for name, content := range map[string]string{
-		"gzip":        gzipped(log[:999]) + gzipped(log[999:]),
-		"zstd":        packed(log, func(w io.Writer) io.WriteCloser { z, _ := zstd.NewWriter(w); return z }),
-		"Windows":     "\ufeff" + each(func(l string) string { return l + "\r\n \r" }),
-		"UTF-16":      utf16,
-		"other times": strings.NewReplacer("T12:", " 13:", `Z"`, `+0100"`).Replace(log),
-		"no newline":  strings.TrimSpace(log),
-		"hole":        strings.Repeat("\x00", 17<<20) + log,
-		"syslog":      each(func(l string) string { return "Mar  4 12:00:00 host tetragon[12]: " + l }),
-		"indented":    each(indent),
-		"array":       indent("[" + strings.ReplaceAll(strings.TrimSpace(log), "\n", ",") + "]"),
-		"journal":     each(func(l string) string { return `{"MESSAGE":` + quote(l) + `,"__CURSOR":"s=1"}` }),
+		"gzip":             gzipped(log[:999]) + gzipped(log[999:]),
+		"zstd":             packed(log, func(w io.Writer) io.WriteCloser { z, _ := zstd.NewWriter(w); return z }),
+		"Windows":          "\ufeff" + each(func(l string) string { return l + "\r\n \r" }),
+		"UTF-16":           utf16,
+		"other times":      strings.NewReplacer("T12:", " 13:", `Z"`, `+0100"`).Replace(log),
+		"no newline":       strings.TrimSpace(log),
+		"hole":             strings.Repeat("\x00", 17<<20) + log,
+		"syslog":           each(func(l string) string { return "Mar  4 12:00:00 host tetragon[12]: " + l }),
+		"indented":         each(indent),
+		"pasted":           each(func(l string) string { return strings.ReplaceAll(indent(l), "\n", "\n  ") }),
+		"flush left":       each(func(l string) string { return strings.ReplaceAll(indent(l), "\n  ", "\n") }),
+		"commas first":     each(func(l string) string { return strings.ReplaceAll(l, `,"`, "\n,\"") }),
+		"after colons":     each(func(l string) string { return strings.ReplaceAll(l, `":{`, "\":\n{") }),
+		"one-line array":   "[" + strings.ReplaceAll(strings.TrimSpace(log), "\n", ",") + "]",
+		"array of lines":   "[" + strings.ReplaceAll(strings.TrimSpace(log), "\n", ",\n") + "]",
+		"indented journal": each(func(l string) string { return indent(`{"MESSAGE":` + quote(l) + `,"__CURSOR":"s=1"}`) }),
+		"array":            indent("[" + strings.ReplaceAll(strings.TrimSpace(log), "\n", ",") + "]"),
+		"journal":          each(func(l string) string { return `{"MESSAGE":` + quote(l) + `,"__CURSOR":"s=1"}` }),
 		"journal bytes": each(func(l string) string {
 			return `{"__CURSOR":"s=1","MESSAGE":` + strings.ReplaceAll(fmt.Sprintf("%d", []byte(l)), " ", ",") + `}`
 		}),
@@ -136,6 +143,18 @@ func TestBadLines(t *testing.T) {
 	}
 }
 
+func TestRecordCutAnywhereCostsOnlyItself(t *testing.T) {
+	damaged := strings.TrimSpace(execs(3, 4))
+	for cut := 1; cut < len(damaged); cut++ {
+		for _, after := range []int{5, 6} {
+			r := logtest.Read(t, importer.Options{}, execs(2, 3)+damaged[:cut]+"\n"+execs(4, after))
+			if len(r.Brief(sensor.Exec)) != after-3 || len(r.Brief(sensor.Loss)) != 1 || len(r.Bad) != 1 {
+				t.Fatalf("after %s: %q, bad lines %q", damaged[:cut], r.Brief(), r.Bad)
+			}
+		}
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	const interpreted = "----\ntype=EXECVE msg=audit(03/04/2026 12:00:00.001:7) : argc=2 a0=ls a1=-l\n"
 	for _, c := range []struct{ format, content, want string }{
@@ -165,7 +184,7 @@ func TestOwnEffects(t *testing.T) {
 	}
 	logtest.Read(t, importer.Options{UID: &uid}, log...).Expect(t, "start fork,exit\nfork 7<6\nfork 8<7\nstop")
 	logtest.Read(t, importer.Options{}, line("exec", 5, "7@1", "", `,"argv":["a","--key=[masked]","b"],"flags":"masked"`)).
-		Expect(t, `exec 7 ["a" "--key="] cut masked`, sensor.Exec)
+		Expect(t, `exec 7 ["a" "--key=[masked]" "b"] exact masked`, sensor.Exec)
 	logtest.Read(t, importer.Options{Covers: sensor.NetworkKinds}, log[3]).Expect(t, "start exec,connect,listen\nfork 9<6\nstop")
 }
 

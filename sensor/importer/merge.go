@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"tracekit/internal/recent"
 	"tracekit/sensor/internal/stream"
 )
 
@@ -35,7 +36,7 @@ type merge struct {
 	done, total int64
 	firstBad    *LineError
 	// seen holds the source of each recent record.
-	seen stream.Cache[uint64, *source]
+	seen recent.Map[uint64, *source]
 }
 
 func newMerge(sources []*source, opts *Options, stats *Stats) merge {
@@ -79,9 +80,9 @@ func (m *merge) isCopy(e entry, from *source) bool {
 		return false
 	}
 	key := e.sum ^ uint64(e.Time) // a record that has no time may truly recur
-	first, again := m.seen.Get(key)
+	first, again := m.seen.Use(key, stream.Remembered)
 	if !again {
-		m.seen.Put(key, from)
+		m.seen.Put(key, from, stream.Remembered)
 	}
 	// Effects that came from a log with a coarse clock can be alike.
 	return again && (first != from || !e.format.Ordered)

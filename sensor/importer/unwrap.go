@@ -12,11 +12,9 @@ import (
 // An unwrapper takes records out of what log collectors and pretty-printers
 // wrap them in. Plain prefixes are left to each format.
 type unwrapper struct {
-	parser fastjson.Parser
-	// pieces is a line that a container runtime split, and document an indented
-	// JSON object, which ends with a brace at the indent of its first.
-	pieces, document line
-	indent           int
+	parser  fastjson.Parser
+	pieces  line // of a line that a container runtime split
+	objects gatherer
 }
 
 var (
@@ -29,13 +27,22 @@ var (
 func (u *unwrapper) add(lines []line, l line) []line {
 	l.text = bytes.TrimSuffix(bytes.TrimPrefix(l.text, bom), []byte("\r"))
 	text, whole := u.open(bytes.TrimLeft(l.text, "\x00"))
-	if l.text = text; !whole || u.pieces.number != 0 {
-		if u.pieces.extend(l); !whole {
+	l.text = text
+	if !whole || u.pieces.number != 0 {
+		u.pieces.extend(l)
+		if !whole {
 			return lines
 		}
 		l, u.pieces = u.pieces, line{}
 	}
-	return u.gather(lines, l)
+	before := len(lines)
+	lines = u.objects.add(lines, l)
+	for i := before; i < len(lines); i++ {
+		if lines[i].number != l.number { // a collector's own object may have been indented
+			lines[i].text, _ = u.open(lines[i].text)
+		}
+	}
+	return lines
 }
 
 // open returns the message inside a collector's line, and whether that ends it.
@@ -71,43 +78,12 @@ func journalMessage(v *fastjson.Value) []byte {
 	return message
 }
 
-// gather joins the lines of an indented JSON object, and drops blank ones.
-func (u *unwrapper) gather(lines []line, l line) []line {
-	text := bytes.TrimLeft(l.text, " \t")
-	indent := len(l.text) - len(text)
-	l.text = bytes.TrimRight(text, " \t\r")
-	if u.document.number != 0 && len(l.text) > 0 {
-		switch {
-		case indent > u.indent:
-			u.document.extend(l)
-			return lines
-		case l.text[0] == '}':
-			u.document.extend(line{text: []byte("}")})
-			l, u.document = u.document, line{}
-			return append(lines, l)
-		}
-		lines = u.flush(lines)
-	}
-	switch string(l.text) {
-	case "", "[", "]", "----":
-		if l.err == nil {
-			return lines
-		}
-	case "{":
-		u.indent = indent
-		u.document.extend(l)
-		return lines
-	}
-	return append(lines, l)
-}
-
 // flush appends the records that were begun and will not be finished.
 func (u *unwrapper) flush(lines []line) []line {
-	for _, l := range []*line{&u.document, &u.pieces} {
-		if l.number != 0 {
-			lines = append(lines, line{number: l.number, err: errors.New("the record is cut short")})
-			*l = line{}
-		}
+	lines = u.objects.flush(lines)
+	if u.pieces.number != 0 {
+		lines = append(lines, line{number: u.pieces.number, err: errors.New("the record is cut short")})
+		u.pieces = line{}
 	}
 	return lines
 }

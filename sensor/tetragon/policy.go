@@ -9,6 +9,7 @@ import (
 
 const policyHead = `# Makes Tetragon 1.7 or later report the file and network effects of uid %[2]d.
 # Save it in /etc/tetragon/tetragon.tp.d/, or load it with: tetra tracingpolicy add FILE
+# The Helm chart drops all events of the host: take the namespace "" out of tetragon.exportDenyList.
 # Keep the name: it tells tracekit that the log holds every such effect.
 apiVersion: cilium.io/v1alpha1
 kind: TracingPolicy
@@ -50,8 +51,13 @@ var probes = []struct {
 	{"security_path_rmdir", []string{inDirectory, nameOfDentry}, ""},
 	{"security_path_unlink", []string{inDirectory, nameOfDentry}, ""},
 	{"security_path_symlink", []string{inDirectory, nameOfDentry, "index: 2, type: string"}, ""},
-	{"security_path_rename", []string{inDirectory, nameOfDentry, "index: 2, type: path", "index: 3, type: string, resolve: d_name.name"}, ""},
-	{"security_path_link", []string{"index: 0, type: dentry", "index: 1, type: path", "index: 2, type: string, resolve: d_name.name", "index: 1, type: dentry, resolve: dentry"}, ""},
+	{"security_path_rename", []string{
+		inDirectory, nameOfDentry, "index: 2, type: path", "index: 3, type: string, resolve: d_name.name",
+	}, ""},
+	{"security_path_link", []string{
+		"index: 0, type: dentry", "index: 1, type: path", "index: 2, type: string, resolve: d_name.name",
+		"index: 1, type: dentry, resolve: dentry",
+	}, ""},
 	{"security_socket_connect", []string{"index: 1, type: sockaddr", "index: 1, type: sockaddr_un"}, ""},
 	{"security_socket_sendmsg", []string{"index: 1, type: sockaddr, resolve: msg_name"}, ipAddresses},
 	{"security_socket_listen", []string{"index: 0, type: socket"}, ""},

@@ -8,6 +8,7 @@ package tetragon
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/base64"
 	"errors"
 	"strconv"
@@ -53,6 +54,9 @@ type program struct {
 	forked, scanned bool
 	exec            sensor.Effect
 }
+
+// nobody stands for the process of an event that names none.
+var nobody program
 
 type decoder struct {
 	parser fastjson.Parser
@@ -111,7 +115,7 @@ func (d *decoder) Decode(text []byte) (stream.Record, error) {
 	case "process_exit":
 		e.effect = exit(body)
 	case "process_kprobe", "process_lsm", "process_tracepoint":
-		e.effect = hook(body, e.process)
+		e.effect = hook(body, cmp.Or(e.process, &nobody).pid)
 		e.marked = bytes.HasPrefix(body.GetStringBytes("policy_name"), []byte(stream.Mark))
 	case "process_connect":
 		e.effect = socket(sensor.Connect, body, "destination_ip", "destination_port")

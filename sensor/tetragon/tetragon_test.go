@@ -169,6 +169,27 @@ func TestHooks(t *testing.T) {
 	}
 }
 
+func TestChangeIsAnEffectOrALoss(t *testing.T) {
+	const file, loss = `{"file_arg":{"path":"/w/f"}}`, "loss 0 Tetragon event without the arguments that it needs"
+	for _, c := range []struct{ function, args, want string }{
+		{"__x64_sys_write", file + `,{"bytes_arg":"YQ=="},{"size_arg":"1"}`, "write 200 /w/f"},
+		{"vfs_write", file, "write 200 /w/f"},
+		{"__x64_sys_pwrite64", `{"int_arg":3},{"bytes_arg":"YQ=="}`, loss},
+		{"security_file_open", file, loss},
+		{"security_file_permission", `{"error_arg":{"Message":"14"}},{"int_arg":2}`, loss},
+		{"security_mmap_file", file + `,{"uint_arg":3}`, loss},
+		{"security_inode_unlink", `{"path_arg":{"path":"/f"}}`, loss},
+		{"__x64_sys_renameat2", `{"int_arg":-100},{"string_arg":"/w/f"}`, loss},
+		{"security_socket_connect", `{"error_arg":{}}`, loss},
+		{"__x64_sys_readlinkat", `{"string_arg":"/w/f"}`, ""},
+		{"security_socket_create", "", ""},
+	} {
+		read(t, shell.exec(), shell.hook(1, c.function, c.args, "")).Expect(t, c.want, sensor.Write, sensor.Loss)
+	}
+	nobody := `{"process_kprobe":{"function_name":"vfs_write","args":[` + file + `]},"time":"` + stamp(1) + `"}`
+	read(t, shell.exec(), nobody).Expect(t, "loss 1 event without a process", sensor.Write, sensor.Loss)
+}
+
 func TestLoss(t *testing.T) {
 	marker := func(body string, at int) string { return fmt.Sprintf(`{%s,"time":%q}`, body, stamp(at)) }
 	r := read(t, shell.exec(), marker(`"rate_limit_info":{"number_of_dropped_process_events":"42"}`, 1),

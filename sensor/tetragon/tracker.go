@@ -50,6 +50,8 @@ func (t *tracker) Track(v any) {
 		t.place(e.process, e.parent, true)
 	case e.process != nil:
 		t.act(t.place(e.process, e.parent, false), e)
+	case e.effect.Kind != 0:
+		t.out.Lose(t.out.Now(), 1, "event without a process")
 	}
 }
 

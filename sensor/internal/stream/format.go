@@ -51,6 +51,9 @@ type Tracker interface {
 	Flush(ended bool)
 }
 
+// Remembered is how many entries each table of a tracker keeps for sure.
+const Remembered = 1 << 14
+
 // Mark begins the name of every rule and policy that tracekit prints.
 const Mark = "tracekit"
 

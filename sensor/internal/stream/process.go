@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"tracekit/internal/recent"
 	"tracekit/sensor"
 )
 
@@ -52,7 +53,7 @@ type pidKey struct {
 // table holds the processes by pid, with the clues to their ancestry.
 type table struct {
 	processes map[pidKey]*Process
-	forks     Cache[pidKey, fork]
+	forks     recent.Map[pidKey, fork]
 	recent    [128]*Process
 	turn      uint64
 	// firstPID is the first process born during the log, and newest the last.

@@ -35,7 +35,7 @@ func (s *Stream) Forked(parent *Process, pid uint32, sure bool) {
 	if child != nil && child.ancestors[0] == parent.ID && s.now-int64(child.ID.Start) < second {
 		return // the child's first record overtook the parent's
 	}
-	s.forks.Put(pidKey{s.host, pid}, fork{parent, s.now, sure})
+	s.forks.Put(pidKey{s.host, pid}, fork{parent, s.now, sure}, Remembered)
 }
 
 // See returns the process of a sighting, and reports it if it is new.
@@ -60,7 +60,7 @@ func (s *Stream) forker(v *Sighting, holder *Process) *Process {
 	if !ok {
 		return nil
 	}
-	s.forks.Delete(key)
+	s.forks.Remove(key)
 	vacant := holder == nil || holder.Exited != 0
 	// An orphan goes to init or to a reaper among its ancestors.
 	orphan := f.parent.Exited != 0 || v.PPID == 1 || f.parent.hasAncestor(v.PPID)
