@@ -71,6 +71,8 @@ __noinline int emit_open(struct scratch *s, u64 address, u32 flags, u32 kinds)
 		return 0;
 	s->rec.kind = WRITE;
 	s->rec.flags |= (flags & O_CREAT ? CREATED : 0) | (flags & O_TRUNC ? TRUNCATED : 0);
+	if (READ((struct file *)address, f_mode) & FMODE_CREATED)
+		s->rec.flags |= NEW;
 	return emit(s);
 }
 

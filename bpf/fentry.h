@@ -146,7 +146,7 @@ HOOK("fexit/security_path_mknod", fe_will_mknod)
 {
 	// An open that creates, and a socket's bind, come here too. They have their own reports.
 	if (((u64)arg(ctx, 2) & S_IFMT) != S_IFSOCK && !READ(current_task(), nameidata))
-		intend(ctx, WRITE, CREATED, arg(ctx, 0), arg(ctx, 1));
+		intend(ctx, WRITE, CREATED | NEW, arg(ctx, 0), arg(ctx, 1));
 	return 0;
 }
 
@@ -181,6 +181,7 @@ HOOK("fexit/security_path_rename", fe_will_rename)
 	u16 flags = (u64)arg(ctx, 4) & RENAME_EXCHANGE ? EXCHANGED : 0;
 	struct intent *in = intend(ctx, RENAME, flags, arg(ctx, 0), arg(ctx, 1));
 	if (in) {
+		in->flags |= READ((struct dentry *)arg(ctx, 3), d_inode) ? 0 : NEW;
 		in->other = (u64)READ((struct path *)arg(ctx, 2), dentry);
 		bpf_probe_read_kernel_str(in->names[0], sizeof(in->names[0]), name_of(arg(ctx, 1)));
 		bpf_probe_read_kernel_str(in->names[1], sizeof(in->names[1]), name_of(arg(ctx, 3)));

@@ -32,6 +32,7 @@ enum {
 	UNRESOLVED = 1 << 6,
 	DELETED = 1 << 7,
 	FAILED = 1 << 9,
+	NEW = 1 << 13,
 };
 
 // Why a process's effect could not be recorded.

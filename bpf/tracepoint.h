@@ -177,7 +177,7 @@ static __always_inline void named(struct scratch *s, const volatile struct call 
 {
 	u8 kind = call->kind;
 	clear(s, kind);
-	s->rec.flags = call->flags;
+	s->rec.flags = call->flags | (call->flags & CREATED ? NEW : 0);
 	s->rec.detail = call->detail;
 	if (options)
 		add_options(s, options);

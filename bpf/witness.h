@@ -182,8 +182,12 @@ static __always_inline bool testify(struct scratch *s)
 		if (i < w->inodes && w->inodes <= WITNESS_MAX && s->rec.flags & BY_NAME)
 			put_witness(s, w->inode[i], w->dentry[i]);
 	}
-	if (w->ino && w->ino != -1 && !s->rec.ino)
+	bool one_file = w->ino && w->ino != -1;
+	if (one_file && !s->rec.ino)
 		put_identity(s, w->dev, w->ino);
+	if (one_file && s->rec.kind == RENAME &&
+	    !(s->rec.flags & EXCHANGED)) // one that it replaced would be a second
+		s->rec.flags |= NEW;
 	w->names = w->inodes = w->ino = 0;
 	return same;
 }

@@ -93,6 +93,7 @@ const (
 	Inferred                     // deduced by an importer, not logged
 	Guessed                      // a Fork whose Parent is the likeliest, as the log names none
 	Masked                       // a secret in it was replaced by [masked] for printing
+	New                          // a Write or Rename is known to have made a name that was not there
 )
 
 // Fidelity says how far an argv can be trusted.

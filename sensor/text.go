@@ -12,7 +12,7 @@ import (
 var (
 	flagNames = [...]string{
 		"created", "truncated", "dir", "symbolic", "exchanged", "by-name",
-		"unresolved", "deleted", "signaled", "failed", "inferred", "guessed", "masked",
+		"unresolved", "deleted", "signaled", "failed", "inferred", "guessed", "masked", "new",
 	}
 	fidelityNames = [...]string{Exact: "exact", Joined: "joined", Cut: "cut"}
 )

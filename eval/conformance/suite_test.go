@@ -259,7 +259,7 @@ func describe(e *sensor.Effect, numbers map[sensor.ProcessID]int) string {
 	case sensor.Loss:
 		words = append(words, e.Loss.Cause)
 	}
-	words = append(words, (e.Flags &^ sensor.ByName).String())
+	words = append(words, (e.Flags &^ (sensor.ByName | sensor.New)).String())
 	line := strings.Join(slices.DeleteFunc(words, func(w string) bool { return w == "" }), " ")
 	return regexp.MustCompile(`/#\d+`).ReplaceAllString(line, "/#inode")
 }

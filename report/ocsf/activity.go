@@ -53,7 +53,10 @@ func classify(e *sensor.Effect) (class, activity) {
 		return fileActivity, activity{1, "Create"}
 	case sensor.Read:
 		return fileActivity, activity{2, "Read"}
-	case sensor.Write: // an open that asks to create a file does not say whether it did
+	case sensor.Write:
+		if e.Flags&sensor.New != 0 {
+			return fileActivity, activity{1, "Create"}
+		}
 		return fileActivity, activity{3, "Update"}
 	case sensor.Unlink:
 		return fileActivity, activity{4, "Delete"}
