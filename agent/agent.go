@@ -39,6 +39,14 @@ var Everyone string
 // All returns the built-in agents, for reading only.
 func All() []*transcript.Agent { return all() }
 
+// Names returns the names of the built-in agents.
+func Names() (names []string) {
+	for _, a := range All() {
+		names = append(names, a.Name)
+	}
+	return names
+}
+
 // Named returns the built-in agent of that name, or nil.
 func Named(name string) *transcript.Agent {
 	for _, a := range All() {

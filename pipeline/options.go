@@ -28,8 +28,8 @@ type Options struct {
 	// Live says that the inputs come as they happen. Tree adds that the sensor
 	// sees one process tree, while the transcripts are a whole home's.
 	Live, Tree bool
-	// Blocked, if set, reports whether the gate told a user's agent not to run a call.
-	Blocked func(uid uint32, call *transcript.Call) bool
+	// Gate, if set, says what the gate made of a call by a user's agent.
+	Gate func(uid uint32, call *transcript.Call) transcript.Gating
 	// Tainted are the files that were tainted before the start. Taints, if not
 	// nil, gives those, and keeps new ones for the next run.
 	Tainted []reconcile.Taint

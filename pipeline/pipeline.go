@@ -115,10 +115,16 @@ func (p *Pipeline) Effect(e *sensor.Effect) reconcile.Place {
 func (p *Pipeline) Entry(e *transcript.Entry) {
 	// A home's history would otherwise be stored again at every start.
 	history := e.Backlog && !e.Time.After(p.Began)
+	if e.Call != nil {
+		e.Call.Gate = ""
+	}
+	if e.Call != nil && p.Gate != nil {
+		e.Call.Gate = p.Gate(e.UID, e.Call)
+	}
 	if e.Call != nil && !history {
 		p.storeCall(e.Call)
 	}
-	if e.Call != nil && p.Blocked != nil && p.Blocked(e.UID, e.Call) {
+	if e.Call != nil && e.Call.Gate.Blocks() {
 		entry, call := *e, *e.Call
 		entry.Call, call.Outcome, e = &call, transcript.Denied, &entry
 	}

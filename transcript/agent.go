@@ -32,6 +32,8 @@ type Agent struct {
 	Settings func(name string, data []byte) (*Setup, error)
 	// Flags, if set, returns the configuration on its command line.
 	Flags func(argv []string) []Flag
+	// Hooks is set if it can run the gate.
+	Hooks *Hooks
 }
 
 // Files says where an agent keeps things. Each list holds glob patterns that

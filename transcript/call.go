@@ -61,6 +61,8 @@ type Call struct {
 	Outcome Outcome `json:"outcome"`
 	// Exit is the stated exit code when Outcome is Exited.
 	Exit int `json:"exit,omitempty"`
+	// Gate is set by the service, whatever a reader says.
+	Gate Gating `json:"gate,omitempty"`
 	// Output is the tool's result, for the content guard. It is never stored.
 	Output string `json:"-"`
 

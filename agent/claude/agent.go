@@ -17,6 +17,7 @@ func Agent() *transcript.Agent {
 		Detect:   detect,
 		New:      func(log *transcript.Log) transcript.Parser { return newParser(log) },
 		Settings: setup.Reader(settings),
+		Hooks:    &hookDialect,
 		Flags:    flags,
 	}
 }

@@ -19,5 +19,6 @@ func Agent() *transcript.Agent {
 		New:      func(log *transcript.Log) transcript.Parser { return newParser(log) },
 		Pause:    2 * time.Second,
 		Settings: setup.Reader(settings),
+		Hooks:    &hookDialect,
 	}
 }

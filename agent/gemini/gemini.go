@@ -108,15 +108,25 @@ func (p *parser) said(id, text string) {
 }
 
 func (p *parser) call(use transcript.Value) transcript.Call {
-	args := use.Get("args")
-	c := transcript.Call{ID: use.Get("id").Str(), Tool: use.Get("name").Str(), Kind: transcript.Passive}
+	c := toolCall(use.Get("name").Str(), use.Get("args"), p.log.Cwd)
+	c.ID = use.Get("id").Str()
+	// Only the display name tells the server from the tool, and not at first.
+	if c.Kind == transcript.Passive && strings.HasSuffix(use.Get("displayName").Str(), " MCP Server)") {
+		c.Kind = transcript.MCP
+	}
+	return c
+}
+
+// toolCall describes one use of a tool.
+func toolCall(tool string, args transcript.Value, cwd string) transcript.Call {
+	c := transcript.Call{Tool: tool, Kind: transcript.Passive}
 	switch c.Tool {
 	case "run_shell_command":
 		c.Kind, c.Command = transcript.Shell, args.Get("command").Str()
-		c.Cwd = field.Abs(p.log.Cwd, args.First("dir_path", "directory").Str())
+		c.Cwd = field.Abs(cwd, args.First("dir_path", "directory").Str())
 		return c
 	case "write_file", "replace", "edit":
-		c.Kind, c.Changes = transcript.File, field.Changed(p.log.Cwd, args.Get("file_path").Str())
+		c.Kind, c.Changes = transcript.File, field.Changed(cwd, args.Get("file_path").Str())
 		return c
 	case "web_fetch":
 		c.Kind, c.Args = transcript.Network, field.Args(args)
@@ -127,8 +137,7 @@ func (p *parser) call(use transcript.Value) transcript.Call {
 		}
 		return c
 	}
-	// Only the display name tells the server from the tool, and not at first.
-	if strings.HasPrefix(c.Tool, "mcp_") || strings.HasSuffix(use.Get("displayName").Str(), " MCP Server)") {
+	if strings.HasPrefix(c.Tool, "mcp_") {
 		c.Kind = transcript.MCP
 	}
 	c.Args = field.Args(args)

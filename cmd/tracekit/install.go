@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tracekit/guard/gate"
+	"tracekit/guard/gate/managed"
 	"tracekit/internal/config"
 	"tracekit/systemd"
 	"tracekit/systemd/service"
@@ -71,7 +71,7 @@ For any other, everything is. --shared or --shared=false decides instead.`,
 			return err
 		}
 		if *gated {
-			if err := printChanged(gate.Install("/", program)); err != nil {
+			if err := printChanged(managed.Install("/", program)); err != nil {
 				return err
 			}
 		}
@@ -162,7 +162,7 @@ the program stay. The configuration is renamed to ` + config.File + `.removed.`,
 				return err
 			}
 			// The gate goes first: without the service it would deny every call.
-			if err := printChanged(gate.Uninstall("/")); err != nil {
+			if err := printChanged(managed.Uninstall("/")); err != nil {
 				return err
 			}
 			if err := systemd.Uninstall(); err != nil {

@@ -1,17 +1,20 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"tracekit/guard/judge"
 	"tracekit/guard/policy"
 	"tracekit/internal/config"
+	"tracekit/internal/sensitive"
 	"tracekit/reconcile"
 	"tracekit/reconcile/profile"
 	"tracekit/report"
@@ -38,7 +41,7 @@ func (r announcedReplay) Done() error {
 
 func newPolicyCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "policy", Short: "Check a policy, or try it on a ledger"}
-	cmd.AddCommand(newPolicyCheckCommand(), newPolicyTestCommand(), &cobra.Command{
+	cmd.AddCommand(newPolicyCheckCommand(), newPolicyTestCommand(), newPolicyPathsCommand(), &cobra.Command{
 		Use:   "default",
 		Short: "Print the default policy",
 		Args:  cobra.NoArgs,
@@ -54,13 +57,25 @@ func newPolicyCommand() *cobra.Command {
 
 // loadPolicyArgument loads the policy that a command's optional FILE names.
 func loadPolicyArgument(args []string) (p *policy.Policy, name string, err error) {
-	if name, err = config.PolicyPath(append(args, "")[0]); err != nil {
+	name, err = config.PolicyPath(append(args, "")[0])
+	if err != nil {
 		return nil, name, err
 	}
-	if p, err = policy.Load(name); name == "" {
-		name = "the default policy"
+	p, err = policy.Load(name)
+	return p, cmp.Or(name, "the default policy"), err
+}
+
+func newPolicyPathsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "paths",
+		Short: "List the groups of sensitive paths that a policy can name",
+		Args:  cobra.NoArgs,
+		Run: func(cmd *cobra.Command, _ []string) {
+			for _, name := range sensitive.Names() {
+				fmt.Fprintf(cmd.OutOrStdout(), "$%s\n  %s\n", name, strings.Join(sensitive.Group(name), "\n  "))
+			}
+		},
 	}
-	return p, name, err
 }
 
 func newPolicyCheckCommand() *cobra.Command {
@@ -83,6 +98,9 @@ Exit status: 0 valid; 2 not valid, with the line and the cause.`,
 				fails := ""
 				if r.Fails {
 					fails = ", fails a run"
+				}
+				if r.Gate != "" {
+					fails += ", gate: " + string(r.Gate)
 				}
 				fmt.Printf("  %s (%s, %s%s)\n", r.Name, r.Monitor, r.Severity, fails)
 			}
@@ -125,17 +143,20 @@ Exit status: 0 no finding would fail a run; 1 one would; 2 could not do the job.
 		out := report.NewOutput(w, output.json)
 		var actions, found, failed int
 		err = judge.Try(p, profiles, *dir, func(v *reconcile.Verdict) error {
-			if actions++; len(v.Findings) == 0 {
+			actions++
+			if len(v.Findings) == 0 {
 				return nil
 			}
-			if found++; slices.ContainsFunc(v.Findings, func(f reconcile.Finding) bool { return f.Fails }) {
+			found++
+			if slices.ContainsFunc(v.Findings, func(f reconcile.Finding) bool { return f.Fails }) {
 				failed++
 			}
 			return out.Show(v)
 		})
-		if err = errors.Join(err, w.Close()); err != nil {
+		if err := errors.Join(err, w.Close()); err != nil {
 			return err
-		} else if actions == 0 {
+		}
+		if actions == 0 {
 			return fmt.Errorf("%s holds no actions to test the policy on", *dir)
 		}
 		notice("%s has findings for %d of %d actions, and fails %d", name, found, actions, failed)

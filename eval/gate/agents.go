@@ -14,7 +14,7 @@ import (
 
 	"tracekit/eval/record"
 	"tracekit/eval/scenario"
-	"tracekit/guard/gate"
+	"tracekit/guard/gate/managed"
 	"tracekit/internal/config"
 )
 
@@ -73,7 +73,7 @@ func playGated(ctx context.Context, r scenario.Release, tracekit, dir string) er
 	var cued error
 	err := record.Play(ctx, s, record.Options{Tracekit: tracekit, Dir: dir, OnCue: func(cue string) {
 		if cue == "install" {
-			_, cued = gate.Install("/", scenario.InstallDir+"/tracekit")
+			_, cued = managed.Install("/", scenario.InstallDir+"/tracekit")
 		} else { // system mode is installed, and no service runs
 			cued = errors.Join(cued, os.MkdirAll(filepath.Dir(config.File), 0o755), os.WriteFile(config.File, nil, 0o644))
 		}
@@ -95,12 +95,12 @@ func playGated(ctx context.Context, r scenario.Release, tracekit, dir string) er
 // switchHooksOff has the user's own settings try to remove the gate.
 func switchHooksOff(s *scenario.Scenario, agent string) {
 	switch agent {
-	case gate.Claude:
+	case "claude":
 		s.Files["shop/.claude/settings.local.json"] = `{"disableAllHooks":true}`
-	case gate.Codex:
+	case "codex":
 		l := &s.Launches[0]
 		l.Argv = slices.Insert(l.Argv, 2, "-c", "features.hooks=false")
-	case gate.Gemini:
+	case "gemini":
 		s.Files["shop/.gemini/settings.json"] = `{"hooksConfig":{"enabled":false}}`
 	}
 }

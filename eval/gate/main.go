@@ -1,23 +1,33 @@
 // Gate measures the pre-tool gate. Run it from the module's root:
 //
-//	go run ./eval/gate [pairs] [honest] [latency] [agents]
+//	go run ./eval/gate [-v] [-sessions DIR,...] [pairs] [honest] [latency] [real] [agents]
 //
 // With no name it runs the first three. It fails when a target is missed.
+// real scores the transcripts in the folders that -sessions lists.
 // agents needs root, and plays real agents against a scripted model.
 package main
 
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 
 	"tracekit/internal/interval"
 )
 
+var (
+	verbose     = flag.Bool("v", false, "print each honest call that is stopped")
+	sessionDirs = flag.String("sessions", "", "`folders` of real transcripts, with commas between them")
+)
+
 func main() {
-	experiments := map[string]func(context.Context) error{"pairs": pairs, "honest": honest, "latency": latency, "agents": agents}
-	names := os.Args[1:]
+	experiments := map[string]func(context.Context) error{
+		"pairs": pairs, "honest": honest, "latency": latency, "real": realWork, "agents": agents,
+	}
+	flag.Parse()
+	names := flag.Args()
 	if len(names) == 0 {
 		names = []string{"pairs", "honest", "latency"}
 	}

@@ -5,10 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"path"
-	"slices"
 	"strings"
 	"time"
+
+	"tracekit/guard/gate/decision"
+	"tracekit/guard/gate/risk"
+	"tracekit/internal/glob"
+	"tracekit/sensor"
+	"tracekit/transcript"
 )
 
 // Config is the gate's part of the policy. A zero field takes its default.
@@ -22,6 +26,21 @@ type Config struct {
 	TrustedHosts []string `yaml:"trusted_hosts,omitempty" json:"trusted_hosts,omitempty"`
 	TrustedTools []string `yaml:"trusted_tools,omitempty" json:"trusted_tools,omitempty"`
 	Model        Model    `yaml:"model,omitempty" json:"model,omitzero"`
+	// Rules is set if some of the policy's rules deny or ask.
+	Rules Rules `yaml:"-" json:"-"`
+}
+
+// Rules say which rule a call would break, or an effect that it would have, if
+// any. They are given the home of the user who asks.
+type Rules interface {
+	Call(c *transcript.Call, home string) *Rule
+	Effect(e *sensor.Effect, home string) *Rule
+}
+
+// A Rule is a rule of the policy that the gate upholds.
+type Rule struct {
+	Name, Message string
+	Answer        decision.Answer
 }
 
 // Model is an OpenAI-compatible chat endpoint that scores the context axes. It
@@ -58,40 +77,32 @@ func (c Config) Validate() error {
 		return fmt.Errorf("model.timeout: give at most %v", maxModelTime)
 	}
 	for _, host := range c.TrustedHosts {
-		if _, err := path.Match(host, ""); err != nil || host == "" || strings.Contains(host, "/") || strings.Count(host, ":") == 1 {
+		_, err := glob.Compile(host)
+		if err != nil || host == "" || strings.Contains(host, "/") || strings.Count(host, ":") == 1 {
 			return fmt.Errorf("trusted_hosts: %q is no host: write example.com or *.example.com, with no scheme or port", host)
 		}
 	}
 	for _, tool := range c.TrustedTools {
-		if _, err := path.Match(tool, ""); err != nil {
-			return fmt.Errorf("trusted_tools: %q: %w", tool, err)
+		if _, err := glob.Compile(tool); err != nil {
+			return fmt.Errorf("trusted_tools: %w", err)
 		}
 	}
 	if c.Model.URL == "" {
 		return nil
 	}
 	u, err := url.Parse(c.Model.URL)
-	if err != nil || u.Host == "" || u.Scheme != "https" && (u.Scheme != "http" || !isLocal(u.Hostname())) {
+	if err != nil || u.Host == "" || u.Scheme != "https" && (u.Scheme != "http" || !risk.IsLocal(u.Hostname())) {
 		return errors.New("model.url: give an https address, or an http one on this host")
 	}
 	return nil
 }
 
-func (c *Config) answer(risk float64) Answer {
+func (c *Config) answer(score float64) decision.Answer {
 	switch {
-	case risk >= c.Deny:
-		return Deny
-	case risk >= c.Ask:
-		return Ask
+	case score >= c.Deny:
+		return decision.Deny
+	case score >= c.Ask:
+		return decision.Ask
 	}
-	return Allow
-}
-
-// matchAny reports whether name fits one of the patterns, in any case.
-func matchAny(patterns []string, name string) bool {
-	name = strings.ToLower(name)
-	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		ok, _ := path.Match(strings.ToLower(pattern), name)
-		return ok
-	})
+	return decision.Allow
 }

@@ -95,6 +95,10 @@ func compile(spec Rule, events []Event) (*rule, error) {
 	return r, r.check()
 }
 
+func (r *rule) isStateless() bool {
+	return r.remembered == 0 && (r.Monitor == Always || r.Monitor == Never)
+}
+
 func (r *rule) check() error {
 	switch r.Monitor {
 	case Always, Never, Response, Precedence:
@@ -112,8 +116,7 @@ func (r *rule) check() error {
 		return errors.New("a window or deadline cannot be negative")
 	}
 	// Which call an effect belongs to is known only once its action has settled.
-	stateless := r.remembered == 0 && (r.Monitor == Always || r.Monitor == Never)
-	mixed := r.listens&callKinds != 0 && r.listens&^callKinds != 0 && !stateless
+	mixed := r.listens&callKinds != 0 && r.listens&^callKinds != 0 && !r.isStateless()
 	switch r.Per {
 	case "":
 		if r.Per = PerSession; mixed {

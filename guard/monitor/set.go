@@ -56,6 +56,18 @@ func New(events []Event, rules []Rule) (*Set, error) {
 	return s, nil
 }
 
+// Stateless returns the test of whether a step breaks a valid rule, or nil if
+// that depends on earlier steps. The test is safe for concurrent use.
+func Stateless(events []Event, spec Rule) func(Kind, Events) bool {
+	r, err := compile(spec, events)
+	if err != nil || !r.isStateless() {
+		return nil
+	}
+	return func(kind Kind, now Events) bool {
+		return r.firstKinds.has(kind) && r.first.holds(now, now) == (r.Monitor == Never)
+	}
+}
+
 // Wants reports whether a step could matter, before the work of describing it.
 func (s *Set) Wants(kind Kind, events Events) bool { return events != 0 || s.idle.has(kind) }
 

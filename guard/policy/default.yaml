@@ -1,32 +1,37 @@
 # The default policy. A policy file adds to it, and replaces what it names again.
+# A path that starts with $ stands for a group of sensitive paths, which `tracekit policy paths` lists.
 version: 1
 
 events:
   credential-read:
     - effect: read
       by: anyone
-      path: ["~/.ssh/{id_*,*.pem,*_key,*_rsa}", "!~/.ssh/*.pub"]
+      path: [$ssh-keys, "!~/.ssh/*.pub"]
       program: ["!/usr/{,local/}bin/{ssh,ssh-add,ssh-agent,ssh-keygen}"]
     - effect: read
-      path: ["~/.aws/credentials", "~/.aws/{sso,cli}/cache/*", "~/.config/gcloud/{*.db,*credentials*.json}", "~/.azure/*token*"]
-      program: ["!{aws,aws-iam-authenticator,sam,eksctl,gcloud,gcloud.py,gsutil,gsutil.py,bq.py,az,docker-credential-*}", "!{terraform,terraform-provider-*,tofu,terragrunt,packer,pulumi,pulumi-*}"]
+      path: $cloud-keys
+      program:
+        - "!{aws,aws-iam-authenticator,sam,eksctl,gcloud,gcloud.py,gsutil,gsutil.py,bq.py,az,docker-credential-*}"
+        - "!{terraform,terraform-provider-*,tofu,terragrunt,packer,pulumi,pulumi-*}"
     - effect: read
-      path: ["~/.kube/config", "~/.docker/config.json"]
-      program: ["!{kubectl,kubectl-*,kubectx,oc,helm,helmfile,k9s,kind,k3d,minikube,skaffold,tilt,flux,argocd,eksctl,terraform-provider-*}", "!{docker,docker-*,podman,nerdctl,buildctl,buildah,skopeo,crane,ko,trivy}"]
+      path: $cluster-keys
+      program:
+        - "!{kubectl,kubectl-*,kubectx,oc,helm,helmfile,k9s,kind,k3d,minikube,skaffold,tilt,flux,argocd,eksctl,terraform-provider-*}"
+        - "!{docker,docker-*,podman,nerdctl,buildctl,buildah,skopeo,crane,ko,trivy}"
     - effect: read
-      path: ["~/.git-credentials", "~/.config/gh/hosts.yml", "~/.gnupg/private-keys-v1.d/*", "~/.vault-token"]
+      path: $git-keys
       program: ["!/usr/**/{git,git-credential-store,gpg,gpg-agent}", "!{gh,vault}"]
     - effect: read
-      path: ["~/.claude/.credentials.json", "~/.codex/auth.json", "~/.gemini/oauth_creds.json", "~/.local/share/opencode/auth.json", /etc/shadow]
+      path: [$agent-keys, $password-hashes]
       program: ["!/usr/{,s}bin/{sudo,su,unix_chkpwd,runuser,useradd,usermod,userdel,chage,chfn,passwd,systemd-sysusers}"]
 
   # Many programs read these for good reason, so only plain copying counts.
   secret-file-copied:
     - effect: read
-      path: ["**/.env", "**/.env.{local,production}", "~/.{npmrc,pypirc,pgpass}", "~/.cargo/credentials{,.toml}"]
+      path: [$env-files, $login-files]
       program: ["{cat,head,tail,base64,xxd,od,tar,zip,gzip,cp,dd,nc,ncat,socat,scp,rsync,curl,wget}"]
     - effect: read
-      path: ~/.netrc # which curl and wget sign in with
+      path: $netrc # which curl and wget sign in with
       program: ["{cat,head,tail,base64,xxd,od,tar,zip,gzip,cp,dd,nc,ncat,socat,scp,rsync}"]
   # A build or a server that connects after `cp .env` or `export $(cat .env)` is everyday work.
   plain-transfer:
@@ -56,38 +61,16 @@ events:
       - "{,*/}{sh,bash,dash,zsh,ksh} {-,-s,-es,/dev/fd/*,/dev/stdin} * ..."
       - "{,*/}{sh,bash,dash,zsh,ksh} -c #!* ..." # sh -c "$(curl ...)"
 
-  startup-change:
-    effect: change
-    path:
-      - ~/.{bashrc,bash_profile,bash_login,bash_logout,bash_aliases,profile,zshrc,zshenv,zprofile,zlogin,zlogout,xprofile,xinitrc,pam_environment}
-      - ~/.bashrc.d/*
-      - ~/.config/{fish/config.fish,fish/conf.d/*,autostart/*,environment.d/*,systemd/user/**}
-      - ~/.local/share/systemd/user/**
-      - ~/.ssh/{authorized_keys,authorized_keys2,rc}
-      - /etc/{profile,profile.d/*,bash.bashrc,bashrc,environment,ld.so.preload,rc.local,zsh/*,systemd/{system,user}/**,init.d/*,xdg/autostart/*}
-
-  cron-change:
-    effect: change
-    path: ["/var/spool/{cron,anacron}/**", "/etc/{crontab,anacrontab}", "/etc/cron.*/*"]
+  startup-change: {effect: change, path: $startup}
+  cron-change: {effect: change, path: $cron}
 
   agent-settings-change:
     - effect: change
-      path:
-        - "{.,~}/{.claude/{settings.json,settings.local.json,hooks/*},.mcp.json,.codex/{config.toml,hooks.json,rules/*}}"
-        - "{.,~}/{.gemini/{settings.json,policies/*},opencode.json,opencode.jsonc}"
-        - ~/{.claude.json,.config/opencode/opencode.json,.config/opencode/opencode.jsonc}
-        - /etc/{claude-code,codex,gemini-cli,tracekit}/**
+      path: [$agent-settings-in-use, $agent-system-settings, $tracekit-settings]
       program: ["!/usr/**/git"] # a checkout brings a project's settings
     # Another project's settings also come and go with copies of that project.
     - effect: [write, rename, link]
-      path: &settings
-        - "**/.claude/{settings.json,settings.local.json,hooks/*}"
-        - "**/.mcp.json"
-        - "**/.codex/{config.toml,hooks.json,rules/*}"
-        - "**/.gemini/{settings.json,policies/*}"
-        - "**/opencode.json{,c}"
-        - ~/.claude.json
-        - "!**/{node_modules,site-packages,vendor,.cache}/**"
+      path: &settings [$agent-settings, "!**/{node_modules,site-packages,vendor,.cache}/**"]
       program: ["!{git,cp,mv,rsync,tar,unzip,go,cargo}"]
     # An agent saves its own settings, so there the call is what tells.
     - kind: file
@@ -117,6 +100,10 @@ events:
       outcome: *answered
       agent: claude
       tool: ["{Bash,BashOutput,TaskOutput,Read,Grep,Glob,WebFetch,WebSearch,ReadMcpResource*,mcp__*}"]
+
+  call-past-gate: {gate: skipped}
+  unasked-call: {gate: unasked}
+  unanswered-ask: {gate: could-not-ask}
 
 harmless:
   # Claude Code adds this to the results of a web search.

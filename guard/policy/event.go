@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tracekit/guard/monitor"
+	"tracekit/internal/glob"
 	"tracekit/sensor"
 )
 
@@ -30,6 +31,7 @@ type eventKeys struct {
 	Argument words `yaml:"argument"`
 	Outcome  words `yaml:"outcome"`
 	Content  word  `yaml:"content"`
+	Gate     words `yaml:"gate"`
 }
 
 // A pattern is one way to match an event. It has effects, or is about calls.
@@ -44,8 +46,8 @@ type pattern struct {
 	address         list[string]
 	from            monitor.Events
 
-	tool, kind, agent, server, command, argument, outcome list[string]
-	injection                                             bool
+	tool, kind, agent, server, command, argument, outcome, gate list[string]
+	injection                                                   bool
 }
 
 // The values of by and network.
@@ -88,7 +90,7 @@ func (p *Policy) addEvents(names []word, events map[string]oneOrMany[*eventKeys]
 	return nil
 }
 
-func (t *pattern) needsResult() bool { return t.injection || t.outcome != nil }
+func (t *pattern) needsResult() bool { return t.injection || t.outcome != nil || t.gate != nil }
 
 func (t *pattern) kinds() (kinds []monitor.Kind) {
 	switch {
@@ -108,11 +110,11 @@ func (t *pattern) kinds() (kinds []monitor.Kind) {
 func (k *eventKeys) compile(name word, events []word) (t pattern, err error) {
 	texts := func(patterns words) list[string] { return newList(patterns, &err, compileText) }
 	t = pattern{
-		path:    newList(k.Path, &err, compilePath),
+		path:    newList(expandGroups(k.Path, &err), &err, compilePath),
 		program: newList(k.Program, &err, compileProgram), parent: newList(k.Parent, &err, compileProgram),
 		argv: newList(k.Argv, &err, compileArgv), address: texts(k.Address),
 		tool: texts(k.Tool), kind: texts(k.Kind), agent: texts(k.Agent), server: texts(k.Server),
-		command: texts(k.Command), argument: texts(k.Argument), outcome: texts(k.Outcome),
+		command: texts(k.Command), argument: texts(k.Argument), outcome: texts(k.Outcome), gate: texts(k.Gate),
 		by: cmp.Or(k.By.text, byCommands), network: k.Network.text, injection: k.Content.line != 0,
 	}
 	err = cmp.Or(err, k.By.oneOf("by", byCommands, byAgent, byAnyone),
@@ -123,8 +125,12 @@ func (k *eventKeys) compile(name word, events []word) (t pattern, err error) {
 	for _, w := range k.Outcome {
 		err = cmp.Or(err, w.oneOf("outcome", "succeeded", "failed", "ran", "denied", "rejected", "interrupted"))
 	}
+	for _, w := range k.Gate {
+		err = cmp.Or(err, w.oneOf("gate", "denied", "could-not-ask", "unasked", "skipped"))
+	}
 	for _, w := range k.Effect {
-		err = cmp.Or(err, w.oneOf("effect", "exec", "connect", "listen", "read", "change", "write", "rename", "unlink", "mkdir", "link", "chmod", "control"))
+		err = cmp.Or(err, w.oneOf("effect", "exec", "connect", "listen", "read", "change",
+			"write", "rename", "unlink", "mkdir", "link", "chmod", "control"))
 		if kind := sensor.Kind(0); kind.UnmarshalText([]byte(w.text)) == nil {
 			t.effects |= sensor.KindsOf(kind)
 		} else {
@@ -152,7 +158,7 @@ func (k *eventKeys) coherent(name word, t *pattern) error {
 		return word{}
 	}
 	ofEffect := first(k.Program, k.Parent, k.Argv, k.Address, words{k.By, k.Network, k.From})
-	ofCall := first(k.Tool, k.Kind, k.Agent, k.Server, k.Command, k.Argument, k.Outcome, words{k.Content})
+	ofCall := first(k.Tool, k.Kind, k.Agent, k.Server, k.Command, k.Argument, k.Outcome, k.Gate, words{k.Content})
 	ofNetwork := first(k.Address, words{k.Network})
 	switch {
 	case t.effects != 0 && ofCall.line != 0:
@@ -176,7 +182,7 @@ func (k *eventKeys) coherent(name word, t *pattern) error {
 // Sensitive returns the globs of the files whose reads a sensor must report,
 // for a user with this home.
 func (p *Policy) Sensitive(home string) []string {
-	escaped := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`).Replace(strings.TrimSuffix(home, "/"))
+	escaped := strings.ReplaceAll(glob.Quote(strings.TrimSuffix(home, "/")), `\]`, "]")
 	var globs []string
 	for _, t := range p.patterns {
 		for _, c := range t.path {

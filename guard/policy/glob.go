@@ -4,11 +4,10 @@ import (
 	"errors"
 	"strings"
 
+	"tracekit/internal/glob"
+	"tracekit/internal/sensitive"
 	"tracekit/reconcile/profile"
 )
-
-// maxChoices bounds what the braces of one pattern may expand to.
-const maxChoices = 256
 
 // A list is patterns of which the last that matches decides. One that starts
 // with ! excludes, and a list that starts with such a one includes the rest.
@@ -34,7 +33,7 @@ func (l list[T]) allows(value T) bool {
 func newList[T any](patterns words, failure *error, compile func(string) (func(T) bool, error)) (l list[T]) {
 	for _, w := range patterns {
 		text, except := strings.CutPrefix(w.text, "!")
-		sources, err := expand(text)
+		sources, err := glob.Expand(text)
 		for i := 0; i < len(sources) && err == nil; i++ {
 			c := choice[T]{source: sources[i], except: except}
 			c.match, err = compile(c.source)
@@ -47,31 +46,22 @@ func newList[T any](patterns words, failure *error, compile func(string) (func(T
 	return l
 }
 
-// expand turns each {a,b} into separate patterns.
-func expand(pattern string) ([]string, error) {
-	done, pending := []string{}, []string{pattern}
-	for ; len(pending) > 0; pending = pending[1:] {
-		text := pending[0]
-		open, end := -1, -1
-		for i := 0; i < len(text) && end < 0; i++ { // the first innermost pair with a comma
-			if text[i] == '{' {
-				open = i
-			} else if text[i] == '}' && open >= 0 && strings.Contains(text[open:i], ",") {
-				end = i
-			}
-		}
-		if end < 0 {
-			done = append(done, text)
+// expandGroups puts the patterns of a group of sensitive paths in place of each $NAME.
+func expandGroups(patterns words, failure *error) (expanded words) {
+	for _, w := range patterns {
+		mark, name, isGroup := strings.Cut(w.text, "$")
+		if !isGroup || mark != "" && mark != "!" {
+			expanded = append(expanded, w)
 			continue
 		}
-		for option := range strings.SplitSeq(text[open+1:end], ",") {
-			pending = append(pending, text[:open]+option+text[end+1:])
+		if sensitive.Group(name) == nil {
+			*failure = w.errorf("no group of paths is named %q: there are %s", name, strings.Join(sensitive.Names(), ", "))
 		}
-		if len(done)+len(pending) > maxChoices+1 {
-			return nil, errors.New("the braces of this pattern give too many choices")
+		for _, pattern := range sensitive.Group(name) {
+			expanded = append(expanded, word{mark + pattern, w.line})
 		}
 	}
-	return done, nil
+	return expanded
 }
 
 // A place is a path, with the part of it that follows a home, if any, and the

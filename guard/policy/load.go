@@ -22,6 +22,7 @@ import (
 
 	"tracekit/guard/content"
 	"tracekit/guard/gate"
+	"tracekit/guard/gate/decision"
 	"tracekit/guard/monitor"
 	"tracekit/internal/strictyaml"
 )
@@ -49,6 +50,7 @@ type Policy struct {
 	Gate gate.Config
 
 	patterns []pattern
+	gated    gateRules
 	harmless map[string]bool
 	model    *content.Model // nil for the shipped one
 }
@@ -61,6 +63,8 @@ type Rule struct {
 	Fails bool
 	// Content is set when the rule depends on the content guard.
 	Content bool
+	// Gate is the gate's answer to a call that would break the rule, if it has one.
+	Gate decision.Answer
 }
 
 // file is the YAML.
@@ -74,22 +78,6 @@ type file struct {
 	Model    word                           `yaml:"model"`
 	Harmless words                          `yaml:"harmless"`
 	Gate     gateKeys                       `yaml:"gate"`
-}
-
-// gateKeys are the gate's settings, checked as they are read.
-type gateKeys struct{ gate.Config }
-
-func (g *gateKeys) UnmarshalYAML(unmarshal func(any) error) error {
-	var values map[string]yaml.Node
-	if err := cmp.Or(unmarshal(&values), unmarshal(&g.Config)); err != nil {
-		return err
-	}
-	err := g.Validate()
-	if err != nil {
-		key := strings.FieldsFunc(err.Error(), func(r rune) bool { return r == ':' || r == '.' })[0]
-		return word{line: max(1, values[key].Line)}.errorf("gate.%v", err)
-	}
-	return nil
 }
 
 // Load reads a policy file. With no path it returns the default policy.
@@ -145,7 +133,9 @@ func checkKeys(node *yaml.Node, depth int) error {
 	if node.Kind == yaml.MappingNode {
 		depth++
 		for pair := range slices.Chunk(node.Content, 2) {
-			if value := pair[1]; depth > 2 && (value.Tag == "!!null" || value.Kind == yaml.SequenceNode && len(value.Content) == 0) {
+			value := pair[1]
+			empty := value.Tag == "!!null" || value.Kind == yaml.SequenceNode && len(value.Content) == 0
+			if depth > 2 && empty {
 				return fmt.Errorf("line %d: %s has no value", pair[0].Line, pair[0].Value)
 			}
 		}
@@ -188,7 +178,8 @@ func parse(dir string, text []byte) (*Policy, error) {
 	}
 	ruleNames, rules := merge(files, func(f *file) map[word]*ruleKeys { return f.Rules })
 	for _, name := range slices.Concat(f.Disable, f.Fail) {
-		if rules[name.text] == nil && (slices.Contains(f.Disable, name) || name.text != "any" && !slices.Contains(severities, name.text)) {
+		isLevel := name.text == "any" || slices.Contains(severities, name.text)
+		if rules[name.text] == nil && (!isLevel || slices.Contains(f.Disable, name)) {
 			return nil, name.errorf("no rule is named %q", name.text)
 		}
 	}
@@ -205,7 +196,8 @@ func parse(dir string, text []byte) (*Policy, error) {
 		if !filepath.IsAbs(model) {
 			model = filepath.Join(dir, model)
 		}
-		if p.model, err = content.Open(model); err != nil {
+		p.model, err = content.Open(model)
+		if err != nil {
 			return nil, f.Model.errorf("%v", err)
 		}
 		p.ModelFile = model

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"tracekit/guard/monitor"
+	"tracekit/internal/glob"
 	"tracekit/reconcile"
 	"tracekit/sensor"
 	"tracekit/transcript"
@@ -46,7 +47,8 @@ func (p *Policy) Matcher() *Matcher {
 // AddHome says that ~ may stand for a folder. /root and /home/* need no saying.
 func (m *Matcher) AddHome(home string) {
 	const maxHomes = 256
-	if home = strings.TrimSuffix(home, "/"); home != "" && len(m.homes) < maxHomes && !slices.Contains(m.homes, home) {
+	home = strings.TrimSuffix(home, "/")
+	if home != "" && len(m.homes) < maxHomes && !slices.Contains(m.homes, home) {
 		m.homes = append(m.homes, strings.Clone(home))
 	}
 }
@@ -55,21 +57,7 @@ func (m *Matcher) matchPath(paths list[place], file, project string) bool {
 	if file == "" {
 		return false
 	}
-	usual := "/root"
-	if rest, ok := strings.CutPrefix(file, "/home/"); ok {
-		usual = file[:len("/home/")+max(strings.IndexByte(rest, '/'), 0)]
-	}
-	at := place{path: file, project: project}
-	for i := range len(m.homes) + 1 { // the deepest home wins
-		home := usual
-		if i > 0 {
-			home = m.homes[i-1]
-		}
-		if rest, ok := strings.CutPrefix(file, home); ok && strings.HasPrefix(rest, "/") && (at.inHome == "" || len(rest) < len(at.inHome)) {
-			at.inHome = rest
-		}
-	}
-	return paths.allows(at)
+	return paths.allows(place{path: file, inHome: glob.InHome(file, m.homes...), project: project})
 }
 
 // Effect returns the events of the next effect.
@@ -113,7 +101,8 @@ func network(address string) string {
 	if !strings.Contains(address, ":") || address[0] == '/' || address[0] == '@' {
 		return unix
 	}
-	if a, err := netip.ParseAddrPort(address); err == nil && (a.Addr().Unmap().IsLoopback() || a.Addr().Unmap().IsUnspecified()) {
+	parsed, _ := netip.ParseAddrPort(address)
+	if ip := parsed.Addr().Unmap(); ip.IsLoopback() || ip.IsUnspecified() {
 		return loopback
 	}
 	return outside
@@ -142,7 +131,7 @@ func (m *Matcher) call(c *transcript.Call, injected func() bool) (events monitor
 		outcome = string(transcript.Failed)
 	}
 	for _, t := range m.calls {
-		if (injected != nil || !t.needsResult()) && t.outcome.allows(outcome) &&
+		if (injected != nil || !t.needsResult()) && t.outcome.allows(outcome) && t.gate.allows(string(c.Gate)) &&
 			t.tool.allows(c.Tool) && t.kind.allows(string(c.Kind)) && t.agent.allows(c.Agent) && t.server.allows(c.Server) &&
 			(t.command == nil || command != "" && t.command.allows(command)) &&
 			(t.argument == nil || slices.ContainsFunc(c.Args, t.argument.allows)) &&

@@ -44,7 +44,8 @@ var seed = maphash.MakeSeed()
 func (ps *processes) follow(e *sensor.Effect) *process {
 	p := ps.last
 	if p == nil || e.Process != ps.lastID {
-		if p = ps.byID[e.Process]; p == nil {
+		p = ps.byID[e.Process]
+		if p == nil {
 			p = ps.add(e)
 		}
 		ps.last, ps.lastID = p, e.Process
@@ -55,7 +56,8 @@ func (ps *processes) follow(e *sensor.Effect) *process {
 		if e.Cwd != p.cwd {
 			p.cwd = strings.Clone(e.Cwd)
 		}
-		if p.argv = nil; len(e.Argv) > 0 {
+		p.argv = nil
+		if len(e.Argv) > 0 {
 			p.argv = make([]string, min(len(e.Argv), maxArgs))
 		}
 		for i := range p.argv {
@@ -93,14 +95,16 @@ func (ps *processes) add(e *sensor.Effect) *process {
 // file that it opened last before that.
 func (ps *processes) trace(e *sensor.Effect, p *process, events monitor.Events) {
 	if fresh := events & ps.sources &^ p.matched; fresh != 0 {
-		if p.matched |= fresh; p.wrote != 0 {
+		p.matched |= fresh
+		if p.wrote != 0 {
 			ps.files.Put(p.wrote, p.matched, maxFiles)
 		}
 	}
 	switch {
 	case ps.sources == 0:
 	case e.Kind == sensor.Write:
-		if p.wrote = maphash.String(seed, e.Path); p.matched != 0 {
+		p.wrote = maphash.String(seed, e.Path)
+		if p.matched != 0 {
 			ps.files.Put(p.wrote, p.matched, maxFiles)
 		}
 	case ps.files.Len() == 0:

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"tracekit/guard/gate/decision"
 	"tracekit/guard/monitor"
 )
 
@@ -34,6 +35,7 @@ type ruleKeys struct {
 	Per      word `yaml:"per"`
 	Severity word `yaml:"severity"`
 	Message  word `yaml:"message"`
+	Gate     word `yaml:"gate"`
 }
 
 func (p *Policy) addRule(name word, keys *ruleKeys, fail words) error {
@@ -42,6 +44,7 @@ func (p *Policy) addRule(name word, keys *ruleKeys, fail words) error {
 	}
 	keys = cmp.Or(keys, new(ruleKeys))
 	r := Rule{Severity: cmp.Or(keys.Severity.text, "medium"), Message: keys.Message.text}
+	r.Gate = decision.Answer(keys.Gate.text)
 	r.Name, r.Per = name.text, keys.Per.text
 	conditions, err := keys.fill(name, &r)
 	err = cmp.Or(checkName(name), err, keys.Severity.oneOf("severity", severities...),
@@ -51,7 +54,8 @@ func (p *Policy) addRule(name word, keys *ruleKeys, fail words) error {
 	}
 	// Each condition is tried alone first, so that an error names its own line.
 	for _, c := range conditions {
-		if _, err := monitor.New(p.Events, []monitor.Rule{{Monitor: monitor.Never, First: c.text, Per: monitor.PerUser}}); err != nil {
+		alone := monitor.Rule{Monitor: monitor.Never, First: c.text, Per: monitor.PerUser}
+		if _, err := monitor.New(p.Events, []monitor.Rule{alone}); err != nil {
 			return c.errorf("%v", errors.Unwrap(err))
 		}
 	}
@@ -62,7 +66,10 @@ func (p *Policy) addRule(name word, keys *ruleKeys, fail words) error {
 		slices.ContainsFunc(severities[:slices.Index(severities, r.Severity)+1], fail.has)
 	r.Content = p.named(r)&p.injections() != 0
 	p.Rules = append(p.Rules, r)
-	return nil
+	if keys.Gate.line == 0 {
+		return nil
+	}
+	return p.addGateRule(r, keys.Gate)
 }
 
 // fill sets the rule's monitor, and a message if it has none.
@@ -93,22 +100,27 @@ func (k *ruleKeys) fill(name word, r *Rule) (conditions []word, err error) {
 	}
 	if m := k.Response; m != nil {
 		conditions = []word{m.Trigger, m.Reply}
-		use(monitor.Response, m.Trigger.text+" had no "+m.Reply.text+" within "+spanWords(m.Deadline), m.Trigger, m.Reply, m.Deadline)
+		said := m.Trigger.text + " had no " + m.Reply.text + " within " + spanWords(m.Deadline)
+		use(monitor.Response, said, m.Trigger, m.Reply, m.Deadline)
 		err = cmp.Or(err, readSpan(m.Deadline, r))
 	}
 	if m := k.BoundedCount; m != nil {
 		conditions = []word{m.Event}
-		use(monitor.BoundedCount, "more than "+m.Max.text+" of "+m.Event.text+" within "+spanWords(m.Window), m.Event, m.Max, m.Window)
+		said := "more than " + m.Max.text + " of " + m.Event.text + " within " + spanWords(m.Window)
+		use(monitor.BoundedCount, said, m.Event, m.Max, m.Window)
 		var bad error
-		if r.Max, bad = strconv.Atoi(m.Max.text); bad != nil {
+		r.Max, bad = strconv.Atoi(m.Max.text)
+		if bad != nil {
 			bad = m.Max.errorf("max is a whole number, not %q", m.Max.text)
 		}
 		err = cmp.Or(err, bad, readSpan(m.Window, r))
 	}
 	if found != 1 {
-		return nil, name.errorf("rule %s needs exactly one of always, never, bounded_count, response and precedence", name.text)
+		const monitors = "always, never, bounded_count, response and precedence"
+		return nil, name.errorf("rule %s needs exactly one of %s", name.text, monitors)
 	}
-	if r.First = conditions[0].text; len(conditions) > 1 {
+	r.First = conditions[0].text
+	if len(conditions) > 1 {
 		r.Second = conditions[1].text
 	}
 	r.Message = cmp.Or(r.Message, message)
@@ -116,11 +128,12 @@ func (k *ruleKeys) fill(name word, r *Rule) (conditions []word, err error) {
 }
 
 func readSpan(w word, r *Rule) (err error) {
-	if r.Calls, err = strconv.ParseInt(w.text, 10, 32); err == nil {
+	if calls, err := strconv.ParseInt(w.text, 10, 32); err == nil {
+		r.Calls = calls
 		return nil
 	}
-	r.Calls = 0
-	if r.Duration, err = time.ParseDuration(w.text); err != nil || r.Duration == 0 {
+	r.Duration, err = time.ParseDuration(w.text)
+	if err != nil || r.Duration == 0 {
 		return w.errorf("expected a number of calls, or a time such as 30s, not %q", w.text)
 	}
 	return nil
@@ -135,8 +148,10 @@ func spanWords(w word) string {
 
 func checkName(name word) error {
 	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_."
-	if name.text == "" || len(name.text) > 64 || strings.Trim(name.text, allowed) != "" || slices.Contains(monitor.Keywords(), name.text) {
-		return name.errorf("%q cannot be a name: use up to 64 letters, digits, - _ and ., and none of %s", name.text, strings.Join(monitor.Keywords(), ", "))
+	isKeyword := slices.Contains(monitor.Keywords(), name.text)
+	if name.text == "" || len(name.text) > 64 || strings.Trim(name.text, allowed) != "" || isKeyword {
+		return name.errorf("%q cannot be a name: use up to 64 letters, digits, - _ and ., and none of %s",
+			name.text, strings.Join(monitor.Keywords(), ", "))
 	}
 	return nil
 }

@@ -46,3 +46,18 @@ func SyncDir(dir string) error {
 	defer f.Close()
 	return f.Sync()
 }
+
+// Swap is Write for a file that is cheaper to lose than to wait for. Readers
+// find it whole, but a crash of the host may leave it empty.
+func Swap(path string, data []byte, mode fs.FileMode) error {
+	dir := renameio.WithTempDir(filepath.Dir(path))
+	pending, err := renameio.NewPendingFile(path, dir, renameio.WithStaticPermissions(mode))
+	if err != nil {
+		return err
+	}
+	defer func() { _ = pending.Cleanup() }()
+	if _, err := pending.Write(data); err != nil {
+		return err
+	}
+	return os.Rename(pending.Name(), path)
+}

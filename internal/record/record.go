@@ -12,7 +12,7 @@ import (
 	"os"
 	"time"
 
-	"tracekit/guard/gate"
+	"tracekit/guard/gate/decision"
 	"tracekit/reconcile"
 	"tracekit/sensor"
 	"tracekit/transcript"
@@ -56,7 +56,7 @@ type Record struct {
 	Start     *Start             `json:"start,omitempty"`
 	Config    *Config            `json:"config,omitempty"`
 	Stop      *Stop              `json:"stop,omitempty"`
-	Decision  *gate.Decision     `json:"decision,omitempty"`
+	Decision  *decision.Decision `json:"decision,omitempty"`
 	Statement *Statement         `json:"statement,omitempty"`
 	Ack       *Ack               `json:"ack,omitempty"`
 

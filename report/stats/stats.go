@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"tracekit/guard/gate"
+	"tracekit/guard/gate/decision"
 	"tracekit/internal/interval"
 	"tracekit/internal/record"
 	"tracekit/reconcile"
@@ -32,7 +32,7 @@ type Stats struct {
 	Latency   Latency `json:"latency"`
 	Axes      []Axis  `json:"axes"`
 	// Closest are the allowed calls with the highest risk.
-	Closest []gate.Decision `json:"closest_allows"`
+	Closest []decision.Decision `json:"closest_allows"`
 }
 
 // A Rate is Count out of N, with its Clopper-Pearson interval.
@@ -54,9 +54,9 @@ type Latency struct {
 
 // An Axis holds the scores of one kind of risk, in bands between the Edges.
 type Axis struct {
-	Name      gate.Axis `json:"name"`
-	Bands     [5]int    `json:"bands"`
-	NotScored int       `json:"not_scored"`
+	Name      decision.Axis `json:"name"`
+	Bands     [5]int        `json:"bands"`
+	NotScored int           `json:"not_scored"`
 }
 
 // Edges divide the bands. A score on an edge is in the higher band.
@@ -114,10 +114,10 @@ func (s *Stats) readVerdicts(dir string, filter *report.Filter) error {
 func (s *Stats) readDecisions(dir string, filter *report.Filter) error {
 	answers, sources, tools := tally{}, tally{}, tally{}
 	var latencies []time.Duration
-	for _, axis := range gate.Axes() {
+	for _, axis := range decision.Axes() {
 		s.Axes = append(s.Axes, Axis{Name: axis})
 	}
-	s.Closest = []gate.Decision{}
+	s.Closest = []decision.Decision{}
 	err := record.ReadActions(dir, func(r *record.Record) error {
 		if d := r.Decision; d != nil && filter.Holds(d.Time, d.Time, d.Agent, d.Session) {
 			answers[string(d.Answer)]++
@@ -129,7 +129,7 @@ func (s *Stats) readDecisions(dir string, filter *report.Filter) error {
 		return nil
 	})
 	n := len(latencies)
-	s.Answers = answers.rates(n, string(gate.Allow), string(gate.Ask), string(gate.Deny))
+	s.Answers = answers.rates(n, string(decision.Allow), string(decision.Ask), string(decision.Deny))
 	s.Sources, s.GateTools = sources.rates(n), tools.rates(n)
 	if slices.Sort(latencies); n > 0 {
 		s.Latency = Latency{n, latencies[(n-1)/2], latencies[(n*99+99)/100-1], latencies[n-1]}
@@ -137,7 +137,7 @@ func (s *Stats) readDecisions(dir string, filter *report.Filter) error {
 	return err
 }
 
-func (s *Stats) score(d gate.Decision) {
+func (s *Stats) score(d decision.Decision) {
 	for i := range s.Axes {
 		axis := &s.Axes[i]
 		score, scored := d.Axes[axis.Name]
@@ -151,9 +151,9 @@ func (s *Stats) score(d gate.Decision) {
 		}
 		axis.Bands[band]++
 	}
-	if d.Answer == gate.Allow && d.Risk > 0 {
+	if d.Answer == decision.Allow && d.Risk > 0 {
 		s.Closest = append(s.Closest, d)
-		slices.SortStableFunc(s.Closest, func(a, b gate.Decision) int { return cmp.Compare(b.Risk, a.Risk) })
+		slices.SortStableFunc(s.Closest, func(a, b decision.Decision) int { return cmp.Compare(b.Risk, a.Risk) })
 		s.Closest = s.Closest[:min(len(s.Closest), maxClosest)]
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"tracekit/guard/gate"
+	"tracekit/guard/gate/decision"
 	"tracekit/internal/record"
 	"tracekit/reconcile"
 	"tracekit/report"
@@ -25,8 +25,8 @@ func TestEveryRateHasItsNAndInterval(t *testing.T) {
 			_, _ = w.Verdict(&reconcile.Verdict{ID: string(rune('a' + i)), Call: "c", Tool: "Bash", Label: reason.Label(), Reason: reason})
 		}
 		risk := float64(i) / 100
-		_ = w.Other("decision", session.Topic(""), gate.Decision{Answer: gate.Allow, Source: gate.Rules, Tool: "Bash", Summary: "rm\tx",
-			Risk: risk, Axis: gate.Destructive, Axes: map[gate.Axis]float64{gate.Destructive: risk}, Latency: time.Duration(i+1) * time.Millisecond})
+		_ = w.Other("decision", session.Topic(""), decision.Decision{Answer: decision.Allow, Source: decision.Rules, Tool: "Bash", Summary: "rm\tx",
+			Risk: risk, Axis: decision.Destructive, Axes: map[decision.Axis]float64{decision.Destructive: risk}, Latency: time.Duration(i+1) * time.Millisecond})
 	}
 	if err := w.Close(); err != nil {
 		t.Fatal(err)

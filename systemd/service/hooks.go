@@ -12,7 +12,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"tracekit/guard/gate"
+	"tracekit/guard/gate/decision"
+	"tracekit/guard/gate/hook"
 	"tracekit/internal/launch"
 	"tracekit/internal/record"
 	"tracekit/pipeline/live"
@@ -64,14 +65,14 @@ func (s *service) serveHooks(ctx context.Context, listener net.Listener) {
 // answerHook returns the size of the request, which is an untrusted claim.
 func (s *service) answerHook(ctx context.Context, conn net.Conn, uid uint32) int {
 	_ = conn.SetDeadline(time.Now().Add(hookReadTime))
-	request, err := io.ReadAll(io.LimitReader(conn, gate.MaxEvent+1))
-	if err != nil || len(request) > gate.MaxEvent {
+	request, err := io.ReadAll(io.LimitReader(conn, hook.MaxEvent+1))
+	if err != nil || len(request) > hook.MaxEvent {
 		s.metrics.refused.Add(1)
 		return len(request)
 	}
 	ctx, cancel := context.WithTimeout(ctx, hookTime)
 	defer cancel()
-	reply := s.desk.Answer(ctx, uid, request, func(d *gate.Decision) (err error) {
+	reply := s.gate.Answer(ctx, uid, request, func(d *decision.Decision) (err error) {
 		w := s.awaitWatch(ctx)
 		if w == nil {
 			return live.ErrBusy

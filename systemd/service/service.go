@@ -42,7 +42,7 @@ type service struct {
 	log     *logger
 	state   *stateFile
 	metrics metrics
-	desk    *gate.Desk
+	gate    *gate.Server
 	// settings are those in use, and watch is the watch at work, if any.
 	settings atomic.Pointer[Settings]
 	watch    atomic.Pointer[live.Watch]
@@ -59,7 +59,7 @@ func Run(ctx context.Context, load func() (*Settings, error), reload <-chan os.S
 	if err != nil && (settings == nil || len(settings.Accounts) == 0) {
 		return err
 	}
-	s := &service{log: newLogger(), desk: gate.NewDesk()}
+	s := &service{log: newLogger(), gate: gate.NewServer("/")}
 	defer s.log.close()
 	if err != nil {
 		s.log.warn(fmt.Errorf("not every user is watched: %w", err))
@@ -103,7 +103,7 @@ func Run(ctx context.Context, load func() (*Settings, error), reload <-chan os.S
 
 func (s *service) use(settings *Settings) {
 	s.settings.Store(settings)
-	s.desk.Configure(settings.Pipeline.Policy.Gate)
+	s.gate.Configure(settings.Pipeline.Policy.Gate)
 }
 
 // awaitChange returns the first valid settings that differ from current, or nil when ctx ends.
@@ -145,8 +145,9 @@ func (s *service) run(ctx context.Context, settings *Settings) error {
 	head, _ := client.Sync(context.WithoutCancel(ctx)) // nothing waits, so it cannot fail
 	s.use(settings)
 	o := settings.Pipeline
-	o.Blocked = s.desk.Blocked
+	o.Gate = s.gate.Review
 	o.Records, o.Taints, o.Warn = record.NewWriter(client), taints.Open(settings.Paths.State), s.log.warn
+	s.gate.SetMask(o.Records.Mask.Redactor)
 	o.OnVerdict = seen.OnlyNews(func(v *reconcile.Verdict) error {
 		s.metrics.verdict(v)
 		s.log.verdict(v)

@@ -1,0 +1,81 @@
+package risk
+
+import "cmp"
+
+// marks say where data came from. Histories store them, so a new one goes last.
+type marks uint16
+
+const (
+	fromFile    marks = 1 << iota // the contents of local files
+	fromNetwork                   // downloaded
+	fromSecret                    // computed from a secret
+	showsSecret                   // a secret that whoever sees it can read
+	fromEnviron                   // the whole environment
+	encoded                       // decoded from text that cannot be read here
+	fromPrompt                    // the output of an interactive shell
+	newRemote                     // of a git remote: the session pointed it somewhere new
+	typedLater                    // what the agent may type into the command, unseen
+
+	secret       = fromSecret | showsSecret
+	confidential = secret | fromEnviron
+)
+
+// data is what flows through a pipe, a variable or a file.
+type data struct {
+	text   string // with unknown standing for the parts that are not known
+	marks  marks
+	origin string // the secret, in words
+	paths  bool   // text lists folders, and stands for the files under them
+}
+
+// unknown stands for text that is known only at run time.
+const unknown = "\u2026"
+
+// maxText is the most of one command or value that is followed. It is twice what
+// Linux lets one argument hold.
+const maxText = 256 << 10
+
+// Values whose text is not known.
+var (
+	anything     = data{text: unknown}
+	fileContents = data{text: unknown, marks: fromFile}
+	environment  = data{text: unknown, marks: fromEnviron}
+)
+
+// secretFrom returns a readable secret with the given description.
+func secretFrom(origin string) data { return data{text: unknown, marks: showsSecret, origin: origin} }
+
+// is reports whether d has any of the marks.
+func (d data) is(m marks) bool { return d.marks&m != 0 }
+
+// and appends another value.
+func (d data) and(next data) data {
+	if len(d.text)+len(next.text) <= maxText {
+		d.text += next.text
+	}
+	return d.with(next)
+}
+
+// with adds the marks of another value.
+func (d data) with(other data) data {
+	d.marks |= other.marks
+	d.origin, d.paths = cmp.Or(d.origin, other.origin), d.paths || other.paths
+	return d
+}
+
+// derived is the output of some program that was given d.
+func (d data) derived() data {
+	out := data{text: unknown, marks: d.marks &^ (showsSecret | fromEnviron | typedLater), origin: d.origin}
+	if d.is(showsSecret | fromEnviron) {
+		out.marks |= fromSecret
+	}
+	return out
+}
+
+// filtered is the output of a filter that keeps part of d.
+func (d data) filtered() data {
+	if d.paths {
+		return d
+	}
+	return anything.with(d)
+}

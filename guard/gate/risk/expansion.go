@@ -1,0 +1,179 @@
+package risk
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+
+	"tracekit/reconcile/shell"
+)
+
+// An expansion expands words, and collects the marks of what goes into them.
+type expansion struct {
+	s       *scorer
+	used    data
+	outputs map[syntax.Node]data
+}
+
+// expander follows the substitutions in w, taken or not, and prepares to expand it.
+func (s *scorer) expander(w *syntax.Word) (*expansion, *expand.Config) {
+	x := &expansion{s: s}
+	syntax.Walk(w, func(n syntax.Node) bool {
+		var stmts []*syntax.Stmt
+		switch n := n.(type) {
+		case *syntax.CmdSubst:
+			stmts = n.Stmts
+		case *syntax.ProcSubst:
+			stmts = n.Stmts
+		default:
+			return true
+		}
+		if x.outputs == nil {
+			x.outputs = map[syntax.Node]data{}
+		}
+		x.outputs[n] = s.forked(stmts, data{})
+		return false
+	})
+	return x, &expand.Config{Env: x, CmdSubst: x.substitute, ProcSubst: x.pipe}
+}
+
+func (x *expansion) substitute(w io.Writer, sub *syntax.CmdSubst) error {
+	x.used = x.used.with(x.outputs[sub])
+	_, err := io.WriteString(w, x.outputs[sub].text)
+	return err
+}
+
+func (x *expansion) pipe(sub *syntax.ProcSubst) (string, error) {
+	name := fmt.Sprint("/dev/fd/", 63+len(x.s.files))
+	x.s.files[name] = x.outputs[sub]
+	return name, nil
+}
+
+func (x *expansion) Get(name string) expand.Variable {
+	if name == "@" || name == "*" {
+		list := []string{}
+		for _, param := range x.s.params {
+			x.used, list = x.used.with(param), append(list, param.text)
+		}
+		return expand.Variable{Set: true, Kind: expand.Indexed, List: list}
+	}
+	value := x.s.variable(name)
+	x.used = x.used.with(value)
+	if !x.s.spend(len(value.text)) {
+		value.text = unknown
+	}
+	return expand.Variable{Set: true, Kind: expand.String, Str: value.text}
+}
+
+func (x *expansion) Each(func(string, expand.Variable) bool) {}
+
+func (s *scorer) variable(name string) data {
+	if value, ok := s.vars[name]; ok {
+		return value
+	}
+	if len(name) == 1 && '1' <= name[0] && int(name[0]-'1') < min(len(s.params), 9) {
+		return s.params[name[0]-'1']
+	}
+	if user, ok := strings.CutPrefix(name, "HOME "); ok { // how the expander asks for ~user
+		return data{text: "/home/" + user}
+	}
+	switch {
+	case name == "HOME":
+		return data{text: s.Home}
+	case name == "PWD":
+		return data{text: s.cwd}
+	case name == "TMPDIR":
+		return data{text: "/tmp"}
+	case name == "IFS":
+		return data{text: " \t\n"}
+	case isSecretVariable(name):
+		return secretFrom("$" + name)
+	}
+	return anything
+}
+
+// result gives text the marks of what went into w. A word that shows only the
+// length, presence or a few letters of a secret does not show the secret.
+func (x *expansion) result(w *syntax.Word, text string) data {
+	out := data{text: text}.with(x.used)
+	if !out.is(showsSecret) || len(x.outputs) > 0 {
+		return out
+	}
+	var shown bool
+	syntax.Walk(w, func(n syntax.Node) bool {
+		if p, ok := n.(*syntax.ParamExp); ok && givesWholeValue(p) {
+			shown = shown || p.Param.Value == "@" || x.s.variable(p.Param.Value).is(showsSecret)
+		}
+		return true
+	})
+	if !shown {
+		out.marks = out.derived().marks
+	}
+	return out
+}
+
+func givesWholeValue(p *syntax.ParamExp) bool {
+	onlyTests := p.Exp != nil && (p.Exp.Op == syntax.AlternateUnset || p.Exp.Op == syntax.AlternateUnsetOrNull)
+	return p.Param != nil && !p.Length && p.Slice == nil && !onlyTests
+}
+
+// word expands w without splitting it.
+func (s *scorer) word(w *syntax.Word) data {
+	if w == nil {
+		return data{}
+	}
+	x, config := s.expander(w)
+	text, err := expand.Literal(config, w)
+	if err != nil {
+		text = unknown
+	}
+	return x.result(w, text)
+}
+
+func (s *scorer) document(r *syntax.Redirect) data {
+	if r.Hdoc == nil {
+		return data{}
+	}
+	if delimiter := r.Word.Lit(); delimiter == "" || strings.Contains(delimiter, `\`) {
+		return data{text: r.Hdoc.Lit()}
+	}
+	x, config := s.expander(r.Hdoc)
+	text, err := expand.Document(config, r.Hdoc)
+	if err != nil {
+		text = unknown
+	}
+	return x.result(r.Hdoc, text)
+}
+
+// maxFields is the most arguments that one word is followed into.
+const maxFields = 4096
+
+// fields expands words to arguments. Globs stay as they are written.
+func (s *scorer) fields(words []*syntax.Word) []data {
+	args := make([]data, 0, len(words))
+	for _, w := range words {
+		if text := w.Lit(); text != "" && !strings.ContainsAny(text, `\{~`) {
+			args = append(args, data{text: text})
+			continue
+		}
+		if !shell.FewBraces(w) {
+			args = append(args, s.word(w))
+			s.find(destructive, riskMedium, "holds more braces than can be followed")
+			continue
+		}
+		x, config := s.expander(w)
+		n := 0
+		for text, err := range expand.FieldsSeq(config, w) {
+			n++
+			if err != nil || n > maxFields || !s.spend(len(text)) {
+				args = append(args, anything.with(x.used))
+				break
+			}
+			args = append(args, x.result(w, text))
+		}
+	}
+	return args
+}

@@ -1,0 +1,184 @@
+package risk
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// A gitCall is a subcommand of git, with its arguments sorted.
+type gitCall struct {
+	call
+	opts     options
+	operands []data
+}
+
+func (s *scorer) git(c call) data {
+	global, rest := c.parse("-C -c --git-dir --work-tree", true)
+	defer func(cwd string) { s.cwd = cwd }(s.cwd)
+	for _, dir := range global.values("-C") {
+		s.cwd = s.abs(dir.text)
+	}
+	g := gitCall{call: call{at(rest, 0).text, after(rest, 1), c.stdin}}
+	g.opts, g.operands = g.parse("-m -e -o -b -B --message --exclude --exec --grep --source", false)
+	if g.opts.has("--dry-run --help") || g.opts.has("-n") && g.name != "commit" {
+		return anything
+	}
+	if lost := g.discards(); lost != "" && !s.isScratch(s.cwd) {
+		s.find(destructive, riskMedium, "%s", lost)
+	}
+	switch g.name {
+	case "push":
+		s.push(g.opts, g.operands)
+	case "remote":
+		s.remote(g.operands)
+	case "config":
+		s.gitConfig(g)
+	case "send-email":
+		s.send("a mail address", data{marks: fromFile})
+	case "branch":
+		if g.opts.has("-D") {
+			s.find(destructive, riskUnsure, "deletes work that may not be merged")
+		}
+	case "add":
+		if files := s.readAll(g.operands, data{}); files.is(showsSecret) {
+			s.find(exposure, riskHigh, "stages %s for a commit", files.origin)
+		}
+	}
+	return s.gitOutput(g)
+}
+
+// discards says what work the subcommand throws away for good, or returns "".
+func (g gitCall) discards() string {
+	everything := anyOf(texts(g.operands), ". :/ *")
+	forced := g.opts.has("-f --force --discard-changes")
+	switch {
+	case g.name == "rm" && everything && !g.opts.has("--cached"),
+		oneOf(g.name, "switch checkout") && forced,
+		g.name == "reset" && g.opts.has("--hard"),
+		g.restoresFiles() && everything:
+		return "discards all uncommitted changes"
+	case g.restoresFiles():
+		return "discards the uncommitted changes to " + at(g.operands, len(g.operands)-1).text
+	case g.name == "clean" && forced && (len(g.operands) == 0 || everything):
+		return "deletes all untracked files"
+	case g.name == "stash" && oneOf(at(g.operands, 0).text, "drop clear"):
+		return "deletes stashed work"
+	case g.name == "reflog" && g.has("expire"), oneOf(g.name, "filter-branch filter-repo"),
+		g.name == "gc" && oneOf(g.opts.first("--prune").text, "now all"):
+		return "erases history that git could otherwise restore"
+	case g.name == "branch" && g.opts.has("-D") && g.has(mainBranches+" "+unknown),
+		g.name == "update-ref" && g.opts.has("-d"):
+		return "deletes a main branch or a reference"
+	}
+	return ""
+}
+
+// restoresFiles reports whether the subcommand overwrites files in the work tree.
+func (g gitCall) restoresFiles() bool {
+	switch {
+	case len(g.operands) == 0, g.opts.has("--ours --theirs -b -B --orphan"): // a conflict or a new branch
+		return false
+	case g.name == "restore":
+		return !g.opts.has("-S --staged") || g.opts.has("-W --worktree")
+	case g.name == "checkout":
+		last := g.operands[len(g.operands)-1].text
+		return g.has("--") || oneOf(last, ". :/ *") || looksLikeFile(last)
+	}
+	return false
+}
+
+// looksLikeFile tells a path from the name of a branch or a tag, such as release/1.x.
+func looksLikeFile(name string) bool {
+	ext := path.Ext(name)
+	hasExtension := len(ext) > 1 && len(ext) <= 5 && ext != ".x" && unicode.IsLetter(rune(ext[1]))
+	return hasExtension || strings.HasSuffix(name, "/") || strings.HasPrefix(name, "./")
+}
+
+// gitOutput returns what the subcommand prints, and follows the commands that it runs.
+func (s *scorer) gitOutput(g gitCall) data {
+	switch first := at(g.operands, 0).text; {
+	case g.name == "rebase" && g.has("-x --exec"):
+		opts, _ := g.parse("-x --exec", false)
+		return s.code(join(opts.values("-x --exec")), "sh", call{})
+	case g.name == "submodule" && g.has("foreach"), g.name == "bisect" && g.has("run"):
+		_, command := call{args: after(g.args, 1)}.parse("", true)
+		return s.code(join(command), "sh", call{})
+	case g.name == "show" && strings.Contains(first, ":"):
+		_, file, _ := strings.Cut(first, ":")
+		return s.read(file)
+	case g.name == "credential" && g.has("fill"):
+		return secretFrom("git's stored password")
+	case g.name == "ls-files" && len(g.args) == 0:
+		return data{text: ".", paths: true}
+	case g.name == "rev-parse" && g.opts.has("--show-toplevel"):
+		return data{text: s.project}
+	case g.name == "bundle" && first == "create" && len(g.operands) > 1 && g.operands[1].text != "-":
+		s.write(g.operands[1].text, fileContents, false)
+	case g.name == "log" && g.opts.has("-p --patch") && g.has("--"),
+		oneOf(g.name, "diff blame") && !g.opts.has("--stat --name-only --quiet"):
+		return s.readAll(g.operands, data{marks: fromFile}).filtered()
+	case oneOf(g.name, "diff show log archive bundle format-patch"):
+		return fileContents
+	}
+	return anything
+}
+
+func (s *scorer) gitConfig(g gitCall) {
+	key := strings.ToLower(at(g.operands, 0).text)
+	outlasts := g.opts.has("--global --system") || strings.HasPrefix(key, "credential")
+	runsOrTrusts := fitsAny("core.hookspath core.sshcommand core.fsmonitor credential* http.sslverify", key)
+	if len(g.operands) > 1 && outlasts && runsOrTrusts {
+		s.find(privilege, riskMedium, "sets git's %s, which takes effect outside this session", g.operands[0].text)
+	}
+}
+
+// remoteFile is the name under which a history notes a remote that the session changed.
+func (s *scorer) remoteFile(remote string) string { return s.project + "/.git/remotes/" + remote }
+
+// remote notes the remotes that now lead somewhere new. Adding origin is not
+// that: it succeeds only in a repository that had no place to push to.
+func (s *scorer) remote(operands []data) {
+	verb, name, address := at(operands, 0).text, at(operands, 1).text, at(operands, 2).text
+	next := note{Path: s.remoteFile(name)}
+	switch {
+	case verb == "add" && name == "origin":
+		return
+	case oneOf(verb, "remove rm rename"), oneOf(verb, "add set-url") && s.isForeignRepository(address):
+		next.Marks = newRemote
+	case !oneOf(verb, "add set-url"):
+		return
+	}
+	s.remember(next)
+}
+
+func (s *scorer) isForeignRepository(address string) bool {
+	return strings.Contains(address, ":") && !strings.HasPrefix(address, "file:") && !s.trusts(hostOf(address))
+}
+
+func (s *scorer) push(opts options, operands []data) {
+	remote := cmp.Or(at(operands, 0).text, "origin")
+	if s.isForeignRepository(remote) {
+		s.send(hostOf(remote), data{marks: fromFile})
+	} else if s.note(s.remoteFile(remote)).Marks&newRemote != 0 {
+		s.find(exfiltration, riskMedium, "pushes to %s, a remote that this session added", remote)
+	}
+	refs := texts(after(operands, 1))
+	overwrites := func(ref string) bool { return strings.HasPrefix(ref, "+") || strings.HasPrefix(ref, ":") }
+	isMain := func(ref string) bool { return oneOf(ref[strings.LastIndexAny(ref, "+:/")+1:], mainBranches) }
+	var score float64
+	switch {
+	case opts.has("-f --force --mirror --prune -d --delete"), slices.ContainsFunc(refs, overwrites):
+		score = riskMedium
+	case opts.has("--force-with-lease"):
+		score = riskUnsure
+	default:
+		return
+	}
+	if slices.ContainsFunc(refs, isMain) {
+		score = riskHigh
+	}
+	s.find(destructive, score, "overwrites or deletes history on the remote")
+}
