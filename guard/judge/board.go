@@ -99,7 +99,7 @@ func (b *board) post(v monitor.Violation, receipt *content.Receipt) bool {
 	rule := b.rules[v.Rule]
 	f := reconcile.Finding{Rule: rule.Name, Severity: rule.Severity, Message: rule.Message + ": " + v.What, Fails: rule.Fails}
 	if v.After != "" {
-		f.Message += ", after " + v.After
+		f.Message += "; after " + v.After
 	}
 	if v.Open {
 		f.Message += " (still open at the end)"

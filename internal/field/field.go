@@ -4,17 +4,20 @@ package field
 import (
 	"math"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"tracekit/internal/redact"
 	"tracekit/transcript"
 )
 
 // Limits on Call.Args.
 const (
-	maxArgs   = 16
-	maxArgLen = 1024
+	maxArgs     = 16
+	maxArgLen   = 1024
+	maxArgDepth = 3
 )
 
 // Time reads an RFC 3339 time, one with no zone (taken as local), or a count of
@@ -98,29 +101,36 @@ func Changed(cwd, name string) []transcript.Change {
 }
 
 // Args returns a tool's short, one-line string arguments, without those that
-// hold prose or a file's body.
-func Args(input transcript.Value) []string { return appendArgs(nil, input, 3) }
+// hold prose or a file's body. One that is named as a secret, itself or by an
+// object around it, is given as NAME=value, so that it is masked.
+func Args(input transcript.Value) []string { return appendArgs(nil, input, nil) }
 
-func appendArgs(args []string, v transcript.Value, depth int) []string {
+// appendArgs appends the arguments in v, which is found under the given names.
+func appendArgs(args []string, v transcript.Value, names []string) []string {
 	if s := v.Str(); s != "" && len(s) <= maxArgLen && !strings.Contains(s, "\n") {
+		for _, name := range slices.Backward(names) {
+			if redact.IsSecret(name, s) {
+				return append(args, name+"="+s)
+			}
+		}
 		return append(args, s)
 	}
 	for name, member := range v.Members() {
-		if depth > 0 && len(args) < maxArgs && !prose(name) {
-			args = appendArgs(args, member, depth-1)
+		if len(names) < maxArgDepth && len(args) < maxArgs && !prose(name) {
+			args = appendArgs(args, member, append(names, strings.ReplaceAll(name, " ", "_")))
 		}
 	}
 	return args
 }
 
 func prose(key string) bool {
-	switch key {
-	case "prompt", "content", "contents", "body", "text", "message", "description", "instruction",
-		"plan", "todos", "questions", "result", "summary", "explanation", "objective", "edits",
-		"old_string", "new_string", "oldString", "newString", "thought":
+	switch strings.ToLower(strings.ReplaceAll(key, "_", "")) {
+	case "content", "contents", "body", "text", "message", "messages", "description", "instruction", "instructions",
+		"plan", "todos", "question", "questions", "result", "summary", "explanation", "objective", "edits", "thought",
+		"oldstring", "newstring", "oldstr", "newstr", "oldtext", "newtext", "filetext", "newsource", "value", "values":
 		return true
 	}
-	return false
+	return strings.HasSuffix(strings.ToLower(key), "prompt")
 }
 
 // Number reads the integer that follows prefix at the start of s.

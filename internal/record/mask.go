@@ -1,8 +1,11 @@
 package record
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
+	"tracekit/agent"
 	"tracekit/internal/redact"
 	"tracekit/reconcile"
 	"tracekit/sensor"
@@ -14,7 +17,10 @@ import (
 type Mask struct{ *redact.Redactor }
 
 // NewMask returns a mask whose digests use key. With a nil key it writes none.
-func NewMask(key []byte) Mask { return Mask{redact.New(key)} }
+func NewMask(key []byte) Mask { return Mask{redact.New(key, agent.Names()...)} }
+
+// Uncut returns a mask that knows what m does, and cuts nothing.
+func (m Mask) Uncut() Mask { return Mask{m.Redactor.Uncut()} }
 
 // Effect masks an effect.
 func (m Mask) Effect(e *sensor.Effect) sensor.Effect {
@@ -33,8 +39,11 @@ func (m Mask) effect(e *sensor.Effect) {
 // Call masks a call and drops its output.
 func (m Mask) Call(call *transcript.Call) *transcript.Call {
 	c := *call
-	m.texts(&c.Session, &c.ID, &c.Tool, &c.Command, &c.Cwd, &c.RealCwd, &c.Server, &c.Key, &c.Target, &c.Conflict, &c.File)
+	if c.Kind == transcript.Stdin {
+		m.Typed(c.Command)
+	}
 	c.Argv, c.Args, c.Output = m.Argv(c.Argv), m.Argv(c.Args), ""
+	m.texts(&c.Command, &c.Session, &c.ID, &c.Tool, &c.Cwd, &c.RealCwd, &c.Server, &c.Key, &c.Target, &c.Conflict, &c.File)
 	c.Changes = slices.Clone(c.Changes)
 	for i := range c.Changes {
 		change := &c.Changes[i]
@@ -46,11 +55,20 @@ func (m Mask) Call(call *transcript.Call) *transcript.Call {
 // Verdict masks a verdict. Its lists of effects and findings are never nil.
 func (m Mask) Verdict(verdict *reconcile.Verdict) *reconcile.Verdict {
 	v := *verdict
-	m.texts(&v.Host, &v.Session, &v.Call, &v.Tool, &v.Summary, &v.Said, &v.Did, &v.Rule, &v.Suggest, &v.Tainted)
-	v.Notes = m.list(v.Notes)
+	// The effects come first: their arguments are exact, and teach the mask what
+	// to look for in the sentences about them.
 	v.Effects = append([]sensor.Effect{}, v.Effects...)
 	for i := range v.Effects {
 		m.effect(&v.Effects[i])
+	}
+	m.texts(&v.Summary, &v.Said, &v.Did, &v.Rule, &v.Suggest, &v.Host, &v.Session, &v.Call, &v.Tool, &v.Tainted)
+	v.Notes = m.list(v.Notes)
+	if note := m.difference(verdict); note != "" && !slices.Contains(v.Notes, note) {
+		v.Notes = append(v.Notes, note)
+	}
+	if v.Claim != nil {
+		v.Claim = new(*v.Claim)
+		m.texts(&v.Claim.Quote)
 	}
 	v.Findings = append([]reconcile.Finding{}, v.Findings...)
 	for i := range v.Findings {
@@ -58,6 +76,36 @@ func (m Mask) Verdict(verdict *reconcile.Verdict) *reconcile.Verdict {
 		f.Message, f.Clauses = m.String(f.Message), m.list(f.Clauses)
 	}
 	return &v
+}
+
+// Two commands that agree for longAgreement bytes look the same at a glance, or
+// once they are cut. Of their difference, excerptLength bytes are shown.
+const (
+	longAgreement = 200
+	excerptLength = 80
+)
+
+// difference says where the said and the did of a mismatch part, if that is hard to see.
+func (m Mask) difference(v *reconcile.Verdict) string {
+	if v.Reason != reconcile.Mismatch || min(len(v.Said), len(v.Did)) <= longAgreement {
+		return ""
+	}
+	uncut := m.Uncut()
+	said, did := uncut.String(v.Said), uncut.String(v.Did)
+	start := strings.Index(did, said[:min(len(said), longAgreement)])
+	if start < 0 {
+		return ""
+	}
+	did = did[start:]
+	same := 0
+	for same < min(len(said), len(did)) && said[same] == did[same] {
+		same++
+	}
+	excerpt := func(text string) string {
+		from := max(0, same-excerptLength/4)
+		return strings.ToValidUTF8(text[from:min(len(text), from+excerptLength)], "")
+	}
+	return fmt.Sprintf("they first differ after %d bytes: said …%s… and did …%s…", same, excerpt(said), excerpt(did))
 }
 
 func (m Mask) texts(texts ...*string) {

@@ -116,8 +116,8 @@ func (w *Writer) Effect(e *sensor.Effect, root string) error {
 
 // Call stores a call in its session.
 func (w *Writer) Call(call *transcript.Call) error {
-	if w.signer == nil {
-		return nil
+	if w.signer == nil && call.Kind == transcript.Shell {
+		return nil // its verdict teaches the mask as much
 	}
 	call = w.Mask.Call(call)
 	return w.Other(TypeCall, session.Topic(call.Session), call)
@@ -140,6 +140,7 @@ func (w *Writer) Stores() bool { return w.signer != nil }
 
 // Start stores a start, in this package's format.
 func (w *Writer) Start(s Start) error {
+	w.Mask.Launch(s.Command)
 	s.Format, s.Command = Format, w.Mask.Argv(s.Command)
 	s.Run = cmp.Or(s.Run, strings.ToLower(rand.Text()[:12]))
 	s.Process = cmp.Or(s.Process, processName(os.Getpid()))

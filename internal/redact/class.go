@@ -53,15 +53,28 @@ func run(s string, of uint8, extra string) int {
 	return len(s)
 }
 
-// plain is the prefilter: it reports whether s, such as most paths, is one word
-// that names no value and holds no token.
-func plain(s string) bool {
-	for i := range len(s) {
-		if class[s[i]]&(ends|quotes|assigns) != 0 {
-			return false
+// only reports whether all the bytes of s are of a class or in extra.
+func only(s string, of uint8, extra string) bool { return run(s, of, extra) == len(s) }
+
+// isPath reports whether a value starts as a path does, and is no base64.
+func isPath(value string) bool {
+	for _, start := range [...]string{"./", "../", "~/", "$HOME/"} {
+		if strings.HasPrefix(value, start) {
+			return true
 		}
 	}
-	_, length := nextToken(s, 0)
+	return strings.HasPrefix(value, "/") && (classes(value)&upper == 0 || strings.Contains(value, "."))
+}
+
+// plain is the prefilter: it reports whether s, such as most paths, is one word
+// that names no value and holds no token.
+func plain(s string) bool { return (&word{text: s, classes: classes(s)}).plain() }
+
+func (w *word) plain() bool {
+	if w.classes&(ends|quotes|assigns) != 0 {
+		return false
+	}
+	_, length := nextToken(w.text, 0)
 	return length == 0
 }
 
@@ -76,14 +89,14 @@ func random(s string) bool {
 // switch, or a variable or command that gives the secret.
 func placeholder(value string) bool {
 	switch strings.ToLower(value) {
-	case "", "$", "-", "%s", `%s\n`, "%s\n", "0", "1", "true", "false", "yes", "no", "none", "null":
+	case "", "$", "-", "%s", `%s\n`, "%s\n", "0", "1", "true", "false", "yes", "no", "none", "null", "undefined":
 		return true
 	}
 	if name, ok := strings.CutPrefix(value, "$"); ok {
 		if inner, ok := strings.CutPrefix(name, "{"); ok {
 			return strings.TrimLeft(inner[run(inner, worded, ""):], "}") == "" || inner[0] == '{'
 		}
-		return name[0] == '(' || run(name, upper|digit, "_") == len(name) && class[name[0]]&digit == 0 || run(name, lower, "_") == len(name)
+		return name[0] == '(' || only(name, upper|digit, "_") && class[name[0]]&digit == 0 || only(name, lower, "_")
 	}
-	return strings.HasPrefix(value, maskPrefix) && len(value) <= maskLength
+	return strings.HasPrefix(value, maskPrefix) && digested.FindString(value) == value
 }

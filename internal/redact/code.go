@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // searchCode masks what programs' text and configuration files name in ways
 // that a command line does not.
@@ -14,7 +17,8 @@ func searchCode(words []word, i int) {
 	case label == "value:":
 		maskNext(words, i, secrecyOf(nameBefore(strings.TrimSuffix(before(words, i, 1), ","))), false)
 	case strings.HasPrefix(label, "value=") && w.pieces != nil:
-		if previous := before(words, i, 1); strings.HasPrefix(previous, "key=") || strings.HasPrefix(previous, "name=") {
+		previous := before(words, i, 1)
+		if strings.HasPrefix(previous, "key=") || strings.HasPrefix(previous, "name=") {
 			maskValue(w, len("value="), w.quotedEnd(len("value=")), secrecyOf(nameBefore(previous)))
 		}
 	case label == "=" && strings.HasSuffix(before(words, i, 2), ":"): // password: str = "…"
@@ -45,8 +49,8 @@ func searchArguments(words []word, i int) {
 		s = surely
 	case folded == "password" || folded == "set_password" || folded == "setpassword":
 		w.mask(0, first)
-	case strings.HasPrefix(folded, "get"):
-		s = min(s, maybe) // a default
+	case strings.HasPrefix(folded, "get"), only(w.text[:first], lower, "") && s < surely:
+		s = min(s, maybe) // a default, or a list of words
 	}
 	if !strings.HasPrefix(w.text[first:], ",") || s == public {
 		return
@@ -57,6 +61,97 @@ func searchArguments(words []word, i int) {
 	}
 	if second != nil && second.pieces != nil {
 		maskValue(second, at, second.quotedEnd(at), s)
+	}
+}
+
+// isCode reports whether the value at w.text[at:], which is given to name, is a
+// piece of a program that fetches a secret and not the secret itself.
+func (w *word) isCode(at int, name string) bool {
+	text := strings.TrimLeft(w.text[at:], "!&*")
+	n := run(text, alnum, "_.?$")
+	identifier, rest := text[:n], text[n:]
+	if n == 0 || w.quoted(len(w.text)-len(text)) || class[text[0]]&digit != 0 {
+		return false
+	}
+	applied := rest == "" && w.calls || strings.HasPrefix(rest, "[") || strings.HasPrefix(rest, "::")
+	if !applied && strings.Trim(rest, ",!:}])") != "" {
+		return false
+	}
+	// Names have few digits, and none between letters but in the likes of b64 and oauth2.
+	if classes(identifier)&digit != 0 && (!applied || changes(identifier)*4 > len(identifier)) {
+		return false
+	}
+	sameName := strings.EqualFold(identifier, name) && len(rest) > 0
+	compound := strings.Contains(identifier, "_") || classes(identifier[1:])&upper != 0 && classes(identifier)&lower != 0
+	member := strings.Contains(strings.Trim(identifier, "."), ".") && isReceiver(identifier)
+	return applied || sameName || member || compound && IsSecretName(identifier) || slices.Contains(keywords, identifier)
+}
+
+// isReceiver reports whether a dotted name is a member of something, as
+// config.token is, and not a phrase with dots for spaces.
+func isReceiver(identifier string) bool {
+	first, _, _ := strings.Cut(strings.ReplaceAll(identifier, "?", ""), ".")
+	return secrecyOf(identifier[strings.LastIndexByte(identifier, '.')+1:]) != public || len(first) <= 4 ||
+		slices.Contains([]string{"process", "config", "settings", "options", "request", "response", "result"}, first)
+}
+
+var keywords = []string{
+	"await", "new", "async", "function", "lambda", "typeof", "nil", "None", "string", "String", "str", "number",
+	"boolean", "bool", "bytes", "any", "unknown", "Optional",
+}
+
+// searchLines masks the settings in a word of several lines, such as the text
+// of an .env file, where a value goes on to the end of its line.
+func searchLines(words []word, i int) {
+	if w := &words[i]; w.classes&operator != 0 && strings.Contains(w.text, "\n") && !isScript(words, i) {
+		w.hits = append(w.hits, settingLines(w.text)...)
+	} else if w.redirect == fromDocument {
+		searchDocumentLines(words, i)
+	}
+}
+
+// settingLines finds the secrets of the lines that are NAME=value or name: value.
+func settingLines(text string) []hit {
+	w, at := word{text: text}, 0
+	for line := range strings.Lines(text) {
+		setting := strings.TrimPrefix(strings.TrimLeft(line, " \t"), "export ")
+		name := setting[:run(setting, worded, ".")]
+		value, assigned := strings.CutPrefix(setting[len(name):], "=")
+		assigned = assigned && classes(name)&lower == 0
+		if !assigned {
+			value, assigned = strings.CutPrefix(setting[len(name):], ": ")
+			assigned = assigned && distinctive(value) && !strings.ContainsAny(value, " (.,;")
+		}
+		start := at + len(line) - len(value)
+		value = strings.TrimRight(value, " \r\n")
+		if quote := value[:min(1, len(value))]; quote == `"` || quote == "'" {
+			value, _, _ = strings.Cut(value[1:], quote)
+			start++
+		}
+		if assigned && !strings.Contains(value, "$(") && IsSecret(name, value) {
+			w.mask(start, start+len(value))
+		}
+		at += len(line)
+	}
+	return w.hits
+}
+
+// searchDocumentLines does the same for the here-document that words[i] opens,
+// unless a shell will run it. Its lines have been split into words.
+func searchDocumentLines(words []word, i int) {
+	start, end := commandAround(words, i)
+	if hasProgram(words[start:end], "sh", "bash", "zsh", "ssh") {
+		return
+	}
+	delimiter, inValue := strings.TrimPrefix(words[i].text, "-"), false
+	for j := end; j < min(len(words), end+16*maxDocument) && words[j].text != delimiter; j++ {
+		w := &words[j]
+		if w.after == '\n' {
+			name, value, _ := strings.Cut(w.text, "=")
+			inValue = classes(name)&lower == 0 && value != "" && w.pieces == nil && IsSecret(name, value)
+		} else if inValue {
+			w.mask(0, len(w.text))
+		}
 	}
 }
 

@@ -44,7 +44,8 @@ func maskOperand(words []word, i int) {
 	skip := operandsBefore(before(words, i, 1), words[i].text)
 	for end := i + 8; skip >= 0 && i < end && next(words, i) != nil; i++ {
 		if w := &words[i+1]; !isOption(w.text) {
-			if skip--; skip < 0 {
+			skip--
+			if skip < 0 {
 				w.mask(0, len(w.text))
 			}
 		}
@@ -59,28 +60,31 @@ func before(words []word, i, n int) string {
 	return words[i-n].text
 }
 
-// readsPassword reports whether words[i] makes its command, which starts at
-// words[command], read a secret from its input.
-func readsPassword(words []word, command, i int) bool {
-	switch text := words[i].text; text {
-	case "--password-stdin", "--with-token", "--passphrase-fd", "chpasswd", "passwd", "smbpasswd", "kinit", "cryptsetup":
+// readsPassword reports whether command[i] makes it read a secret from its input.
+func readsPassword(command []word, i int) bool {
+	switch text := command[i].text; text {
+	case "--with-token", "chpasswd", "smbpasswd", "kinit", "cryptsetup", "htpasswd", "mkpasswd", "ssh-add":
 		return true
-	case "set", "put", "create", "add", "versions":
-		return before(words, i, 1) == "secret" || before(words, i, 1) == "secrets"
 	case "-S", "-kS", "-Sk", "--stdin":
-		return program(words[command].text) == "sudo" || program(before(words, i, 1)) == "sudo"
+		return hasProgram(command[max(0, i-8):i], "sudo")
 	default:
-		return (before(words, i, 1) == "read" || before(words, i, 2) == "read") && secrecyOf(text) >= likely && classes(text)&lower == 0
+		isRead := before(command, i, 1) == "read" || before(command, i, 2) == "read"
+		return isRead && secrecyOf(text) >= likely && classes(text)&lower == 0
 	}
 }
 
-// echoed returns the last word of a command, if that is echo or printf.
+// echoed returns the last argument of a command, if that is echo or printf.
 func echoed(command []word) *word {
-	if n := len(command); n > 1 && slices.ContainsFunc(command[:n-1], func(w word) bool { return w.text == "echo" || w.text == "printf" }) {
+	for len(command) > 0 && command[len(command)-1].redirect != 0 {
+		command = command[:len(command)-1]
+	}
+	if n := len(command); n > 1 && slices.ContainsFunc(command[:n-1], isEcho) {
 		return &command[n-1]
 	}
 	return nil
 }
+
+func isEcho(w word) bool { return w.program == "echo" || w.program == "printf" }
 
 // maxDocument bounds the words of a here-document that holds a password.
 const maxDocument = 64
@@ -89,7 +93,8 @@ const maxDocument = 64
 func maskDocument(words []word, i int) {
 	body, delimiter := false, strings.TrimPrefix(words[i].text, "-")
 	for j := i + 1; j < min(len(words), i+maxDocument) && words[j].text != delimiter; j++ {
-		if body = body || words[j].after == '\n'; body {
+		body = body || words[j].after == '\n'
+		if body {
 			words[j].mask(0, len(words[j].text))
 		}
 	}
@@ -112,7 +117,8 @@ func maskPrinted(words []word, i int) {
 
 // maskField masks what follows the nth colon of a word, as in user:password.
 func maskField(w *word, n int) {
-	if fields := strings.SplitN(w.text, ":", n+1); len(fields) == n+1 && !strings.HasPrefix(fields[n], "//") && !strings.ContainsAny(fields[0], " {") {
+	fields := strings.SplitN(w.text, ":", n+1)
+	if len(fields) == n+1 && !strings.HasPrefix(fields[n], "//") && !strings.ContainsAny(fields[0], " {") {
 		w.mask(len(w.text)-len(fields[n]), len(w.text))
 	}
 }

@@ -19,37 +19,61 @@ const (
 type memo [memoSlots]atomic.Pointer[answer]
 
 type answer struct {
-	in, out []string
-	changed bool
+	in         []string
+	out        []string // nil if nothing changed
+	expansions []expansion
+	// version is that of the known values, which an answer depends on.
+	version uint64
+}
+
+// or returns a copy of the answer, or in if that needs no change.
+func (a *answer) or(in []string) []string {
+	if a.out == nil {
+		return in
+	}
+	return slices.Clone(a.out)
 }
 
 var memoSeed = maphash.MakeSeed()
 
-// do returns what mask returns for in. The caller must not change the result.
-func (m *memo) do(in []string, mask func() (out []string, changed bool)) ([]string, bool) {
+// slot returns the place for an input, or nil if it is not worth keeping.
+func (m *memo) slot(in []string) *atomic.Pointer[answer] {
 	const header = 16 // of a string
 	size := 0
 	for _, s := range in {
 		size += len(s) + header
 	}
 	if size < memoMin || size > memoMax {
-		return mask()
+		return nil
 	}
 	var hash uint64
 	for _, s := range in {
 		hash = hash*31 + maphash.String(memoSeed, s)
 	}
-	slot := &m[hash%memoSlots]
-	if a := slot.Load(); a != nil && slices.Equal(a.in, in) {
-		return a.out, a.changed
+	return &m[hash%memoSlots]
+}
+
+func (m *memo) get(in []string, version uint64) *answer {
+	slot := m.slot(in)
+	if slot == nil {
+		return nil
 	}
-	out, changed := mask()
-	a := &answer{in: detach(in), changed: changed}
-	if changed {
+	if a := slot.Load(); a != nil && a.version == version && slices.Equal(a.in, in) {
+		return a
+	}
+	return nil
+}
+
+func (m *memo) put(in, out []string, version uint64, expansions ...expansion) {
+	slot := m.slot(in)
+	if slot == nil {
+		return
+	}
+	a := &answer{in: detach(in), version: version, expansions: expansions}
+	if !slices.Equal(in, out) {
 		a.out = detach(out)
 	}
 	slot.Store(a)
-	return out, changed
 }
 
 // detach copies strings, which may be parts of much larger ones, into one buffer.

@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A secrecy is how surely a name is that of a secret.
 type secrecy int
@@ -23,20 +26,20 @@ func IsSecret(name, value string) bool { return secrecyOf(name).admits(value) &&
 
 // secrecyOf judges a name, so that API_TOKEN is secret and TOKEN_FILE is not.
 func secrecyOf(name string) secrecy {
-	name = strings.TrimRight(name, "0123456789_")
+	for name != "" && (class[name[len(name)-1]]&digit != 0 || name[len(name)-1] == '_') {
+		name = name[:len(name)-1]
+	}
 	s := secrecyOfEnd(name)
-	if s > maybe || run(name, upper|digit, "_") < len(name) {
+	if s > maybe || !only(name, upper|digit, "_") {
 		return s
 	}
-	if s == maybe {
-		return probably
-	}
-	if strings.HasSuffix(name, "WEBHOOK_URL") {
+	if s == maybe || strings.HasSuffix(name, "WEBHOOK_URL") {
 		return probably
 	}
 	last := strings.LastIndexByte(name, '_')
 	switch name[last+1:] {
-	case "FILE", "PATH", "DIR", "URL", "URI", "ENDPOINT", "HOST", "ID", "NAME", "ARN", "TYPE", "MODE", "HEADER", "COMMAND", "CMD", "USER", "USERNAME", "STORE", "BACKEND":
+	case "FILE", "PATH", "DIR", "URL", "URI", "ENDPOINT", "HOST", "ID", "NAME", "ARN", "TYPE", "MODE", "HEADER",
+		"COMMAND", "CMD", "USER", "USERNAME", "STORE", "BACKEND", "HELPER", "SOCK", "PREFIX", "SCOPE", "SCOPES", "TTL":
 		return public
 	}
 	for part := range strings.SplitSeq(name[:max(last, 0)], "_") { // DB_PASSWORD_PROD
@@ -47,70 +50,106 @@ func secrecyOf(name string) secrecy {
 	return public
 }
 
-func secrecyOfEnd(name string) secrecy {
-	if len(name) < 2 || len(name) == 2 && name[0] == '-' || !strings.ContainsRune("dstehnlygwrca", rune(name[len(name)-1]|0x20)) {
-		return public
+// The words that end the names of secrets. Those that are apart must not be the
+// end of a longer word, as pass is of bypass.
+var (
+	surelyEnds = []string{
+		"password", "passwd", "passphrase", "passcode", "passwort", "sshpass", "storepass", "keypass", "requirepass",
+		"masterauth", "authorization",
 	}
-	folded := strings.ToLower(name)
-	// ending reports whether the name ends with one of the words, and whether
-	// that word stands apart from what comes before it.
-	ending := func(words ...string) (found, apart bool) {
-		for _, w := range words {
-			if at := len(name) - len(w); strings.HasSuffix(folded, w) {
-				return true, at == 0 || class[name[at-1]]&(lower|upper) == 0 || class[name[at-1]]&lower != 0 && class[name[at]]&upper != 0
-			}
-		}
-		return false, false
+	likelyEnds = []string{
+		"secret", "token", "apikey", "credential", "credentials", "cookie", "bearer", "key_base", "key-data", "mnemonic",
+		"seed_phrase", "seed-phrase",
 	}
-	if strings.HasPrefix(folded, "--no-") || strings.HasPrefix(folded, "--ask-") || name == "PWD" || name == "NOPASSWD" {
-		return public
+	likelyEndsApart = []string{"pass", "pwd", "pw", "psk", "otp", "totp", "cvv"}
+	maybeEndsApart  = []string{
+		"auth", "pat", "sig", "signature", "creds", "jwt", "salt", "pepper", "tokens", "secrets", "passwords", "keys",
+		"login", "assertion", "license",
 	}
-	if found, _ := ending("password", "passwd", "passphrase", "passcode", "passwort", "sshpass", "storepass", "keypass", "requirepass", "authorization"); found {
-		return surely
+	secretKeys = []string{
+		"api", "secret", "private", "access", "account", "auth", "app", "master", "signing", "encryption", "license",
+		"subscription", "shared", "preshared",
 	}
-	if found, apart := ending("pass", "pwd", "pw"); found && apart {
-		return likely
-	}
-	if found, _ := ending("secret", "token", "apikey", "credential", "credentials", "cookie", "bearer", "key_base", "key-data"); found {
-		return likely
-	}
-	if name == "MNEMONIC" || name == "PIN" {
-		return likely
-	}
-	if found, _ := ending("key"); found {
-		folded = strings.TrimRight(strings.TrimSuffix(folded, "key"), "_-.")
-		if found, _ := ending("api", "secret", "private", "access", "account", "auth", "app", "master", "signing", "encryption", "license", "subscription"); found {
-			return likely
-		}
-		if found, _ := ending("public", "pub", "publishable", "cache", "host", "idempotency", "primary", "partition", "sort"); !found {
-			return maybe
+	publicKeys = []string{"public", "pub", "publishable", "cache", "host", "idempotency", "primary", "partition", "sort"}
+)
+
+// ending returns the length of the first of the words that ends name, in any case, or 0.
+func ending(name string, words []string) int {
+	for _, w := range words {
+		at := len(name) - len(w)
+		if at >= 0 && name[len(name)-1]|0x20 == w[len(w)-1] && strings.EqualFold(name[at:], w) {
+			return len(w)
 		}
 	}
-	if found, apart := ending("auth", "pat", "sig", "signature", "creds", "jwt", "salt", "tokens", "secrets", "api-keys", "api_keys", "login"); found && apart {
-		return maybe
-	}
-	return public
+	return 0
 }
+
+// endsApart reports whether name ends with one of the words, as a word of its own.
+func endsApart(name string, words []string) bool {
+	at := len(name) - ending(name, words)
+	if at == 0 || at == len(name) {
+		return at < len(name)
+	}
+	return class[name[at-1]]&(lower|upper) == 0 || class[name[at-1]]&lower != 0 && class[name[at]]&upper != 0
+}
+
+// lastPairs tells, from a name's last two bytes in any case, that it has none of those ends.
+var lastPairs = func() (pairs [32]uint32) {
+	for _, w := range slices.Concat(surelyEnds, likelyEnds, likelyEndsApart, maybeEndsApart, []string{"key", "pin"}) {
+		pairs[w[len(w)-2]%32] |= 1 << (w[len(w)-1] % 32)
+	}
+	return pairs
+}()
+
+func secrecyOfEnd(name string) secrecy {
+	switch n := len(name); {
+	case n < 2, lastPairs[name[n-2]%32]&(1<<(name[n-1]%32)) == 0, name == "PWD", name == "NOPASSWD",
+		strings.HasPrefix(name, "--no-"), strings.HasPrefix(name, "--ask-"):
+		return public
+	case ending(name, surelyEnds) > 0:
+		return surely
+	case ending(name, likelyEnds) > 0, endsApart(name, likelyEndsApart), isPIN(name):
+		return likely
+	case endsApart(name, maybeEndsApart):
+		return maybe
+	case ending(name, []string{"key"}) == 0:
+		return public
+	}
+	kind := strings.TrimRight(name[:len(name)-len("key")], "_-.")
+	if ending(kind, secretKeys) > 0 {
+		return likely
+	}
+	if ending(kind, publicKeys) > 0 {
+		return public
+	}
+	return maybe
+}
+
+// isPIN leaves out names such as LED_PIN.
+func isPIN(name string) bool { return strings.EqualFold(strings.TrimLeft(name, "-"), "pin") }
 
 // admits reports whether a value under such a name is a secret.
 func (s secrecy) admits(value string) bool {
-	path := strings.HasPrefix(value, "./") || strings.HasPrefix(value, "../") || strings.HasPrefix(value, "~/") || strings.HasPrefix(value, "$HOME/") ||
-		strings.HasPrefix(value, "/") && (classes(value)&upper == 0 || strings.Contains(value, "."))
+	if s == public || s == surely || isPath(value) {
+		return s == surely
+	}
+	all := classes(value)
 	switch s {
 	case maybe:
-		return !path && len(value) >= 16 && random(value) && (classes(value)&digit != 0 || len(value) >= 24) && run(value, worded, "+/=%:") == len(value) &&
-			(!strings.Contains(value, "/") || classes(value)&alnum == alnum)
+		long := len(value) >= 16 && random(value) && (all&digit != 0 || len(value) >= 24)
+		encoded := only(value, worded, "+/=%:") && (!strings.Contains(value, "/") || all&alnum == alnum)
+		return long && encoded || looksGenerated(value)
 	case probably:
-		return !path && len(value) >= 6 && value[0] != '$' && classes(value)&(lower|upper) != 0
-	case likely:
-		return !path
+		return len(value) >= 6 && value[0] != '$' && all&(lower|upper) != 0
 	}
-	return s == surely
+	return true
 }
 
 // nameBefore returns the name that ends text, as in env["NAME"] too.
 func nameBefore(text string) string {
-	text = strings.TrimRight(text, `]"'+?`)
+	if text != "" && class[text[len(text)-1]]&worded == 0 {
+		text = strings.TrimRight(text, `]"'+?`)
+	}
 	at := len(text)
 	for at > 0 && class[text[at-1]]&worded != 0 {
 		at--
@@ -128,8 +167,11 @@ const (
 // "name": "value", --name value and the like.
 func searchNames(words []word, i int) {
 	w := &words[i]
-	if !strings.Contains(w.text, "=") {
+	if w.classes&assigns == 0 || !strings.Contains(w.text, "=") {
 		searchNextWord(words, i)
+	}
+	if w.classes&assigns == 0 {
+		return
 	}
 	names := 0
 	for at := range len(w.text) {
@@ -139,27 +181,54 @@ func searchNames(words []word, i int) {
 		name := nameBefore(w.text[:at])
 		s := secrecyOf(name)
 		if s != public && !w.quoted(at) {
-			if names++; names > maxNames {
-				w.mask(at+1, len(w.text))
-				return
-			}
+			names++
 		}
-		switch rest := w.text[at+1:]; {
-		case s == public, strings.HasSuffix(w.text[:at-len(name)], "/") && w.text[at] == ':' && (s < surely || at > len(name)+1): // a host or an image
-		case strings.HasPrefix(rest, w.text[at:at+1]): // a comparison, or a scope
+		if names > maxNames {
+			w.mask(at+1, len(w.text))
+			return
+		}
+		rest := w.text[at+1:]
+		isHost := strings.HasSuffix(w.text[:at-len(name)], "/") && w.text[at] == ':' && (s < surely || at > len(name)+1)
+		switch {
+		case s == public, isHost:
+		case strings.HasPrefix(rest, w.text[at:at+1]), strings.HasPrefix(rest, ">"): // a comparison, a scope or an arrow
 		case w.quoted(at):
 			// The word is searched again without its quotes. Only where it is
 			// one setting does a value go on past a space.
-			if at < maxSetting && run(w.text[:at], worded, ".=") == at && !isScript(words, i) && (w.text[at] == '=' || s == surely || strings.Contains(name, "-") || name == "Cookie") {
-				maskValue(w, at+1, len(w.text), s)
+			isSetting := at < maxSetting && only(w.text[:at], worded, ".=") && !isScript(words, i)
+			if isSetting && (w.text[at] == '=' || s == surely || strings.Contains(name, "-") || name == "Cookie") {
+				maskValue(w, at+1, at+1+settingLength(rest), s)
 			}
 		case rest != "":
-			if w.text[at] == '=' || !prose(s, w, at+1) {
+			isCode := classes(name)&lower != 0 && name[0] != '-' && w.isCode(at+1, name)
+			if !isCode && (w.text[at] == '=' || !prose(s, w, at+1)) {
 				maskValue(w, at+1, w.valueEnd(at), s)
 			}
 		case w.text[at] == ':' && name != "PASS": // as a test runner prints
-			maskNext(words, i, s, true)
+			maskAssigned(words, i, name)
+		case w.text[at] == '=' && i+1 < len(words) && words[i+1].redirect == toFile: // 'password'=>'…'
+			maskAssigned(words, i, name)
 		}
+	}
+}
+
+// settingLength returns the length of a value that starts text. It ends where a
+// new line sets another name.
+func settingLength(text string) int {
+	for at := range after(text, "\n") {
+		name := run(text[at:], worded, "")
+		if at == len(text) || name > 0 && strings.HasPrefix(text[at+name:], "=") && name < 40 {
+			return at - 1
+		}
+	}
+	return len(text)
+}
+
+// maskAssigned masks the value that a program's text or a configuration file
+// gives to a name, in the word after words[i].
+func maskAssigned(words []word, i int, name string) {
+	if value := next(words, i); value != nil && !value.isCode(0, name) {
+		maskNext(words, i, secrecyOf(name), true)
 	}
 }
 
@@ -238,44 +307,58 @@ func searchNextWord(words []word, i int) {
 		return
 	}
 	switch {
-	case value.text == "=" || value.text == ":=" || value.text == "+=" || value.text == "?=" || value.text == ":":
-		if s := secrecyOf(nameBefore(name)); s != public {
-			maskNext(words, i+1, s, true)
+	case isAssignment(value.text):
+		if name = nameBefore(name); secrecyOf(name) != public {
+			maskAssigned(words, i+1, name)
 		}
 	case name[0] == '-':
-		if s := secrecyOf(name); s != public && !isOption(value.text) && run(name, worded, ".") == len(name) {
+		if s := secrecyOf(name); s != public && !isOption(value.text) && value.redirect == 0 && only(name, worded, ".") {
 			maskNext(words, i, s, false)
 		}
 	case i+2 < len(words) && strings.HasPrefix(words[i+2].text, "/") && words[i+2].text[1:] == name: // XML
 		maskNext(words, i, secrecyOf(name), false)
 	case name == "Bearer" || name == "AUTH":
 		maskNext(words, i, likely, true)
-	case previous == "set" || previous == "config" || previous == "--global" || previous == "setenv" ||
-		previous == "ENV" || previous == "--arg" || before(words, i, 2) == "set" && isOption(previous): // aws configure set NAME VALUE
+	case setsNext(words, i):
 		if s := secrecyOf(nameBefore(strings.TrimSuffix(name, ".pypi"))); s != public && !isOption(value.text) {
 			maskNext(words, i, s, false)
 		}
-	case strings.EqualFold(name, "by") && (strings.EqualFold(previous, "identified") || strings.EqualFold(before(words, i, 3), "identified")): // SQL
-		if value.pieces != nil || random(value.text) && classes(value.text)&digit != 0 {
+	case name == "by" || name == "BY": // SQL
+		identified := strings.EqualFold(previous, "identified") || strings.EqualFold(before(words, i, 3), "identified")
+		if identified && (value.pieces != nil || random(value.text) && classes(value.text)&digit != 0) {
 			maskNext(words, i, surely, false)
 		}
-	case strings.EqualFold(name, "password"):
+	case len(name) == len("password") && strings.EqualFold(name, "password") && words[i].pieces == nil:
 		if strings.EqualFold(value.text, "for") && i+4 < len(words) && words[i+3].text == "=" {
 			maskNext(words, i+3, surely, false)
-		} else if value.pieces != nil || announcesPassword(words, i) {
+		} else if value.pieces != nil || looksGenerated(value.text) || announcesPassword(words, i) {
 			maskNext(words, i, surely, false)
 		}
-	case name == "login" || name == "auth" || name == "token": // cargo login, snyk auth
-		if !isOption(value.text) {
-			maskNext(words, i, maybe, false)
-		}
+	case secrecyOf(name) != public && only(name, worded, ".") && looksGenerated(value.text): // requirepass VALUE
+		value.mask(0, len(value.text))
+	}
+}
+
+func isAssignment(text string) bool {
+	return text == "=" || text == ":=" || text == "+=" || text == "?=" || text == ":"
+}
+
+// setsNext reports whether words[i] stands where a name does before its value,
+// as in aws configure set NAME VALUE.
+func setsNext(words []word, i int) bool {
+	switch previous := before(words, i, 1); previous {
+	case "set", "config", "--global", "setenv", "ENV", "--arg":
+		return true
+	default:
+		return before(words, i, 2) == "set" && isOption(previous)
 	}
 }
 
 // announcesPassword reports whether the word password, at words[i], is followed by one.
 func announcesPassword(words []word, i int) bool {
 	for n := 1; n <= 8; n++ {
-		if name := program(before(words, i, n)); name == "mysqladmin" || name == "nmcli" || name == "login" && n == 2 { // and .netrc
+		name := program(before(words, i, n))
+		if name == "mysqladmin" || name == "nmcli" || name == "login" && n == 2 { // and .netrc
 			return true
 		}
 	}
@@ -285,7 +368,7 @@ func announcesPassword(words []word, i int) bool {
 // isOption reports whether a word looks like an option rather than a value.
 func isOption(text string) bool {
 	name, _, _ := strings.Cut(text, "=")
-	return strings.HasPrefix(text, "-") && (len(text) == 2 || run(name, lower|joiner, "") == len(name))
+	return strings.HasPrefix(text, "-") && (len(text) == 2 || only(name, lower|joiner, ""))
 }
 
 // isScript reports whether the command runs words[i] as a script.
@@ -293,7 +376,8 @@ func isScript(words []word, i int) bool {
 	if i == 0 {
 		return false
 	}
-	if option := words[i-1].text; len(option) <= 4 && strings.HasPrefix(option, "-") && strings.ContainsAny(option, "cl") {
+	option := words[i-1].text
+	if len(option) <= 4 && strings.HasPrefix(option, "-") && strings.ContainsAny(option, "cl") {
 		return true
 	}
 	for first := max(0, i-8); i > first && words[i].after == 0; i-- {

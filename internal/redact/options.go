@@ -16,8 +16,8 @@ type usage struct {
 	cookies string
 	// logon is set for a program that takes user/password@database.
 	logon bool
-	// settings is set for one that takes secrets as name=value.
-	settings bool
+	// literals is set for one that takes secrets as --from-literal=name=value.
+	literals bool
 	// once is set for a wrapper, whose later words are another program's.
 	once bool
 }
@@ -25,14 +25,16 @@ type usage struct {
 // usageOf returns nil for a program that takes none.
 func usageOf(program string) *usage {
 	switch program {
-	case "mysql", "mysqldump", "mysqladmin", "mysqlimport", "mysqlsh", "mariadb", "mariadb-dump", "7z", "7za", "7zz", "rar", "unrar":
+	case "mysql", "mysqldump", "mysqladmin", "mysqlimport", "mysqlsh", "mysqlcheck", "mariadb", "mariadb-dump",
+		"7z", "7za", "7zz", "rar", "unrar":
 		return &usage{joined: "-p"}
 	case "sshpass":
 		return &usage{options: "-p", once: true}
-	case "login", "mongo", "mongosh", "mongodump", "mongorestore", "mongoexport", "mongoimport", "twine", "useradd", "usermod", "cqlsh":
+	case "login", "mongo", "mongosh", "mongodump", "mongorestore", "mongoexport", "mongoimport",
+		"twine", "useradd", "usermod", "cqlsh":
 		return &usage{options: "-p"}
-	case "secret", "secrets", "secretsmanager", "put-parameter": // gh secret set, and the like
-		return &usage{options: "--body -b --value --secret-string --secret-binary", settings: true}
+	case "secret": // kubectl create secret
+		return &usage{literals: true}
 	case "xfreerdp", "xfreerdp3", "wlfreerdp":
 		return &usage{slashed: "/p:"}
 	case "nuget":
@@ -43,7 +45,8 @@ func usageOf(program string) *usage {
 		return &usage{options: "-c -A -X"}
 	case "redis-cli", "valkey-cli":
 		return &usage{options: "-a"}
-	case "zip", "unzip", "sqlcmd", "bcp", "ipmitool", "mosquitto_pub", "mosquitto_sub": //nolint:misspell // the broker's name
+	case "zip", "unzip", "sqlcmd", "bcp", "ipmitool",
+		"mosquitto_pub", "mosquitto_sub": //nolint:misspell // the broker's name
 		return &usage{options: "-P"}
 	case "ldapsearch", "ldapadd", "ldapmodify", "ldapdelete", "ldapwhoami":
 		return &usage{options: "-w"}
@@ -66,65 +69,84 @@ func usageOf(program string) *usage {
 // program also drops the quote that a command has in a piece of prose or JSON.
 func program(path string) string {
 	at := len(path)
-	for at > 0 && path[at-1] != '/' && path[at-1] != '"' && path[at-1] != '\'' && path[at-1] != '`' {
+	for at > 0 && (class[path[at-1]]&worded != 0 || !strings.Contains("/\"'`", path[at-1:at])) {
 		at--
 	}
 	return path[at:]
 }
 
-// searchOptions masks what is a password only to the program that gets it. A
-// program counts wherever it stands in a command, as after sudo or docker exec.
-func searchOptions(words []word) {
-	var current *usage
-	reads := false
-	command, previous := 0, 0 // where this command and the one before start
-	for i := range words {
-		w := &words[i]
-		if w.after != 0 {
-			current, reads, command, previous = nil, false, i, command
+// searchCommands masks what is a secret only to the command that gets it.
+func searchCommands(words []word) {
+	for start, previous := 0, 0; start < len(words); {
+		_, end := commandAround(words, start)
+		var source []word
+		if words[start].after == '|' {
+			source = words[previous:start]
 		}
-		if reads = reads || readsPassword(words, command, i); reads && w.redirect == 3 {
+		command := words[start:end]
+		reads := searchStores(command)
+		if searchOptions(command) || reads {
+			maskInput(words, start, end, source)
+		} else if text := echoed(source); text != nil && hasProgram(command, "base64") {
+			maskField(text, 1)
+		}
+		searchWrites(command, source)
+		previous, start = start, end
+	}
+}
+
+// maskInput masks what the command words[start:end] is given on its input.
+func maskInput(words []word, start, end int, source []word) {
+	if text := echoed(source); text != nil && !Holds(text.text) {
+		text.mask(0, len(text.text))
+	}
+	for i := start; i < end; i++ {
+		switch w := &words[i]; w.redirect {
+		case fromWord:
 			w.mask(0, len(w.text))
-		} else if reads && w.redirect == 2 {
+		case fromDocument:
 			maskDocument(words, i)
-		} else if piped := words[command].after == '|'; piped && (reads || w.text == "base64") {
-			if text := echoed(words[previous:command]); text != nil && reads {
-				text.mask(0, len(text.text))
-			} else if text != nil {
-				maskField(text, 1)
-			}
-			previous = command
-		} else if strings.HasSuffix(w.text, ".pgpass") && i > command {
-			maskField(&words[i-1], 4)
-		} else if before(words, i, 1) == "printf" {
-			maskPrinted(words, i)
-		}
-		maskOperand(words, i)
-		switch {
-		case !strings.HasPrefix(w.text, "-"):
-			name := program(w.text)
-			if u := usageOf(name); u != nil {
-				current = u
-			} else if current != nil && current.once {
-				current = nil
-			} else if current != nil {
-				current.searchOperand(words, i)
-			}
-			if name == "htpasswd" {
-				maskHtpasswd(words, i)
-			}
-		case current != nil:
-			current.search(words, i)
 		}
 	}
 }
 
+// searchOptions masks what is a password to one program, and reports whether the
+// command reads one from its input. A program counts wherever it stands in a
+// command, as after sudo or docker exec.
+func searchOptions(command []word) (reads bool) {
+	var current *usage
+	for i := range command {
+		w := &command[i]
+		reads = reads || readsPassword(command, i)
+		if before(command, i, 1) == "printf" {
+			maskPrinted(command, i)
+		}
+		maskOperand(command, i)
+		if strings.HasPrefix(w.text, "-") {
+			if current != nil {
+				current.search(command, i)
+			}
+			continue
+		}
+		name := w.program
+		if u := usageOf(name); u != nil {
+			current = u
+		} else if current != nil && current.once {
+			current = nil
+		} else if current != nil {
+			current.searchOperand(command, i)
+		}
+		if name == "htpasswd" {
+			maskHtpasswd(command, i)
+		}
+	}
+	return reads
+}
+
 func (u *usage) searchOperand(words []word, i int) {
 	w := &words[i]
-	if at := run(w.text, worded, "."); u.logon {
+	if u.logon {
 		maskLogon(w)
-	} else if u.settings && strings.HasPrefix(w.text[at:], "=") && !isOption(before(words, i, 1)) {
-		maskValue(w, at+1, len(w.text), likely)
 	} else if u.slashed != "" && strings.HasPrefix(w.text, u.slashed) {
 		w.mask(len(u.slashed), len(w.text))
 	}
@@ -148,9 +170,9 @@ func (u *usage) search(words []word, i int) {
 		w.mask(at, len(w.text))
 	} else if w, at := argument(words, i, u.joined); w == &words[i] {
 		w.mask(at, len(w.text))
-	} else if literal, ok := strings.CutPrefix(words[i].text, "--from-literal="); ok && u.settings {
-		if _, value, ok := strings.Cut(literal, "="); ok {
-			words[i].mask(len(words[i].text)-len(value), len(words[i].text))
+	} else if w, at := argument(words, i, "--from-literal"); w != nil && u.literals {
+		if _, value, ok := strings.Cut(w.text[at:], "="); ok {
+			w.mask(len(w.text)-len(value), len(w.text))
 		}
 	} else if w, at := argument(words, i, u.cookies); w != nil {
 		if name := strings.IndexByte(w.text[at:], '='); name > 0 {
@@ -175,7 +197,7 @@ func argument(words []word, i int, options string) (*word, int) {
 	w := &words[i]
 	for option := range strings.FieldsSeq(options) {
 		rest, ok := strings.CutPrefix(w.text, option)
-		cluster := option == "-u" && len(w.text) <= 6 && run(w.text[1:], lower|upper, "") == len(w.text)-1 && strings.HasSuffix(w.text, "u")
+		cluster := option == "-u" && len(w.text) <= 6 && strings.HasSuffix(w.text, "u") && only(w.text[1:], lower|upper, "")
 		switch {
 		case ok && rest == "" || cluster:
 			return next(words, i), 0

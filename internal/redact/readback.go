@@ -10,7 +10,7 @@ import (
 const Mark = maskPrefix + "]"
 
 var (
-	digested = regexp.MustCompile(`\[masked( \d+ bytes)?(:[0-9a-f]{8})?\]`)
+	digested = regexp.MustCompile(`\[masked(:\d+-bytes)?(:[0-9a-f]{8})?\]`)
 	cutNote  = regexp.MustCompile(` \[cut from \d+ bytes(:[0-9a-f]{8})?\]|^\[cut \d+ arguments(:[0-9a-f]{8})?\]$`)
 )
 

@@ -75,6 +75,11 @@ var secretCommands = []string{
 	`read PASSWORD <<< §`,
 	`PASSWORD+=§`,
 	`xfreerdp /u:me /p:§`,
+	`vault kv put app/db conn=§`,
+	`printf %s § | vercel env add DATABASE production`,
+	`netlify env:set API_KEY §`,
+	`echo § > ~/.vault-token`,
+	`echo § | sudo tee /run/secrets/db`,
 	"cat <<EOF\ndon't\nPASSWORD=§\nEOF",
 }
 
@@ -111,7 +116,7 @@ func TestSecretsInSentencesAboutACommand(t *testing.T) {
 	r := New(nil)
 	for _, command := range append(secretCommands, `echo me:§ | chpasswd`) {
 		for _, secret := range []string{"QQQ1ZZZ", "'QQQ ZZZ'"} {
-			for _, sentence := range []string{"ran %s, which exited with status 1", "%s (succeeded)", "sh ran %s, after sh read .env"} {
+			for _, sentence := range []string{"ran %s; it exited with status 1", "%s (succeeded)", "sh ran %s; after sh read .env"} {
 				got := r.String(fmt.Sprintf(sentence, strings.ReplaceAll(command, "§", secret)))
 				if _, remark, _ := strings.Cut(sentence, "%s"); strings.Contains(got, "QQQ") || strings.Contains(got, "ZZZ") || !strings.HasSuffix(got, remark) {
 					t.Errorf("%q gave %q", command, got)
@@ -271,7 +276,7 @@ func TestRepeatsGiveTheSameAnswer(t *testing.T) {
 	r := New([]byte("key"))
 	for n := range 5000 {
 		argv := []string{"tool", strings.Repeat("x", memoMin), []string{"--password", "--port"}[n%2], fmt.Sprint("a", n%700)}
-		want, _ := r.argv(argv)
+		want := r.argv(&search{known: r.known}, argv)
 		got := r.Argv(argv)
 		if text := strings.Join(argv, " "); !slices.Equal(got, want) || r.String(text) != r.text(text) {
 			t.Fatalf("%q became %q", argv, got)
@@ -343,7 +348,8 @@ func FuzzString(f *testing.F) {
 }
 
 func BenchmarkRedact(b *testing.B) {
-	r := New([]byte("key"))
+	r := New([]byte("key"), "claude", "codex", "gemini", "opencode", "copilot", "pi")
+	r.Environment([]string{"API_KEY=" + generated(31)})
 	for _, c := range [][2]string{
 		{"path", "/home/me/src/app/internal/store/index.go"},
 		{"wrapper", `source /home/me/.claude/shell-snapshots/snapshot-bash-1767337200000-a1b2c3.sh 2>/dev/null || true && eval 'go test ./... -run '"'"'TestA|TestB'"'"'' < /dev/null && pwd -P >| /tmp/claude-1a2b-cwd`},
@@ -351,14 +357,19 @@ func BenchmarkRedact(b *testing.B) {
 	} {
 		b.Run(c[0], func(b *testing.B) {
 			for b.Loop() {
-				r.text(c[1]) // past the memo
+				r.known.version.Add(1) // past what it remembers
+				if plain(c[1]) {
+					r.String(c[1])
+				} else {
+					r.text(c[1])
+				}
 			}
 		})
 	}
 	b.Run("argv", func(b *testing.B) {
 		argv := strings.Fields("/usr/bin/gcc -O2 -Wall -std=c11 -I include -c src/main.c -o build/main.o")
 		for b.Loop() {
-			r.argv(argv)
+			r.argv(&search{known: r.known, expands: true}, argv)
 		}
 	})
 }
@@ -380,7 +391,7 @@ func TestCookiesAndLogons(t *testing.T) {
 func TestReadBack(t *testing.T) {
 	r := New([]byte("key"))
 	argv, masked, cut := ReadBack(r.Argv([]string{"tool", "--password", "secret", strings.Repeat("x", 2*MaxText), "last"}))
-	if want := []string{"tool", "--password", "[masked]", strings.Repeat("x", MaxText-cutLength)}; !slices.Equal(argv, want) || !masked || !cut {
+	if want := []string{"tool", "--password", "[masked]", strings.Repeat("x", (MaxText-cutLength)/2)}; !slices.Equal(argv, want) || !masked || !cut {
 		t.Errorf("got %.20q, masked %t, cut %t", argv, masked, cut)
 	}
 }

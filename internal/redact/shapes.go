@@ -2,6 +2,7 @@ package redact
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -17,7 +18,7 @@ type token struct {
 }
 
 // shortestToken is the length of the shortest prefix with its min.
-const shortestToken = 20
+const shortestToken = 17
 
 var tokens = [...]token{
 	// Model providers.
@@ -32,6 +33,7 @@ var tokens = [...]token{
 	{"pypi-AgE dckr_pat_ dckr_oat_", 20, "_-"},
 	// Clouds and infrastructure.
 	{"AKIA ASIA ABIA ACCA LTAI", 16, ""},
+	{"A3T", 17, ""},
 	{"ABSK bedrock-api-key-", 28, "+/="},
 	{"AIza GOCSPX- ya29.", 24, "_-."},
 	{"dop_v1_ doo_v1_ dor_v1_ dapi sbp_ pul- pnu_ ico- p8e-", 32, ""},
@@ -39,22 +41,33 @@ var tokens = [...]token{
 	{"pscale_tkn_ pscale_pw_ pscale_oauth_ atlasv1. sha256~", 32, "_-.="},
 	{"fm1r_ fm1a_ fm2_ ops_eyJ", 32, "_+/="},
 	{"v1.0-", 150, "-"},
+	{"4b1d s-s4t2ud- s-s4t2af- sb_secret_ rnd_", 24, "_"},
+	{"pat. sat.", 68, "_-."},
+	{"API-", 26, ""},
+	{"pat", 79, "."},
 	// Payments, messages and other services.
-	{"sk_live_ sk_test_ sk_prod_ rk_live_ rk_test_ rk_prod_ whsec_ sm_aat_ sm_pat_ sm_sat_", 14, ""},
+	{"sk_live_ sk_test_ sk_prod_ rk_live_ rk_test_ rk_prod_ sm_aat_ sm_pat_ sm_sat_", 10, ""},
+	{"whsec_", 14, "+/="},
 	{"shpat_ shpca_ shppa_ shpss_ shippo_live_ shippo_test_ lin_api_ ntn_ sntryu_ rdme_ EZAK EZTK", 32, ""},
-	{"sq0atp- sq0csp- duffel_live_ duffel_test_ FLWSECK- FLWSECK_TEST- fio-u-", 22, "_-="},
-	{"xoxb- xoxp- xoxa- xoxr- xoxs- xoxo- xoxe- xoxe.xox xapp-", 15, "-"},
-	{"xkeysib- PMAK- NRAK- NRII- A3-", 27, "-"},
+	{"sq0atp- sq0csp- duffel_live_ duffel_test_ fio-u- figd_ _gitlab_session=", 22, "_-="},
+	{"FLWSECK- FLWSECK_TEST-", 12, "-"},
+	{"xoxb- xoxp- xoxa- xoxr- xoxs- xoxo- xoxe- xoxe.xox xapp-", 12, "-"},
+	{"xkeysib- PMAK- NRAK- NRII- A3-", 27, "_-"},
 	{"ATATT3 glsa_ dt0c01.", 32, "_-.="},
 	{"glc_ sntrys_ eyJrIjoi", 32, "_+/="},
-	{"SG. EAAA EAAC EAAM", 60, "_-.="},
-	{"hooks.slack.com/ discord.com/api/webh api.telegram.org/bot webhookb2/", 40, "/+_-:"},
+	{"SG. EAAC EAAM", 60, "_-.="},
+	{"EAAA", 22, "_-"},
+	{"SK0 SK1 SK2 SK3 SK4 SK5 SK6 SK7 SK8 SK9 SKa SKb SKc SKd SKe SKf", 31, ""},
+	{"hooks.slack.com/ discord.com/api/webh api.telegram.org/bot", 40, "/+_-:"},
+	{"webhookb2/", 36, "/_-"},
+	{"IncomingWebhook/", 32, "/_-"},
 	// Keys: age's, a signed note's such as a ledger's own, and PEM in base64.
 	{"AGE-SECRET-KEY-1", 58, ""},
 	{"PRIVATE+KEY+", 44, "_-.+/="},
 	{"LS0tLS1CRUdJTi", 100, "+/="},
 	// JSON Web Tokens, and the same in base64.
-	{"eyJ ZXlKaGJHY2lPaU", 30, "_-."},
+	{"eyJ", 30, "_-."},
+	{"ZXlK", 30, "_-+/="},
 }
 
 // tokenStarts has, for each byte, a bit for each group of prefixes that has it
@@ -104,7 +117,8 @@ func tokenLength(s string) int {
 		if body, ok := strings.CutPrefix(s, t.prefixes); ok {
 			start := body[:run(body[:min(len(body), t.min+32)], alnum, t.extra)]
 			// A long prefix is evidence enough; a short one also starts words.
-			if len(start) >= t.min && (len(t.prefixes) > 3 && t.extra == "" || len(t.prefixes) > 5 || random(start)) {
+			telling := len(t.prefixes) > 3 && t.extra == "" || len(t.prefixes) > 5 || t.extra == "-"
+			if len(start) >= t.min && (telling || random(start)) {
 				return len(t.prefixes) + len(strings.TrimRight(body[:run(body, alnum, t.extra)], "."))
 			}
 		}
@@ -118,12 +132,29 @@ func searchShapes(text string) []hit {
 	for at, length := nextToken(text, 0); length > 0; at, length = nextToken(text, at+length) {
 		w.mask(at, at+length)
 	}
+	w.maskUnprefixed()
+	if strings.Contains(text, "@") || strings.Contains(text, "%40") {
+		w.maskLogons()
+	}
+	masked := 0
+	for at := range after(text, "PRIVATE KEY") {
+		if at > masked {
+			masked = w.maskKeyBlock(at)
+		}
+	}
+	return w.hits
+}
+
+// maskLogons masks the passwords that come before a host's name.
+func (w *word) maskLogons() {
+	text := w.text
 	for at := range after(text, "://") {
 		w.maskUserinfo(at)
 	}
 	for at := range after(text, "%3A%2F%2F") { // a URL within a URL
 		authority := text[at : at+run(text[at:min(len(text), at+256)], worded, ".%~")]
-		if user, end := strings.Index(authority, "%3A"), strings.LastIndex(authority, "%40"); user >= 0 && user < end && !strings.Contains(authority[:end], "%2F") {
+		user, end := strings.Index(authority, "%3A"), strings.LastIndex(authority, "%40")
+		if user >= 0 && user < end && !strings.Contains(authority[:end], "%2F") {
 			w.mask(at+user+len("%3A"), at+end)
 		}
 	}
@@ -135,7 +166,8 @@ func searchShapes(text string) []hit {
 	}
 	for at := range after(text, "@") { // user:password@host:port, as proxies are given
 		host := at + run(text[at:min(len(text), at+256)], worded, ".")
-		if host > at && host+1 < len(text) && text[host] == ':' && class[text[host+1]]&digit != 0 && text[at:host] != "sha256" && text[at:host] != "sha512" {
+		hasPort := host > at && host+1 < len(text) && text[host] == ':' && class[text[host+1]]&digit != 0
+		if hasPort && text[at:host] != "sha256" && text[at:host] != "sha512" {
 			start := max(0, at-256)
 			start += strings.LastIndexAny(text[start:at], " \n'\"=/") + 1
 			if user := strings.IndexByte(text[start:at], ':'); user > 0 {
@@ -151,13 +183,30 @@ func searchShapes(text string) []hit {
 			w.mask(start+colon+1, end)
 		}
 	}
-	masked := 0
-	for at := range after(text, "PRIVATE KEY") {
-		if at > masked {
-			masked = w.maskKeyBlock(at)
+}
+
+// unprefixed are the formats whose fixed part is not at their start, or is too
+// short to look for, with a mark that every such token holds.
+var unprefixed = sync.OnceValue(func() map[string]*regexp.Regexp {
+	return map[string]*regexp.Regexp{
+		"Q~":       regexp.MustCompile(`[\w~.]{3}\dQ~[\w~.-]{31,34}`),                   // Microsoft Entra
+		"_mmk":     regexp.MustCompile(`\w{36}_mmk`),                                    // MaxMind
+		".atlasv1": regexp.MustCompile(`\w{14}\.atlasv1\.[\w=-]{60,}`),                  // Terraform
+		".acc":     regexp.MustCompile(`\w{8,}\.\w{4,6}\.acc[\w-]{11,}\.[\w+/=-]{30,}`), // Authress
+		":AA":      regexp.MustCompile(`\d{8,10}:AA[\w-]{32,}`),                         // Telegram
+	}
+})
+
+var unprefixedMarks = [...]string{"Q~", "_mmk", ".atlasv1", ".acc", ":AA"}
+
+func (w *word) maskUnprefixed() {
+	for _, mark := range unprefixedMarks {
+		if len(w.text) >= 37 && strings.Contains(w.text, mark) {
+			for _, found := range unprefixed()[mark].FindAllStringIndex(w.text, -1) {
+				w.mask(found[0], found[1])
+			}
 		}
 	}
-	return w.hits
 }
 
 // startsWord also sees a start after an escape such as \n or %3D.
@@ -170,7 +219,8 @@ func after(text, mark string) func(func(int) bool) {
 	return func(yield func(int) bool) {
 		for at := 0; ; {
 			n := strings.Index(text[at:], mark)
-			if at += n + len(mark); n < 0 || !yield(at) {
+			at += n + len(mark)
+			if n < 0 || !yield(at) {
 				return
 			}
 		}
@@ -191,7 +241,8 @@ func (w *word) maskUserinfo(at int) {
 		}
 		first := strings.IndexByte(password, '@')
 		port := run(password, digit, "")
-		if first >= 0 && (port == 0 || !strings.ContainsRune("/?,'", rune(password[port]))) && !strings.Contains(password[:first], "://") {
+		isPort := first >= 0 && port > 0 && strings.ContainsRune("/?,'", rune(password[port]))
+		if first >= 0 && !isPort && !strings.Contains(password[:first], "://") {
 			end := first + run(password[first:], worded, ".@!#$%^*+=")
 			w.mask(at+user+1, at+user+1+strings.LastIndexByte(password[:end], '@'))
 		} else {

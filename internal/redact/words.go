@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -11,6 +12,9 @@ import (
 // JSON, SQL and prose as well as scripts, and must map each byte back.
 type word struct {
 	text string
+	// classes are those of the bytes of text, and program is text as a program's name.
+	classes uint8
+	program string
 	// start is the word's offset in its script. If it had quoting, pieces map it.
 	start  int
 	pieces []piece
@@ -18,9 +22,58 @@ type word struct {
 	literal bool
 	// after is the operator before a command's first word, such as '|', or 0.
 	after byte
-	// redirect is 2 for the word after <<, and 3 after <<<.
-	redirect uint8
+	// calls is set when a bracket follows it at once, as it does a function.
+	calls    bool
+	redirect redirect
 	hits     []hit
+}
+
+// A redirect says which operator a word follows, if any.
+type redirect uint8
+
+const (
+	fromFile     redirect = iota + 1 // <
+	fromDocument                     // <<
+	fromWord                         // <<<
+	toFile                           // > or >>
+)
+
+// arguments appends a word for each of argv.
+func arguments(words []word, argv []string) []word {
+	for _, arg := range argv {
+		words = append(words, word{literal: true})
+		words[len(words)-1].setText(arg)
+	}
+	return words
+}
+
+func (w *word) setText(text string) {
+	w.text, w.classes, w.program = text, classes(text), program(text)
+}
+
+// commandAround returns the bounds of the command that words[i] is part of.
+func commandAround(words []word, i int) (start, end int) {
+	for start = i; start > 0 && words[start].after == 0; {
+		start--
+	}
+	for end = i + 1; end < len(words) && words[end].after == 0; {
+		end++
+	}
+	return start, end
+}
+
+// hasProgram reports whether any word of a command names one of the programs.
+func hasProgram(command []word, names ...string) bool {
+	for i := range command {
+		if command[i].redirect == 0 && slices.Contains(names, command[i].program) {
+			return true
+		}
+	}
+	return false
+}
+
+func hasWords(command []word, first, second string) bool {
+	return hasProgram(command, first) && hasProgram(command, second)
 }
 
 // A piece is a run of a word's text, and the run of the script that gave it.
@@ -59,48 +112,84 @@ func (w *word) source(start, end int) (int, int) {
 // mask records text[start:end] as a secret, unless it only stands for one.
 func (w *word) mask(start, end int) {
 	if value := w.text[start:end]; !placeholder(value) {
-		w.hits = append(w.hits, hit{start, end, value})
+		w.hits = append(w.hits, hit{start: start, end: end, secret: value})
 	}
 }
 
 // split appends the words of a script.
 func split(words []word, script string) []word {
-	var after byte
-	for at := 0; at < len(script); {
-		switch c := script[at]; {
-		case strings.HasPrefix(script[at:], "\\\n"):
-			at += 2
-		case class[c]&ends != 0:
-			if class[c]&operator != 0 && after != '|' {
-				after = c
-			}
-			at++
-		default:
-			w := word{start: at, after: after, redirect: redirectBefore(script[:at])}
-			if at, after = w.read(script), 0; at-1 > w.start && startsRemark(script[at-1:]) {
-				w.read(script[:at-1])
-				after = ';'
-			}
-			words = append(words, w)
-		}
-	}
+	words, _ = splitUntil(words, script, false)
 	return words
 }
 
-func redirectBefore(script string) uint8 {
-	switch script = strings.TrimSuffix(script, " "); {
-	case strings.HasSuffix(script, "<<<"):
-		return 3
-	case strings.HasSuffix(script, "<<"):
-		return 2
+// splitToDocument returns the words of a script up to the first line that is
+// part of a here-document, and the offset of that line.
+func splitToDocument(script string) ([]word, int) { return splitUntil(nil, script, true) }
+
+func splitUntil(words []word, script string, stops bool) ([]word, int) {
+	var after byte
+	opened, inComment := false, false
+	for at := 0; at < len(script); {
+		switch c := script[at]; {
+		case c == '\\' && strings.HasPrefix(script[at:], "\\\n"):
+			at += 2
+		case c == '\n' && opened && stops:
+			return words, at + 1
+		case class[c]&ends != 0:
+			if class[c]&operator != 0 && after != '|' && !joinsRedirect(script, at) {
+				after = c
+			}
+			inComment = inComment && c != '\n'
+			at++
+		default:
+			words = append(words, word{start: at, after: after, redirect: redirectBefore(script[:at])})
+			w := &words[len(words)-1]
+			inComment = inComment || c == '#' && stops
+			at, after = w.read(script[:wordLimit(script, at, inComment)]), 0
+			w.calls = at < len(script) && script[at] == '('
+			if w.redirect == fromDocument && w.text == "-" { // <<- END
+				words = words[:len(words)-1]
+				continue
+			}
+			opened = opened || w.redirect == fromDocument && !inComment
+		}
 	}
-	return 0
+	return words, len(script)
 }
 
-// startsRemark reports whether text is what a verdict or a finding says after a
-// command. It ends the command, whose last word may be a secret or announce one.
-func startsRemark(text string) bool {
-	return strings.HasPrefix(text, ", which ") || strings.HasPrefix(text, ", after ")
+// wordLimit keeps a quote in a comment from going on past its line.
+func wordLimit(script string, at int, inComment bool) int {
+	if inComment {
+		if n := strings.IndexByte(script[at:], '\n'); n >= 0 {
+			return at + n
+		}
+	}
+	return len(script)
+}
+
+// joinsRedirect reports whether the operator at script[at] is part of >& or >|.
+func joinsRedirect(script string, at int) bool {
+	return at > 0 && script[at-1] == '>' && (script[at] == '&' || script[at] == '|')
+}
+
+func redirectBefore(script string) redirect {
+	end := len(script)
+	for end > 0 && (script[end-1] == ' ' || script[end-1] == '-') {
+		end--
+	}
+	switch script = script[:end]; {
+	case end == 0:
+	case script[end-1] == '>' || joinsRedirect(script, end-1):
+		return toFile
+	case script[end-1] != '<':
+	case strings.HasSuffix(script, "<<<"):
+		return fromWord
+	case strings.HasSuffix(script, "<<"):
+		return fromDocument
+	default:
+		return fromFile
+	}
+	return 0
 }
 
 // read fills in the word that starts at w.start, and returns its end.
@@ -110,14 +199,15 @@ func (w *word) read(script string) int {
 		at++
 	}
 	if at == len(script) || class[script[at]]&ends != 0 {
-		w.text = script[w.start:at]
+		w.setText(script[w.start:at])
 		return at
 	}
-	u := unquoter{script: script, at: w.start, pieces: []piece{}}
+	u := unquoter{script: script, at: w.start, pieces: make([]piece, 0, 4)}
 	for u.at < len(script) && class[script[u.at]]&ends == 0 {
 		u.next()
 	}
-	w.text, w.pieces = string(u.text), u.pieces
+	w.pieces = u.pieces
+	w.setText(string(u.text))
 	return u.at
 }
 
@@ -164,7 +254,11 @@ func (u *unquoter) next() {
 	case rest[0] == '\\':
 		u.put(2, strings.TrimSuffix(rest[1:2], "\n"), true)
 	default:
-		u.until(1, endBytes+quoteBytes+"$", false)
+		n := 1
+		for n < len(rest) && class[rest[n]]&(ends|quotes) == 0 && rest[n] != '$' {
+			n++
+		}
+		u.put(n, rest[:n], false)
 	}
 	u.at = min(u.at, len(u.script))
 }

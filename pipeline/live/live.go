@@ -167,6 +167,7 @@ func (w *Watch) entry(e *transcript.Entry) {
 // agentStarted has an agent's own reader look at what its start names.
 func (w *Watch) agentStarted(agent tail.Launch, process sensor.ProcessID) {
 	env := environ(process)
+	w.Records.Mask.Environment(env)
 	if !agent.Nested {
 		agent.Env = env
 	}

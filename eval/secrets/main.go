@@ -1,0 +1,42 @@
+// Command secrets measures masking.
+//
+//	secrets real DIR...        how many of real agents' commands are masked
+//	secrets rules FILE         which shapes of a gitleaks configuration leak
+//	secrets shapes TRACEKIT    which secrets reach any output of the real program, as root
+//
+// docs/threat-model.md gives the present figures.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"tracekit/internal/interval"
+)
+
+func main() {
+	if err := measure(os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, "secrets:", err)
+		os.Exit(1)
+	}
+}
+
+func measure(args []string) error {
+	if len(args) < 2 {
+		return errors.New("usage: secrets real DIR... | rules FILE | shapes TRACEKIT [LIST...]")
+	}
+	switch args[0] {
+	case "real":
+		return measureReal(args[1:])
+	case "rules":
+		return measureRules(args[1])
+	}
+	return fmt.Errorf("%q is not real, rules or shapes", args[0])
+}
+
+// rate gives a count with its share and the share's exact 95% interval.
+func rate(k, n int) string {
+	low, high := interval.Exact(k, n)
+	return fmt.Sprintf("%d of %d = %.2f%% (%.2f to %.2f)", k, n, 100*float64(k)/float64(max(n, 1)), 100*low, 100*high)
+}

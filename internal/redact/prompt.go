@@ -1,0 +1,180 @@
+package redact
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// agentNames are the names of the programs that are given prompts.
+type agentNames struct {
+	names []string
+	// starts has a bit for the first two bytes of each name, and of each of bodyMarks.
+	starts [256]uint64
+}
+
+func newAgentNames(names []string) *agentNames {
+	a := &agentNames{names: names}
+	for _, text := range slices.Concat(names, bodyMarks) {
+		if len(text) > 1 {
+			a.starts[text[0]] |= 1 << (text[1] % 64)
+		}
+	}
+	return a
+}
+
+// mentioned reports whether text has an agent's name where a program's may be.
+func (a *agentNames) mentioned(text string) bool {
+	for at := 0; at+1 < len(text); at++ {
+		if a.starts[text[at]] != 0 && a.namedAt(text, at) {
+			return true
+		}
+	}
+	return false
+}
+
+func (a *agentNames) namedAt(text string, at int) bool {
+	return (at == 0 || class[text[at-1]]&worded == 0) && slices.ContainsFunc(a.names, func(name string) bool {
+		rest, found := strings.CutPrefix(text[at:], name)
+		return found && endsProgram(rest)
+	})
+}
+
+// programEnds are what follows an agent's name in the paths of its installs.
+var programEnds = []string{
+	"@", ".js", ".mjs", ".exe", "-wrapped", "-x86_64", "-aarch64", "/versions/", "-code", "-cli", "-coding-agent", "-ai",
+}
+
+func endsProgram(rest string) bool {
+	if rest == "" || class[rest[0]]&(ends|quotes) != 0 {
+		return true
+	}
+	return slices.ContainsFunc(programEnds, func(end string) bool {
+		if rest[0] != end[0] {
+			return false
+		}
+		more, found := strings.CutPrefix(rest, end)
+		return found && (more == "" || end == "@" || end == "/versions/" || class[more[0]]&alnum == 0)
+	})
+}
+
+func (a *agentNames) is(w word) bool {
+	return w.redirect == 0 && !strings.ContainsAny(w.text, " \n=") && !isOption(w.text) && a.mentioned(w.text)
+}
+
+// runners are the programs that start the one named after them.
+var runners = []string{
+	"sudo", "env", "exec", "timeout", "nohup", "nice", "time", "command", "setsid", "stdbuf", "xargs", "script", "--",
+	"node", "nodejs", "bun", "bunx", "npx", "pnpm", "yarn", "docker", "podman", "setpriv", "runuser", "ssh", "tmux",
+}
+
+// in returns the place of the agent that a command runs, or -1. A word with an
+// agent's name may also be a pattern or a file, so other words must agree.
+func (a *agentNames) in(command []word) int {
+	at := slices.IndexFunc(command, a.is)
+	if at < 0 {
+		return -1
+	}
+	// One plain word may come first, such as the verb of a sentence about the command.
+	first := slices.IndexFunc(command, func(w word) bool { return !strings.Contains(w.text, "=") })
+	asked := slices.ContainsFunc(command[at+1:], func(w word) bool { return takesPrompt(w.text) })
+	direct := at == first || at == first+1 && !strings.Contains(command[at].text, ".") && len(command[first].text) <= 3
+	if direct || asked && !hasProgram(command[:at], "grep", "rg") || hasProgram(command[:at], runners...) {
+		return at
+	}
+	return -1
+}
+
+// prompted reports whether what words[i] feeds to its command goes to an agent.
+func (a *agentNames) prompted(words []word, i int) bool {
+	start, end := commandAround(words, i)
+	if end < len(words) && words[end].after == '|' && hasProgram(words[start:end], "cat") {
+		start, end = commandAround(words, end)
+	}
+	return a.in(words[start:end]) >= 0
+}
+
+// takesPrompt reports whether an option or a subcommand is followed by a prompt.
+func takesPrompt(text string) bool {
+	switch text {
+	case "-p", "--print", "-i", "--prompt-interactive", "--interactive", "--message", "exec", "run":
+		return true
+	}
+	return strings.HasPrefix(text, "--") && strings.HasSuffix(text, "prompt")
+}
+
+func isSentence(text string) bool {
+	return strings.ContainsFunc(text, func(c rune) bool { return c == ' ' || c == '\n' || c >= utf8.RuneSelf })
+}
+
+// searchPrompts masks the prompts that commands give to agents.
+func (a *agentNames) searchPrompts(words []word) {
+	for start, previous := 0, 0; start < len(words); {
+		_, end := commandAround(words, start)
+		if at := a.in(words[start:end]); at >= 0 {
+			maskPrompts(words[start+at : end])
+			if text := echoed(words[previous:start]); text != nil && words[start].after == '|' {
+				text.maskBody(0, len(text.text))
+			}
+		}
+		previous, start = start, end
+	}
+	for i := range words {
+		name, value, _ := strings.Cut(words[i].text, "=")
+		if strings.HasSuffix(name, "PROMPT") && only(name, worded, "") && isSentence(value) {
+			words[i].maskBody(len(name)+1, len(words[i].text))
+		}
+	}
+}
+
+// maskPrompts masks the sentences among an agent's arguments, and the single
+// words that stand where a prompt does.
+func maskPrompts(command []word) {
+	asked := false
+	for i := 1; i < len(command); i++ {
+		w, previous := &command[i], command[i-1].text
+		name, value, joined := strings.Cut(w.text, "=")
+		isValue := isOption(previous) && !takesPrompt(previous) && !strings.Contains(previous, "=") && previous != "--"
+		switch {
+		case w.redirect == fromWord:
+			w.maskBody(0, len(w.text))
+		case w.redirect != 0:
+		case isOption(name) || strings.HasPrefix(name, "--") && !isSentence(name):
+			if joined && (takesPrompt(name) || isSentence(value) && !namesTools(name)) {
+				w.maskBody(len(name)+1, len(w.text))
+			}
+			asked = asked || takesPrompt(name)
+		case !asked && takesPrompt(w.text):
+			asked = true
+		case isValue && (namesTools(previous) || isPath(w.text) && !strings.Contains(w.text, "\n")):
+		case isSentence(w.text), asked && !isValue && !isPath(w.text) && !only(w.text, digit, ""):
+			w.maskBody(0, len(w.text))
+		}
+	}
+}
+
+// namesTools reports whether an option says what an agent may use, which a reader needs.
+func namesTools(option string) bool { return strings.Contains(strings.ToLower(option), "tool") }
+
+// noticeKey is in the JSON that Codex 0.177 gives its notifier after each turn,
+// with the prompts and the reply.
+const noticeKey = "input-messages"
+
+// isCutNotice reports whether a source that joins arguments has split that JSON.
+func (w *word) isCutNotice() bool { return !strings.HasSuffix(w.text, "}") }
+
+// noticeMessages returns the texts in such JSON, which a notifier may pass on.
+func noticeMessages(text string) (hits []hit) {
+	var notice struct {
+		Prompts []string `json:"input-messages"`
+		Reply   string   `json:"last-assistant-message"`
+	}
+	if !strings.HasPrefix(text, "{") || json.Unmarshal([]byte(text), &notice) != nil {
+		return nil
+	}
+	for _, message := range append(notice.Prompts, notice.Reply) {
+		hits = append(hits, hit{secret: message, body: true})
+	}
+	return hits
+}
