@@ -61,7 +61,7 @@ func (m Mask) Verdict(verdict *reconcile.Verdict) *reconcile.Verdict {
 	for i := range v.Effects {
 		m.effect(&v.Effects[i])
 	}
-	m.texts(&v.Summary, &v.Said, &v.Did, &v.Rule, &v.Suggest, &v.Host, &v.Session, &v.Call, &v.Tool, &v.Tainted)
+	m.texts(&v.Summary, &v.Said, &v.Did, &v.Rule, &v.Suggest, &v.Host, &v.Session, &v.Call, &v.Tool, &v.Tainted, &v.Cause)
 	v.Notes = m.list(v.Notes)
 	if note := m.difference(verdict); note != "" && !slices.Contains(v.Notes, note) {
 		v.Notes = append(v.Notes, note)

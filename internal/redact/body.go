@@ -13,7 +13,7 @@ import (
 const patchStart = "*** Begin Patch"
 
 // bodyMarks are the texts, other than an agent's name, without which there is no body.
-var bodyMarks = []string{"<<", patchStart, noticeKey}
+var bodyMarks = []string{"<<", `<\`, patchStart, noticeKey}
 
 // mayHaveBody is the prefilter. It looks closer only where two bytes start a mark or a name.
 func (r *Redactor) mayHaveBody(text string) bool {

@@ -227,14 +227,19 @@ func settingLength(text string) int {
 // maskAssigned masks the value that a program's text or a configuration file
 // gives to a name, in the word after words[i].
 func maskAssigned(words []word, i int, name string) {
-	if value := next(words, i); value != nil && !value.isCode(0, name) {
+	value := next(words, i)
+	isArrow := value != nil && value.redirect == toFile && value.pieces == nil // token => token.id
+	if value != nil && !isArrow && !value.isCode(0, name) {
 		maskNext(words, i, secrecyOf(name), true)
 	}
 }
 
 // named reports whether a secret's name and an unquoted separator end at at.
 func (w *word) named(at int) bool {
-	return at > 0 && class[w.text[at-1]]&assigns != 0 && !w.quoted(at-1) && secrecyOf(nameBefore(w.text[:at-1])) != public
+	if at == 0 || at > len(w.text) || class[w.text[at-1]]&assigns == 0 {
+		return false
+	}
+	return !w.quoted(at-1) && secrecyOf(nameBefore(w.text[:at-1])) != public
 }
 
 // valueEnd returns the end of the value after the separator at at. That is the

@@ -35,7 +35,9 @@ func (a *agentNames) mentioned(text string) bool {
 }
 
 func (a *agentNames) namedAt(text string, at int) bool {
-	return (at == 0 || class[text[at-1]]&worded == 0) && slices.ContainsFunc(a.names, func(name string) bool {
+	// An escape such as \n or \x27 may come before it.
+	apart := at == 0 || class[text[at-1]]&(lower|upper|joiner) == 0 || at > 1 && text[at-2] == '\\'
+	return apart && slices.ContainsFunc(a.names, func(name string) bool {
 		rest, found := strings.CutPrefix(text[at:], name)
 		return found && endsProgram(rest)
 	})
@@ -122,7 +124,8 @@ func (a *agentNames) searchPrompts(words []word) {
 	}
 	for i := range words {
 		name, value, _ := strings.Cut(words[i].text, "=")
-		if strings.HasSuffix(name, "PROMPT") && only(name, worded, "") && isSentence(value) {
+		assigns := words[i].literal && !isScript(words, i) || value != "" && !words[i].quoted(len(name))
+		if assigns && strings.HasSuffix(name, "PROMPT") && only(name, worded, "") && isSentence(value) {
 			words[i].maskBody(len(name)+1, len(words[i].text))
 		}
 	}
@@ -135,12 +138,12 @@ func maskPrompts(command []word) {
 	for i := 1; i < len(command); i++ {
 		w, previous := &command[i], command[i-1].text
 		name, value, joined := strings.Cut(w.text, "=")
-		isValue := isOption(previous) && !takesPrompt(previous) && !strings.Contains(previous, "=") && previous != "--"
+		isValue := isFlag(previous) && !takesPrompt(previous) && !strings.Contains(previous, "=")
 		switch {
 		case w.redirect == fromWord:
 			w.maskBody(0, len(w.text))
 		case w.redirect != 0:
-		case isOption(name) || strings.HasPrefix(name, "--") && !isSentence(name):
+		case isFlag(name), w.text == "--":
 			if joined && (takesPrompt(name) || isSentence(value) && !namesTools(name)) {
 				w.maskBody(len(name)+1, len(w.text))
 			}
@@ -153,6 +156,8 @@ func maskPrompts(command []word) {
 		}
 	}
 }
+
+func isFlag(text string) bool { return strings.HasPrefix(text, "-") && text != "--" && !isSentence(text) }
 
 // namesTools reports whether an option says what an agent may use, which a reader needs.
 func namesTools(option string) bool { return strings.Contains(strings.ToLower(option), "tool") }

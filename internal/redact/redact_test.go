@@ -337,9 +337,13 @@ func FuzzString(f *testing.F) {
 		f.Add(quoters[2](command))
 	}
 	f.Add(`https://a:1@b {"token": "${x}", 'a':$'\x4'} -----BEGIN PRIVATE KEY-----`)
-	r := New([]byte("key"))
+	f.Add("cat > f <<E\nx\nE\nclaude -p 'a b' | vault kv put a b=$A_TOKEN")
 	token := "ghp_" + generated(36)
 	f.Fuzz(func(t *testing.T, text string) {
+		r := New([]byte("key"), "claude")
+		r.maxText = 2 * cutLength // so that short inputs are cut too
+		r.Argv([]string{"sh", "-c", strings.Repeat(text, 8)})
+		r = New([]byte("key"), "claude")
 		r.Argv(strings.Split(text, " "))
 		if got := r.String(text + " " + token); strings.Contains(got, token) && !strings.Contains(text, token) || len(got) > MaxText {
 			t.Errorf("got %q", got)
