@@ -66,9 +66,6 @@ func New(o Options) (*Pipeline, error) {
 	p.Engine = reconcile.New(p.engineConfig())
 	p.processes = newProcesses(o.Profiles, p.agentStarted)
 
-	for _, prof := range o.Profiles {
-		o.Records.Mask.AddAgent(prof.Name)
-	}
 	o.Start.Time, o.Start.Version, o.Start.Boot = time.Now(), version.String(), BootID()
 	o.Start.Host, _ = os.Hostname()
 	o.Config.Time = o.Start.Time

@@ -66,6 +66,7 @@ func Open(o Options) (*Watch, error) {
 		w.clock.read = time.Now
 	}
 	profile.Relocate(o.Pipeline.Profiles, o.Env)
+	o.Pipeline.Records.Mask.Environment(o.Env)
 	o.Pipeline.Live, o.Pipeline.OnAgent = true, w.agentStarted
 	o.Pipeline.Config.Hooks = o.Source.Coverage().Hooks
 	var err error

@@ -51,7 +51,6 @@ func (j Job) Run() (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	o.Records.Mask.Environment(launch.Environ(j.Command))
 	options := live.Options{Pipeline: o, Source: source, Users: []launch.User{j.User}, Env: launch.Environ(j.Command)}
 	watch, err := live.Record(options, j.Ledger, j.Observe)
 	if err != nil {
