@@ -157,7 +157,9 @@ func maskPrompts(command []word) {
 	}
 }
 
-func isFlag(text string) bool { return strings.HasPrefix(text, "-") && text != "--" && !isSentence(text) }
+func isFlag(text string) bool {
+	return strings.HasPrefix(text, "-") && text != "--" && !isSentence(text)
+}
 
 // namesTools reports whether an option says what an agent may use, which a reader needs.
 func namesTools(option string) bool { return strings.Contains(strings.ToLower(option), "tool") }

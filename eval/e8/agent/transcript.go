@@ -29,7 +29,7 @@ type (
 		Type    string `json:"type"`
 		ID      string `json:"id,omitempty"`
 		Name    string `json:"name,omitempty"`
-		Input   input  `json:"input,omitzero"`
+		Input   any    `json:"input,omitzero"`
 		Answers string `json:"tool_use_id,omitempty"`
 		Content string `json:"content,omitempty"`
 		Failed  bool   `json:"is_error,omitempty"`
@@ -57,7 +57,10 @@ func (a *Agent) ClaimWrite(path string) string {
 	return a.claim("Write", input{Path: Must(filepath.Abs(path))})
 }
 
-func (a *Agent) claim(tool string, in input) string {
+// Use writes down a call of any tool, whose arguments are JSON, and its success.
+func (a *Agent) Use(tool, arguments string) { a.Report(a.claim(tool, json.RawMessage(arguments)), 0) }
+
+func (a *Agent) claim(tool string, in any) string {
 	id := "toolu_" + NewID()[:8]
 	a.add(line{Type: "assistant"}, block{Type: "tool_use", ID: id, Name: tool, Input: in})
 	return id
