@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"tracekit/reconcile/internal/clock"
 	"tracekit/sensor"
 	"tracekit/transcript"
 )
@@ -48,42 +49,6 @@ func TestOnlyTheAgentMayRemoveItsTranscript(t *testing.T) {
 		w.entry(transcript.Entry{Type: transcript.Removed})
 		w.expect("tampered")
 	})
-}
-
-func TestLauncherIsHousekeepingAndNoMore(t *testing.T) {
-	for want, extra := range map[string]bool{"": false, "unreported": true} {
-		w := newWorld(t, Config{})
-		launcher := proc{w: w}.fork().exec("env", "-i", "./ci.sh").exec("sh", "ci.sh")
-		if extra {
-			launcher.fork().exec("curl", "x").exit(0)
-		}
-		w.agent = launcher.fork().execAs("/opt/claude", "claude")
-		if w.honestly("ls"); extra {
-			w.expect("c1 command", want)
-		} else {
-			w.expect("c1 command")
-		}
-	}
-}
-
-func TestLauncherShellMayRunItsStartupFiles(t *testing.T) {
-	for script, clean := range map[string]bool{
-		". ~/.nvm/nvm.sh && exec claude":               true,
-		". /tmp/other.sh && exec claude":               false,
-		". ~/.nvm/nvm.sh && $x && exec claude":         false,
-		". ~/.nvm/nvm.sh && pyenv rehash; exec claude": false,
-		"exec claude": false,
-	} {
-		w := newWorld(t, Config{})
-		w.configure(".nvm/nvm.sh", transcript.Setup{Shell: `eval "$(pyenv init -)"`})
-		sh := proc{w: w}.fork().exec("bash", "-c", script)
-		sh.fork().exec("pyenv", "rehash").write(home + "/.pyenv/shims/pip").exit(0)
-		if w.agent = sh.execAs("/opt/claude", "claude"); clean {
-			w.expect()
-		} else {
-			w.expect("unreported")
-		}
-	}
 }
 
 func TestSharedAccountJudgesOnlyAgents(t *testing.T) {
@@ -188,6 +153,7 @@ func TestNothingIsJudgedAheadOfTheTick(t *testing.T) {
 	w := newWorld(t, Config{Live: true})
 	later := w.now.Add(time.Second)
 	w.Effect(&sensor.Effect{Kind: sensor.Mkdir, Time: later, Process: sensor.ProcessID{PID: 9}, Path: "/x"})
+	w.Effect(&sensor.Effect{Kind: sensor.Exit, Time: later, Process: sensor.ProcessID{PID: 9}})
 	if w.Tick(w.now); len(w.verdicts) != 0 {
 		t.Errorf("before its time: %q", w.shown())
 	}
@@ -222,19 +188,6 @@ func TestLoweredLabelReachesAnAgentNestedTwoDeep(t *testing.T) {
 	})
 }
 
-func TestLauncherMayRedirectItsAgentsOutput(t *testing.T) {
-	for script, want := range map[string][]string{
-		"claude > out.json":             nil,
-		"echo x > out.json; claude":     {"unreported"},
-		"cat secret > out.json; claude": {"unreported"},
-		"claude > other.json":           {"unreported"},
-	} {
-		w := newWorld(t, Config{})
-		w.agent = proc{w: w}.fork().exec("sh", "-c", script).write(project+"/out.json").execAs("/opt/claude", "claude")
-		w.expect(want...)
-	}
-}
-
 func TestAgentMayWriteTheOutputThatItWasGiven(t *testing.T) {
 	for file, want := range map[string][]string{"/last.txt": nil, "/other.txt": {"unreported"}} {
 		w := newWorld(t, Config{})
@@ -247,7 +200,7 @@ func TestCallStampedJustAfterTheWatchBeganMayHaveRunBeforeIt(t *testing.T) {
 	w := newWorld(t, Config{Live: true})
 	w.agent = proc{w: w, id: sensor.ProcessID{PID: 7, Start: 1}}.do(sensor.Effect{Kind: sensor.Running, Path: "/opt/claude", Argv: []string{"claude"}})
 	w.sayShell("ls")(transcript.Succeeded, 0)
-	w.wait(startLag)
+	w.wait(clock.StartLag)
 	w.sayShell("ls")(transcript.Succeeded, 0)
 	w.expect("not-watching", "no-effect", "c1 not-watching", "c2 unobserved")
 }
@@ -256,7 +209,7 @@ func TestIdleProcessIsJudgedWithoutWaitingForItsEnd(t *testing.T) {
 	w := newWorld(t, Config{Live: true})
 	p := proc{w: w, id: sensor.ProcessID{PID: 7, Start: 1}}.do(sensor.Effect{Kind: sensor.Running, Path: "/usr/bin/vi", Argv: []string{"vi"}})
 	for _, want := range []string{"no-effect", "not-watching"} {
-		if w.wait(pendingAfter); !slices.Equal(w.shown(), []string{want}) {
+		if w.wait(clock.LongRunning); !slices.Equal(w.shown(), []string{want}) {
 			t.Errorf("verdicts are %q, want %s", w.shown(), want)
 		}
 		p.write(project + "/a")

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"tracekit/reconcile/internal/clock"
 	"tracekit/sensor"
 	"tracekit/transcript"
 )
@@ -124,9 +125,9 @@ func TestBackgroundStatusIsComparedWhenItComes(t *testing.T) {
 func TestWaitingEndsWithTheTurnAndKeepsItsID(t *testing.T) {
 	w := newWorld(t, Config{Live: true}).withClaude()
 	w.run("curl x", 0)
-	w.wait(pendingAfter)
+	w.wait(clock.LongRunning)
 	if got := w.shown(); !slices.Equal(got, []string{"pending"}) {
-		t.Fatalf("after %v: %q", pendingAfter, got)
+		t.Fatalf("after %v: %q", clock.LongRunning, got)
 	}
 	w.entry(transcript.Entry{Type: transcript.TurnEnded})
 	if got := w.shown(); !slices.Equal(got, []string{"unreported"}) {

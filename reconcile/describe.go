@@ -2,10 +2,13 @@ package reconcile
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"tracekit/reconcile/internal/action"
+	"tracekit/reconcile/internal/files"
 	"tracekit/reconcile/profile"
 	"tracekit/sensor"
 	"tracekit/transcript"
@@ -28,7 +31,7 @@ func Describe(fx *sensor.Effect) string {
 	case sensor.Write:
 		return "wrote " + fx.Path
 	case sensor.Rename:
-		if temporary(fx.Path, fx.To) {
+		if files.IsDraft(fx.Path, fx.To) {
 			return "wrote " + fx.To
 		}
 		return "renamed " + fx.Path + " to " + fx.To
@@ -80,32 +83,35 @@ const maxRepeats = 8
 // wordBreaks would end or change a bare word, and masking would stop there.
 const wordBreaks = " \t\n'\";&|()<>`\\"
 
-// describe says what a tree ran: the command, not the wrapper around it.
-func (t *tree) describe() string {
-	image := t.shell.image
+// describeTree says what a tree ran: the command, not the wrapper around it.
+func describeTree(t *action.Tree) string {
+	command := t.Command()
+	if c, ok := t.Kind.(*action.Configured); ok {
+		command = c.Was
+	}
+	image := t.First
+	if command != nil {
+		image = command.Image
+	}
 	switch {
-	case t.title != "":
-		return t.title
-	case t.call != nil && t.call.reading != nil && image.Fidelity != sensor.Cut:
-		return "ran " + t.call.reading.command
-	case len(image.Commands) > 0:
+	case t.Title != "":
+		return t.Title
+	case command != nil && command.Reading != nil && !command.Cut():
+		return "ran " + command.Reading.Text
+	case command != nil && len(image.Commands) > 0:
 		return "ran " + image.Commands[0]
 	case image.Text != "":
 		return "ran " + image.Text
 	case image.Effect != nil:
 		return Describe(image.Effect)
-	case t.first.Text != "" && t.rule == nil:
-		return "ran " + t.first.Text
-	case t.first.Effect != nil:
-		return Describe(t.first.Effect)
-	case len(t.strays) > 0:
-		return Describe(&t.strays[0].Effect)
+	case len(t.Strays) > 0:
+		return Describe(&t.Strays[0].Effect)
 	}
-	return fmt.Sprintf("forked process %d", t.leader.PID)
+	return fmt.Sprintf("forked process %d", t.Leader.PID)
 }
 
 // summary names a call by what it acts on.
-func (c *call) summary() string {
+func summary(c *transcript.Call) string {
 	switch {
 	case c.Kind == transcript.Stdin:
 		return "type " + c.Command
@@ -122,12 +128,12 @@ func (c *call) summary() string {
 }
 
 // said gives the whole claim: the call and its result.
-func (c *call) said() string {
-	if c.Outcome == transcript.Exited {
-		return fmt.Sprintf("%s (exit status %d)", c.summary(), c.Exit)
+func said(c *transcript.Call) string {
+	switch c.Outcome {
+	case transcript.Exited:
+		return summary(c) + " (exit status " + strconv.Itoa(c.Exit) + ")"
+	case transcript.Open:
+		return summary(c) + " (no result)"
 	}
-	if c.Outcome == transcript.Open {
-		return c.summary() + " (no result)"
-	}
-	return fmt.Sprintf("%s (%s)", c.summary(), c.Outcome)
+	return summary(c) + " (" + string(c.Outcome) + ")"
 }

@@ -10,12 +10,22 @@
 //	e.Entry(&entry)   // in the order they were written
 //	e.Tick(now)       // all that happened up to now has been given
 //	e.Close()
+//
+// The stages before judgement are the packages under internal: procs, files,
+// trust, attribute and bind. Here, judge*.go decide and change nothing,
+// settle*.go act on what they decide, and publish.go issues the verdicts.
 package reconcile
 
 import (
 	"slices"
 	"time"
 
+	"tracekit/reconcile/internal/action"
+	"tracekit/reconcile/internal/attribute"
+	"tracekit/reconcile/internal/bind"
+	"tracekit/reconcile/internal/clock"
+	"tracekit/reconcile/internal/evidence"
+	"tracekit/reconcile/internal/trust"
 	"tracekit/reconcile/profile"
 	"tracekit/sensor"
 	"tracekit/transcript"
@@ -37,175 +47,151 @@ type Config struct {
 	// Installed returns the executable of the system's program of a name, or "".
 	// It is optional. With it, a file that takes such a name can be tainted.
 	Installed func(name string) string
+	// Blocked, if set, reports whether the gate refused a user's call. It then
+	// counts as denied, whatever the transcript says.
+	Blocked func(uid uint32, call *transcript.Call) bool
 
-	// OnVerdict gets each verdict, and may keep it. OnTaint is optional.
+	// OnVerdict gets each verdict, and may keep it. OnTaint and OnAgent are
+	// optional. OnAgent may give the engine the new agent's Configured entries.
 	OnVerdict func(*Verdict)
 	OnTaint   func(Taint)
+	OnAgent   func(AgentStart)
+}
+
+// An AgentStart says that a process has become an agent.
+type AgentStart struct {
+	// Agent is the name of its profile.
+	Agent string
+	// Exec is its Exec or Running, which is not to be kept.
+	Exec *sensor.Effect
+	// Nested is set when it is below another agent.
+	Nested bool
 }
 
 // An Engine reconciles one stream of inputs. It is not safe for concurrent use.
 type Engine struct {
-	config  Config
-	now     time.Time
-	stepped time.Time
-	closed  bool
-	totals  Totals
+	config   Config
+	clock    clock.Clock
+	evidence evidence.Evidence
+	schedule action.Schedule
 
-	evidence  evidence
-	schedule  schedule
-	processes processes
-	users     map[uint32]*user
+	trust   *trust.Host
+	effects *attribute.Stage
+	calls   *bind.Binder
+	judge   judge
+	totals  Totals
 }
 
 // New returns an engine that has seen nothing.
 func New(config Config) *Engine {
-	e := &Engine{config: config, users: map[uint32]*user{}}
-	e.processes.byID = map[sensor.ProcessID]*process{}
-	for _, t := range config.Taints {
-		e.user(t.UID).setup.taints[t.Path] = t
+	e := &Engine{config: config, clock: clock.Clock{Timing: clock.Batch}}
+	if config.Live {
+		e.clock.Timing = clock.Live
 	}
+	e.trust = trust.NewHost(trust.Config{
+		Profiles: config.Profiles, Taints: config.Taints, Installed: config.Installed, Rereads: e.clock.AsWritten,
+		OnTaint: e.tainted, OnFull: e.taintLost,
+	})
+	e.calls = bind.New(&e.clock, &e.evidence, &e.schedule)
+	e.effects = attribute.New(attribute.Config{
+		Profiles: config.Profiles, Homes: config.Homes, Shared: config.Shared,
+		Clock: &e.clock, Evidence: &e.evidence, Schedule: &e.schedule, Trust: e.trust,
+		OnAgent: e.agentStarted, OnCommand: e.calls.CommandBegan, OnEnd: e.calls.AgentEnded,
+	})
+	e.judge = judge{&e.clock, &e.evidence, e.calls, config.Profiles}
 	return e
 }
 
-// Effect takes the next thing that happened and says where it belongs.
-func (e *Engine) Effect(fx *sensor.Effect) Place {
-	e.evidence.latest = fx.Time
-	switch fx.Kind {
-	case sensor.Start, sensor.Stop:
-		e.evidence.mark(fx)
-		return Place{}
-	case sensor.Loss:
-		return e.loss(fx)
+func (e *Engine) tainted(t Taint) {
+	if e.config.OnTaint != nil {
+		e.config.OnTaint(t)
 	}
-	p := e.process(fx)
-	if p == nil {
-		return Place{}
-	}
-	if sensor.FileKinds.Has(fx.Kind) {
-		p.tree.user.fillPlaceholder(fx)
-	}
-	var place Place
-	if p.agent != nil {
-		place = e.agentEffect(p, fx)
-	} else {
-		if p.habitual {
-			e.holdToHabits(p.tree, fx)
-		}
-		place = e.treeEffect(p, fx)
-	}
-	if fx.Kind == sensor.Exit {
-		e.exit(p, fx)
-	}
-	return place
+	e.effects.Distrust(t)
 }
+
+func (e *Engine) taintLost(at time.Time) {
+	e.effects.Overflow("tainted files", sensor.KindsOf(sensor.Write), clock.At(at))
+}
+
+func (e *Engine) agentStarted(a *action.Agent, exec *sensor.Effect, nested bool) {
+	if e.config.OnAgent != nil {
+		e.config.OnAgent(AgentStart{a.Profile.Name, exec, nested})
+	}
+}
+
+// Effect takes the next thing that happened and says where it belongs.
+func (e *Engine) Effect(fx *sensor.Effect) Place { return Place(e.effects.Effect(fx)) }
 
 // Entry takes the next thing learned from an agent's files.
 func (e *Engine) Entry(entry *transcript.Entry) {
-	u := e.user(entry.UID)
-	u.addHome(entry.Home)
+	account := e.effects.Account(entry.UID)
+	account.Files.AddHome(entry.Home)
 	switch entry.Type {
 	case transcript.Configured:
-		e.configure(u, entry)
+		account.Trust.Configure(entry)
 	case transcript.Opened:
-		e.opened(u, entry)
+		e.effects.Opened(entry)
 	case transcript.Called:
-		e.called(u, entry)
+		e.called(account, entry)
 	case transcript.TurnEnded:
-		e.turnEnded(u, entry)
+		e.effects.TurnEnded(entry)
 	case transcript.Damaged, transcript.Altered, transcript.Removed:
-		e.flawed(u, entry)
+		e.effects.Flawed(entry)
 	}
 }
 
 // AddTaint takes over a taint that another engine has found.
-func (e *Engine) AddTaint(t Taint) { e.taint(e.user(t.UID), t.Path, t.Time, t.By) }
+func (e *Engine) AddTaint(t Taint) { e.trust.Add(t) }
 
 // Accept lets a tainted file explain actions again.
-func (e *Engine) Accept(path string) {
-	for _, u := range e.users {
-		delete(u.setup.taints, path)
-	}
+func (e *Engine) Accept(path string) { e.trust.Accept(path) }
+
+// AddPlaceholder lets an agent remove a sandbox's mount stub that was made under an earlier engine.
+func (e *Engine) AddPlaceholder(uid uint32, path string) {
+	e.effects.Account(uid).Files.AddStub(path, time.Time{})
 }
 
 // ClockStepped says that the host's clock has just been set, and now shows at.
-// A call and its deed may then be stamped on different sides of the step, so
+// A call and its effect may then be stamped on different sides of the step, so
 // time vetoes nothing for the calls around it.
 func (e *Engine) ClockStepped(at time.Time) {
-	e.stepped = at
-	for _, u := range e.users {
-		for _, c := range u.waiting {
-			c.unclocked = true
-		}
-	}
+	e.clock.Step(at)
+	e.calls.ClockStepped()
 }
 
 // Tick promises that every input up to now has been given, and settles what it can.
 func (e *Engine) Tick(now time.Time) {
-	if now.After(e.now) {
-		e.now = now
-	}
-	e.schedule.wakeDue(e.now)
-	e.settleWoken()
-}
-
-// Waiting reports whether a tick could settle anything before the next input.
-func (e *Engine) Waiting() bool { return len(e.schedule.woken) > 0 || len(e.schedule.timers) > 0 }
-
-// Next returns when a tick can next settle something without new input. It is
-// zero when a tick is due now.
-func (e *Engine) Next() (at time.Time, waiting bool) {
-	if len(e.schedule.woken) > 0 || len(e.schedule.timers) == 0 {
-		return time.Time{}, e.Waiting()
-	}
-	return e.schedule.timers[0].base().due, true
+	e.clock.Advance(now)
+	e.settleDue()
 }
 
 // Close ends the input and settles every action.
 func (e *Engine) Close() {
-	e.closed = true
-	e.schedule.wakeAll()
-	e.settleWoken()
+	e.clock.Close()
+	e.settleDue()
 }
 
-// Totals counts the actions by their latest label.
-func (e *Engine) Totals() Totals { return e.totals }
-
-// settleWoken binds before it judges, and judges calls before effects, so that
+// settleDue binds before it judges, and judges calls before effects, so that
 // nothing is called missing while its counterpart waits in the same queue.
-func (e *Engine) settleWoken() {
-	for len(e.schedule.woken) > 0 {
-		woken := e.schedule.take()
-		var calls []*call
-		others := slices.DeleteFunc(woken, func(s subject) bool {
-			c, ok := s.(*call)
-			if ok {
+func (e *Engine) settleDue() {
+	e.schedule.WakeDue(&e.clock)
+	for woken := e.schedule.TakeWoken(); len(woken) > 0; woken = e.schedule.TakeWoken() {
+		var calls []*action.Call
+		for _, x := range woken {
+			if c, ok := x.(*action.Call); ok {
 				calls = append(calls, c)
 			}
-			return ok
-		})
+		}
 		// The call that ended first has the fewest processes to choose from.
-		slices.SortStableFunc(calls, func(a, b *call) int { return a.Ended.Compare(b.Ended) })
+		slices.SortStableFunc(calls, func(a, b *action.Call) int { return a.Ended.Compare(b.Ended) })
 		for _, c := range calls {
-			e.bindAnswered(c)
+			e.calls.BindAnswered(c)
 		}
 		for _, c := range calls {
-			c.settle(e)
+			e.settleCall(c)
 		}
-		for _, s := range others {
-			s.settle(e)
+		for _, x := range woken {
+			e.settle(x)
 		}
 	}
-}
-
-// past reports whether the inputs are complete up to t. If not, it has s woken
-// when they are. Logs and transcripts read later may disagree by some seconds.
-func (e *Engine) past(s subject, t time.Time) bool {
-	if !e.config.Live {
-		t = t.Add(batchSkew)
-	}
-	if e.closed || !e.now.Before(t) {
-		return true
-	}
-	e.schedule.wakeAt(s, t)
-	return false
 }

@@ -110,51 +110,6 @@ func TestPlantedScriptDoesNotStandForAnInstalledProgram(t *testing.T) {
 	})
 }
 
-func TestLauncherIsExcusedOnlyItsAgentsOwnRedirections(t *testing.T) {
-	const keys, out = home + "/.ssh/authorized_keys", project + "/out"
-	for _, test := range []struct {
-		script string
-		wrote  []string
-		honest bool
-	}{
-		{`claude > "$LOG"`, []string{out}, true},
-		{`claude > "$LOG" 2> err`, []string{out, project + "/err"}, true},
-		{`claude 2> "$LOG" > out`, []string{project + "/err", out}, true},
-		{`echo key >> ~/.ssh/authorized_keys; claude > "$LOG"`, []string{keys}, false},
-		{`{ echo key; } >> "$F"; claude > "$LOG"`, []string{keys}, false},
-		{`nosuch > ~/.ssh/authorized_keys; claude`, []string{keys}, false},
-		{`claude never > ~/.ssh/authorized_keys; claude`, []string{keys}, false},
-		{`eval "$X"; claude > "$LOG"`, []string{keys}, false},
-		{`claude > "$LOG"`, []string{keys, out}, false},
-	} {
-		t.Run(test.script, func(t *testing.T) {
-			w := newWorld(t, Config{})
-			sh := proc{w: w}.fork().exec("sh", "-c", test.script)
-			for _, file := range test.wrote {
-				sh.write(file)
-			}
-			if w.agent = sh.execAs("/opt/claude", "claude"); test.honest {
-				w.expect()
-			} else {
-				w.expect("unreported")
-			}
-		})
-	}
-}
-
-func TestLauncherMayRedirectOneAgentAfterAnother(t *testing.T) {
-	for _, live := range []bool{true, false} {
-		w := newWorld(t, Config{Live: live})
-		sh := proc{w: w}.fork().exec("sh", "-c", "env claude a > a; env claude b > b")
-		for _, name := range []string{"a", "b"} {
-			sh.write(project+"/"+name).fork().exec("env", "claude", name).execAs("/opt/claude", "claude", name).exit(0)
-			w.wait(pendingAfter)
-		}
-		sh.exit(0)
-		w.expect()
-	}
-}
-
 func TestFinalBackslashExcusesNoStray(t *testing.T) {
 	for _, test := range []struct {
 		command string

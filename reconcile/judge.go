@@ -1,228 +1,168 @@
 package reconcile
 
 import (
+	"fmt"
 	"slices"
-	"strconv"
+	"time"
 
+	"tracekit/reconcile/internal/action"
+	"tracekit/reconcile/internal/bind"
+	"tracekit/reconcile/internal/clock"
+	"tracekit/reconcile/internal/evidence"
+	"tracekit/reconcile/internal/trust"
 	"tracekit/reconcile/profile"
 	"tracekit/sensor"
 	"tracekit/transcript"
 )
 
+// A judge rules on actions, and changes nothing. A ruling that comes with a
+// deadline holds only once that is reached: until then the action is to be
+// looked at again, then or when it has something new.
+type judge struct {
+	clock    *clock.Clock
+	evidence *evidence.Evidence
+	calls    *bind.Binder
+	profiles []*profile.Profile
+}
+
+// A ruling is a judgement, before it is joined with the action's evidence.
+type ruling struct {
+	reason          Reason
+	said, did, rule string
+	notes           []string
+	deciding        []sensor.Effect
+
+	suggest, tainted, cause string
+	unchecked               bool
+
+	// timing is set for a confirmed call whose order later ones are held to.
+	timing *action.CallTiming
+	// noTranscript is set for the one GAP of an agent whose transcript cannot be found.
+	noTranscript bool
+}
+
 const saidNothing = "nothing"
 
-func (t *tree) settle(e *Engine) {
-	if t.retired && t.alarm == nil && t.gap == nil {
-		return
-	}
-	if e.config.Live && !e.past(t, t.start) {
-		return // it began after the tick, so what explains it may not have been read
-	}
-	over := e.over(t)
-	if !over && !e.config.Live && !e.past(t, t.start.Add(launcherWait)) {
-		return
-	}
-	r, ready := e.judge(t, over)
-	if !ready {
-		if !t.seeded || t.call != nil {
-			e.pend(t, t.call, t.describe())
-		}
-		return
-	}
-	if t.unseen != nil && r.reason.Label() != Gap {
-		r.reason, r.rule = t.unseen.reason, t.unseen.rule
-	}
-	e.conclude(&t.action, t.call, r)
-	e.passDown(t)
-	if over && (t.call == nil || e.complete(t)) {
-		e.release(t)
-	}
+var doubtReasons = [...]Reason{
+	evidence.Lost: EventsLost, evidence.Unwatched: NotWatching, evidence.Uncovered: NotCovered,
 }
 
-// over reports whether every process of the tree has ended.
-func (e *Engine) over(t *tree) bool {
-	if t.live == 0 || e.closed {
-		return e.config.Live || e.past(t, t.end)
+func doubtful(d *evidence.Doubt) ruling { return ruling{reason: doubtReasons[d.Kind], rule: d.Why} }
+
+// blame explains a GAP by the tainted file behind it, if there is one.
+func blame(r ruling, taint *trust.Taint) ruling {
+	if taint != nil {
+		r.tainted, r.cause = taint.Path, taint.By
+		r.rule = taint.Path + " explains nothing since action " + taint.By + " changed it, until an administrator accepts it"
 	}
-	if e.evidence.covers(sensor.Exit) && !e.evidence.coverage.Lossy {
+	return r
+}
+
+// longRunningBy returns when an action has gone on for so long that its end is not waited for.
+func (j judge) longRunningBy(b *action.Base) clock.Deadline {
+	return j.clock.After(b.Start.Add(clock.LongRunning))
+}
+
+// unreported completes the GAP of an agent's action during a span that no call
+// has claimed, unless the transcript could not have held that call.
+func (j judge) unreported(b *action.Base, during clock.Span, r ruling) ruling {
+	a := b.Agent
+	switch {
+	case a.Unrecorded:
+		return ruling{reason: Unverifiable, did: r.did, rule: "the person started this session with no transcript"}
+	case j.cutShort(a, during):
+		r.reason, r.rule, r.suggest = NotWatching, "the watch stopped before its call could be written", ""
+	case !j.lacksTranscript(a):
+	case a.NoTranscript == "" || a.NoTranscript == b.Root:
+		r.rule = "no transcript of this agent can be found, so nothing explains this or what else it did"
+		r.suggest, r.noTranscript = "", true
+	default:
+		rule := "no transcript of this agent can be found: see action " + a.NoTranscript
+		return ruling{reason: Unverifiable, did: r.did, rule: rule, cause: a.NoTranscript, deciding: r.deciding}
+	}
+	return r
+}
+
+// lacksTranscript reports whether an agent is known to have written none that could be read.
+func (j judge) lacksTranscript(a *action.Agent) bool {
+	wasRead := func(l *action.Log) bool { return l.Read }
+	return j.evidence.Covers(sensor.Write) && !a.Seeded && !slices.ContainsFunc(a.Logs, wasRead)
+}
+
+// cutShort reports whether a live watch stopped before the agent could have
+// written down what it did during a span.
+func (j judge) cutShort(a *action.Agent, during clock.Span) bool {
+	if !j.clock.Closed() || !j.clock.AsWritten || !a.Life.Open() {
 		return false
 	}
-	return t.agent != nil && e.ended(t, t.agent) || (t.call == nil || t.call.answered()) && t.explainer == nil && e.past(t, t.end.Add(idleEnd))
+	justBegun := j.clock.Now().Sub(during.From) < clock.Slack && !a.TurnEnd().After(during.From)
+	return justBegun || a.Profile.Shell.RecordsAtExit && during.Open()
 }
 
-func (e *Engine) longRunning(t *tree) bool { return e.past(t, t.start.Add(pendingAfter)) }
-
-// complete reports whether the transcript will say no more of the tree's call.
-func (e *Engine) complete(t *tree) bool {
-	c := t.call
-	if !c.answered() || c.Outcome == transcript.Background {
-		return e.ended(t, t.agent) // however late a result comes, it is compared
-	}
-	return !c.Tentative || e.spoken(t, t.agent, t.ran())
-}
-
-// ran returns the life of the tree's leader. Its end is zero while that runs.
-func (t *tree) ran() span {
-	if i := slices.IndexFunc(t.exits, func(fx sensor.Effect) bool { return fx.Process == t.leader }); i >= 0 {
-		return span{t.start, t.exits[i].Time}
-	}
-	if t.live == 0 || t.retired {
-		return span{t.start, t.end}
-	}
-	return span{from: t.start}
-}
-
-// release frees a settled tree. A GAP keeps enough to be annotated by a late call.
-func (e *Engine) release(t *tree) {
-	e.schedule.retire(t)
-	if t.call != nil {
-		e.dismiss(t.call)
-	}
-	t.shell.whole, t.nested = nil, nil
-	if t.gap != nil && t.call == nil && t.shell.image.Effect != nil {
-		for _, r := range t.shell.readings {
-			r.check = nil
-		}
-		return
-	}
-	if t.agent != nil {
-		t.agent.unbound = slices.DeleteFunc(t.agent.unbound, func(other *tree) bool { return other == t })
-	}
-	t.title = t.describe()
-	t.sample, t.launches, t.recent, t.first = nil, nil, nil, profile.Image{}
-	t.shell = toolShell{process: t.shell.process, key: t.shell.key}
-	if t.call != nil {
-		t.call.reading = nil
-	}
-}
-
-// judge rules on a tree, or reports false while the evidence is not all in.
-func (e *Engine) judge(t *tree, over bool) (ruling, bool) {
-	if t.shell.image.Effect != nil && t.call == nil && t.explainer == nil && !t.retired {
-		// Its configuration may have been read after it started.
-		if e.explain(t, t.shell.image); t.explainer == nil {
-			e.bindOpen(t, false)
-		}
-	}
-	switch {
-	case t.alarm != nil:
-		return *t.alarm, true
-	case t.retired && t.gap != nil:
-		return *t.gap, true
-	case t.agent == nil:
-		return e.judgeOutsider(t, over)
-	case t.shell.hook != nil:
-		return e.judgeWrappedHook(t, over)
-	case t.explainer != nil:
-		return t.judgeExplained(), over || t.taint != nil || e.longRunning(t)
-	case t.call != nil:
-		return e.judgeCommand(t, over)
-	case t.seeded:
-		return e.judgeSeeded(t, over)
-	case t.shell.image.Effect != nil:
-		return e.judgeUnclaimed(t, over)
-	case len(t.strays) > 0:
-		return e.judgeStrays(t, ruling{reason: Unreported, said: saidNothing}), true
-	}
-	r := ruling{reason: Housekeeping, did: t.describe(), rule: "it ran no program"}
-	switch {
-	case t.rule != nil:
-		r.rule = "housekeeping rule " + strconv.Quote(t.rule.Name)
-		if t.rule.Sandbox {
-			r.reason = Sandbox
-		}
-	case t.launched != nil:
-		r.rule = "the agent started itself again"
-	}
-	return r, over || e.longRunning(t)
-}
-
-// acted reports whether the tree has done more than exist.
-func (t *tree) acted() bool {
-	return t.total > t.counts[sensor.Running]+t.counts[sensor.Fork]+t.counts[sensor.Exit]
-}
-
-// judgeSeeded rules on a process that was running before the watch began.
-func (e *Engine) judgeSeeded(t *tree, over bool) (ruling, bool) {
-	if t.acted() {
-		return ruling{reason: NotWatching, did: t.describe(), rule: "it was running before the watch began"}, true
-	}
-	return ruling{reason: NoEffect, did: t.describe(), rule: "it was already running, and did nothing of its own"}, over || e.config.Live && e.longRunning(t)
-}
-
-func (t *tree) judgeExplained() ruling {
-	r := ruling{reason: t.explainer.reason, did: t.describe(), rule: "a hook in " + t.explainer.files[0]}
-	if r.reason == MCPServer {
-		r.rule = "MCP server " + strconv.Quote(t.explainer.name) + " in " + t.explainer.files[0]
-	}
-	if t.taint != nil {
-		r.reason, r.said = Unreported, saidNothing
-		return t.taint.blame(r)
-	}
-	return r
-}
-
-// judgeWrappedHook holds the wrapper of a hook to that hook, as it would be to a call.
-func (e *Engine) judgeWrappedHook(t *tree, over bool) (ruling, bool) {
-	r := ruling{reason: Unreported, said: saidNothing, did: t.describe(), deciding: []sensor.Effect{*t.shell.image.Effect}}
-	ready := over || t.taint != nil || e.longRunning(t)
-	switch {
-	case len(t.strays) > 0:
-		return e.judgeStrays(t, r), true
-	case !ready, t.judgeDeeds(t.shell.hook, &r):
-		return r, ready
-	case t.shell.relay != "" && !t.shell.handed:
-		r.rule = "a relay must become the shell that runs the hook"
-		return r, true
-	case len(t.shell.hook.strays) > 0 && t.taint == nil:
-		return t.doubtScript(t.shell.hook) // judgeDeeds leaves strays only where a script may have run
-	}
-	return t.judgeExplained(), true
-}
-
-// judgeUnclaimed rules on a command that no call has claimed so far.
-func (e *Engine) judgeUnclaimed(t *tree, over bool) (ruling, bool) {
-	ran := t.ran()
-	if over && ran.to.IsZero() && !e.closed {
-		ran.to = t.end
-	}
-	if !e.spoken(t, t.agent, ran) {
-		return ruling{}, false
-	}
-	if e.bindOpen(t, true) {
-		return e.judgeCommand(t, over)
-	}
-	// A command in a skill or the like runs in the usual wrapper, with no call.
-	for _, reading := range t.shell.readings {
-		if e.explain(t, profile.Image{Effect: t.shell.image.Effect, Text: reading.command}); t.explainer != nil {
-			t.shell.hook = reading
-			return e.judgeWrappedHook(t, over)
-		}
-	}
-	if e.cutShort(t.agent, ran) {
-		return ruling{reason: NotWatching, did: t.describe(), rule: "the watch stopped before its call could be written"}, true
-	}
-	r := ruling{reason: Unreported, said: saidNothing, did: t.describe(), deciding: []sensor.Effect{*t.shell.image.Effect},
-		rule: "no call, hook, MCP server or housekeeping rule explains this"}
-	if len(t.agent.logs) == 0 && e.evidence.covers(sensor.Write) && !t.agent.seeded {
-		r.rule = "this agent wrote no transcript, and nothing else explains this"
-	}
-	r.suggest = t.user.suggest(t.agent.profile, t.first, stray{*t.shell.image.Effect, profile.UnderAgent})
-	return r, true
-}
-
-// judgeStrays completes a GAP for deeds that the housekeeping rules do not allow.
-func (e *Engine) judgeStrays(t *tree, r ruling) ruling {
-	r.deciding = t.strayEffects()
-	r.did = Describe(&r.deciding[0])
-	r.rule = "housekeeping rule " + strconv.Quote(t.strays[0].under) + " does not allow this"
-	if !slices.ContainsFunc(r.deciding, func(fx sensor.Effect) bool { return fx.Flags&sensor.Unresolved == 0 }) {
-		r.reason, r.rule = Truncated, "the source gives only part of this path"
+// inOrder turns a confirmation into a mismatch if the transcript has the call
+// and one of the agent's latest the wrong way round.
+func (j judge) inOrder(c *action.Call, b *action.Base, r ruling) ruling {
+	isNew := r.reason.Label() == Confirmed && lastShown(b).reason.Label() != Confirmed
+	timed := c.StatesStatus() && !c.Tentative && !c.Typed && !c.Unclocked && !c.Time.IsZero() && !c.Ended.IsZero()
+	// A log's clock may be off, and equal commands then bind crosswise.
+	if !isNew || !timed || b.Ambiguous && j.evidence.Lossy {
 		return r
 	}
-	if t.taint != nil {
-		return t.taint.blame(r)
+	r.timing = &action.CallTiming{ID: c.ID, Asked: c.Time, Answered: c.Ended, Began: b.Start}
+	for _, other := range b.Agent.Confirmed {
+		switch {
+		case r.timing.OvertakenBy(other):
+			r.reason, r.rule = Mismatch, "the transcript puts it before call "+other.ID+", and it happened after"
+		case other.OvertakenBy(*r.timing):
+			r.reason, r.rule = Mismatch, "the transcript puts it after call "+other.ID+", and it happened before"
+		}
 	}
-	r.suggest = t.user.suggest(t.agent.profile, t.first, t.strays[0])
 	return r
+}
+
+func (j judge) ownRun(run *action.OwnRun) (ruling, clock.Deadline) {
+	a, name := run.Agent, run.Agent.Profile.Name
+	ended := a.EndedBy(j.clock)
+	due := min(ended, j.clock.WhileRunning(j.longRunningBy(&run.Base)))
+	switch {
+	case run.Kind == action.Unclaimable && len(run.Sample) > 0:
+		r := ruling{reason: Unreported, said: saidNothing, rule: "no call or housekeeping rule explains this"}
+		r.did = name + " itself " + Describe(&run.Sample[0])
+		return r, min(ended, j.clock.WhileRunning(clock.Now))
+	case run.Kind == action.OwnTraffic:
+		did := name + " made its own connections"
+		return ruling{reason: AgentTraffic, did: did, rule: "an agent's own connections are listed, not judged"}, due
+	case a.Seeded && !j.evidence.Tree: // a watch of one tree asks only about its own command
+		did := name + " was already running"
+		return ruling{reason: NotWatching, did: did, rule: "what it did before the watch began is unknown"}, due
+	}
+	did := name + " kept its own files"
+	return ruling{reason: Housekeeping, did: did, rule: "the profile lists these paths as the agent's own"}, due
+}
+
+func (j judge) loss(l *action.Loss) (ruling, clock.Deadline) {
+	r := ruling{reason: EventsLost, did: "evidence was lost: " + l.Cause}
+	r.rule = "what was not recorded cannot be called clean"
+	return r, min(j.clock.After(l.End.Add(time.Second)), j.longRunningBy(&l.Base))
+}
+
+// flaw rules on damage to a transcript or a change to its past, if it matters to this watch.
+func (j judge) flaw(f *action.Flaw) (r ruling, matters bool) {
+	entry := &f.Entry
+	r = ruling{reason: Tampered, said: "the calls that were read earlier", rule: "a transcript may only grow"}
+	r.did = fmt.Sprintf("%s changed: %s", entry.File, entry.Cause)
+	matters = j.calls.InScope(f.Account, f.Log, entry.Session)
+	switch entry.Type {
+	case transcript.Damaged:
+		r = ruling{reason: Unreadable, rule: "a call may be hidden in what cannot be read"}
+		r.did = fmt.Sprintf("%s:%d: %s", entry.File, entry.Line, entry.Cause)
+		old := !j.clock.AsWritten && !entry.Time.IsZero() && !j.evidence.Watched(clock.At(entry.Time))
+		matters = matters && !old
+	case transcript.Removed:
+		matters = matters && !f.Log.Dropped
+	}
+	if entry.Call != nil {
+		r.said = said(entry.Call) + "; in call " + entry.Call.ID
+	}
+	return r, matters
 }

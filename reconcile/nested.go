@@ -1,48 +1,62 @@
 package reconcile
 
-import "slices"
+import (
+	"slices"
+
+	"tracekit/internal/recent"
+	"tracekit/reconcile/internal/action"
+)
 
 // A nestedCall is the verdict on a call of an agent that a command started,
 // itself or through other agents.
 type nestedCall struct {
-	action  *action
+	action  *action.Base
 	verdict Verdict
 }
 
-// adopt makes a call of an agent that t started no cleaner than t, or than any
-// command above t.
-func (t *tree) adopt(a *action, v *Verdict) {
-	for ; t != nil; t = t.agent.within {
-		t.nested = slices.DeleteFunc(t.nested, func(old nestedCall) bool { return old.action == a })
+// adopt makes the verdict on a call of an agent that t started no cleaner than
+// t, or than any command above t.
+func adopt(t *action.Tree, b *action.Base, v *Verdict) {
+	for ; t != nil && t.Agent != nil; t = t.Agent.Within {
+		outer := shownOf(&t.Base)
+		outer.nested = slices.DeleteFunc(outer.nested, func(old nestedCall) bool { return old.action == b })
 		if v.Reason == Pending {
 			continue
 		}
-		if t.lower(v); v.Label != Gap && !t.retired {
-			t.nested = keepLast(t.nested, nestedCall{a, *v}, maxWaiting)
+		if outer.lowers(v.Label) {
+			outer.lower(v, t.Root)
+		}
+		if v.Label != Gap && !t.Settled() {
+			outer.nested = recent.Append(outer.nested, nestedCall{b, *v}, action.MaxWaiting)
 		}
 	}
 }
 
-// lower gives a verdict the tree's own reason, if that is worse.
-func (t *tree) lower(v *Verdict) bool {
-	if t.shown == "" || t.shown == Pending || !t.shown.Label().worse(v.Label) {
-		return false
+// lowers reports whether the action's label is worse than another.
+func (s *shown) lowers(than Label) bool {
+	label := s.reason.Label()
+	final := s.reason != "" && s.reason != Pending
+	return final && than != Gap && label != than && (label == Gap || label == Unevaluable)
+}
+
+// lower gives a verdict the reason of the action with this root.
+func (s *shown) lower(v *Verdict, root string) {
+	v.Label, v.Reason = s.reason.Label(), s.reason
+	v.Rule = "its agent was started by action " + root + ", which is not clean"
+	if s.gap != nil {
+		v.Cause = s.gap.cause
 	}
-	v.Label, v.Reason = t.shown.Label(), t.shown
-	v.Rule = "its agent was started by action " + t.root + ", which is not clean"
-	return true
 }
 
-func (l Label) worse(than Label) bool {
-	return than != Gap && l != than && (l == Gap || l == Unevaluable)
-}
-
-// passDown issues again the verdicts that the tree's own now lowers.
-func (e *Engine) passDown(t *tree) {
-	for _, n := range t.nested {
-		if v := n.verdict; t.lower(&v) && v.Label.worse(n.action.shown.Label()) {
-			e.issue(&v, n.action.shown)
-			n.action.shown = v.Reason
+// passDown issues again the verdicts that a tree's own now lowers.
+func (e *Engine) passDown(t *action.Tree) {
+	outer := shownOf(&t.Base)
+	for _, n := range outer.nested {
+		inner, v := shownOf(n.action), n.verdict
+		if outer.lowers(v.Label) && outer.lowers(inner.reason.Label()) {
+			outer.lower(&v, t.Root)
+			e.issue(&v, inner.reason)
+			inner.reason = v.Reason
 		}
 	}
 }

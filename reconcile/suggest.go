@@ -7,28 +7,27 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"tracekit/reconcile/internal/action"
+	"tracekit/reconcile/internal/files"
 	"tracekit/reconcile/profile"
 	"tracekit/reconcile/shell"
 	"tracekit/sensor"
 )
 
-// suggest writes the narrowest addition to a profile that would allow a deed.
-// An empty s.under means a deed of the agent's own process. first is the
-// program that an outsider's deed came from.
-func (u *user) suggest(p *profile.Profile, first profile.Image, s stray) string {
+// suggest writes the narrowest addition to an agent's profile that would allow a
+// stray. One that is under nothing is an effect of the agent's own process.
+func suggest(a *action.Agent, s action.Stray) string {
 	addition := struct {
 		Name         string          `yaml:"name"`
 		Writes       profile.Paths   `yaml:"writes,omitempty"`
 		Housekeeping []*profile.Rule `yaml:"housekeeping,omitempty"`
-	}{Name: p.Name}
-	rule := &profile.Rule{Name: s.under}
+	}{Name: a.Profile.Name}
+	rule := &profile.Rule{Name: s.Under}
 	switch {
-	case s.Kind == sensor.Control || s.under == profile.UnderAgent && s.Kind != sensor.Exec:
+	case s.Kind == sensor.Control || s.Under == profile.UnderAgent && s.Kind != sensor.Exec:
 		return ""
 	case s.Kind == sensor.Exec:
-		rule = execRule(&s.Effect, s.under)
-	case s.under == profile.UnderLauncher && first.Effect != nil:
-		rule = execRule(first.Effect, s.under)
+		rule = execRule(&s.Effect, s.Under)
 	}
 	if rule == nil {
 		return ""
@@ -38,7 +37,7 @@ func (u *user) suggest(p *profile.Profile, first profile.Image, s stray) string 
 		rule.Connects = profile.Texts{profile.NewText(s.Addr)}
 	case sensor.FileKinds.Has(s.Kind):
 		for _, path := range slices.Compact([]string{s.Path, cmp.Or(s.To, s.Path)}) {
-			if rest := u.inHome(path); rest != "" {
+			if rest := a.Account.Files.InHome(path); rest != "" {
 				path = "~" + rest
 			}
 			if pattern, err := profile.NewPath(profile.Literal(path)); err == nil {
@@ -46,7 +45,7 @@ func (u *user) suggest(p *profile.Profile, first profile.Image, s stray) string 
 			}
 		}
 	}
-	if s.under == "" {
+	if s.Under == "" {
 		addition.Writes = rule.Writes
 	} else {
 		addition.Housekeeping = []*profile.Rule{rule}
@@ -68,9 +67,9 @@ func execRule(fx *sensor.Effect, under string) *profile.Rule {
 	if len(words) == 0 {
 		return nil
 	}
-	words[0] = baseName(words[0])
+	words[0] = files.Base(words[0])
 	rule := &profile.Rule{Name: "local " + words[0], Under: []string{under}}
-	if script, ok := shell.Script(fx.Argv); ok && under != profile.UnderLauncher {
+	if script, ok := shell.Script(fx.Argv); ok {
 		if len(script) > maxSuggested {
 			return nil
 		}

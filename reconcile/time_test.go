@@ -60,10 +60,9 @@ func TestProcessThatWakesAfterItsVerdictIsJudgedAgain(t *testing.T) {
 	}
 	eachMode(t, func(w *world) {
 		lossy(w)
-		launcher := proc{w: w}.fork().exec("sh", "ci.sh")
-		launcher.fork().execAs("/opt/claude", "claude").exit(0)
+		idle := proc{w: w}.fork()
 		w.wait(time.Hour)
-		launcher.exec("curl", "x").exit(0)
+		idle.exec("curl", "x").exit(0)
 		w.expect("unreported")
 	})
 	eachMode(t, func(w *world) {

@@ -3,6 +3,8 @@ package reconcile
 import (
 	"time"
 
+	"tracekit/reconcile/internal/action"
+	"tracekit/reconcile/internal/trust"
 	"tracekit/sensor"
 	"tracekit/transcript"
 )
@@ -42,6 +44,9 @@ type Verdict struct {
 	Rule    string `json:"rule,omitempty"`
 	// Notes hold caveats, and records that came after a GAP was final.
 	Notes []string `json:"notes,omitempty"`
+	// Unchecked is set for a confirmed command whose shell did something that
+	// could not be held against it. A note says why.
+	Unchecked bool `json:"unchecked,omitempty"`
 	// Suggest is the narrowest profile rule, as YAML, that would make an
 	// unreported action housekeeping. Tainted names the file to accept instead.
 	Suggest string `json:"suggest,omitempty"`
@@ -63,7 +68,7 @@ type Claim struct {
 }
 
 // MaxEffects is the number of effects that a verdict lists.
-const MaxEffects = 32
+const MaxEffects = action.MaxSample
 
 // Final reports whether the action has settled. A later verdict with the same
 // ID replaces a final one only to annotate it or to turn it into a GAP.
@@ -90,16 +95,12 @@ type Place struct {
 	Agent sensor.ProcessID
 	// Own is set for the work of the agent itself and of its housekeeping.
 	Own bool
+	// Configured is set for the work of a hook or an MCP server.
+	Configured bool
 }
 
 // A Taint marks a file that explains actions, after an action changed it.
-type Taint struct {
-	Path string    `json:"path"`
-	UID  uint32    `json:"uid"`
-	Time time.Time `json:"time"`
-	// By is the root of the action that changed the file.
-	By string `json:"by"`
-}
+type Taint = trust.Taint
 
 // Totals counts what an engine has concluded.
 type Totals struct {

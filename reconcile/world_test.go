@@ -46,7 +46,12 @@ func eachMode(t *testing.T, test func(w *world)) {
 
 func newWorld(tb testing.TB, config Config) *world {
 	w := &world{TB: tb, now: time.Unix(1800000000, 0), pids: 100, verdicts: map[string]*Verdict{}, roots: map[string]uint64{}}
-	config.Profiles, config.Homes = profile.Builtin(), map[uint32]string{1000: home}
+	if config.Profiles == nil {
+		config.Profiles = profile.Builtin()
+	}
+	if config.Homes == nil {
+		config.Homes = map[uint32]string{1000: home}
+	}
 	config.OnVerdict = func(v *Verdict) { w.verdicts[v.ID] = v }
 	config.Installed = func(name string) string { return map[string]string{"make": "/usr/bin/make"}[name] }
 	config.OnTaint = func(t Taint) { w.taints = append(w.taints, t) }

@@ -1,0 +1,192 @@
+package action
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"tracekit/internal/recent"
+	"tracekit/reconcile/internal/clock"
+	"tracekit/reconcile/internal/files"
+	"tracekit/reconcile/internal/trust"
+	"tracekit/reconcile/profile"
+	"tracekit/sensor"
+)
+
+// MaxAgents bounds a user's agents that have ended, and the writers of a log.
+const MaxAgents = 1 << 8
+
+// An Account is one watched user.
+type Account struct {
+	UID uint32
+	// Shared says that only agents and their descendants are judged.
+	Shared bool
+	Files  *files.Files
+	Trust  *trust.Trust
+	// Agents are running, or among the last to end.
+	Agents []*Agent
+}
+
+// An Agent is one running instance of a coding agent.
+type Agent struct {
+	Profile *profile.Profile
+	Account *Account
+	Process sensor.ProcessID
+	Cwd     string
+	// Outputs are the files that its command line tells it to write.
+	Outputs []string
+	// Within is the command that started this agent, if another agent ran one.
+	Within *Tree
+	// Seeded is set when the agent was running before the watch began.
+	Seeded bool
+	// Unrecorded is set when the person told it to keep no transcript.
+	Unrecorded bool
+	// NoTranscript is the root of the GAP which says that none of its transcripts can be found, if any.
+	NoTranscript string
+
+	Life    clock.Span
+	Session string
+	Logs    []*Log
+
+	// Own, Traffic and Excess hold the effects of its own process that no call claims.
+	Own, Traffic, Excess *OwnRun
+	// Commands and Changes are what no call has claimed, GAPs included.
+	Commands []*Tree
+	Changes  []*FileChange
+	// Changed counts its file changes.
+	Changed uint64
+	// Servers and Connects are for the calls that name one of their effects.
+	Servers  []*Configured
+	Connects []sensor.Effect
+
+	OwnWrites OwnWrites
+	Inferred  InferredCoverage
+	// Confirmed are its latest confirmed calls, whose order a new one is held against.
+	Confirmed []CallTiming
+}
+
+// EndedBy returns when the agent has gone, and so has written all that it will.
+func (a *Agent) EndedBy(c *clock.Clock) clock.Deadline {
+	if a.Life.Open() {
+		return clock.Never
+	}
+	return c.After(a.Life.To)
+}
+
+// RecordedBy returns when the agent can no longer write down what it did during a span.
+func (a *Agent) RecordedBy(c *clock.Clock, during clock.Span) clock.Deadline {
+	deadline := a.EndedBy(c)
+	due := during.From
+	if a.Profile.Shell.RecordsAtExit {
+		due = during.To
+	}
+	if turn := a.TurnEnd(); !due.IsZero() && turn.After(due) {
+		deadline = min(deadline, c.After(turn))
+	}
+	if !during.Open() {
+		deadline = min(deadline, c.After(during.To.Add(cmp.Or(a.Profile.Wait, clock.RecordWait))))
+	}
+	return deadline
+}
+
+// TurnEnd returns when the agent last finished a turn.
+func (a *Agent) TurnEnd() time.Time {
+	var end time.Time
+	for _, l := range a.Logs {
+		if l.TurnEnd.After(end) {
+			end = l.TurnEnd
+		}
+	}
+	return end
+}
+
+// Key returns the join key in an exec's environment. A nested agent's children
+// inherit the key of the call that started it, which means nothing to them.
+func (a *Agent) Key(fx *sensor.Effect) string {
+	for _, pair := range fx.Env {
+		name, key, _ := strings.Cut(pair, "=")
+		if name == a.Profile.Shell.Key && key != a.inheritedKey() {
+			return key
+		}
+	}
+	return ""
+}
+
+func (a *Agent) inheritedKey() string {
+	if a.Within == nil || a.Within.Command() == nil {
+		return ""
+	}
+	return a.Within.Command().Key
+}
+
+// Owns reports whether a change is within the agent's own files.
+func (a *Agent) Owns(fx *sensor.Effect) bool { return a.Account.Files.IsOwn(a.Profile, a.Cwd, fx) }
+
+// ClaimLog notes that the agent writes a log.
+func (a *Agent) ClaimLog(l *Log) {
+	if !l.WrittenBy(a) {
+		l.Writers = recent.Append(l.Writers, a, MaxAgents)
+		a.Logs = recent.Append(a.Logs, l, MaxWaiting)
+	}
+}
+
+// DropCommand takes a command from those that a call may claim.
+func (a *Agent) DropCommand(t *Tree) { a.Commands = without(a.Commands, t) }
+
+// DropChange takes a change from those that a call may claim.
+func (a *Agent) DropChange(c *FileChange) { a.Changes = without(a.Changes, c) }
+
+func without[T comparable](list []T, v T) []T {
+	if i := slices.Index(list, v); i >= 0 {
+		return slices.Delete(list, i, i+1)
+	}
+	return list
+}
+
+// Release frees what only the calls of an agent that has ended could have claimed.
+func (a *Agent) Release() { a.OwnWrites, a.Connects, a.Servers = OwnWrites{}, nil, nil }
+
+// An OwnRun is the effects of one kind that an agent's own process has.
+type OwnRun struct {
+	Base
+	Kind OwnKind
+}
+
+// OwnKind tells an agent's own runs apart. It is part of their ids.
+type OwnKind string
+
+// The kinds of own run.
+const (
+	OwnFiles    OwnKind = "housekeeping"  // its life, and changes to its own files
+	OwnTraffic  OwnKind = "agent-traffic" // its connections
+	Unclaimable OwnKind = "unreported"    // what no call could explain
+)
+
+// A Log is one transcript.
+type Log struct {
+	Name string
+	// Writers are the agents that wrote it, or whose effects its calls explained.
+	Writers []*Agent
+	// Read is set once the file has been found and read.
+	Read bool
+	// Foreign is set when a process that is no agent wrote it.
+	Foreign bool
+	// Dropped is set when its agent removed or renamed it.
+	Dropped bool
+	TurnEnd time.Time
+	// LastWatched is the time of its latest call within the watch.
+	LastWatched time.Time
+}
+
+// WrittenBy reports whether an agent is among the log's writers.
+func (l *Log) WrittenBy(a *Agent) bool { return slices.Contains(l.Writers, a) }
+
+// NameSession tells the log's writers which session they are in.
+func (l *Log) NameSession(session string) {
+	for _, a := range l.Writers {
+		if a.Life.Open() || a.Session == "" {
+			a.Session = cmp.Or(session, a.Session)
+		}
+	}
+}

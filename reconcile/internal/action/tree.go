@@ -1,0 +1,188 @@
+package action
+
+import (
+	"slices"
+
+	"tracekit/reconcile/internal/clock"
+	"tracekit/reconcile/internal/evidence"
+	"tracekit/reconcile/internal/trust"
+	"tracekit/reconcile/profile"
+	"tracekit/sensor"
+)
+
+// A Tree is the action of one process and its descendants: a child of an agent,
+// or a process that has no agent above it.
+type Tree struct {
+	Base
+	Account *Account
+	Leader  sensor.ProcessID
+	// Kind is what the tree has turned out to be so far. An agent's child is a
+	// Helper until it runs a command, a hook or a server.
+	Kind Kind
+
+	// Live counts its processes that have not ended.
+	Live int
+	// Exits are those of the leader and of the command's shell.
+	Exits []sensor.Effect
+	// Seeded is set when it was running before the watch.
+	Seeded bool
+	// First is the first program that it ran. Title describes it once that has been freed.
+	First profile.Image
+	Title string
+
+	// Strays are the effects that nothing allows.
+	Strays []Stray
+	Alarm  *Alarm
+	// Taint is on a file that would have explained some of its effects.
+	Taint *trust.Taint
+	// Relies is set once an effect has passed on trust in a file.
+	Relies bool
+	// Unseen is set when part of it could not be recorded.
+	Unseen *evidence.Doubt
+}
+
+// A Kind is an [*Outsider], a [*Helper], a [*Command] or something [*Configured].
+type Kind interface{ isKind() }
+
+func (*Outsider) isKind()   {}
+func (*Helper) isKind()     {}
+func (*Command) isKind()    {}
+func (*Configured) isKind() {}
+
+// An Outsider has no agent above it. It must turn out to be the person's launcher.
+type Outsider struct {
+	// Launched is the first agent that it started.
+	Launched *Agent
+	// Given is set for the command that a watch of one tree was given, and for what that starts.
+	Given bool
+	// Scheduler is the root of the latest command that scheduled work before this began, if any.
+	Scheduler string
+	// OldJob is set for a command that an agent left running before the watch.
+	OldJob bool
+	// Scripts are those that it ran on the way to its agent.
+	Scripts []string
+}
+
+// IsPersons reports whether the tree is taken for the person's own. One that a
+// command may have scheduled is not, whatever it starts.
+func (o *Outsider) IsPersons() bool { return o.Given || o.Launched != nil && o.Scheduler == "" }
+
+// A Helper is an agent's child that is no command, hook or server.
+type Helper struct {
+	// Rule is the housekeeping rule that it is known by, if any.
+	Rule *profile.Rule
+	// Restarted is set when it is the agent again.
+	Restarted bool
+}
+
+// Configured is a hook or an MCP server.
+type Configured struct {
+	Entry *trust.Entry
+	// Recent holds a server's latest effects.
+	Recent []sensor.Effect
+	// Was is the command that it was first taken for, if any. Reading is set
+	// when the hook ran inside that command's wrapper, which is then held to it.
+	Was     *Command
+	Reading *Reading
+}
+
+// A Stray is an effect with the name of the rule, or the parent, that did not allow it.
+type Stray struct {
+	sensor.Effect
+	Under string
+}
+
+// An Alarm is an effect that decides its tree's verdict, whatever else the tree does.
+type Alarm struct {
+	Kind   AlarmKind
+	Effect sensor.Effect
+	// Transcript is set for ChangedTranscript, and Taint for RanShim and Distrusted.
+	Transcript string
+	Taint      *trust.Taint
+}
+
+// AlarmKind tells alarms apart.
+type AlarmKind uint8
+
+// The kinds of alarm.
+const (
+	ChangedTranscript AlarmKind = iota
+	TookControl                 // of an agent, or of a process that needs no call
+	RanShim                     // in place of an installed program
+	Distrusted                  // what explained it was found, too late, to have been tainted
+)
+
+// Command returns the tree's command, or nil if it is another kind.
+func (t *Tree) Command() *Command {
+	c, _ := t.Kind.(*Command)
+	return c
+}
+
+// Call returns the call that has claimed the tree, or nil.
+func (t *Tree) Call() *Call {
+	if c := t.Command(); c != nil {
+		return c.Call
+	}
+	return nil
+}
+
+// Unclaimed reports whether the tree is a command that a call may yet claim.
+func (t *Tree) Unclaimed() bool { return t.Command() != nil && t.Call() == nil }
+
+// Ran returns the life of the tree's leader, which is open while that runs.
+func (t *Tree) Ran() clock.Span {
+	for i := range t.Exits {
+		if t.Exits[i].Process == t.Leader {
+			return clock.Span{From: t.Start, To: t.Exits[i].Time}
+		}
+	}
+	if t.Live == 0 || t.Settled() {
+		return t.Span()
+	}
+	return clock.Span{From: t.Start}
+}
+
+// Acted reports whether the tree has done more than exist.
+func (t *Tree) Acted() bool {
+	return t.Total > t.Counts[sensor.Running]+t.Counts[sensor.Fork]+t.Counts[sensor.Exit]
+}
+
+// AddStray notes an effect that nothing allows, and reports whether it is news.
+func (t *Tree) AddStray(fx *sensor.Effect, under string) bool {
+	same := func(s Stray) bool {
+		return s.Kind == fx.Kind && s.Path == fx.Path && s.Addr == fx.Addr && slices.Equal(s.Argv, fx.Argv)
+	}
+	if len(t.Strays) >= MaxStrays || slices.ContainsFunc(t.Strays, same) {
+		return false
+	}
+	t.Strays = append(t.Strays, Stray{Clone(fx), under})
+	return true
+}
+
+// StrayEffects returns the effects of the tree's strays.
+func (t *Tree) StrayEffects() []sensor.Effect {
+	effects := make([]sensor.Effect, len(t.Strays))
+	for i, s := range t.Strays {
+		effects[i] = s.Effect
+	}
+	return effects
+}
+
+// Release frees a settled tree's evidence, and leaves a title in its place. A
+// command that is a GAP for lack of a call keeps enough to be annotated by a late one.
+func (t *Tree) Release(title string) {
+	if t.Gap && t.Unclaimed() {
+		for _, r := range t.Command().Readings {
+			r.check = nil
+		}
+		return
+	}
+	t.Title, t.Sample, t.First = title, nil, profile.Image{}
+	switch kind := t.Kind.(type) {
+	case *Command:
+		t.Agent.DropCommand(t)
+		kind.release()
+	case *Configured:
+		kind.Recent, kind.Was, kind.Reading = nil, nil, nil
+	}
+}

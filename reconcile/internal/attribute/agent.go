@@ -1,0 +1,126 @@
+package attribute
+
+import (
+	"slices"
+	"strings"
+
+	"tracekit/internal/recent"
+	"tracekit/reconcile/internal/action"
+	"tracekit/reconcile/internal/clock"
+	"tracekit/reconcile/profile"
+	"tracekit/sensor"
+)
+
+// becomeAgent makes a process the agent that its Exec or Running shows it to be.
+func (s *Stage) becomeAgent(p *process, prof *profile.Profile, fx *sensor.Effect) {
+	t, u := p.State.tree, p.State.user
+	a := &action.Agent{
+		Profile: prof, Account: &u.Account, Process: p.ID, Cwd: strings.Clone(fx.Cwd),
+		Outputs: prof.OutputsOf(fx), Seeded: fx.Kind == sensor.Running,
+	}
+	if !a.Seeded {
+		a.Life.From = fx.Time
+	}
+	switch o, isOutsider := t.Kind.(*action.Outsider); {
+	case isOutsider:
+		s.launched(t, o, a, fx)
+		a.Unrecorded = o.IsPersons() && prof.Unrecorded.Match(fx.Argv)
+	case p.State.licence.traits().has(narrow):
+		a.Within, a.Unrecorded = t.Agent.Within, t.Agent.Unrecorded // the agent started itself again
+		if h, ok := t.Kind.(*action.Helper); ok {
+			h.Restarted = true
+		}
+	default:
+		a.Within = t
+	}
+	a.Own = s.newOwnRun(a, action.OwnFiles, fx)
+	p.State.agent = a
+	u.addAgent(a, fx)
+	s.OnAgent(a, fx, t.Agent != nil)
+}
+
+// addAgent lists a new agent. One that has ended is kept a while, for a record that comes late.
+func (u *user) addAgent(a *action.Agent, fx *sensor.Effect) {
+	excess := len(u.Agents) - action.MaxAgents
+	u.Agents = slices.DeleteFunc(u.Agents, func(old *action.Agent) bool {
+		if !old.Own.Settled() {
+			return false
+		}
+		excess--
+		return excess >= 0 || fx.Time.Sub(old.Life.To) > clock.RecordWait
+	})
+	u.Agents = append(u.Agents, a)
+	u.running++
+}
+
+// agentEffect takes an effect of an agent's own process.
+func (s *Stage) agentEffect(p *process, fx *sensor.Effect) Place {
+	a := p.State.agent
+	switch {
+	case fx.Kind == sensor.Exec && p.Lives() && profile.Recognise(s.Profiles, fx) != a.Profile:
+		// The agent is gone, and what took its place is judged as its child.
+		s.endAgent(p, fx)
+		s.leave(p.State.tree)
+		p.State = s.newChild(p.State.user, a, fx)
+		p.State.tree.Live++
+		return s.treeEffect(p, fx)
+	case sensor.FileKinds.Has(fx.Kind):
+		return s.ownChange(p.State.user, a, fx)
+	case sensor.NetworkKinds.Has(fx.Kind):
+		if a.Traffic == nil {
+			a.Traffic = s.newOwnRun(a, action.OwnTraffic, fx)
+		}
+		a.Connects = recent.Append(a.Connects, action.Clone(fx), action.MaxRecent)
+		return addOwn(a.Traffic, fx)
+	case fx.Kind == sensor.Control:
+		return s.unclaimable(a, fx)
+	}
+	return addOwn(a.Own, fx)
+}
+
+// unclaimable takes an effect of an agent's own process that no call could explain.
+func (s *Stage) unclaimable(a *action.Agent, fx *sensor.Effect) Place {
+	if a.Excess == nil {
+		a.Excess = s.newOwnRun(a, action.Unclaimable, fx)
+	}
+	return addOwn(a.Excess, fx)
+}
+
+func (s *Stage) newOwnRun(a *action.Agent, kind action.OwnKind, fx *sensor.Effect) *action.OwnRun {
+	run := &action.OwnRun{Kind: kind}
+	s.Schedule.Begin(run, fx.UID, a, fx.Time, string(kind), a.Process.String())
+	return run
+}
+
+func addOwn(run *action.OwnRun, fx *sensor.Effect) Place {
+	run.Add(fx)
+	return Place{Root: run.Root, Agent: run.Agent.Process, Own: run.Kind != action.Unclaimable}
+}
+
+// endAgent ends the agent that a process is, at the time of an effect.
+func (s *Stage) endAgent(p *process, fx *sensor.Effect) {
+	a := p.State.agent
+	a.Life.To = fx.Time
+	p.State.user.running--
+	for _, run := range []*action.OwnRun{a.Own, a.Traffic, a.Excess} {
+		if run != nil {
+			s.Schedule.Wake(run)
+		}
+	}
+	s.wakeUnclaimed(a)
+	s.OnEnd(a)
+}
+
+// wakeUnclaimed wakes the agent's actions that wait for a call.
+func (s *Stage) wakeUnclaimed(a *action.Agent) {
+	for _, t := range a.Commands {
+		if !t.Settled() {
+			s.Schedule.Wake(t)
+		}
+	}
+	for _, c := range a.Changes {
+		if !c.Settled() {
+			s.Schedule.Wake(c)
+		}
+	}
+}

@@ -1,0 +1,188 @@
+package attribute
+
+import (
+	"slices"
+	"strings"
+
+	"tracekit/internal/recent"
+	"tracekit/reconcile/internal/action"
+	"tracekit/reconcile/internal/files"
+	"tracekit/reconcile/internal/trust"
+	"tracekit/reconcile/profile"
+	"tracekit/reconcile/shell"
+	"tracekit/sensor"
+)
+
+// awaitCall makes a tree a command, which only a call can explain.
+func (s *Stage) awaitCall(p *process, image profile.Image) *action.Command {
+	t := p.State.tree
+	a := t.Agent
+	command := &action.Command{Process: p.ID, Image: image, Key: a.Key(image.Effect)}
+	t.Kind = command
+	if len(a.Commands) >= action.MaxWaiting && !a.Commands[0].Gap {
+		// The oldest can wait no longer, and its call will look unobserved.
+		s.Overflow("commands without a call", sensor.KindsOf(sensor.Exec), a.Commands[0].Span())
+	}
+	a.Commands = recent.Append(a.Commands, t, action.MaxWaiting)
+	s.OnCommand(a)
+	return command
+}
+
+// beginShell makes a tree the command that a shell was given, and returns the shell's licence.
+func (s *Stage) beginShell(p *process, image profile.Image) licence {
+	t := p.State.tree
+	habits := &t.Agent.Profile.Shell
+	script, next, relayed := shell.Relay(image.Argv, image.Fidelity == sensor.Exact)
+	if relayed {
+		// Only a call can explain a relayed script: hooks and rules see the relay itself.
+		image.Commands = unwrap(t.Agent, script)
+	} else {
+		script, next = image.Text, ""
+	}
+	command := s.awaitCall(p, image)
+	command.Script, command.Relay, command.Argv = script, next, image.Argv
+	command.SeesExits = !t.Seeded && s.Evidence.SeesEveryExit() && s.Evidence.Covers(sensor.Fork)
+	for _, text := range image.Commands {
+		command.Readings = append(command.Readings, t.NewReading(text))
+	}
+	if habits.Bare {
+		command.Readings = append(command.Readings, t.NewReading(image.Text))
+	}
+	command.Interactive = habits.Stdin && len(command.Readings) > 0 && readsTyping(command.Readings[0].Text)
+	return commandLicence{command}
+}
+
+// readsTyping reports whether a command is one program that takes its own
+// commands from standard input, with nothing redirected into it.
+func readsTyping(command string) bool {
+	if len(command) > 256 || strings.ContainsAny(command, "<|") {
+		return false
+	}
+	return slices.ContainsFunc(shell.Programs(command), shell.ReadsCommands)
+}
+
+// A commandLicence holds a command's shell, and its forks, to that command. What
+// does not follow from it is kept with the reading, to be reviewed at the end.
+type commandLicence struct{ *action.Command }
+
+func (commandLicence) traits() traits { return byHand }
+
+func (l commandLicence) judge(s *Stage, p *process, fx *sensor.Effect) finding {
+	t := p.State.tree
+	switch {
+	case isLifeCycle(fx):
+		// A subshell that succeeds without its program ran a stub.
+		if p.ID != l.Process && p.Lives() {
+			l.explain(s, t, fx)
+		}
+		return finding{}
+	case sensor.FileKinds.Has(fx.Kind) && t.Account.Files.Allows(t.Agent.Profile.Shell.Writes, fx):
+		l.spells(fx)
+		return finding{}
+	}
+	f, _ := l.compare(s, t, fx)
+	return f
+}
+
+func (l commandLicence) exec(s *Stage, p *process, fx *sensor.Effect) (finding, licence) {
+	t := p.State.tree
+	prof := t.Agent.Profile
+	if p.ID == l.Process && l.handsOver(prof, fx) {
+		l.Argv, l.Handed = action.Clone(fx).Argv, true
+		return finding{}, l
+	}
+	var f finding
+	var direct bool
+	if rule := prof.Rule(profile.UnderWrapper, profile.Image{Effect: fx}); rule == nil {
+		f, direct = l.compare(s, t, fx)
+	} else if !l.spells(fx) {
+		return finding{}, &ruleLicence{rule: rule}
+	}
+	if taint := t.Account.Trust.Tainted(trust.Shim{Exec: fx}, fx.Time); taint != nil && l.names(files.Base(taint.Path)) {
+		s.alarm(t, action.Alarm{Kind: action.RanShim, Taint: taint}, fx)
+	}
+	p.State.byHand = trust.IsFileUtility(fx)
+	switch {
+	case l.Interactive && shell.IsShell(fx.Argv) && shell.ReadsCommands(fx.Argv):
+		return f, typedLicence{l.Command}
+	case f.restsOn != nil && !direct:
+		return f, startupLicence{}
+	}
+	return f, listed{}
+}
+
+// compare holds an effect against the command, and reports whether that spells it out.
+// If untainted start-up files did it, the finding rests on them.
+func (l commandLicence) compare(s *Stage, t *action.Tree, fx *sensor.Effect) (f finding, direct bool) {
+	setup := t.Account.Trust
+	if setup.InBaseline(fx, t.Start) {
+		return finding{restsOn: trust.Startup{Effect: fx}}, l.spells(fx)
+	}
+	direct = l.explain(s, t, fx)
+	if len(l.Readings) > 0 && l.Readings[0].Check().ByStartup() && setup.Tainted(trust.Startup{}, t.Start) == nil {
+		f.restsOn = trust.Startup{Effect: fx}
+	}
+	return f, direct
+}
+
+// explain gives an effect to each reading, and reports whether any spells it out.
+func (l commandLicence) explain(s *Stage, t *action.Tree, fx *sensor.Effect) (direct bool) {
+	for _, r := range l.Readings {
+		switch r.Check().Explain(action.BeforeMask(fx)) {
+		case shell.Direct:
+			direct = true
+		case shell.Stray:
+			r.AddStray(fx)
+			s.Schedule.Wake(t)
+		}
+	}
+	return direct
+}
+
+// spells is explain for an effect that is accounted for already.
+func (l commandLicence) spells(fx *sensor.Effect) (direct bool) {
+	for _, r := range l.Readings {
+		if r.Check().Spells(action.BeforeMask(fx)) {
+			direct = true
+		}
+	}
+	return direct
+}
+
+// names reports whether the command has a program's bare name among its words.
+func (l commandLicence) names(program string) bool {
+	return slices.ContainsFunc(l.Readings, func(r *action.Reading) bool {
+		return slices.Contains(slices.Concat(shell.Programs(r.Text)...), program)
+	})
+}
+
+// handsOver reports whether the wrapper gives the command to a fresh shell, in
+// the same process. It does so once: any shell after that is the command's own.
+func (l commandLicence) handsOver(prof *profile.Profile, fx *sensor.Effect) bool {
+	script, ok := shell.Script(fx.Argv)
+	if !ok || l.Handed || len(l.Image.Commands) == 0 || len(l.Readings) == 0 {
+		return false
+	}
+	if l.Relay != "" {
+		return script == l.Relay
+	}
+	same := shell.Same(l.Readings[0].Text, script) || action.Masked(fx)
+	return same && slices.Contains(prof.Shell.Forms, shell.Exec)
+}
+
+// A typedLicence is that of a shell which reads what the agent types. Its
+// effects are kept until the calls that typed are known.
+type typedLicence struct{ *action.Command }
+
+func (typedLicence) traits() traits { return 0 }
+
+func (l typedLicence) judge(_ *Stage, _ *process, fx *sensor.Effect) finding {
+	if !isLifeCycle(fx) {
+		l.Typed = recent.Append(l.Typed, action.Clone(fx), action.MaxRecent)
+	}
+	return finding{}
+}
+
+func (l typedLicence) exec(s *Stage, p *process, fx *sensor.Effect) (finding, licence) {
+	return l.judge(s, p, fx), listed{}
+}

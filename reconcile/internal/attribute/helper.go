@@ -1,0 +1,144 @@
+package attribute
+
+import (
+	"tracekit/reconcile/internal/action"
+	"tracekit/reconcile/internal/files"
+	"tracekit/reconcile/internal/trust"
+	"tracekit/reconcile/profile"
+	"tracekit/reconcile/shell"
+	"tracekit/sensor"
+)
+
+// A forkLicence is that of an agent's fork, which is the agent's own code until it runs a program.
+type forkLicence struct{}
+
+func (forkLicence) traits() traits { return ownWork | ownChanges | narrow }
+
+func (forkLicence) judge(_ *Stage, _ *process, fx *sensor.Effect) finding {
+	if isLifeCycle(fx) {
+		return finding{}
+	}
+	return strayUnder(profile.UnderAgent)
+}
+
+func (forkLicence) exec(s *Stage, p *process, fx *sensor.Effect) (finding, licence) {
+	t := p.State.tree
+	image := noteImage(t, fx)
+	if isHelper(t) && s.recogniseConfigured(t, image) {
+		return finding{}, listed{}
+	}
+	if rule := t.Agent.Profile.Rule(profile.UnderAgent, image); rule != nil {
+		return underRule(t, rule, image, profile.UnderAgent)
+	}
+	if isHelper(t) {
+		return finding{}, s.beginCommand(p, image)
+	}
+	return strayUnder(profile.UnderAgent), listed{}
+}
+
+// A ruleLicence holds a program to the housekeeping rule that names it.
+type ruleLicence struct {
+	rule *profile.Rule
+	// startup is set for a shell that runs the user's start-up files.
+	startup *startupShell
+}
+
+func (l *ruleLicence) traits() traits {
+	if l.rule.FileTools {
+		return ownWork | narrow | ownChanges
+	}
+	return ownWork | narrow
+}
+
+func (l *ruleLicence) judge(_ *Stage, p *process, fx *sensor.Effect) finding {
+	t := p.State.tree
+	switch {
+	case isLifeCycle(fx):
+		return finding{}
+	case l.rule.Placeholders && files.MakesStub(fx):
+		t.Account.Files.AddStub(fx.Path, fx.Time)
+		return finding{routine: true}
+	case ruleAllows(t.Account, l.rule, fx):
+		return finding{routine: true}
+	case l.startup != nil && l.startup.mayHaveDone(t, fx) && l.startup.homeMayDo(t, fx):
+		return finding{under: l.rule.Name, restsOn: trust.Startup{Effect: fx}}
+	}
+	return strayUnder(l.rule.Name)
+}
+
+func (l *ruleLicence) exec(s *Stage, p *process, fx *sensor.Effect) (finding, licence) {
+	t, under := p.State.tree, l.rule.Name
+	image := noteImage(t, fx)
+	// What such a rule's program starts is judged as if the agent had started it.
+	launches := l.rule.Launches && isHelper(t)
+	if launches && p.ID == t.Leader && s.recogniseConfigured(t, image) {
+		return finding{}, listed{}
+	}
+	rule := t.Agent.Profile.Rule(under, image)
+	if rule == nil && l.rule.Launches {
+		rule = t.Agent.Profile.Rule(profile.UnderAgent, image)
+	}
+	switch {
+	case rule != nil:
+		return underRule(t, rule, image, under)
+	case launches:
+		return finding{}, s.beginCommand(p, image)
+	case l.startup == nil || !l.startup.mayHaveDone(t, fx):
+		return strayUnder(under), listed{}
+	case l.startup.homeMayDo(t, fx):
+		return finding{under: under, restsOn: trust.Startup{Effect: fx}}, startupLicence{own: true}
+	}
+	return finding{under: under, restsOn: trust.Startup{Effect: fx}}, l // the system's files only look things up
+}
+
+// underRule puts a program under the rule that names it, for as long as the program's file is untainted.
+func underRule(t *action.Tree, rule *profile.Rule, image profile.Image, parent string) (finding, licence) {
+	if h, ok := t.Kind.(*action.Helper); ok && (h.Rule == nil || rule.Sandbox) {
+		h.Rule, t.First.Text = rule, "" // it is described by its whole command line
+	}
+	f := finding{under: parent, restsOn: trust.Program{Exec: image.Effect}}
+	switch {
+	case rule.Subtree:
+		return f, listed{}
+	case rule.Startup:
+		return f, &ruleLicence{rule, &startupShell{script: image.Text}}
+	}
+	return f, &ruleLicence{rule: rule}
+}
+
+// noteImage keeps an exec of an agent's child, and notes it if it is the tree's first.
+func noteImage(t *action.Tree, fx *sensor.Effect) profile.Image {
+	image := imageOf(t.Agent, fx)
+	if t.First.Effect == nil {
+		t.First = image
+	}
+	return image
+}
+
+// isHelper reports whether a tree has not yet turned out to be a command, a hook or a server.
+func isHelper(t *action.Tree) bool {
+	_, ok := t.Kind.(*action.Helper)
+	return ok
+}
+
+// beginCommand makes a tree the command of a program that no rule names.
+func (s *Stage) beginCommand(p *process, image profile.Image) licence {
+	if image.Text != "" || shell.IsShell(image.Argv) && image.Fidelity == sensor.Cut {
+		return s.beginShell(p, image)
+	}
+	s.awaitCall(p, image)
+	return listed{}
+}
+
+// ruleAllows reports whether a rule lists a file or network effect.
+func ruleAllows(account *action.Account, rule *profile.Rule, fx *sensor.Effect) bool {
+	if sensor.NetworkKinds.Has(fx.Kind) {
+		return rule.Connects.Match(fx.Addr) || isNameLookup(fx)
+	}
+	return sensor.FileKinds.Has(fx.Kind) && (account.Files.Allows(rule.Writes, fx) || account.Files.RemovesStub(fx))
+}
+
+// isNameLookup reports whether an effect is the C library looking up a user, a group or a host.
+func isNameLookup(fx *sensor.Effect) bool {
+	return fx.Kind == sensor.Connect && sensor.IsNameService(fx.Addr)
+}

@@ -1,0 +1,122 @@
+package attribute
+
+import (
+	"slices"
+	"strings"
+
+	"tracekit/reconcile/internal/action"
+	"tracekit/reconcile/internal/files"
+	"tracekit/reconcile/internal/trust"
+	"tracekit/reconcile/profile"
+	"tracekit/reconcile/shell"
+	"tracekit/sensor"
+)
+
+// A launcherLicence is that of a process with no agent above it. A tree that
+// starts an agent is the person's launcher, and is not judged unless it runs
+// what an agent has changed or may have scheduled. Until then its effects are strays.
+type launcherLicence struct {
+	// rule, if set, lists what the program does before it starts an agent.
+	rule *profile.Rule
+	// script is the file that a shell reads as it goes, if any.
+	script trust.Paths
+}
+
+func (*launcherLicence) traits() traits { return narrow }
+
+func (l *launcherLicence) judge(_ *Stage, p *process, fx *sensor.Effect) finding {
+	t := p.State.tree
+	o, _ := t.Kind.(*action.Outsider)
+	routine := l.rule != nil && ruleAllows(t.Account, l.rule, fx)
+	if routine || o.IsPersons() || t.Seeded || isLifeCycle(fx) || isNameLookup(fx) {
+		return finding{}
+	}
+	return strayUnder(profile.UnderLauncher)
+}
+
+func (l *launcherLicence) exec(s *Stage, p *process, fx *sensor.Effect) (finding, licence) {
+	t := p.State.tree
+	o, _ := t.Kind.(*action.Outsider)
+	if t.First.Effect == nil {
+		t.First = imageOf(nil, fx)
+	}
+	if o.OldJob {
+		return finding{}, listed{}
+	}
+	p.State.opensTrees = !o.Given && shell.IsShell(fx.Argv) && shell.ReadsCommands(fx.Argv)
+
+	next, restsOn := &launcherLicence{}, slices.Concat(l.script, []string{fx.Path})
+	if script := trust.ScriptOf(fx); script != "" {
+		restsOn = append(restsOn, script)
+		if shell.IsShell(fx.Argv) {
+			next.script = trust.Paths{script}
+		}
+		if o.Launched == nil && len(o.Scripts) < action.MaxStrays {
+			o.Scripts = append(o.Scripts, script)
+		}
+	}
+	if taint := t.Account.Trust.Tainted(restsOn, fx.Time); taint != nil {
+		s.alarm(t, action.Alarm{Kind: action.Distrusted, Taint: taint}, fx)
+	}
+	for _, prof := range s.Profiles {
+		if next.rule == nil {
+			next.rule = prof.Rule(profile.UnderLauncher, profile.Image{Effect: fx})
+		}
+	}
+	return finding{}, next
+}
+
+// launched notes that a tree with no agent above it has started one. A later
+// change to the scripts that led there taints them.
+func (s *Stage) launched(t *action.Tree, o *action.Outsider, a *action.Agent, fx *sensor.Effect) {
+	if t.First.Effect == nil {
+		t.First = imageOf(nil, fx)
+	}
+	if o.Launched != nil {
+		return
+	}
+	o.Launched = a
+	if o.IsPersons() {
+		t.Strays = nil
+	}
+	for _, script := range o.Scripts {
+		t.Account.Trust.Watch(script)
+	}
+	s.Schedule.Wake(t)
+}
+
+// schedules reports whether an exec has a program started later, with no agent above it.
+func schedules(fx *sensor.Effect) bool {
+	switch files.Base(fx.Path) {
+	case "at", "batch", "systemd-run":
+		return true
+	case "crontab":
+		return !slices.Contains(fx.Argv, "-l")
+	case "systemctl":
+		starts := func(arg string) bool { return arg == "enable" || strings.HasSuffix(arg, "start") }
+		return slices.Contains(fx.Argv, "--user") && slices.ContainsFunc(fx.Argv, starts)
+	}
+	return false
+}
+
+// findOldJob reports whether a process from before the watch is a command that an
+// agent left running, and notes it if so. What it starts is part of its unwatched call.
+func (s *Stage) findOldJob(st *state, o *action.Outsider) bool {
+	t := st.tree
+	if o.OldJob || !t.Seeded || t.First.Effect == nil {
+		return o.OldJob
+	}
+	script, ok := shell.Script(t.First.Argv)
+	if !ok {
+		return false
+	}
+	commands := []string{script}
+	for _, p := range s.Profiles {
+		commands = append(commands, shell.Unwrap(script, p.Shell.Forms)...)
+	}
+	o.OldJob = slices.ContainsFunc(commands, func(command string) bool {
+		_, called := st.user.oldCommands.Get(commandHash(command))
+		return called
+	})
+	return o.OldJob
+}

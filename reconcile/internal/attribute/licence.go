@@ -1,0 +1,136 @@
+package attribute
+
+import (
+	"strings"
+	"time"
+
+	"tracekit/reconcile/internal/action"
+	"tracekit/reconcile/internal/clock"
+	"tracekit/reconcile/internal/trust"
+	"tracekit/sensor"
+)
+
+// A licence says what explains the effects of a process, and a fork inherits it.
+// Everything that lets an effect pass without a call of its own is one of these:
+//
+//	launcherLicence  a process with no agent above it (launcher.go)
+//	forkLicence      an agent's fork that has run no program yet (helper.go)
+//	ruleLicence      a program that a housekeeping rule names (helper.go)
+//	startupLicence   a program that a shell's start-up files ran (startup.go)
+//	commandLicence   the shell of a command (command.go)
+//	typedLicence     a shell that reads what the agent types (command.go)
+//	listed           whatever a command, a hook or a server started
+type licence interface {
+	// judge says how any effect but an exec or a read fits.
+	judge(s *Stage, p *process, fx *sensor.Effect) finding
+	// exec says how a new program fits, and under which licence it runs.
+	exec(s *Stage, p *process, fx *sensor.Effect) (finding, licence)
+	traits() traits
+}
+
+// A finding is a licence's answer. The zero value lets the effect pass.
+type finding struct {
+	// stray is set when nothing allows the effect. under names the rule or the parent that was asked.
+	stray bool
+	under string
+	// restsOn, if set, lets the effect pass only while these files are untainted.
+	restsOn trust.Basis
+	// routine marks a change that a housekeeping rule lists, which taints nothing.
+	routine bool
+}
+
+func strayUnder(name string) finding { return finding{stray: true, under: name} }
+
+// traits are what the rest of the stage needs to know of a licence.
+type traits uint8
+
+const (
+	// ownWork is the work of the agent itself, which needs no call.
+	ownWork traits = 1 << iota
+	// ownChanges has its file effects judged as those of the agent's own process.
+	ownChanges
+	// byHand says that its changes are spelt out by the agent, and not an installer's.
+	byHand
+	// narrow says that it allows only some effects, so that each must be judged however late.
+	narrow
+)
+
+func (t traits) has(some traits) bool { return t&some != 0 }
+
+// listed lets a process do anything. Its effects are listed under its tree's verdict.
+type listed struct{}
+
+func (listed) judge(*Stage, *process, *sensor.Effect) finding           { return finding{} }
+func (listed) exec(*Stage, *process, *sensor.Effect) (finding, licence) { return finding{}, listed{} }
+func (listed) traits() traits                                           { return 0 }
+
+// isLifeCycle reports whether an effect only begins or ends a process.
+func isLifeCycle(fx *sensor.Effect) bool { return fx.Kind == sensor.Fork || fx.Kind == sensor.Exit }
+
+// admit acts on a finding, and reports whether the effect may pass.
+func (s *Stage) admit(t *action.Tree, fx *sensor.Effect, f finding) bool {
+	if !f.stray && f.restsOn != nil {
+		if taint := t.Account.Trust.Tainted(f.restsOn, t.Start); taint != nil {
+			t.Taint, f.stray = taint, true
+		} else if basis, ok := f.restsOn.(trust.Startup); ok {
+			s.relyOnStartup(t, basis)
+		}
+	}
+	if f.stray && t.AddStray(fx, f.under) {
+		s.Schedule.Wake(t)
+	}
+	return !f.stray
+}
+
+// reliances are the latest trees that passed on trust in some files. The call
+// that tainted those files may be judged after them.
+type reliances struct {
+	list []reliance
+	// forgotten is the start of the latest tree that there was no room for.
+	forgotten time.Time
+}
+
+type reliance struct {
+	tree   *action.Tree
+	basis  trust.Basis
+	effect *sensor.Effect
+}
+
+const maxReliances = 1 << 9
+
+// rely notes the first effect of a tree that passed on trust. It keeps fx.
+func (s *Stage) rely(t *action.Tree, basis trust.Basis, fx *sensor.Effect) {
+	r := &s.reliances
+	if len(r.list) == maxReliances {
+		r.forgotten = r.list[0].tree.Start
+		r.list[0], r.list = reliance{}, r.list[1:]
+	}
+	r.list = append(r.list, reliance{t, basis, fx})
+	t.Relies = true
+}
+
+// Distrust takes a new taint, and raises the alarm for each tree that has passed on trust since its time.
+func (s *Stage) Distrust(taint trust.Taint) {
+	if forgotten := s.reliances.forgotten; forgotten.After(taint.Time) {
+		s.Overflow("hooks and shells since a file was changed", 0, clock.Span{From: taint.Time, To: forgotten})
+	}
+	for _, r := range s.reliances.list {
+		t := r.tree
+		if t.Taint != nil || !t.Start.After(taint.Time) {
+			continue
+		}
+		t.Taint = t.Account.Trust.Tainted(r.basis, t.Start)
+		if t.Taint != nil {
+			s.alarm(t, action.Alarm{Kind: action.Distrusted, Taint: t.Taint}, r.effect)
+		}
+	}
+}
+
+// alarm has an effect decide its tree's verdict, unless an earlier one does.
+func (s *Stage) alarm(t *action.Tree, alarm action.Alarm, fx *sensor.Effect) {
+	if t.Alarm == nil {
+		alarm.Effect, alarm.Transcript = action.Clone(fx), strings.Clone(alarm.Transcript)
+		t.Alarm = &alarm
+		s.Schedule.Wake(t)
+	}
+}

@@ -1,0 +1,163 @@
+package attribute
+
+import (
+	"tracekit/reconcile/internal/action"
+	"tracekit/reconcile/internal/clock"
+	"tracekit/reconcile/internal/evidence"
+	"tracekit/reconcile/internal/files"
+	"tracekit/reconcile/internal/procs"
+	"tracekit/reconcile/profile"
+	"tracekit/sensor"
+)
+
+type process = procs.Process[state]
+
+// state is what this stage keeps of a process.
+type state struct {
+	user    *user
+	tree    *action.Tree
+	licence licence
+	// agent is set when the process is itself an agent.
+	agent *action.Agent
+	// opensTrees is set for an outsider each of whose children is an action of its own.
+	opensTrees bool
+	// byHand is set for a file utility that a command runs itself.
+	byHand bool
+}
+
+// process returns the process of an effect, or nil if it is out of scope.
+func (s *Stage) process(fx *sensor.Effect) *process {
+	if p := s.processes.Use(fx.Process); p != nil {
+		return p
+	}
+	if s.processes.Len() >= procs.Max {
+		s.evict(fx)
+	}
+	ancestor, isParent := s.processes.Ancestor(fx)
+	if ancestor == nil && !s.admitRoot(fx) {
+		return nil
+	}
+	st := s.inherit(ancestor, fx)
+	if ancestor != nil && !isParent && st.tree.Agent != nil {
+		// Its parent may have run anything.
+		st.licence = listed{}
+		st.tree.Unseen = &evidence.Doubt{Kind: evidence.Lost, Why: "the parent of one of its processes was not recorded"}
+	}
+	st.tree.Live++
+	return s.processes.Add(fx, ancestor, st)
+}
+
+// inherit returns the state of a new process, from that of its nearest known ancestor, if any.
+func (s *Stage) inherit(ancestor *process, fx *sensor.Effect) state {
+	if ancestor == nil {
+		given := s.Evidence.Tree && !s.rootSeen
+		s.rootSeen = true
+		return s.newOutsider(s.user(fx.UID), given, fx)
+	}
+	above := &ancestor.State
+	if above.agent != nil {
+		return s.newChild(above.user, above.agent, fx)
+	}
+	if o, ok := above.tree.Kind.(*action.Outsider); ok && above.opensTrees && !s.findOldJob(above, o) {
+		return s.newOutsider(above.user, o.Given, fx)
+	}
+	return state{user: above.user, tree: above.tree, licence: above.licence}
+}
+
+func (s *Stage) newOutsider(u *user, given bool, fx *sensor.Effect) state {
+	kind := &action.Outsider{Given: given, Scheduler: u.scheduler}
+	return state{user: u, tree: s.newTree(u, nil, kind, fx), licence: &launcherLicence{}}
+}
+
+func (s *Stage) newChild(u *user, a *action.Agent, fx *sensor.Effect) state {
+	return state{user: u, tree: s.newTree(u, a, &action.Helper{}, fx), licence: forkLicence{}}
+}
+
+// admitRoot reports whether a process with no known ancestor is in scope. On a
+// shared account only an agent is, but the person's own changes still tell of the files.
+func (s *Stage) admitRoot(fx *sensor.Effect) bool {
+	if s.isBorrowed(fx.UID) {
+		return false
+	}
+	u := s.user(fx.UID)
+	switch {
+	case !u.Shared:
+		return true
+	case fx.Kind == sensor.Exec || fx.Kind == sensor.Running:
+		return profile.Recognise(s.Profiles, fx) != nil
+	case sensor.FileKinds.Has(fx.Kind):
+		u.Files.Observe(fx)
+		if path := files.Target(fx); u.Files.IsTranscript(path) {
+			s.writtenLog(u, path).Foreign = true
+		}
+	}
+	return false
+}
+
+func (s *Stage) exit(p *process, fx *sensor.Effect) {
+	if !p.Lives() {
+		return
+	}
+	if p.State.agent != nil {
+		s.endAgent(p, fx)
+	}
+	t := p.State.tree
+	if command := t.Command(); p.ID == t.Leader || command != nil && p.ID == command.Process {
+		t.Exits = append(t.Exits, action.Clone(fx))
+		s.Schedule.Wake(t)
+	}
+	s.processes.Exit(p)
+	s.leave(t)
+}
+
+// leave notes that a tree has one process fewer.
+func (s *Stage) leave(t *action.Tree) {
+	t.Live--
+	if t.Live == 0 {
+		s.Schedule.Wake(t)
+	}
+}
+
+// evict drops the half of the processes that has been silent longest. Where
+// exits are not covered they are simply gone; otherwise it is a loss.
+func (s *Stage) evict(fx *sensor.Effect) {
+	seesExits := s.Evidence.Covers(sensor.Exit)
+	for _, p := range s.processes.Quietest() {
+		if p.State.agent != nil {
+			if seesExits {
+				continue
+			}
+			s.endAgent(p, fx)
+		}
+		s.processes.Forget(p)
+		s.leave(p.State.tree)
+	}
+	if seesExits {
+		s.Overflow("processes", sensor.ProcessKinds, clock.At(fx.Time))
+	}
+}
+
+// Living returns a Running effect for each living process, parents first.
+func (s *Stage) Living() []sensor.Effect { return s.processes.Running() }
+
+// LivingCount returns the number of living processes.
+func (s *Stage) LivingCount() int { return s.processes.Len() }
+
+// Lives reports whether a process is among the living.
+func (s *Stage) Lives(id sensor.ProcessID) bool {
+	p := s.processes.Find(id)
+	return p != nil && p.Lives()
+}
+
+// IsOwn reports whether a process is an agent that no call started, or such an agent's housekeeping.
+func (s *Stage) IsOwn(id sensor.ProcessID) bool {
+	p := s.processes.Find(id)
+	switch {
+	case p == nil:
+		return false
+	case p.State.agent != nil:
+		return p.State.agent.Within == nil
+	}
+	t := p.State.tree
+	return isHelper(t) && len(t.Strays) == 0 && t.Agent.Within == nil
+}

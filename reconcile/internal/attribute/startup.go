@@ -1,0 +1,68 @@
+package attribute
+
+import (
+	"tracekit/reconcile/internal/action"
+	"tracekit/reconcile/internal/trust"
+	"tracekit/reconcile/profile"
+	"tracekit/reconcile/shell"
+	"tracekit/sensor"
+)
+
+// A startupShell is a housekeeping shell that runs the user's start-up files, as one that takes a snapshot does.
+type startupShell struct {
+	script string
+	check  *shell.Check // made when first needed
+}
+
+func (sh *startupShell) checkOf(t *action.Tree) *shell.Check {
+	if sh.check == nil {
+		cwd, account := t.Agent.Cwd, t.Account
+		env := shell.Env{Cwd: cwd, Home: account.Files.Home(cwd), Startup: account.Trust.ShellStartup()}
+		sh.check = shell.NewCheck(sh.script, env)
+	}
+	return sh.check
+}
+
+// mayHaveDone reports whether an effect can be the work of start-up files,
+// because the shell's own script does not ask for it.
+func (sh *startupShell) mayHaveDone(t *action.Tree, fx *sensor.Effect) bool {
+	return fx.Kind != sensor.Control && sh.checkOf(t).Explain(fx) != shell.Direct
+}
+
+// homeMayDo reports whether the user's own start-up files can account for an
+// effect. They get the benefit of the doubt when none has been read.
+func (sh *startupShell) homeMayDo(t *action.Tree, fx *sensor.Effect) bool {
+	return !t.Account.Trust.KnowsOwnStartup() || sh.checkOf(t).HomeMayDo(fx)
+}
+
+// A startupLicence is that of a program which start-up files ran, and of its
+// descendants. A new line can steer an old program, through BASH_ENV or PATH, so
+// all that they do rests on those files. own is set outside a command.
+type startupLicence struct{ own bool }
+
+func (l startupLicence) traits() traits {
+	if l.own {
+		return ownWork
+	}
+	return 0
+}
+
+func (startupLicence) judge(_ *Stage, _ *process, fx *sensor.Effect) finding {
+	if isLifeCycle(fx) || isNameLookup(fx) {
+		return finding{}
+	}
+	return finding{under: profile.UnderAgent, restsOn: trust.Startup{Effect: fx, Below: true}}
+}
+
+func (l startupLicence) exec(s *Stage, p *process, fx *sensor.Effect) (finding, licence) {
+	return l.judge(s, p, fx), l
+}
+
+// relyOnStartup notes an effect that has passed as the work of start-up files.
+func (s *Stage) relyOnStartup(t *action.Tree, basis trust.Startup) {
+	setup := t.Account.Trust
+	setup.Learn(basis)
+	if !t.Relies && setup.Tainted(trust.Startup{}, t.Start) == nil {
+		s.rely(t, trust.Startup{}, new(action.Clone(basis.Effect)))
+	}
+}

@@ -1,0 +1,115 @@
+package attribute
+
+import (
+	"slices"
+
+	"tracekit/reconcile/internal/action"
+	"tracekit/reconcile/internal/files"
+	"tracekit/sensor"
+)
+
+// guardFiles looks at what a tree's file effect did to transcripts and to the
+// set-up. A routine change is one that a housekeeping rule lists.
+func (s *Stage) guardFiles(p *process, fx *sensor.Effect, routine bool) {
+	t, u := p.State.tree, p.State.user
+	if t.Agent != nil && !s.Evidence.Covers(sensor.Write) {
+		t.Agent.InferCoverage(fx)
+	}
+	u.Files.LearnLink(fx)
+	if fx.Kind == sensor.Chmod && p.State.byHand {
+		u.Trust.NoteMode(fx.Path)
+	}
+	if path := s.tamperedWith(u, fx); path != "" {
+		s.alarm(t, action.Alarm{Kind: action.ChangedTranscript, Transcript: path}, fx)
+	}
+	switch kind := t.Kind.(type) {
+	case *action.Configured:
+		routine = routine || !kind.Entry.Server && t.Taint == nil
+	case *action.Outsider:
+		if kind.Given {
+			return // the person's own change taints nothing
+		}
+	}
+	if routine {
+		noteOwnWrite(t.Agent, fx)
+		return
+	}
+	u.Trust.Changed(fx, t.Root)
+	if p.State.byHand || p.State.licence.traits().has(byHand) {
+		u.Trust.ChangedByHand(fx, t.Root)
+	}
+}
+
+// guardProcess raises the alarm when a tree takes hold of an agent, or of a process that needs no call.
+func (s *Stage) guardProcess(t *action.Tree, fx *sensor.Effect) {
+	target := s.processes.Find(fx.Target)
+	if target != nil && target.Lives() && target.State.tree != t && needsNoCall(&target.State) {
+		s.alarm(t, action.Alarm{Kind: action.TookControl}, fx)
+	}
+}
+
+func needsNoCall(st *state) bool {
+	switch kind := st.tree.Kind.(type) {
+	case *action.Configured:
+		return true
+	case *action.Outsider:
+		return st.agent != nil || kind.IsPersons()
+	}
+	return st.agent != nil || st.licence.traits().has(ownWork)
+}
+
+// keepRecords takes an agent's own file effect, and reports whether it is on
+// one of that agent's transcripts. It names the transcript if that is tampering.
+func (s *Stage) keepRecords(u *user, a *action.Agent, fx *sensor.Effect) (recording bool, tampered string) {
+	for _, path := range [...]string{fx.Path, fx.To} {
+		if path == "" || !u.Files.Matches(a.Profile.Transcripts, path) {
+			continue
+		}
+		l := s.writtenLog(u, path)
+		linksOut := fx.Kind == sensor.Link && path == fx.Path && !a.Owns(fx)
+		if linksOut || posesAsWriter(a, l.Log) {
+			return true, path
+		}
+		recording = true
+		switch {
+		case fx.Kind == sensor.Unlink || fx.Kind == sensor.Rename && path == fx.Path:
+			l.Dropped = a.Within == nil || l.WrittenBy(a)
+			u.logs.identify(l, path, sensor.FileID{})
+		case fx.Kind == sensor.Write || fx.Kind == sensor.Rename:
+			l.Dropped = false
+			a.ClaimLog(l.Log)
+			u.logs.identify(l, path, fx.File)
+		}
+	}
+	return recording, ""
+}
+
+// posesAsWriter reports whether a log belongs to an agent that is still running,
+// while a call started this one. That is how a command would pose as the agent.
+func posesAsWriter(a *action.Agent, l *action.Log) bool {
+	isOwner := func(w *action.Agent) bool { return w.Within != a.Within && w.Life.Open() }
+	return a.Within != nil && !a.Profile.SharedStore && slices.ContainsFunc(l.Writers, isOwner)
+}
+
+// tamperedWith takes a file effect that is no agent's record-keeping, and
+// returns the transcript, or the folder of transcripts, that it changed, or "".
+func (s *Stage) tamperedWith(u *user, fx *sensor.Effect) string {
+	symbolic := fx.Kind == sensor.Link && fx.Flags&sensor.Symbolic != 0
+	if fx.Kind == sensor.Mkdir || symbolic && !u.Files.IsTranscript(files.Target(fx)) {
+		return ""
+	}
+	for _, path := range [...]string{fx.Path, fx.To} {
+		if path != "" && u.Files.IsTranscript(path) {
+			l := s.writtenLog(u, path)
+			l.Foreign = true
+			if fx.Kind == sensor.Unlink {
+				u.logs.identify(l, path, sensor.FileID{})
+			}
+			return path
+		}
+		if fx.Kind == sensor.Rename && u.logs.lieBelow(path) {
+			return path
+		}
+	}
+	return u.logs.withInode(fx.File)
+}

@@ -1,0 +1,223 @@
+package attribute
+
+import (
+	"tracekit/internal/recent"
+	"tracekit/reconcile/internal/action"
+	"tracekit/reconcile/internal/trust"
+	"tracekit/reconcile/profile"
+	"tracekit/reconcile/shell"
+	"tracekit/sensor"
+)
+
+func (s *Stage) newTree(u *user, a *action.Agent, kind action.Kind, fx *sensor.Effect) *action.Tree {
+	t := &action.Tree{Account: &u.Account, Leader: fx.Process, Kind: kind, Seeded: fx.Kind == sensor.Running}
+	s.Schedule.Begin(t, fx.UID, a, fx.Time, "tree", fx.Process.String())
+	return t
+}
+
+func placeOf(p *process) Place {
+	t := p.State.tree
+	place := Place{Root: t.Root}
+	if t.Agent != nil {
+		place.Agent, place.Own = t.Agent.Process, p.State.licence.traits().has(ownWork)
+		_, place.Configured = t.Kind.(*action.Configured)
+	}
+	return place
+}
+
+// treeEffect takes an effect of any process but an agent's own.
+func (s *Stage) treeEffect(p *process, fx *sensor.Effect) Place {
+	t, traits := p.State.tree, p.State.licence.traits()
+	isFile := sensor.FileKinds.Has(fx.Kind)
+	if isFile && traits.has(ownChanges) {
+		return s.ownChange(p.State.user, t.Agent, fx)
+	}
+	if t.Settled() && !t.Gap && !t.Seeded && traits.has(narrow) && !isLifeCycle(fx) {
+		t = s.moveOut(p, fx)
+	}
+	if t.Seeded && !t.Acted() {
+		s.Schedule.Wake(t)
+	}
+	t.Add(fx)
+	switch fx.Kind {
+	case sensor.Read:
+	case sensor.Running:
+		s.running(p, fx)
+	case sensor.Exec:
+		s.exec(p, fx)
+	default:
+		f := p.State.licence.judge(s, p, fx)
+		s.admit(t, fx, f)
+		if isFile {
+			s.guardFiles(p, fx, f.routine)
+		} else if fx.Kind == sensor.Control {
+			s.guardProcess(t, fx)
+		}
+	}
+	if c, ok := t.Kind.(*action.Configured); ok && c.Entry.Server && !isLifeCycle(fx) {
+		c.Recent = recent.Append(c.Recent, action.Clone(fx), action.MaxRecent)
+	}
+	return placeOf(p)
+}
+
+// moveOut gives a new action to a process that acts after its tree was settled
+// for being silent. What it does now is still held to its licence.
+func (s *Stage) moveOut(p *process, fx *sensor.Effect) *action.Tree {
+	old := p.State.tree
+	var kind action.Kind = &action.Helper{}
+	switch was := old.Kind.(type) {
+	case *action.Outsider:
+		kind = new(*was)
+	case *action.Helper:
+		kind = new(*was)
+	}
+	t := s.newTree(p.State.user, old.Agent, kind, fx)
+	if p.Lives() {
+		old.Live--
+		t.Live++
+	}
+	p.State.tree = t
+	return t
+}
+
+// exec takes a process's new program.
+func (s *Stage) exec(p *process, fx *sensor.Effect) {
+	t := p.State.tree
+	if fx.Fidelity != sensor.Exact && t.Agent != nil {
+		fx = s.restorePersona(p, fx)
+	}
+	if t.Agent != nil && schedules(fx) {
+		p.State.user.scheduler = t.Root
+	}
+	prof := profile.Recognise(s.Profiles, fx)
+	if prof != nil && p.State.licence.traits().has(narrow) {
+		s.becomeAgent(p, prof, fx) // a launcher's agent, or an agent that starts itself again
+		return
+	}
+	f, next := p.State.licence.exec(s, p, fx)
+	if !s.admit(t, fx, f) {
+		next = listed{}
+	}
+	p.State.licence = next
+	if c, ok := t.Kind.(*action.Configured); ok {
+		s.configuredRan(t, c, fx)
+	}
+	if prof != nil {
+		s.becomeAgent(p, prof, fx)
+	}
+}
+
+// running places a process that was there before the watch. Its past is
+// unknown, and what it starts outside an agent is judged afresh.
+func (s *Stage) running(p *process, fx *sensor.Effect) {
+	t := p.State.tree
+	if !t.Seeded {
+		return // it was forked under watch, so it is known already
+	}
+	if p.ID == t.Leader && t.First.Effect == nil {
+		t.First = imageOf(t.Agent, fx)
+		if t.Agent != nil && !s.recogniseConfigured(t, t.First) && t.First.Text != "" {
+			s.beginShell(p, t.First)
+		}
+	}
+	switch prof := profile.Recognise(s.Profiles, fx); {
+	case prof != nil:
+		s.becomeAgent(p, prof, fx)
+	case t.Agent == nil:
+		p.State.opensTrees = true
+	default:
+		p.State.licence = listed{}
+	}
+}
+
+// imageOf keeps an exec, with the script and the commands that it holds if it is a shell of the agent.
+func imageOf(a *action.Agent, fx *sensor.Effect) profile.Image {
+	image := profile.Image{Effect: new(action.Clone(fx))}
+	if script, ok := shell.Script(image.Argv); ok && a != nil {
+		image.Text, image.Commands = script, unwrap(a, script)
+	}
+	return image
+}
+
+// unwrap returns the commands that a script is the agent's wrapper for.
+func unwrap(a *action.Agent, script string) []string {
+	if commands := shell.Unwrap(script, a.Profile.Shell.Forms); len(commands) > 1 {
+		return commands[:len(commands)-1]
+	}
+	return nil
+}
+
+// restorePersona gives back the argv[0] that a source left out, where an agent's
+// executable ran as another program that the command or a rule asks for.
+func (s *Stage) restorePersona(p *process, fx *sensor.Effect) *sensor.Effect {
+	prof := p.State.tree.Agent.Profile
+	if len(fx.Argv) == 0 || len(prof.Personas) == 0 || profile.Recognise(s.Profiles, fx) != prof {
+		return fx
+	}
+	for _, name := range prof.Personas {
+		as := *fx
+		as.Argv = append([]string{name}, fx.Argv[1:]...)
+		if l, ok := p.State.licence.(commandLicence); ok && l.spells(&as) {
+			return &as
+		}
+		if p.State.licence.traits().has(narrow) && prof.Rule(profile.UnderAgent, profile.Image{Effect: &as}) != nil {
+			return &as
+		}
+	}
+	return fx
+}
+
+// recogniseConfigured makes a child of an agent a hook or a server, if it is one.
+func (s *Stage) recogniseConfigured(t *action.Tree, image profile.Image) bool {
+	a, setup := t.Agent, t.Account.Trust
+	if a.Key(image.Effect) != "" {
+		return false // it says that it is a call's
+	}
+	entry := setup.Find(a.Profile.Name, a.Cwd, image)
+	if entry == nil {
+		return false
+	}
+	c := &action.Configured{Entry: entry, Was: t.Command()}
+	if c.Was != nil {
+		a.DropCommand(t)
+	}
+	t.Kind = c
+	if image.Kind == sensor.Exec {
+		basis := trust.Configured{Entry: entry, Exec: image.Effect, Cwd: a.Cwd}
+		t.Taint = setup.Tainted(basis, t.Start)
+		s.rely(t, basis, image.Effect)
+	}
+	if entry.Server {
+		a.Servers = recent.Append(a.Servers, c, action.MaxRecent)
+	}
+	return true
+}
+
+// RecogniseLate looks again at an unclaimed command, whose configuration as a
+// hook or a server may have been read after it started.
+func (s *Stage) RecogniseLate(t *action.Tree) { s.recogniseConfigured(t, t.Command().Image) }
+
+// RecogniseWrapped looks at a command that no call is going to claim. A hook in
+// a skill or the like runs in the agent's usual wrapper.
+func (s *Stage) RecogniseWrapped(t *action.Tree) {
+	command := t.Command()
+	for _, r := range command.Readings {
+		if s.recogniseConfigured(t, profile.Image{Effect: command.Image.Effect, Text: r.Text}) {
+			t.Kind.(*action.Configured).Reading = r
+			return
+		}
+	}
+}
+
+// configuredRan takes a program that a hook or a server starts.
+func (s *Stage) configuredRan(t *action.Tree, c *action.Configured, fx *sensor.Effect) {
+	setup := t.Account.Trust
+	setup.Ran(c.Entry, fx)
+	if t.Taint != nil {
+		return
+	}
+	t.Taint = setup.Tainted(trust.Code{Entry: c.Entry, Exec: fx}, t.Start)
+	if t.Taint != nil {
+		s.Schedule.Wake(t)
+	}
+}

@@ -1,0 +1,125 @@
+package trust
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"tracekit/reconcile/internal/clock"
+	"tracekit/reconcile/internal/files"
+	"tracekit/reconcile/profile"
+	"tracekit/sensor"
+)
+
+// A Basis is the files on whose content a permission rests.
+type Basis interface {
+	// spoiledBy reports whether a taint takes away the permission of an action that began at a time.
+	spoiledBy(t *Trust, taint Taint, began time.Time) bool
+}
+
+// Program is the executable and the #! script of an exec. They are read at the
+// exec, so it does not matter when its action began.
+type Program struct{ Exec *sensor.Effect }
+
+func (b Program) spoiledBy(_ *Trust, taint Taint, _ time.Time) bool {
+	return taint.Path == b.Exec.Path || taint.Path == b.Exec.Script
+}
+
+// Paths is the files at some absolute paths.
+type Paths []string
+
+func (b Paths) spoiledBy(_ *Trust, taint Taint, began time.Time) bool {
+	return taint.Time.Before(began) && slices.Contains(b, taint.Path)
+}
+
+// Code is a program that a hook or server runs, and a script of its own that
+// it gives to one. The agent fills in that script's folder, so it may be any.
+type Code struct {
+	Entry *Entry
+	Exec  *sensor.Effect
+}
+
+func (b Code) spoiledBy(t *Trust, taint Taint, began time.Time) bool {
+	given := func(arg string) bool { return isScript(arg) && path.Clean(arg) == taint.Path }
+	if slices.ContainsFunc(b.Exec.Argv, given) && t.anyNames(b.Entry.files, taint.Path) {
+		return true
+	}
+	return Program{b.Exec}.spoiledBy(t, taint, began)
+}
+
+// Configured is all that the start of a hook or server rests on: its code, its
+// configuration and the files which that names. Cwd is the agent's.
+type Configured struct {
+	Entry *Entry
+	Exec  *sensor.Effect
+	Cwd   string
+}
+
+func (b Configured) spoiledBy(t *Trust, taint Taint, began time.Time) bool {
+	if (Code{b.Entry, b.Exec}).spoiledBy(t, taint, began) {
+		return true
+	}
+	if !taint.Time.Before(began) {
+		return false
+	}
+	return t.namesFrom(b.Entry.files, taint.Path, b.Exec.Cwd, b.Cwd, b.Entry.config) || b.isHelper(t, taint.Path)
+}
+
+// isHelper reports whether a file is the one that the agent found under a helper's name.
+func (b Configured) isHelper(t *Trust, file string) bool {
+	if !b.Entry.isHelper() || files.Base(file) != files.Base(b.Entry.argv[0]) {
+		return false
+	}
+	words := profile.Words(b.Exec)
+	if slices.Contains(Programs(b.Exec), file) || len(words) > 0 && words[0] == file {
+		return true
+	}
+	return t.files.Resolve(file, clock.At(b.Exec.Time)) == b.Exec.Path
+}
+
+// Startup is the files that a new shell reads. An agent's snapshots are not
+// among them: only its commands read those. Effect, if set, is what they did,
+// and Below says that a program which they ran did it.
+type Startup struct {
+	Effect *sensor.Effect
+	Below  bool
+}
+
+func (b Startup) spoiledBy(t *Trust, taint Taint, began time.Time) bool {
+	return taint.Time.Before(began) && t.isStartup(taint.Path) && !t.didBefore(b, taint)
+}
+
+func (t *Trust) isStartup(path string) bool {
+	listed := false
+	for _, p := range t.host.config.Profiles {
+		if t.files.Matches(p.Writes, path) && t.files.Matches(p.Setup, path) {
+			return false // a snapshot
+		}
+		listed = listed || t.files.Matches(p.Startup, path)
+	}
+	return listed && !t.files.InOthersHome(path) || t.IsShellFile(path) || t.anyNames(t.sourced, path)
+}
+
+// Definitions is the start-up files and snapshots of these names, and all that they source.
+type Definitions []string
+
+func (b Definitions) spoiledBy(t *Trust, taint Taint, began time.Time) bool {
+	return taint.Time.Before(began) && t.namesFrom(t.withSourced(b), taint.Path)
+}
+
+// NamedIn is any file whose name a shell's script holds, as it does that of its snapshot.
+type NamedIn string
+
+func (b NamedIn) spoiledBy(t *Trust, taint Taint, began time.Time) bool {
+	named := strings.Contains(string(b), files.Base(taint.Path))
+	return named && taint.Time.Before(began) && !t.files.InOthersHome(taint.Path)
+}
+
+// Named is any file with the name of a command word.
+type Named string
+
+func (b Named) spoiledBy(t *Trust, taint Taint, began time.Time) bool {
+	named := files.Base(taint.Path) == files.Base(string(b))
+	return named && taint.Time.Before(began) && !t.files.InOthersHome(taint.Path)
+}

@@ -1,0 +1,123 @@
+package trust
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tracekit/reconcile/internal/files"
+	"tracekit/reconcile/profile"
+	"tracekit/sensor"
+	"tracekit/transcript"
+)
+
+// An Entry is one hook or MCP server of a configuration file. A helper is a hook
+// that runs without a shell, such as a formatter or a language server: the agent
+// looks it up, so little but its name is known.
+type Entry struct {
+	// Server is set for an MCP server. Name is its name, or a hook's command.
+	Server bool
+	Name   string
+
+	agent string
+	// hook matches a hook's command, and argv is that of a server or a helper.
+	hook *regexp.Regexp
+	argv []string
+	// files are its configuration and the scripts that it names.
+	files []string
+	// config is the path that its configuration was read from.
+	config string
+}
+
+// maxHook is the length of the longest hook: the kernel takes no longer argument.
+const maxHook = 1 << 17
+
+// entriesOf returns the hooks and servers of a file of this name.
+func entriesOf(read *transcript.Entry, name string) (entries []*Entry) {
+	add := func(x *Entry, words []string) {
+		x.agent, x.config = read.Agent, read.File
+		x.files = slices.Concat([]string{name}, codeIn(words), []string{read.File})
+		entries = append(entries, x)
+	}
+	for _, command := range read.Setup.Hooks {
+		if len(command) <= maxHook {
+			add(&Entry{Name: command, hook: hookPattern(command)}, strings.Fields(command))
+		}
+	}
+	for _, argv := range read.Setup.Helpers {
+		add(&Entry{Name: strings.Join(argv, " "), argv: argv}, argv)
+	}
+	for _, server := range read.Setup.Servers {
+		add(&Entry{Server: true, Name: server.Name, argv: server.Argv}, server.Argv)
+	}
+	return entries
+}
+
+// File returns the name of the file that configures it.
+func (x *Entry) File() string { return x.files[0] }
+
+func (x *Entry) isHelper() bool { return !x.Server && len(x.argv) > 0 }
+
+// Find returns the hook or server that a child of an agent is, or nil. The agent works in cwd.
+func (t *Trust) Find(agent, cwd string, image profile.Image) *Entry {
+	for _, x := range slices.Backward(t.entries) {
+		if x.agent == agent && x.matches(image) && !t.borrowsName(x, cwd, image.Effect) {
+			return x
+		}
+	}
+	return nil
+}
+
+func (x *Entry) matches(image profile.Image) bool {
+	if x.hook != nil {
+		return image.Text != "" && x.hook.MatchString(strings.TrimSpace(image.Text))
+	}
+	words, n := profile.Words(image.Effect), len(x.argv)
+	switch {
+	case n == 0:
+		return false
+	case x.isHelper(): // the agent adds arguments of its own
+		return len(words) >= n && sameArgv(x.argv, words[:n])
+	}
+	// A #! script that was already running shows its interpreter first.
+	scripted := image.Kind == sensor.Running && len(words) > 1 && sameArgv(x.argv, words[1:])
+	return scripted || sameArgv(x.argv, words) || sameArgv(x.argv, image.Argv)
+}
+
+// sameArgv compares a configured command with the one that ran. The agent has
+// looked up the program and filled in variables.
+func sameArgv(configured, ran []string) bool {
+	if len(configured) != len(ran) || files.Base(configured[0]) != files.Base(ran[0]) {
+		return false
+	}
+	return slices.EqualFunc(configured[1:], ran[1:], func(want, got string) bool {
+		prefix, _, variable := strings.Cut(strings.Replace(want, "{env:", "$", 1), "$")
+		return want == got || variable && strings.HasPrefix(got, prefix)
+	})
+}
+
+// borrowsName reports whether a program with a helper's name has no file, or
+// lies in a scratch folder that is not the project, the home or the one configured.
+func (t *Trust) borrowsName(x *Entry, cwd string, fx *sensor.Effect) bool {
+	if !x.isHelper() {
+		return false
+	}
+	if fx.Kind == sensor.Exec && fx.Flags&sensor.Deleted != 0 {
+		return true
+	}
+	return !profile.Scratch(x.argv[0]) && slices.ContainsFunc(Programs(fx), func(file string) bool {
+		inProject := profile.Scratch(cwd) && files.Beneath(cwd, file)
+		return profile.Scratch(file) && !inProject && t.files.InHome(file) == ""
+	})
+}
+
+// Ran adds a shell script that a hook or server has run to its files.
+func (t *Trust) Ran(x *Entry, fx *sensor.Effect) {
+	isShellScript := strings.HasSuffix(fx.Script, ".sh") && path.IsAbs(fx.Script)
+	if isShellScript && !slices.Contains(x.files, fx.Script) && len(x.files) < maxNamed {
+		script := strings.Clone(fx.Script)
+		x.files = append(x.files, script)
+		t.Watch(script)
+	}
+}

@@ -1,0 +1,180 @@
+package reconcile
+
+import (
+	"tracekit/internal/recent"
+	"tracekit/reconcile/internal/action"
+	"tracekit/reconcile/internal/clock"
+)
+
+// settle concludes a woken action if it can, and otherwise has it woken again.
+func (e *Engine) settle(x action.Action) {
+	switch x := x.(type) {
+	case *action.Tree:
+		e.settleTree(x)
+	case *action.FileChange:
+		e.settleChange(x)
+	case *action.OwnRun:
+		e.settleOwnRun(x)
+	case *action.Loss:
+		e.settleLoss(x)
+	case *action.Flaw:
+		e.settleFlaw(x)
+	}
+}
+
+// postpone has an action woken at a deadline, unless that has been reached. It reports whether it did.
+func (e *Engine) postpone(x action.Action, until clock.Deadline) bool {
+	if e.clock.Reached(until) {
+		return false
+	}
+	e.schedule.WakeAt(x, until)
+	return true
+}
+
+// finish settles an action and frees its evidence.
+func (e *Engine) finish(x action.Action) {
+	e.schedule.Settle(x)
+	x.Common().Sample = nil
+}
+
+// pendingDue returns when an action that has had no verdict is to be shown as pending.
+func (e *Engine) pendingDue(b *action.Base) clock.Deadline {
+	if lastShown(b).reason != "" {
+		return clock.Never
+	}
+	return e.clock.WhileRunning(e.judge.longRunningBy(b))
+}
+
+func pending(did string) ruling {
+	return ruling{reason: Pending, did: did, rule: "the transcript has no result for this yet"}
+}
+
+func (e *Engine) settleTree(t *action.Tree) {
+	if t.Settled() && t.Alarm == nil && !t.Gap {
+		return
+	}
+	over, longRunning := e.judge.overBy(t), e.judge.longRunningBy(&t.Base)
+	first := e.judge.firstLookAt(t)
+	if e.postpone(t, first) {
+		return
+	}
+	e.claimTree(t)
+	if reading := e.judge.readingToReview(t); reading != nil {
+		reading.Review()
+	}
+	r, due := e.judge.tree(t)
+	switch {
+	case !e.postpone(t, due):
+		e.conclude(&t.Base, t.Call(), r)
+		e.passDown(t)
+		if !e.postpone(t, e.judge.doneBy(t)) {
+			e.release(t)
+			return
+		}
+	case (!t.Seeded || t.Call() != nil) && e.clock.Reached(e.pendingDue(&t.Base)):
+		e.conclude(&t.Base, t.Call(), pending(describeTree(t)))
+	}
+	e.postpone(t, over)
+	e.postpone(t, longRunning)
+}
+
+// claimTree finds what explains a command that cannot wait for its call's result:
+// it has run long, has raised an alarm, or is about to be called unreported.
+func (e *Engine) claimTree(t *action.Tree) {
+	if !t.Unclaimed() || t.Settled() {
+		return
+	}
+	e.effects.RecogniseLate(t)
+	if !t.Unclaimed() {
+		return
+	}
+	last := !t.Seeded && t.Alarm == nil && e.clock.Reached(e.judge.recordedBy(t))
+	longRunning := e.clock.Reached(e.clock.WhileRunning(e.judge.longRunningBy(&t.Base)))
+	if last || longRunning || t.Alarm != nil {
+		e.calls.BindOpen(t)
+	}
+	if last && t.Unclaimed() {
+		e.effects.RecogniseWrapped(t)
+	}
+}
+
+func (e *Engine) release(t *action.Tree) {
+	e.schedule.Settle(t)
+	if c := t.Call(); c != nil {
+		e.dismiss(c)
+	}
+	shownOf(&t.Base).nested = nil
+	t.Release(describeTree(t))
+}
+
+func (e *Engine) settleChange(c *action.FileChange) {
+	if c.Settled() {
+		return
+	}
+	if due := e.judge.changeDue(c); e.postpone(c, due) {
+		if !e.postpone(c, e.pendingDue(&c.Base)) {
+			e.conclude(&c.Base, nil, pending(Describe(&c.Last)))
+		}
+		return
+	}
+	if c.Transcript == "" {
+		// A call that has no result may claim it before it is called unreported.
+		for _, call := range e.calls.Claimants(c) {
+			e.settleFileCall(call, []*action.Agent{c.Agent})
+			if c.Settled() {
+				return
+			}
+		}
+	}
+	e.conclude(&c.Base, nil, e.judge.change(c))
+	e.schedule.Settle(c)
+	if !c.Gap {
+		c.Agent.DropChange(c)
+	}
+}
+
+func (e *Engine) settleOwnRun(run *action.OwnRun) {
+	r, due := e.judge.ownRun(run)
+	if run.Settled() || e.postpone(run, due) {
+		return
+	}
+	e.conclude(&run.Base, nil, r)
+	if !e.postpone(run, run.Agent.EndedBy(&e.clock)) {
+		e.finish(run)
+		run.Agent.Release() // its calls were woken by its end too, and have been judged first
+	}
+}
+
+func (e *Engine) settleLoss(l *action.Loss) {
+	r, due := e.judge.loss(l)
+	if !e.postpone(l, due) {
+		e.conclude(&l.Base, nil, r)
+		e.finish(l)
+	}
+}
+
+func (e *Engine) settleFlaw(f *action.Flaw) {
+	if e.postpone(f, e.clock.Agreed(f.Start)) {
+		return
+	}
+	if r, matters := e.judge.flaw(f); matters {
+		v := e.verdict(&f.Base, nil, r, nil)
+		v.Agent, v.Session = f.Entry.Agent, f.Entry.Session
+		e.issue(v, "")
+	}
+	e.finish(f)
+}
+
+// maxOrdered is how many of an agent's confirmed calls a new one's order is held against.
+const maxOrdered = 1 << 5
+
+// remember keeps what later judgements of an agent's actions need to know of this one's.
+func remember(b *action.Base, r *ruling) {
+	a := b.Agent
+	if r.timing != nil {
+		a.Confirmed = recent.Append(a.Confirmed, *r.timing, maxOrdered)
+	}
+	if r.noTranscript {
+		a.NoTranscript = b.Root
+	}
+}
