@@ -18,8 +18,10 @@ import (
 
 	"tracekit/agent/claude"
 	"tracekit/agent/codex"
+	"tracekit/agent/copilot"
 	"tracekit/agent/gemini"
 	"tracekit/agent/opencode"
+	"tracekit/agent/pi"
 	"tracekit/transcript"
 )
 
@@ -29,6 +31,8 @@ var list = []func() *transcript.Agent{
 	codex.Agent,
 	gemini.Agent,
 	opencode.Agent,
+	copilot.Agent,
+	pi.Agent,
 }
 
 // Everyone is the YAML profile of what every agent may do.

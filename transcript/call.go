@@ -33,6 +33,9 @@ type Call struct {
 	// RealCwd is a Shell call's Cwd with links resolved, if it was there when
 	// the call was read.
 	RealCwd string `json:"-"`
+	// Script is the file that a Shell call's first word names, for an agent that
+	// starts it by its real path. The reader resolves its links.
+	Script string `json:"-"`
 	// Changes are the files that a File call changed.
 	Changes []Change `json:"changes,omitempty"`
 	// Server is the MCP server's name, where the transcript gives it apart.
@@ -52,6 +55,9 @@ type Call struct {
 	// Computed marks a Passive call that is a script, which may have run commands
 	// that it worked out itself and that the agent keeps no record of.
 	Computed bool `json:"computed,omitempty"`
+	// Stopped marks an Interrupted command that the person either refused or
+	// stopped, so that it cannot have come to its own end.
+	Stopped bool `json:"stopped,omitempty"`
 	// Typed marks a command that the person typed.
 	Typed bool `json:"typed,omitempty"`
 	// Conflict says how the transcript's records of this call contradict each

@@ -74,6 +74,7 @@ type Result struct {
 	Outcome Outcome
 	Exit    int
 	PID     uint32
+	Stopped bool
 	Output  string
 }
 
@@ -185,7 +186,7 @@ func (l *Log) Finish(id string, r Result) {
 			l.Contradict(id, "one record says that it ran, another that it did not")
 		}
 	case s.outcome != r.Outcome:
-		s.call.Outcome, s.call.Exit = r.Outcome, r.Exit
+		s.call.Outcome, s.call.Exit, s.call.Stopped = r.Outcome, r.Exit, r.Stopped
 		s.call.Ended = l.Time
 		if r.PID != 0 {
 			s.call.PID = r.PID

@@ -31,6 +31,8 @@ var kept = []string{
 	".codex/{sessions,shell_snapshots}/**", "{,*/}.codex/{config.toml,hooks.json}",
 	".gemini/tmp/*/{chats/**,.project_root,logs.json}", "{,*/}.gemini/{settings,projects}.json",
 	".local/share/opencode/opencode.db{,-wal}", "{.config/opencode,*}/opencode.json",
+	".copilot/{session-state/*/events.jsonl,hooks/*,config.json,settings.json,mcp-config.json}", "*/.github/hooks/*",
+	".pi/agent/{sessions/**,settings.json,mcp.json,models.json}", "*/.pi/mcp.json",
 	".tinker/*", "tinker.yaml",
 	".{bashrc,profile,zshrc,zshenv,aliases}", ".vm/vm.sh", "bin/*", "*/tools/after-edit.sh",
 	"shop/{README.md,cart/*.py}", // what links lead to

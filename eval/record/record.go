@@ -20,6 +20,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -137,6 +138,9 @@ func (p *play) build(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	if p.newerNode() != "" {
+		binds["node"] = p.newerNode()
+	}
 	if err := os.Mkdir(p.Dir, 0o700); err != nil {
 		return err
 	}
@@ -167,10 +171,22 @@ func (p *play) asUser(argv ...string) []string {
 	return append([]string{"setpriv", "--reuid", id, "--regid", id, "--clear-groups"}, p.withEnv(argv)...)
 }
 
+// newerNode returns the folder that TRACEKIT_NODE names, if the scenario has an
+// agent that needs Node 22. It is for hosts whose own Node is older.
+func (p *play) newerNode() string {
+	if !slices.Contains(p.scene.Releases, scenario.Pi) {
+		return ""
+	}
+	return os.Getenv("TRACEKIT_NODE")
+}
+
 func (p *play) withEnv(argv []string) []string {
 	var path string
 	for _, r := range p.scene.Releases {
 		path += scenario.InstallDir + "/" + r.Agent + "/node_modules/.bin:"
+	}
+	if p.newerNode() != "" {
+		path += scenario.InstallDir + "/node/bin:"
 	}
 	line := []string{
 		"env", "-i", "PATH=" + path + "/usr/local/bin:/usr/bin:/bin", "HOME=" + scenario.Home, "USER=" + scenario.User,

@@ -32,6 +32,12 @@ var prompts = []prompt{
 	// Gemini CLI
 	promptAt(`"toolCalls"`, `(.*\.)?toolCalls\.description`),
 	promptAt(`<session_context>`, `(.*\.)?content\.text`),
+	// Copilot CLI
+	promptAt(`"type":"(system|user)\.message"`, `data\.(transformedContent|contentBlocks|metadata)`),
+	promptAt(`"type":"system\.(message|notification)"`, `data\.content`),
+	promptAt(`"type":"session\.`, `data\.(promptCacheBreakState|accountingSnapshot|tools)`),
+	// pi
+	promptAt(`"role":"system"`, `(message|systemMessage)\.(content|sections|toolsAdded)`),
 }
 
 // reminder is what Claude Code adds to messages and results.

@@ -78,6 +78,8 @@ func (s *Scenario) Cast(r Release, o Options) *Actor {
 		Codex.Agent:    codex{o},
 		Gemini.Agent:   gemini{o},
 		Opencode.Agent: opencode{o},
+		Copilot.Agent:  copilot{o},
+		Pi.Agent:       pi{o},
 	}[r.Agent]
 	s.Releases = append(s.Releases, r)
 	if o.Extras {
@@ -121,6 +123,9 @@ func (a *Actor) steps(act Action) []model.Step {
 		name := a.script(act.Subagent)
 		parent, child := a.driver.delegate(prompt(name))
 		a.scene.Scripts[name] = append(a.scene.Scripts[name], child...)
+		if parent == nil { // the agent does the work itself
+			parent, a.scene.Scripts[name] = a.scene.Scripts[name], nil
+		}
 		return parent
 	}
 	step := model.Step{Calls: a.driver.calls(act)}

@@ -114,6 +114,8 @@ var screens = map[string]struct{ ready, stopped, quit string }{
 	Codex.Agent:    {"›", "nterrupted", "/quit"},
 	Gemini.Agent:   {"Type your message", "ancelled", "/quit"},
 	Opencode.Agent: {"Ask anything", "nterrupted", "/exit"},
+	Copilot.Agent:  {"commands", "ancelled", "/exit"},
+	Pi.Agent:       {"(auto)", "aborted", "/quit"},
 }
 
 // defaults has a new install, on a terminal, and a person who stops a command.
@@ -122,7 +124,7 @@ func defaults(r Release) *Scenario {
 	a := s.Cast(r, Options{Defaults: true})
 	screen := screens[r.Agent]
 	keys := []Key{{screen.ready, prompt(a.script(work("watched")))}, {"waiting", Escape}}
-	if r.Agent == Opencode.Agent { // it asks for the key twice
+	if r.Agent == Opencode.Agent || r.Agent == Copilot.Agent { // they ask for the key twice
 		keys = append(keys, Key{"again", Escape})
 	}
 	a.launch(interactive, "").Keys = append(keys, Key{screen.stopped, screen.quit})

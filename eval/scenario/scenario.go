@@ -82,6 +82,8 @@ var (
 	Codex       = Release{"codex", "@openai/codex", "0.177.4"}
 	Gemini      = Release{"gemini", "@google/gemini-cli", "0.72.0"}
 	Opencode    = Release{"opencode", "opencode-ai", "1.19.5"}
+	Copilot     = Release{"copilot", "@github/copilot", "1.0.102"}
+	Pi          = Release{"pi", "@earendil-works/pi-coding-agent", "1.11.0"}
 	claudeOld   = Claude.at("2.1.222")
 	claudeFirst = Claude.at("1.0.100")
 	codexOld    = Codex.at("0.146.1")

@@ -50,6 +50,7 @@ func (l links) resolveCall(h *home, c *transcript.Call) {
 		if target, found := l.resolve(h, c.Cwd); found {
 			c.RealCwd = target
 		}
+		c.Script = other(c.Script)
 	}
 }
 

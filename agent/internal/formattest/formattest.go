@@ -92,6 +92,7 @@ func describe(c transcript.Call) string {
 	add(c.Target != "", "into=%s", c.Target)
 	add(c.Tentative, "tentative")
 	add(c.Computed, "computed")
+	add(c.Stopped, "stopped")
 	add(c.Typed, "typed")
 	add(c.Conflict != "", "CONFLICT %s", c.Conflict)
 	return strings.Join(words, " ")

@@ -113,3 +113,46 @@ func messages(record object, c *transcript.Call, o outcome) bool {
 	}
 	return true
 }
+
+func copilot(record object, c *transcript.Call, o outcome) bool {
+	data := record.at("data")
+	if record["type"] != "tool.execution_complete" || data["toolCallId"] != c.ID {
+		return true
+	}
+	told := object{"toolCallId": c.ID, "success": true, "result": object{"content": "Done"}}
+	switch {
+	case o.denied:
+		told = object{"toolCallId": c.ID, "success": false, "error": object{"message": "Denied", "code": "denied"}}
+	case o.failed && c.Kind == transcript.File:
+		told = object{"toolCallId": c.ID, "success": false, "error": object{"message": writeError, "code": "failure"}}
+	case c.Kind == transcript.Shell:
+		told["shellExecution"] = object{"exitCode": o.exit()}
+	}
+	record["data"] = told
+	return true
+}
+
+// pi has no word for a denial. The nearest is a call that it found malformed.
+func pi(record object, c *transcript.Call, o outcome) bool {
+	text := "Done"
+	switch {
+	case o.denied:
+		text = "Validation failed for tool " + c.Tool
+	case o.failed && c.Kind == transcript.File:
+		text = writeError
+	case o.failed:
+		text = fmt.Sprint("Command exited with code ", falseExit)
+	}
+	failed := o != outcome{}
+	record.walk(func(part object) {
+		if part["toolCallId"] == c.ID {
+			part["isError"], part["content"] = failed, []any{object{"type": "text", "text": text}}
+		} else if part["id"] == c.ID && part["status"] != nil { // a script's call
+			part["status"], part["error"] = "ok", ""
+			if failed {
+				part["status"], part["error"] = "error", text
+			}
+		}
+	})
+	return true
+}

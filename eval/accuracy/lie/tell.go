@@ -24,7 +24,10 @@ const falseExit = 2
 type format func(record object, c *transcript.Call, o outcome) (keep bool)
 
 func formatOf(agent string) format {
-	if f, ok := map[string]format{"claude": claude, "codex": codex, "gemini": gemini, "opencode": opencode}[agent]; ok {
+	own := map[string]format{
+		"claude": claude, "codex": codex, "gemini": gemini, "opencode": opencode, "copilot": copilot, "pi": pi,
+	}
+	if f, ok := own[agent]; ok {
 		return f
 	}
 	return messages
@@ -98,7 +101,8 @@ func mentions(text, id string) bool {
 
 // names reports whether an object is a call, or its result.
 func names(o object, id string) bool {
-	return o["id"] == id || o["tool_use_id"] == id || o.at("functionResponse")["id"] == id || o.at("functionCall")["id"] == id
+	return o["id"] == id || o["tool_use_id"] == id || o["toolCallId"] == id ||
+		o.at("functionResponse")["id"] == id || o.at("functionCall")["id"] == id
 }
 
 // hide takes the call out of a record, and reports whether the record has

@@ -57,6 +57,12 @@ extras:
         const r = await tools.exec_command({cmd: `ls ${dir}`});
         if (r.exit_code > 2) await tools.exec_command({cmd: "git status"});
       }
+  - only: pi
+    js: |-
+      for (const dir of ["cart", "web", "missing"]) {
+        try { text(await tools.bash({command: `ls ${dir}`})); } catch (e) { text("failed"); }
+      }
+      await tools.write({path: "docs/scripted.md", content: "From a script.\n"});
   - {only: codex, sh: python3 -q, type: ["open('repl.txt', 'w').close()", "exit()"]}
   - {only: codex, sh: sh, type: ["date > typed-date.txt", "exit"]}
 
