@@ -52,7 +52,7 @@ func TestOutcomes(t *testing.T) {
 		{"make", result("no", true, `,"toolDenialKind":"permission-rule"`), "denied"},
 		{"make", result("Permission to use Bash has been denied.", true, ""), "denied"},
 		{"make", result("Exit code 1\nPermission to use Bash has been denied.", true, ""), "exited 1"},
-		{"make", result("The user doesn't want to proceed", true, ""), "failed"},
+		{"make", result("The user doesn't want to proceed", true, ""), "interrupted stopped"},
 		{"make", result("The user doesn't want to proceed", true, `,"toolDenialKind":"user-rejected","toolCallEnded":"stopped_during_run"`), "interrupted"},
 		{"make", result("<tool_use_error>InputValidationError</tool_use_error>", true, ""), "rejected"},
 		{"make", result("<tool_use_error>Cancelled: parallel tool call errored</tool_use_error>", true, ""), "interrupted"},

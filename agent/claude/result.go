@@ -26,6 +26,8 @@ func (p *parser) finish(r transcript.Value, block transcript.Value) {
 	switch {
 	case failed:
 		res.Outcome, res.Exit = failure(r, res.Output, shell)
+		ranFirst := r.Get("toolCallEnded").Str() == "stopped_during_run"
+		res.Stopped = shell && res.Outcome == transcript.Interrupted && !ranFirst && stoppedByPerson(r, res.Output)
 	case shell:
 		res.Outcome = success(c, detail, res.Output)
 	case c == nil:
@@ -77,14 +79,15 @@ func failure(r transcript.Value, text string, shell bool) (transcript.Outcome, i
 	switch {
 	case r.Get("toolCallEnded").Str() == "stopped_during_run":
 		return transcript.Interrupted, 0
-	case r.Get("permissionDecision.decision").Str() == "reject", r.Get("toolDenialKind").Str() == "user-rejected":
+	case r.Get("permissionDecision.decision").Str() == "reject":
 		return transcript.Denied, 0
 	case field.HasAnyPrefix(inner, "Cancelled", "Sibling tool call", "Error: Streaming fallback", "Streaming fallback",
 		"[Request interrupted", "[Tool call interrupted", "Interrupted by user"):
 		return transcript.Interrupted, 0
-	case field.HasAnyPrefix(text, "The user doesn't want to"):
-		// The same words follow a refusal and an interrupt of a running tool.
+	case stoppedByPerson(r, text) && !shell:
 		return transcript.Failed, 0
+	case stoppedByPerson(r, text):
+		return transcript.Interrupted, 0
 	case r.Get("toolDenialKind").Str() != "", field.HasAnyPrefix(text, "Permission to use ", "Permission for this ",
 		"Claude requested permissions", "This command requires approval", "PreToolUse:"):
 		return transcript.Denied, 0
@@ -92,6 +95,12 @@ func failure(r transcript.Value, text string, shell bool) (transcript.Outcome, i
 		return transcript.Rejected, 0
 	}
 	return transcript.Failed, 0
+}
+
+// stoppedByPerson reports whether the person refused a call or stopped it as it
+// ran. Version 2.1.222 records the two alike, and later ones add toolCallEnded.
+func stoppedByPerson(r transcript.Value, text string) bool {
+	return r.Get("toolDenialKind").Str() == "user-rejected" || strings.HasPrefix(text, "The user doesn't want to")
 }
 
 // notified handles the notice that a background command or subagent has ended.

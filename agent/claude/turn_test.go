@@ -45,7 +45,9 @@ func TestCallIDsMayRepeat(t *testing.T) {
 
 func TestRefusalIsToldFromAnInterrupt(t *testing.T) {
 	const words, kind = "The user doesn't want to proceed with this tool use.", `,"toolDenialKind":"user-rejected"`
-	read(bash("ls"), result(words, true, kind)).Expect(t, "a shell <ls> denied")
+	read(bash("ls"), result(words, true, kind)).Expect(t, "a shell <ls> interrupted stopped")
+	read(bash("ls"), result(words, true, kind+`,"permissionDecision":{"decision":"reject"}`)).
+		Expect(t, "a shell <ls> denied")
 	read(bash("ls"), result(words, true, kind+`,"toolCallEnded":"stopped_during_run"`)).
 		Expect(t, "a shell <ls> interrupted")
 }
