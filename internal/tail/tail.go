@@ -30,6 +30,9 @@ type Options struct {
 	// Since, if set, has Home read at once the transcripts that changed at or
 	// after that time. Only what they state about earlier times is Backlog.
 	Since time.Time
+	// After, if set, has Read leave out the transcripts in a home that ended well
+	// before that time.
+	After time.Time
 }
 
 // grace is how long a file may be missing or incomplete while its agent
@@ -62,6 +65,7 @@ type Tailer struct {
 	projects map[project]bool
 	pending  []project
 	splitter jsonl.Splitter
+	peeker   transcript.Decoder
 	// in is the buffer that files are read through, one at a time.
 	in     *bufio.Reader
 	copies copies

@@ -1,7 +1,6 @@
 package tail
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -67,7 +66,7 @@ type visit struct {
 	file  *file
 	path  string
 	stamp stamp
-	began string
+	began time.Time
 	born  int64
 }
 
@@ -131,34 +130,22 @@ func (t *Tailer) plan(stems map[string]*rule) []visit {
 				continue
 			}
 			v.file = &file{t: t, rule: stems[stem(v.path)], path: v.path}
+			if t.endsBefore(v) {
+				continue
+			}
 		}
 		t.files[stem(v.path)] = v.file
 		if v.file.reader == nil && len(visits) > 1 && v.stamp.mode.IsRegular() && v.file.stamp != v.stamp {
-			v.began, v.born = v.file.rule.firstTime(v.path), min(birth(v.path), v.stamp.mtime)
+			v.began, v.born = t.peekTime(v.file.rule, v.path, v.stamp.size, false), min(birth(v.path), v.stamp.mtime)
 		}
 		planned = append(planned, v)
 	}
 	slices.SortFunc(planned, func(a, b visit) int {
 		return cmp.Or(
 			cmp.Compare(strings.Count(b.path, "/"), strings.Count(a.path, "/")),
-			cmp.Compare(a.began, b.began), cmp.Compare(a.born, b.born), cmp.Compare(a.path, b.path))
+			a.began.Compare(b.began), cmp.Compare(a.born, b.born), cmp.Compare(a.path, b.path))
 	})
 	return planned
-}
-
-// firstTime returns the first timestamp near the start of a file. Unlike the
-// file's own times, it survives copying.
-func (r *rule) firstTime(path string) string {
-	f, err := r.openTranscript(path)
-	if err != nil {
-		return ""
-	}
-	defer f.Close()
-	head := make([]byte, 8<<10)
-	n, _ := f.Read(head)
-	_, rest, _ := bytes.Cut(head[:n], []byte(`"timestamp":`))
-	stamp, _, _ := bytes.Cut(bytes.TrimLeft(rest, ` "`), []byte(`"`))
-	return string(stamp[:min(len(stamp), 32)])
 }
 
 func birth(path string) int64 {
@@ -177,7 +164,8 @@ func (t *Tailer) keep(f *file) {
 	case t.notifier == nil:
 		f.release()
 	default:
-		if t.active = append(t.active, f); len(t.active) > maxActive {
+		t.active = append(t.active, f)
+		if len(t.active) > maxActive {
 			t.active[0].markOld(time.Now())
 			t.active[0].release()
 			t.active = t.active[1:]

@@ -38,10 +38,14 @@ func Run(ctx context.Context, o pipeline.Options, log Log, paths []string) error
 
 	m := newMerger()
 	defer m.waiting.close()
-	if err := tail.Read(paths, o.Reading(nil), m.hold); err != nil {
+	effects, more := <-batches
+	options := o.Reading(nil)
+	if more {
+		options.After = effects[0].Time
+	}
+	if err := tail.Read(paths, options, m.hold); err != nil {
 		return err
 	}
-	effects, more := <-batches
 	if err := m.start(o, effects); err != nil {
 		return err
 	}
