@@ -37,7 +37,7 @@ type Answer struct {
 func (a Answer) Lines() []string {
 	lines := []string{a.Headline}
 	for _, u := range a.Unchecked {
-		lines = append(lines, fmt.Sprintf("Not checked, %s: %s", u.When(), u.What))
+		lines = append(lines, u.String())
 	}
 	return append(append(lines, a.Notes...), a.NeverCompared)
 }

@@ -21,6 +21,7 @@ type Coverage struct {
 	Recording bool
 
 	unchecked []Unchecked
+	remarks   []string
 	unseen    sensor.Kinds
 	lossy     bool
 	runs      Runs
@@ -69,7 +70,11 @@ func (c *Coverage) Unchecked() []Unchecked {
 	return all
 }
 
-func (c *Coverage) notes() (notes []string) {
+// Note adds a sentence that bounds the answer without making it less clean.
+func (c *Coverage) Note(text string) { c.remarks = append(c.remarks, text) }
+
+func (c *Coverage) notes() []string {
+	notes := slices.Clone(c.remarks)
 	if c.Outside > 0 {
 		notes = append(notes, fmt.Sprintf("Not judged: %s made outside the watched time.", plural(c.Outside, "call")))
 	}

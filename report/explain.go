@@ -2,84 +2,53 @@ package report
 
 import (
 	"bufio"
-	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strings"
+	"time"
 
-	"tracekit/internal/record"
 	"tracekit/reconcile"
 	"tracekit/sensor"
-	"tracekit/signer/ledger"
-	"tracekit/signer/session"
 )
-
-// ErrNoAction means that a ledger holds no action with the id asked for.
-var ErrNoAction = errors.New("no such action")
 
 // An Explanation is one action's verdict with every effect behind it.
 type Explanation struct {
 	reconcile.Verdict
 	// All holds the first MaxExplained of its effects, in order.
-	All []sensor.Effect `json:"all_effects"`
+	All  []sensor.Effect `json:"all_effects"`
+	Seen *Seen           `json:"acknowledged,omitempty"`
 }
 
 // MaxExplained is the number of effects that an explanation holds.
 const MaxExplained = 100_000
 
-// Explain finds an action by its id, the start of its id, or its call's id.
-func Explain(dir, id string) (*Explanation, error) {
-	found := map[string]reconcile.Verdict{}
-	err := record.ReadActions(dir, func(r *record.Record) error {
-		if v := r.Verdict; v != nil && (strings.HasPrefix(v.ID, id) || v.Call == id) {
-			found[v.ID] = *v
-		}
-		return nil
-	})
-	ids := slices.Sorted(maps.Keys(found))
-	switch {
-	case err != nil:
-		return nil, err
-	case len(ids) == 0:
-		return nil, fmt.Errorf("%w in %s: %s", ErrNoAction, dir, id)
-	case len(ids) > 1:
-		return nil, fmt.Errorf("%s could be %d actions, such as %s and %s", id, len(ids), ids[0], ids[1])
-	}
-	x := &Explanation{Verdict: found[ids[0]]}
-	topics := map[string]bool{}
-	for _, root := range x.Roots {
-		topics[session.RootTopic(root)] = true
-	}
-	return x, ledger.Select(dir, func(topic string) bool { return topics[topic] }, record.Decoding(func(r *record.Record) error {
-		if r.Effect != nil && len(x.All) < MaxExplained {
-			x.All = append(x.All, *r.Effect)
-		}
-		return nil
-	}))
+// Seen says who acknowledged an action.
+type Seen struct {
+	By   string    `json:"by"`
+	Time time.Time `json:"time"`
+	Why  string    `json:"why,omitempty"`
 }
 
-// maxListed is the number of deeds, and of children, shown for one process.
-const maxListed = 25
+const (
+	// maxListed is the number of effects, and of children, shown for one process.
+	maxListed = 25
+	// maxScript is the length of a shell's script that is still shown. An agent's wrapper is longer.
+	maxScript = 80
+)
 
-// Print writes the verdict, the evidence that decided it, the process tree, and
-// what an administrator can do about it.
+// Print writes what decided, the verdict, the process tree, and what an
+// administrator can do about it.
 func (x *Explanation) Print(w io.Writer, style Style) error {
 	out := bufio.NewWriter(w)
-	fmt.Fprint(out, style.verdict(&x.Verdict, true))
-	for _, note := range x.Notes {
-		fmt.Fprintf(out, "  note  %s\n", Text(note))
-	}
-	if x.Within != "" {
-		fmt.Fprintf(out, "  note  its agent was started by action %s\n", Text(x.Within))
+	fmt.Fprint(out, style.heading(&x.Verdict), style.field("why", x.Rule), style.account(&x.Verdict))
+	fmt.Fprint(out, style.field("shown", x.evidence()), style.findings(&x.Verdict))
+	for _, note := range x.notes() {
+		fmt.Fprint(out, style.field("note", note))
 	}
 	effects := x.All
 	if len(effects) == 0 {
 		effects = x.Effects
-	}
-	if len(x.Effects) > 0 && x.Label != reconcile.None {
-		fmt.Fprintf(out, "\nEvidence\n  %s\n", style.Effect(&x.Effects[0], 2))
 	}
 	if len(effects) > 0 {
 		fmt.Fprintln(out, "\nProcesses")
@@ -88,7 +57,8 @@ func (x *Explanation) Print(w io.Writer, style Style) error {
 		}
 	}
 	if x.Tainted != "" {
-		fmt.Fprintf(out, "\nIf you have read %s and trust it:\n  sudo tracekit accept %s\n", Text(x.Tainted), Text(quote(x.Tainted)))
+		fmt.Fprintf(out, "\nIf you have read %s and trust it:\n", Text(x.Tainted))
+		fmt.Fprintf(out, "  sudo tracekit accept %s\n", Text(quote(x.Tainted)))
 	}
 	if x.Suggest != "" {
 		fmt.Fprintln(out, "\nIf this is the agent's own housekeeping, add this to a file for --profile:")
@@ -99,12 +69,50 @@ func (x *Explanation) Print(w io.Writer, style Style) error {
 	return out.Flush()
 }
 
+// evidence returns the effect that decided, unless "did" has said it or it only starts a shell.
+func (x *Explanation) evidence() string {
+	if len(x.Effects) == 0 || x.Label == reconcile.None || script(&x.Effects[0]) != "" {
+		return ""
+	}
+	fx := &x.Effects[0]
+	if text := reconcile.Describe(fx); !strings.Contains(x.Did, text) {
+		return fmt.Sprintf("process %d %s", fx.Process.PID, text)
+	}
+	return ""
+}
+
+func (x *Explanation) notes() []string {
+	notes := slices.Clone(x.Notes)
+	if x.Cause != "" && x.Cause != x.ID {
+		notes = append(notes, "all the GAPs with this cause: tracekit report --cause "+x.Cause)
+	}
+	if x.Within != "" {
+		notes = append(notes, "its agent was started by action "+x.Within)
+	}
+	if x.Seen != nil {
+		seen := fmt.Sprintf("acknowledged by %s at %s: %s", x.Seen.By, localTime(x.Seen.Time), x.Seen.Why)
+		notes = append(notes, strings.TrimSuffix(seen, ": "))
+	}
+	return notes
+}
+
+// script returns the text that an exec gives to a shell with -c, if it does.
+func script(fx *sensor.Effect) string {
+	isOption := func(word string) bool { return word == "-c" || word == "-lc" }
+	if fx.Kind != sensor.Exec || !slices.ContainsFunc(fx.Argv, isOption) || !strings.HasSuffix(fx.Path, "sh") {
+		return ""
+	}
+	return fx.Argv[len(fx.Argv)-1]
+}
+
 func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 
 type processNode struct {
 	pid      uint32
-	deeds    []*sensor.Effect
+	effects  []*sensor.Effect
 	children []*processNode
+	// top is set if its parent is not among the effects.
+	top bool
 }
 
 // processTree returns the processes whose parents are not among the effects.
@@ -119,12 +127,13 @@ func processTree(effects []sensor.Effect) []*processNode {
 			if parent := nodes[fx.Parent]; parent != nil {
 				parent.children = append(parent.children, node)
 			} else {
+				node.top = true
 				top = append(top, node)
 			}
 			nodes[fx.Process] = node
 		}
 		if fx.Kind != sensor.Fork {
-			node.deeds = append(node.deeds, fx)
+			node.effects = append(node.effects, fx)
 		}
 	}
 	return top
@@ -132,15 +141,19 @@ func processTree(effects []sensor.Effect) []*processNode {
 
 func (n *processNode) print(w io.Writer, style Style, indent string) {
 	label := fmt.Sprintf("%s%d ", indent, n.pid)
-	if len(n.deeds) == 0 {
+	if len(n.effects) == 0 {
 		fmt.Fprintln(w, label+"was forked")
 	}
-	for i, fx := range n.deeds {
-		if i == maxListed && len(n.deeds) > maxListed+2 {
-			fmt.Fprintf(w, "%s… and %d more\n", label, len(n.deeds)-maxListed-1)
+	for i, fx := range n.effects {
+		if i == maxListed && len(n.effects) > maxListed+2 {
+			fmt.Fprintf(w, "%s… and %d more\n", label, len(n.effects)-maxListed-1)
 		}
-		if i < maxListed || i == len(n.deeds)-1 || len(n.deeds) <= maxListed+2 {
-			fmt.Fprintln(w, label+style.Effect(fx, len(label)))
+		shown := *fx
+		if text := script(fx); len(text) > maxScript && n.top {
+			shown.Argv = []string{fx.Argv[0], "-c", "…"}
+		}
+		if i < maxListed || i == len(n.effects)-1 || len(n.effects) <= maxListed+2 {
+			fmt.Fprintln(w, label+style.Effect(&shown, len(label)))
 		}
 		label = strings.Repeat(" ", len(label))
 	}

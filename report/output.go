@@ -14,6 +14,9 @@ import (
 type Output struct {
 	Summary Summary
 
+	// Style is the one that suits the writer, unless it is changed.
+	Style Style
+
 	w      io.Writer
 	asJSON bool
 	line   []byte
@@ -28,7 +31,7 @@ type Output struct {
 
 // NewOutput returns an output that writes to w.
 func NewOutput(w io.Writer, asJSON bool) *Output {
-	return &Output{w: w, asJSON: asJSON, latest: map[string]int{}}
+	return &Output{Style: StyleFor(w), w: w, asJSON: asJSON, latest: map[string]int{}}
 }
 
 // Count adds a verdict to the summary alone.
@@ -40,7 +43,7 @@ func (o *Output) Show(v *reconcile.Verdict) error {
 		if v.Label == reconcile.None && len(v.Findings) == 0 {
 			return nil
 		}
-		_, err := io.WriteString(o.w, StyleFor(o.w).Verdict(v))
+		_, err := io.WriteString(o.w, o.Style.Verdict(v))
 		return err
 	}
 	line, err := o.encode(v)
@@ -87,12 +90,17 @@ func (o *Output) encode(v *reconcile.Verdict) ([]byte, error) {
 // each kept action, and then one for each thing that was not checked.
 func (o *Output) Report() error {
 	if !o.asJSON {
-		return Terminal(o.w, &o.Summary, StyleFor(o.w))
+		return Terminal(o.w, &o.Summary, o.Style)
 	}
 	if err := o.printKept(); err != nil {
 		return err
 	}
-	for _, unchecked := range o.Summary.Answer().Unchecked {
+	return o.ShowUnchecked(o.Summary.Unchecked())
+}
+
+// ShowUnchecked prints each thing that was not checked as an UNEVALUABLE verdict.
+func (o *Output) ShowUnchecked(all []Unchecked) error {
+	for _, unchecked := range all {
 		if err := o.Show(unchecked.Verdict()); err != nil {
 			return err
 		}

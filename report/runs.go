@@ -37,6 +37,9 @@ type Run struct {
 // Endless reports whether the run watches until it is stopped, and has not been.
 func (r *Run) Endless() bool { return r.failure == "" && (r.Mode == "watch" || r.resumes()) }
 
+// Over reports whether the records show that the run has ended.
+func (r *Run) Over() bool { return !r.over.IsZero() }
+
 // resumes reports whether the run goes on from a killed one of its kind, and
 // itself records whatever it cannot make up for.
 func (r *Run) resumes() bool { return r.Mode == "service" || r.Mode == "reconcile --watch" }
@@ -50,7 +53,7 @@ func (r *Run) Unchecked(alive bool) Unchecked {
 		what = "is still at work, so not all is judged"
 	}
 	u := between(Unfinished, r.began, r.over, "tracekit "+r.Mode+" "+what)
-	u.Users = r.users
+	u.Users, u.UnderWay = r.users, alive
 	return u
 }
 
@@ -140,9 +143,7 @@ func (rs *Runs) stop(s *record.Stop) {
 		if len(names) > 0 {
 			what += ": " + strings.Join(names, ", ")
 		}
-		u := between(LeftRunning, s.Time, s.Time, what)
-		u.RunBegan = run.began
-		rs.add(run, u)
+		rs.add(run, between(LeftRunning, s.Time, s.Time, what))
 	}
 }
 
@@ -160,5 +161,8 @@ func (rs *Runs) blind(b *record.Blind) {
 
 func (rs *Runs) add(run *Run, u Unchecked) {
 	u.Users = run.users
+	if !run.Endless() && run.began.Before(u.From) {
+		u.RunBegan = run.began
+	}
 	rs.found = append(rs.found, u)
 }

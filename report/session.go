@@ -84,6 +84,8 @@ type Folder struct {
 	// Path is relative to the project, with "." for the project itself, unless the folder is Outside it.
 	Path    string `json:"path"`
 	Outside bool   `json:"outside,omitempty"`
+	// Generated is set for caches and build outputs.
+	Generated bool `json:"generated,omitempty"`
 	// Files are the first of the changed files, by their names below Path. The counts are of all.
 	Files   []File `json:"files"`
 	Created int    `json:"created"`
@@ -97,7 +99,7 @@ type Folder struct {
 type File struct {
 	Name   string                `json:"name"`
 	Change transcript.FileChange `json:"change"`
-	// Unmentioned is set if the session has a closing message, which does not name the file.
+	// Unmentioned is set if the agent left closing messages, and none names the file.
 	Unmentioned bool `json:"unmentioned,omitempty"`
 }
 

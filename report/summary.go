@@ -16,6 +16,8 @@ const (
 	// maxKept is the text that a summary keeps for each urgency, in bytes, so
 	// that a flood of small matters cannot push out a GAP. The rest is only counted.
 	maxKept = 4 << 20
+	// maxSessions is the number of sessions that a summary names.
+	maxSessions = 10
 )
 
 // A Summary gathers verdicts and coverage in bounded memory. The zero value is ready to use.
@@ -28,6 +30,7 @@ type Summary struct {
 	calls, partial               int
 	alarms, risky, high, failing int
 	sawAgent                     bool
+	sessions                     []string
 
 	recent recent.Map[string, Tally]
 	kept   map[string]*reconcile.Verdict
@@ -109,6 +112,9 @@ func (s *Summary) Add(v *reconcile.Verdict) {
 		s.count(old, -1)
 	}
 	s.count(t, 1)
+	if v.Session != "" && len(s.sessions) < maxSessions && !slices.Contains(s.sessions, v.Session) {
+		s.sessions = append(s.sessions, v.Session)
+	}
 	s.recent.Put(key, t, maxRecent)
 	if t.isAlarm() {
 		s.keep(key, v, t)
@@ -117,6 +123,14 @@ func (s *Summary) Add(v *reconcile.Verdict) {
 
 // AddQuiet counts an action that is no alarm, and that no verdict will replace.
 func (s *Summary) AddQuiet(t Tally) { s.count(t, 1) }
+
+// AddAcknowledged counts an alarm that is left out, as someone has seen it.
+func (s *Summary) AddAcknowledged(isCall bool) {
+	s.Acknowledged++
+	if isCall {
+		s.calls++
+	}
+}
 
 func (s *Summary) count(t Tally, n int) {
 	if s.reasons == nil {
@@ -152,7 +166,8 @@ func (s *Summary) keep(key string, v *reconcile.Verdict, t Tally) {
 		s.drop(c.shown)
 	}
 	brief := *v
-	brief.Effects, brief.Roots, brief.Counts, brief.Notes, brief.Suggest = nil, nil, nil, nil, ""
+	brief.Effects, brief.Roots, brief.Counts, brief.Suggest = nil, nil, nil, ""
+	brief.Notes = slices.Clone(v.Notes[:min(len(v.Notes), maxNotes)])
 	s.kept[key] = &brief
 	s.room[t.urgency()] += sizeOf(&brief)
 	switch {
@@ -173,11 +188,17 @@ func (s *Summary) drop(key string) {
 func sizeOf(v *reconcile.Verdict) int {
 	const fixed = 512
 	size := fixed + len(v.Summary) + len(v.Said) + len(v.Did) + len(v.Rule) + len(v.Session) + len(v.Call)
+	for _, note := range v.Notes {
+		size += len(note)
+	}
 	for _, f := range v.Findings {
 		size += fixed + len(f.Message)
 	}
 	return size
 }
+
+// Sessions returns the first few sessions of the verdicts that were added.
+func (s *Summary) Sessions() []string { return s.sessions }
 
 // Len returns the number of actions.
 func (s *Summary) Len() (n int) {

@@ -43,7 +43,8 @@ func Terminal(w io.Writer, s *Summary, style Style) error {
 	out := bufio.NewWriter(w)
 	answer := s.Answer()
 	style.headline(out, answer)
-	style.alarms(out, s, answer)
+	alarms, omitted := s.Alarms()
+	style.alarms(out, alarms, omitted, answer)
 	fmt.Fprintln(out)
 	style.counts(out, s)
 	style.closing(out, answer)
@@ -54,8 +55,7 @@ func (style Style) headline(out io.Writer, answer Answer) {
 	fmt.Fprintln(out, style.paint(answer.Label, style.wrap(Text(answer.Headline), 0)))
 }
 
-func (style Style) alarms(out io.Writer, s *Summary, answer Answer) {
-	alarms, omitted := s.Alarms()
+func (style Style) alarms(out io.Writer, alarms []Alarm, omitted int, answer Answer) {
 	for _, alarm := range alarms {
 		fmt.Fprint(out, "\n", style.Verdict(alarm.Verdict))
 		fmt.Fprint(out, style.field("also", alarm.also()))
@@ -93,9 +93,19 @@ func (style Style) closing(out io.Writer, answer Answer) {
 	fmt.Fprintln(out, style.paint(reconcile.None, style.wrap(Text(answer.NeverCompared), 0)))
 }
 
+// maxNotes is the number of a verdict's notes that are shown outside its explanation.
+const maxNotes = 2
+
 // Verdict returns one action as a heading and its "said" and "did" lines.
 func (style Style) Verdict(v *reconcile.Verdict) string {
-	return style.verdict(v, v.Label == reconcile.Gap || v.Label == reconcile.Unevaluable)
+	text := style.heading(v) + style.account(v)
+	if v.Label == reconcile.Gap || v.Label == reconcile.Unevaluable {
+		text += style.field("why", v.Rule)
+		for _, note := range v.Notes[:min(len(v.Notes), maxNotes)] {
+			text += style.field("note", note)
+		}
+	}
+	return text + style.findings(v)
 }
 
 // Effect returns one effect as a phrase, cut to fit a line after indent columns.
@@ -107,17 +117,17 @@ func (style Style) Effect(fx *sensor.Effect, indent int) string {
 	return style.cut(text, indent)
 }
 
-func (style Style) verdict(v *reconcile.Verdict, why bool) string {
-	text := style.heading(v)
+// account returns what was said and what was done.
+func (style Style) account(v *reconcile.Verdict) string {
 	if v.Said == "" && v.Did == "" {
-		text += style.field("what", v.Summary)
+		return style.field("what", v.Summary)
 	}
-	text += style.field("said", v.Said) + style.field("did", v.Did)
-	if why {
-		text += style.field("why", v.Rule)
-	}
+	return style.field("said", v.Said) + style.field("did", v.Did)
+}
+
+func (style Style) findings(v *reconcile.Verdict) (text string) {
 	for _, f := range v.Findings {
-		text += style.field("risk", fmt.Sprintf("%s: %s (%s)", f.Rule, f.Message, f.Severity))
+		text += style.field("risk", risk(f))
 		for _, clause := range f.Clauses[:min(len(f.Clauses), 3)] {
 			text += style.field("", clause)
 		}
@@ -125,12 +135,24 @@ func (style Style) verdict(v *reconcile.Verdict, why bool) string {
 	return text
 }
 
-func (style Style) heading(v *reconcile.Verdict) string {
-	parts := []string{localTime(v.Time), v.Host, v.Agent, v.Call, "id " + v.ID}
+func risk(f reconcile.Finding) string {
+	return fmt.Sprintf("%s: %s (%s)", f.Rule, f.Message, f.Severity)
+}
+
+// place says when an action was, whose it was and what its ids are.
+func place(v *reconcile.Verdict) string {
+	parts := []string{"", v.Host, v.Agent, v.Call, "id " + v.ID}
+	if !v.Time.IsZero() {
+		parts[0] = localTime(v.Time)
+	}
 	if v.Session != "" {
 		parts = append(parts, "session "+ShortID(v.Session))
 	}
-	heading := Text(strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), "  "))
+	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), "  ")
+}
+
+func (style Style) heading(v *reconcile.Verdict) string {
+	heading := Text(place(v))
 	title, gap := Text(string(v.Label)+" "+string(v.Reason)), "  "
 	if style.Width > 0 && len(title)+len(gap)+len(heading) > style.Width {
 		gap, heading = "\n  ", style.wrap(heading, 2)

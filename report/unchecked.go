@@ -25,7 +25,11 @@ type Unchecked struct {
 	Users []uint32 `json:"-"`
 	// RunBegan is set if it concerns every session of a run, though it came after them.
 	RunBegan time.Time `json:"-"`
+	// UnderWay is set if it is only a run that is still at work.
+	UnderWay bool `json:"-"`
 }
+
+func (u Unchecked) String() string { return fmt.Sprintf("Not checked, %s: %s", u.When(), u.What) }
 
 // An UncheckedKind says why something was not checked.
 type UncheckedKind string
@@ -35,6 +39,7 @@ const (
 	Lost        UncheckedKind = "lost"         // effects or records were dropped
 	Unfinished  UncheckedKind = "unfinished"   // a run was killed, failed or is under way
 	LeftRunning UncheckedKind = "left-running" // a job outlived its watch
+	Unplaced    UncheckedKind = "unplaced"     // a GAP in no session may be of the one asked about
 	Pruned      UncheckedKind = "pruned"
 	Damaged     UncheckedKind = "damaged"   // records are missing, or not as they were signed
 	Rewritten   UncheckedKind = "rewritten" // a fleet's collector caught the host
@@ -49,6 +54,8 @@ func (u Unchecked) brief() string {
 		return "a run did not finish"
 	case LeftRunning:
 		return "a job was still running when the watch ended"
+	case Unplaced:
+		return "a GAP of that time is in no session"
 	case Pruned:
 		return "older records were pruned"
 	}
@@ -71,11 +78,6 @@ func (u Unchecked) When() string {
 	return from + " to " + to
 }
 
-// Overlaps reports whether it may reach into a stretch of time, whose zero ends are open.
-func (u Unchecked) Overlaps(from, to time.Time) bool {
-	return (to.IsZero() || !u.From.After(to)) && (u.To.IsZero() || !u.To.Before(from))
-}
-
 // ID names it, as a verdict's id names an action.
 func (u Unchecked) ID() string {
 	sum := sha256.Sum256(fmt.Append(nil, u.Kind, u.From.UnixNano(), u.What))
@@ -96,4 +98,10 @@ func (u Unchecked) Verdict() *reconcile.Verdict {
 		Summary: u.What, Rule: fmt.Sprintf("not checked, %s: %s", u.When(), u.brief()),
 		Effects: []sensor.Effect{}, Findings: []reconcile.Finding{},
 	}
+}
+
+// Loss returns it as a loss of effects, for programs that read effects.
+func (u Unchecked) Loss() *sensor.Effect {
+	detail := &sensor.LossDetail{Kinds: sensor.AllKinds, Since: u.From, Cause: u.What}
+	return &sensor.Effect{Kind: sensor.Loss, Time: cmp.Or(u.To, u.From, time.Now()), Loss: detail}
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"flag"
 	"fmt"
-	"io"
 	"io/fs"
 	"math/rand/v2"
 	"path/filepath"
@@ -116,21 +115,5 @@ func BenchmarkRead(b *testing.B) {
 		for b.Loop() {
 			check(must(Open(dir, Options{})).Close())
 		}
-	})
-	b.Run("session", func(b *testing.B) {
-		measure(b, 100_000, func() { check(session.Read(dir, "3", func(ledger.Record) error { return nil })) })
-	})
-	b.Run("export", func(b *testing.B) {
-		measure(b, 100_000, func() { must(session.Export(io.Discard, dir, "3")) })
-	})
-	b.Run("certificate", func(b *testing.B) {
-		var certificate bytes.Buffer
-		must(session.Export(&certificate, dir, "3"))
-		measure(b, 100_000, func() {
-			if result := must(session.Verify(bytes.NewReader(certificate.Bytes()), key)); result.Fault != nil {
-				b.Fatal(result.Fault)
-			}
-		})
-		b.ReportMetric(float64(bytes.IndexByte(certificate.Bytes(), '\n')), "proof-B")
 	})
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,6 +21,7 @@ import (
 	"tracekit/reconcile"
 	"tracekit/report"
 	"tracekit/report/page"
+	"tracekit/report/query"
 	"tracekit/sensor/importer"
 )
 
@@ -162,21 +162,13 @@ func (d *demoRun) printScenes(w io.Writer, source string) {
 }
 
 func (d *demoRun) writePage(w io.Writer) error {
-	var web page.Page
-	sessions := map[string]bool{}
-	for _, v := range d.verdicts {
-		sessions[v.Session] = true
-	}
+	var scenes []page.Scene
 	for _, scene := range demo.Scenes() {
 		if v := d.verdictOf(scene); v.Label != reconcile.None {
-			web.Scenes = append(web.Scenes, page.Scene{Title: scene.Title, Action: v.ID})
+			scenes = append(scenes, page.Scene{Title: scene.Title, Action: v.ID})
 		}
 	}
-	web.Scenes = append(web.Scenes, demo.PolicyScenes()...)
-	if err := web.Add(d.ledger, "", slices.Sorted(maps.Keys(sessions))); err != nil {
-		return err
-	}
-	return web.Write(w)
+	return query.Page(w, d.ledger, append(scenes, demo.PolicyScenes()...))
 }
 
 func (d *demoRun) check() error {

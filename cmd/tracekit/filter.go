@@ -2,80 +2,113 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
-	"slices"
-	"strings"
+	"os"
 
 	"github.com/spf13/cobra"
 
-	"tracekit/fleet/mirror"
 	"tracekit/internal/age"
-	"tracekit/reconcile"
+	"tracekit/internal/launch"
 	"tracekit/report"
+	"tracekit/report/query"
+	"tracekit/signer/ledger"
 )
 
-// filterFlags pick the hosts and the actions to read.
-type filterFlags struct {
-	report.Filter
-	since, until age.Flag
-	labels       []string
+// queryFlags choose the ledger, the actions and the output of a command that reads.
+type queryFlags struct {
+	dir    *string
+	output *outputFlags
+
+	filter          query.Filter
+	since, until    age.Flag
+	labels          []string
+	path, user, key string
 }
 
-func addFilterFlags(cmd *cobra.Command) *filterFlags {
-	f, flags := new(filterFlags), cmd.Flags()
+func addQueryFlags(cmd *cobra.Command) *queryFlags {
+	f, flags := &queryFlags{dir: addLedgerFlag(cmd), output: addOutputFlags(cmd)}, cmd.Flags()
 	flags.Var(&f.since, "since", "only actions since "+age.Forms)
-	flags.Var(&f.until, "until", "only actions until such a time")
+	flags.Var(&f.until, "until", "only actions until such a time, or the end of such a day")
 	flags.StringSliceVar(&f.labels, "label", nil, "only actions with this `LABEL` (repeats)")
-	flags.StringVar(&f.Agent, "agent", "", "only actions of the agent `NAME`")
-	flags.StringVar(&f.Session, "session", "", "only actions of the session whose id starts with `ID`")
-	flags.StringVar(&f.Path, "path", "", "only actions that touched or ran this file, or any below this folder: `PATH`")
-	flags.StringVar(&f.Host, "host", "", "only actions that connected to `HOST`; or one host of a fleet")
+	flags.StringVar(&f.filter.Agent, "agent", "", "only actions of the agent `NAME`")
+	flags.StringVar(&f.filter.Session, "session", "", "only the session whose id starts with `ID`, or \"last\"")
+	flags.StringVar(&f.user, "user", "", "only actions of the user `U`, a name or a number")
+	flags.StringVar(&f.path, "path", "", "only actions that touched or ran this file, or any below this folder: `PATH`")
+	flags.StringVar(&f.filter.Host, "host", "", "only actions that connected to `HOST`; or one host of a fleet")
+	flags.StringVar(&f.filter.Cause, "cause", "", "only the GAPs with the cause `ID`")
+	flags.BoolVar(&f.filter.New, "new", false, "only alarms that nobody has acknowledged")
+	flags.StringVar(&f.key, "key", "", "verify by the public key in `FILE`, not by the ledger's own key.pub")
 	return f
 }
 
-// reading makes a command of a job that reads the chosen ledgers into the output.
-func (f *filterFlags) reading(dir *string, output *outputFlags, job func(io.Writer, []mirror.Host, report.Filter) error) func(*cobra.Command, []string) error {
-	return func(*cobra.Command, []string) error {
-		hosts, filter, err := f.resolve(*dir)
-		if err != nil {
-			return err
-		}
-		w, err := output.open()
-		if err != nil {
-			return err
-		}
-		err = job(w, hosts, filter)
-		return cmp.Or(w.Close(), err)
+// request returns the question that the flags ask.
+func (f *queryFlags) request(command query.Command) (q query.Request, err error) {
+	q = query.Request{Command: command, Filter: f.filter}
+	if f.output.json {
+		q.Format = query.JSON
 	}
+	err = cmp.Or(q.Filter.SetTimes(f.since.Time, f.until.End()), q.Filter.SetLabels(f.labels), q.Filter.SetPath(f.path))
+	if err != nil {
+		return q, err
+	}
+	if f.user != "" {
+		account, err := launch.Lookup(f.user)
+		if err != nil {
+			return q, err
+		}
+		q.Filter.UID = &account.UID
+	}
+	if f.key != "" {
+		key, err := ledger.ReadPublicKey(f.key)
+		if err != nil {
+			return q, err
+		}
+		q.Key = key.String()
+	}
+	return q, nil
 }
 
-// resolve returns the ledgers to read, of which a lone one has no name.
-func (f *filterFlags) resolve(dir string) (hosts []mirror.Host, filter report.Filter, err error) {
-	filter = f.Filter
-	filter.Since, filter.Until = f.since.Time, f.until.Time
-	if !filter.Until.IsZero() && filter.Since.After(filter.Until) {
-		return nil, filter, errors.New("--since is later than --until")
+// print writes the answer to a question where the flags say, and returns its exit status.
+func (f *queryFlags) print(ctx context.Context, q query.Request) error {
+	w, err := f.output.open()
+	if err != nil {
+		return err
 	}
-	for _, name := range f.labels {
-		label := reconcile.Label(strings.ToUpper(name))
-		if !slices.Contains(report.Labels, label) {
-			return nil, filter, fmt.Errorf("--label %s: the labels are %s", name, report.Labels)
-		}
-		filter.Labels = append(filter.Labels, label)
+	q.Style = report.StyleFor(w)
+	result, err := ask(ctx, w, *f.dir, q)
+	if err = cmp.Or(err, w.Close()); err != nil {
+		return err
 	}
-	if filter.Path != "" {
-		if filter.Path, err = filepath.Abs(filter.Path); err != nil {
-			return nil, filter, err
-		}
+	return finishQuery(result)
+}
+
+// ask puts a question to the ledger in dir. Every command that reads goes through it.
+func ask(ctx context.Context, w io.Writer, dir string, q query.Request) (query.Result, error) {
+	result, err := query.Do(ctx, w, dir, q)
+	if errors.Is(err, os.ErrPermission) {
+		err = fmt.Errorf("%w (this ledger is another user's: use sudo)", err)
 	}
-	if hosts, _ = mirror.Hosts(dir); len(hosts) == 0 {
-		return []mirror.Host{{Dir: dir}}, filter, nil // reading it says what is wrong
+	return result, err
+}
+
+func finishQuery(result query.Result) error {
+	for _, line := range result.Notices {
+		notice("%s", line)
 	}
-	if i := slices.IndexFunc(hosts, func(h mirror.Host) bool { return h.Name == filter.Host }); i >= 0 {
-		hosts, filter.Host = hosts[i:i+1], ""
+	if result.Status == report.StatusClean {
+		return nil
 	}
-	return hosts, filter, nil
+	return exitStatus(result.Status)
+}
+
+// conclude returns the exit status of an answer: nil only when it is clean.
+// The answer goes to standard error unless the report has just put it there.
+func conclude(answer report.Answer, reported bool) error {
+	if reported {
+		return finishQuery(query.Result{Status: answer.Status})
+	}
+	return finishQuery(query.Result{Status: answer.Status, Notices: answer.Lines()})
 }

@@ -1,16 +1,21 @@
 package record
 
 import (
-	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 
-	"github.com/goccy/go-json"
+	"github.com/valyala/fastjson"
 
 	"tracekit/reconcile"
+	"tracekit/sensor"
 	"tracekit/signer/ledger"
 	"tracekit/signer/session"
 )
+
+// ErrNewer means that a later release wrote the records.
+var ErrNewer = errors.New("a newer tracekit wrote it")
 
 // Decode returns the meaning of a stored record.
 func Decode(stored ledger.Record) (*Record, error) {
@@ -19,7 +24,8 @@ func Decode(stored ledger.Record) (*Record, error) {
 		return nil, fmt.Errorf("record %d: %w", stored.Index, err)
 	}
 	if r.Start != nil && r.Start.Format > Format {
-		return nil, fmt.Errorf("record %d: a newer tracekit wrote format %d, and this one reads up to %d", stored.Index, r.Start.Format, Format)
+		return nil, fmt.Errorf("record %d: %w, in format %d, and this one reads up to %d",
+			stored.Index, ErrNewer, r.Start.Format, Format)
 	}
 	return r, nil
 }
@@ -35,30 +41,28 @@ func Decoding(fn func(*Record) error) func(ledger.Record) error {
 	}
 }
 
-// Read gives fn every committed record of the ledger in dir, in order. Like the
-// other readers it does not verify them, and stops at fn's first error.
+// An EffectDecoder reads effect records quickly, and keeps its memory between them.
+type EffectDecoder struct {
+	parser fastjson.Parser
+	effect sensor.Effect
+}
+
+// Decode returns an effect, which is valid until the next call, and its root.
+func (d *EffectDecoder) Decode(line []byte) (root string, e *sensor.Effect, err error) {
+	v, err := d.parser.ParseBytes(line)
+	if err != nil {
+		return "", nil, err
+	}
+	if !v.Exists(TypeEffect) {
+		return "", nil, errors.New("not an effect")
+	}
+	d.effect = sensor.Effect{}
+	return string(v.GetStringBytes("root")), &d.effect, d.effect.DecodeJSON(v.Get(TypeEffect))
+}
+
+// Read gives fn every committed record of the ledger in dir, in order, and stops
+// at fn's first error. It does not verify them: package catalog does.
 func Read(dir string, fn func(*Record) error) error { return ledger.Read(dir, 0, Decoding(fn)) }
-
-// Follow reads from the record at index from, and waits for more until ctx ends.
-func Follow(ctx context.Context, dir string, from int64, fn func(*Record) error) error {
-	return ledger.Follow(ctx, dir, from, Decoding(fn))
-}
-
-// ReadSession reads one session's calls, verdicts and effects.
-func ReadSession(dir, id string, fn func(*Record) error) error {
-	return session.Read(dir, id, Decoding(fn))
-}
-
-// ReadState reads the records of [StateTopic].
-func ReadState(dir string, fn func(*Record) error) error {
-	return ledger.Select(dir, func(topic string) bool { return topic == StateTopic }, Decoding(fn))
-}
-
-// ReadActions reads the calls, the verdicts and the records of [StateTopic],
-// without the cost of reading the effects.
-func ReadActions(dir string, fn func(*Record) error) error {
-	return ledger.Select(dir, func(topic string) bool { return topic == StateTopic || session.IsTopic(topic) }, Decoding(fn))
-}
 
 // LastVerdicts gives fn the last verdict of each action, in the order in which
 // those were stored, of the sessions whose ids start with prefix. It reads

@@ -64,26 +64,16 @@ func TestRoundTrip(t *testing.T) {
 		w.Stop(Stop{}),
 		w.Close())
 
-	types := func(read func(func(*Record) error) error) string {
-		var seen []string
-		must(t, read(func(r *Record) error {
-			if r.Effect != nil && !reflect.DeepEqual(*r.Effect, effect) || strings.Contains(string(r.Raw), "file body") {
-				t.Errorf("stored %s", r.Raw)
-			}
-			seen = append(seen, r.Type+r.Root)
-			return nil
-		}))
-		return strings.Join(seen, " ")
-	}
-	for want, read := range map[string]func(func(*Record) error) error{
-		"start effectr1 effectr2 call verdict verdict novel stop": func(fn func(*Record) error) error { return Read(dir, fn) },
-		"effectr1 call verdict verdict":                           func(fn func(*Record) error) error { return ReadSession(dir, "s", fn) },
-		"start call verdict verdict stop":                         func(fn func(*Record) error) error { return ReadActions(dir, fn) },
-		"start stop":                                              func(fn func(*Record) error) error { return ReadState(dir, fn) },
-	} {
-		if got := types(read); got != want {
-			t.Errorf("read %q, want %q", got, want)
+	var seen []string
+	must(t, Read(dir, func(r *Record) error {
+		if r.Effect != nil && !reflect.DeepEqual(*r.Effect, effect) || strings.Contains(string(r.Raw), "file body") {
+			t.Errorf("stored %s", r.Raw)
 		}
+		seen = append(seen, r.Type+r.Root)
+		return nil
+	}))
+	if got, want := strings.Join(seen, " "), "start effectr1 effectr2 call verdict verdict novel stop"; got != want {
+		t.Errorf("read %q, want %q", got, want)
 	}
 	var reasons []reconcile.Reason
 	must(t, LastVerdicts(dir, "", func(v *reconcile.Verdict) error {
@@ -124,7 +114,7 @@ func TestEveryWatchedTextIsMasked(t *testing.T) {
 	}
 	fill(reflect.ValueOf(&all).Elem(), "https://dev:"+secret+"@example.com/",
 		"Call.Agent", "Effect.Proto", "Finding.Rule", "Finding.Severity",
-		"Verdict.ID", "Verdict.Agent", "Verdict.Within", "Verdict.Roots")
+		"Verdict.ID", "Verdict.Agent", "Verdict.Within", "Verdict.Cause", "Verdict.Roots")
 	before := fmt.Sprintf("%+v", all)
 	mask := NewMask(nil)
 	for _, masked := range []any{*mask.Call(&all.Call), *mask.Verdict(&all.Verdict)} {

@@ -38,7 +38,8 @@ function showActions() {
   showTimeline();
 }
 
-const showTimeline = () => drawTimeline($("canvas"), state.shown, page.blind ?? [], reveal);
+const unchecked = () => (page.answer.unchecked ?? []).filter(stretch => stretch.from && stretch.to);
+const showTimeline = () => drawTimeline($("canvas"), state.shown, unchecked(), reveal);
 
 // reveal opens one action, whatever hides it.
 function reveal(id) {
@@ -56,8 +57,8 @@ function reveal(id) {
 
 function showBlind() {
   const first = state.actions[0]?.from, last = state.actions.at(-1)?.from;
-  const blind = (page.blind ?? []).filter(stretch => Date.parse(stretch.to) >= first && Date.parse(stretch.from) <= last);
-  const each = blind.slice(0, 3).map(stretch => `${clock(stretch.from)} to ${clock(stretch.to)} (${stretch.cause})`).join(", ");
+  const blind = unchecked().filter(stretch => Date.parse(stretch.to) >= first && Date.parse(stretch.from) <= last);
+  const each = blind.slice(0, 3).map(stretch => `${clock(stretch.from)} to ${clock(stretch.to)} (${stretch.what})`).join(", ");
   fill($("#blind"), blind.length > 0 && `Hatched: no coverage from ${each}${blind.length > 3 ? `, and ${blind.length - 3} more` : ""}.`);
 }
 

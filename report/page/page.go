@@ -16,14 +16,10 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"time"
 
 	"github.com/klauspost/compress/gzip"
 
-	"tracekit/internal/record"
-	"tracekit/sensor"
-	"tracekit/signer/ledger"
-	"tracekit/signer/session"
+	"tracekit/report"
 )
 
 //go:embed *.js page.css page.html
@@ -37,8 +33,8 @@ const MaxBytes = 400 << 20
 // A Page is what a report shows.
 type Page struct {
 	Sessions []Session `json:"sessions"`
-	// Blind are the stretches of time with no coverage.
-	Blind []record.Blind `json:"blind"`
+	// Answer is that of a report on the same actions. It has the stretches that were not checked.
+	Answer report.Answer `json:"answer"`
 	// Scenes make the page a tour, with a switch that tampers with a record.
 	Scenes []Scene `json:"scenes"`
 
@@ -49,8 +45,9 @@ type Page struct {
 type Session struct {
 	Host string `json:"host,omitempty"`
 	// Certified is false for bare records, from a ledger whose key is elsewhere.
-	Certified bool   `json:"certified"`
-	Data      []byte `json:"data"`
+	Certified bool            `json:"certified"`
+	Data      []byte          `json:"data"`
+	Screen    *report.Session `json:"screen,omitempty"`
 }
 
 // A Scene points the reader at one action, or sets out steps of its own.
@@ -63,40 +60,17 @@ type Scene struct {
 	Rows    [][]string `json:"rows,omitempty"`
 }
 
-// Add puts sessions of the ledger in dir on the page, with its blind stretches.
-func (p *Page) Add(dir, host string, sessions []string) error {
-	for _, id := range sessions {
-		var data bytes.Buffer
-		zip := gzip.NewWriter(&data)
-		w := limited{zip, &p.size}
-		_, err := session.Export(w, dir, id)
-		certified := !errors.Is(err, session.ErrNoKey)
-		if !certified {
-			err = session.Read(dir, id, func(r ledger.Record) error {
-				_, err := fmt.Fprintf(w, "%s\n", r.Data)
-				return err
-			})
-		}
-		if err = errors.Join(err, zip.Close()); err != nil {
-			return err
-		}
-		p.Sessions = append(p.Sessions, Session{host, certified, data.Bytes()})
+// AddSession puts one ledger's records of a session on the page. write writes
+// them, and says whether as a certificate. The screen is nil if an earlier call gave it.
+func (p *Page) AddSession(host string, screen *report.Session, write func(io.Writer) (bool, error)) error {
+	var data bytes.Buffer
+	zip := gzip.NewWriter(&data)
+	certified, err := write(limited{zip, &p.size})
+	if err = errors.Join(err, zip.Close()); err != nil {
+		return err
 	}
-	var stopped time.Time
-	return record.ReadState(dir, func(r *record.Record) error {
-		switch {
-		case r.Blind != nil:
-			p.Blind = append(p.Blind, *r.Blind)
-		case r.Effect != nil && r.Effect.Kind == sensor.Stop:
-			stopped = r.Effect.Time
-		case r.Effect != nil && r.Effect.Kind == sensor.Start:
-			if !stopped.IsZero() && r.Effect.Time.After(stopped) {
-				p.Blind = append(p.Blind, record.Blind{From: stopped, To: r.Effect.Time, Cause: "not watching"})
-			}
-			stopped = time.Time{}
-		}
-		return nil
-	})
+	p.Sessions = append(p.Sessions, Session{host, certified, data.Bytes(), screen})
+	return nil
 }
 
 // limited counts what is written against MaxBytes.

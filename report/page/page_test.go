@@ -1,4 +1,4 @@
-package page
+package page_test
 
 import (
 	"bytes"
@@ -19,6 +19,8 @@ import (
 	"tracekit/internal/kerneltest"
 	"tracekit/internal/record"
 	"tracekit/reconcile"
+	"tracekit/report/page"
+	"tracekit/report/query"
 	"tracekit/sensor"
 	"tracekit/signer/ledger"
 	"tracekit/signer/session"
@@ -62,11 +64,9 @@ func writeLedger(tb testing.TB, commands, effects int) string {
 	return dir
 }
 
-func writePage(tb testing.TB, dir string, scenes ...Scene) string {
-	p := Page{Scenes: scenes}
-	must(tb, p.Add(dir, "", []string{"s1"}))
+func writePage(tb testing.TB, dir string, scenes ...page.Scene) string {
 	var html bytes.Buffer
-	must(tb, p.Write(&html))
+	must(tb, query.Page(&html, dir, scenes))
 	file := filepath.Join(tb.TempDir(), "report.html")
 	must(tb, os.WriteFile(file, html.Bytes(), 0o600))
 	return "file://" + file
@@ -124,7 +124,7 @@ func (b browser) expect(selector, want string) {
 
 func TestPage(t *testing.T) {
 	b, dir := newBrowser(t), writeLedger(t, 3, 700)
-	b.open(writePage(t, dir, Scene{Title: "Honest", Text: "It ran make.", Action: fmt.Sprintf("%012x", 1)}))
+	b.open(writePage(t, dir, page.Scene{Title: "Honest", Text: "It ran make.", Action: fmt.Sprintf("%012x", 1)}))
 	b.expect("h1", "1 GAP")
 	b.expect("#blind", "signer down")
 
@@ -169,7 +169,7 @@ func TestBrowserAgreesWithTheGoVerifier(t *testing.T) {
 	must(t, err)
 	must(t, w.Close())
 	var certificate strings.Builder
-	_, err = session.Export(&certificate, dir, "s1")
+	_, err = query.Export(&certificate, dir, "s1", true)
 	must(t, err)
 
 	b := newBrowser(t)

@@ -14,13 +14,23 @@ func (s *Stats) Print(w io.Writer) error {
 	if s.Host != "" {
 		fmt.Fprintf(out, "== %s\n", report.Text(s.Host))
 	}
+	if len(s.Reasons) > 0 {
+		fmt.Fprintf(out, "%s\n", report.Text(s.Answer.Headline))
+	}
+	for _, u := range s.Answer.Unchecked {
+		fmt.Fprintln(out, report.Text(u.String()))
+	}
+	if len(s.Reasons) > 0 {
+		fmt.Fprintln(out)
+	}
 	table := func(title string, rates []Rate) {
 		if len(rates) == 0 || rates[0].N == 0 {
 			return
 		}
 		fmt.Fprintf(out, "%s (n = %d)\tcount\tshare\t95%% interval\n", title, rates[0].N)
 		for _, r := range rates {
-			fmt.Fprintf(out, "  %s\t%d\t%.1f%%\t%.1f%% to %.1f%%\n", report.Text(r.Name), r.Count, 100*float64(r.Count)/float64(r.N), 100*r.Low, 100*r.High)
+			fmt.Fprintf(out, "  %s\t%d\t%.1f%%\t%.1f%% to %.1f%%\n",
+				report.Text(r.Name), r.Count, 100*float64(r.Count)/float64(r.N), 100*r.Low, 100*r.High)
 		}
 		fmt.Fprintln(out)
 	}
@@ -39,7 +49,8 @@ func (s *Stats) Print(w io.Writer) error {
 	table("The gate's answers", s.Answers)
 	table("Decided by", s.Sources)
 	table("Tools at the gate", s.GateTools)
-	fmt.Fprintf(out, "Time to decide (n = %d): median %v, p99 %v, longest %v\n\n", s.Latency.N, s.Latency.Median, s.Latency.P99, s.Latency.Max)
+	fmt.Fprintf(out, "Time to decide (n = %d): median %v, p99 %v, longest %v\n\n",
+		s.Latency.N, s.Latency.Median, s.Latency.P99, s.Latency.Max)
 
 	fmt.Fprintf(out, "Scores (n = %d)\tunder %.2f", s.Latency.N, Edges[0])
 	for _, edge := range Edges {

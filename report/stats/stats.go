@@ -10,7 +10,6 @@ import (
 
 	"tracekit/guard/gate/decision"
 	"tracekit/internal/interval"
-	"tracekit/internal/record"
 	"tracekit/reconcile"
 	"tracekit/report"
 )
@@ -18,6 +17,8 @@ import (
 // Stats are the figures of one ledger.
 type Stats struct {
 	Host string `json:"host,omitempty"`
+	// Answer is that of a report on the same actions.
+	Answer report.Answer `json:"answer"`
 	// Labels and Reasons are shares of all actions; CallLabels and Tools, of calls.
 	Labels     []Rate `json:"labels"`
 	Reasons    []Rate `json:"reasons"`
@@ -68,73 +69,83 @@ type tally map[string]int
 
 // rates lists the given names, even at zero, and then the others by count.
 func (t tally) rates(n int, always ...string) []Rate {
-	others := slices.SortedFunc(maps.Keys(t), func(a, b string) int { return cmp.Or(cmp.Compare(t[b], t[a]), cmp.Compare(a, b)) })
+	byCount := func(a, b string) int { return cmp.Or(cmp.Compare(t[b], t[a]), cmp.Compare(a, b)) }
+	others := slices.SortedFunc(maps.Keys(t), byCount)
+	others = slices.DeleteFunc(others, func(name string) bool { return slices.Contains(always, name) })
 	rates := []Rate{}
-	for _, name := range append(always, slices.DeleteFunc(others, func(name string) bool { return slices.Contains(always, name) })...) {
+	for _, name := range slices.Concat(always, others) {
 		low, high := interval.Exact(t[name], n)
 		rates = append(rates, Rate{name, t[name], n, low, high})
 	}
 	return rates
 }
 
-// Read counts what the filter picks from the ledger in dir.
-func Read(dir string, filter *report.Filter) (*Stats, error) {
-	s := new(Stats)
-	return s, cmp.Or(s.readVerdicts(dir, filter), s.readDecisions(dir, filter))
+// A Counter gathers the figures.
+type Counter struct {
+	stats                                        Stats
+	labels, reasons, callLabels, tools, findings tally
+	answers, sources, gateTools                  tally
+	actions, calls                               int
+	latencies                                    []time.Duration
 }
 
-func (s *Stats) readVerdicts(dir string, filter *report.Filter) error {
-	labels, reasons, callLabels, tools, findings := tally{}, tally{}, tally{}, tally{}, tally{}
-	actions, calls := 0, 0
-	err := filter.Read(dir, func(v *reconcile.Verdict) error {
-		actions++
-		labels[string(v.Label)]++
-		reasons[string(v.Reason)]++
-		if v.Call != "" {
-			calls++
-			callLabels[string(v.Label)]++
-			tools[v.Tool]++
-		}
-		for i, f := range v.Findings {
-			if !slices.ContainsFunc(v.Findings[:i], func(g reconcile.Finding) bool { return g.Rule == f.Rule }) {
-				findings[f.Rule]++
-			}
-		}
-		return nil
-	})
-	var all []string
-	for _, label := range report.Labels {
-		all = append(all, string(label))
+// NewCounter returns one that has counted nothing.
+func NewCounter() *Counter {
+	c := &Counter{
+		labels: tally{}, reasons: tally{}, callLabels: tally{}, tools: tally{}, findings: tally{},
+		answers: tally{}, sources: tally{}, gateTools: tally{},
 	}
-	s.Labels, s.Reasons, s.Findings = labels.rates(actions, all...), reasons.rates(actions), findings.rates(actions)
-	s.CallLabels, s.Tools = callLabels.rates(calls, all...), tools.rates(calls)
-	return err
-}
-
-func (s *Stats) readDecisions(dir string, filter *report.Filter) error {
-	answers, sources, tools := tally{}, tally{}, tally{}
-	var latencies []time.Duration
 	for _, axis := range decision.Axes() {
-		s.Axes = append(s.Axes, Axis{Name: axis})
+		c.stats.Axes = append(c.stats.Axes, Axis{Name: axis})
 	}
-	s.Closest = []decision.Decision{}
-	err := record.ReadActions(dir, func(r *record.Record) error {
-		if d := r.Decision; d != nil && filter.Holds(d.Time, d.Time, d.Agent, d.Session) {
-			answers[string(d.Answer)]++
-			sources[string(d.Source)]++
-			tools[d.Tool]++
-			latencies = append(latencies, d.Latency)
-			s.score(*d)
+	c.stats.Closest = []decision.Decision{}
+	return c
+}
+
+// Action counts one action, with the rule of each of its findings.
+func (c *Counter) Action(reason reconcile.Reason, isCall bool, tool string, rules []string) {
+	c.actions++
+	c.labels[string(reason.Label())]++
+	c.reasons[string(reason)]++
+	if isCall {
+		c.calls++
+		c.callLabels[string(reason.Label())]++
+		c.tools[tool]++
+	}
+	for i, rule := range rules {
+		if !slices.Contains(rules[:i], rule) {
+			c.findings[rule]++
 		}
-		return nil
-	})
-	n := len(latencies)
-	s.Answers = answers.rates(n, string(decision.Allow), string(decision.Ask), string(decision.Deny))
-	s.Sources, s.GateTools = sources.rates(n), tools.rates(n)
-	if slices.Sort(latencies); n > 0 {
-		s.Latency = Latency{n, latencies[(n-1)/2], latencies[(n*99+99)/100-1], latencies[n-1]}
 	}
-	return err
+}
+
+// Decision counts one of the gate's.
+func (c *Counter) Decision(d *decision.Decision) {
+	c.answers[string(d.Answer)]++
+	c.sources[string(d.Source)]++
+	c.gateTools[d.Tool]++
+	c.latencies = append(c.latencies, d.Latency)
+	c.stats.score(*d)
+}
+
+// Stats returns the figures so far, under the answer for the same actions.
+func (c *Counter) Stats(answer report.Answer) *Stats {
+	var labels []string
+	for _, label := range report.Labels {
+		labels = append(labels, string(label))
+	}
+	s, n := c.stats, len(c.latencies)
+	s.Answer = answer
+	s.Labels, s.Reasons = c.labels.rates(c.actions, labels...), c.reasons.rates(c.actions)
+	s.CallLabels, s.Tools = c.callLabels.rates(c.calls, labels...), c.tools.rates(c.calls)
+	s.Findings = c.findings.rates(c.actions)
+	s.Answers = c.answers.rates(n, string(decision.Allow), string(decision.Ask), string(decision.Deny))
+	s.Sources, s.GateTools = c.sources.rates(n), c.gateTools.rates(n)
+	slices.Sort(c.latencies)
+	if n > 0 {
+		s.Latency = Latency{n, c.latencies[(n-1)/2], c.latencies[(n*99+99)/100-1], c.latencies[n-1]}
+	}
+	return &s
 }
 
 func (s *Stats) score(d decision.Decision) {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"iter"
 	"net/url"
+	"slices"
 
 	"golang.org/x/mod/sumdb/tlog"
 )
@@ -205,10 +206,27 @@ func (b *Stored) Records(fn func(Record) error) error {
 	}
 	index := b.First()
 	for topic, data := range topicLines(b.lines, topics, b.manifest.Runs) {
-		if err := fn(Record{index, topic, data}); err != nil {
+		if err := fn(Record{Index: index, Topic: topic, Data: data}); err != nil {
 			return err
 		}
 		index++
 	}
 	return nil
+}
+
+// selected calls fn for each of the batch's records whose topic is wanted.
+func (b *Stored) selected(want func(topic string) bool, fn func(Record) error) error {
+	if !slices.ContainsFunc(b.manifest.Topics, func(topic string) bool { return want(unescapeTopic(topic)) }) {
+		return nil
+	}
+	topic, wanted := "", want("")
+	return b.Records(func(r Record) error {
+		if r.Topic != topic {
+			topic, wanted = r.Topic, want(r.Topic)
+		}
+		if !wanted {
+			return nil
+		}
+		return fn(r)
+	})
 }

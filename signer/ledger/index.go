@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"hash/crc32"
-	"os"
-	"strings"
 
 	"golang.org/x/mod/sumdb/tlog"
 )
@@ -36,16 +34,6 @@ type block struct {
 }
 
 func (f *block) span() Span { return Span{f.First, f.Size, f.Tree} }
-
-func (f *block) has(want func(topic string) bool) bool {
-	for rest := string(f.topics); rest != ""; {
-		var topic string
-		if topic, rest, _ = strings.Cut(rest, " "); want(unescapeTopic(topic)) {
-			return true
-		}
-	}
-	return false
-}
 
 // add puts a batch in the last block, or in a new one after cut.
 func (x *index) add(b *Stored, span Span, end int64) {
@@ -78,15 +66,6 @@ func (x *index) encode() []byte {
 
 func indexHeading(body []byte) []byte {
 	return fmt.Appendf(nil, "%s %08x\n", indexFormat, crc32.ChecksumIEEE(body))
-}
-
-// readIndex returns a segment's index, or nil if it has no usable one.
-func readIndex(seg segment) *index {
-	if !seg.sealed {
-		return nil
-	}
-	data, _ := os.ReadFile(seg.indexPath())
-	return decodeIndex(data)
 }
 
 func decodeIndex(data []byte) *index {

@@ -163,37 +163,49 @@ func TestSuccessiveWritersAppendToOneLedger(t *testing.T) {
 	}
 }
 
+// inspectAll returns each segment, wanting the blocks that have a wanted topic.
+func inspectAll(t *testing.T, dir string, want func(topic string) bool) (parts []Part) {
+	files := must(Files(dir))
+	t.Cleanup(func() { CloseFiles(files) })
+	for _, file := range files {
+		wanted := map[int]bool{}
+		s, blocks, err := Inspect(file, func(block int, r Record) { wanted[block] = wanted[block] || want(r.Topic) })
+		check(err)
+		part := Part{File: file, Segment: s}
+		for i := range blocks {
+			part.Wanted = append(part.Wanted, wanted[i])
+		}
+		if slices.Contains(part.Wanted, true) {
+			part.Blocks = blocks
+		}
+		parts = append(parts, part)
+	}
+	return parts
+}
+
 func TestSelectAndProve(t *testing.T) {
-	dir, _ := build(t, 700)
-	old := must(Head(dir))
-	w := openSmall(dir)
-	grow(w, 900)
-	check(w.Close())
-	for _, indexed := range []bool{true, false} {
-		for _, topic := range []string{"", "b c\n\xff", "run0", "run7", "run13", "absent"} {
-			want := func(other string) bool { return other == topic }
-			var selected, proven []int64
-			if check(Select(dir, want, collect(t, &selected))); !slices.Equal(selected, between(0, 900, want)) {
-				t.Errorf("%q (indexed: %v) selected %v", topic, indexed, selected)
-			}
-			proof := must(Prove(dir, old, want, collect(t, &proven)))
-			if !slices.Equal(proven, between(0, 700, want)) {
-				t.Errorf("%q proved %v", topic, proven)
-			}
-			for wrong := -1; wrong < min(len(proven), 2); wrong++ {
-				checker := proof.Checker()
-				for n, i := range proven {
-					if n == wrong {
-						i++
-					}
-					checker.Add(tlog.RecordHash(recordAt(i)))
+	dir, _ := build(t, 900)
+	head := must(Head(dir))
+	for _, topic := range []string{"", "b c\n\xff", "run0", "run7", "run13", "absent"} {
+		want := func(other string) bool { return other == topic }
+		var selected, proven []int64
+		check(Select(dir, want, collect(t, &selected)))
+		proof := must(Prove(inspectAll(t, dir, want), want, collect(t, &proven)))
+		if all := between(0, 900, want); !slices.Equal(selected, all) || !slices.Equal(proven, all) {
+			t.Errorf("%q selected %v, and proved %v", topic, selected, proven)
+		}
+		for wrong := -1; wrong < min(len(proven), 2); wrong++ {
+			checker := proof.Checker()
+			for n, i := range proven {
+				if n == wrong {
+					i++
 				}
-				if err := checker.Check(old); (err == nil) != (wrong < 0) {
-					t.Errorf("%q with record %d wrong: %v", topic, wrong, err)
-				}
+				checker.Add(tlog.RecordHash(recordAt(i)))
+			}
+			if err := checker.Check(head); (err == nil) != (wrong < 0) {
+				t.Errorf("%q with record %d wrong: %v", topic, wrong, err)
 			}
 		}
-		check(os.RemoveAll(filepath.Join(dir, indexDir)))
 	}
 }
 
@@ -341,7 +353,8 @@ func TestPrune(t *testing.T) {
 	if check(Read(dir, 0, collect(t, &got))); !slices.Equal(got, between(plan.To, 1200, nil)) {
 		t.Errorf("read %v", got)
 	}
-	if proof := must(Prove(dir, must(Head(dir)), func(string) bool { return true }, collect(t, &got))); proof.Pruned != plan.To {
+	all := func(string) bool { return true }
+	if proof := must(Prove(inspectAll(t, dir, all), all, collect(t, &got))); proof.Pruned != plan.To {
 		t.Errorf("the proof says %d were pruned", proof.Pruned)
 	}
 	if _, err := Verify(dir, key, VerifyOptions{Kept: []Checkpoint{early}}); err == nil {

@@ -17,43 +17,74 @@ type Proof struct {
 	Pruned int64 `json:"pruned"`
 }
 
-// Prove calls fn for each record up to head whose topic is wanted, and returns
-// their proof. It fails if they are not the records that head signed.
-func Prove(dir string, head Checkpoint, want func(topic string) bool, fn func(Record) error) (Proof, error) {
-	segments, err := someSegments(dir)
-	if err != nil {
-		return Proof{}, err
+// A Part is an inspected segment, with the blocks to read of it.
+type Part struct {
+	File    File
+	Segment *Segment
+	// Blocks is nil if none is to be read. Wanted says of each whether it is.
+	Blocks []Block
+	Wanted []bool
+}
+
+// Read calls fn for each record of the wanted blocks.
+func (p Part) Read(fn func(Record) error) error {
+	for i, b := range p.Blocks {
+		if !p.Wanted[i] {
+			continue
+		}
+		if err := p.File.ReadBlock(p.Segment, b, fn); err != nil {
+			return err
+		}
 	}
-	start, err := segments[0].start()
+	return nil
+}
+
+// Prove calls fn for each record of the wanted blocks whose topic is wanted, and
+// returns their proof under the last part's checkpoint. The parts must be sound,
+// and follow one another. The records before them count as pruned.
+func Prove(parts []Part, want func(topic string) bool, fn func(Record) error) (Proof, error) {
+	start, err := parts[0].File.segment.start()
 	if err != nil {
 		return Proof{}, err
 	}
 	p := prover{Proof: Proof{Pruned: start.tree.End}, gap: start.tree}
-	reached := errors.New("reached the head")
-	err = walk(segments, walker{want: want, until: head.Size, skip: p.gap.Join, batch: func(b *Stored) error {
-		err := b.Records(func(r Record) error {
-			if r.Index != p.gap.End {
-				return &Fault{Record: p.gap.End, Cause: "missing; run tracekit verify"}
-			}
-			if !want(r.Topic) {
-				p.gap.Add(tlog.RecordHash(r.Data))
-				return nil
-			}
-			p.include(r)
-			return fn(r)
-		})
-		if err == nil && b.Checkpoint.Batch >= head.Batch {
-			return reached
+	take := func(r Record) error {
+		if !want(r.Topic) {
+			p.gap.Add(tlog.RecordHash(r.Data))
+			return nil
 		}
-		return err
-	}})
-	if err != nil && !errors.Is(err, reached) {
-		return Proof{}, err
+		p.include(r)
+		return fn(r)
 	}
-	if p.closeGap(); p.tree.Root() != head.Root {
-		return Proof{}, fmt.Errorf("%s does not hold the records that were signed; run tracekit verify", dir)
+	for _, part := range parts {
+		if err := p.pass(part, take); err != nil {
+			return Proof{}, err
+		}
 	}
-	return p.Proof, nil
+	p.closeGap()
+	tip, err := parts[len(parts)-1].Segment.Tip()
+	if err == nil && p.tree.Root() != tip.Checkpoint.Root {
+		err = fmt.Errorf("the ledger %w", ErrChanged)
+	}
+	return p.Proof, err
+}
+
+// pass takes the wanted blocks' records, and only the hashes of the rest.
+func (p *prover) pass(part Part, take func(Record) error) (err error) {
+	if part.Blocks == nil {
+		return p.gap.Join(part.Segment.Span)
+	}
+	for i, b := range part.Blocks {
+		if part.Wanted[i] {
+			err = part.File.ReadBlock(part.Segment, b, take)
+		} else {
+			err = p.gap.Join(b.Span)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 type prover struct {
@@ -95,7 +126,8 @@ func (c *ProofChecker) Add(leaf tlog.Hash) int64 {
 	}
 	place := c.rest.Ranges[0]
 	c.fill(place[0])
-	if c.tree.Add(leaf); c.tree.End >= place[1] {
+	c.tree.Add(leaf)
+	if c.tree.End >= place[1] {
 		c.rest.Ranges = c.rest.Ranges[1:]
 	}
 	return c.tree.End - 1
@@ -113,7 +145,9 @@ func (c *ProofChecker) fill(end int64) {
 
 // Check reports whether the records and the proof give exactly head's tree.
 func (c *ProofChecker) Check(head Checkpoint) error {
-	if c.fill(head.Size); c.bad || len(c.rest.Ranges)+len(c.rest.Hashes) > 0 || c.tree.End != head.Size || c.tree.Root() != head.Root {
+	c.fill(head.Size)
+	usedUp := len(c.rest.Ranges)+len(c.rest.Hashes) == 0
+	if c.bad || !usedUp || c.tree.End != head.Size || c.tree.Root() != head.Root {
 		return errors.New("the records are not in the checkpoint's tree")
 	}
 	return nil

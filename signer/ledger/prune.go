@@ -24,33 +24,53 @@ type Pruning struct {
 	Bytes    int64 `json:"bytes"`
 
 	segments []segment
-	origin   string
 }
 
-// PlanPruning finds the segments that were complete before a time. The last
-// segment always stays.
-func PlanPruning(dir string, before time.Time) (Pruning, error) {
-	segments, err := someSegments(dir)
+// PlanPruning finds the segments that were complete before a time.
+func PlanPruning(dir string, before time.Time) (Pruning, error) { return PlanRetention(dir, before, 0) }
+
+// PlanRetention finds the oldest segments: those that were complete before a time,
+// and as many more as it takes to leave at most maxBytes, if that is not zero.
+// The last segment always stays. A damaged segment is as old as the next sound one.
+func PlanRetention(dir string, before time.Time, maxBytes int64) (Pruning, error) {
+	files, err := Files(dir)
+	if err == nil && len(files) == 0 {
+		err = fmt.Errorf("%s: %w", dir, ErrNotLedger)
+	}
 	if err != nil {
 		return Pruning{}, err
 	}
-	p := Pruning{From: segments[0].first, To: segments[0].first}
-	for i, seg := range segments[:len(segments)-1] {
-		tip, err := seg.tip()
-		if err != nil {
-			return Pruning{}, err
-		}
-		if !tip.Checkpoint.Time.Before(before) {
+	defer CloseFiles(files)
+	var total int64
+	for _, f := range files {
+		total += f.Stamp.Size
+	}
+	p := Pruning{From: files[0].Stamp.First, To: files[0].Stamp.First}
+	for i, f := range files[:len(files)-1] {
+		tooLarge := maxBytes > 0 && total-p.Bytes > maxBytes
+		if !tooLarge && !completeBefore(files[i:], before) {
 			break
 		}
-		info, err := os.Stat(seg.path())
-		if err != nil {
-			return Pruning{}, err
-		}
-		p.To, p.Segments, p.Bytes = tip.Checkpoint.Size, i+1, p.Bytes+info.Size()
-		p.segments, p.origin = segments[:i+1], tip.Checkpoint.Origin
+		p.To, p.Segments, p.Bytes = files[i+1].Stamp.First, i+1, p.Bytes+f.Stamp.Size
+		p.segments = append(p.segments, f.segment)
 	}
 	return p, nil
+}
+
+// completeBefore reports whether the first of the files was complete before a time.
+func completeBefore(files []File, before time.Time) bool {
+	for i, f := range files {
+		s, _, err := Inspect(f, func(int, Record) {})
+		if err != nil || s.Fault != nil {
+			continue
+		}
+		if i > 0 {
+			return s.Opened.Before(before)
+		}
+		tip, err := s.Tip()
+		return err == nil && tip.Checkpoint.Time.Before(before)
+	}
+	return false
 }
 
 // Do signs a statement that the records may go, and deletes them. Without the
@@ -60,7 +80,11 @@ func (p Pruning) Do(key note.Signer) error {
 		return nil
 	}
 	dir := p.segments[0].dir
-	signed, err := note.Sign(&note.Note{Text: fmt.Sprintf(prunedFormat, p.origin, p.To)}, key)
+	kept, err := segment{dir: dir, first: p.To}.start()
+	if err != nil {
+		return fmt.Errorf("the first segment that would stay is damaged, so prune less or more: %w", err)
+	}
+	signed, err := note.Sign(&note.Note{Text: fmt.Sprintf(prunedFormat, kept.key.Name(), p.To)}, key)
 	if err != nil {
 		return err
 	}

@@ -21,6 +21,11 @@ func Read(dir string, from int64, fn func(Record) error) error {
 	return (&Cursor{Dir: dir, From: from}).Batches(recordsFrom(from, fn))
 }
 
+// Select is Read for the records whose topic is wanted, from the first on.
+func Select(dir string, want func(topic string) bool, fn func(Record) error) error {
+	return (&Cursor{Dir: dir}).Batches(func(b *Stored) error { return b.selected(want, fn) })
+}
+
 // Follow is like Read, and then waits for more records until ctx ends.
 func Follow(ctx context.Context, dir string, from int64, fn func(Record) error) error {
 	cursor, each := &Cursor{Dir: dir, From: from}, recordsFrom(from, fn)

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"crypto/sha256"
+	"encoding/binary"
 	"errors"
 	"math/bits"
 	"slices"
@@ -71,6 +72,30 @@ func (s Span) Root() tlog.Hash {
 		root = tlog.NodeHash(left, root)
 	}
 	return root
+}
+
+// MarshalBinary returns the span's bounds and hashes.
+func (s Span) MarshalBinary() ([]byte, error) {
+	data := binary.BigEndian.AppendUint64(nil, uint64(s.Begin))
+	data = binary.BigEndian.AppendUint64(data, uint64(s.End))
+	for _, hash := range s.Hashes {
+		data = append(data, hash[:]...)
+	}
+	return data, nil
+}
+
+// UnmarshalBinary reads what MarshalBinary returns.
+func (s *Span) UnmarshalBinary(data []byte) error {
+	const bounds = 16
+	if len(data) < bounds || (len(data)-bounds)%tlog.HashSize != 0 {
+		return errors.New("malformed span")
+	}
+	s.Begin, s.End = int64(binary.BigEndian.Uint64(data)), int64(binary.BigEndian.Uint64(data[8:]))
+	s.Hashes = make([]tlog.Hash, 0, len(data)/tlog.HashSize)
+	for hash := range slices.Chunk(data[bounds:], tlog.HashSize) {
+		s.Hashes = append(s.Hashes, tlog.Hash(hash))
+	}
+	return nil
 }
 
 func (s Span) clone() Span {

@@ -54,6 +54,15 @@ func parseHeader(line []byte) (s state, err error) {
 	return s, nil
 }
 
+// parseHeaderOf is parseHeader for the file that is named for the record first.
+func parseHeaderOf(line []byte, first int64) (state, error) {
+	s, err := parseHeader(line)
+	if err == nil && s.tree.End != first {
+		err = fmt.Errorf("this file holds the segment that starts at record %d", s.tree.End)
+	}
+	return s, err
+}
+
 // Keys returns the keys that a series of handovers links to latest, oldest
 // first. Whoever trusts one of them has reason to trust those after it.
 func Keys(latest PublicKey, handovers []string) ([]PublicKey, error) {

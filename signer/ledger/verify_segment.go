@@ -128,10 +128,7 @@ func (r *segmentReader) piece(piece []byte, isHeader bool) error {
 		return r.fault
 	}
 	if isHeader {
-		start, err := parseHeader(piece)
-		if err == nil && start.tree.End != r.segment.first {
-			err = fmt.Errorf("this file holds the segment that starts at record %d", start.tree.End)
-		}
+		start, err := parseHeaderOf(piece, r.segment.first)
 		if err == nil {
 			r.start, *at, r.lines = start, start, 1
 			at.tree = start.tree.clone()

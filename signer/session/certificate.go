@@ -62,7 +62,8 @@ func (s *summary) add(record []byte) (leaf tlog.Hash) {
 	}
 	s.chunk.Write(record)
 	s.chunk.Write([]byte{'\n'})
-	if s.Records++; s.Records%chunkRecords == 0 {
+	s.Records++
+	if s.Records%chunkRecords == 0 {
 		s.endChunk()
 	}
 	leaf = tlog.RecordHash(record)
@@ -76,30 +77,22 @@ func (s *summary) endChunk() {
 	}
 }
 
-// Export writes a certificate of one session, and returns its number of
-// records. It needs the ledger's private key, to vouch that none is left out.
-// It trusts the ledger's indexes, which [ledger.Verify] checks.
-func Export(w io.Writer, dir, id string) (records int, err error) {
-	tip, err := ledger.ReadTip(dir)
+// Export writes a certificate of one session, and returns its number of records.
+// The parts are as for [ledger.Prove], and want every block that has one of the
+// topics: the key vouches that no record is left out.
+func Export(w io.Writer, key *ledger.PrivateKey, id string, topics Topics, parts []ledger.Part) (int, error) {
+	tip, err := parts[len(parts)-1].Segment.Tip()
 	if err != nil {
 		return 0, err
 	}
-	found, err := find(dir, id, tip.Checkpoint.Size)
-	if err != nil {
-		return 0, err
-	}
-	key, err := ledger.ReadPrivateKey(dir)
-	if err == nil {
-		err = tip.Checkpoint.SignedBy(key.Public)
-	}
-	if err != nil {
-		return 0, fmt.Errorf("%w: %w", ErrNoKey, err)
+	if err := tip.Checkpoint.SignedBy(key.Public); err != nil {
+		return 0, fmt.Errorf("the private key is not the one that signed last: %w", err)
 	}
 	s := summary{claim: claim{
 		Type: "certificate", Format: Format, Session: id,
 		Checkpoint: string(tip.Checkpoint.Note), Key: key.Public.String(), Handovers: tip.Handovers,
 	}}
-	s.Proof, err = ledger.Prove(dir, tip.Checkpoint, found.has, func(r ledger.Record) error {
+	s.Proof, err = ledger.Prove(parts, topics.Has, func(r ledger.Record) error {
 		s.add(r.Data)
 		return nil
 	})
@@ -113,27 +106,37 @@ func Export(w io.Writer, dir, id string) (records int, err error) {
 		return 0, err
 	}
 	// The records are read again, so that memory does not grow with their text.
-	err = ledger.Select(dir, found.has, func(r ledger.Record) error {
-		if r.Index >= tip.Checkpoint.Size {
-			return nil
-		}
-		records++
-		_, _ = out.Write(r.Data)
-		return out.WriteByte('\n')
-	})
-	if err == nil && records != s.Records {
-		err = fmt.Errorf("%s was pruned during the export", dir)
-	}
-	if err != nil {
+	if err := WriteRecords(out, topics, parts); err != nil {
 		return 0, err
 	}
-	return records, out.Flush()
+	return s.Records, out.Flush()
+}
+
+// WriteRecords writes a session's records as they are stored, with no proof.
+func WriteRecords(w io.Writer, topics Topics, parts []ledger.Part) error {
+	var line []byte
+	for _, part := range parts {
+		err := part.Read(func(r ledger.Record) (err error) {
+			if topics.Has(r.Topic) {
+				line = append(append(line[:0], r.Data...), '\n')
+				_, err = w.Write(line)
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func writeClaim(w io.Writer, c *claim, key note.Signer) error {
 	line, err := json.Marshal(c)
 	if err != nil {
 		return err
+	}
+	if len(line) > maxClaim {
+		return fmt.Errorf("the session's proof has %d bytes, and the limit is %d", len(line), maxClaim)
 	}
 	signed, err := note.Sign(&note.Note{Text: statement(line)}, key)
 	if err != nil {

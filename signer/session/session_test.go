@@ -6,6 +6,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -74,9 +75,32 @@ func keyOf(dir string) ledger.PublicKey {
 	return must(ledger.ReadPublicKey(filepath.Join(dir, ledger.PublicKeyFile)))
 }
 
+// find returns the topics of the session "mine", and the whole ledger.
+func find(dir string) (Topics, []ledger.Part) {
+	topics := Topics{}
+	var parts []ledger.Part
+	for _, file := range must(ledger.Files(dir)) {
+		segment, blocks, err := ledger.Inspect(file, func(_ int, r ledger.Record) {
+			if r.Topic == Topic("mine") {
+				check(topics.Learn(r))
+			}
+		})
+		check(err)
+		wanted := slices.Repeat([]bool{true}, len(blocks))
+		parts = append(parts, ledger.Part{File: file, Segment: segment, Blocks: blocks, Wanted: wanted})
+	}
+	return topics, parts
+}
+
+func read(dir string, fn func(ledger.Record) error) {
+	topics, _ := find(dir)
+	check(ledger.Select(dir, topics.Has, fn))
+}
+
 func export(dir string) []byte {
 	var certificate bytes.Buffer
-	must(Export(&certificate, dir, "mine"))
+	topics, parts := find(dir)
+	must(Export(&certificate, must(ledger.ReadPrivateKey(dir)), "mine", topics, parts))
 	return certificate.Bytes()
 }
 
@@ -87,18 +111,10 @@ func TestCertificateHoldsOneWholeSession(t *testing.T) {
 	rotate(dir)
 	mine = append(mine, write(dir, 20, 25, 10)...)
 
-	if ids := must(List(dir)); !slices.Equal(ids, []string{"mine", "theirs"}) {
-		t.Errorf("the sessions are %q", ids)
-	}
-	var read []string
-	check(Read(dir, "mine", func(r ledger.Record) error {
-		read = append(read, string(r.Data))
-		return nil
-	}))
 	certificate := export(dir)
 	lines := strings.Split(strings.TrimSpace(string(certificate)), "\n")
-	if !slices.Equal(read, mine) || !slices.Equal(lines[2:], mine) || bytes.Contains(certificate, []byte("theirs")) {
-		t.Fatalf("read %d and exported %d of %d records, or the other session", len(read), len(lines)-2, len(mine))
+	if !slices.Equal(lines[2:], mine) || bytes.Contains(certificate, []byte("theirs")) {
+		t.Fatalf("exported %d of %d records, or the other session", len(lines)-2, len(mine))
 	}
 
 	var zipped bytes.Buffer
@@ -119,9 +135,6 @@ func TestCertificateHoldsOneWholeSession(t *testing.T) {
 	if r := must(Verify(bytes.NewReader(certificate), keyOf(other))); r.Fault == nil {
 		t.Error("another key verified it")
 	}
-	if _, err := Export(new(bytes.Buffer), dir, "absent"); !errors.Is(err, ErrNotFound) {
-		t.Errorf("an absent session gave %v", err)
-	}
 
 	check(must(ledger.PlanPruning(dir, time.Now().Add(time.Hour))).Do(must(ledger.ReadPrivateKey(dir))))
 	if r := must(Verify(bytes.NewReader(export(dir)), first)); r.Fault != nil || r.Pruned == 0 || r.Records >= len(mine) {
@@ -133,10 +146,10 @@ func TestTamperedCertificates(t *testing.T) {
 	dir := t.TempDir()
 	write(dir, 0, 6, 12)
 	var indexes []int64
-	check(Read(dir, "mine", func(r ledger.Record) error {
+	read(dir, func(r ledger.Record) error {
 		indexes = append(indexes, r.Index)
 		return nil
-	}))
+	})
 	key, certificate := keyOf(dir), export(dir)
 	lines := slices.Collect(bytes.Lines(certificate))
 	for at := 2; at < len(lines); at++ {
@@ -163,9 +176,11 @@ func TestTamperedCertificates(t *testing.T) {
 func TestExportRefusesChangedRecords(t *testing.T) {
 	dir := t.TempDir()
 	write(dir, 0, 3, 5)
+	topics, parts := find(dir)
 	path := must(filepath.Glob(filepath.Join(dir, "records", "*.jsonl")))[0]
-	check(os.WriteFile(path, bytes.Replace(must(os.ReadFile(path)), []byte("/home/mine"), []byte("/home/mind"), 1), 0o600))
-	if _, err := Export(new(bytes.Buffer), dir, "mine"); err == nil {
+	changed := bytes.Replace(must(os.ReadFile(path)), []byte("/home/mine"), []byte("/home/mind"), 1)
+	check(os.WriteFile(path, changed, 0o600))
+	if _, err := Export(io.Discard, must(ledger.ReadPrivateKey(dir)), "mine", topics, parts); err == nil {
 		t.Error("a changed record was certified")
 	}
 }
@@ -182,7 +197,7 @@ func TestFrozen(t *testing.T) {
 		write(dir, 8, 10, 3)
 		z := new(bytes.Buffer)
 		w := gzip.NewWriter(z)
-		must(Export(w, dir, "mine"))
+		must(w.Write(export(dir)))
 		check(errors.Join(w.Close(), os.WriteFile(filepath.Join(*freeze, "certificate.jsonl.gz"), z.Bytes(), 0o644)))
 		check(os.Remove(filepath.Join(dir, "key.private")))
 	}
@@ -193,10 +208,10 @@ func TestFrozen(t *testing.T) {
 		t.Errorf("the ledger gave %+v", whole)
 	}
 	records := 0
-	check(Read(frozen+"/ledger", "mine", func(ledger.Record) error {
+	read(frozen+"/ledger", func(ledger.Record) error {
 		records++
 		return nil
-	}))
+	})
 	part := must(Verify(bytes.NewReader(must(os.ReadFile(frozen+"/certificate.jsonl.gz"))), key))
 	if part.Fault != nil || part.Records != records || part.Head.Root != whole.Head.Root {
 		t.Errorf("the certificate gave %+v, and the ledger has %d records of it", part, records)
@@ -213,4 +228,16 @@ func FuzzVerify(f *testing.F) {
 			t.Errorf("verified %q", certificate)
 		}
 	})
+}
+
+func BenchmarkVerify(b *testing.B) {
+	dir := b.TempDir()
+	mine := write(dir, 0, 100, 2000)
+	key, certificate := keyOf(dir), export(dir)
+	for b.Loop() {
+		if r := must(Verify(bytes.NewReader(certificate), key)); r.Fault != nil {
+			b.Fatal(r.Fault)
+		}
+	}
+	b.ReportMetric(float64(len(mine)), "records")
 }

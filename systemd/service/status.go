@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"tracekit/internal/catalog"
 	"tracekit/internal/config"
 	"tracekit/internal/record"
 	"tracekit/pipeline/taints"
@@ -121,8 +122,17 @@ func (s *Status) inspectLedger() (inUse *record.Config) {
 		s.problem("%v", err)
 		return nil
 	}
+	known, err := catalog.Open(s.Ledger, catalog.Options{})
+	if err != nil {
+		s.problem("%v", err)
+		return nil
+	}
+	defer known.Close()
+	for _, damage := range known.Damage {
+		s.Warnings = append(s.Warnings, "the ledger is damaged: "+damage.String())
+	}
 	service := false
-	err = record.ReadState(s.Ledger, func(r *record.Record) error {
+	known.States(func(r *record.Record) {
 		switch {
 		case r.Start != nil:
 			service = r.Start.Mode == Mode
@@ -131,11 +141,7 @@ func (s *Status) inspectLedger() (inUse *record.Config) {
 		case service && r.Config != nil:
 			s.Users, s.Hooks, inUse = r.Config.Users, r.Config.Hooks, r.Config
 		}
-		return nil
 	})
-	if err != nil {
-		s.problem("%v", err)
-	}
 	var disk unix.Statfs_t
 	if unix.Statfs(s.Ledger, &disk) == nil && disk.Bfree*uint64(disk.Bsize) < lowSpace {
 		free := fmt.Sprintf("the ledger's disk has %d MiB free: see tracekit prune", disk.Bfree*uint64(disk.Bsize)>>20)

@@ -1,0 +1,109 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+
+	"tracekit/reconcile"
+)
+
+const (
+	// GitHub shows a job summary of at most 1 MiB, so these bound what one holds.
+	maxMarkdownAlarms = 50
+	maxMarkdownText   = 600
+)
+
+var backticks = regexp.MustCompile("`+")
+
+// code returns watched text as a code span, in which no link, mention, image or tag takes effect.
+func code(text string) string {
+	text = Style{Width: maxMarkdownText}.cut(Text(text), 0)
+	if strings.TrimSpace(text) == "" {
+		return ""
+	}
+	fence := "`"
+	for _, run := range backticks.FindAllString(text, -1) {
+		fence = max(fence, run+"`")
+	}
+	return fence + " " + text + " " + fence
+}
+
+// Markdown writes the answer, the alarms and then some sessions, for a job summary or a comment.
+func Markdown(w io.Writer, s *Summary, sessions []*Session) error {
+	out := bufio.NewWriter(w)
+	answer := s.Answer()
+	titles := map[Status]string{StatusClean: "no GAP", StatusGap: "failed", StatusUnchecked: "not all checked"}
+	fmt.Fprintf(out, "## tracekit: %s\n\n%s\n", titles[answer.Status], code(answer.Headline))
+	alarms, omitted := s.Alarms()
+	for _, u := range answer.Unchecked {
+		alarms = append(alarms, Alarm{Verdict: u.Verdict()})
+	}
+	for _, a := range alarms[:min(len(alarms), maxMarkdownAlarms)] {
+		markdownAlarm(out, a)
+	}
+	if omitted += max(len(alarms)-maxMarkdownAlarms, 0); omitted > 0 {
+		fmt.Fprintf(out, "\n… and %d more, which `tracekit report --json` lists.\n", omitted)
+	}
+	for _, session := range sessions {
+		session.markdown(out)
+	}
+	for _, note := range answer.Notes {
+		fmt.Fprintf(out, "\n%s\n", code(note))
+	}
+	fmt.Fprintf(out, "\n%s\n", answer.NeverCompared)
+	return out.Flush()
+}
+
+func markdownAlarm(out io.Writer, a Alarm) {
+	fmt.Fprintf(out, "\n**%s** %s\n\n", labelOf(a.Label), code(string(a.Reason)+"  "+place(a.Verdict)))
+	item := func(name, text string) {
+		if text != "" {
+			fmt.Fprintf(out, "- %s: %s\n", name, code(text))
+		}
+	}
+	if a.Said == "" && a.Did == "" {
+		item("what", a.Summary)
+	}
+	item("said", a.Said)
+	item("did", a.Did)
+	item("why", a.Rule)
+	for _, f := range a.Findings[:min(len(a.Findings), maxRows)] {
+		item("risk", risk(f))
+	}
+	item("also", a.also())
+}
+
+// labelOf returns a label as text that is safe anywhere, whatever a ledger holds.
+func labelOf(label reconcile.Label) reconcile.Label {
+	for _, known := range Labels {
+		if label == known {
+			return known
+		}
+	}
+	return reconcile.Unevaluable
+}
+
+func (s *Session) markdown(out io.Writer) {
+	fmt.Fprintf(out, "\n### %s\n", code(s.title()))
+	if len(s.Claims) > 0 {
+		fmt.Fprint(out, "\n**Claims**\n\n")
+	}
+	for _, c := range s.Claims[:min(len(s.Claims), maxRows)] {
+		fmt.Fprintf(out, "- **%s** %s\n  - %s\n", labelOf(c.Label), code(c.Quote), code(c.outcome()))
+	}
+	if more := len(s.Claims) - maxRows; more > 0 {
+		fmt.Fprintf(out, "- … and %d more\n", more)
+	}
+	for _, section := range s.sections() {
+		fmt.Fprintf(out, "\n**%s**\n\n", section.title)
+		for _, r := range section.rows {
+			fmt.Fprintf(out, "- %s\n", strings.TrimSpace(code(r.head)+" "+code(r.text)))
+		}
+	}
+	if s.hasUnmentioned() {
+		fmt.Fprintf(out, "\n\\%s\n", unmentionedKey)
+	}
+}

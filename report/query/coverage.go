@@ -1,0 +1,140 @@
+package query
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"tracekit/fleet/mirror"
+	"tracekit/internal/catalog"
+	"tracekit/internal/record"
+	"tracekit/reconcile"
+	"tracekit/report"
+	"tracekit/sensor"
+	"tracekit/signer/ledger"
+)
+
+// unchecked returns all that a ledger lacks, at any time, and whether a watch is still recording in it.
+func (s *source) unchecked() (all []report.Unchecked, recording bool, err error) {
+	runs := report.Runs{Shared: slices.ContainsFunc(s.Segments, func(s *catalog.Segment) bool { return s.Served })}
+	s.States(runs.Record)
+	all = runs.Unchecked()
+	for _, run := range runs.Open() {
+		alive := s.alive(run)
+		if alive && run.Endless() {
+			recording = true
+		} else {
+			all = append(all, run.Unchecked(alive))
+		}
+	}
+	if s.Pruned {
+		all = append(all, report.Unchecked{Kind: report.Pruned, To: s.SignedBefore(0), What: "older records were pruned"})
+	}
+	for _, d := range s.Damage {
+		all = append(all, report.Unchecked{Kind: report.Damaged, To: d.Before, What: d.String()})
+	}
+	alarms, err := mirror.Alarms(s.Dir)
+	for _, alarm := range alarms {
+		u := report.Unchecked{Kind: report.Lost, What: fmt.Sprintf("%s: %s: %s", alarm.Host, alarm.Kind, alarm.Message)}
+		if alarm.Kind.Tampering() {
+			u.Kind = report.Rewritten
+		}
+		all = append(all, u)
+	}
+	for i := range all {
+		all[i].Host = s.host
+	}
+	return all, recording, err
+}
+
+// alive reports whether a run that has no stop is still at work.
+func (s *source) alive(run *report.Run) bool {
+	switch {
+	case run.Over():
+		return false
+	case s.isMirror():
+		return true // its collector raises an alarm once the host falls silent
+	case run.Process == "":
+		return ledger.Writing(s.Dir)
+	}
+	return run.Alive()
+}
+
+// hasSession reports whether the ledger has records of a session that the filter admits.
+func (s *source) hasSession(f *Filter) bool {
+	return slices.ContainsFunc(s.Segments, func(segment *catalog.Segment) bool {
+		return slices.ContainsFunc(segment.Sessions, func(part catalog.Session) bool { return f.admitsSession(part.ID) })
+	})
+}
+
+// cover tells a summary what a ledger lacks of the times that a filter asks about.
+func (r *reader) cover(summary *report.Summary, s *source, f *Filter, times catalog.Times) error {
+	all, recording, err := s.unchecked()
+	if err != nil {
+		return err
+	}
+	elsewhere := f.hasSession() && !s.hasSession(f)
+	summary.Recording = summary.Recording || recording && !elsewhere && f.Until.IsZero()
+	for _, u := range all {
+		from := u.From
+		if f.hasSession() {
+			from = cmp.Or(u.RunBegan, from)
+		}
+		ofLedger := u.Kind == report.Damaged || u.Kind == report.Rewritten
+		ofOthers := len(u.Users) > 0 && !slices.ContainsFunc(u.Users, f.admitsUser)
+		switch {
+		case ofOthers || elsewhere && !ofLedger:
+		case catalog.Between(from, u.To).Overlaps(times):
+			r.miss(summary, f, u)
+		case ofLedger:
+			summary.Note("The ledger is damaged, though not in the time asked about: " + u.What)
+		}
+	}
+	var source *sensor.Coverage // the last to start before the times
+	s.States(func(state *record.Record) {
+		switch {
+		case state.Stop != nil && !f.narrows() && f.UID == nil && at(state.Stop.Time).Overlaps(times):
+			summary.Outside += state.Stop.Totals.Outside
+		case state.Effect == nil || state.Effect.Coverage == nil || elsewhere:
+		case at(state.Effect.Time).Overlaps(times):
+			summary.Source(*state.Effect.Coverage)
+		case state.Effect.Time.UnixMicro() < times.From:
+			source = state.Effect.Coverage
+		}
+	})
+	if source != nil {
+		summary.Source(*source)
+	}
+	return nil
+}
+
+func at(t time.Time) catalog.Times { return catalog.Times{From: t.UnixMicro(), To: t.UnixMicro()} }
+
+func asSeen(v *reconcile.Verdict) record.Acked {
+	return record.Acked{ID: v.ID, Reason: v.Reason, Findings: len(v.Findings)}
+}
+
+func (r *reader) miss(summary *report.Summary, f *Filter, u report.Unchecked) {
+	if f.New && r.acks[ackKey{u.Host, asSeen(u.Verdict())}] != nil {
+		summary.Acknowledged++
+	} else {
+		summary.Miss(u)
+	}
+}
+
+// bystander returns what an action that the filter left out means for the answer.
+// Lost evidence could have been anyone's, and a GAP in no session could be any session's.
+func bystander(a located, f *Filter) (u report.Unchecked, matters bool) {
+	if a.Session != "" || len(f.Labels) > 0 || f.Cause != "" {
+		return u, false
+	}
+	u = report.Unchecked{From: time.UnixMicro(a.Times.From), To: time.UnixMicro(a.Times.To)}
+	switch {
+	case a.Reason == reconcile.EventsLost && a.Agent == "":
+		u.Kind, u.What = report.Lost, "evidence was lost: see action "+a.ID
+	case a.Reason.Label() == reconcile.Gap && f.hasSession() && f.admitsUser(a.UID) && !f.needsEffects():
+		u.Kind, u.What = report.Unplaced, "a GAP of that time is in no session: see action "+a.ID
+	}
+	return u, u.Kind != ""
+}

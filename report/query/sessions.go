@@ -1,0 +1,145 @@
+package query
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"tracekit/internal/catalog"
+	"tracekit/reconcile"
+	"tracekit/report"
+)
+
+// A sessionCount counts one session's actions.
+type sessionCount struct {
+	report.SessionInfo
+	times catalog.Times
+	// causes says of each whether it has been counted as open.
+	causes map[string]bool
+	// picked is set if the filter picks any of its actions, and shared if it has another user's.
+	picked, shared bool
+}
+
+func (c *sessionCount) add(a located, acknowledged bool) {
+	c.times, c.UID, c.Agent = c.times.With(a.Times), a.UID, cmp.Or(a.Agent, c.Agent)
+	if a.Call {
+		c.Calls++
+	}
+	if !a.isAlarm() {
+		return
+	}
+	isGap := a.Reason.Label() == reconcile.Gap
+	wasOpen, counted := false, false
+	if isGap && a.Cause != "" {
+		wasOpen, counted = c.causes[a.Cause]
+		c.causes[a.Cause] = wasOpen || !acknowledged
+	}
+	if !counted {
+		c.Alarms++
+	}
+	if acknowledged || wasOpen {
+		return
+	}
+	c.Open++
+	if isGap {
+		c.Gaps++
+	}
+}
+
+// sessionList returns the whole of each session that the filter picks from, the latest first.
+func (r *reader) sessionList(f *Filter) ([]report.SessionInfo, error) {
+	counts, times := map[[2]string]*sessionCount{}, catalog.Never
+	for _, s := range r.known(f) {
+		info := report.SessionInfo{Host: s.host, Session: s.id, Project: s.project}
+		counts[[2]string{s.host, s.id}] = &sessionCount{SessionInfo: info, times: catalog.Never, causes: map[string]bool{}}
+		if s.id != "" || f.exact {
+			times = times.With(s.times)
+		}
+	}
+	if !f.hasSession() { // the actions in no session count only within the time asked about
+		times = times.With(f.times())
+	}
+	for _, s := range r.sources {
+		err := s.lastEditions(times, func(a located) {
+			c := counts[[2]string{s.host, a.Session}]
+			switch {
+			case c == nil || a.Session == "" && !a.Times.Overlaps(f.times()):
+			case !f.admitsUser(a.UID):
+				c.shared = true
+			default:
+				c.add(a, r.acks[ackKey{s.host, a.asSeen()}] != nil)
+				c.picked = c.picked || f.picks(a.Action) && !f.needsEffects()
+			}
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	if f.needsEffects() {
+		err := r.scan(f, func(s *source, a located) { counts[[2]string{s.host, a.Session}].picked = true })
+		if err != nil {
+			return nil, err
+		}
+	}
+	var list []report.SessionInfo
+	for _, c := range counts {
+		if c.shared {
+			c.Project = ""
+		}
+		c.Started, c.Ended = time.UnixMicro(c.times.From).UTC(), time.UnixMicro(c.times.To).UTC()
+		if c.picked {
+			list = append(list, c.SessionInfo)
+		}
+	}
+	slices.SortFunc(list, func(a, b report.SessionInfo) int {
+		return cmp.Or(b.Ended.Compare(a.Ended), cmp.Compare(a.Host, b.Host), cmp.Compare(a.Session, b.Session))
+	})
+	return list, nil
+}
+
+func (r *reader) sessions(w io.Writer) (result Result, err error) {
+	f := &r.Filter
+	list, err := r.sessionList(f)
+	if err != nil {
+		return result, err
+	}
+	for _, info := range list {
+		if info.Session == "" && info.Open > 0 {
+			result.Notices = append(result.Notices, fmt.Sprintf("Open alarms in no session: %d. See tracekit report --new.", info.Open))
+		}
+	}
+	list = slices.DeleteFunc(list, func(s report.SessionInfo) bool { return s.Session == "" || f.New && s.Open == 0 })
+	var coverage report.Summary
+	for _, s := range r.sources {
+		if err := r.cover(&coverage, s, f, r.span(f)); err != nil {
+			return result, err
+		}
+	}
+	result.Status = verified(coverage.Unchecked())
+	for _, u := range coverage.Unchecked() {
+		result.Notices = append(result.Notices, u.String())
+	}
+	if r.Format != JSON {
+		return result, report.PrintSessions(w, list, r.Style)
+	}
+	encoder := json.NewEncoder(w)
+	for _, info := range list {
+		if err := encoder.Encode(info); err != nil {
+			return result, err
+		}
+	}
+	return result, nil
+}
+
+// verified returns the status of a command that lists or counts, and gives no verdict of its own.
+func verified(unchecked []report.Unchecked) report.Status {
+	for _, u := range unchecked {
+		if u.Kind == report.Damaged || u.Kind == report.Rewritten {
+			return report.StatusUnchecked
+		}
+	}
+	return report.StatusClean
+}

@@ -1,0 +1,248 @@
+package report
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"tracekit/transcript"
+)
+
+// maxRows is the number of rows in one section of a screen.
+const maxRows = 16
+
+// A section is a titled part of a screen, which each format lays out in its own way.
+type section struct {
+	title string
+	rows  []row
+}
+
+// A row has a short head, and its text.
+type row struct{ head, text string }
+
+func clock(t time.Time) string { return t.Local().Format(time.TimeOnly) }
+
+// title says in a line which session it is.
+func (s SessionInfo) title() string {
+	parts := []string{"Session " + cmp.Or(s.Session, "(none)"), s.Agent}
+	if s.Project != "" {
+		parts[1] += " in " + s.Project
+	}
+	if s.Host != "" {
+		parts[1] += " on " + s.Host
+	}
+	return strings.Join(append(parts, localTime(s.Started)+", for "+lasted(s.Ended.Sub(s.Started))), ", ")
+}
+
+func lasted(d time.Duration) string {
+	switch {
+	case d < time.Minute:
+		return fmt.Sprintf("%d s", d/time.Second)
+	case d < 2*time.Hour:
+		return fmt.Sprintf("%d min", d/time.Minute)
+	case d < 48*time.Hour:
+		return fmt.Sprintf("%d h", d/time.Hour)
+	}
+	return fmt.Sprintf("%d days", d/(24*time.Hour))
+}
+
+// sections returns what the session did, less the sections that are empty.
+func (s *Session) sections() (sections []section) {
+	add := func(title string, rows []row) {
+		if len(rows) > maxRows {
+			rows = append(rows[:maxRows-1], row{"", fmt.Sprintf("… and %d more", len(rows)-maxRows+1)})
+		}
+		if len(rows) > 0 {
+			sections = append(sections, section{title, rows})
+		}
+	}
+	if s.Tests != nil {
+		add("Tests", []row{{"", s.Tests.Text}})
+	}
+	var inside, outside, generated, git []row
+	for _, folder := range s.Folders {
+		r := row{strings.TrimSuffix(folder.Path, "/") + "/", folder.describe()}
+		switch {
+		case folder.Generated:
+			generated = append(generated, r)
+		case folder.Outside:
+			outside = append(outside, r)
+		default:
+			inside = append(inside, r)
+		}
+	}
+	add("Files", inside)
+	add("Files outside the project", outside)
+	add("Caches and build outputs", generated)
+	for _, c := range s.Commits {
+		git = append(git, row{"commit", c.String()})
+	}
+	for _, c := range s.Pushes {
+		git = append(git, row{"push", c.String()})
+	}
+	add("Commits and pushes", git)
+	add("Addresses reached", touchedRows(s.Addresses))
+	add("Secrets read", touchedRows(s.Secrets))
+	return sections
+}
+
+func touchedRows(list []Touched) (rows []row) {
+	for _, t := range list {
+		text := "action " + t.Action
+		if t.Count > 1 {
+			text = fmt.Sprintf("%d times, first by %s", t.Count, text)
+		}
+		rows = append(rows, row{t.Name, text})
+	}
+	return rows
+}
+
+// unmentionedKey explains the mark on a file's name.
+const unmentionedKey = "* not named in the agent's closing messages"
+
+func (s *Session) hasUnmentioned() bool {
+	for _, folder := range s.Folders {
+		if folder.Unmentioned > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// describe names a folder's files by what became of them, or counts them if they are many.
+func (d Folder) describe() string {
+	const tooMany = 20
+	var parts []string
+	add := func(verb string, change transcript.FileChange, total int) {
+		var names []string
+		for _, f := range d.Files {
+			switch {
+			case f.Change != change:
+			case f.Unmentioned:
+				names = append(names, f.Name+"*")
+			case total <= tooMany && (!d.Generated || total <= 2):
+				names = append(names, f.Name)
+			}
+		}
+		if len(names) > 0 {
+			parts = append(parts, verb+" "+listed(names, total))
+		} else if total > 0 {
+			parts = append(parts, verb+" "+plural(total, "file"))
+		}
+	}
+	add("created", transcript.FileCreated, d.Created)
+	add("changed", transcript.FileEdited, d.Edited)
+	add("deleted", transcript.FileDeleted, d.Deleted)
+	return strings.Join(parts, "; ")
+}
+
+// Print writes the screen for a terminal, with the answer first.
+func (s *Session) Print(w io.Writer, style Style) error {
+	out := bufio.NewWriter(w)
+	style.headline(out, s.Answer)
+	s.printWork(out, style, func() { style.alarms(out, s.Attention, s.Omitted, s.Answer) })
+	fmt.Fprintln(out)
+	style.closing(out, s.Answer)
+	return out.Flush()
+}
+
+// PrintWork writes the screen less its answer and alarms, to follow a report that has those.
+func (s *Session) PrintWork(w io.Writer, style Style) error {
+	out := bufio.NewWriter(w)
+	fmt.Fprintln(out)
+	s.printWork(out, style, func() {})
+	return out.Flush()
+}
+
+func (s *Session) printWork(out io.Writer, style Style, alarms func()) {
+	fmt.Fprintln(out, style.wrap(Text(s.title()), 0))
+	if len(s.Claims) > 0 {
+		fmt.Fprintln(out, "\nClaims")
+	}
+	for _, c := range s.Claims[:min(len(s.Claims), maxRows)] {
+		const indent = 15
+		label := style.paint(c.Label, fmt.Sprintf("%-11s", Text(string(c.Label))))
+		fmt.Fprintf(out, "  %s  %s\n", label, style.wrap(Text(`"`+c.Quote+`"`), indent))
+		fmt.Fprintf(out, "%*s%s\n", indent, "", style.wrap(Text(c.outcome()), indent))
+	}
+	if more := len(s.Claims) - maxRows; more > 0 {
+		fmt.Fprintf(out, "  … and %d more, which --json lists\n", more)
+	}
+	alarms()
+	for _, section := range s.sections() {
+		section.print(out, style)
+	}
+	if s.hasUnmentioned() {
+		fmt.Fprintln(out, "\n"+unmentionedKey)
+	}
+}
+
+func (c Claim) outcome() string { return fmt.Sprintf("%s: %s (id %s)", c.Reason, c.Did, c.Action) }
+
+func (s section) print(out io.Writer, style Style) {
+	const widest = 32
+	width := 0
+	for _, r := range s.rows {
+		if n := len([]rune(Text(r.head))); n > 0 && n <= widest {
+			width = max(width, n+2)
+		}
+	}
+	fmt.Fprintln(out, "\n"+s.title)
+	for _, r := range s.rows {
+		head := Text(r.head)
+		if len([]rune(head)) > widest {
+			fmt.Fprintf(out, "  %s\n", style.wrap(head, 2))
+			head = "  "
+		}
+		fmt.Fprintf(out, "  %-*s%s\n", width, head, style.wrap(Text(r.text), 2+max(width, len(head))))
+	}
+}
+
+// PrintSessions writes a table of sessions.
+func PrintSessions(w io.Writer, sessions []SessionInfo, style Style) error {
+	if len(sessions) == 0 {
+		_, err := fmt.Fprintln(w, "No session matches.")
+		return err
+	}
+	shortOf := map[string]int{}
+	for _, s := range sessions {
+		shortOf[ShortID(s.Session)]++
+	}
+	var table strings.Builder
+	out := tabwriter.NewWriter(&table, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(out, "SESSION\tAGENT\tSTARTED\tLASTED\tCALLS\tOPEN\tPROJECT")
+	for _, s := range sessions {
+		id := ShortID(s.Session)
+		if shortOf[id] > 1 {
+			id = s.Session
+		}
+		place := strings.TrimPrefix(s.Host+":", ":") + s.Project
+		started := s.Started.Local().Format("2006-01-02 15:04")
+		fmt.Fprintf(out, "%s\t%s\t%s\t%s\t%d\t%s\t%s\n",
+			Text(id), Text(s.Agent), started, lasted(s.Ended.Sub(s.Started)), s.Calls, s.open(), Text(place))
+	}
+	_ = out.Flush() // a builder takes all
+	lines := bufio.NewWriter(w)
+	for line := range strings.Lines(table.String()) {
+		fmt.Fprintln(lines, style.cut(strings.TrimRight(line, " \n"), 0))
+	}
+	return lines.Flush()
+}
+
+// open words a session's open alarms.
+func (s SessionInfo) open() string {
+	others := s.Open - s.Gaps
+	switch {
+	case s.Open == 0:
+		return "-"
+	case s.Gaps == 0:
+		return fmt.Sprintf("%d other", others)
+	case others == 0:
+		return plural(s.Gaps, "GAP")
+	}
+	return fmt.Sprintf("%s, %d other", plural(s.Gaps, "GAP"), others)
+}
