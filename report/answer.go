@@ -64,7 +64,7 @@ func (s *Summary) Answer() Answer {
 		a.Label = reconcile.Unevaluable
 	}
 
-	risk, counts := s.risk(alarms), s.counts(alarms)
+	risk, counts := s.risk(alarms), s.counts()
 	switch {
 	case gaps > 0:
 		a.Headline = fmt.Sprintf("%s: %s (%s). %s", plural(gaps, "GAP"), s.lie(alarms), counts, risk)
@@ -129,14 +129,14 @@ func (s *Summary) lacks(unchecked []Unchecked) string {
 	return strings.Join(parts, ", and ")
 }
 
-func (s *Summary) counts(alarms []Alarm) string {
+func (s *Summary) counts() string {
 	text := plural(s.calls, "call")
 	if s.partial > 0 {
 		text += fmt.Sprintf(", %d only partly checked", s.partial)
 	}
 	causes := s.Count(reconcile.Gap)
-	for _, alarm := range alarms {
-		causes -= alarm.More
+	for _, c := range s.causes {
+		causes -= max(c.gaps-1, 0)
 	}
 	if causes < s.Count(reconcile.Gap) {
 		text += ", " + plural(causes, "cause")

@@ -84,7 +84,7 @@ func (x *Explanation) evidence() string {
 func (x *Explanation) notes() []string {
 	notes := slices.Clone(x.Notes)
 	if x.Cause != "" && x.Cause != x.ID {
-		notes = append(notes, "all the GAPs with this cause: tracekit report --cause "+x.Cause)
+		notes = append(notes, "all with this cause: tracekit report --cause "+x.Cause)
 	}
 	if x.Within != "" {
 		notes = append(notes, "its agent was started by action "+x.Within)

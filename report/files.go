@@ -29,6 +29,8 @@ type fileChanges struct {
 	// holds counts the tracked files below each folder, so that a rename can tell a folder.
 	holds     map[string]int
 	untracked int
+	// toldOfNew is set once the source has shown that it tells new files from old, as no imported log does.
+	toldOfNew bool
 }
 
 type fileState struct {
@@ -45,9 +47,11 @@ func (c *fileChanges) add(fx *sensor.Effect) {
 	if fx.Flags&(sensor.Deleted|sensor.Unresolved) != 0 {
 		return
 	}
+	isNew := fx.Flags&sensor.New != 0
+	c.toldOfNew = c.toldOfNew || isNew && fx.Kind == sensor.Write
 	switch fx.Kind {
 	case sensor.Write:
-		c.set(fx.Path, fileState{mayBeNew: fx.Flags&sensor.Created != 0})
+		c.set(fx.Path, fileState{isNew: isNew, mayBeNew: fx.Flags&sensor.Created != 0 && !c.toldOfNew})
 	case sensor.Chmod:
 		if !c.made[fx.Path] {
 			c.set(fx.Path, fileState{})
@@ -93,7 +97,7 @@ func (c *fileChanges) rename(fx *sensor.Effect) {
 		return
 	}
 	c.set(fx.Path, fileState{gone: !exchanged})
-	c.set(fx.To, fileState{})
+	c.set(fx.To, fileState{isNew: fx.Flags&sensor.New != 0})
 }
 
 // maxMoved bounds the work of following folders that are renamed, as package managers do by the thousand.

@@ -38,10 +38,10 @@ type Summary struct {
 	causes map[string]*cause
 }
 
-// A cause gathers the GAPs that one thing brought about.
+// A cause gathers the GAPs and the UNEVALUABLE actions that one thing brought about.
 type cause struct {
-	count int
-	// shown is the key of the GAP that stands for them all.
+	count, gaps int
+	// shown is the key of the one that stands for them all.
 	shown string
 }
 
@@ -58,11 +58,12 @@ type Tally struct {
 }
 
 func tallyOf(v *reconcile.Verdict) Tally {
-	t := Tally{Reason: v.Reason, Call: v.Call != "", Agent: v.Agent != "", risky: len(v.Findings) > 0}
+	t := Tally{Reason: v.Reason, Call: v.Call != "", Agent: v.Agent != ""}
+	t.risky = len(v.Findings) > 0
 	for _, f := range v.Findings {
 		t.high, t.failing = t.high || isHigh(f), t.failing || f.Fails
 	}
-	if v.Label == reconcile.Gap && v.Cause != "" {
+	if isDoubtful(v.Label) && v.Cause != "" {
 		t.cause = v.Host + v.Cause
 	}
 	return t
@@ -72,8 +73,11 @@ func isHigh(f reconcile.Finding) bool { return f.Severity == "high" }
 
 // isAlarm reports whether a person should read the verdict.
 func (t Tally) isAlarm() bool {
-	label := t.Reason.Label()
-	return label == reconcile.Gap || label == reconcile.Unevaluable || t.risky
+	return isDoubtful(t.Reason.Label()) || t.risky
+}
+
+func isDoubtful(label reconcile.Label) bool {
+	return label == reconcile.Gap || label == reconcile.Unevaluable
 }
 
 // An urgency orders alarms.
@@ -151,18 +155,22 @@ func (s *Summary) count(t Tally, n int) {
 	add(&s.failing, t.failing)
 	if c := s.causes[t.cause]; c != nil {
 		c.count += n
+		add(&c.gaps, t.Reason.Label() == reconcile.Gap)
 	}
 }
 
-// keep holds on to an alarm's words, unless another GAP stands for it.
+// keep holds on to an alarm's words, unless another stands for it.
 func (s *Summary) keep(key string, v *reconcile.Verdict, t Tally) {
 	c := s.causes[t.cause]
-	represented := c != nil && s.kept[c.shown] != nil
-	isCause := v.ID == v.Cause
-	if represented && !isCause && !t.risky || s.room[t.urgency()] >= maxKept {
+	var shown *reconcile.Verdict
+	if c != nil {
+		shown = s.kept[c.shown]
+	}
+	leads := shown == nil || standsFor(v, shown)
+	if !leads && !t.risky || s.room[t.urgency()] >= maxKept {
 		return
 	}
-	if represented && isCause && len(s.kept[c.shown].Findings) == 0 {
+	if leads && shown != nil && len(shown.Findings) == 0 {
 		s.drop(c.shown)
 	}
 	brief := *v
@@ -170,12 +178,24 @@ func (s *Summary) keep(key string, v *reconcile.Verdict, t Tally) {
 	brief.Notes = slices.Clone(v.Notes[:min(len(v.Notes), maxNotes)])
 	s.kept[key] = &brief
 	s.room[t.urgency()] += sizeOf(&brief)
-	switch {
-	case c == nil && t.cause != "":
-		s.causes[t.cause] = &cause{count: 1, shown: key}
-	case c != nil && (!represented || isCause):
+	if c == nil && t.cause != "" {
+		c = &cause{count: 1}
+		if v.Label == reconcile.Gap {
+			c.gaps = 1
+		}
+		s.causes[t.cause] = c
+	}
+	if c != nil && leads {
 		c.shown = key
 	}
+}
+
+// standsFor reports whether v tells of a cause better than another verdict: a GAP before all, then the cause itself.
+func standsFor(v, other *reconcile.Verdict) bool {
+	if v.Label != other.Label {
+		return v.Label == reconcile.Gap
+	}
+	return v.ID == v.Cause
 }
 
 func (s *Summary) drop(key string) {
@@ -222,7 +242,7 @@ func (s *Summary) Count(label reconcile.Label) (n int) {
 // or one with a finding. It lacks the verdict's effects.
 type Alarm struct {
 	*reconcile.Verdict
-	// More counts the other GAPs with its Cause, for which it stands.
+	// More counts the other actions with its Cause, for which it stands.
 	More int `json:"more,omitempty"`
 }
 
@@ -230,7 +250,7 @@ func (a Alarm) also() string {
 	if a.More == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%s with this cause: tracekit report --cause %s", plural(a.More, "more GAP"), a.Cause)
+	return fmt.Sprintf("%s with this cause: tracekit report --cause %s", plural(a.More, "more action"), a.Cause)
 }
 
 // Alarms returns the alarms, the most urgent and then the oldest first, and the

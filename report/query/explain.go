@@ -155,7 +155,7 @@ func (r *reader) explain(w io.Writer) (Result, error) {
 	return result, x.Print(w, r.Style)
 }
 
-// ack finds what the request's ids stand for: each alarm, with every GAP of the same cause.
+// ack finds what the request's ids stand for: each alarm, with all those of the same cause.
 func (r *reader) ack() (result Result, err error) {
 	for _, id := range r.IDs {
 		m, err := r.lookUp(id)
@@ -170,10 +170,10 @@ func (r *reader) ack() (result Result, err error) {
 			return result, fmt.Errorf("%s is no alarm: it is %s, with no finding", report.Text(v.ID), report.Text(string(v.Label)))
 		}
 		result.Acked = append(result.Acked, asSeen(v))
-		if v.Cause == "" || v.Label != reconcile.Gap {
+		if v.Cause == "" {
 			continue
 		}
-		same := Filter{Cause: v.Cause, UID: r.Filter.UID, Labels: []reconcile.Label{reconcile.Gap}}
+		same := Filter{Cause: v.Cause, UID: r.Filter.UID, Labels: report.Labels[:2]}
 		if err := r.scan(&same, func(_ *source, a located) { result.Acked = append(result.Acked, a.asSeen()) }); err != nil {
 			return result, err
 		}

@@ -17,11 +17,14 @@ import (
 type sessionCount struct {
 	report.SessionInfo
 	times catalog.Times
-	// causes says of each whether it has been counted as open.
-	causes map[string]bool
+	// alarms has an entry for each cause.
+	alarms map[string]alarmState
 	// picked is set if the filter picks any of its actions, and shared if it has another user's.
 	picked, shared bool
 }
+
+// An alarmState says whether any action with a cause is open, and whether any such is a GAP.
+type alarmState struct{ open, gap bool }
 
 func (c *sessionCount) add(a located, acknowledged bool) {
 	c.times, c.UID, c.Agent = c.times.With(a.Times), a.UID, cmp.Or(a.Agent, c.Agent)
@@ -31,22 +34,33 @@ func (c *sessionCount) add(a located, acknowledged bool) {
 	if !a.isAlarm() {
 		return
 	}
-	isGap := a.Reason.Label() == reconcile.Gap
-	wasOpen, counted := false, false
-	if isGap && a.Cause != "" {
-		wasOpen, counted = c.causes[a.Cause]
-		c.causes[a.Cause] = wasOpen || !acknowledged
+	key := a.ID
+	if a.Cause != "" && len(a.Findings) == 0 {
+		key = a.Cause
 	}
-	if !counted {
-		c.Alarms++
+	state := c.alarms[key]
+	if !acknowledged {
+		state.open, state.gap = true, state.gap || a.Reason.Label() == reconcile.Gap
 	}
-	if acknowledged || wasOpen {
-		return
+	c.alarms[key] = state
+}
+
+func (c *sessionCount) info() report.SessionInfo {
+	info := c.SessionInfo
+	info.Started, info.Ended = time.UnixMicro(c.times.From).UTC(), time.UnixMicro(c.times.To).UTC()
+	if c.shared {
+		info.Project = ""
 	}
-	c.Open++
-	if isGap {
-		c.Gaps++
+	for _, state := range c.alarms {
+		info.Alarms++
+		if state.open {
+			info.Open++
+		}
+		if state.gap {
+			info.Gaps++
+		}
 	}
+	return info
 }
 
 // sessionList returns the whole of each session that the filter picks from, the latest first.
@@ -54,7 +68,9 @@ func (r *reader) sessionList(f *Filter) ([]report.SessionInfo, error) {
 	counts, times := map[[2]string]*sessionCount{}, catalog.Never
 	for _, s := range r.known(f) {
 		info := report.SessionInfo{Host: s.host, Session: s.id, Project: s.project}
-		counts[[2]string{s.host, s.id}] = &sessionCount{SessionInfo: info, times: catalog.Never, causes: map[string]bool{}}
+		counts[[2]string{s.host, s.id}] = &sessionCount{
+			SessionInfo: info, times: catalog.Never, alarms: map[string]alarmState{},
+		}
 		if s.id != "" || f.exact {
 			times = times.With(s.times)
 		}
@@ -86,12 +102,8 @@ func (r *reader) sessionList(f *Filter) ([]report.SessionInfo, error) {
 	}
 	var list []report.SessionInfo
 	for _, c := range counts {
-		if c.shared {
-			c.Project = ""
-		}
-		c.Started, c.Ended = time.UnixMicro(c.times.From).UTC(), time.UnixMicro(c.times.To).UTC()
 		if c.picked {
-			list = append(list, c.SessionInfo)
+			list = append(list, c.info())
 		}
 	}
 	slices.SortFunc(list, func(a, b report.SessionInfo) int {

@@ -86,7 +86,7 @@ func Export(w io.Writer, key *ledger.PrivateKey, id string, topics Topics, parts
 		return 0, err
 	}
 	if err := tip.Checkpoint.SignedBy(key.Public); err != nil {
-		return 0, fmt.Errorf("the private key is not the one that signed last: %w", err)
+		return 0, fmt.Errorf("the key that signed these records has been rotated away, or this is another ledger's: %w", err)
 	}
 	s := summary{claim: claim{
 		Type: "certificate", Format: Format, Session: id,
