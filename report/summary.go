@@ -58,7 +58,7 @@ type Tally struct {
 }
 
 func tallyOf(v *reconcile.Verdict) Tally {
-	t := Tally{Reason: v.Reason, Call: v.Call != "", Agent: v.Agent != ""}
+	t := Tally{Reason: v.Reason, Call: v.Call != "", Agent: v.Agent != "", Partial: v.Unchecked}
 	t.risky = len(v.Findings) > 0
 	for _, f := range v.Findings {
 		t.high, t.failing = t.high || isHigh(f), t.failing || f.Fails

@@ -68,6 +68,13 @@ func (s *source) hasSession(f *Filter) bool {
 	})
 }
 
+// startsWithImport reports whether what is left of the ledger begins with a whole
+// run over a log. Its sessions are older than the pruned records, and yet not among them.
+func (s *source) startsWithImport() bool {
+	states := s.Segments[0].States
+	return len(states) > 0 && states[0].Start != nil && states[0].Start.Mode == "reconcile"
+}
+
 // cover tells a summary what a ledger lacks of the times that a filter asks about.
 func (r *reader) cover(summary *report.Summary, s *source, f *Filter, times catalog.Times) error {
 	all, recording, err := s.unchecked()
@@ -85,6 +92,7 @@ func (r *reader) cover(summary *report.Summary, s *source, f *Filter, times cata
 		ofOthers := len(u.Users) > 0 && !slices.ContainsFunc(u.Users, f.admitsUser)
 		switch {
 		case ofOthers || elsewhere && !ofLedger:
+		case u.Kind == report.Pruned && f.hasSession() && !elsewhere && s.startsWithImport():
 		case catalog.Between(from, u.To).Overlaps(times):
 			r.miss(summary, f, u)
 		case ofLedger:
