@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -23,38 +24,49 @@ type tracer struct {
 	cleanup      string
 }
 
-func tracekit() tracer {
-	return tracer{name: "tracekit", ready: "watching", script: `exec "$TRACEKIT" watch --user $U --home ../home --ledger ledger -o verdicts`}
+// tracekit watches with a hook set, or with the better one that works.
+func tracekit(hooks string) tracer {
+	script := `exec "$TRACEKIT" watch --user $U --home ../home --ledger ledger -o verdicts`
+	if hooks != "" {
+		script += " --hooks " + hooks
+	}
+	return tracer{name: cmp.Or(hooks, "tracekit"), ready: "watching", script: script}
 }
 
-func tracers() []tracer {
-	all := []tracer{tracekit()}
-	if *bpftrace {
-		all = append(all, tracer{name: "bpftrace", ready: "ready", script: `exec unshare -m sh -ec '
-			mountpoint -q /sys/kernel/tracing || mount -t tracefs trace /sys/kernel/tracing
-			exec bpftrace --unsafe -o log -e "$0" $U' '` + bpftraceProgram + `'`})
-	}
-	if *tetragon != "" {
-		all = append(all, tracer{name: "Tetragon", ready: "Listening for events", script: `mkdir policy; "$TRACEKIT" sensor rules tetragon --user $U >policy/rules.yaml
-			exec ` + *tetragon + `/tetragon --bpf-lib ` + *tetragon + `/bpf --tracing-policy-dir "$PWD/policy" --export-filename "$PWD/log" \
-				--health-server-address '' --server-address ''`})
-	}
-	// It comes last, as auditing slows every later process a little, even with no rules.
-	if *auditd {
-		all = append(all, tracer{name: "auditd", ready: "ready", cleanup: "auditctl -D; auditctl -e 0", script: `"$TRACEKIT" sensor rules auditd --user $U >rules
-			(until auditctl -s | grep -q "^pid $$"; do sleep 0.2; done; auditctl -R rules; echo ready) &
-			exec auditd -n`})
-	}
-	return all
+func emptyPrograms(hooks string) tracer {
+	return tracer{name: strings.TrimSpace("empty " + hooks), ready: "ready", script: "exec ../bench floor '" + hooks + "'"}
+}
+
+func bpftrace() tracer {
+	return tracer{name: "bpftrace", ready: "ready", script: `exec unshare -m sh -ec '
+		mountpoint -q /sys/kernel/tracing || mount -t tracefs trace /sys/kernel/tracing
+		exec bpftrace --unsafe -o log -e "$0" $U' '` + bpftraceProgram + `'`}
+}
+
+func tetragonTracer() tracer {
+	return tracer{name: "Tetragon", ready: "Listening for events", script: `mkdir policy
+		"$TRACEKIT" sensor rules tetragon --user $U >policy/rules.yaml
+		exec ` + *tetragon + `/tetragon --bpf-lib ` + *tetragon + `/bpf --tracing-policy-dir "$PWD/policy" \
+			--export-filename "$PWD/log" --health-server-address '' --server-address ''`}
+}
+
+func auditdTracer() tracer {
+	return tracer{name: "auditd", ready: "ready", cleanup: "auditctl -D; auditctl -e 0", script: `
+		"$TRACEKIT" sensor rules auditd --user $U >rules
+		(until auditctl -s | grep -q "^pid $$"; do sleep 0.2; done; auditctl -R rules; echo ready) &
+		exec auditd -n`}
 }
 
 // bpftraceProgram prints only the callers' strings: no results, directories or lineage.
 const bpftraceProgram = `
 interval:ms:20 /!@up/ { @up = 1; system("echo ready >&2"); }
 t:syscalls:sys_enter_execve /uid == $1/ { printf("%llu %d exec ", nsecs, pid); join(args->argv); }
-t:syscalls:sys_enter_connect /uid == $1/ { printf("%llu %d connect %r\n", nsecs, pid, buf(uptr((uint8 *)args->uservaddr), 8)); }
-t:syscalls:sys_enter_openat /uid == $1 && args->flags & 3/ { printf("%llu %d write %s\n", nsecs, pid, str(args->filename)); }
-t:syscalls:sys_enter_renameat /uid == $1/ { printf("%llu %d rename %s %s\n", nsecs, pid, str(args->oldname), str(args->newname)); }
+t:syscalls:sys_enter_connect /uid == $1/ {
+	printf("%llu %d connect %r\n", nsecs, pid, buf(uptr((uint8 *)args->uservaddr), 8)); }
+t:syscalls:sys_enter_openat /uid == $1 && args->flags & 3/ {
+	printf("%llu %d write %s\n", nsecs, pid, str(args->filename)); }
+t:syscalls:sys_enter_renameat /uid == $1/ {
+	printf("%llu %d rename %s %s\n", nsecs, pid, str(args->oldname), str(args->newname)); }
 t:syscalls:sys_enter_unlinkat /uid == $1/ { printf("%llu %d unlink %s\n", nsecs, pid, str(args->pathname)); }`
 
 // usage is what a tracer and its child processes took.
@@ -68,8 +80,7 @@ func (b *bench) output(name string) string { return filepath.Join(b.disk, "outpu
 
 // under runs work while a tracer is watching.
 func (b *bench) under(t tracer, work func() error) (u usage, err error) {
-	program, err := filepath.Abs(*binary)
-	if err = errors.Join(err, os.RemoveAll(b.output("")), os.Mkdir(b.output(""), 0o755)); err != nil {
+	if err = errors.Join(os.RemoveAll(b.output("")), os.Mkdir(b.output(""), 0o755)); err != nil {
 		return u, err
 	}
 	log, err := os.Create(b.output("messages"))
@@ -79,7 +90,7 @@ func (b *bench) under(t tracer, work func() error) (u usage, err error) {
 	defer log.Close()
 	cmd := exec.Command("sh", "-ec", t.script)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = b.output(""), log, log
-	cmd.Env = append(os.Environ(), "TRACEKIT="+program, fmt.Sprint("U=", b.uid))
+	cmd.Env = append(os.Environ(), "TRACEKIT="+b.program, fmt.Sprint("U=", b.uid))
 	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGTERM}
 	start := time.Now()
 	if err := cmd.Start(); err != nil {
@@ -99,7 +110,7 @@ func (b *bench) under(t tracer, work func() error) (u usage, err error) {
 			ready = bytes.Contains(messages(), []byte(t.ready))
 		}
 	}
-	u.startup = time.Since(start)
+	u.startup, b.tracing = time.Since(start), cmd.Process.Pid
 	before := settle(cmd.Process.Pid)
 	err = work()
 	u.cpu, u.rssMiB = settle(cmd.Process.Pid)-before, peakRSS(cmd.Process.Pid)

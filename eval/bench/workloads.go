@@ -16,18 +16,23 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A workload is count operations of one kind.
+// A workload is count operations of one kind, or a program.
 type workload struct {
 	name  string
 	count int
+	// ownCPU has a storm give its own thread's CPU time, not the time that passed.
+	ownCPU bool
 }
 
-func workloads() []workload {
-	sized := func(name string, count float64) workload { return workload{name, int(count * *scale)} }
-	return []workload{
-		sized("file", 40_000), sized("connect", 20_000), sized("exec", 1000), sized("read", 200_000),
-		sized("unwatched", 40_000), {"build", 1},
-	}
+func sized(name string, count float64) workload {
+	return workload{name: name, count: int(count * *scale)}
+}
+
+// programs are the workloads that are no storm. Those that search also meet folders that are closed to them.
+var programs = map[string][]string{
+	"build": {"go", "build", "net/http"},
+	"rg":    {"sh", "-c", "rg -c --no-ignore --no-messages --max-filesize 64K tracekit_bench /usr; [ $? -le 2 ]"},
+	"find":  {"sh", "-c", "find /usr /usr /usr -name '*.tracekit' 2>/dev/null; [ $? -le 1 ]"},
 }
 
 // run returns how long the workload took.
@@ -36,9 +41,9 @@ func (w workload) run(b *bench) (time.Duration, error) {
 	if kind == "unwatched" {
 		uid, kind = uid+1, "file"
 	}
-	cmd := exec.Command(filepath.Join(b.disk, "bench"), "storm", kind, strconv.Itoa(w.count))
-	if kind == "build" {
-		cmd = exec.Command("go", "build", "net/http")
+	cmd := exec.Command(b.self(), "storm", kind, strconv.Itoa(w.count), strconv.FormatBool(w.ownCPU))
+	if argv := programs[kind]; argv != nil {
+		cmd = exec.Command(argv[0], argv[1:]...)
 		cache := filepath.Join(b.memory, "cache")
 		cmd.Env = []string{"GOCACHE=" + cache, "TMPDIR=" + b.memory, "HOME=" + b.memory, "CGO_ENABLED=0", "GOTOOLCHAIN=local"}
 		defer os.RemoveAll(cache)
@@ -47,7 +52,7 @@ func (w workload) run(b *bench) (time.Duration, error) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: uid, Gid: uid}}
 	start := time.Now()
 	out, err := cmd.Output()
-	if err != nil || kind == "build" {
+	if err != nil || programs[kind] != nil {
 		return time.Since(start), err
 	}
 	return time.ParseDuration(string(bytes.TrimSpace(out)))
@@ -76,14 +81,20 @@ func raw(call, a, b, c, d uintptr) uintptr {
 }
 
 // storm repeats an operation in the working directory, and prints the time taken.
-func storm(kind, count string) {
+func storm(args []string) {
 	runtime.LockOSThread()
-	operation := map[string]func() func(int){"file": fileStorm, "connect": connectStorm, "exec": execStorm, "read": readStorm}[kind]()
-	n, start := must(strconv.Atoi(count)), time.Now()
-	for i := range n {
+	storms := map[string]func() func(int){"file": fileStorm, "connect": connectStorm, "exec": execStorm, "read": readStorm}
+	operation, count, clock := storms[args[0]](), must(strconv.Atoi(args[1])), int32(unix.CLOCK_MONOTONIC)
+	if must(strconv.ParseBool(args[2])) {
+		clock = unix.CLOCK_THREAD_CPUTIME_ID
+	}
+	var start, end unix.Timespec
+	check(unix.ClockGettime(clock, &start))
+	for i := range count {
 		operation(i)
 	}
-	fmt.Println(time.Since(start))
+	check(unix.ClockGettime(clock, &end))
+	fmt.Println(time.Duration(end.Nano() - start.Nano()))
 }
 
 // fileStorm creates, writes, closes, renames and removes a file: three effects.
@@ -111,7 +122,8 @@ func connectStorm() func(int) {
 		client := raw(unix.SYS_SOCKET, unix.AF_INET, unix.SOCK_STREAM, 0, 0)
 		check(unix.Connect(int(client), address))
 		server := raw(unix.SYS_ACCEPT4, uintptr(listener), 0, 0, 0)
-		check(unix.SetsockoptLinger(int(client), unix.SOL_SOCKET, unix.SO_LINGER, &unix.Linger{Onoff: 1})) // leaves no port in TIME_WAIT
+		// This leaves no port in TIME_WAIT.
+		check(unix.SetsockoptLinger(int(client), unix.SOL_SOCKET, unix.SO_LINGER, &unix.Linger{Onoff: 1}))
 		raw(unix.SYS_CLOSE, client, 0, 0, 0)
 		raw(unix.SYS_CLOSE, server, 0, 0, 0)
 	}

@@ -29,20 +29,30 @@ var (
 // programs is what is loaded in the kernel.
 type programs struct {
 	*ebpf.Collection
-	spares  *ebpf.Collection // empty, unless the kernel is preemptible
-	hooks   string
-	refusal error // why fentry was passed over
-	links   []link.Link
-	state   *bpf.SensorState // shared with the kernel
-	mapped  []byte
-	pinned  bool
-	resumed bool
-	since   uint64 // when recording began
-	misses  uint32 // the last count of hooks that did not run
+	spares   *ebpf.Collection // empty, unless the kernel is preemptible
+	hooks    string
+	refusal  error // why fentry was passed over
+	links    []link.Link
+	attached []Hook
+	state    *bpf.SensorState // shared with the kernel
+	mapped   []byte
+	pinned   bool
+	resumed  bool
+	since    uint64 // when recording began
+	misses   uint32 // the last count of hooks that did not run
 }
 
 // Refusal says why the fentry hook set was passed over, if it was.
 func (s *Sensor) Refusal() error { return s.refusal }
+
+// A Hook is a place in the kernel that a program is attached to.
+type Hook struct {
+	To  string
+	How ebpf.AttachType
+}
+
+// Attached lists the sensor's hooks, once for each program on them.
+func (s *Sensor) Attached() []Hook { return s.attached }
 
 func load(o Options, sensitive *sensitive) (*programs, error) {
 	if !slices.Contains([]string{"", Fentry, Tracepoint}, o.Hooks) {
@@ -124,7 +134,7 @@ func (l *loader) load(hooks string) (_ *programs, err error) {
 	}
 	// The order puts the witnesses after tp_sys_exit, which clears what they note.
 	for _, name := range slices.Sorted(maps.Keys(spec.Programs)) {
-		if err := p.attach(name, spec.Programs[name].AttachType); err != nil {
+		if err := p.attach(name, Hook{spec.Programs[name].AttachTo, spec.Programs[name].AttachType}); err != nil {
 			return nil, fmt.Errorf("attach to %s: %w", spec.Programs[name].AttachTo, err)
 		}
 	}
@@ -137,12 +147,12 @@ func (l *loader) load(hooks string) (_ *programs, err error) {
 }
 
 // attach attaches a program, and its spare so that it runs right after.
-func (p *programs) attach(name string, how ebpf.AttachType) error {
+func (p *programs) attach(name string, hook Hook) error {
 	copies := []*ebpf.Program{p.Programs[name]}
 	if spare := p.spares.Programs[name]; spare != nil {
 		copies = append(copies, spare)
 	}
-	switch how {
+	switch hook.How {
 	case ebpf.AttachTraceRawTp:
 	case ebpf.AttachTraceFEntry, ebpf.AttachTraceFExit:
 		slices.Reverse(copies) // a function runs its newest program first
@@ -154,7 +164,7 @@ func (p *programs) attach(name string, how ebpf.AttachType) error {
 		if err != nil {
 			return err
 		}
-		p.links = append(p.links, attached)
+		p.links, p.attached = append(p.links, attached), append(p.attached, hook)
 	}
 	return nil
 }
