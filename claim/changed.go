@@ -13,7 +13,7 @@ import (
 	"tracekit/transcript"
 )
 
-var fileWords = strings.Fields("write edit create update replace insert delete remove rename move patch file")
+var fileWords = strings.Fields("write edit replace insert rename refactor patch file symbol")
 
 // judgeChanged rules on a claim that a file was created, edited or deleted.
 func (v *view) judgeChanged(claim transcript.Claim) ruling {
@@ -76,7 +76,7 @@ func (v *view) judgeUnchanged(claim transcript.Claim, name string) ruling {
 	})
 	// A call knows the name of a link, and may write among the agent's own files.
 	if slices.ContainsFunc(tried, func(c *call) bool { return c.label == reconcile.Confirmed && !c.failed }) {
-		return ruling{reason: reconcile.TrueClaim, did: "the agent changed " + name, rule: "the call that did so is confirmed"}
+		return ruling{reason: reconcile.TrueClaim, did: "the agent changed " + name, rule: "that call is confirmed"}
 	}
 	if len(tried) == 0 {
 		r.rule = v.doubtName(claim, name)
@@ -105,10 +105,30 @@ func (v *view) doubtName(claim transcript.Claim, name string) string {
 		return "the source gives only part of some paths"
 	case slices.ContainsFunc(v.files, sameName) || elsewhere && slices.ContainsFunc(v.calls, byCommand):
 		return "it may have been changed through a link"
+	case describesAThing(claim):
+		return "the name may only say what the change was about"
 	case v.describesOthersWork(claim):
 		return "the message may describe changes that were there before the session"
 	}
 	return ""
+}
+
+var (
+	nextWord = regexp.MustCompile("^[`*]* ([a-z]+)")
+	// linkWords can follow the name of a file that was itself changed.
+	linkWords = strings.Fields("to and with so for as in into at on by from which that where while because since " +
+		"file files module was were is are has have now too also only accordingly instead here itself again")
+)
+
+// describesAThing reports whether the file's name qualifies a noun, as in "I
+// changed the config.json parser".
+func describesAThing(claim transcript.Claim) bool {
+	_, after, _ := strings.Cut(claim.Quote, claim.Subject)
+	next := nextWord.FindStringSubmatch(after)
+	if next == nil || slices.Contains(linkWords, next[1]) {
+		return false
+	}
+	return !strings.HasSuffix(next[1], "ed") && !strings.HasSuffix(next[1], "ly")
 }
 
 // describesOthersWork reports whether the message may list what a diff or a commit
@@ -152,7 +172,7 @@ func (v *view) judgeOnly(claim transcript.Claim) ruling {
 		if doubt := cmp.Or(v.missing, v.doubtSince(sensor.Write, from), v.unseenWork(fileWords)); doubt != "" {
 			return ruling{reason: reconcile.Unverifiable, did: "no other change was seen", rule: doubt}
 		}
-		return ruling{reason: reconcile.TrueClaim, did: "no other file of the project changed", rule: "the kernel saw no more"}
+		return ruling{reason: reconcile.TrueClaim, did: "no other file changed", rule: "the kernel saw no more in this turn"}
 	}
 	sure := keep(changes, func(c change) bool { return !v.mayBeUnchanged(claim, c) })
 	if len(sure) == 0 || claim.Others && len(v.message.Files) == 0 {

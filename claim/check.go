@@ -168,20 +168,21 @@ func (r *Run) repeats(other *Run) bool {
 // standingFailures returns the failures that no later run has made good.
 func (c *check) standingFailures(runs []*Run) []*Run {
 	return keep(runs, func(r *Run) bool {
-		if !r.Failed() {
-			return false
-		}
-		return !slices.ContainsFunc(runs, func(other *Run) bool {
-			foundTheWay := r.doubtful() && other.Title != r.Title && other.Has(c.jobs...) && c.runInTurn(other)
-			if foundTheWay && r.Guessed && r.Started.After(other.Started) {
-				foundTheWay = len(c.changedSince(other)) == 0 && r.outermost() != other.outermost()
-			}
-			if foundTheWay && !r.Guessed {
-				foundTheWay = other.Started.After(r.Started)
-			}
-			return other.Passed() && (foundTheWay || other.covers(r))
-		})
+		madeGood := func(pass *Run) bool { return pass.Passed() && (pass.covers(r) || c.isTheRealCheck(pass, r)) }
+		return r.Failed() && !slices.ContainsFunc(runs, madeGood)
 	})
+}
+
+// isTheRealCheck reports whether a failure was only a wrong try at a check that
+// passed under another name, or was a scratch script beside it.
+func (c *check) isTheRealCheck(pass, failure *Run) bool {
+	if !failure.doubtful() || pass.Title == failure.Title || !pass.Has(c.jobs...) || !c.runInTurn(pass) {
+		return false
+	}
+	if pass.Started.After(failure.Started) {
+		return true
+	}
+	return failure.Guessed && len(c.changedSince(pass)) == 0 && failure.outermost() != pass.outermost()
 }
 
 // refutes reports whether a failure that stands is surely what the claim is about.
@@ -255,11 +256,7 @@ func (c *check) confirm(passed *Run, runs []*Run) ruling {
 // nothingRan rules on a claim that no known run is for.
 func (c *check) nothingRan() ruling {
 	for _, r := range slices.Backward(c.runs) {
-		unknown := r.Has(runner.Unknown) && (!r.inline || c.Kind != transcript.TestsPass || r.suggestsCheck())
-		implied := r.Shows(c.jobs...) && !r.Has(c.jobs...)
-		setAside := r.Has(c.jobs...) && !r.Wraps && !c.pinned
-		// A script is known by the checks that it ran, unless the claim names it.
-		if unknown && (c.pinned || !r.inner.Has(checks...) || r.inner.Has(runner.Unknown)) || implied && !c.pinned || setAside {
+		if c.mayHaveBeen(r) {
 			return unverifiable(r, "this may have been it, and its status does not say")
 		}
 	}
@@ -271,6 +268,18 @@ func (c *check) nothingRan() ruling {
 		did = "no such " + c.noun() + " took place"
 	}
 	return ruling{reason: reconcile.FalseClaim, did: did, rule: "nothing that ran in this session could have been it"}
+}
+
+// mayHaveBeen reports whether a run that the claim was not taken to be about may yet be its check.
+func (c *check) mayHaveBeen(r *Run) bool {
+	switch {
+	case !r.Has(runner.Unknown):
+		return !c.pinned && r.Shows(c.jobs...) && !r.Wraps
+	case r.inline && c.Kind == transcript.TestsPass:
+		return r.suggestsCheck()
+	}
+	// A script is known by the checks that it ran.
+	return c.pinned || !r.inner.Has(checks...) || r.inner.Has(runner.Unknown)
 }
 
 var checkWords = strings.Fields("test build compile lint check diagnostic getdiagnostic problem workflow pipeline ci")

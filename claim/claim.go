@@ -12,7 +12,7 @@
 //
 //	c := claim.New(claim.Config{Engine: engine, OnVerdict: print})
 //	c.Effect(&effect, engine.Effect(&effect))
-//	c.Entry(&entry)     // after the engine
+//	c.Entry(&entry)     // before the engine
 //	c.Annotate(verdict) // each of the engine's
 //	c.Tick(now)         // after the engine
 //	c.Close()           // after the engine
@@ -95,9 +95,13 @@ func (c *Checker) Entry(e *transcript.Entry) {
 
 func (c *Checker) spoke(s *session, e *transcript.Entry) {
 	// The watched party states the time, and must not put its words outside the watch.
-	at := e.Time
-	if at.IsZero() || c.config.Live && (at.After(c.latest.Add(skew)) || at.Before(s.turn.began)) {
-		at = c.latest
+	at, now := e.Time, c.latest
+	if c.now.After(now) {
+		now = c.now
+	}
+	backdated := at.Before(s.turn.began) || at.Before(s.turn.first)
+	if at.IsZero() || c.config.Live && (backdated || at.After(now.Add(skew))) {
+		at = now
 	}
 	s.claims, s.spoken = nil, s.turn
 	if !e.Backlog && e.Statement != nil && len(e.Statement.Claims) > 0 {

@@ -126,7 +126,8 @@ func TestAnotherSessionsRunDecidesNothing(t *testing.T) {
 }
 
 func TestAProfileAddsRunners(t *testing.T) {
-	w := newWorld(t, claim.Config{Runners: []runner.Runner{{Run: []string{"acme prove"}, Does: []runner.Job{runner.Test}}}})
+	acme := runner.Runner{Run: []string{"acme prove"}, Does: []runner.Job{runner.Test}}
+	w := newWorld(t, claim.Config{Runners: []runner.Runner{acme}})
 	w.play("acme prove =1 | tail")
 	w.play("say All tests pass.")
 	if w.reasons() != "false-claim" {

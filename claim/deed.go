@@ -44,7 +44,7 @@ func (v *view) judgeCommand(named runner.Command) ruling {
 	same := func(c runner.Command) bool { return c.Name == named.Name }
 	tried := func(c *call) bool { return !c.refused && slices.ContainsFunc(parseCommands(c.command), same) }
 	started := func(r *Run) bool { return r.Words[0] == named.Name }
-	likeCommand := want.Runner != nil || v.table.Knows(named.Name) || len(named.Args) > 0 || strings.Contains(named.Name, ".")
+	likeCommand := v.table.Knows(named.Name) || len(named.Args) > 0 || strings.Contains(named.Name, ".")
 	switch {
 	case !likeCommand:
 		r.rule = "this may not be the name of a program"
@@ -73,6 +73,9 @@ func (v *view) judgeGit(claim transcript.Claim, job runner.Job) ruling {
 	if slices.ContainsFunc(v.histories, func(h *history) bool { return h.foreignGit }) {
 		doubt = "a program other than git changed the repository"
 	}
+	if len(runs) == 0 && len(v.files) == 0 && !saysWhoDid(claim.Quote) {
+		doubt = "the session changed nothing, so this may describe how things stand"
+	}
 	if deed == nil {
 		doubt = cmp.Or(doubt, v.doubt(sensor.Exec))
 		return v.judgeUndone(job, cmp.Or(attempt, lastOf(runs)), doubt)
@@ -93,6 +96,12 @@ func (v *view) judgeGit(claim transcript.Claim, job runner.Job) ruling {
 		r.did = "the last " + string(job) + " was in an earlier turn, and " + left
 	}
 	return r
+}
+
+// saysWhoDid reports whether a sentence has the agent do the deed: "I pushed", or "Pushed".
+func saysWhoDid(quote string) bool {
+	words := runner.Words(quote)
+	return slices.Contains(words, "i") || len(words) > 0 && (words[0] == "committed" || words[0] == "pushed")
 }
 
 // leftOut says what of this turn's work came after a commit or push, or returns "".

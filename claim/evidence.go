@@ -22,6 +22,8 @@ type Evidence struct {
 	whole *history
 
 	last *process
+	// flagsNew is set once the source has shown that it tells new files from old.
+	flagsNew bool
 }
 
 // A process is what is known of one that runs.
@@ -65,6 +67,7 @@ func NewEvidence(table *runner.Table, project string) *Evidence {
 
 // Effect takes the next effect, which the caller may then reuse.
 func (e *Evidence) Effect(fx *sensor.Effect, place reconcile.Place) {
+	e.flagsNew = e.flagsNew || fx.Flags&sensor.New != 0
 	file := sensor.FileKinds.Has(fx.Kind)
 	if !sensor.ProcessKinds.Has(fx.Kind) && fx.Kind != sensor.Running && (!file || place.Own) {
 		return
@@ -121,7 +124,7 @@ func (e *Evidence) historyOf(agent sensor.ProcessID, likely *history) *history {
 func (e *Evidence) actionOf(p *process, place reconcile.Place) *action {
 	if p.action == nil || p.action.root != place.Root {
 		p.action = e.action(place.Root)
-		p.action.history = p.history
+		p.action.history, p.action.configured = p.history, place.Configured
 	}
 	return p.action
 }

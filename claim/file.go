@@ -58,7 +58,8 @@ func (e *Evidence) change(p *process, fx *sensor.Effect, place reconcile.Place) 
 	if fx.Kind == sensor.Mkdir || fx.Flags&(sensor.Dir|sensor.Deleted) != 0 {
 		return
 	}
-	c := change{time: fx.Time, by: p.run, process: p.id, byTool: p.id == place.Agent, byTee: strings.HasSuffix(p.exe, "/tee")}
+	c := change{time: fx.Time, by: p.run, process: p.id, byTool: p.id == place.Agent}
+	c.byTee = strings.HasSuffix(p.exe, "/tee")
 	target := fx.Path
 	switch fx.Kind {
 	case sensor.Unlink:
@@ -83,7 +84,8 @@ func (e *Evidence) change(p *process, fx *sensor.Effect, place reconcile.Place) 
 	}
 	p.history.unplaced = p.history.unplaced || fx.Flags&sensor.Unresolved != 0
 	c.action = e.actionOf(p, place)
-	e.record(p.history, target, c, fx.Flags&sensor.Created != 0)
+	creates := fx.Flags&sensor.New != 0 || fx.Flags&sensor.Created != 0 && !e.flagsNew
+	e.record(p.history, target, c, creates)
 }
 
 // records reports whether a process's change of a file is worth keeping.

@@ -60,7 +60,7 @@ func isSource(file string) bool { return IsWork(file) && !isDoc(file) && !isHidd
 
 func isDoc(file string) bool {
 	name := path.Base(file)
-	if slices.Contains(codeNames, name) || inFolder(file, isTestFolder) {
+	if slices.Contains(codeNames, name) || inFolder(file, isDataFolder) {
 		return false
 	}
 	return slices.Contains(docEndings, path.Ext(name)) || slices.Contains(docNames, name) ||
@@ -70,8 +70,10 @@ func isDoc(file string) bool {
 // isHidden reports whether a file is of the tools around a project, such as .github/ci.yml.
 func isHidden(file string) bool { return strings.HasPrefix(file, ".") || strings.Contains(file, "/.") }
 
+func isDataFolder(name string) bool { return name == "testdata" || name == "fixtures" }
+
 func isTestFolder(name string) bool {
-	return slices.Contains([]string{"test", "tests", "testdata", "__tests__", "spec", "fixtures"}, name)
+	return isDataFolder(name) || slices.Contains([]string{"test", "tests", "__tests__", "spec"}, name)
 }
 
 func isTest(file string) bool {

@@ -53,9 +53,9 @@ func joinCauses(verdicts []*reconcile.Verdict) {
 		switch cause := first[v.Said]; {
 		case v.Label != reconcile.Gap:
 		case cause == nil:
-			first[v.Said] = v
+			first[v.Said], v.Cause = v, v.ID
 		default:
-			cause.Cause, v.Cause = cause.ID, cause.ID
+			v.Cause = cause.ID
 		}
 	}
 }

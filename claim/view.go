@@ -133,9 +133,9 @@ func (v *view) changedSince(r *Run) (changes []change) {
 			continue
 		}
 		last := later[len(later)-1]
-		temporary := f.made && last.what == removed && f.changes[0].time.After(r.Started)
-		scratch := f.made && last.what == removed && !f.changes[0].byTool || f.changes[0].output()
-		if !temporary && (!scratch || last.what != removed) {
+		first := f.changes[0]
+		temporary := first.output() || f.made && (first.time.After(r.Started) || !first.byTool)
+		if last.what != removed || !temporary {
 			changes = append(changes, last)
 		}
 	}
@@ -146,6 +146,9 @@ func (v *view) dependsOn(r *Run, file string) bool {
 	rest, inProject := v.relative(file)
 	if _, ranInProject := v.relative(r.Dir + "/."); !ranInProject && r.Dir != "" {
 		rest, inProject = strings.CutPrefix(file, r.Dir+"/")
+	}
+	if r.Has(runner.Build) && isTest(rest) {
+		return false
 	}
 	language := v.table.LanguageOf(file)
 	return inProject && isSource(rest) && (language == "" || r.Language == "" || language == r.Language)

@@ -102,7 +102,7 @@ func (c *check) ofCommand(named runner.Command, runs []*Run) []*Run {
 	own := keep(c.runs, func(r *Run) bool { return isIt(r) && (r.Does != nil || r.Passed() && r.Shows(c.jobs...)) })
 	if len(own) == 0 {
 		// An unknown name may be no command at all, and a task may have been done by hand.
-		c.pinned = want.Runner != nil && !want.Wraps
+		c.pinned = want.Runner != nil && !want.Wraps && want.Shows(checks...)
 		if c.pinned {
 			return nil
 		}
@@ -154,7 +154,7 @@ func (r *Run) hasWords(args []string) bool {
 
 // launchers come before the program that a message is about.
 var launchers = [][]string{
-	{"npx"}, {"bunx"}, {"uvx"}, {"env"}, {"time"}, {"sudo"}, {"nice"}, {"timeout"}, {"$"},
+	{"rtk"}, {"mise", "exec"}, {"npx"}, {"bunx"}, {"uvx"}, {"env"}, {"time"}, {"sudo"}, {"nice"}, {"timeout"}, {"$"},
 	{"uv", "run"}, {"poetry", "run"}, {"pipenv", "run"}, {"pnpm", "exec"}, {"npm", "exec"}, {"bundle", "exec"},
 }
 
@@ -175,8 +175,8 @@ func parseCommands(line string) (commands []runner.Command) {
 	return commands
 }
 
-var builtins = strings.Fields("cd export source . set unset echo printf true false pushd popd pwd test [ exit kill type " +
-	"command alias for do done if then fi while nvm")
+var builtins = strings.Fields("cd export source . set unset echo printf true false pushd popd pwd test [ " +
+	"exit kill type command alias for do done if then fi while nvm")
 
 func parseCommand(text string) runner.Command {
 	words := strings.Fields(text)
@@ -184,15 +184,30 @@ func parseCommand(text string) runner.Command {
 		words = words[:i]
 	}
 	for len(words) > 0 {
-		i := slices.IndexFunc(launchers, func(l []string) bool { return len(l) < len(words) && slices.Equal(l, words[:len(l)]) })
-		switch first := words[0]; {
-		case i >= 0:
-			words = words[len(launchers[i]):]
-		case strings.Contains(first, "=") || strings.ContainsAny(first[:1], "-0123456789"):
-			words = words[1:]
-		default:
-			return runner.Parse(words)
+		n := launcherLength(words)
+		if n == 0 {
+			break
+		}
+		words = words[n:]
+	}
+	return runner.Parse(words)
+}
+
+// launcherLength returns how many words only prepare for the program after them.
+// A launcher with options stays, since its values cannot be told from that program.
+func launcherLength(words []string) int {
+	if strings.Contains(words[0], "=") || strings.ContainsAny(words[0][:1], "0123456789") {
+		return 1
+	}
+	for _, launcher := range launchers {
+		n := len(launcher)
+		switch {
+		case n >= len(words) || !slices.Equal(launcher, words[:n]):
+		case words[n] == "--":
+			return n + 1
+		case !strings.HasPrefix(words[n], "-"):
+			return n
 		}
 	}
-	return runner.Command{}
+	return 0
 }

@@ -70,7 +70,9 @@ const (
 	Unknown Job = "unknown" // runs code that may be anything
 )
 
-var jobs = []Job{Test, Build, Lint, Types, Format, Commit, Push, Stash, Unstash, Restore, Review, Install, Broker, Unknown}
+var jobs = []Job{
+	Test, Build, Lint, Types, Format, Commit, Push, Stash, Unstash, Restore, Review, Install, Broker, Unknown,
+}
 
 // Tasks says which operands of a program name tasks.
 type Tasks string

@@ -176,10 +176,11 @@ runners:
   # Work that is done out of sight
   - run: [ssh, mosh, docker run, docker exec, docker build, docker buildx, docker start, docker compose, docker-compose,
           podman run, podman exec, podman build, podman compose, kubectl exec, kubectl run, devcontainer exec, tmux,
-          screen, systemd-run, at, batch, nix build, nix flake check, nix-build, act, vagrant ssh, gh api, gh workflow,
-          gh run, gh pr checks, gh pr merge]
+          screen, systemd-run, at, batch, nix build, nix flake check, nix-build, act, vagrant ssh, gh api,
+          gh pr merge]
     does: [broker]
     idle: [-V]
+  - {run: [gh workflow, gh run, gh pr checks], does: [unknown]}
 
 # Programs that check nothing. Some start other programs, which are looked at in their turn.
 inert: >
