@@ -22,6 +22,7 @@ type eventKeys struct {
 	Address words `yaml:"address"`
 	Network word  `yaml:"network"`
 	From    word  `yaml:"from"`
+	Status  words `yaml:"status"`
 
 	Tool     words `yaml:"tool"`
 	Kind     words `yaml:"kind"`
@@ -43,7 +44,7 @@ type pattern struct {
 	by, network     string
 	program, parent list[*program]
 	argv            list[[]string]
-	address         list[string]
+	address, status list[string]
 	from            monitor.Events
 
 	tool, kind, agent, server, command, argument, outcome, gate list[string]
@@ -112,7 +113,7 @@ func (k *eventKeys) compile(name word, events []word) (t pattern, err error) {
 	t = pattern{
 		path:    newList(expandGroups(k.Path, &err), &err, compilePath),
 		program: newList(k.Program, &err, compileProgram), parent: newList(k.Parent, &err, compileProgram),
-		argv: newList(k.Argv, &err, compileArgv), address: texts(k.Address),
+		argv: newList(k.Argv, &err, compileArgv), address: texts(k.Address), status: texts(k.Status),
 		tool: texts(k.Tool), kind: texts(k.Kind), agent: texts(k.Agent), server: texts(k.Server),
 		command: texts(k.Command), argument: texts(k.Argument), outcome: texts(k.Outcome), gate: texts(k.Gate),
 		by: cmp.Or(k.By.text, byCommands), network: k.Network.text, injection: k.Content.line != 0,
@@ -129,12 +130,17 @@ func (k *eventKeys) compile(name word, events []word) (t pattern, err error) {
 		err = cmp.Or(err, w.oneOf("gate", "denied", "could-not-ask", "unasked", "skipped"))
 	}
 	for _, w := range k.Effect {
-		err = cmp.Or(err, w.oneOf("effect", "exec", "connect", "listen", "read", "change",
+		err = cmp.Or(err, w.oneOf("effect", "exec", "exit", "connect", "listen", "read", "change",
 			"write", "rename", "unlink", "mkdir", "link", "chmod", "control"))
 		if kind := sensor.Kind(0); kind.UnmarshalText([]byte(w.text)) == nil {
 			t.effects |= sensor.KindsOf(kind)
 		} else {
 			t.effects |= changeKinds
+		}
+	}
+	for _, w := range k.Status {
+		if strings.Trim(w.text, "!0123456789*{,}") != "" {
+			err = cmp.Or(err, w.errorf("status is a number such as 0, or \"!0\" for a failure, not %q", w.text))
 		}
 	}
 	if k.From.line != 0 {
@@ -157,7 +163,7 @@ func (k *eventKeys) coherent(name word, t *pattern) error {
 		}
 		return word{}
 	}
-	ofEffect := first(k.Program, k.Parent, k.Argv, k.Address, words{k.By, k.Network, k.From})
+	ofEffect := first(k.Program, k.Parent, k.Argv, k.Address, k.Status, words{k.By, k.Network, k.From})
 	ofCall := first(k.Tool, k.Kind, k.Agent, k.Server, k.Command, k.Argument, k.Outcome, k.Gate, words{k.Content})
 	ofNetwork := first(k.Address, words{k.Network})
 	switch {
@@ -171,6 +177,10 @@ func (k *eventKeys) coherent(name word, t *pattern) error {
 		return ofNetwork.errorf("only connect and listen have an address")
 	case t.path != nil && t.effects&(sensor.NetworkKinds|1<<sensor.Control) != 0:
 		return k.Path[0].errorf("connect, listen and control have no path; a socket's is its address")
+	case t.status != nil && t.effects != 1<<sensor.Exit:
+		return k.Status[0].errorf("status applies only to exit")
+	case t.path != nil && t.effects.Has(sensor.Exit):
+		return k.Path[0].errorf("exit has no path; name its program or argv")
 	case t.from != 0 && t.effects != 1<<sensor.Exec:
 		return k.From.errorf("from applies only to exec")
 	case t.effects.Has(sensor.Read) && (t.path == nil || t.path[0].except):

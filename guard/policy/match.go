@@ -5,6 +5,7 @@ import (
 	"net/netip"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"tracekit/guard/monitor"
@@ -85,6 +86,9 @@ func (m *Matcher) Program() string {
 }
 
 func (m *Matcher) matchEffect(t *pattern, e *sensor.Effect, p *process, at reconcile.Place) bool {
+	if e.Kind == sensor.Exit && !t.matchExit(e, p) {
+		return false
+	}
 	var project string
 	if t.path != nil {
 		project = cmp.Or(m.byID[at.Agent], p).cwd
@@ -94,6 +98,13 @@ func (m *Matcher) matchEffect(t *pattern, e *sensor.Effect, p *process, at recon
 		(t.network == "" || t.network == network(e.Addr)) && t.address.allows(e.Addr) &&
 		(t.path == nil || m.matchPath(t.path, e.Path, project) || m.matchPath(t.path, e.To, project)) &&
 		t.program.allows(&p.program) && t.parent.allows(&p.parent) && t.argv.allows(p.argv)
+}
+
+// matchExit matches the end of a program by its own status. A fork that started
+// none, such as a subshell, does not end the program that it is a copy of.
+func (t *pattern) matchExit(e *sensor.Effect, p *process) bool {
+	stated := e.Flags&sensor.Inferred == 0
+	return p.execed && (t.status == nil || stated && t.status.allows(strconv.Itoa(e.Status)))
 }
 
 // network says where an address is. One that cannot be read counts as outside.

@@ -22,6 +22,8 @@ type process struct {
 	program, parent program
 	argv            []string
 	cwd             string // at its exec
+	// execed is set once it has started a program, and is no longer a copy of its parent.
+	execed bool
 	// matched holds the source events of the program that it runs.
 	matched monitor.Events
 	// wrote is a digest of the file that it last opened for writing.
@@ -53,6 +55,7 @@ func (ps *processes) follow(e *sensor.Effect) *process {
 	switch e.Kind {
 	case sensor.Exec, sensor.Running:
 		p.program, p.matched = program{path: strings.Clone(e.Path), script: strings.Clone(e.Script)}, 0
+		p.execed = true
 		if e.Cwd != p.cwd {
 			p.cwd = strings.Clone(e.Cwd)
 		}
@@ -69,7 +72,7 @@ func (ps *processes) follow(e *sensor.Effect) *process {
 		p.program.name, p.program.scriptName = baseName(p.program.path), baseName(p.program.script)
 	case sensor.Exit:
 		delete(ps.byID, e.Process)
-		ps.last = nil
+		ps.lastID = sensor.ProcessID{}
 	}
 	return p
 }
