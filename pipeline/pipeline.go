@@ -18,6 +18,7 @@ import (
 	"strings"
 	"time"
 
+	"tracekit/claim"
 	"tracekit/internal/record"
 	"tracekit/internal/tail"
 	"tracekit/internal/version"
@@ -39,6 +40,7 @@ const (
 type Pipeline struct {
 	Options
 	Engine *reconcile.Engine
+	Claims *claim.Checker
 	// Stored holds the calls and verdicts that are not to be stored again.
 	Stored *seen.Set
 	// Began is when a live watch's evidence starts. Calls from before it are not stored.
@@ -64,6 +66,7 @@ func New(o Options) (*Pipeline, error) {
 	}
 	p := &Pipeline{Options: o, Stored: seen.NewSet(maxCalls), guard: noGuard{}}
 	p.Engine = reconcile.New(p.engineConfig())
+	p.Claims = p.newChecker()
 	p.processes = newProcesses(o.Profiles, p.agentStarted)
 
 	o.Start.Time, o.Start.Version, o.Start.Boot = time.Now(), version.String(), BootID()
@@ -107,6 +110,7 @@ func (p *Pipeline) Effect(e *sensor.Effect) reconcile.Place {
 		from := cmp.Or(e.Loss.Since, e.Time)
 		p.fail(p.Records.Blind(record.Blind{From: from, To: e.Time, Cause: e.Loss.Cause, Count: e.Count}))
 	}
+	p.Claims.Effect(e, place)
 	p.guard.Effect(e, place)
 	return place
 }
@@ -129,6 +133,7 @@ func (p *Pipeline) Entry(e *transcript.Entry) {
 		entry.Call, call.Outcome, e = &call, transcript.Denied, &entry
 	}
 	p.guard.Entry(e)
+	p.checkEntry(e)
 	p.Engine.Entry(e)
 }
 
@@ -147,6 +152,7 @@ func (p *Pipeline) storeCall(call *transcript.Call) {
 // Tick promises that every input up to now has been given.
 func (p *Pipeline) Tick(now time.Time) {
 	p.Engine.Tick(now)
+	p.Claims.Tick(now)
 	p.guard.Tick(now)
 }
 
@@ -155,19 +161,21 @@ func (p *Pipeline) Next() (at time.Time, waiting bool) {
 	if p.guard.Waiting() {
 		return time.Time{}, true
 	}
-	return p.Engine.Next()
+	at, waiting = p.Engine.Next()
+	if due, claims := p.Claims.Next(); claims && (!waiting || due.Before(at)) {
+		return due, true
+	}
+	return at, waiting
 }
 
 // Err returns the first failure to store or to print.
 func (p *Pipeline) Err() error { return p.err }
 
-// Totals counts the actions that have been judged.
-func (p *Pipeline) Totals() reconcile.Totals { return p.Engine.Totals() }
-
 // Close settles every action and stores the stop, with cause as the reason if
 // the work ended early. It returns cause, or else the pipeline's first error.
 func (p *Pipeline) Close(cause error) error {
 	p.Engine.Close()
+	p.Claims.Close()
 	p.guard.Close()
 	return p.Abandon(cause)
 }
@@ -197,7 +205,9 @@ func (p *Pipeline) leftRunning() (left []record.Process) {
 
 func (p *Pipeline) verdict(v *reconcile.Verdict) {
 	judged := *v
-	judged.Findings = p.guard.Findings(v)
+	p.Claims.Annotate(&judged)
+	noted := judged // the guard keeps what it is given
+	judged.Findings = p.guard.Findings(&noted)
 	p.Publish(&judged)
 }
 

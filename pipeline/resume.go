@@ -26,6 +26,8 @@ func (p *Pipeline) Resume(dir string) error {
 			p.resumed.extend(r.Effect.Time)
 		case r.Call != nil:
 			p.Stored.Inherit(seen.Call(r.Call))
+		case r.Statement != nil:
+			p.Stored.Inherit(statementKey(r.Statement))
 		case r.Verdict != nil:
 			p.Stored.Inherit(seen.Verdict(r.Verdict))
 		}

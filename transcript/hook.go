@@ -14,6 +14,10 @@ type Hooks struct {
 	// of a turn. With ask, which needs CanAsk, the person decides instead.
 	Reply func(e *HookEvent, ask bool, reason string) any
 
+	// Attach, if set, returns what makes one launch of the agent run a hook at
+	// the end of each turn. Its files will be in the folder dir.
+	Attach func(hook *ManagedHook, dir string) (Attachment, error)
+
 	// ManagedFile holds the settings that only root can change. Manage returns
 	// its new text, with the hook in it, or without if the hook is nil. An empty
 	// text removes the file.
@@ -51,6 +55,9 @@ type HookEvent struct {
 
 	// Text is the prompt of HookPrompt, or the closing message of HookStop.
 	Text string
+	// Statement holds the claims of a closing message, once the hook's own
+	// process has found them. No server reads the message.
+	Statement *Statement
 	// Repeated marks a HookStop of a turn that a hook has already sent back.
 	Repeated bool
 }
@@ -62,6 +69,13 @@ type ManagedHook struct {
 	Blocking, Passing string
 	// Seconds is how long the agent waits for either.
 	Seconds int
+}
+
+// An Attachment is what one launch of an agent gets, to run a hook.
+type Attachment struct {
+	// Args follow the agent's name on its command line.
+	Args, Env []string
+	Files     map[string][]byte
 }
 
 // HookWords are in every command of a ManagedHook, before the agent's name.

@@ -11,7 +11,7 @@ var hookKinds = hooks.Kinds{
 }
 
 var hookDialect = transcript.Hooks{
-	Read: readHook, Use: toolUse, Reply: hooks.Reply,
+	Read: readHook, Use: toolUse, Reply: hooks.Reply, Attach: attach,
 	ManagedFile: "/etc/claude-code/managed-settings.d/tracekit.json", Manage: manage,
 	Skips: "Claude Code ignores this file when the organisation has server-managed settings: add the hooks there",
 }

@@ -23,7 +23,7 @@ var hookDialect = transcript.Hooks{
 	Recognizes: func(event transcript.Value) bool {
 		return event.Get("turn_id").Exists() || strings.Contains(event.Get("transcript_path").Str(), "/rollout-")
 	},
-	Read: hookKinds.Read, Use: toolUse, Reply: hooks.Reply,
+	Read: hookKinds.Read, Use: toolUse, Reply: hooks.Reply, Attach: attach,
 	ManagedFile: "/etc/codex/requirements.toml", Manage: manage,
 	Skips: "Codex runs no hook for what it types into a running command",
 }

@@ -23,7 +23,7 @@ var hookDialect = transcript.Hooks{
 	Recognizes: func(event transcript.Value) bool {
 		return field.HasAnyPrefix(event.Get("hook_event_name").Str(), "Before", "After")
 	},
-	Read: hookKinds.Read, Use: toolUse,
+	Read: hookKinds.Read, Use: toolUse, Attach: attach,
 	Reply: func(_ *transcript.HookEvent, _ bool, reason string) any {
 		return hooks.Refusal{Decision: "deny", Reason: reason, Shown: reason}
 	},

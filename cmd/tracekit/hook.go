@@ -33,11 +33,17 @@ An event that cannot be read gives status 2, which agents take for a denial.`,
 	agent := cmd.Flags().String("agent", "", "answer for the agent of this `NAME` (default: told from the event)")
 	asJSON := cmd.Flags().Bool("json", false, "print the decision with its scores instead of the agent's answer")
 	policyFile := cmd.Flags().String("policy", "", "decide by the policy in `FILE`, without the service")
+	socket := cmd.Flags().String("socket", "", "ask the `SOCKET` of a run --correct")
+	cmd.Flags().Lookup("socket").Hidden = true
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		debug.SetGCPercent(-1) // the process ends in milliseconds
 		debug.SetMemoryLimit(256 << 20)
 		event, err := hook.Read(cmd.InOrStdin(), *agent)
 		if err != nil {
+			return err
+		}
+		if *socket != "" {
+			_, err := cmd.OutOrStdout().Write(event.Reply(event.Relay(*socket)))
 			return err
 		}
 		d, err := decideHook(cmd, event, *policyFile)

@@ -33,12 +33,14 @@ func newReaderCommand() *cobra.Command {
 type judgeFlags struct {
 	profiles *[]string
 	policy   *string
+	noClaims *bool
 }
 
 func addJudgeFlags(cmd *cobra.Command) *judgeFlags {
 	return &judgeFlags{
 		profiles: addProfileFlag(cmd),
 		policy:   cmd.Flags().String("policy", "", "judge risks by the policy in `FILE`, not the system's or the default"),
+		noClaims: cmd.Flags().Bool("no-claims", false, "do not check what the agent tells the person"),
 	}
 }
 
@@ -48,7 +50,7 @@ func (j *judgeFlags) options(mode string) (pipeline.Options, error) {
 	if err != nil {
 		return o, err
 	}
-	o.Warn = warn
+	o.Warn, o.Config.NoClaims = warn, *j.noClaims
 	return o, o.UsePolicy(*j.policy)
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tracekit/pipeline/correct"
 	"tracekit/pipeline/run"
 	"tracekit/pipeline/taints"
 	"tracekit/report"
@@ -45,6 +46,8 @@ UNEVALUABLE or nothing to reconcile; 4 clean, but the command failed.`,
 	user := addUserFlags(cmd, "run CMD as `U`, a name or a number (default: whoever called sudo)")
 	output, ci, ledger, judge := addOutputFlags(cmd), addCIFlags(cmd), addLedgerFlag(cmd), addJudgeFlags(cmd)
 	wait := cmd.Flags().Duration("wait", time.Second, "how long to watch processes that outlive CMD")
+	correcting := cmd.Flags().Bool("correct", false, "send a false or stale claim back to the agent, once a turn")
+	cmd.MarkFlagsMutuallyExclusive("correct", "no-claims")
 	cmd.RunE = func(_ *cobra.Command, argv []string) error {
 		account, err := user.account()
 		if err != nil {
@@ -69,6 +72,14 @@ UNEVALUABLE or nothing to reconcile; 4 clean, but the command failed.`,
 		options.OnVerdict, options.Taints = out.Keep, taints.OfLedger(*ledger)
 		job := run.Job{Options: options, User: account, Command: command, Ledger: *ledger, Wait: *wait}
 		job.Observe, job.Started = out.Summary.Record, relaxTimers // only once the command has its own
+		if *correcting {
+			hook, err := correct.Attach(command, account)
+			if err != nil {
+				return err
+			}
+			defer hook.Close()
+			job.Opened = hook.Serve
+		}
 		defer unblockNotices()()
 		result, err := job.Run()
 		if err != nil {

@@ -31,6 +31,8 @@ type System struct {
 	Policy string `yaml:"policy"`
 	// Hooks is the sensor's hook set: auto, fentry or tracepoint.
 	Hooks string `yaml:"hooks"`
+	// NoClaims leaves unchecked what agents tell the person.
+	NoClaims bool `yaml:"no_claims"`
 	// Metrics is a loopback address on which to serve Prometheus metrics.
 	Metrics string `yaml:"metrics"`
 	Paths   Paths  `yaml:"paths"`

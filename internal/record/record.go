@@ -113,6 +113,8 @@ type Config struct {
 	Files []File `json:"files,omitempty"`
 	// Hooks is the kernel sensor's hook set.
 	Hooks string `json:"hooks,omitempty"`
+	// NoClaims says that what agents told the person was not checked.
+	NoClaims bool `json:"no_claims,omitempty"`
 	// Inputs are the logs and transcripts of a batch.
 	Inputs []string `json:"inputs,omitempty"`
 	// Profiles, Policy and Env are what it takes to judge the run again: the

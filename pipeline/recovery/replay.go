@@ -41,6 +41,14 @@ type replay struct {
 
 type callID struct{ session, id string }
 
+// callOf names what a verdict answers: a call, or a claim by its verdict's id.
+func callOf(v *reconcile.Verdict) callID {
+	if v.Claim != nil {
+		return callID{v.Session, v.ID}
+	}
+	return callID{v.Session, v.Call}
+}
+
 type storedRoot struct {
 	name string
 	// open is set when it has effects that no final verdict followed.
@@ -94,7 +102,7 @@ func (r *replay) take(stored *record.Record) {
 		loss := &sensor.LossDetail{Kinds: sensor.AllKinds, Since: blind.From, Cause: blind.Cause}
 		r.Effect(&sensor.Effect{Kind: sensor.Loss, Time: blind.To, Loss: loss})
 	case v != nil:
-		call := callID{v.Session, v.Call}
+		call := callOf(v)
 		r.judged[call] = r.judged[call] || v.Final()
 		for _, name := range v.Roots {
 			root := r.root(name)
@@ -192,12 +200,12 @@ func (r *replay) verdict(v *reconcile.Verdict) error {
 
 // restore gives a verdict the ledger's names, and reports whether the ledger lacks it.
 func (r *replay) restore(v *reconcile.Verdict) (lacking bool) {
-	call := callID{v.Session, v.Call}
+	call := callOf(v)
 	ended := r.ended[call]
 	if len(v.Roots) == 0 {
 		// A call that ended later is the successor's.
 		within := !v.Time.Before(r.from) && !v.Time.After(r.to) && !ended.After(r.to)
-		return v.Call != "" && !r.judged[call] && within
+		return call.id != "" && !r.judged[call] && within
 	}
 	names := v.Roots
 	v.Roots = nil

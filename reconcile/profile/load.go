@@ -147,6 +147,7 @@ func (p *Profile) complete() error {
 // extend adds to p. A rule of the same name as an earlier one adds to that rule.
 func (p *Profile) extend(q *Profile) {
 	p.Process = slices.Concat(p.Process, q.Process)
+	p.Runners = slices.Concat(q.Runners, p.Runners)
 	p.Personas = slices.Concat(p.Personas, q.Personas)
 	p.Daemon = slices.Concat(p.Daemon, q.Daemon)
 	p.Unrecorded = slices.Concat(p.Unrecorded, q.Unrecorded)
@@ -198,6 +199,11 @@ func (p *Profile) validate(all []*Profile) error {
 		return errors.New("it needs a name")
 	case slices.ContainsFunc(p.Process, func(m Process) bool { return len(m.Exe) == 0 }):
 		return errors.New("each process needs an exe")
+	}
+	for i := range p.Runners {
+		if err := p.Runners[i].Validate(); err != nil {
+			return err
+		}
 	}
 	for _, form := range p.Shell.Forms {
 		if form != shell.Eval && form != shell.Exec && form != shell.Subshell {

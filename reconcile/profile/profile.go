@@ -18,6 +18,7 @@ import (
 	"strings"
 	"time"
 
+	"tracekit/claim/runner"
 	"tracekit/reconcile/shell"
 	"tracekit/sensor"
 	"tracekit/transcript"
@@ -65,6 +66,8 @@ type Profile struct {
 	Outputs []string `yaml:"outputs"`
 	// Housekeeping are the processes that the agent starts for itself.
 	Housekeeping []*Rule `yaml:"housekeeping"`
+	// Runners add to the table of programs that claims are judged by, for every agent.
+	Runners []runner.Runner `yaml:"runners"`
 }
 
 // A Process is an executable with the arguments that make it an agent.

@@ -60,6 +60,7 @@ func Run(ctx context.Context, load func() (*Settings, error), reload <-chan os.S
 		return err
 	}
 	s := &service{log: newLogger(), gate: gate.NewServer("/")}
+	s.gate.OnStop = s.stopReason()
 	defer s.log.close()
 	if err != nil {
 		s.log.warn(fmt.Errorf("not every user is watched: %w", err))

@@ -31,6 +31,7 @@ func Load(path string) (*Settings, error) {
 	if s.Pipeline, err = pipeline.NewOptions(Mode, system.Profiles); err != nil {
 		return nil, err
 	}
+	s.Pipeline.Config.NoClaims = system.NoClaims
 	if err := s.Pipeline.UsePolicy(system.Policy); err != nil {
 		return nil, err
 	}

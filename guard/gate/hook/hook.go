@@ -23,8 +23,8 @@ import (
 // MaxEvent is the size of the largest event, in bytes.
 const MaxEvent = 8 << 20
 
-// agentKey is the member by which a relayed event names its agent.
-const agentKey = "tracekit_agent"
+// The members by which a relayed event names its agent, and gives the claims of a closing message.
+const agentKey, statementKey = "tracekit_agent", "tracekit_statement"
 
 // An Event is what an agent has sent to a hook.
 type Event struct {
@@ -66,6 +66,11 @@ func Read(r io.Reader, agentName string) (*Event, error) {
 	e := &Event{dialect: agent.Named(agentName).Hooks, text: text}
 	e.HookEvent = e.dialect.Read(value)
 	e.Agent = agentName
+	if found := value.Get(statementKey).Str(); found != "" {
+		if err := json.Unmarshal([]byte(found), &e.Statement); err != nil {
+			return nil, fmt.Errorf("the hook event's claims: %w", err)
+		}
+	}
 	if e.Kind == transcript.HookCall && e.Tool == "" {
 		return nil, errors.New("the hook event has no tool_name")
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"tracekit/claim/prose"
 	"tracekit/guard/gate/decision"
 	"tracekit/transcript"
 )
@@ -19,7 +20,12 @@ const relayTime = 25 * time.Second
 // Relay has the server at socket decide the event. A call that gets no answer
 // is denied. For other kinds of event the result is nil unless the server objects.
 func (e *Event) Relay(socket string) *decision.Decision {
-	if e.Kind == 0 {
+	if e.Kind == transcript.HookStop && !e.Repeated {
+		statement := prose.Read(e.Text)
+		e.Statement = &statement
+	}
+	claimsNothing := e.Kind == transcript.HookStop && (e.Repeated || len(e.Statement.Claims) == 0)
+	if e.Kind == 0 || claimsNothing {
 		return nil
 	}
 	d, err := e.ask(socket)
@@ -35,7 +41,13 @@ func (e *Event) Relay(socket string) *decision.Decision {
 
 // ask sends the event with its agent's name added, and returns the server's decision, if any.
 func (e *Event) ask(socket string) (*decision.Decision, error) {
-	reply, err := Exchange(socket, fmt.Sprintf("%s,%q:%q}", strings.TrimSuffix(e.text, "}"), agentKey, e.Agent))
+	request := fmt.Sprintf("%s,%q:%q", strings.TrimSuffix(e.text, "}"), agentKey, e.Agent)
+	if e.Statement != nil {
+		claims, _ := json.Marshal(e.Statement) // both always encode
+		quoted, _ := json.Marshal(string(claims))
+		request += fmt.Sprintf(",%q:%s", statementKey, quoted)
+	}
+	reply, err := Exchange(socket, request+"}")
 	if err != nil {
 		return nil, err
 	}
