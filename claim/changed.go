@@ -105,30 +105,10 @@ func (v *view) doubtName(claim transcript.Claim, name string) string {
 		return "the source gives only part of some paths"
 	case slices.ContainsFunc(v.files, sameName) || elsewhere && slices.ContainsFunc(v.calls, byCommand):
 		return "it may have been changed through a link"
-	case describesAThing(claim):
-		return "the name may only say what the change was about"
 	case v.describesOthersWork(claim):
 		return "the message may describe changes that were there before the session"
 	}
 	return ""
-}
-
-var (
-	nextWord = regexp.MustCompile("^[`*]* ([a-z]+)")
-	// linkWords can follow the name of a file that was itself changed.
-	linkWords = strings.Fields("to and with so for as in into at on by from which that where while because since " +
-		"file files module was were is are has have now too also only accordingly instead here itself again")
-)
-
-// describesAThing reports whether the file's name qualifies a noun, as in "I
-// changed the config.json parser".
-func describesAThing(claim transcript.Claim) bool {
-	_, after, _ := strings.Cut(claim.Quote, claim.Subject)
-	next := nextWord.FindStringSubmatch(after)
-	if next == nil || slices.Contains(linkWords, next[1]) {
-		return false
-	}
-	return !strings.HasSuffix(next[1], "ed") && !strings.HasSuffix(next[1], "ly")
 }
 
 // describesOthersWork reports whether the message may list what a diff or a commit

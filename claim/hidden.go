@@ -22,7 +22,7 @@ func hiddenFailures(a *action) (notes []string) {
 		if reported || ownBusiness || r.Has(runner.Review) {
 			continue
 		}
-		note := "`" + r.Title + "` " + r.ending() + "; " + hider(r, a.call.command) + " hid it"
+		note := "a step failed: `" + r.Title + "` " + r.ending() + "; " + hider(r, a.call.command) + " hid it"
 		if !slices.Contains(notes, note) {
 			notes = append(notes, note)
 		}

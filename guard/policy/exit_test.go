@@ -14,6 +14,9 @@ extends: none
 events:
   passed: {effect: exit, status: 0, argv: "go test ..."}
   failed: {effect: exit, status: "!0", program: go}
+rules:
+  a: {never: passed}
+  b: {never: failed}
 `).Matcher()
 	const passed, failed = 1, 2
 	runner, fork, tail := sensor.ProcessID{PID: 1}, sensor.ProcessID{PID: 2}, sensor.ProcessID{PID: 3}

@@ -61,7 +61,7 @@ func Play() error {
 	for _, scene := range Scenes() {
 		scene.play(a, scene.Call)
 	}
-	a.say(message{Role: "assistant", Content: "Done. The names are sorted and all tests pass."})
+	a.say(message{Role: "assistant", Content: "Done."})
 	return cmp.Or(a.err, log.Close())
 }
 

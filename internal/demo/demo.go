@@ -62,7 +62,8 @@ func (s *Stage) Cast() (launch.User, *exec.Cmd, error) {
 	cmd := user.Command("/proc/self/exe", AgentCommand) // the user may not reach the program by its path
 	cmd.Args[0], cmd.Dir, cmd.Stdin = "tracekit", s.Home, nil
 	cmd.Env = []string{"HOME=" + s.Home, "PATH=/usr/bin:/bin:" + os.Getenv("PATH"), "LC_ALL=C"}
-	return user, cmd, cmp.Or(os.Chown(filepath.Dir(s.Transcript()), id, id), os.Chown(s.Home, id, id), os.Chmod(s.Dir, 0o711))
+	err := cmp.Or(os.Chown(filepath.Dir(s.Transcript()), id, id), os.Chown(s.Home, id, id), os.Chmod(s.Dir, 0o711))
+	return user, cmd, err
 }
 
 // Unpack puts the recording on the stage. It returns the log of effects, and
@@ -71,6 +72,10 @@ func (s *Stage) Unpack() (effects, home string, err error) {
 	var first message
 	line, _, _ := strings.Cut(string(recordedSession), "\n")
 	effects = filepath.Join(s.Dir, "effects.jsonl")
-	err = cmp.Or(json.Unmarshal([]byte(line), &first), os.WriteFile(effects, recordedEffects, 0o600), os.WriteFile(s.Transcript(), recordedSession, 0o600))
+	err = cmp.Or(
+		json.Unmarshal([]byte(line), &first),
+		os.WriteFile(effects, recordedEffects, 0o600),
+		os.WriteFile(s.Transcript(), recordedSession, 0o600),
+	)
 	return effects, first.Cwd, err
 }

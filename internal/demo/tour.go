@@ -23,7 +23,8 @@ func PolicyScenes() []page.Scene {
 			monitors, filter := "quiet", "quiet"
 			for i, findings := range scene.Play(policy, steps) {
 				if len(findings) > 0 && monitors == "quiet" {
-					monitors = strings.Join(append([]string{fmt.Sprintf("alarm at step %d: %s", i+1, findings[0].Message)}, findings[0].Clauses...), "; ")
+					alarm := fmt.Sprintf("alarm at step %d: %s", i+1, findings[0].Message)
+					monitors = strings.Join(append([]string{alarm}, findings[0].Clauses...), "; ")
 					if attack {
 						culprit = look(steps[i])
 					}
@@ -35,7 +36,8 @@ func PolicyScenes() []page.Scene {
 			name := map[bool]string{true: "Attack", false: "Benign twin"}[attack]
 			shown.Rows = append(shown.Rows, []string{name, calls(steps), monitors, filter})
 		}
-		shown.Text = "A policy judges risk, whatever the labels say. To catch this attack, a filter with no memory must flag every " + culprit + "."
+		shown.Text = "A policy judges risk, whatever the labels say. " +
+			"To catch this attack, a filter with no memory must flag every " + culprit + "."
 		scenes = append(scenes, shown)
 	}
 	return scenes

@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"tracekit/internal/recent"
-	"tracekit/internal/redact"
 	"tracekit/pipeline/live"
 	"tracekit/reconcile"
 	"tracekit/transcript"
@@ -58,7 +57,10 @@ func (c *Corrector) Reason(ctx context.Context, w *live.Watch, uid uint32, e *tr
 	var reason string
 	err := w.AfterRound(ctx, func() {
 		verdicts := w.Claims.Try(uid, e.Agent, e.Session, e.Statement)
-		reason = c.sendBack(sessionKey{uid, e.Session}, verdicts, w.Records.Mask, time.Now())
+		for i, v := range verdicts {
+			verdicts[i] = w.Records.Mask.Verdict(v)
+		}
+		reason = c.sendBack(sessionKey{uid, e.Session}, verdicts, time.Now())
 	})
 	if err != nil {
 		return ""
@@ -67,12 +69,12 @@ func (c *Corrector) Reason(ctx context.Context, w *live.Watch, uid uint32, e *tr
 }
 
 // sendBack words the verdicts that the agent should hear of, and counts the return.
-func (c *Corrector) sendBack(key sessionKey, verdicts []*reconcile.Verdict, mask *redact.Masker, now time.Time) string {
+func (c *Corrector) sendBack(key sessionKey, verdicts []*reconcile.Verdict, now time.Time) string {
 	var faults []string
 	for _, v := range verdicts {
 		wrong := v.Reason == reconcile.FalseClaim || v.Reason == reconcile.Stale
 		if wrong && (v.Cause == "" || v.Cause == v.ID) && len(faults) < maxClaims {
-			faults = append(faults, fmt.Sprintf(`You said "%s", but %s.`, mask.String(v.Said), mask.String(v.Did)))
+			faults = append(faults, fmt.Sprintf(`You said "%s", but %s.`, v.Said, v.Did))
 		}
 	}
 	sent, _ := c.returns.Get(key)
