@@ -81,10 +81,10 @@ func (o *Options) UsePolicy(named string) error {
 	return o.Config.AddFiles(slices.DeleteFunc([]string{path, model}, func(file string) bool { return file == "" })...)
 }
 
-// Reading says how to read transcripts for an agent with the environment env.
-func (o *Options) Reading(env []string) tail.Options {
+// Reading says how to read transcripts.
+func (o *Options) Reading() tail.Options {
 	outputs := o.Policy != nil && o.Policy.ReadsOutput()
-	return tail.Options{Layouts: profile.Layouts(o.Profiles), Env: env, Outputs: outputs}
+	return tail.Options{Layouts: profile.Layouts(o.Profiles), Outputs: outputs}
 }
 
 // Watched returns the record of one watched user.

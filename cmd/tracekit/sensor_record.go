@@ -11,6 +11,7 @@ import (
 
 	"tracekit/internal/launch"
 	"tracekit/pipeline/capture"
+	"tracekit/pipeline/places"
 	"tracekit/reconcile/profile"
 	"tracekit/sensor/kernel"
 )
@@ -55,6 +56,8 @@ The exit status is 4 if the command failed.`,
 		if options.EnvKeys == nil {
 			options.EnvKeys = profile.EnvKeys(profiles)
 		}
+		finder := places.NewFinder(profiles, map[uint32]string{account.UID: account.Home}, options.EnvKeys)
+		options.EnvKeys = append(options.EnvKeys, places.EnvKeys(profiles)...)
 		s, err := kernel.Open(options)
 		if err != nil {
 			return err
@@ -65,7 +68,8 @@ The exit status is 4 if the command failed.`,
 			return err
 		}
 		printed := make(chan error, 1)
-		go func() { printed <- errors.Join(capture.Record(s, capture.NewPrinter(out, *style)), out.Close()) }()
+		printer := capture.NewPrinter(out, *style)
+		go func() { printed <- errors.Join(capture.Record(s, finder, printer), out.Close()) }()
 		if len(argv) == 0 {
 			return recordUntilInterrupted(s, account, printed)
 		}

@@ -210,7 +210,7 @@ func (h *home) tilde(path string) string {
 
 // skipOldSnapshots leaves out all but the newest of the snapshots found. Agents
 // that crash leave theirs behind, by the hundred.
-func (t *Tailer) skipOldSnapshots() {
+func (t *Tailer) skipOldSnapshots(since time.Time) {
 	var paths []string
 	stamps := map[string]stamp{}
 	for path, r := range t.found {
@@ -221,7 +221,7 @@ func (t *Tailer) skipOldSnapshots() {
 	}
 	slices.SortFunc(paths, func(a, b string) int { return cmp.Compare(stamps[b].mtime, stamps[a].mtime) })
 	for _, path := range paths[min(len(paths), maxSnapshots):] {
-		if !t.opts.Since.IsZero() && stamps[path].ctime >= t.opts.Since.UnixNano() {
+		if !since.IsZero() && stamps[path].ctime >= since.UnixNano() {
 			continue
 		}
 		t.skipped[path] = stamps[path]

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/fsnotify/fsnotify"
 	"github.com/klauspost/compress/zstd"
@@ -191,7 +192,7 @@ func TestHostileFiles(t *testing.T) {
 	r.must(os.Symlink(outside.path("secret.jsonl"), r.path(".claude/projects/-p/out.jsonl")))
 	r.sync("damaged 0: cannot be read: a link leads out of the home")
 	r.must(os.Symlink(outside.dir, r.path(".claude/projects/-out")))
-	r.sync("damaged 0: cannot be read: a link leads out of the home")
+	r.sync("opened secret.jsonl", "x open") // a folder may be on another disk
 	r.must(os.Symlink(r.path("elsewhere.jsonl"), r.path(session)))
 	r.sync("opened s1.jsonl", "a open")
 	r.finish()
@@ -219,12 +220,22 @@ func TestFileOfAnotherUser(t *testing.T) {
 
 func TestEnvironmentMovesTheFolder(t *testing.T) {
 	elsewhere := newRig(t)
-	r := newRig(t).watch(Options{Env: []string{"CLAUDE_CONFIG_DIR=" + elsewhere.path("cfg")}})
-	elsewhere.add("cfg/projects/-p/s1.jsonl", use("a", "ls"))
-	r.sync("opened s1.jsonl", "a open")
+	elsewhere.add("cfg/projects/-p/old.jsonl", use("o", "ls"))
+	r := newRig(t).watch(Options{})
+	time.Sleep(3 * StampLag)
+	launch := Launch{Agent: "claude", Time: time.Now(), Cwd: elsewhere.dir}
+	launch.Env = []string{"CLAUDE_CONFIG_DIR=cfg", "HOME=" + r.dir}
+	elsewhere.add("cfg/projects/-p/s1.jsonl", use("a", "ls")) // before the launch is heard of
+	r.tailer.Launched(launch)
+	r.sync("opened s1.jsonl (backlog)", "a open (backlog)") // by the time that it states
 	if got := r.entries[1].Rel; got != session {
 		t.Errorf("Rel is %q", got)
 	}
+
+	launch.Env = []string{"HOME=" + elsewhere.path("home")}
+	r.tailer.Launched(launch)
+	elsewhere.add("home/.claude/projects/-p/s2.jsonl", use("b", "ls"))
+	r.sync("opened s2.jsonl", "b open")
 }
 
 func TestFollowNamedPaths(t *testing.T) {

@@ -27,8 +27,8 @@ type home struct {
 	watched bool
 	// whole is set once all of its transcripts are read.
 	whole bool
-	// moved maps a folder that the environment names to the one that it replaces.
-	moved map[string]string
+	// moves are the folders that agents keep elsewhere.
+	moves []move
 }
 
 // rel returns a path relative to the home, or "" if it lies outside.
@@ -36,13 +36,17 @@ func (h *home) rel(path string) string {
 	if h == nil {
 		return ""
 	}
-	for dir, usual := range h.moved {
-		if rest, ok := beneath(dir, path); ok {
-			return filepath.Join(usual, rest)
+	deepest := move{usual: ".", dir: h.dir}
+	_, found := beneath(h.dir, path)
+	for _, m := range h.moves {
+		if _, ok := beneath(m.dir, path); ok && (!found || len(m.dir) > len(deepest.dir)) {
+			deepest, found = m, true
 		}
 	}
-	rest, _ := beneath(h.dir, path)
-	return rest
+	if rest, _ := beneath(deepest.dir, path); found {
+		return filepath.Join(deepest.usual, rest)
+	}
+	return ""
 }
 
 // beneath returns a path relative to a folder that it lies in.
@@ -89,32 +93,10 @@ func (t *Tailer) addHomeConfig(h *home) {
 	}
 }
 
-// addInHome adds patterns that are relative to the home, both where they usually
-// are and where the environment moves them.
+// addInHome adds patterns that are relative to the home.
 func (t *Tailer) addInHome(r rule, patterns []string) {
 	r.base = r.home.dir
 	t.add(r, patterns...)
-	for _, assignment := range t.opts.Env {
-		name, dir, _ := strings.Cut(assignment, "=")
-		usual, ok := strings.CutPrefix(r.agent.Moves[name], "~")
-		if !ok || !filepath.IsAbs(dir) {
-			continue
-		}
-		dir, usual = filepath.Clean(dir), filepath.Join(".", usual)
-		for _, pattern := range patterns {
-			if rest, err := filepath.Rel(usual, pattern); err == nil && filepath.IsLocal(rest) {
-				r.home.admit(dir, usual)
-				t.addAbsolute(r, glob.Quote(dir)+"/"+rest)
-			}
-		}
-	}
-}
-
-func (h *home) admit(dir, usual string) {
-	if h.moved == nil {
-		h.moved = map[string]string{}
-	}
-	h.moved[dir] = usual
 }
 
 // addAbsolute starts a rule at the deepest folder of the pattern that exists.

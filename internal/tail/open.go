@@ -46,7 +46,7 @@ func stampOf(info fs.FileInfo, err error) (stamp, error) {
 }
 
 // openTranscript opens a regular file. For a watched home it must be the user's
-// own, and lie beneath the home, or the folder that the rule names outside it.
+// own. Its folder may be anywhere, but it must be no link that leaves both that and the home.
 func (r *rule) openTranscript(path string) (*os.File, error) {
 	if r.once {
 		if st, err := stat(path); err == nil && st.mode&fs.ModeNamedPipe != 0 {
@@ -56,11 +56,13 @@ func (r *rule) openTranscript(path string) (*os.File, error) {
 	if r.home == nil || !r.home.watched {
 		return openRegular(path, func() (*os.File, error) { return os.OpenFile(path, readFlags, 0) }, nil)
 	}
-	top := r.home.dir
-	if _, ok := beneath(top, path); !ok {
-		top = r.base
+	open := func() (*os.File, error) {
+		if f, err := openBeneath(filepath.Dir(path), path); err == nil {
+			return f, nil
+		}
+		return openBeneath(r.home.dir, path)
 	}
-	return openRegular(path, func() (*os.File, error) { return openBeneath(top, path) }, func(st stamp) error {
+	return openRegular(path, open, func(st stamp) error {
 		if st.uid != r.home.uid {
 			return fmt.Errorf("owned by uid %d, not %d", st.uid, r.home.uid)
 		}

@@ -22,9 +22,11 @@ import (
 type Options struct {
 	// Layouts describe the user's own agents, by name.
 	Layouts map[string]transcript.Layout
-	// Env is the agent's environment, if known. It can move an agent's folder,
-	// as CODEX_HOME does.
-	Env []string
+	// Launches are those that [Home] is to know from the start.
+	Launches []Launch
+	// Enter, if set, is called by [Home] before it looks at any file. It may
+	// change the process's root, after which /proc is out of reach.
+	Enter func() error
 	// Outputs asks for Call.Output.
 	Outputs bool
 	// Since, if set, has Home read at once the transcripts that changed at or
@@ -109,23 +111,32 @@ func Follow(paths []string, opts Options) (*Tailer, error) {
 }
 
 // Home follows the agents' files in the home of uid. It opens only transcripts
-// that are regular files of that uid beneath the home. One that exists now is
-// not read until it changes, and then its present content is marked as Backlog.
+// that are regular files of that uid. One that exists now is not read until it
+// changes, and then its present content is marked as Backlog.
 func Home(dir string, uid uint32, opts Options) (*Tailer, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := os.Stat(dir); err != nil {
-		return nil, fmt.Errorf("home of uid %d: %w", uid, err)
-	}
 	t, err := newTailer(opts, true)
 	if err != nil {
 		return nil, err
 	}
+	if opts.Enter != nil {
+		err = opts.Enter()
+	}
+	if err == nil {
+		_, err = os.Stat(dir)
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("home of uid %d: %w", uid, err), t.Close())
+	}
 	t.addHome(&home{dir: dir, name: dir, uid: uid, watched: true}, true)
-	t.noteBacklog()
-	t.skipOldSnapshots()
+	t.noteBacklog(opts.Since)
+	t.skipOldSnapshots(opts.Since)
+	for _, l := range opts.Launches {
+		t.Launched(l)
+	}
 	t.notifier.signal()
 	return t, nil
 }

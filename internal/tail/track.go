@@ -42,15 +42,15 @@ func current(stem string) (string, stamp, error) {
 
 // noteBacklog records the transcripts found without reading them. A store is
 // left to be read, since its reader passes over what is old.
-func (t *Tailer) noteBacklog() {
+func (t *Tailer) noteBacklog(since time.Time) {
 	for path, r := range t.found {
 		if r.role != asTranscript {
 			continue
 		}
 		name := stem(path)
 		now, st, err := current(name)
-		f := &file{t: t, rule: r, path: now, oldTime: t.opts.Since}
-		if err == nil && (t.opts.Since.IsZero() || st.ctime < t.opts.Since.UnixNano()) && !namesStore(name) {
+		f := &file{t: t, rule: r, path: now, oldTime: since}
+		if err == nil && (since.IsZero() || st.ctime < since.UnixNano()) && !namesStore(name) {
 			f.stamp = st
 			f.markOld(t.started)
 			delete(t.found, path)

@@ -39,7 +39,7 @@ func Run(ctx context.Context, o pipeline.Options, log Log, paths []string) error
 	m := newMerger()
 	defer m.waiting.close()
 	effects, more := <-batches
-	options := o.Reading(nil)
+	options := o.Reading()
 	if more {
 		options.After = effects[0].Time
 	}

@@ -37,7 +37,7 @@ var ErrUnsettled = errors.New("stopped while an agent was at work")
 // by piece, so the wall clock says nothing until an input shows that it does.
 // Until then, time stands still wherever one kind of input is ahead of the other.
 func Follow(ctx context.Context, o pipeline.Options, ledger string, log Log, paths []string) error {
-	tailer, err := tail.Follow(paths, o.Reading(nil))
+	tailer, err := tail.Follow(paths, o.Reading())
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"tracekit/pipeline"
+	"tracekit/pipeline/places"
 	"tracekit/reconcile"
 	"tracekit/sensor"
 	"tracekit/transcript"
@@ -26,6 +27,7 @@ type merger struct {
 	// boundary is the next tick's time.
 	boundary time.Time
 	begun    bool
+	places   places.Stored
 }
 
 func newMerger() *merger { return &merger{written: map[string]time.Time{}} }
@@ -54,11 +56,15 @@ func (m *merger) effect(e *sensor.Effect) reconcile.Place {
 		m.advance(e.Time)
 	}
 	m.begun = true
+	m.places.Amend(e, m.Profiles, m.Config.Users)
 	return m.Effect(e)
 }
 
 func (m *merger) giveSetup() {
 	for _, e := range m.setup {
+		if e.Type == transcript.Opened {
+			m.places.Opened(e, m.Profiles)
+		}
 		m.Entry(e)
 	}
 	m.setup = nil

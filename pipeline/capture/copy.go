@@ -10,6 +10,7 @@ import (
 
 	"tracekit/internal/record"
 	"tracekit/pipeline"
+	"tracekit/pipeline/places"
 	"tracekit/sensor"
 	"tracekit/sensor/importer"
 )
@@ -20,12 +21,15 @@ type Source interface {
 }
 
 // Record prints a source's effects until it is stopped.
-func Record(source Source, printer *Printer) error {
+func Record(source Source, finder *places.Finder, printer *Printer) error {
 	buf := make([]sensor.Effect, 1024)
 	for {
 		n, err := source.Read(buf)
 		if errors.Is(err, io.EOF) {
 			return nil
+		}
+		for i := range n {
+			finder.Amend(&buf[i])
 		}
 		if err = errors.Join(err, printer.Print(buf[:n])); err != nil {
 			return err

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"tracekit/internal/record"
-	"tracekit/internal/redact"
 	"tracekit/internal/version"
 	"tracekit/report/ocsf"
 	"tracekit/sensor"
@@ -33,7 +32,7 @@ type Printer struct {
 
 // NewPrinter returns a printer on out.
 func NewPrinter(out io.Writer, style Style) *Printer {
-	p := &Printer{mask: record.Mask{Redactor: redact.Whole()}, raw: style.Raw}
+	p := &Printer{mask: record.NewMask(nil).Uncut(), raw: style.Raw}
 	if style.OCSF {
 		host, _ := os.Hostname() // the events say if it is unknown
 		w := ocsf.NewWriter(out, ocsf.Source{Host: host, Version: version.String()})

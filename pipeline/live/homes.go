@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"slices"
 
+	"tracekit/internal/recent"
+	"tracekit/internal/tail"
 	"tracekit/pipeline/reader"
+	"tracekit/sensor"
 )
 
 // A home is one user's reader.
@@ -13,6 +16,8 @@ type home struct {
 	*reader.Client
 	// active is set when its account has done something since the last request.
 	active bool
+	// container is set if the reader works inside one.
+	container *container
 }
 
 // homes are the watched users' readers.
@@ -26,7 +31,7 @@ type homes struct {
 
 func (hs *homes) of(uid uint32) *home {
 	for _, h := range hs.all {
-		if h.Spec.User.UID == uid {
+		if h.Spec.User.UID == uid && h.container == nil {
 			return h
 		}
 	}
@@ -49,7 +54,7 @@ func (hs *homes) changed() bool { return slices.ContainsFunc(hs.all, (*home).Cha
 func (hs *homes) awaited() bool { return slices.ContainsFunc(hs.all, (*home).Awaited) }
 
 func (w *Watch) startReaders(o Options) (err error) {
-	reading := w.Reading(o.Env)
+	reading := w.Reading()
 	reading.Since = w.Handover.ReadSince()
 	if o.Dial == nil {
 		o.Dial = reader.StartProcess
@@ -71,9 +76,11 @@ func (w *Watch) startReaders(o Options) (err error) {
 // cost. With no living agent and no effect since its last answer, whatever an
 // account's transcripts gain can explain nothing that waits.
 func (w *Watch) askReaders() {
+	w.leaveContainers()
 	for _, h := range w.homes.all {
 		h.active = h.active || w.homes.allActive
-		idle := !h.active && !h.Changed() && !w.Tree && w.Agents(h.Spec.User.UID) == 0
+		quiet := !h.active && !h.Changed() && w.Agents(h.Spec.User.UID) == 0
+		idle := quiet && !w.Tree && h.container == nil
 		if !idle && !h.Owes() {
 			w.Complain(h.Ask())
 			h.active = !h.Owes() // it could not be asked
@@ -97,7 +104,44 @@ func (w *Watch) catchUp() {
 // finishReaders takes the last of the transcripts.
 func (w *Watch) finishReaders() {
 	for _, h := range w.homes.all {
-		w.Complain(h.Finish())
+		w.finishReader(h)
 	}
 	w.homes = homes{}
+}
+
+func (w *Watch) finishReader(h *home) {
+	w.Complain(h.Finish())
+	if h.container != nil {
+		h.container.root.Close()
+	}
+}
+
+// maxMoved is how many of the launches that moved a folder a reader is told of again when it restarts.
+const maxMoved = 16
+
+// agentStarted has an agent's own reader look at what its start names.
+func (w *Watch) agentStarted(agent tail.Launch, process sensor.ProcessID) {
+	exec := w.taking
+	if exec == nil || exec.Process != process { // it comes from the ledger
+		exec = new(sensor.Effect)
+	}
+	env := environ(process)
+	w.Records.Mask.Environment(env)
+	if env == nil {
+		env = exec.Env // it has gone already, and these move its folders
+	}
+	if !agent.Nested {
+		agent.Env = env
+	}
+	h := w.homes.of(agent.UID)
+	if exec.View != nil && exec.View.Contained {
+		h = w.containerHome(agent, exec)
+	}
+	if h == nil {
+		return
+	}
+	h.Launched(agent)
+	if exec.View != nil && !agent.Nested {
+		h.Spec.Options.Launches = recent.Append(slices.Clone(h.Spec.Options.Launches), agent, maxMoved)
+	}
 }

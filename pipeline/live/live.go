@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"tracekit/internal/launch"
-	"tracekit/internal/tail"
 	"tracekit/pipeline"
+	"tracekit/pipeline/places"
 	"tracekit/pipeline/reader"
 	"tracekit/pipeline/recovery"
 	"tracekit/reconcile/profile"
@@ -52,6 +52,9 @@ type Watch struct {
 	source Source
 	clock  clock
 	homes  homes
+	places *places.Finder
+	// taking is the effect that the pipeline is being given, if any.
+	taking *sensor.Effect
 	rounds
 	jobs    jobs
 	emptied chan struct{}
@@ -66,6 +69,7 @@ func Open(o Options) (*Watch, error) {
 		w.clock.read = time.Now
 	}
 	profile.Relocate(o.Pipeline.Profiles, o.Env)
+	w.places = newFinder(o)
 	o.Pipeline.Records.Mask.Environment(o.Env)
 	o.Pipeline.Live, o.Pipeline.OnAgent = true, w.agentStarted
 	o.Pipeline.Config.Hooks = o.Source.Coverage().Hooks
@@ -151,7 +155,10 @@ func (w *Watch) effect(e *sensor.Effect) {
 	if e.Kind == sensor.Stop {
 		w.finishReaders()
 	}
+	w.places.Amend(e)
+	w.taking = e
 	w.Handover.Effect(e)
+	w.taking = nil
 	w.homes.markActive(e.UID)
 	if w.Tree && e.Kind == sensor.Exit && w.LivingCount() == 0 && len(w.emptied) == 0 {
 		w.emptied <- struct{}{}
@@ -163,16 +170,4 @@ func (w *Watch) entry(e *transcript.Entry) {
 	w.clock.correct(e)
 	w.heard = true
 	w.Handover.Entry(e)
-}
-
-// agentStarted has an agent's own reader look at what its start names.
-func (w *Watch) agentStarted(agent tail.Launch, process sensor.ProcessID) {
-	env := environ(process)
-	w.Records.Mask.Environment(env)
-	if !agent.Nested {
-		agent.Env = env
-	}
-	if h := w.homes.of(agent.UID); h != nil {
-		h.Launched(agent)
-	}
 }

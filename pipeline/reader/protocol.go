@@ -19,6 +19,8 @@ const Command = "read-transcripts"
 type Spec struct {
 	User    launch.User
 	Options tail.Options
+	// Inside says that the reader was started by [StartInside].
+	Inside bool
 }
 
 // A request asks a reader for everything written so far.

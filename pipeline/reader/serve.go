@@ -89,7 +89,10 @@ func ServeHome(in io.Reader, out io.Writer, open func(Spec) (Home, error), left 
 type realHome struct{ *tail.Tailer }
 
 func openHome(spec Spec) (Home, error) {
-	if err := becomeReaderFor(spec.User); err != nil {
+	var err error
+	if spec.Inside {
+		spec.Options.Enter = func() error { return enterRoot(spec.User) }
+	} else if err = becomeReaderFor(spec.User); err != nil {
 		return nil, fmt.Errorf("give up root: %w", err)
 	}
 	tailer, err := tail.Home(spec.User.Home, spec.User.UID, spec.Options)
@@ -97,7 +100,7 @@ func openHome(spec Spec) (Home, error) {
 }
 
 func (h realHome) Launched(agent tail.Launch, emit func(*transcript.Entry)) {
-	h.AddProject(agent.Cwd)
+	h.Tailer.Launched(agent)
 	agent.Configure(emit)
 }
 

@@ -60,6 +60,11 @@ func (ps Paths) Match(abs, home string) bool {
 	return false
 }
 
+// Excepts reports whether the last pattern that matches a file is one that excepts it.
+func (ps Paths) Excepts(abs, home string) bool {
+	return !ps.Match(abs, home) && slices.ContainsFunc(ps, func(p Path) bool { return p.glob.Match(abs, home) })
+}
+
 // Leads reports whether a directory lies on the way to what a pattern matches.
 func (ps Paths) Leads(abs, home string) bool {
 	return slices.ContainsFunc(ps, func(p Path) bool { return !p.except && p.glob.Leads(abs, home) })

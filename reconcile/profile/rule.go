@@ -150,7 +150,7 @@ func matchArguments(pattern []word, args []string, fidelity sensor.Fidelity) boo
 // program returns the name and arguments of what runs, unless the name is
 // borrowed. A system's own program may go by any name, as awk and vi do.
 func (r *Rule) program(e *sensor.Effect) (name string, args []string, ok bool) {
-	if len(e.Argv) == 0 || e.Flags&sensor.Deleted != 0 && !r.Exe.Match(e.Path, "") {
+	if len(e.Argv) == 0 || e.Flags&sensor.Deleted != 0 && !r.Exe.MatchProgram(e.Path) {
 		return "", nil, false
 	}
 	if r.System && (e.Script != "" || !system(e.Path) || path.Base(e.Argv[0]) != path.Base(e.Path)) {
@@ -160,7 +160,7 @@ func (r *Rule) program(e *sensor.Effect) (name string, args []string, ok bool) {
 		return path.Base(e.Script), e.Argv[i+1:], !Scratch(e.Script)
 	}
 	name = path.Base(e.Argv[0])
-	return name, e.Argv[1:], r.Exe.Match(e.Path, "") || system(e.Path) || name == path.Base(e.Path) && !Scratch(e.Path)
+	return name, e.Argv[1:], r.Exe.MatchProgram(e.Path) || system(e.Path) || name == path.Base(e.Path) && !Scratch(e.Path)
 }
 
 // scriptIndex finds a #! script among its interpreter's arguments, or returns 0.

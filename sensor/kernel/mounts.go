@@ -1,13 +1,17 @@
 package kernel
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/sys/unix"
+
+	"tracekit/sensor"
 )
 
 // A mount shows the directory root of a file system at point. "/" is written "".
@@ -117,4 +121,31 @@ func (m *mounts) close() error {
 		return nil
 	}
 	return m.file.Close()
+}
+
+// Mounts returns the mount points of a process, as it names them, each with the
+// name that effects give it. It leaves out those that are not mounted here.
+func Mounts(pid uint32) ([]sensor.Place, error) {
+	own, err1 := os.ReadFile("/proc/self/mountinfo")
+	other, err2 := os.ReadFile(fmt.Sprintf("/proc/%d/mountinfo", pid))
+	if err := cmp.Or(err1, err2); err != nil {
+		return nil, err
+	}
+	here := mounts{byDev: parseMounts(string(own))}
+	var places []sensor.Place
+	for dev, list := range parseMounts(string(other)) {
+		for _, m := range list {
+			path, found := here.locate(dev, []byte(m.root))
+			if here.shows(dev, []byte(m.root), m.point) {
+				path = m.point
+			}
+			if found {
+				places = append(places, sensor.Place{Name: cmp.Or(m.point, "/"), Path: cmp.Or(path, "/")})
+			}
+		}
+	}
+	slices.SortFunc(places, func(a, b sensor.Place) int {
+		return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.Path, b.Path))
+	})
+	return places, nil
 }
