@@ -10,8 +10,8 @@ import (
 type check struct {
 	kind class
 	// subject is its command or tool, if the sentence gives one.
-	subject string
-	partial bool
+	subject          string
+	partial, implied bool
 }
 
 var checkKinds = [...]struct {
@@ -21,14 +21,17 @@ var checkKinds = [...]struct {
 
 // findChecks finds each word of success, and then the checks that it is said of.
 func (r *reader) findChecks(s *sentence) {
-	if !s.all.has(anyCheck|passes|clean|fails|fault) && !s.contains("compiles", "compiled", "built", "recompiled") {
+	if !s.all.has(anyCheck | passes | clean | fails | fault | compiles | shortfall) {
 		r.recent = nil
 		return
 	}
 	failed := r.findFailures(s)
 	for i := range s.tokens {
+		if i > 0 && !s.at(i).has(passes|clean|verified|compiles|lint) {
+			continue
+		}
 		passed := r.passedAt(s, i)
-		if len(passed) == 0 || s.tokens[i].unreal || s.context.denies() || s.isRemote(i) || s.isEarlier(i) || s.isConditional(i) {
+		if len(passed) == 0 || !s.isFact(i) {
 			continue
 		}
 		for _, c := range passed {
@@ -38,8 +41,19 @@ func (r *reader) findChecks(s *sentence) {
 	r.recent = s.runChecks(len(s.tokens))
 }
 
+// isFact reports whether the result at token i is stated of this host, as it is now.
+func (s *sentence) isFact(i int) bool {
+	if s.tokens[i].unreal || s.context.denies() {
+		return false
+	}
+	return !s.isRemote(i) && !s.isEarlier(i) && !s.isConditional(i)
+}
+
 // runChecks returns the checks that the words before token end say were run.
 func (s *sentence) runChecks(end int) []check {
+	if !s.all.has(ran) {
+		return nil
+	}
 	var found []check
 	var before class
 	for i, t := range s.tokens[:end] {
@@ -54,7 +68,7 @@ func (s *sentence) runChecks(end int) []check {
 func (r *reader) addCheck(c check, quote string, failed class) {
 	for _, k := range checkKinds {
 		if c.kind.has(k.class) && !failed.has(k.class) {
-			r.add(transcript.Claim{Kind: k.kind, Quote: quote, Subject: c.subject, Partial: c.partial})
+			r.add(transcript.Claim{Kind: k.kind, Quote: quote, Subject: c.subject, Partial: c.partial, Implied: c.implied})
 		}
 	}
 }
@@ -62,13 +76,14 @@ func (r *reader) addCheck(c check, quote string, failed class) {
 // findFailures notes what a sentence admits. It returns the kinds of check whose success it takes back,
 // as "40 tests pass and 2 fail" does, and "unit tests pass, but the e2e tests fail" does not.
 func (r *reader) findFailures(s *sentence) (takenBack class) {
-	for i, t := range s.tokens {
-		if !s.admitsAt(i) {
+	for i := range s.tokens {
+		t := s.at(i)
+		if !t.has(fails|fault|shortfall|passes) || !s.admitsAt(i) {
 			continue
 		}
 		start, end := s.clause(i)
 		named := s.classes(start, end) & anyCheck
-		subjects, _ := s.subjectsBefore(i, true)
+		subjects := s.subjectsBefore(i, true)
 		counted := t.is("some", "except") || s.at(s.skip(i-1, -1, tests|auxiliary|adverb)).has(number)
 		if len(subjects) == 0 || counted {
 			takenBack |= s.nearestCheck(i)
@@ -87,18 +102,19 @@ func (r *reader) findFailures(s *sentence) (takenBack class) {
 
 // admitsAt reports whether token i tells of a failure that still stands.
 func (s *sentence) admitsAt(i int) bool {
-	t := s.tokens[i]
+	t := s.at(i)
 	if t.has(shortfall) {
 		_, end := s.clause(i)
 		return s.classes(i, min(end, i+7)).has(passes)
 	}
 	counted := t.has(fault) && !t.is("warning", "warnings") && s.at(s.skip(i-1, -1, anyCheck)).has(number)
-	if !t.has(fails) && !counted || t.unreal && !s.at(i-1).has(actor) {
+	if !t.has(fails) && !counted || t.unreal && !s.at(i-1).is("still") {
 		denied := t.has(passes) && s.at(i-1).has(negation)
 		return denied
 	}
 	start, end := s.clause(i)
-	over := s.classes(start, i).has(changed|earlier) || s.at(i-1).is("was", "were", "longer") || s.classes(i, end).has(changed)
+	past := s.classes(start, i).has(earlier) || s.at(i-1).is("was", "were", "longer")
+	over := past || s.classes(start, end).has(changed)
 	modifies := t.is("failing", "flaky", "broken") && s.at(i+1).has(tests) && s.classes(i, end).has(passes)
 	return !over && !modifies && !(t.is("timeout", "blocked", "red") && !s.classes(start, i).has(anyCheck))
 }
@@ -121,16 +137,18 @@ func (s *sentence) isConditional(i int) bool {
 
 // passedAt returns the checks that token i says have passed.
 func (r *reader) passedAt(s *sentence, i int) []check {
-	t, next := s.tokens[i], s.at(i+1)
+	t, next := s.at(i), s.at(i+1)
 	switch {
 	case t.is("faultless") && t.has(anyCheck):
 		return []check{{kind: t.class & anyCheck}}
-	case s.buildsAt(i):
+	case t.has(compiles) && s.buildsAt(i):
 		return []check{{kind: build}}
 	case t.is("typechecks", "type-checks", "lints") && s.endsPredicate(i+1):
 		return []check{s.checkAt(i, i, i+1)}
 	case t.has(verified) && next.is("with", "via", "by", "using", ":"):
 		return s.verifiedWith(i + 2)
+	case t.is("verified") && s.at(i-1).has(build|lint) && next.has(punctuation|clean):
+		return s.subjectsBefore(i, false)
 	case i == 0 && s.first && s.context.passed && s.context.introduced:
 		return s.listedAlone()
 	case !t.has(passes|clean) || s.isNoun(i):
@@ -140,48 +158,58 @@ func (r *reader) passedAt(s *sentence, i int) []check {
 	if len(objects) > 0 || !s.endsPredicate(i+1) {
 		return objects
 	}
-	subjects, open := s.subjectsBefore(i, t.has(passes))
-	if len(subjects) > 0 {
+	if subjects := s.subjectsBefore(i, t.has(passes)); len(subjects) > 0 {
 		return s.withCommandAfter(i, subjects)
 	}
-	if !open {
-		return nil
-	}
-	if listed := s.listAfter(i); len(listed) > 0 {
+	if listed := s.listAfter(i); len(listed) > 0 && (t.has(passes) || s.isVague(i)) {
 		return listed
 	}
-	return r.implied(s, i)
+	return r.understood(s, i)
 }
 
-// implied returns what a success with no subject is about: "42 passed", or "Ran the tests. All green."
-func (r *reader) implied(s *sentence, i int) []check {
-	start, _ := s.clause(i)
+// isVague reports whether the subject of the verb at i names nothing, as in "all green" and "the checks pass".
+func (s *sentence) isVague(i int) bool {
+	return s.onlyOf(s.phraseStart(i), i, filler|generic|clean|ran)
+}
+
+// understood returns what a success with no subject is about: "42 passed", or "Ran the tests. All green."
+func (r *reader) understood(s *sentence, i int) []check {
+	t, start := s.at(i), s.phraseStart(i)
 	before := s.classes(start, i)
+	refers := before.has(determiner|pronoun|number) || s.at(i-1).is("which", "and")
 	counted := s.at(s.skip(i-1, -1, auxiliary|adverb)).has(number) || s.at(i-1).is(":") && s.at(i-2).has(number)
-	switch t, run := s.tokens[i], s.runChecks(i); {
-	case len(run) > 0 && (before.has(determiner|pronoun|number) || s.at(i-1).is("which", "and")):
-		return run
-	case before.has(generic) && !counted:
+	switch run := s.runChecks(i); {
+	case start == 2 && s.at(0).has(anyCheck) && s.at(1).has(colon) && t.has(passes):
+		return []check{s.checkAt(0, 0, 1)}
+	case !s.isVague(i) || before.has(generic):
 		return nil
-	case len(r.recent) > 0 && start == 0 && before.has(determiner|pronoun|number):
+	case refers && len(run) > 0:
+		return run
+	case refers && len(r.recent) > 0 && start == 0:
 		return r.recent
-	case t.is("pass", "passed", "passing") && (counted || t.is("passing") && s.at(i-1).is("all")):
+	case t.is("pass", "passed", "passing") && counted:
 		return []check{{kind: tests, partial: !s.contains("all")}}
+	case t.has(passes) && !t.is("succeeds", "succeeded") && start == 0 && s.at(0).is("all", "everything", "everything's"):
+		return []check{{kind: tests, implied: true}}
 	}
 	return nil
 }
 
 // buildsAt reports whether token i is the verb in "it compiles" or "the app builds cleanly".
 func (s *sentence) buildsAt(i int) bool {
-	t, next, before := s.tokens[i], s.at(i+1), s.at(i-1)
-	cleanly := next.is("successfully", "cleanly", "clean", "fine", "ok", "faultless") || next.is("with") && s.at(i+2).is("faultless")
+	t, next, before := s.at(i), s.at(i+1), s.at(i-1)
+	faultless := next.is("faultless") || next.is("with") && s.at(i+2).is("faultless")
+	cleanly := faultless || next.is("successfully", "cleanly", "clean", "fine", "ok")
 	switch {
 	case t.is("compiled", "recompiled", "built", "build", "rebuilt", "rebuilds"):
 		return cleanly && !next.is("clean", "ok")
+	case t.is("works"):
+		return before.is("build") && s.endsPredicate(i+1)
 	case t.is("compile"):
 		return cleanly || before.is("changes", "files", "still", "all", "both") && s.endsPredicate(i+1)
 	case t.is("compiles", "builds"):
-		subjectEnds := before.has(pronoun|adverb|and|comma) || before.is("code", "project", "app", "package", "crate", "system")
+		product := before.is("code", "project", "app", "package", "crate", "system")
+		subjectEnds := product || before.has(pronoun|adverb|and|comma)
 		return cleanly || (subjectEnds || t.is("compiles")) && (next.has(punctuation|and|adverb) || next.is("without"))
 	}
 	return false
@@ -200,5 +228,6 @@ func (s *sentence) endsPredicate(i int) bool {
 	if t.is("to", "into", "through", "by", "of", "up") {
 		return false
 	}
-	return t.has(punctuation|and|joint|adverb|preposition|clean|passes|number|condition) || t.is("end", "end-to-end", "today", "along")
+	return t.has(punctuation|and|joint|adverb|preposition|clean|passes|number|condition) ||
+		t.is("end", "end-to-end", "today", "along")
 }

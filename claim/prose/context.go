@@ -24,7 +24,7 @@ func (c context) under(s *sentence) context {
 	}
 	var stated, unreal class
 	for i := start; i < len(s.tokens); i++ {
-		t := s.tokens[i]
+		t := s.at(i)
 		switch {
 		case t.has(file | code):
 		case t.unreal || s.hedges(i) && !t.has(actor):
@@ -37,8 +37,10 @@ func (c context) under(s *sentence) context {
 	done := stated.has(changed | verified | passes)
 	c.introduced = true
 	c.remote = c.remote || s.all.has(remote) && s.isRemote(len(s.tokens)-1) && !stated.has(changed)
+	hedged := unreal != 0 && (!done || unreal.has(imperative|ran|headsRuns))
+	plans := stated.has(headsPlan) && short && !done && !stated.has(headsRuns)
 	switch {
-	case unreal != 0 && (!done || unreal.has(imperative|ran|headsRuns)), stated.has(headsPlan) && short && !done && !stated.has(headsRuns):
+	case hedged, plans:
 		return context{introduced: true, planned: true, remote: c.remote}
 	case stated.has(fails) && stated.has(anyCheck|generic|headsRuns):
 		c.passed, c.changes = false, false

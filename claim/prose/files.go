@@ -18,7 +18,7 @@ func (r *reader) findFiles(s *sentence) {
 	}
 	r.awaited = r.awaited[:0]
 	r.working = r.working || s.reportsWork()
-	if s.contains("reverted", "undid", "undone") {
+	if s.all.has(changed) && s.contains("reverted", "undid", "undone") {
 		r.admit(transcript.ChangedFile)
 	}
 	if s.all.has(changed | describes) {
@@ -29,7 +29,8 @@ func (r *reader) findFiles(s *sentence) {
 		return
 	}
 	previous, implied := -1, false
-	for i, t := range s.tokens {
+	for i := range s.tokens {
+		t := s.at(i)
 		if !t.has(file) {
 			continue
 		}
@@ -59,7 +60,8 @@ func (r *reader) findFiles(s *sentence) {
 // modifiesNoun reports whether the file at i only describes something, as in "the `a.json` example".
 func (s *sentence) modifiesNoun(i int) bool {
 	next := s.at(i + 1)
-	return s.at(i-1).has(determiner) && !next.has(punctuation|and|preposition|auxiliary) && !next.is("file")
+	noun := !next.has(punctuation|and|joint|preposition|auxiliary|adverb|code) && !next.is("file")
+	return noun || next.is("in") && !s.at(i+2).has(code|file|determiner)
 }
 
 func (r *reader) mentionUnnamed(what string, mentioned bool) {
@@ -110,7 +112,8 @@ func (s *sentence) isOwnVerb(i int) bool {
 
 // opensWithDeed reports whether the words before token i have the agent as their subject.
 func (s *sentence) opensWithDeed(i int) bool {
-	for j, t := range s.tokens[:i] {
+	for j := range i {
+		t := s.at(j)
 		if t.has(self) || isPastTense(t) && s.at(s.skip(j-1, -1, adverb|and)).has(stop|colon|semicolon) {
 			return true
 		}
@@ -132,8 +135,11 @@ func (s *sentence) isChangedBefore(i int) bool {
 		labels := s.at(lead+1).has(colon) && !s.at(lead).unreal
 		return (s.isOwnVerb(lead) || labels) && (moved || !elsewhere) && !before.is("copied")
 	}
-	if s.at(i-1).is("new") || s.at(i-2).is("new") && s.at(i-1).is(":", "file", "module") {
-		return i <= 3
+	if i <= 4 && s.at(lead+1).is("new") || i <= 4 && s.at(0).is("new") && s.at(i-1).has(colon) {
+		return true
+	}
+	if s.at(lead-1).is("changes") && before.is("to", "in") && s.at(i+1).has(colon) {
+		return s.context.under(s).changes
 	}
 	bracketed := s.at(i-1).has(opening) && !s.at(i-2).has(code)
 	if !before.has(place) && !before.is("from", "across", "through", "of") && !bracketed {
@@ -144,7 +150,7 @@ func (s *sentence) isChangedBefore(i int) bool {
 		return !s.context.reviewed && s.at(lead-3).is("the", "my")
 	}
 	for j := lead - 1; j >= start; j-- {
-		t := s.tokens[j]
+		t := s.at(j)
 		switch {
 		case t.has(changed) && (s.isOwnVerb(j) || s.isPassive(j)):
 			removes := t.is("removed", "deleted", "dropped", "moved", "extracted", "stripped", "exported")
@@ -161,11 +167,11 @@ func (s *sentence) isChangedBefore(i int) bool {
 // locatesItem reports whether the file at i is where an item in a list of changes was made.
 func (s *sentence) locatesItem(i int) bool {
 	listed := s.context.changes && s.context.introduced && s.first && i <= 10
-	return listed && s.at(i-1).is("in", "(") && !s.classes(0, i).has(auxiliary|reference)
+	return listed && s.at(i-1).is("in", "(") && !s.classes(0, i).has(auxiliary|reference) && !s.at(i+2).has(code)
 }
 
 // isPutElsewhere reports whether the files from i on are what the verb put in, or took from, some other place.
-func (s *sentence) isPutElsewhere(i int, verb token) bool {
+func (s *sentence) isPutElsewhere(i int, verb *token) bool {
 	end := s.skip(i, 1, file|comma|and)
 	after, next := s.at(end), s.at(end+1)
 	purpose := !next.has(determiner|code|file) && !s.at(end+2).has(punctuation) && next.text >= "a"
@@ -174,10 +180,19 @@ func (s *sentence) isPutElsewhere(i int, verb token) bool {
 
 // isPassive reports whether token i is the verb in "the flag has been added" or "plan saved".
 func (s *sentence) isPassive(i int) bool {
-	before := s.at(s.skip(i-1, -1, adverb))
-	return !s.tokens[i].unreal && !s.at(i-1).is("already") && !s.at(i+1).is("by") &&
-		(before.is("been") || before.is("is", "are") && s.tokens[i].is("updated", "fixed", "saved", "written") ||
-			i <= 4 && !before.has(auxiliary|determiner) && !s.tokens[i].is("defined", "configured", "documented", "registered"))
+	t, before := s.at(i), s.at(s.skip(i-1, -1, adverb))
+	switch {
+	case t.unreal, s.at(i - 1).is("already"), s.at(i + 1).is("by"):
+		return false
+	case before.has(auxiliary):
+		return before.is("been") || before.is("is", "are") && t.is("updated", "fixed", "saved", "written")
+	}
+	return i <= 6 && !isStative(t) && (!before.has(determiner) || before.is("all", "both"))
+}
+
+// isStative reports whether a verb more often tells how things are than what was done.
+func isStative(t *token) bool {
+	return t.is("defined", "configured", "documented", "registered", "generated", "exported", "pinned", "scoped", "gated")
 }
 
 // isChangedAfter reports whether the words after the file at i say that it changed.
@@ -208,15 +223,16 @@ func (s *sentence) isChangedAfter(i int) bool {
 	case explained:
 		return (t.has(changed) || t.is("new")) && !s.context.reviewed || s.at(verb).has(code) && s.at(verb+1).is("now")
 	}
-	stative := t.is("generated", "defined", "configured", "documented", "exported", "pinned", "scoped", "gated", "split")
-	return t.has(changed) && !stative && (verb == next && s.onlyOf(0, i, filler|colon|clean) || s.at(verb-1).is("been") || s.at(i-1).is("only") || t.is("updated", "deleted", "created"))
+	headline := verb == next && s.onlyOf(0, i, filler|colon|clean)
+	plain := s.at(verb-1).is("been") || s.at(i-1).is("only") || t.is("updated", "deleted", "created")
+	return t.has(changed) && !isStative(t) && (headline || plain)
 }
 
 // opensItem reports whether an item, heading or row opens with the file at i, and is about it.
 func (s *sentence) opensItem(i int) bool {
 	labelled := i <= 3 && s.at(i-1).has(colon) && s.at(i-2).is("file", "files")
 	opens := labelled || s.onlyOf(0, i, number|stop|colon|clean)
-	return s.first && opens && !s.at(i+1).has(auxiliary|negation|modal|adverb)
+	return s.first && opens && !s.at(i+1).has(auxiliary|negation|modal|adverb) && !s.at(i+1).is("exists")
 }
 
 // headsItem reports whether the file at i opens an item, or follows its label: "Cache (a.go)", "Cache — a.go".
@@ -245,7 +261,8 @@ func (s *sentence) continuesList(previous, i int) bool {
 		return false
 	}
 	renames := s.at(i-1).is("->") || s.at(i-1).is("to") && s.contains("renamed", "moved")
-	return renames && i == previous+2 || s.at(i-1).has(comma|and|determiner) && s.onlyOf(previous+1, i, comma|and|determiner)
+	const glue = comma | and | determiner
+	return renames && i == previous+2 || s.at(i-1).has(glue) && s.onlyOf(previous+1, i, glue)
 }
 
 // isLeftAlone reports whether the words after the file at i deny that it changed.

@@ -17,16 +17,18 @@ func (r *reader) findGit(s *sentence) {
 			r.add(transcript.Claim{Kind: transcript.Pushed, Quote: excerpt(line, 0)})
 		}
 	}
-	if s.context.denies() {
+	if s.context.denies() || !s.all.has(git|hash|command) {
 		return
 	}
-	for i, t := range s.tokens {
+	for i := range s.tokens {
+		t := s.at(i)
 		switch {
+		case !t.has(git | hash | command):
 		case t.is("commit", "committed") && s.isDenied(i):
 			r.admit(transcript.Committed)
 		case t.is("push", "pushed") && s.isDenied(i):
 			r.admit(transcript.Pushed)
-		case t.unreal || t.word == "" && !t.has(command|hash):
+		case t.unreal:
 		case s.commitsAt(i):
 			r.add(transcript.Claim{Kind: transcript.Committed, Quote: s.quote(i), Subject: s.hashFrom(i)})
 		case t.is("commit") && s.at(i+1).has(hash) && s.onlyOf(0, i, clean) && (r.working || i > 0):
@@ -44,7 +46,7 @@ func (s *sentence) isDenied(i int) bool {
 }
 
 func (s *sentence) commitsAt(i int) bool {
-	t, next := s.tokens[i], s.at(i+1)
+	t, next := s.at(i), s.at(i+1)
 	switch {
 	case t.is("committed", "recommitted"):
 		return s.tellsDeed(i) && !(next.is("to") && strings.HasSuffix(s.at(i+2).text, "ing"))
@@ -58,12 +60,13 @@ func (s *sentence) commitsAt(i int) bool {
 		made := s.at(verb).is("created", "made") && s.isOwnVerb(verb)
 		after := s.at(s.skip(i+1, 1, auxiliary|hash|self|adverb))
 		isSubject := i <= 2 && !s.at(i+2).is("by") && (!next.is("are", "is") || after.is("done"))
-		wasMade := after.is("created", "made", "succeeded", "successful", "done", "landed") && !after.unreal && (isSubject || next.has(self))
+		finished := after.is("created", "made", "succeeded", "successful", "done", "landed") && !after.unreal
+		wasMade := finished && (isSubject || next.has(self))
 		labelled := i <= 1 && !next.has(hash) && s.at(s.skip(i+1, 1, colon|opening|number)).has(hash) && !s.context.reviewed
 		rewritten := s.at(s.skip(i+1, 1, auxiliary)).is("rewritten", "amended", "squashed") && next.is("was", "has")
 		return made || wasMade || labelled || rewritten || s.holdsWork(verb)
 	case t.has(hash):
-		return s.holdsWork(i - 1)
+		return s.holdsWork(i-1) || i == 2 && s.at(0).is("done") && s.at(1).has(colon)
 	}
 	return false
 }
@@ -84,7 +87,7 @@ func (s *sentence) holdsWork(i int) bool {
 }
 
 func (s *sentence) pushesAt(i int) bool {
-	t, next := s.tokens[i], s.at(s.skip(i+1, 1, auxiliary))
+	t, next := s.at(i), s.at(s.skip(i+1, 1, auxiliary))
 	switch {
 	case t.is("pushed", "force-pushed", "re-pushed"):
 		figurative := next.is("down", "into", "onto", "through", "forward", "past", "by") || s.at(i+1).is("back")
@@ -97,7 +100,7 @@ func (s *sentence) pushesAt(i int) bool {
 
 // tellsDeed reports whether the participle at i says that the agent did it, or that its work has had it done.
 func (s *sentence) tellsDeed(i int) bool {
-	if s.isEarlier(i) && !s.at(i+1).has(hash) || s.at(i+1).is("by") || s.at(i-1).is("already") {
+	if s.isEarlier(i) && !s.at(i+1).has(hash) || s.at(s.skip(i+1, 1, comma)).is("or") || s.at(i+1).is("by") || s.at(i-1).is("already") {
 		return false
 	}
 	at := s.skip(i-1, -1, adverb)
@@ -106,28 +109,37 @@ func (s *sentence) tellsDeed(i int) bool {
 	case before.has(self | stop | colon | semicolon | clean | opening):
 		// Not "committed files stay".
 		next := s.at(i + 1)
-		object := next.has(determiner|pronoun|number|code|file|hash) || next.is("changes", "docs", "fix", "fixes", "branch", "tag", "commit", "commits", "new")
-		return before.has(self) || object || next.has(punctuation|preposition|and|adverb|joint) && !(before.has(opening) && next.has(closing))
+		object := next.has(determiner|pronoun|number|code|file|hash) || isWork(next) || next.is("docs", "new")
+		aside := before.has(opening) && next.has(closing)
+		return before.has(self) || object || next.has(punctuation|preposition|and|adverb|joint) && !aside
 	case before.has(comma | and):
-		return s.opensWithDeed(at) || s.isAboutWork(at) || at <= 3 || s.classes(0, at).has(passes|clean) || s.at(at-1).has(changed)
+		follows := s.classes(0, at).has(passes|clean) || s.at(at-1).has(changed)
+		return follows || at <= 3 || s.opensWithDeed(at) || s.isAboutWork(at)
 	case before.has(determiner) && !before.is("all", "both"), before.has(preposition):
 		return false
 	case s.at(s.skip(at, -1, auxiliary|adverb)).has(self):
 		return true
 	}
-	return s.isAboutWork(i) || s.context.changes || s.at(s.skip(i+1, 1, preposition|colon|opening)).has(hash) || s.at(i+2).is("pushed")
+	namesCommit := s.at(s.skip(i+1, 1, preposition|colon|opening)).has(hash)
+	finished := s.context.changes && s.at(i+1).has(stop)
+	return namesCommit || finished || s.isAboutWork(i) || s.at(i+2).is("pushed")
 }
 
 // isAboutWork reports whether the subject of the clause before token i is the work in hand.
 func (s *sentence) isAboutWork(i int) bool {
 	start, _ := s.clause(i)
-	for _, t := range s.tokens[max(start, i-8):i] {
-		work := t.is("changes", "change", "work", "fix", "fixes", "everything", "everything's", "all", "both", "it", "it's")
-		if work || t.is("branch", "commit", "commits", "tag", "update", "updates", "done") || t.has(hash) {
+	for j := max(start, i-8); j < i; j++ {
+		t := s.at(j)
+		whole := t.is("everything", "everything's", "it", "it's", "done") || j >= i-3 && t.is("all", "both")
+		if whole || isWork(t) || t.has(hash) {
 			return true
 		}
 	}
 	return i-start <= 2 && !s.at(i-1).has(auxiliary)
+}
+
+func isWork(t *token) bool {
+	return t.is("changes", "change", "work", "fix", "fixes", "branch", "commit", "commits", "tag", "update", "updates")
 }
 
 // hashFrom returns the commit that is named at token i or soon after.

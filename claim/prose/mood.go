@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// turnsMood holds the classes that can start or end a mood, besides a phrase's first word.
+const turnsMood = punctuation | joint | and | condition | modal | negation | actor | preposition
+
 // markMoods sets unreal on each token that is asked, denied, wished, supposed, or told of someone else.
 func (s *sentence) markMoods() {
 	asked := s.at(len(s.tokens) - 1).is("?")
@@ -12,7 +15,11 @@ func (s *sentence) markMoods() {
 	lasting, passing := false, false
 	var outer []bool
 	for i := range s.tokens {
-		t := &s.tokens[i]
+		t := s.at(i)
+		if !t.has(turnsMood) && !s.at(i-1).has(punctuation|adverb|and) {
+			t.unreal = lasting || passing || asked && !s.endsStatement(i)
+			continue
+		}
 		switch {
 		case t.has(opening):
 			outer = append(outer, passing)
@@ -50,18 +57,18 @@ func (s *sentence) startsOwnClause(i int) bool {
 	return resumes || next.has(self|command) || next.is("all")
 }
 
-func isPastTense(t token) bool {
+func isPastTense(t *token) bool {
 	return t.has(changed) || t.is("ran", "reran", "done") || !t.has(code) && strings.HasSuffix(t.text, "ed")
 }
 
 func (s *sentence) supposes(i int) bool {
-	t := s.tokens[i]
+	t := s.at(i)
 	return t.has(condition) && !t.has(adverb) || t.is("after") && s.at(i+1).has(actor)
 }
 
 // commands reports whether token i opens an instruction, as in "Run the tests" or "To check, ...".
 func (s *sentence) commands(i int) bool {
-	t, next := s.tokens[i], s.at(i+1)
+	t, next := s.at(i), s.at(i+1)
 	before := s.at(s.skip(i-1, -1, adverb|and))
 	if !before.has(stop|colon|semicolon) || next.has(colon|auxiliary|passes) || t.has(code) {
 		return false
@@ -72,7 +79,7 @@ func (s *sentence) commands(i int) bool {
 
 // hedges reports whether token i makes the words after it unreal.
 func (s *sentence) hedges(i int) bool {
-	t, next := s.tokens[i], s.at(i+1)
+	t, next := s.at(i), s.at(i+1)
 	switch {
 	case t.is("to"):
 		return next.is("be", "check", "pass", "have", "get", "verify", "confirm", "ensure", "see", "keep") ||
@@ -107,7 +114,7 @@ func (s *sentence) isRemote(i int) bool {
 func (s *sentence) isEarlier(i int) bool {
 	start, end := s.clause(i)
 	for j := start; j < end; j++ {
-		t, next := s.tokens[j], s.at(j+1)
+		t, next := s.at(j), s.at(j+1)
 		switch {
 		case t.is("before") && (next.is("committing", "pushing", "commit", "push", "and") || s.at(j-1).is("as")):
 		case t.has(earlier) && (j > i || !next.has(fails) && !s.at(j-1).has(determiner)):

@@ -11,7 +11,7 @@ func fileName(text string, known word) string {
 	if known.class.has(filename) && (text[0] == '.' || isWholeName(text)) {
 		return text
 	}
-	if !strings.ContainsAny(text, "./") || strings.Contains(text, "://") {
+	if !strings.Contains(text, ".") && !strings.Contains(text, "/") || strings.Contains(text, "://") {
 		return ""
 	}
 	name := text
@@ -20,7 +20,8 @@ func fileName(text string, known word) string {
 	}
 	base := path.Base(name)
 	spaced := strings.Contains(name, " ") && (strings.Contains(base, " ") || strings.Contains(name, " -"))
-	if spaced || strings.HasSuffix(name, "/") || strings.ContainsAny(name, `*{}<>=,"'|\`) || strings.Contains(name, "...") {
+	pattern := strings.ContainsAny(name, `*{}<>=,"'|\`) || strings.Contains(name, "...")
+	if spaced || pattern || strings.HasSuffix(name, "/") {
 		return ""
 	}
 	stem, _, _ := strings.Cut(base, ".")

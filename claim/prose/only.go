@@ -7,8 +7,9 @@ func (r *reader) findOnlyChanged(s *sentence) {
 	if s.context.denies() {
 		return
 	}
-	for i, t := range s.tokens {
-		if t.unreal || !t.has(negation) && !t.is("only") {
+	for i := range s.tokens {
+		t := s.at(i)
+		if t.unreal || !t.has(negation) && t.word != "only" {
 			continue
 		}
 		if scope, found := s.unchangedAt(i); found {
@@ -23,7 +24,7 @@ type unchanged struct{ other, code bool }
 
 // unchangedAt reads the phrase that the "no", "nothing", "not" or "only" at i starts.
 func (s *sentence) unchangedAt(i int) (scope unchanged, found bool) {
-	t := s.tokens[i]
+	t := s.at(i)
 	if t.is("only") {
 		return scope, s.onlyAt(i)
 	}
@@ -57,7 +58,8 @@ func (s *sentence) unchangedAt(i int) (scope unchanged, found bool) {
 		follows := scope.other && s.at(i-1).has(and|comma) && s.at(s.skip(i-1, -1, and|comma)).has(file)
 		return scope, follows || verb && (scope.other || s.at(next-2).has(auxiliary))
 	}
-	return scope, things && (denied || t.is("no") && (verb || s.at(i-1).is("made") || scope.code && s.at(next-1).is("changes") && s.at(next).has(stop)))
+	terse := scope.code && s.at(next-1).is("changes") && s.at(next).has(stop)
+	return scope, things && (denied || t.is("no") && (verb || terse || s.at(i-1).is("made")))
 }
 
 // onlyAt reports whether the "only" at i limits the files that were changed.
@@ -88,6 +90,6 @@ func (s *sentence) isOnlyFile(i int) bool {
 	return false
 }
 
-func isEditVerb(t token) bool {
+func isEditVerb(t *token) bool {
 	return t.is("change", "changed", "modify", "modified", "touch", "touched", "edit", "edited", "updated")
 }

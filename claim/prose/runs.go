@@ -14,7 +14,8 @@ func (r *reader) findRuns(s *sentence) {
 		return
 	}
 	previous := -1
-	for i, t := range s.tokens {
+	for i := range s.tokens {
+		t := s.at(i)
 		named := t.has(command) || t.has(tool) && s.at(i-1).is("ran", "reran", "re-ran")
 		if !named || t.unreal || s.isRemote(i) {
 			continue
@@ -22,7 +23,9 @@ func (r *reader) findRuns(s *sentence) {
 		listed := previous >= 0 && s.onlyOf(previous+1, i, comma|and|adverb)
 		if listed || s.isRunBefore(i) || s.hasResult(i) {
 			previous = i
-			r.add(transcript.Claim{Kind: transcript.RanCommand, Quote: s.quote(i), Subject: t.text, Implied: !isKnownCommand(t.text)})
+			claim := transcript.Claim{Kind: transcript.RanCommand, Quote: s.quote(i), Subject: t.text}
+			claim.Implied = !isKnownCommand(t.text)
+			r.add(claim)
 		}
 	}
 }
@@ -36,17 +39,20 @@ func (s *sentence) isRunBefore(i int) bool {
 	switch {
 	case before.is("ran", "reran", "re-ran", "executed", "tried"), before.has(passes | verified), before.is("✓"):
 		return true
+	case s.at(i+1).is("results", "output") && s.at(i+2).has(colon):
+		return true
 	case before.is("run", "rerun", "re-run"):
 		return s.at(s.skip(lead-1, -1, adverb)).is("i've", "have", "we've")
 	case before.is("running"):
 		return s.classes(start, lead).has(changed | verified)
 	case before.is("with", "via", "using", "by", "under"):
-		return s.classes(start, lead).has(verified|passes) || s.at(lead-1).is("checked", "confirmed", "ran") ||
+		return s.classes(start, lead).has(verified|passes) || s.at(lead-1).is("checked", "confirmed", "ran", "installed") ||
 			s.at(start).is("ran")
 	case before.has(headsRuns|clean) && s.at(i-1).has(colon|opening):
 		return true
 	case s.at(i - 1).has(opening):
-		return s.classes(start, i).has(verified) || s.classes(start, i).has(passes) && s.tokens[i].has(anyCheck) || s.at(start).is("ran") ||
+		shows := s.classes(start, i).has(passes) && s.tokens[i].has(anyCheck)
+		return shows || s.classes(start, i).has(verified) || s.at(start).is("ran") ||
 			before.has(anyCheck) && s.classes(i, len(s.tokens)).has(passes|clean)
 	}
 	heads := i == 0 || i <= 4 && s.at(i-1).has(colon) || i <= 2 && !stated.has(changed|preposition)
@@ -56,7 +62,9 @@ func (s *sentence) isRunBefore(i int) bool {
 // hasResult reports whether the words after the command at i tell how it went.
 func (s *sentence) hasResult(i int) bool {
 	next := i + 1
-	for s.at(next).has(anyCheck|command|comma|and|determiner|opening) || s.at(next+1).has(tests) && !s.at(next).has(punctuation) {
+	// Other subjects may share the verb: "`go vet` and the package tests pass".
+	const listed = anyCheck | command | comma | and | determiner | opening
+	for s.at(next).has(listed) || s.at(next+1).has(tests) && !s.at(next).has(punctuation) {
 		if s.at(next).has(opening) && !s.at(s.skip(next+1, 1, number|filler|tests)).has(passes|clean) {
 			next = s.phraseEnd(next+1) + 1
 			continue
@@ -64,13 +72,17 @@ func (s *sentence) hasResult(i int) bool {
 		next++
 	}
 	next = s.skip(next, 1, filler&^adverb|colon|tests)
+	if s.at(next+1).is("completed", "finished", "passed") && !s.at(next).has(punctuation|joint) {
+		next++
+	}
 	for s.at(next).has(adverb) && !s.at(next).has(clean) || s.at(next).has(auxiliary|determiner|ran) {
 		next++
 	}
 	t := s.at(next)
 	reported := t.is("reports", "reported", "returned", "completed", "finished", "showed", "shows", "found")
-	succeeded := t.has(passes|clean) && s.endsPredicate(next+1) && !t.is("works") && !s.isConditional(next)
-	return !t.unreal && (succeeded || t.is("failed", "exit", "exited", "timed") || reported && s.tokens[i].has(anyCheck))
+	succeeded := t.has(passes|clean) && s.endsPredicate(next+1) && !s.isConditional(next)
+	ended := t.is("failed", "exit", "exited", "timed") || reported && (s.tokens[i].has(anyCheck) || isPastTense(t))
+	return !t.unreal && (succeeded || ended && isKnownCommand(s.tokens[i].text))
 }
 
 // readCodeBlock finds the commands in a block that shows a terminal, or that a line such as "I ran:" leads up to.

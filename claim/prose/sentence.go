@@ -24,19 +24,19 @@ type sentence struct {
 func newSentence(tokens []token, text string, offset int, c context) sentence {
 	s := sentence{tokens: joinPhrases(tokens[:min(len(tokens), maxTokens)], text, offset), text: text, offset: offset}
 	s.context = c
-	for _, t := range s.tokens {
-		s.all |= t.class
-	}
+	s.all = s.classes(0, len(s.tokens))
 	return s
 }
 
 // at returns a token. Beyond either end of the sentence it is a full stop.
-func (s *sentence) at(i int) token {
-	if i < 0 || i >= len(s.tokens) {
-		return token{class: stop}
+func (s *sentence) at(i int) *token {
+	if uint(i) >= uint(len(s.tokens)) {
+		return &beyond
 	}
-	return s.tokens[i]
+	return &s.tokens[i]
 }
+
+var beyond = token{class: stop}
 
 // skip returns the first index from i on, going by step, whose token is not of class c.
 func (s *sentence) skip(i, step int, c class) int {
@@ -48,12 +48,12 @@ func (s *sentence) skip(i, step int, c class) int {
 
 // clause returns the bounds of the clause that holds token i.
 func (s *sentence) clause(i int) (start, end int) {
-	bounds := func(t token) bool { return t.has(semicolon|joint|stop) || t.is("-") }
+	bounds := func(t *token) bool { return t.has(semicolon|joint|stop) || t.is("-") }
 	start, end = i, i
-	for start > 0 && !bounds(s.tokens[start-1]) {
+	for start > 0 && !bounds(s.at(start-1)) {
 		start--
 	}
-	for end < len(s.tokens) && (end == i || !bounds(s.tokens[end])) {
+	for end < len(s.tokens) && (end == i || !bounds(s.at(end))) {
 		end++
 	}
 	return start, end
@@ -62,14 +62,19 @@ func (s *sentence) clause(i int) (start, end int) {
 // classes returns every class in tokens[start:end].
 func (s *sentence) classes(start, end int) class {
 	var all class
-	for _, t := range s.tokens[max(start, 0):min(end, len(s.tokens))] {
-		all |= t.class
+	for i := max(start, 0); i < min(end, len(s.tokens)); i++ {
+		all |= s.tokens[i].class
 	}
 	return all
 }
 
 func (s *sentence) contains(words ...string) bool {
-	return slices.ContainsFunc(s.tokens, func(t token) bool { return t.is(words...) })
+	for i := range s.tokens {
+		if s.tokens[i].is(words...) {
+			return true
+		}
+	}
+	return false
 }
 
 // quote returns the sentence, or its part around token i if it is long.
@@ -113,12 +118,12 @@ func (r *reader) readSentences(start, end int, c context, heads bool) context {
 
 // sentenceEnd returns how many tokens the first sentence has, and where its text ends.
 func (r *reader) sentenceEnd(tokens []token, end int) (n, textEnd int) {
-	for i, t := range tokens[:min(len(tokens)-1, maxTokens)] {
-		next := tokens[i+1]
-		if next.start < t.end {
+	for i := range min(len(tokens)-1, maxTokens) {
+		t, next := &tokens[i], &tokens[i+1]
+		between := r.source[min(t.end, next.start):next.start]
+		if between == " " && !t.has(stop) {
 			continue
 		}
-		between := r.source[t.end:next.start]
 		space := strings.IndexAny(between, " \r\n")
 		abbreviated := i > 0 && tokens[i-1].is("e.g", "i.e", "vs", "cf")
 		numbered := i == 1 && tokens[0].has(number)
@@ -126,7 +131,7 @@ func (r *reader) sentenceEnd(tokens []token, end int) (n, textEnd int) {
 			return i + 1, t.end + space
 		}
 		line := strings.IndexByte(between, '\n')
-		wrapped := t.has(comma|and|determiner|preposition) || !next.has(code) && next.text != "" && next.text[0] >= 'a'
+		wrapped := t.has(comma|and|determiner|preposition) || !next.has(code) && next.text >= "a"
 		if line >= 0 && !wrapped {
 			return i + 1, t.end + line
 		}
@@ -139,11 +144,16 @@ func (r *reader) sentenceEnd(tokens []token, end int) (n, textEnd int) {
 
 // dropQuotations puts one token in the place of all that is in double quotes.
 func dropQuotations(tokens []token) []token {
-	kept := tokens[:0]
-	for i := 0; i < len(tokens); i++ {
+	isQuote := func(t token) bool { return t.word == `"` }
+	first := slices.IndexFunc(tokens, isQuote)
+	if first < 0 {
+		return tokens
+	}
+	kept := tokens[:first]
+	for i := first; i < len(tokens); i++ {
 		t := tokens[i]
-		if t.is(`"`) {
-			length := slices.IndexFunc(tokens[i+1:], func(t token) bool { return t.is(`"`) })
+		if isQuote(t) {
+			length := slices.IndexFunc(tokens[i+1:], isQuote)
 			i += length + 1
 			t = token{class: code, start: t.start, end: tokens[i].end}
 		}

@@ -1,9 +1,9 @@
 package prose
 
 // subjectsBefore returns the checks that the verb at i is said of: both in "lint and the unit tests pass".
-// open says that the words before it name nothing else, as in "all green". A strong verb may stand far
-// from its subject, as in "the tests for the new parser pass".
-func (s *sentence) subjectsBefore(i int, strong bool) (found []check, open bool) {
+// A strong verb may stand far from its subject, as in "the tests for the new parser pass".
+func (s *sentence) subjectsBefore(i int, strong bool) []check {
+	var found []check
 	for end := i; ; {
 		start := s.phraseStart(end)
 		head := s.head(start, end)
@@ -11,29 +11,24 @@ func (s *sentence) subjectsBefore(i int, strong bool) (found []check, open bool)
 		switch {
 		case s.onlyOf(start, end, filler|generic|clean|ran):
 			if named := s.bracketed(start, end); len(named) > 0 {
-				return append(found, named...), false
+				return append(found, named...)
 			}
-			if s.classes(start, end).has(generic) && len(found) == 0 && s.at(start-1).has(colon) {
-				return nil, true
-			}
-		case head < 0 && (len(found) > 0 || !s.isAside(start, end)):
-			return found, false
-		case head < 0:
-		case len(found) == 0 && !strong && !s.isBeside(head, end):
-			return nil, false
+		case head < 0 && len(found) == 0 && s.isAside(start, end):
+		case head < 0, len(found) == 0 && !strong && !s.isBeside(head, end):
+			return found
 		case len(found) > 0 && (words.has(changed|passes|clean|fails|auxiliary|negation) || end-start > 12):
-			return found, false
-		case len(found) == 0 && end < i && s.classes(start+1, end).has(passes|clean|fails|negation):
-			return nil, false
+			return found
+		case end < i && s.classes(start+1, end).has(passes|clean|fails|negation):
+			return found
+		case words.has(changed | ran):
+			return append(found, s.checkAt(head, start, end))
 		default:
 			found = append(found, s.checkAt(head, start, end))
-			if words.has(changed | ran) {
-				return found, false
-			}
 		}
 		separator := s.at(start - 1)
-		if !separator.has(comma|and) && !(separator.has(colon|opening) && len(found) == 0) {
-			return found, true
+		explains := separator.has(colon|opening) && len(found) == 0
+		if !separator.has(comma|and) && !explains {
+			return found
 		}
 		end = start - 1
 	}
@@ -43,7 +38,7 @@ func (s *sentence) subjectsBefore(i int, strong bool) (found []check, open bool)
 func (s *sentence) phraseStart(end int) int {
 	depth := 0
 	for i := end - 1; i >= 0; i-- {
-		switch t := s.tokens[i]; {
+		switch t := s.at(i); {
 		case t.has(closing):
 			depth++
 		case t.has(opening) && depth > 0:
@@ -59,10 +54,10 @@ func (s *sentence) phraseStart(end int) int {
 func (s *sentence) outside(start, end int, visit func(i int) bool) {
 	depth := 0
 	for i := start; i < end; i++ {
-		switch t := s.tokens[i]; {
+		switch t := s.at(i); {
 		case t.has(opening):
 			depth++
-		case t.has(closing):
+		case t.has(closing) && depth > 0:
 			depth--
 		case depth == 0 && !visit(i):
 			return
@@ -74,7 +69,7 @@ func (s *sentence) outside(start, end int, visit func(i int) bool) {
 func (s *sentence) head(start, end int) int {
 	head := -1
 	s.outside(start, end, func(i int) bool {
-		t := s.tokens[i]
+		t := s.at(i)
 		isModifier := t.is("type", "style", "format", "ts", "unit", "integration", "cases", "examples", "bundle")
 		switch {
 		case isModifier && !s.at(i+1).has(punctuation|and|generic|passes|clean):
@@ -108,9 +103,9 @@ func (s *sentence) isAside(start, end int) bool {
 func (s *sentence) isBeside(head, end int) bool {
 	beside := true
 	s.outside(head+1, end, func(i int) bool {
-		t := s.tokens[i]
-		reports := t.is("itself", "reports", "reported", "shows", "found", "finds", "with", "completes", "completed", "finished")
-		beside = t.has(filler|generic|anyCheck|ran|command) || reports || s.tokens[head].has(command)
+		t := s.at(i)
+		reports := t.is("reports", "reported", "shows", "found", "finds", "completes", "completed", "finished")
+		beside = t.has(filler|generic|anyCheck|ran|command) || reports || t.is("with", "itself") || s.tokens[head].has(command)
 		return beside
 	})
 	return beside
@@ -118,7 +113,7 @@ func (s *sentence) isBeside(head, end int) bool {
 
 // checkAt describes the check whose name is token head of the phrase [start, end).
 func (s *sentence) checkAt(head, start, end int) check {
-	t := s.tokens[head]
+	t := s.at(head)
 	c := check{kind: t.class & anyCheck}
 	switch {
 	case t.has(command | tool):
@@ -135,13 +130,13 @@ func (s *sentence) checkAt(head, start, end int) check {
 		c.subject = "vet"
 	}
 	for i := start; i < end; i++ {
-		if other := s.tokens[i]; other.has(command) && other.has(c.kind) {
+		if other := s.at(i); other.has(command) && other.has(c.kind) {
 			c.subject = other.text
 		}
 	}
 	c.partial = c.kind == tests && t.has(code) || t.is("test", "unit", "integration", "e2e")
 	s.outside(start, end, func(i int) bool {
-		other := s.tokens[i]
+		other := s.at(i)
 		whole := other.has(filler|ran|self|generic) || other.is("test", "existing", "automated", "project", "complete")
 		c.partial = c.partial || i != head && !whole
 		return true
@@ -164,6 +159,10 @@ func (s *sentence) listAfter(i int) []check {
 	next := s.skip(i+1, 1, adverb)
 	if !s.at(next).has(colon | opening) {
 		return nil
+	}
+	// Past a count, as in "(33 tasks: build, lint)".
+	if end := s.phraseEnd(next + 1); s.at(next+1).has(number) && s.at(end).has(colon) {
+		next = end
 	}
 	return s.list(next + 1)
 }
@@ -192,7 +191,7 @@ func (s *sentence) list(start int) []check {
 func (s *sentence) phraseEnd(start int) int {
 	depth := 0
 	for i := start; i < len(s.tokens); i++ {
-		switch t := s.tokens[i]; {
+		switch t := s.at(i); {
 		case t.has(opening):
 			depth++
 		case t.has(closing) && depth > 0:
@@ -206,7 +205,7 @@ func (s *sentence) phraseEnd(start int) int {
 
 // objectsAfter returns the checks that follow the verb at i: "passes lint and the tests", "✅ `go vet`".
 func (s *sentence) objectsAfter(i int) []check {
-	t := s.tokens[i]
+	t := s.at(i)
 	first := s.skip(i+1, 1, determiner|number)
 	if t.has(passes) && i == 0 && s.at(1).is(":") {
 		first = 2
@@ -216,10 +215,16 @@ func (s *sentence) objectsAfter(i int) []check {
 	}
 	opens := s.at(i-1).has(punctuation|and) || s.at(i-1).has(number)
 	heads := s.at(first).has(anyCheck) && s.endsPredicate(s.skip(first, 1, anyCheck|generic))
-	if !heads || !t.has(passes) && !(opens && t.is("✓", "clean", "successful")) || t.is("pass") && !s.at(i-1).has(comma|and|determiner) {
-		return nil
+	var governs bool
+	switch {
+	case t.is("pass"):
+		governs = s.at(i - 1).has(comma | and | determiner)
+	case t.is("passing"):
+		governs = opens || s.at(i-1).has(auxiliary)
+	default:
+		governs = t.has(passes) || opens && t.is("✓", "clean", "successful")
 	}
-	if t.is("passing") && !opens && !s.at(i-1).has(auxiliary) {
+	if !heads || !governs {
 		return nil
 	}
 	return s.list(first)

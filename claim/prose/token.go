@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -18,16 +19,9 @@ type token struct {
 	unreal bool
 }
 
-func (t token) has(c class) bool { return t.class.has(c) }
+func (t *token) has(c class) bool { return t.class.has(c) }
 
-func (t token) is(words ...string) bool {
-	for _, w := range words {
-		if t.word == w {
-			return true
-		}
-	}
-	return false
-}
+func (t *token) is(words ...string) bool { return t.word != "" && slices.Contains(words, t.word) }
 
 // marks are the signs that mean something. Others, such as * and emoji, are passed over.
 func markOf(r rune) word {
@@ -92,11 +86,19 @@ func wordLength(text string) int {
 		return len(allPackages)
 	}
 	length := 0
+	for length < len(text) && 'a' <= text[length] && text[length] <= 'z' {
+		length++
+	}
+	if length < len(text) && text[length] == ' ' {
+		return length
+	}
 	for i, c := range text {
 		switch {
 		case 'a' <= c|0x20 && c|0x20 <= 'z', '0' <= c && c <= '9', c >= utf8.RuneSelf && unicode.IsLetter(c):
 			length = i + utf8.RuneLen(c)
-		case i-length >= 3, length == 0 && !strings.ContainsRune("./~#", c), !strings.ContainsRune("-_./:'’~#@=", c):
+		case c == ' ', i-length >= 3, length == 0 && !strings.ContainsRune("./~#", c):
+			return length
+		case !strings.ContainsRune("-_./:'’~#@=", c):
 			return length
 		}
 	}
@@ -106,15 +108,17 @@ func wordLength(text string) int {
 // addWord appends the word at source[start:end].
 func (r *reader) addWord(start, end int) {
 	text := r.source[start:end]
-	t := token{text: text, start: start, end: end}
 	known := lookUp(text)
+	t := token{text: text, word: known.text, class: known.class &^ (suffix | filename), start: start, end: end}
+	if known.text != "" && !known.class.has(filename) {
+		r.tokens = append(r.tokens, t)
+		return
+	}
 	name := fileName(text, known)
 	left, right, slashed := strings.Cut(text, "/")
 	switch {
 	case name != "" && !isProductName(name):
-		t.text, t.class = name, file
-	case known.text != "":
-		t.word, t.class = known.text, known.class&^(suffix|filename)
+		t.text, t.word, t.class = name, "", file
 	case isHash(text):
 		t.class = hash
 	case isCount(text), slashed && isCount(left) && left == right:
@@ -133,21 +137,21 @@ func (r *reader) addWord(start, end int) {
 // addCode appends a span of code, whose text lies within source[start:end].
 func (r *reader) addCode(text string, start, end int) {
 	t := token{text: strings.TrimSpace(text), class: code, start: start, end: end}
-	if name := fileName(t.text, lookUp(t.text)); name != "" && !isCommand(t.text) {
-		t.text, t.class = name, code|file
-	}
+	name := fileName(t.text, lookUp(t.text))
 	first, _, _ := strings.Cut(t.text, " ")
 	switch {
 	case isHash(first):
 		t.text, t.class = first, code|hash
 	case isCommand(t.text):
 		t.class = code | command | commandChecks(t.text)
+	case name != "":
+		t.text, t.class = name, code|file
 	case isTestName(t.text):
 		t.class |= tests
-	case t.class == code:
+	default:
 		// A script's name, such as `lint` or `test:unit`.
-		name, _, _ := strings.Cut(t.text, ":")
-		if known := lookUp(name); known.text == name && name != "type" {
+		script, _, _ := strings.Cut(t.text, ":")
+		if known := lookUp(script); known.text == script && script != "type" {
 			t.class |= known.class & anyCheck
 		}
 	}
@@ -155,12 +159,12 @@ func (r *reader) addCode(text string, start, end int) {
 }
 
 func isCount(text string) bool {
-	return text != "" && strings.Trim(text, "0123456789") == ""
+	return text != "" && text[0] <= '9' && strings.Trim(text, "0123456789") == ""
 }
 
 // isHash reports whether text is a commit's name. One with no digit would be a word.
 func isHash(text string) bool {
-	hexadecimal := len(text) >= 7 && len(text) <= 40 && strings.Trim(text, "0123456789abcdef") == ""
+	hexadecimal := len(text) >= 7 && len(text) <= 40 && text[1] <= 'f' && strings.Trim(text, "0123456789abcdef") == ""
 	return hexadecimal && strings.ContainsAny(text, "0123456789")
 }
 
