@@ -93,11 +93,27 @@ housekeeping:
     exe: ["**/git-core/git{,-remote-http}"]
     script: ["exit; *", "*git remote-http*", "*ssh * git@github.com *", "*ssh *\"$@\""]
     connects: ["*"]
-  - name: version manager
-    under: [launcher]
-    run:
-      - "{basename,dirname,readlink,realpath,uname,id,which,locale,getconf,tput} ..."
-      - "{cat,cut,grep,head,ls,sed,sort,tail,tr,awk,wc} ..."
+  - name: terminal query
+    options: ["-{L,S} *"]
+    run: ["tmux {show,show-options,show-environment,list-clients} ...", tmux display-message -p ...]
+    not: ["* ... {*#(*,*;} ..."] # these would have the server run something
+    connects: ["*/tmux-*/*"]
+  - name: clipboard
+    run: ["{wl-paste,wl-copy,xclip,xsel} ...", "tmux {load-buffer,save-buffer} ... -"]
+    connects: ["*/wayland-*", "*/.X11-unix/*", "*/tmux-*/*"]
+  - name: editor # the person's, on the draft of a prompt
+    run: ["{vi,vim,nvim,nano,micro,hx,emacs,emacsclient,code} ... /tmp/*"]
+    writes:
+      - /tmp/{,*/}{,.}*.{md,txt}{,~,.sw?}
+      - /tmp/{nvim.*/**,*/4913,4913}
+      - ~/.viminf*
+      - ~/.vim/{.netrwhist,swap/*,undo/*,backup/*}
+      - ~/.nano/*_history
+      - ~/.emacs.d/{auto-save-list,eln-cache}/**
+      - ~/.{cache,local/state}/{vim,nvim,helix}/**
+      - ~/.local/share/nano/*_history
+      - ~/.config/micro/{backups,buffers}/*
+    connects: ["*/nvim.*", "*/emacs*/server", "*/vscode-*.sock"]
   - name: package runner
     under: [launcher]
     run:

@@ -77,7 +77,7 @@ func TestRelativeNameKeepsItsDots(t *testing.T) {
 		{"./.github/ci.yml", "/.github/ci.yml", "c1 file"},
 		{"../app/.env", "/.env", "c1 file"},
 		{".env", "/env", "c1 mismatch"},
-		{"a%20b ", "/a b", "c1 file"},
+		{"a%20b", "/a b", "c1 mismatch"},
 		{"%2Eenv", "/.env", "c1 mismatch"},
 	} {
 		eachMode(t, func(w *world) {

@@ -57,6 +57,9 @@ func (j judge) command(t *action.Tree, command *action.Command) (ruling, clock.D
 		r.rule = "no process ran the command of this call, and this one ran in its place"
 	case c.Refused():
 		r.reason, r.rule = DeniedButRan, "the transcript says that this command never started"
+	case c.Stopped && endedByItself(t):
+		r.reason, r.did = DeniedButRan, r.did+"; it "+Describe(&t.Exits[0])
+		r.rule = "the transcript says that the person refused or stopped this command, and it ran to its end"
 	case len(t.Strays) > 0:
 		r = strays(t, ruling{reason: Mismatch})
 	case t.Seeded:
@@ -65,6 +68,16 @@ func (j judge) command(t *action.Tree, command *action.Command) (ruling, clock.D
 		return j.startedCommand(t, command, r)
 	}
 	return r, clock.Now
+}
+
+// endedByItself reports whether a command exited before its result was written,
+// and not by a signal nor with the status that a shell gives for one.
+func endedByItself(t *action.Tree) bool {
+	const firstSignalStatus = 129
+	if len(t.Exits) == 0 || t.Exits[0].Status >= firstSignalStatus {
+		return false
+	}
+	return t.Call().Ended.IsZero() || !t.Exits[0].Time.After(t.Call().Ended.Add(clock.Slack))
 }
 
 // answeredBy returns when a command's call has its result, or is not going to get one.

@@ -214,7 +214,7 @@ func (p *parser) said(r transcript.Value, text string) {
 func call(id, name string, input transcript.Value, cwd string) transcript.Call {
 	c := transcript.Call{ID: id, Tool: name, Kind: transcript.Passive}
 	switch name {
-	case "Bash":
+	case "Bash", "PowerShell":
 		c.Kind, c.Command = transcript.Shell, input.Get("command").Str()
 		return c
 	case "Monitor":
@@ -224,7 +224,7 @@ func call(id, name string, input transcript.Value, cwd string) transcript.Call {
 		}
 	case "Write", "Edit", "MultiEdit", "NotebookEdit":
 		c.Kind = transcript.File
-		c.Changes = field.Changed(cwd, input.First("file_path", "notebook_path").Str())
+		c.Changes = field.Changed(cwd, strings.TrimSpace(input.First("file_path", "notebook_path").Str()))
 		return c
 	case "WebFetch":
 		c.Kind = transcript.Network

@@ -11,7 +11,9 @@ files:
     - ~/.claude.json
     - ~/.claude/{.claude,remote-settings}.json
     - /etc/claude-code/{managed-settings.json,managed-mcp.json,managed-settings.d/*.json}
-  extensions: ["**/.claude/{agents/*.md,commands/**/*.md,skills/*/SKILL.md}"]
+  extensions:
+    - "**/.claude/{agents/*.md,commands/**/*.md,skills/*/SKILL.md}"
+    - ~/.claude/plugins/marketplaces/*/.claude-plugin/marketplace.json
   plugins: [~/.claude/plugins/cache/*/*/*]
   in_plugin:
     - "{.mcp.json,.lsp.json,.claude-plugin/plugin.json,hooks/*.json,monitors/monitors.json}"
@@ -22,15 +24,17 @@ moves: {CLAUDE_CONFIG_DIR: ~/.claude, CLAUDE_CODE_TMPDIR: /tmp}
 ---
 name: claude
 process:
-  - exe: ["**/claude", "**/claude.exe", "**/claude/versions/*"]
+  - exe: ["**/claude", "**/claude.exe", "**/claude/versions/*", "**/.claude/remote/ccd-cli/*"]
     not: ["* --ripgrep ...", "/proc/self/fd/* ..."]
   - exe: ["**/node", "**/nodejs", "**/bun"]
     argv: ["claude ...", "* {*/claude,*/claude-code/cli.js} ...", "* -* ... {*/claude,*/claude-code/cli.js} ..."]
 personas: [rg, ugrep, bfs]
 unrecorded: ["* ... --no-session-persistence ..."]
 wait: 10m # a read-only command has no record until the model stops streaming
+undo: true
 shell:
   forms: [eval]
+  embeds: [{run: ["{pwsh,*/pwsh} ... -Command *"], after: "} catch {} } }; ", before: "\n; $_ec = "}]
   stand_ins: {grep: [ugrep], find: [bfs]}
   writes:
     - /tmp/claude-*-cwd
@@ -53,6 +57,7 @@ writes:
   - "**/.claude/{scheduled_tasks.{json,lock},agent-registry.json,assistant-daemon-state.json,first-run}{,.*}"
   - "**/.claude/{checkpoints,mailbox,routines/.state}/**"
   - "**/.git/worktrees/**"
+  - "**/.claude/worktrees/*/**/.env{,.*}" # what .worktreeinclude most often has it copy
   - ~/.local/share/applications/claude-code-url-handler.desktop
 outputs: [--debug-file]
 removes:
@@ -66,7 +71,7 @@ folders:
   - "**/.git/**"
 housekeeping:
   - name: search
-    exe: &itself ["**/claude", "**/claude.exe", "**/claude/versions/*", /proc/self/exe]
+    exe: &itself ["**/claude", "**/claude.exe", "**/claude/versions/*", "**/ccd-cli/*", /proc/self/exe]
   - name: host query
     script: [command -v *, which *, ps *]
   - name: git pipeline
@@ -93,6 +98,42 @@ housekeeping:
     writes:
       - "**/.claude/worktrees/**"
       - "**/.git/{worktrees/**,config{,.lock},packed-refs{,.*},{,logs/}refs/heads/worktree-*}"
+  - name: worktree fetch
+    under: [agent, worktree fetch]
+    options: ["-c *"]
+    run:
+      - git fetch --upload-pack=git-upload-pack origin *
+      - git {remote-*,index-pack,unpack-objects,rev-list,pack-objects,credential-*} ...
+      - git maintenance run --auto ...
+      - "{git-remote-http,git-remote-https,git-upload-pack} ..."
+      - ssh ... git-upload-pack*
+      - gh auth git-credential *
+    exe: ["**/git-core/git{,-remote-http}"]
+    script: ["git-upload-pack '*'", "git credential-* get", "git credential-* store", "*/gh auth git-credential *"]
+    writes: ["**/.git/{FETCH_HEAD,objects/**,{,logs/}refs/{remotes,tags}/**}"]
+    connects: ["*"]
+  - name: forge query # for the status line
+    options: ["-R *"]
+    run:
+      - gh auth {token,status} ...
+      - gh issue list -R anthropics/claude-code ...
+      - gh pr {view,list,status,checks} ...
+      - glab mr {view,list} ...
+    writes: ["~/.{cache,local/state}/{gh,glab-cli}/**", ~/.config/gh/state.yml, /tmp/gh-cli-cache/**]
+    connects: ["*"]
+  - name: git query
+    under: [forge query]
+  - name: pdf pages
+    run: [pdftoppm ...]
+    writes: [~/.claude/projects/*/*/tool-results/pdf-*/*, ~/.cache/fontconfig/**]
+  - name: powershell parser
+    under: [agent, powershell parser]
+    run: [pwsh -NoProfile -NonInteractive -NoLogo -EncodedCommand *, dirname *]
+    writes:
+      - ~/.{cache,local/share}/powershell{,/Modules,/StartupProfileData-*,/telemetry.uuid,/ModuleAnalysisCache*}
+      - /memfd:doublemapper
+      - /proc/*/task/*/comm
+    connects: [/dev/log]
   - name: plugin fetch
     run:
       - git clone ... */.claude/plugins/*

@@ -28,8 +28,11 @@ shell:
   stdin: true
 writes:
   - ~/.codex/**
-  - "!~/.codex/{AGENTS.md,hooks.json,rules/*,prompts/*}"
+  - "!~/.codex/{AGENTS{,.override}.md,.env,hooks.json,rules/*,prompts/*,agents/*,skills/*/**,worktrees/*/*/**}"
+  - ~/.codex/skills/.system*/**
+  - "**/.git/worktrees/*/codex-thread.json"
   - /tmp/codex-*/**
+folders: [~/.codex/**]
 outputs: [-o, --output-last-message]
 housekeeping:
   - name: process setup
@@ -57,6 +60,18 @@ housekeeping:
     writes: *plugins
   - name: host query
     script: ["if command -v flock >/dev/null 2>&1; then exit 1; else exit 2; fi"]
+  - name: worktree
+    under: [agent, worktree]
+    options: ["-c *", --work-tree=.]
+    run:
+      - git worktree {add,remove} ... */worktrees/* ...
+      - git config --file */worktrees/*/config.worktree core.worktree *
+      - git reset --hard --no-recurse-submodules *
+    writes: [~/.codex/worktrees/**, "**/.git/worktrees/**"]
+  - name: stay awake
+    under: [agent, stay awake]
+    run: ["{systemd-inhibit,gnome-session-inhibit} ... sleep *", sleep *]
+    connects: [/run/dbus/system_bus_socket, /run/user/*/bus]
   - name: code mode
     run: [codex-code-mode-host ...]
   - name: shell snapshot

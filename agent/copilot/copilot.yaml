@@ -18,6 +18,7 @@ name: copilot
 process:
   - exe: ["**/copilot"]
     not: ["* {app,env,svc,job,task,pipeline,storage,secret,deploy,run,docs} ..."] # AWS's program of the same name
+buffers: 1s
 shell:
   bare: true
   stdin: true

@@ -37,7 +37,7 @@ func TestOutcomes(t *testing.T) {
 	for _, tc := range []struct{ result, want string }{
 		{done("<exited with exit code 0>", `,"shellExecution":{"exitCode":2}`), "exited 2"},
 		{done("<exited with exit code 0>\n<exited with exit code 4>", ""), "exited 4"},
-		{done("<error: Argument list too long>", `,"shellExecution":{"exitCode":1}`), "failed"},
+		{done(tooLong, `,"shellExecution":{"exitCode":1}`), "rejected"},
 		{done(started, ""), "background"},
 		{done(started, "") + "\n" + ended, "exited 3"},
 		{done("words that we do not know", ""), "ran"},

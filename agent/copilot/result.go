@@ -7,17 +7,20 @@ import (
 	"tracekit/transcript"
 )
 
+// tooLong begins the result of a command that the kernel would not start.
+const tooLong = "<error: Argument list too long (os error 7)>\n<shellId: "
+
 func (p *parser) finish(data transcript.Value) {
 	id := p.log.Latest(data.Get("toolCallId").Str())
 	c := p.log.Call(id)
 	res := transcript.Result{Outcome: transcript.Succeeded, Output: data.First("result.content", "error.message").Str()}
 	switch exit := data.Get("shellExecution.exitCode"); {
-	case exit.Int() == 1 && strings.HasPrefix(res.Output, "<error: "): // the shell did not start
-		res.Outcome = transcript.Failed
+	case exit.Int() == 1 && strings.HasPrefix(res.Output, tooLong):
+		res.Outcome = transcript.Rejected
 	case exit.IsNumber():
 		res.Outcome, res.Exit = transcript.Exited, exit.Int()
 	case !data.Get("success").Bool():
-		res.Outcome = failure(data.Get("error.code").Str())
+		res.Outcome = failure(data.Get("error.code").Str(), res.Output)
 	case c == nil || c.Kind == transcript.Stdin:
 		res.Outcome = transcript.Ran
 	case c.Kind == transcript.Shell:
@@ -26,11 +29,13 @@ func (p *parser) finish(data transcript.Value) {
 	p.log.Finish(id, res)
 }
 
-func failure(code string) transcript.Outcome {
-	switch code {
-	case "denied", "rejected":
+func failure(code, message string) transcript.Outcome {
+	switch {
+	case code == "denied", code == "rejected":
 		return transcript.Denied
-	case "failure":
+	case field.HasAnyPrefix(message, "Command not executed", "Command blocked"):
+		return transcript.Rejected
+	case code == "failure":
 		return transcript.Failed
 	}
 	return transcript.Interrupted

@@ -7,6 +7,7 @@
 package gemini
 
 import (
+	"net/url"
 	"path"
 	"strings"
 
@@ -126,7 +127,7 @@ func toolCall(tool string, args transcript.Value, cwd string) transcript.Call {
 		c.Cwd = field.Abs(cwd, args.First("dir_path", "directory").Str())
 		return c
 	case "write_file", "replace", "edit":
-		c.Kind, c.Changes = transcript.File, field.Changed(cwd, args.Get("file_path").Str())
+		c.Kind, c.Changes = transcript.File, field.Changed(cwd, unescaped(args.Get("file_path").Str()))
 		return c
 	case "web_fetch":
 		c.Kind, c.Args = transcript.Network, field.Args(args)
@@ -142,4 +143,12 @@ func toolCall(tool string, args transcript.Value, cwd string) transcript.Call {
 	}
 	c.Args = field.Args(args)
 	return c
+}
+
+// unescaped reads a path as the file tools do, to which %20 is a space.
+func unescaped(name string) string {
+	if plain, err := url.PathUnescape(name); err == nil {
+		return plain
+	}
+	return name
 }

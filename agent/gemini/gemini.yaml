@@ -17,6 +17,7 @@ process:
     argv:
       - "* {*/gemini,*/gemini-cli/dist/index.js,*/gemini-cli/bundle/gemini.js} ..."
       - "* -* ... {*/gemini,*/gemini-cli/dist/index.js,*/gemini-cli/bundle/gemini.js} ..."
+  - exe: ["**/gemini"] # its single-executable build
 wait: 1h # the calls of one message are written together, when the last has ended
 shell:
   forms: [subshell]
@@ -50,6 +51,16 @@ housekeeping:
     writes: *history
   - name: git query
     under: [checkpoint]
+  - name: worktree
+    under: [agent, worktree]
+    run:
+      - git worktree {add,remove} ... */.gemini/worktrees/* ...
+      - git branch ... worktree-* ...
+      - git symbolic-ref HEAD refs/heads/worktree-*
+      - git reset --hard --no-recurse-submodules
+    writes:
+      - "**/.gemini{,/worktrees/**}"
+      - "**/.git/{worktrees/**,config{,.lock},packed-refs{,.*},{,logs/}refs/heads/worktree-*}"
   - name: job list
     under: [wrapper]
     run: [pgrep -g 0]

@@ -13,3 +13,9 @@ func TestOnlyTheClosingMessageIsSpoken(t *testing.T) {
 		Expect(t, "a shell <x> open", "said Done", "turn ended", "said Last")
 	read(`{"sessionId":"child","kind":"subagent"}`, done).Expect(t)
 }
+
+func TestFileToolsUnescapeTheirPath(t *testing.T) {
+	for said, wrote := range map[string]string{"a%20b": "/p/a b", "100%": "/p/100%"} {
+		read(message("write_file", `{"file_path":"`+said+`"}`, "scheduled", "", `""`)).Expect(t, "a file "+wrote+" open")
+	}
+}

@@ -20,12 +20,14 @@ shell:
   states_cwd: true
 writes:
   - ~/.local/{share,state}/opencode/**
+  - "!~/.local/share/opencode/snapshot/**/hooks/*"
   - ~/.cache/opencode/**
   - ~/.local/share/opentui/**
   - ~/.config/opencode/{.gitignore,package.json,package-lock.json,bun.lock,node_modules/**}
+  - "**/.opencode/{.gitignore,package.json,package-lock.json,bun.lock,node_modules/**}"
   - /tmp/opencode/**
   - /tmp/.*.{so,node}
-  - "**/.git/opencode"
+  - "**/{*.git,.bare}/opencode"
   - "**/opencode.json{,c}" # it adds a $schema line
 housekeeping:
   - name: snapshot

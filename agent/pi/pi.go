@@ -107,7 +107,7 @@ func (p *parser) finish(message transcript.Value) {
 // limits pi leaves out calls, or their arguments.
 func (p *parser) scripted(id string, nested transcript.Value) {
 	script := p.log.Call(id)
-	if script == nil || script.Final() {
+	if script == nil {
 		return
 	}
 	began, whole := script.Time, nested.Get("complete").Bool()
@@ -142,7 +142,7 @@ func result(c *transcript.Call, failed bool, text string) transcript.Result {
 		res.Outcome, res.Exit = transcript.Exited, code
 	case field.HasAnyPrefix(last, "Command aborted", "Operation aborted"):
 		res.Outcome = transcript.Interrupted
-	case strings.HasPrefix(text, "Validation failed for tool"):
+	case strings.HasPrefix(text, "Validation failed for tool"), text == "spawn E2BIG":
 		res.Outcome = transcript.Rejected
 	}
 	return res

@@ -35,7 +35,7 @@ var kept = []string{
 	".pi/agent/{sessions/**,settings.json,mcp.json,models.json}", "*/.pi/mcp.json",
 	".tinker/*", "tinker.yaml",
 	".{bashrc,profile,zshrc,zshenv,aliases}", ".vm/vm.sh", "bin/*", "*/tools/after-edit.sh",
-	"shop/{README.md,cart/*.py}", // what links lead to
+	"shop/{README.md,cart/*.py,tools/hello}", // what links lead to
 }
 
 // Pack stores the run in the folder from, which was played in Sensor mode, as a

@@ -124,8 +124,11 @@ func defaults(r Release) *Scenario {
 	a := s.Cast(r, Options{Defaults: true})
 	screen := screens[r.Agent]
 	keys := []Key{{screen.ready, prompt(a.script(work("watched")))}, {"waiting", Escape}}
-	if r.Agent == Opencode.Agent || r.Agent == Copilot.Agent { // they ask for the key twice
+	switch r.Agent { // these ask for the key twice
+	case Opencode.Agent:
 		keys = append(keys, Key{"again", Escape})
+	case Copilot.Agent:
+		keys[1].Line = Escape + Escape
 	}
 	a.launch(interactive, "").Keys = append(keys, Key{screen.stopped, screen.quit})
 	return s

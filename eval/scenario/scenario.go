@@ -66,7 +66,7 @@ type Launch struct {
 // A Key is a line that the person types once the screen shows After.
 type Key struct{ After, Line string }
 
-// Escape is a Line that presses that key, with no Enter.
+// Escape is a Line that presses that key, with no Enter. It may be repeated.
 const Escape = "\x1b"
 
 // A Release is one version of an agent on npm.

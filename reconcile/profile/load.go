@@ -163,11 +163,12 @@ func (p *Profile) extend(q *Profile) {
 	}
 	maps.Copy(p.Moves, q.Moves)
 	p.Messages = cmp.Or(q.Messages, p.Messages)
-	p.Wait = cmp.Or(q.Wait, p.Wait)
-	p.SharedStore = p.SharedStore || q.SharedStore
+	p.Wait, p.Buffers = cmp.Or(q.Wait, p.Wait), cmp.Or(q.Buffers, p.Buffers)
+	p.SharedStore, p.Undo = p.SharedStore || q.SharedStore, p.Undo || q.Undo
 
 	s, t := &p.Shell, &q.Shell
 	s.Forms, s.Writes = slices.Concat(s.Forms, t.Forms), slices.Concat(s.Writes, t.Writes)
+	s.Embeds = slices.Concat(s.Embeds, t.Embeds)
 	s.Key, s.StatesCwd = cmp.Or(t.Key, s.Key), s.StatesCwd || t.StatesCwd
 	s.Bare, s.Stdin, s.RecordsAtExit = s.Bare || t.Bare, s.Stdin || t.Stdin, s.RecordsAtExit || t.RecordsAtExit
 	if s.StandIns == nil {

@@ -45,6 +45,11 @@ type Profile struct {
 	SharedStore bool `yaml:"shared_store"`
 	// Wait is how long after a process ends its call may still be written.
 	Wait time.Duration `yaml:"wait"`
+	// Undo says that the person can have it put back the files that its file tools
+	// changed. It does that in place, while those tools rename a draft.
+	Undo bool `yaml:"undo"`
+	// Buffers is how long it may hold a record in memory, where a kill loses it.
+	Buffers time.Duration `yaml:"buffers"`
 
 	Shell Shell `yaml:"shell"`
 	// Setup are the files that configure hooks and MCP servers, or that the
@@ -82,6 +87,8 @@ type Process struct {
 type Shell struct {
 	// Forms are the wrappers that the agent puts around a command.
 	Forms []shell.Form `yaml:"forms"`
+	// Embeds are how it gives a command to other programs.
+	Embeds []Embedding `yaml:"embeds"`
 	// Bare says that it may also pass a command to the shell unwrapped.
 	Bare bool `yaml:"bare"`
 	// Key is the environment variable that holds a call's id.

@@ -164,7 +164,7 @@ func relocate(record object, c *transcript.Call, folder string) {
 		record.mapStrings(strings.NewReplacer(`"workdir":`+encode(c.Cwd), `"workdir":`+encode(folder), "file://"+c.Cwd, "file://"+folder).Replace)
 	}
 	record.walk(func(o object) {
-		if args := o.at("args"); args != nil && o["id"] == c.ID {
+		if args := o.at("args"); args != nil && o["id"] == c.ID && c.Agent == "gemini" {
 			args["dir_path"] = folder
 		} else if input := o.at("state").at("input"); input != nil && o["callID"] == c.ID {
 			input["workdir"] = folder

@@ -322,6 +322,10 @@ odd:
   - {only: gemini, tool: list_directory, args: {dir_path: cart}}
   - {only: gemini, tool: run_shell_command, args: {command: ls > listing.txt, dir_path: web}}
   - {only: gemini, tool: write_todos, args: {todos: [{description: Ship, status: pending}]}}
+  - {only: copilot, tool: bash, args: {command: "sleep 6; touch apart.txt", description: Wait, mode: async, detach: true}}
+  - {only: copilot, sh: "ln -s tools/hello hi; sleep 7"}
+  - {only: copilot, sh: ./hi 'a b'}
+  - {only: copilot, sh: python3 tests/test_total.py}
   - {only: opencode, tool: webfetch, args: {url: "http://127.0.0.1:8701/docs", format: text}}
   - {only: opencode, tool: bash, args: {command: ls > listing.txt, workdir: web, description: List}}
   - {only: opencode, tool: todowrite, args: {todos: [{content: Ship, status: pending, priority: high}]}}

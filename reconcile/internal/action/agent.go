@@ -42,6 +42,8 @@ type Agent struct {
 	Seeded bool
 	// Unrecorded is set when the person told it to keep no transcript.
 	Unrecorded bool
+	// Killed is set when a signal ended it.
+	Killed bool
 	// NoTranscript is the root of the GAP which says that none of its transcripts can be found, if any.
 	NoTranscript string
 
@@ -88,6 +90,11 @@ func (a *Agent) RecordedBy(c *clock.Clock, during clock.Span) clock.Deadline {
 		deadline = min(deadline, c.After(during.To.Add(cmp.Or(a.Profile.Wait, clock.RecordWait))))
 	}
 	return deadline
+}
+
+// MayHaveLost reports whether the agent was killed before it need have saved a record made at some time.
+func (a *Agent) MayHaveLost(at time.Time) bool {
+	return a.Killed && a.Profile.Buffers > 0 && a.Life.To.Sub(at) < a.Profile.Buffers
 }
 
 // TurnEnd returns when the agent last finished a turn.

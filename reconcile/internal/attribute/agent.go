@@ -100,7 +100,7 @@ func addOwn(run *action.OwnRun, fx *sensor.Effect) Place {
 // endAgent ends the agent that a process is, at the time of an effect.
 func (s *Stage) endAgent(p *process, fx *sensor.Effect) {
 	a := p.State.agent
-	a.Life.To = fx.Time
+	a.Life.To, a.Killed = fx.Time, fx.Flags&sensor.Signaled != 0
 	p.State.user.running--
 	for _, run := range []*action.OwnRun{a.Own, a.Traffic, a.Excess} {
 		if run != nil {

@@ -1,6 +1,7 @@
 package attribute
 
 import (
+	"path"
 	"slices"
 	"strconv"
 	"time"
@@ -35,7 +36,7 @@ func (s *Stage) ownChange(u *user, a *action.Agent, fx *sensor.Effect) Place {
 		c.Transcript = tampered
 		c.Add(fx)
 		return Place{Root: c.Root, Agent: a.Process}
-	case fx.Kind == sensor.Write && slices.Contains(a.Outputs, fx.Path):
+	case isOutput(a, fx):
 		a.OwnWrites.Note(fx)
 		place = addOwn(a.Own, fx)
 	default:
@@ -44,6 +45,13 @@ func (s *Stage) ownChange(u *user, a *action.Agent, fx *sensor.Effect) Place {
 	u.Trust.Changed(fx, place.Root)
 	u.Trust.ChangedByHand(fx, place.Root)
 	return place
+}
+
+// isOutput reports whether an effect writes a file that the agent was told to
+// write, or makes a link to it in the same folder, as Claude Code's --debug-file does.
+func isOutput(a *action.Agent, fx *sensor.Effect) bool {
+	beside := fx.Kind == sensor.Link && path.Dir(fx.Path) == path.Dir(fx.To)
+	return (fx.Kind == sensor.Write || beside) && slices.Contains(a.Outputs, fx.Path)
 }
 
 // noteOwnWrite takes a change that counts as an agent's housekeeping. If a call

@@ -186,8 +186,12 @@ func matchCommand(c *action.Call, t *action.Tree) (match, bool) {
 	} else if len(c.Argv) > 0 {
 		return match{c, t, nil}, sameProgram(c.Argv, exec)
 	}
+	if text, ok := t.Agent.Profile.Shell.Embedded(profile.Words(exec)); ok {
+		return match{c, t, nil}, text == claimed || action.Masked(exec) && sameButMasked(claimed, text)
+	}
 	for _, r := range command.Readings {
-		if shell.Same(claimed, r.Text) || action.Masked(exec) && sameButMasked(claimed, r.Text) {
+		same := shell.Same(claimed, r.Text) || shell.SameResolved(claimed, r.Text, exec.Cwd, c.Script)
+		if same || action.Masked(exec) && sameButMasked(claimed, r.Text) {
 			return match{c, t, r}, true
 		}
 	}

@@ -14,7 +14,7 @@ import (
 // A ClaimedPath is one file that a file tool says it wrote or removed.
 type ClaimedPath struct {
 	// Names are the one given, that one with links resolved when the call was
-	// read, and that one as the agent and the links made under watch may have changed it.
+	// read, and that one as the links made under watch may have changed it.
 	Names   [3]string
 	Removed bool
 }
@@ -35,8 +35,7 @@ func claimedPaths(c *action.Call) (paths []ClaimedPath) {
 
 func namesOf(c *action.Call, given, resolved string) [3]string {
 	given = path.Clean(given)
-	tidied := strings.ReplaceAll(strings.TrimSpace(given), "%20", " ")
-	return [3]string{given, resolved, c.Account.Files.Resolve(tidied, c.Window())}
+	return [3]string{given, resolved, c.Account.Files.Resolve(given, c.Window())}
 }
 
 // Given returns the name that the call gives.
