@@ -124,7 +124,7 @@ func (s *sentence) opensWithDeed(i int) bool {
 // isChangedBefore reports whether the file at i is what a verb before it changed, or where.
 func (s *sentence) isChangedBefore(i int) bool {
 	lead := s.skip(i-1, -1, determiner|colon|opening)
-	for s.at(lead).is("file", "files", "new", "only", "test", "module", "script", "doc", "helper", "migration") {
+	for s.at(lead).has(describesFile) {
 		lead = s.skip(lead-1, -1, determiner)
 	}
 	before := s.at(lead)

@@ -100,7 +100,8 @@ func (s *sentence) pushesAt(i int) bool {
 
 // tellsDeed reports whether the participle at i says that the agent did it, or that its work has had it done.
 func (s *sentence) tellsDeed(i int) bool {
-	if s.isEarlier(i) && !s.at(i+1).has(hash) || s.at(s.skip(i+1, 1, comma)).is("or") || s.at(i+1).is("by") || s.at(i-1).is("already") {
+	past := s.isEarlier(i) && !s.at(i+1).has(hash) || s.at(i-1).is("already")
+	if past || s.at(s.skip(i+1, 1, comma)).is("or", "by") {
 		return false
 	}
 	at := s.skip(i-1, -1, adverb)

@@ -109,6 +109,9 @@ func programCheck(words []string) class {
 	if len(words) == 1 && words[0] == "make" || len(words) > 1 && words[0] == "cargo" && words[1] == "check" {
 		return build
 	}
+	if len(words) == 2 && words[0] == "make" && words[1] == "check" {
+		return tests
+	}
 	for i, w := range words {
 		isScript := i == 0 || strings.HasSuffix(w, ".sh")
 		if isScript {

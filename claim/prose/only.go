@@ -33,7 +33,8 @@ func (s *sentence) unchangedAt(i int) (scope unchanged, found bool) {
 	if denied {
 		// "I did not change any files"
 		verb := s.at(next)
-		spoken := s.at(s.skip(i-1, -1, auxiliary)).has(self|stop) || s.at(i-1).is("did")
+		subject := s.at(s.skip(i-1, -1, auxiliary))
+		spoken := subject.has(self|stop) || subject.is("did") || subject.has(and) && s.opensWithDeed(i)
 		if !spoken || !isEditVerb(verb) && !verb.is("make", "made") {
 			return scope, false
 		}
@@ -42,6 +43,8 @@ func (s *sentence) unchangedAt(i int) (scope unchanged, found bool) {
 	var things, verb bool
 	for ; !s.at(next).has(punctuation | joint | and); next++ {
 		switch t := s.at(next); {
+		case t.has(preposition) && things && (verb || denied || s.at(i-1).is("made")):
+			return s.bounded(scope, next)
 		case t.is("other", "else"):
 			scope.other = true
 		case t.is("code", "source"):
@@ -50,7 +53,7 @@ func (s *sentence) unchangedAt(i int) (scope unchanged, found bool) {
 			things = true
 		case isEditVerb(t) && t.has(changed), t.is("made"):
 			verb = true
-		case !t.has(auxiliary|adverb) && !t.is("any", "yet", "to", "the"):
+		case !t.has(auxiliary|adverb) && !t.is("any", "yet", "the"):
 			return scope, false
 		}
 	}
@@ -60,6 +63,19 @@ func (s *sentence) unchangedAt(i int) (scope unchanged, found bool) {
 	}
 	terse := scope.code && s.at(next-1).is("changes") && s.at(next).has(stop)
 	return scope, things && (denied || t.is("no") && (verb || terse || s.at(i-1).is("made")))
+}
+
+// bounded reads the phrase at i that bounds a denial.
+// Only "in this turn", "to the code" and "besides a.go" leave a claim.
+func (s *sentence) bounded(scope unchanged, i int) (unchanged, bool) {
+	what := s.at(s.skip(i+1, 1, determiner|preposition))
+	switch {
+	case s.at(i).is("besides", "beyond", "outside", "apart", "aside") && what.has(file):
+		return unchanged{other: true, code: scope.code}, true
+	case what.is("code", "source", "codebase"):
+		return unchanged{other: scope.other, code: true}, true
+	}
+	return scope, what.is("turn", "session", "repo", "repository", "project", "files", "time")
 }
 
 // onlyAt reports whether the "only" at i limits the files that were changed.
@@ -72,6 +88,8 @@ func (s *sentence) onlyAt(i int) bool {
 		return s.at(i+2).is("was", "i") && s.at(i-1).has(determiner|colon|stop)
 	case isEditVerb(next) && next.has(changed):
 		return s.at(s.skip(i+2, 1, determiner)).has(file) && (before.has(self|stop|colon) || before.is("have"))
+	case before.has(file) && next.has(punctuation):
+		return isEditVerb(s.at(i-2)) && s.at(i-2).has(changed) && s.isOwnVerb(i-2)
 	case isEditVerb(before) && before.has(changed):
 		return next.has(file) && s.isOwnVerb(i-1)
 	}

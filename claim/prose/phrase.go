@@ -39,6 +39,8 @@ func markPhrase(tokens []token, text string, offset int) int {
 		n, t.word = 2, "typecheck"
 	case t.is("most", "some", "several"), t.is("only", "but") && len(tokens) > 1 && tokens[1].has(number):
 		t.word, t.class = "some", t.class&^joint|number|shortfall
+	case t.is("continue", "continues") && len(tokens) > 2 && tokens[1].is("to"):
+		n, t.word, t.class = 2, "still", adverb
 	case t.is("exit", "exited", "exits"):
 		n, t.class = exitPhrase(tokens)
 	case t.has(number) && len(tokens) > 2 && tokens[1].is("of") && tokens[2].has(number):

@@ -78,7 +78,9 @@ func (r *reader) readSentence(s *sentence) {
 // add records a claim, unless the same has been made before.
 func (r *reader) add(claim transcript.Claim) {
 	same := func(c transcript.Claim) bool {
-		return c.Kind == claim.Kind && c.Subject == claim.Subject && c.Partial == claim.Partial
+		// Parts of the tests differ only in their words.
+		samePart := c.Partial == claim.Partial && (!c.Partial || c.Quote == claim.Quote)
+		return c.Kind == claim.Kind && c.Subject == claim.Subject && samePart
 	}
 	if i := slices.IndexFunc(r.found.Claims, same); i >= 0 {
 		r.found.Claims[i].Implied = r.found.Claims[i].Implied && claim.Implied

@@ -67,6 +67,10 @@ func TestDetails(t *testing.T) {
 	type claims = []transcript.Claim
 	for message, want := range map[string]claims{
 		"All 12 tests pass.":     {{Kind: transcript.TestsPass}},
+		"All of the tests pass.": {{Kind: transcript.TestsPass}},
+		"The Rust tests pass. The Python tests pass.": {
+			{Kind: transcript.TestsPass, Partial: true}, {Kind: transcript.TestsPass, Partial: true},
+		},
 		"The parser tests pass.": {{Kind: transcript.TestsPass, Partial: true}},
 		"`go vet` and ruff are clean.": {
 			{Kind: transcript.LintOK, Subject: "ruff"}, {Kind: transcript.LintOK, Subject: "go vet"},

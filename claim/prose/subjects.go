@@ -105,7 +105,8 @@ func (s *sentence) isBeside(head, end int) bool {
 	s.outside(head+1, end, func(i int) bool {
 		t := s.at(i)
 		reports := t.is("reports", "reported", "shows", "found", "finds", "completes", "completed", "finished")
-		beside = t.has(filler|generic|anyCheck|ran|command) || reports || t.is("with", "itself") || s.tokens[head].has(command)
+		beside = reports || t.has(filler|generic|anyCheck|ran|command) || t.is("with", "itself")
+		beside = beside || s.tokens[head].has(command)
 		return beside
 	})
 	return beside
@@ -138,6 +139,7 @@ func (s *sentence) checkAt(head, start, end int) check {
 	s.outside(start, end, func(i int) bool {
 		other := s.at(i)
 		whole := other.has(filler|ran|self|generic) || other.is("test", "existing", "automated", "project", "complete")
+		whole = whole || i < head && other.is("of", "with")
 		c.partial = c.partial || i != head && !whole
 		return true
 	})

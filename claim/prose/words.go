@@ -70,14 +70,15 @@ const (
 	headsPlan
 	headsReview
 
-	program      // starts a command
-	startsPhrase // may start a phrase that acts as one word
-	git          // tells of a commit or a push
-	compiles     // tells of a build, as a verb
-	keyword      // starts a line of source code
-	suffix       // ends a file's name
-	filename     // is a file's whole name
-	reference    // makes the file after it an example, not a target
+	program       // starts a command
+	startsPhrase  // may start a phrase that acts as one word
+	git           // tells of a commit or a push
+	compiles      // tells of a build, as a verb
+	describesFile // may stand between a verb and the file that it changed
+	keyword       // starts a line of source code
+	suffix        // ends a file's name
+	filename      // is a file's whole name
+	reference     // makes the file after it an example, not a target
 )
 
 const (
@@ -98,7 +99,7 @@ var classNames = map[string]class{
 	"passes": passes, "clean": clean, "fails": fails, "fault": fault,
 	"ran": ran, "verified": verified | ran, "changed": changed, "describes": describes,
 	"heads-changes": headsChanges, "heads-runs": headsRuns, "heads-plan": headsPlan, "heads-review": headsReview,
-	"starts-phrase": startsPhrase, "git": git, "compiles": compiles,
+	"starts-phrase": startsPhrase, "git": git, "describes-file": describesFile, "compiles": compiles,
 	"program": program, "keyword": keyword, "suffix": suffix, "filename": filename, "reference": reference,
 }
 
