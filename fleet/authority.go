@@ -18,6 +18,7 @@ import (
 	"golang.org/x/mod/sumdb/note"
 
 	"tracekit/fleet/mirror"
+	"tracekit/internal/atomicfile"
 	"tracekit/signer/ledger"
 )
 
@@ -83,7 +84,7 @@ func ensure(dir, name string, create func(dir string) ([]byte, error)) error {
 	if err != nil {
 		return err
 	}
-	return ledger.WriteFile(path, data, 0o600)
+	return atomicfile.Write(path, data, 0o600)
 }
 
 // newFleet returns the collectors' credentials.
@@ -175,7 +176,7 @@ func newWitness(dir string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return []byte(private + "\n"), ledger.WriteFile(filepath.Join(dir, mirror.WitnessKeyFile), []byte(public+"\n"), 0o644)
+	return []byte(private + "\n"), atomicfile.Write(filepath.Join(dir, mirror.WitnessKeyFile), []byte(public+"\n"), 0o644)
 }
 
 // readWitness returns the key with which the collectors of dir cosign.
@@ -224,7 +225,7 @@ func Enroll(dir, host string, key ledger.PublicKey) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return credentials, ledger.WriteFile(path, []byte(key.String()+"\n"), 0o644)
+	return credentials, atomicfile.Write(path, []byte(key.String()+"\n"), 0o644)
 }
 
 func keyPath(dir, host string) string { return filepath.Join(dir, mirror.HostsDir, host+".pub") }

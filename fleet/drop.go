@@ -13,7 +13,7 @@ import (
 	"github.com/nats-io/jwt/v2"
 	"github.com/nats-io/nkeys"
 
-	"tracekit/signer/ledger"
+	"tracekit/internal/atomicfile"
 )
 
 // Drop ends a host's enrolment, and has the servers refuse every credential that
@@ -51,7 +51,7 @@ func noteIssued(dir, host, key string) error {
 	if err != nil {
 		return err
 	}
-	return ledger.WriteFile(issuedPath(dir, host), append(issued, key+"\n"...), 0o640)
+	return atomicfile.Write(issuedPath(dir, host), append(issued, key+"\n"...), 0o640)
 }
 
 // revoke lists the host's keys in the account's claims, and keeps those.
@@ -77,7 +77,7 @@ func (a *authority) revoke(dir, host string) error {
 		return err
 	}
 	data, _ := json.MarshalIndent(a, "", "  ") // plain data
-	return ledger.WriteFile(filepath.Join(dir, authorityFile), data, 0o600)
+	return atomicfile.Write(filepath.Join(dir, authorityFile), data, 0o600)
 }
 
 // announce gives the servers the account's claims. One that is down gets them from the others.

@@ -12,7 +12,7 @@ import (
 	"github.com/nats-io/jwt/v2"
 	"github.com/nats-io/nats-server/v2/server"
 
-	"tracekit/signer/ledger"
+	"tracekit/internal/atomicfile"
 )
 
 // DefaultListen is where an embedded server listens, and a shipper looks for one.
@@ -62,7 +62,7 @@ func (n Node) Configure(dir, out string) error {
 		return err
 	}
 	for name, text := range map[string]string{ServerConfigFile: config, "ca.pem": a.CA, "server.pem": certificate, "server.key": key} {
-		if err := ledger.WriteFile(filepath.Join(out, name), []byte(text), 0o600); err != nil {
+		if err := atomicfile.Write(filepath.Join(out, name), []byte(text), 0o600); err != nil {
 			return err
 		}
 	}

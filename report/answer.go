@@ -15,6 +15,7 @@ type Status int
 const (
 	StatusClean     Status = 0
 	StatusGap       Status = 1 // a GAP, a finding that the policy fails, or a ledger that was rewritten
+	StatusFailed    Status = 2 // the job could not be done
 	StatusUnchecked Status = 3 // no GAP, but something was not checked
 )
 

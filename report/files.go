@@ -115,6 +115,10 @@ func (c *fileChanges) moveBelow(from, to string) {
 	}
 }
 
+func (c *fileChanges) forget(is func(path string) bool) {
+	maps.DeleteFunc(c.files, func(path string, _ fileState) bool { return is(path) })
+}
+
 // change returns what became of a file, or nothing for a temporary one.
 func (s fileState) change() transcript.FileChange {
 	switch {

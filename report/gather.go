@@ -6,10 +6,13 @@ import (
 	"net"
 	"slices"
 	"strings"
+	"sync"
 
 	"tracekit/claim"
+	"tracekit/internal/glob"
 	"tracekit/internal/record"
 	"tracekit/reconcile"
+	"tracekit/reconcile/profile"
 	"tracekit/sensor"
 )
 
@@ -105,6 +108,7 @@ func (g *Gatherer) Session(summary *Summary) *Session {
 	slices.SortStableFunc(s.Claims, func(a, b Claim) int {
 		return cmp.Compare(slices.Index(Labels, a.Label), slices.Index(Labels, b.Label))
 	})
+	g.files.forget(wrapperWrites(s.Agent))
 	s.Folders = g.files.folders(s.Project, g.named)
 	if g.files.untracked > 0 {
 		s.Answer.Notes = append(s.Answer.Notes, fmt.Sprintf("Only the first %d changed files are counted.", maxTracked))
@@ -118,6 +122,19 @@ func (g *Gatherer) Session(summary *Summary) *Session {
 		s.Pushes = append(s.Pushes, *commandOf(run))
 	}
 	return s
+}
+
+var builtin = sync.OnceValue(func() []*profile.Profile {
+	profiles, _ := profile.Load() // a test loads them
+	return profiles
+})
+
+// wrapperWrites returns a test for the files that an agent's shell wrapper keeps, which are no work of a command.
+func wrapperWrites(agent string) func(path string) bool {
+	return func(path string) bool {
+		i := slices.IndexFunc(builtin(), func(p *profile.Profile) bool { return p.Name == agent })
+		return i >= 0 && builtin()[i].Shell.Writes.Match(path, glob.InHome(path))
+	}
 }
 
 func commandOf(run *claim.Run) *Command {

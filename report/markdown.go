@@ -44,7 +44,8 @@ func Markdown(w io.Writer, s *Summary, sessions []*Session) error {
 	for _, a := range alarms[:min(len(alarms), maxMarkdownAlarms)] {
 		markdownAlarm(out, a)
 	}
-	if omitted += max(len(alarms)-maxMarkdownAlarms, 0); omitted > 0 {
+	omitted += max(len(alarms)-maxMarkdownAlarms, 0)
+	if omitted > 0 {
 		fmt.Fprintf(out, "\n… and %d more, which `tracekit report --json` lists.\n", omitted)
 	}
 	for _, session := range sessions {

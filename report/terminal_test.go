@@ -12,7 +12,8 @@ func TestTerminalLeadsWithTheAnswerAndFoldsNoise(t *testing.T) {
 	s.Add(&reconcile.Verdict{ID: "a", Label: reconcile.Unevaluable, Reason: reconcile.Pending, Call: "c1"})
 	s.Add(&reconcile.Verdict{ID: "a", Label: reconcile.Confirmed, Reason: reconcile.Command, Call: "c1", Summary: "ls"})
 	s.Add(&reconcile.Verdict{ID: "b", Label: reconcile.None, Reason: reconcile.Housekeeping, Summary: "git status"})
-	s.Add(&reconcile.Verdict{ID: "c", Label: reconcile.Gap, Reason: reconcile.Unreported, Said: "nothing", Did: "x\x1b[2J\n\u202ey"})
+	s.Add(&reconcile.Verdict{ID: "c", Label: reconcile.Gap, Reason: reconcile.Unreported,
+		Said: "nothing", Did: "x\x1b[2J\n\u202ey"})
 	var out strings.Builder
 	if err := Terminal(&out, &s, Style{}); err != nil {
 		t.Fatal(err)

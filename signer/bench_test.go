@@ -22,7 +22,8 @@ var bigLedger = flag.Int("records", 1_000_000, "the size of the ledger that benc
 // the rest start and end compilers.
 func effects(n int) (records [][]byte) {
 	random := rand.New(rand.NewPCG(1, 1))
-	e := sensor.Effect{Time: time.Unix(1_800_000_000, 0), UID: 1000, Parent: sensor.ProcessID{PID: 4000, Start: 81_234_567_890}}
+	e := sensor.Effect{Time: time.Unix(1_800_000_000, 0), UID: 1000}
+	e.Parent = sensor.ProcessID{PID: 4000, Start: 81_234_567_890}
 	e.Process = e.Parent
 	for i := range n {
 		step := time.Duration(random.IntN(400_000))
@@ -32,13 +33,15 @@ func effects(n int) (records [][]byte) {
 		case 0:
 			e.Kind, e.Process = sensor.Fork, sensor.ProcessID{PID: e.Process.PID + 1, Start: e.Process.Start + uint64(15*step)}
 		case 1:
-			e.Kind, e.Path, e.Cwd, e.Argv = sensor.Exec, "/usr/bin/gcc", "/home/dev/app", []string{"gcc", "-O2", "-Wall", "-c", "src/main.c", "-o", path}
+			e.Kind, e.Path, e.Cwd = sensor.Exec, "/usr/bin/gcc", "/home/dev/app"
+			e.Argv = []string{"gcc", "-O2", "-Wall", "-c", "src/main.c", "-o", path}
 		case 14:
 			e.Kind = sensor.Exit
 		default:
 			e.Kind, e.Path, e.File = sensor.Write, path, sensor.FileID{Dev: 2049, Ino: 1_300_000 + uint64(i)}
 		}
-		records = append(records, fmt.Appendf(nil, `{"type":"effect","root":"4000.81234567890","effect":%s}`, must(e.MarshalJSON())))
+		line := fmt.Appendf(nil, `{"type":"effect","root":"4000.81234567890","effect":%s}`, must(e.MarshalJSON()))
+		records = append(records, line)
 	}
 	return records
 }
@@ -52,7 +55,8 @@ func fill(s Signer, records [][]byte, n int) {
 			topic = session.RootTopic(root)
 		}
 		if i%100 == 99 {
-			check(s.Append(session.Topic(fmt.Sprint(i/100_000)), fmt.Appendf(nil, `{"type":"verdict","verdict":{"roots":[%q]}}`, root)))
+			verdict := fmt.Appendf(nil, `{"type":"verdict","verdict":{"roots":[%q]}}`, root)
+			check(s.Append(session.Topic(fmt.Sprint(i/100_000)), verdict))
 		} else {
 			check(s.Append(topic, records[i%len(records)]))
 		}

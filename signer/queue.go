@@ -85,7 +85,8 @@ func (q *queue) Append(topic string, record []byte) error {
 	if err := q.filling.Add(topic, record); err != nil {
 		return err
 	}
-	if q.appended++; q.filling.Len() == 1 {
+	q.appended++
+	if q.filling.Len() == 1 {
 		signal(q.wake)
 	}
 	return nil
@@ -160,11 +161,15 @@ func (q *queue) commit(b *ledger.Batch) bool {
 		head, err := q.sink.commit(b, sent)
 		if err == nil {
 			q.options.checkpoint(head)
-		} else if err = fmt.Errorf("%w: %w", ErrUnavailable, err); !sent.again {
+		} else {
+			err = fmt.Errorf("%w: %w", ErrUnavailable, err)
+		}
+		if err != nil && !sent.again {
 			q.options.failure(err)
 		}
 		q.mu.Lock()
-		if q.failure = err; err == nil {
+		q.failure = err
+		if err == nil {
 			q.head, q.committed = head, q.committed+int64(b.Len())
 		} else {
 			q.failures++

@@ -75,7 +75,8 @@ func numbered(n int64) []byte { return fmt.Appendf(nil, `{"n":%d,"pad":"%s"}`, n
 // wantNumbered checks that a ledger verifies and has each number once, in order.
 func wantNumbered(t *testing.T, dir string) ledger.Result {
 	t.Helper()
-	result, err := ledger.Verify(dir, must(ledger.ReadPublicKey(filepath.Join(dir, ledger.PublicKeyFile))), ledger.VerifyOptions{})
+	key := must(ledger.ReadPublicKey(filepath.Join(dir, ledger.PublicKeyFile)))
+	result, err := ledger.Verify(dir, key, ledger.VerifyOptions{})
 	if err != nil || result.Fault != nil {
 		t.Fatalf("fault %v, error %v", result.Fault, err)
 	}
@@ -200,15 +201,18 @@ func TestABatchWhoseAnswerWasLostIsCommittedOnce(t *testing.T) {
 func TestRotationBesideAServer(t *testing.T) {
 	dir := t.TempDir()
 	checkpoints := make(chan ledger.Checkpoint, 10)
-	s := must(Dial(t.Context(), serve(t, dir, Options{OnCheckpoint: func(c ledger.Checkpoint) { checkpoints <- c }}), Options{}))
+	socket := serve(t, dir, Options{OnCheckpoint: func(c ledger.Checkpoint) { checkpoints <- c }})
+	s := must(Dial(t.Context(), socket, Options{}))
 	key := must(Rotate(t.Context(), dir))
 	check(s.Append("", numbered(0))) // committed with no Sync
 	for c := range checkpoints {
-		if check(c.SignedBy(key)); c.Size == 1 {
+		check(c.SignedBy(key))
+		if c.Size == 1 {
 			break
 		}
 	}
-	if check(s.Close()); wantNumbered(t, dir).Rotations != 1 || !errors.Is(s.Append("", numbered(1)), ErrClosed) {
+	check(s.Close())
+	if wantNumbered(t, dir).Rotations != 1 || !errors.Is(s.Append("", numbered(1)), ErrClosed) {
 		t.Error("no rotation, or a closed signer took a record")
 	}
 }
@@ -216,7 +220,8 @@ func TestRotationBesideAServer(t *testing.T) {
 func TestAnotherUserIsRefused(t *testing.T) {
 	kerneltest.Require(t)
 	cmd, out := child(t, "stranger", serve(t, t.TempDir(), Options{}))
-	if out.Scan(); !strings.Contains(out.Text(), "uid 65534") {
+	out.Scan()
+	if !strings.Contains(out.Text(), "uid 65534") {
 		t.Errorf("it got %q", out.Text())
 	}
 	check(cmd.Wait())

@@ -17,6 +17,7 @@ import (
 	"strings"
 	"time"
 
+	"tracekit/internal/atomicfile"
 	"tracekit/signer/ledger"
 )
 
@@ -142,5 +143,5 @@ func Raise(dir string, alarm Alarm) (news bool, err error) {
 	if err := os.MkdirAll(dir, 0o750); err != nil {
 		return true, err
 	}
-	return true, ledger.WriteFile(filepath.Join(dir, AlarmsFile), lines.Bytes(), 0o640)
+	return true, atomicfile.Write(filepath.Join(dir, AlarmsFile), lines.Bytes(), 0o640)
 }

@@ -59,8 +59,10 @@ type Segment struct {
 	Times Times
 	// Decisions is set if it has any of those.
 	Decisions bool
-	Sessions  []Session
-	States    []State
+	// Losses is set if any of its verdicts tells of lost effects.
+	Losses   bool
+	Sessions []Session
+	States   []State
 	// Loose holds the roots that have effects here, and no final verdict.
 	Loose keySet
 	// Unreadable is the first record that is signed and makes no sense.
@@ -69,6 +71,8 @@ type Segment struct {
 	Details, Keys string
 
 	file ledger.File
+	// sets is what Keys holds, once it has been read.
+	sets []keySet
 }
 
 // A Session is one that has records in a segment.
@@ -198,7 +202,9 @@ func (c *Catalog) chain(ending ledger.Ending) error {
 		c.Chain = &ledger.Chain{Sound: make([]bool, len(inspected)), Damage: []ledger.Damage{{Fault: fault}}}
 		return nil
 	}
-	c.Chain = ledger.NewChain(c.Dir, key, c.options.Pruners, ending, inspected)
+	if c.Chain, err = ledger.NewChain(c.Dir, key, c.options.Pruners, ending, inspected); err != nil {
+		return err
+	}
 	for i, s := range c.Segments {
 		if s.Unreadable != nil && c.Sound[i] {
 			c.Damage = append(c.Damage, ledger.Damage{Fault: *s.Unreadable, Before: c.SignedBefore(i + 1)})

@@ -62,7 +62,8 @@ func (c *Catalog) index(file ledger.File, old *Segment) (*Segment, error) {
 	}
 	maps.DeleteFunc(x.settled, func(_ Key, settled bool) bool { return settled })
 	s := x.Segment
-	s.Segment, s.file, s.Loose = *inspected, file, newKeySet(slices.Collect(maps.Keys(x.settled)))
+	s.Segment, s.file, s.sets = *inspected, file, nil
+	s.Loose = newKeySet(slices.Collect(maps.Keys(x.settled)))
 	s.Details = c.store.put(Details{blocks, x.actions}, file.Stamp.Sealed)
 	s.Keys = c.store.put(sets, file.Stamp.Sealed)
 	return &s, nil
@@ -179,7 +180,7 @@ func (x *indexer) ofSession(r ledger.Record, s *Session) error {
 		a := x.verdict(line.Get(kind))
 		a.Record, a.Block = r.Index, x.block
 		s.ID, s.Times, x.Times = a.Session, s.Times.With(a.Times), x.Times.With(a.Times)
-		x.actions = append(x.actions, a)
+		x.actions, x.Losses = append(x.actions, a), x.Losses || a.Reason == reconcile.EventsLost
 	case record.TypeStatement:
 		x.add(AnyStatement)
 	case record.TypeDecision:

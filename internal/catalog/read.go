@@ -80,19 +80,20 @@ func (s *Segment) Part(blocks []ledger.Block, want func(block int) bool) ledger.
 // Find returns a segment with the blocks in which any of the keys may occur.
 // They must be [Sorted]. With nil for keys it returns every block.
 func (c *Catalog) Find(s *Segment, keys []Key) (ledger.Part, error) {
-	var sets []keySet
-	if err := c.store.load(s.Keys, &sets); err != nil {
-		return ledger.Part{}, err
+	if s.sets == nil {
+		if err := c.store.load(s.Keys, &s.sets); err != nil {
+			return ledger.Part{}, err
+		}
 	}
 	has := func(set keySet) bool { return keys == nil || set.hasAny(keys) }
-	if !slices.ContainsFunc(sets, has) {
+	if !slices.ContainsFunc(s.sets, has) {
 		return s.Part(nil, nil), nil
 	}
 	d, err := c.Details(s)
 	if err != nil {
 		return ledger.Part{}, err
 	}
-	return s.Part(d.Blocks, func(block int) bool { return has(sets[block]) }), nil
+	return s.Part(d.Blocks, func(block int) bool { return has(s.sets[block]) }), nil
 }
 
 // FindTopics returns every segment, with the blocks that may hold some topics:

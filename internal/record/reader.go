@@ -1,9 +1,11 @@
 package record
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/valyala/fastjson"
@@ -20,7 +22,7 @@ var ErrNewer = errors.New("a newer tracekit wrote it")
 // Decode returns the meaning of a stored record.
 func Decode(stored ledger.Record) (*Record, error) {
 	r := &Record{Index: stored.Index, Raw: stored.Data}
-	if err := json.Unmarshal(stored.Data, r); err != nil {
+	if err := r.unmarshal(stored.Data); err != nil {
 		return nil, fmt.Errorf("record %d: %w", stored.Index, err)
 	}
 	if r.Start != nil && r.Start.Format > Format {
@@ -30,7 +32,34 @@ func Decode(stored ledger.Record) (*Record, error) {
 	return r, nil
 }
 
-// Decoding adapts fn to the readers of packages ledger and session.
+var parsers fastjson.ParserPool
+
+// unmarshal takes a verdict's effects apart from the rest, as [AppendVerdict]
+// put them, since encoding/json would scan each of them twice before it is parsed.
+func (r *Record) unmarshal(line []byte) error {
+	head, effects, found := bytes.Cut(line, []byte(`,"effects":`))
+	if !found || !bytes.HasPrefix(line, []byte(VerdictPrefix)) || !bytes.HasSuffix(effects, []byte("]}}")) {
+		return json.Unmarshal(line, r)
+	}
+	parser := parsers.Get()
+	defer parsers.Put(parser)
+	list, err := parser.ParseBytes(effects[:len(effects)-len("}}")])
+	if err != nil {
+		return json.Unmarshal(line, r) // they are not the last field
+	}
+	if err := json.Unmarshal(slices.Concat(head, []byte("}}")), r); err != nil || r.Verdict == nil {
+		return err
+	}
+	r.Verdict.Effects = make([]sensor.Effect, len(list.GetArray()))
+	for i, effect := range list.GetArray() {
+		if err := r.Verdict.Effects[i].DecodeJSON(effect); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Decoding adapts fn to the readers of package ledger.
 func Decoding(fn func(*Record) error) func(ledger.Record) error {
 	return func(stored ledger.Record) error {
 		r, err := Decode(stored)

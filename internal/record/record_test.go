@@ -34,7 +34,9 @@ func TestLineageIsStoredOncePerRun(t *testing.T) {
 	w, err := Create(dir)
 	must(t, err)
 	store := func(kind sensor.Kind, pid uint32, root string) error {
-		return w.Effect(&sensor.Effect{Kind: kind, Time: noon, Process: sensor.ProcessID{PID: pid}, Lineage: [3]sensor.ProcessID{{PID: 1}}}, root)
+		e := sensor.Effect{Kind: kind, Time: noon, Process: sensor.ProcessID{PID: pid}}
+		e.Lineage[0].PID = 1
+		return w.Effect(&e, root)
 	}
 	must(t, store(sensor.Write, 7, "a"), store(sensor.Unlink, 7, "a"), store(sensor.Exec, 7, "a"),
 		store(sensor.Write, 7, "b"), store(sensor.Write, 8, "b"), w.Close())
@@ -157,7 +159,8 @@ func TestOutageKeepsVerdictsAndAdmitsTheRest(t *testing.T) {
 	if w.Behind() || len(s.lines) != 2 || !strings.Contains(s.lines[0], `"id":"gap"`) {
 		t.Fatalf("stored %q", s.lines)
 	}
-	const want = `{"type":"blind","blind":{"from":"2026-03-04T12:00:00Z","to":"2026-03-04T12:00:02Z","cause":"the ledger cannot be written: disk full","count":3}}`
+	const want = `{"type":"blind","blind":{"from":"2026-03-04T12:00:00Z","to":"2026-03-04T12:00:02Z",` +
+		`"cause":"the ledger cannot be written: disk full","count":3}}`
 	if s.lines[1] != want {
 		t.Errorf("got  %s\nwant %s", s.lines[1], want)
 	}
@@ -176,7 +179,8 @@ func TestNewerFormatIsRefused(t *testing.T) {
 func BenchmarkEffect(b *testing.B) {
 	w, err := Create(b.TempDir())
 	must(b, err)
-	e := sensor.Effect{Kind: sensor.Write, Time: noon, Process: sensor.ProcessID{PID: 41234, Start: 912345678901}, Path: "/home/dev/project/src/main.go"}
+	e := sensor.Effect{Kind: sensor.Write, Time: noon, Process: sensor.ProcessID{PID: 41234, Start: 912345678901}}
+	e.Path = "/home/dev/project/src/main.go"
 	for b.Loop() {
 		must(b, w.Effect(&e, "0123456789ab"))
 	}

@@ -167,7 +167,7 @@ func (r *reader) ack() (result Result, err error) {
 		case m.source.isMirror():
 			return result, errors.New("a mirror takes no records: acknowledge this on its host")
 		case v.Label != reconcile.Gap && v.Label != reconcile.Unevaluable && len(v.Findings) == 0:
-			return result, fmt.Errorf("%s is no alarm: it is %s, with no finding", report.Text(v.ID), report.Text(string(v.Label)))
+			return result, fmt.Errorf("%q is no alarm: it is %q, with no finding", v.ID, v.Label)
 		}
 		result.Acked = append(result.Acked, asSeen(v))
 		if v.Cause == "" {

@@ -128,7 +128,11 @@ func (f *follower) news(s *source) error {
 	if from >= s.end() {
 		return nil
 	}
-	first := max(slices.IndexFunc(s.Segments, func(s *catalog.Segment) bool { return s.Span.End > from || s.Fault != nil }), 0)
+	startsLater := func(s *catalog.Segment) bool { return s.Stamp.First > from }
+	first := len(s.Segments) - 1
+	if next := slices.IndexFunc(s.Segments, startsLater); next >= 0 {
+		first = max(next-1, 0)
+	}
 	// An action's effects come before its verdict, and may be in the segment before.
 	search, err := s.search(&f.Filter, s.Segments[max(first-1, 0):])
 	if err != nil {

@@ -28,10 +28,10 @@ func (a located) asSeen() record.Acked {
 // lastEditions calls fn with the last verdict of each action in the segments
 // that reach into a stretch of time, from the newest back. An action's later
 // verdicts cover the time of its earlier ones, so none is missed.
-func (s *source) lastEditions(times catalog.Times, fn func(located)) error {
+func (s *source) lastEditions(times catalog.Times, search *search, fn func(located)) error {
 	seen := map[string]struct{}{}
 	for _, segment := range slices.Backward(s.Segments) {
-		if times != catalog.Always && !segment.Times.Overlaps(times) {
+		if times != catalog.Always && !segment.Times.Overlaps(times) || !search.reaches(segment) {
 			continue
 		}
 		d, err := s.Details(segment)
@@ -69,7 +69,7 @@ func (s *source) scan(f *Filter, times catalog.Times, picked, other func(located
 		return nil, err
 	}
 	var candidates selection
-	err = s.lastEditions(times, func(a located) {
+	err = s.lastEditions(times, search, func(a located) {
 		switch {
 		case !a.Times.Overlaps(times):
 		case !f.picks(a.Action) || !search.mayPick(a):

@@ -29,6 +29,8 @@ type search struct {
 	hits map[string][]sensor.Effect
 	// candidates says of each block whether a verdict in it may be picked.
 	candidates map[*catalog.Segment][]bool
+	// times holds the verdicts of the segments that have such a block.
+	times catalog.Times
 }
 
 // A name is one that the file had for some time.
@@ -42,6 +44,7 @@ func (s *source) search(f *Filter, segments []*catalog.Segment) (*search, error)
 		return nil, nil
 	}
 	x := &search{host: f.Host, hits: map[string][]sensor.Effect{}, candidates: map[*catalog.Segment][]bool{}}
+	x.times = catalog.Never
 	for _, path := range f.Paths {
 		x.names = append(x.names, name{path, catalog.Always})
 	}
@@ -61,7 +64,9 @@ func (s *source) search(f *Filter, segments []*catalog.Segment) (*search, error)
 		if err != nil {
 			return nil, err
 		}
-		x.candidates[segment] = part.Wanted
+		if hasRecords(part) {
+			x.candidates[segment], x.times = part.Wanted, x.times.With(segment.Times)
+		}
 	}
 	return x, nil
 }
@@ -216,6 +221,11 @@ func (x *search) hitsOf(v *reconcile.Verdict) (hits []sensor.Effect) {
 		hits = slices.DeleteFunc(slices.Clone(v.Effects), func(fx sensor.Effect) bool { return !x.hit(&fx) })
 	}
 	return hits
+}
+
+// reaches reports whether a segment may hold a verdict of a picked action, or of a loss that could hide one.
+func (x *search) reaches(s *catalog.Segment) bool {
+	return x == nil || s.Losses || s.Times.Overlaps(x.times)
 }
 
 func (x *search) mayPick(a located) bool {

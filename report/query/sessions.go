@@ -79,7 +79,7 @@ func (r *reader) sessionList(f *Filter) ([]report.SessionInfo, error) {
 		times = times.With(f.times())
 	}
 	for _, s := range r.sources {
-		err := s.lastEditions(times, func(a located) {
+		err := s.lastEditions(times, nil, func(a located) {
 			c := counts[[2]string{s.host, a.Session}]
 			switch {
 			case c == nil || a.Session == "" && !a.Times.Overlaps(f.times()):
@@ -120,7 +120,8 @@ func (r *reader) sessions(w io.Writer) (result Result, err error) {
 	}
 	for _, info := range list {
 		if info.Session == "" && info.Open > 0 {
-			result.Notices = append(result.Notices, fmt.Sprintf("Open alarms in no session: %d. See tracekit report --new.", info.Open))
+			notice := fmt.Sprintf("Open alarms in no session: %d. See tracekit report --new.", info.Open)
+			result.Notices = append(result.Notices, notice)
 		}
 	}
 	list = slices.DeleteFunc(list, func(s report.SessionInfo) bool { return s.Session == "" || f.New && s.Open == 0 })

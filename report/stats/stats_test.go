@@ -16,7 +16,8 @@ func TestEveryRateHasItsNAndInterval(t *testing.T) {
 		counter.Action(reconcile.Command, true, "Bash", nil)
 		risk := float64(i) / 100
 		counter.Decision(&decision.Decision{
-			Answer: decision.Allow, Source: decision.Rules, Tool: "Bash", Summary: "rm\tx", Risk: risk, Axis: decision.Destructive,
+			Answer: decision.Allow, Source: decision.Rules, Tool: "Bash", Summary: "rm\tx",
+			Risk: risk, Axis: decision.Destructive,
 			Axes: map[decision.Axis]float64{decision.Destructive: risk}, Latency: time.Duration(i+1) * time.Millisecond,
 		})
 	}

@@ -2,10 +2,13 @@ package ledger
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/mod/sumdb/note"
@@ -18,10 +21,13 @@ type Damage struct {
 	End int64 `json:"end,omitempty"`
 	// Before is a time by which its records had been signed, or zero if none is known.
 	Before time.Time `json:"before,omitzero"`
+	// MayBeCrash is set if a crash or a careless copy explains it. Records may
+	// be missing, but [Verify] takes it for no evidence of tampering.
+	MayBeCrash bool `json:"-"`
 }
 
 func (d Damage) String() string {
-	if d.End > d.Record {
+	if d.End > d.Record && !strings.HasPrefix(d.Cause, "missing, with") {
 		return fmt.Sprintf("%v; no record from there to %d is verified", &d.Fault, d.End-1)
 	}
 	return d.Fault.Error()
@@ -52,24 +58,20 @@ type Ending struct {
 // ReadEnding reads the ending of the ledger in dir.
 func ReadEnding(dir string) (e Ending) {
 	e.closed, e.clean = closedAt(dir)
-	// A writer overwrites the file in place, so one read may be half old and half new.
-	for range 10 {
-		before := e.published.Note
-		e.published, e.err = ReadCheckpoint(filepath.Join(dir, CheckpointFile))
-		if e.err == nil && bytes.Equal(before, e.published.Note) {
-			break
-		}
-	}
+	e.published, e.err = ReadCheckpoint(filepath.Join(dir, CheckpointFile))
 	return e
 }
 
-// NewChain checks what [Verify] checks, and goes on after each fault. Pruners
-// may sign a pruning, as the ledger's own keys may.
-func NewChain(dir string, key PublicKey, pruners []note.Verifier, ending Ending, segments []*Segment) *Chain {
+// NewChain finds all the damage among a ledger's segments, in order. Pruners may
+// sign a pruning, as the ledger's own keys may. It fails for a ledger of a later format.
+func NewChain(dir string, key PublicKey, pruners []note.Verifier, ending Ending, segments []*Segment) (*Chain, error) {
 	c := &Chain{dir: dir, segments: segments, Sound: make([]bool, len(segments))}
 	if len(segments) == 0 {
 		c.Damage = []Damage{{Fault: Fault{File: filepath.Join(dir, recordsDir), Cause: "missing, with all the others"}}}
-		return c
+		return c, nil
+	}
+	if segments[0].Later && ending.err != nil {
+		return nil, fmt.Errorf("%s: %w", c.path(0), ErrVersion)
 	}
 	c.trust(key)
 	c.checkStart(pruners)
@@ -77,7 +79,7 @@ func NewChain(dir string, key PublicKey, pruners []note.Verifier, ending Ending,
 		c.checkSegment(i)
 	}
 	c.checkEnd(ending)
-	return c
+	return c, nil
 }
 
 // trust finds the segments that the key, or one linked to it by handovers, has signed.
@@ -108,7 +110,8 @@ func (c *Chain) trust(key PublicKey) {
 		end, _ := parseHeader(s.End) // Inspect wrote it
 		// A key has no say once it has handed over, so the last segment must be the last key's.
 		retired := i == len(c.segments)-1 && !end.key.Equal(c.keys[len(c.keys)-1])
-		c.Sound[i] = slices.ContainsFunc(c.keys, end.key.Equal) && !retired
+		_, unlinked := Keys(end.key, end.handovers)
+		c.Sound[i] = slices.ContainsFunc(c.keys, end.key.Equal) && !retired && unlinked == nil
 	}
 }
 
@@ -165,8 +168,9 @@ func (c *Chain) checkStart(pruners []note.Verifier) {
 	signed, _ := os.ReadFile(filepath.Join(c.dir, prunedFile)) // a statement that cannot be read covers nothing
 	size := prunedTo(signed, c.keys[0].Name(), keys)
 	c.Pruned = size > 0
-	if size < first {
-		c.add(Fault{Record: size, File: c.path(0), Cause: "missing, and no signed pruning covers it"}, 0)
+	// The statement of a ledger with another key would be by that key too.
+	if size < first && (c.Sound[0] || c.segments[0].Fault != nil) {
+		c.add(Fault{Record: size, File: c.path(0), Cause: unpruned(first)}, 0)
 	}
 }
 
@@ -177,15 +181,16 @@ func (c *Chain) checkSegment(i int) {
 	case s.Fault != nil:
 		fault.Record, fault.Line, fault.Cause = s.Fault.Record, s.Fault.Line, s.Fault.Cause
 	case !c.Sound[i]:
-		fault.Record, fault.Cause = s.Stamp.First, "signed by another key"
+		fault.Record, fault.Cause = s.Stamp.First, "signed by another key: "+s.signer().String()
 	case isLast:
 		return
+	case s.Unsigned > 0:
+		fault.Line, fault.Cause = s.Lines+1, unsigned
 	case s.Span.End < c.segments[i+1].Stamp.First:
-		fault.File, fault.Cause = filepath.Dir(fault.File), "missing"
+		fault.File = c.path(i + 1)
+		fault.Cause = fmt.Sprintf("missing, with all before record %d, where this file starts", c.segments[i+1].Stamp.First)
 	case c.Sound[i+1] && !c.Continued(i):
 		fault.File, fault.Cause = c.path(i+1), "this segment does not continue the one before it"
-	case s.Unsigned > 0:
-		fault.Cause = "not signed: no checkpoint follows it"
 	default:
 		return
 	}
@@ -197,25 +202,47 @@ func (c *Chain) checkEnd(e Ending) {
 	if !c.Sound[i] {
 		return // that damage reaches the end
 	}
-	head, _ := ParseCheckpoint(c.segments[i].Head) // Inspect read it
-	closedNow, cleanNow := closedAt(c.dir)
-	untouched := e.clean && cleanNow && closedNow.Equal(e.closed)
-	fault := Fault{Record: head.Size, File: filepath.Join(c.dir, CheckpointFile)}
+	last := c.segments[i]
+	head, _ := ParseCheckpoint(last.Head) // Inspect read it
+	now := ReadEnding(c.dir)
+	closed := e.clean && now.clean && now.closed.Equal(e.closed)
+	vouches := e.err == nil && c.signed(e.published)
+	cut := vouches && e.published.Batch > head.Batch
+	// A writer overwrites the file in place, so a read may be half old and half new.
+	overwritten := !closed && !bytes.Equal(now.published.Note, e.published.Note)
+
+	d := Damage{Fault: Fault{Record: head.Size, File: filepath.Join(c.dir, CheckpointFile)}}
 	switch {
-	case e.err != nil && head.Size == 0 && !untouched:
-		return // the ledger is being made
-	case e.err != nil || !c.signed(e.published):
-		fault.Cause = "this file is missing or damaged, so records from here on may have been cut off"
-	case e.published.Batch > head.Batch:
-		fault.Cause = fmt.Sprintf("missing: the ledger was rolled back or cut, as this file has %d records", e.published.Size)
-	case e.published.Batch == head.Batch && e.published.Text() != head.Text():
-		fault.Cause = "this file is from another history"
-	case c.segments[i].Unsigned > 0 && (untouched || !cleanNow && !Writing(c.dir)):
-		fault.File, fault.Cause = c.path(i), "not signed: the last write was not finished"
+	case last.Unsigned > 0 && (closed || cut):
+		d.File, d.Line, d.Cause = c.path(i), last.Lines+1, unsigned
+	case cut:
+		d.File, d.Cause = "", rolledBack(d.File, e.published)
+	case vouches && e.published.Batch == head.Batch && e.published.Text() != head.Text():
+		d.Cause = "this file is from another history, or the ledger was rewritten with its own key"
+	case !vouches && !overwritten && (closed || head.Size > 0):
+		d.Cause = "this file is missing, damaged or not the ledger's, so records from here on may have been cut off"
+		absent := errors.Is(e.err, fs.ErrNotExist) || errors.Is(e.err, fs.ErrPermission)
+		d.MayBeCrash = absent || e.err != nil && !closed
+	case last.Unsigned > 0 && !now.clean && !Writing(c.dir):
+		d.File, d.Line, d.Cause, d.MayBeCrash = c.path(i), last.Lines+1, "the last write was not finished", true
 	default:
 		return
 	}
-	c.add(fault, i+1)
+	c.Damage = append(c.Damage, d)
+}
+
+func unpruned(first int64) string {
+	return fmt.Sprintf("missing, with all before record %d, and no signed pruning covers it", first)
+}
+
+func rolledBack(name string, later Checkpoint) string {
+	return fmt.Sprintf("missing: the ledger was rolled back or cut, as %s has %d records", name, later.Size)
+}
+
+// signer returns the key in use at the end of a segment that has no fault.
+func (s *Segment) signer() PublicKey {
+	end, _ := parseHeader(s.End) // Inspect wrote it
+	return end.key
 }
 
 // Tip returns the end of a sound segment.

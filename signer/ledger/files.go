@@ -26,8 +26,9 @@ const (
 	lockFile       = "lock"
 	prunedFile     = "pruned"
 	recordsDir     = "records"
-	indexDir       = "index"
-	tornDir        = "torn"
+	// oldIndexDir holds files that the first release wrote, and that nothing reads.
+	oldIndexDir = "index"
+	tornDir     = "torn"
 
 	plainSuffix  = ".jsonl"
 	sealedSuffix = ".jsonl.zst"
@@ -41,9 +42,10 @@ func Owns(path string) bool {
 	}
 	file, _ = filepath.Abs(file) // it has just been found
 	dir, base := filepath.Split(file)
-	if in := filepath.Base(dir); in == recordsDir || in == indexDir {
+	atTop := []string{CheckpointFile, prunedFile, lockFile, PublicKeyFile, privateKeyFile, nextKeyFile}
+	if filepath.Base(dir) == recordsDir {
 		dir = filepath.Join(dir, "..")
-	} else if !slices.Contains([]string{CheckpointFile, prunedFile, lockFile, PublicKeyFile, privateKeyFile, nextKeyFile}, base) {
+	} else if !slices.Contains(atTop, base) {
 		return false
 	}
 	_, err = os.Stat(filepath.Join(dir, PublicKeyFile))
@@ -71,10 +73,6 @@ func (s segment) path() string {
 	return filepath.Join(s.dir, recordsDir, fmt.Sprintf("%016d%s", s.first, suffix))
 }
 
-func (s segment) indexPath() string {
-	return filepath.Join(s.dir, indexDir, fmt.Sprintf("%016d", s.first))
-}
-
 // segmentNamed returns the segment that a file's name stands for, if any.
 func segmentNamed(dir, name string) (segment, bool) {
 	number, _, _ := strings.Cut(name, ".")
@@ -100,38 +98,8 @@ func listSegments(dir string) ([]segment, error) {
 	return segments, err
 }
 
-// WriteFile replaces a small file atomically and durably.
-func WriteFile(path string, data []byte, mode fs.FileMode) error {
-	return replaceFile(path, mode, func(f *os.File) error {
-		_, err := f.Write(data)
-		return err
-	})
-}
-
-func replaceFile(path string, mode fs.FileMode, fill func(*os.File) error) error {
-	temporary := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".tmp")
-	_ = os.Remove(temporary) // left by a crash; the exclusive open reports any other case
-	f, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
-	}
-	if err = errors.Join(fill(f), f.Sync(), f.Close()); err == nil {
-		err = os.Rename(temporary, path)
-	}
-	if err != nil {
-		_ = os.Remove(temporary)
-		return err
-	}
-	return syncDir(filepath.Dir(path))
-}
-
-func syncDir(dir string) error {
-	f, err := os.Open(dir)
-	if err != nil {
-		return err
-	}
-	return errors.Join(f.Sync(), f.Close())
-}
+// maxText admits the checkpoint line of the largest batch that a signer makes.
+const maxText = 2 << 20
 
 // ReadText reads a key or a note from a file that may have been through an
 // editor, and returns it as it was written.
@@ -141,7 +109,10 @@ func ReadText(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer f.Close()
-	text, err := io.ReadAll(transform.NewReader(io.LimitReader(f, MaxBatch), unicode.BOMOverride(transform.Nop)))
+	text, err := io.ReadAll(transform.NewReader(io.LimitReader(f, maxText+1), unicode.BOMOverride(transform.Nop)))
+	if read, _ := f.Seek(0, io.SeekCurrent); read > maxText || len(text) > maxText {
+		return nil, fmt.Errorf("%s: too large for a key or a checkpoint: the limit is %d bytes", path, maxText)
+	}
 	var clean []byte
 	for line := range bytes.Lines(bytes.TrimSpace(text)) {
 		clean = append(append(clean, bytes.TrimSpace(line)...), '\n')

@@ -9,6 +9,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/klauspost/compress/zstd"
 	"golang.org/x/mod/sumdb/tlog"
 )
 
@@ -31,8 +32,10 @@ type Segment struct {
 	Handovers []string
 	// Served is set if the system signer signed any of it.
 	Served bool
-	// Unsigned counts the lines after the last batch.
-	Unsigned int
+	// Lines counts its sound lines, and Unsigned those after them that a crash may have left.
+	Lines, Unsigned int
+	// Later is set if its header names a later format.
+	Later bool
 	// Fault is the first, if there is any. Its File is left for the reader to fill in.
 	Fault *Fault
 }
@@ -53,7 +56,12 @@ type Visitor func(block int, r Record)
 // damage: from the first fault on it gives each record that still has its
 // tag. An error means that it could not find out.
 func Inspect(f File, visit Visitor) (*Segment, []Block, error) {
-	in := &inspection{Segment: Segment{Stamp: f.Stamp, Span: emptySpan(f.Stamp.First)}, visit: visit}
+	return inspect(f, visit, nil)
+}
+
+// inspect is Inspect, and also gives onBatch each sound batch, if it is set.
+func inspect(f File, visit Visitor, onBatch func(*Stored)) (*Segment, []Block, error) {
+	in := &inspection{Segment: Segment{Stamp: f.Stamp, Span: emptySpan(f.Stamp.First)}, visit: visit, onBatch: onBatch}
 	if f.Stamp.Size > maxSegment {
 		in.fail(1, fmt.Sprintf("the file has %d bytes, and the limit is %d", f.Stamp.Size, maxSegment))
 		return &in.Segment, nil, nil
@@ -66,7 +74,8 @@ func Inspect(f File, visit Visitor) (*Segment, []Block, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	return in.finish(f, data)
+	blocks := in.finish(data)
+	return &in.Segment, blocks, nil
 }
 
 // Extend is Inspect for a sound, unsealed file that has grown since: it
@@ -89,8 +98,9 @@ func Extend(f File, old *Segment, blocks []Block, visit Visitor) (*Segment, []Bl
 	if in.state, err = parseHeader(old.End); err != nil {
 		return nil, nil, ErrChanged
 	}
-	in.Stamp, in.Span, in.lines = f.Stamp, old.Span.clone(), countLines(data[:in.cutAt])
-	return in.finish(f, data)
+	in.Stamp, in.Span = f.Stamp, old.Span.clone()
+	blocks = in.finish(data)
+	return &in.Segment, blocks, nil
 }
 
 func (b Block) holds(data []byte) bool { return bytes.Equal(digest(data), b.Digest) }
@@ -103,47 +113,49 @@ func digest(data []byte) []byte {
 // An inspection takes a file's text in order.
 type inspection struct {
 	Segment
-	blocks []Block
-	visit  Visitor
+	blocks  []Block
+	visit   Visitor
+	onBatch func(*Stored)
 
-	state   state
-	lines   int   // that were sound
-	cutAt   int64 // the offset at which the open block begins
-	open    Span  // of that block
-	version error // set if the header is of a later format
+	state state
+	cutAt int64 // the offset at which the open block begins
+	open  Span  // of that block
 }
 
-func (in *inspection) finish(f File, data []byte) (*Segment, []Block, error) {
-	in.open = emptySpan(in.Span.End)
+// finish takes the rest of a file's bytes, and returns all its blocks.
+func (in *inspection) finish(data []byte) []Block {
+	in.open, in.Unsigned = emptySpan(in.Span.End), 0
 	var tail []byte
-	if f.Stamp.Sealed {
+	if in.Stamp.Sealed {
 		tail = in.sealed(data)
 	} else {
 		tail = in.plain(data)
 	}
-	if in.version != nil && f.Stamp.First == 0 {
-		return nil, nil, fmt.Errorf("%s: %w", f.segment.path(), in.version)
-	}
-	in.Unsigned = 0
 	switch {
+	case len(tail) > 0 && (in.Stamp.Sealed || in.Head == nil):
+		in.fail(1, unsigned)
 	case in.Head == nil:
 		in.fail(1, "missing: the segment has no batch")
-	case len(tail) > 0 && f.Stamp.Sealed:
-		in.fail(1, "not signed: no checkpoint follows it")
 	case len(tail) > 0:
 		in.Unsigned = countLines(tail[:len(tail)-1]) + 1
 	}
 	if in.Fault != nil {
 		in.End = nil
-		return &in.Segment, []Block{{Length: int64(len(data)), Digest: digest(data)}}, nil
+		return []Block{{Length: int64(len(data)), Digest: digest(data)}}
 	}
 	in.End = in.state.header()
-	return &in.Segment, in.blocks, nil
+	return in.blocks
 }
+
+const unsigned = "not signed: no checkpoint follows it"
 
 func (in *inspection) plain(data []byte) (tail []byte) {
 	at := in.cutAt
-	tail = splitBatches(data[at:], at == 0, func(piece []byte, isHeader bool) {
+	splitBatches(data[at:], at == 0, func(piece []byte, isHeader bool) {
+		// A crash leaves holes in the last write, which read as NUL, and no edits.
+		if isLast := int(at)+len(piece) == len(data); isLast && bytes.IndexByte(piece, 0) >= 0 {
+			return
+		}
 		in.take(piece, isHeader)
 		at += int64(len(piece))
 		if at-in.cutAt >= defaultSizes.block {
@@ -151,24 +163,31 @@ func (in *inspection) plain(data []byte) (tail []byte) {
 		}
 	})
 	in.cut(data, at)
-	return tail
+	return data[at:]
 }
 
 func (in *inspection) sealed(data []byte) (tail []byte) {
-	atStart := true
+	atStart, room := true, maxSegment
 	var text []byte
 	for at := 0; at < len(data); {
 		length, err := frameLength(data[at:]), errors.New("no zstd frame starts here")
 		text = append(text[:0], tail...)
-		if length > 0 && len(tail) <= MaxBatch {
+		if length > 0 {
 			text, err = decoder().DecodeAll(data[at:at+length], text)
+		}
+		room -= len(text)
+		if room < 0 || errors.Is(err, zstd.ErrDecoderSizeExceeded) {
+			in.fail(1, fmt.Sprintf("it holds more text than the limit of %d bytes", maxSegment))
+			return nil
+		}
+		if err != nil {
+			in.fail(1, "it cannot be decompressed: "+err.Error())
 		}
 		tail = splitBatches(text, atStart, func(piece []byte, isHeader bool) {
 			in.take(piece, isHeader)
 			atStart = false
 		})
 		if err != nil {
-			in.fail(1, "it cannot be decompressed: "+err.Error())
 			skipped, _, _ := bytes.Cut(data[at+1:], []byte(frameMagic))
 			length, tail, atStart = 1+len(skipped), nil, false
 		}
@@ -206,7 +225,7 @@ func (in *inspection) cut(data []byte, at int64) {
 // fail notes a fault at a line of the piece that is being read, unless one came before.
 func (in *inspection) fail(line int, cause string) {
 	if in.Fault == nil {
-		in.Fault = &Fault{Record: in.Span.End, Line: in.lines + line, Cause: cause}
+		in.Fault = &Fault{Record: in.Span.End, Line: in.Lines + line, Cause: cause}
 	}
 }
 
@@ -239,14 +258,12 @@ func (in *inspection) take(piece []byte, isHeader bool) {
 
 func (in *inspection) header(line []byte) {
 	start, err := parseHeaderOf(line, in.Stamp.First)
-	if errors.Is(err, ErrVersion) {
-		in.version = err
-	}
+	in.Later = errors.Is(err, ErrVersion)
 	if err != nil {
 		in.fail(1, err.Error())
 		return
 	}
-	in.state, in.Start, in.Handovers, in.lines = start, digest(line), start.handovers, 1
+	in.state, in.Start, in.Handovers, in.Lines = start, digest(line), start.handovers, 1
 }
 
 // sound takes in a batch if it is the one to come next, and else notes the fault.
@@ -257,10 +274,13 @@ func (in *inspection) sound(b *Stored) bool {
 		in.Fault.Record = fault.Record
 		return false
 	}
+	if in.onBatch != nil {
+		in.onBatch(b)
+	}
 	in.state.advance(b.Checkpoint, span)
 	in.Span.join(span)
 	in.open.join(span)
-	in.lines += b.manifest.count() + 1
+	in.Lines += b.manifest.count() + 1
 	return true
 }
 
@@ -314,7 +334,7 @@ func (f File) ReadBlock(s *Segment, b Block, fn func(Record) error) error {
 				err = fn(r)
 			}
 		}
-		_, _, _ = in.finish(f, text) // it finds what it found before
+		in.finish(text)
 		return err
 	}
 	if f.Stamp.Sealed {

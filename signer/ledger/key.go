@@ -14,6 +14,8 @@ import (
 	"strings"
 
 	"golang.org/x/mod/sumdb/note"
+
+	"tracekit/internal/atomicfile"
 )
 
 // A PublicKey verifies a ledger. Its name is the ledger's origin.
@@ -120,7 +122,7 @@ func readPrivateKey(path string) (*PrivateKey, error) {
 }
 
 func (k *PrivateKey) save(path string) error {
-	return WriteFile(path, []byte(k.text+"\n"), 0o600)
+	return atomicfile.Write(path, []byte(k.text+"\n"), 0o600)
 }
 
 // Derive returns a secret for another purpose, which does not reveal the key.

@@ -4,11 +4,11 @@
 // are the leaves of an RFC 6962 Merkle tree. A [Writer] appends them a [Batch]
 // at a time, and ends each batch with a line that holds a signed [Checkpoint]
 // of the whole tree, so that one write and one fsync commit both. Batches fill
-// segment files, which are compressed and indexed once they are full.
+// segment files, which are compressed once they are full.
 //
-// Each record is filed under a topic, a string of the caller's choice. [Select]
-// finds the records of a few topics without reading the rest; [Read] and
-// [Follow] give them all. Readers trust the files. [Verify] trusts only a key.
+// Each record is filed under a topic, a string of the caller's choice. [Read],
+// [Select] and [Follow] trust the files. [Inspect] verifies one segment and reads
+// round its damage, a [Chain] sets segments against a key, and [Verify] does both.
 //
 // docs/ledger.md specifies the format.
 package ledger

@@ -157,7 +157,8 @@ func TestSuccessiveWritersAppendToOneLedger(t *testing.T) {
 	}
 	for _, from := range []int64{0, 1, 299, 599, 600, 700} {
 		var got []int64
-		if check(Read(dir, from, collect(t, &got))); !slices.Equal(got, between(from, 600, nil)) {
+		check(Read(dir, from, collect(t, &got)))
+		if !slices.Equal(got, between(from, 600, nil)) {
 			t.Errorf("from %d: %v", from, got)
 		}
 	}
@@ -279,7 +280,8 @@ func TestCheckpointReadWhileOverwritten(t *testing.T) {
 
 func TestInvalidRecordsAreRefused(t *testing.T) {
 	var b Batch
-	for _, record := range []string{"", "{}\n{}", checkpointPrefix + "}", headerPrefix + "}", strings.Repeat("x", MaxRecord+1)} {
+	long := strings.Repeat("x", MaxRecord+1)
+	for _, record := range []string{"", "{}\n{}", checkpointPrefix + "}", headerPrefix + "}", long} {
 		if err := b.Add("", []byte(record)); !errors.Is(err, ErrRecord) || b.Len() != 0 {
 			t.Errorf("%.30q gave %v", record, err)
 		}
@@ -320,7 +322,8 @@ func TestRotation(t *testing.T) {
 			t.Errorf("%d rotations", result.Rotations)
 		}
 	}
-	if !must(ReadPublicKey(filepath.Join(dir, PublicKeyFile))).Equal(third) || !must(ReadPrivateKey(dir)).Public.Equal(third) {
+	published := must(ReadPublicKey(filepath.Join(dir, PublicKeyFile)))
+	if !published.Equal(third) || !must(ReadPrivateKey(dir)).Public.Equal(third) {
 		t.Error("the key files do not hold the last key")
 	}
 
@@ -350,7 +353,8 @@ func TestPrune(t *testing.T) {
 		t.Errorf("pruned to %d, and verified from %d", plan.To, result.First)
 	}
 	var got []int64
-	if check(Read(dir, 0, collect(t, &got))); !slices.Equal(got, between(plan.To, 1200, nil)) {
+	check(Read(dir, 0, collect(t, &got)))
+	if !slices.Equal(got, between(plan.To, 1200, nil)) {
 		t.Errorf("read %v", got)
 	}
 	all := func(string) bool { return true }
@@ -397,7 +401,8 @@ func TestMirror(t *testing.T) {
 	if err := m.Append(batches(dir, old.Batch+2)); !errors.Is(err, ErrGap) {
 		t.Errorf("a gap gave %v", err)
 	}
-	if fault, ok := errors.AsType[*Fault](m.Append(bytes.Replace(batches(dir, 0), recordAt(350), recordAt(1), 1))); !ok || fault.Record != 350 {
+	edited := bytes.Replace(batches(dir, 0), recordAt(350), recordAt(1), 1)
+	if fault, ok := errors.AsType[*Fault](m.Append(edited)); !ok || fault.Record != 350 {
 		t.Errorf("an edit gave %v", fault)
 	}
 	check(errors.Join(m.Append(batches(dir, 0)), m.Append(batches(dir, 0)), m.Compare(old), m.Compare(head)))

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"tracekit/internal/atomicfile"
 )
 
 // ErrGap means that batches are missing between a mirror and what it was given.
@@ -97,14 +99,14 @@ func (m *Mirror) Begin(o Opening) error {
 	case retired >= len(keys) || !keys[retired].Equal(start.key) || !slices.Equal(start.handovers, o.Handovers[:retired]):
 		return &Fault{Cause: "the ledger starts with another key"}
 	case prunedTo([]byte(o.Pruned), latest.Name(), keys[retired:]) < start.tree.End:
-		return &Fault{Cause: fmt.Sprintf("missing, with all before record %d, and no signed pruning covers it", start.tree.End)}
+		return &Fault{Cause: unpruned(start.tree.End)}
 	case s.head.Note != nil && start.batches > s.batches:
 		return fmt.Errorf("%w: records %d to %d were pruned before they were mirrored", ErrGap, s.tree.End, start.tree.End-1)
 	case s.head.Note != nil:
 		return nil
 	}
 	if start.tree.End > 0 {
-		if err := WriteFile(filepath.Join(s.dir, prunedFile), []byte(o.Pruned), fileMode); err != nil {
+		if err := atomicfile.Write(filepath.Join(s.dir, prunedFile), []byte(o.Pruned), fileMode); err != nil {
 			return err
 		}
 	}
@@ -140,11 +142,14 @@ func (m *Mirror) Append(raw []byte) error {
 			wrong = ErrGap
 		default:
 			span, fault := ahead.check(b, true)
-			if fault == nil {
+			switch {
+			case fault == nil:
 				ahead.advance(b.Checkpoint, span)
 				sound, end = append(sound, signedBatch{Stored: *b, span: span}), end+len(b.Raw)
-			} else if fault.Line, wrong = 0, fault; fault.Cause == forked {
+			case fault.Cause == forked:
 				wrong = &Fork{b.Checkpoint}
+			default:
+				wrong = &Fault{Record: fault.Record, Cause: fault.Cause}
 			}
 		}
 	}
@@ -158,7 +163,8 @@ func (m *Mirror) Append(raw []byte) error {
 	for i := range sound {
 		s.took(&sound[i].Stored, sound[i].span)
 	}
-	if s.committed(); stale {
+	s.committed()
+	if stale {
 		_ = s.publishKey() // for people; a verifier is given its key
 	}
 	return wrong
@@ -168,7 +174,8 @@ func (m *Mirror) Append(raw []byte) error {
 func firstBatch(raw []byte) []byte {
 	end := 0
 	for line := range bytes.Lines(raw) {
-		if end += len(line); bytes.HasPrefix(line, []byte(checkpointPrefix)) {
+		end += len(line)
+		if bytes.HasPrefix(line, []byte(checkpointPrefix)) {
 			break
 		}
 	}

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"golang.org/x/mod/sumdb/note"
+
+	"tracekit/internal/atomicfile"
 )
 
 const prunedFormat = "tracekit-pruned/1\n%s\n%d\n"
@@ -89,25 +91,21 @@ func (p Pruning) Do(key note.Signer) error {
 		return err
 	}
 	path := filepath.Join(dir, prunedFile)
-	if err = WriteFile(path, signed, fileMode); errors.Is(err, syscall.ENOSPC) {
-		// A full disk is when people prune, and these indexes are about to go.
-		for _, seg := range p.segments {
-			_ = os.Remove(seg.indexPath())
-		}
-		err = WriteFile(path, signed, fileMode)
+	err = atomicfile.Write(path, signed, fileMode)
+	if errors.Is(err, syscall.ENOSPC) && os.Remove(p.segments[0].path()) == nil {
+		// A full disk is when people prune, so one segment goes first, to make room.
+		err = atomicfile.Write(path, signed, fileMode)
 	}
 	if err != nil {
 		return err
 	}
+	_ = os.RemoveAll(filepath.Join(dir, oldIndexDir))
 	for _, seg := range p.segments {
-		if err := os.Remove(seg.indexPath()); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		if err := os.Remove(seg.path()); err != nil {
+		if err := os.Remove(seg.path()); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
-	return syncDir(filepath.Join(dir, recordsDir))
+	return atomicfile.SyncDir(filepath.Join(dir, recordsDir))
 }
 
 // prunedTo returns the number of records that one of keys allowed to go.

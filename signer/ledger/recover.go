@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"syscall"
 	"time"
+
+	"tracekit/internal/atomicfile"
 )
 
 // recover continues from the last segment, and sets aside a write that a crash
@@ -25,7 +27,8 @@ func (s *store) recover() error {
 	if len(segments) > 0 {
 		s.segment = segments[len(segments)-1]
 		if torn, err = s.replay(published); err != nil {
-			return fmt.Errorf("the ledger is damaged, so nothing is added to it (run tracekit verify, and use another directory): %w", err)
+			const advice = "run tracekit verify, and use another directory"
+			return fmt.Errorf("the ledger is damaged, so nothing is added to it (%s): %w", advice, err)
 		}
 	}
 	if published.Batch > s.batches {
@@ -80,11 +83,12 @@ func (s *store) replay(published Checkpoint) (torn bool, err error) {
 		}
 		// One signature vouches for all the records before it.
 		span, fault := s.check(b, b.Checkpoint.Batch >= published.Batch)
-		if bad = fault; bad != nil {
-			bad.Line = 0
+		if fault != nil {
+			bad = &Fault{Record: fault.Record, Cause: fault.Cause}
 			return nil
 		}
-		if b.Checkpoint.Batch == published.Batch && !bytes.Equal(b.Checkpoint.Note, published.Note) && published.SignedBy(s.key) == nil {
+		differs := b.Checkpoint.Batch == published.Batch && !bytes.Equal(b.Checkpoint.Note, published.Note)
+		if differs && published.SignedBy(s.key) == nil {
 			return errors.New("the checkpoint file is from another history")
 		}
 		s.took(b, span)
@@ -105,7 +109,8 @@ func (s *store) replay(published Checkpoint) (torn bool, err error) {
 func (s *store) keepTail() {
 	dir := filepath.Join(s.dir, tornDir)
 	_ = os.MkdirAll(dir, dirMode)
-	_ = replaceFile(filepath.Join(dir, fmt.Sprintf("%016d-%d", s.tree.End, time.Now().UnixMilli())), fileMode, func(f *os.File) error {
+	name := fmt.Sprintf("%016d-%d", s.tree.End, time.Now().UnixMilli())
+	_ = atomicfile.Fill(filepath.Join(dir, name), fileMode, func(f *os.File) error {
 		_, err := io.Copy(f, io.NewSectionReader(s.file, s.length, MaxBatch))
 		return err
 	})

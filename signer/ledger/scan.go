@@ -36,16 +36,20 @@ func (s *scanner) text(seg segment, r io.Reader) io.Reader {
 		return r
 	}
 	if s.decoder == nil {
-		s.decoder, _ = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow)) // valid options
+		s.decoder, _ = zstd.NewReader(nil, // these options are valid
+			zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
 	}
 	_ = s.decoder.Reset(bufio.NewReaderSize(r, 64<<10)) // fails only after Close
 	return s.decoder
 }
 
+// A pieceFunc takes a header line or a batch, which is valid until it returns.
+type pieceFunc func(piece []byte, isHeader bool) error
+
 // scan calls fn with each piece of text. If atStart, the first piece is the
 // header line. The others are batches: the lines up to and including a
 // checkpoint line. It returns what follows the last piece.
-func (s *scanner) scan(text io.Reader, atStart bool, fn func(piece []byte, isHeader bool) error) (tail []byte, err error) {
+func (s *scanner) scan(text io.Reader, atStart bool, fn pieceFunc) (tail []byte, err error) {
 	if s.buffer == nil {
 		s.buffer = make([]byte, 64<<10)
 	}
@@ -67,7 +71,8 @@ func (s *scanner) scan(text io.Reader, atStart bool, fn func(piece []byte, isHea
 			if length == 0 {
 				break
 			}
-			if at += length; atStart || bytes.HasPrefix(s.buffer[line:at], []byte(checkpointPrefix)) {
+			at += length
+			if atStart || bytes.HasPrefix(s.buffer[line:at], []byte(checkpointPrefix)) {
 				if err := fn(s.buffer[start:at:at], atStart); err != nil {
 					return nil, err
 				}
@@ -75,23 +80,12 @@ func (s *scanner) scan(text io.Reader, atStart bool, fn func(piece []byte, isHea
 			}
 			line = at
 		}
-		if end += n; readErr == io.EOF {
+		end += n
+		if readErr == io.EOF {
 			return s.buffer[start:end], nil
-		} else if readErr != nil {
+		}
+		if readErr != nil {
 			return nil, readErr
 		}
 	}
-}
-
-// scanBlock is scan for one block of a sealed segment.
-func (s *scanner) scanBlock(seg segment, f *os.File, x *index, n int, fn func(piece []byte, isHeader bool) error) error {
-	var offset int64
-	if n > 0 {
-		offset = x.Blocks[n-1].End
-	}
-	tail, err := s.scan(s.text(seg, io.NewSectionReader(f, offset, x.Blocks[n].End-offset)), n == 0, fn)
-	if err == nil && len(tail) > 0 {
-		err = errors.New("the index does not match the segment")
-	}
-	return err
 }

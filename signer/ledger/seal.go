@@ -1,13 +1,13 @@
 package ledger
 
 import (
-	"hash/crc32"
 	"os"
-	"path/filepath"
 	"slices"
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
+
+	"tracekit/internal/atomicfile"
 )
 
 // window is how far back zstd looks. Agents repeat long commands some hundred
@@ -15,24 +15,19 @@ import (
 const window = 1 << 20
 
 var encoders = sync.Pool{New: func() any {
-	e, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(window)) // valid options
+	e, _ := zstd.NewWriter(nil, // these options are valid
+		zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(window))
 	return e
 }}
 
-// seal compresses and indexes the open segment, if it is long enough.
+// seal compresses the open segment, if it is long enough.
 func (s *store) seal(length int64) error {
 	if s.file == nil || s.length < length || s.tree.End == s.segment.first {
 		return nil
 	}
 	sealed := segment{s.dir, s.segment.first, true}
-	x := index{Blocks: slices.Clone(s.index.Blocks)}
-	err := replaceFile(sealed.path(), fileMode, func(f *os.File) error { return compress(f, s.file, &x) })
-	if err == nil {
-		err = os.MkdirAll(filepath.Dir(sealed.indexPath()), dirMode)
-	}
-	if err == nil {
-		err = WriteFile(sealed.indexPath(), x.encode(), fileMode)
-	}
+	ends := slices.Compact(append(slices.Clip(s.cuts), s.length))
+	err := atomicfile.Fill(sealed.path(), fileMode, func(f *os.File) error { return compress(f, s.file, ends) })
 	if err == nil {
 		err = os.Remove(s.segment.path())
 	}
@@ -44,26 +39,23 @@ func (s *store) seal(length int64) error {
 	return err
 }
 
-// compress writes each block of plain to sealed as one zstd frame, and moves
-// x's offsets there.
-func compress(sealed, plain *os.File, x *index) error {
+// compress writes each block of plain as one zstd frame, so that it can be read alone.
+func compress(sealed, plain *os.File, ends []int64) error {
 	encoder := encoders.Get().(*zstd.Encoder)
 	defer encoders.Put(encoder)
 	var text, frame []byte
-	var read, written int64
-	for i := range x.Blocks {
-		length := int(x.Blocks[i].End - read)
+	var start int64
+	for _, end := range ends {
+		length := int(end - start)
 		text = slices.Grow(text[:0], length)[:length]
-		if _, err := plain.ReadAt(text, read); err != nil {
+		if _, err := plain.ReadAt(text, start); err != nil {
 			return err
 		}
 		frame = encoder.EncodeAll(text, frame[:0])
 		if _, err := sealed.Write(frame); err != nil {
 			return err
 		}
-		x.CRC = crc32.Update(x.CRC, crc32.IEEETable, frame)
-		read, written = x.Blocks[i].End, written+int64(len(frame))
-		x.Blocks[i].End = written
+		start = end
 	}
 	return nil
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
-// maxSegment bounds what a reader holds of one segment. A writer stays far below it.
-const maxSegment = 4 * MaxBatch
+// maxSegment bounds a segment's file and its text. A writer seals one at an eighth of this, plus one batch.
+const maxSegment = 2 * MaxBatch
 
 // A File is a segment's file as it was at one moment.
 type File struct {

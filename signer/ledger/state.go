@@ -32,7 +32,8 @@ type header struct {
 }
 
 func (s *state) header() []byte {
-	line, _ := json.Marshal(header{"segment", Format, s.tree.End, s.batches, s.tree.Hashes, s.key.text, s.handovers}) // plain data
+	h := header{"segment", Format, s.tree.End, s.batches, s.tree.Hashes, s.key.text, s.handovers}
+	line, _ := json.Marshal(h) // plain data
 	return append(line, '\n')
 }
 
@@ -132,7 +133,8 @@ func (s *state) check(b *Stored, signature bool) (Span, *Fault) {
 		return Span{}, &Fault{Record: first + int64(at), Line: at + 1, Cause: cause}
 	}
 	tree := s.tree.clone()
-	if tree.join(span); tree.Root() != c.Root {
+	tree.join(span)
+	if tree.Root() != c.Root {
 		return own(forked)
 	}
 	return span, nil

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"syscall"
 	"time"
+
+	"tracekit/internal/atomicfile"
 )
 
 // sizes are choices of the writer, on which no reader relies.
@@ -32,11 +34,12 @@ type store struct {
 	lock *os.File
 	head Checkpoint
 
-	// The open segment, if file is set. Its index has offsets in the plain file.
+	// The open segment, if file is set.
 	file    *os.File
 	segment segment
 	length  int64
-	index   index
+	// cuts are the offsets at which its blocks end, but for the last.
+	cuts []int64
 }
 
 // lockStore creates dir if need be, and takes its lock.
@@ -53,7 +56,7 @@ func lockStore(dir string) (*store, error) {
 	}
 	if err == nil {
 		// Growing a file needs no block, so this works on a full disk.
-		err = errors.Join(lock.Truncate(1), lock.Sync(), syncDir(dir), syncDir(filepath.Dir(filepath.Clean(dir))))
+		err = errors.Join(lock.Truncate(1), lock.Sync(), atomicfile.SyncDir(dir), atomicfile.SyncDir(filepath.Dir(filepath.Clean(dir))))
 	}
 	if err != nil {
 		return nil, errors.Join(err, lock.Close())
@@ -78,12 +81,12 @@ func (s *store) write(raw []byte) (err error) {
 	if s.file == nil {
 		// A segment appears with its first batch, so a header is never torn.
 		seg, header := segment{dir: s.dir, first: s.tree.End}, s.header()
-		err = replaceFile(seg.path(), fileMode, func(f *os.File) error {
+		err = atomicfile.Fill(seg.path(), fileMode, func(f *os.File) error {
 			_, err := io.Copy(f, io.MultiReader(bytes.NewReader(header), bytes.NewReader(raw)))
 			return err
 		})
 		if err == nil {
-			s.segment, s.length, s.index = seg, int64(len(header)), index{}
+			s.segment, s.length, s.cuts = seg, int64(len(header)), nil
 			s.file, err = os.OpenFile(seg.path(), os.O_RDWR|syscall.O_NOFOLLOW, 0)
 		}
 		return err
@@ -99,9 +102,12 @@ func (s *store) took(b *Stored, span Span) {
 	s.advance(b.Checkpoint, span)
 	s.head = b.Checkpoint
 	s.length += int64(len(b.Raw))
-	s.index.add(b, span, s.length)
-	if n := len(s.index.Blocks); s.length >= s.sizes.block && (n == 1 || s.length-s.index.Blocks[n-2].End >= s.sizes.block) {
-		s.index.cut()
+	var lastCut int64
+	if len(s.cuts) > 0 {
+		lastCut = s.cuts[len(s.cuts)-1]
+	}
+	if s.length-lastCut >= s.sizes.block {
+		s.cuts = append(s.cuts, s.length)
 	}
 }
 

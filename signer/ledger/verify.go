@@ -2,10 +2,8 @@ package ledger
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -54,8 +52,8 @@ type Result struct {
 // has handed over to it. An error means that it could not find out. It is safe
 // beside a writer.
 func Verify(dir string, key PublicKey, options VerifyOptions) (Result, error) {
-	v := &verifier{VerifyOptions: options, dir: dir, key: key}
-	err := v.run()
+	v := &verifier{VerifyOptions: options, dir: dir, ending: ReadEnding(dir)}
+	err := v.run(key)
 	if errors.As(err, &v.Fault) {
 		err = nil
 	}
@@ -65,180 +63,174 @@ func Verify(dir string, key PublicKey, options VerifyOptions) (Result, error) {
 type verifier struct {
 	VerifyOptions
 	Result
-	dir       string
-	key       PublicKey
-	published Checkpoint
-
-	start, end state
-	badIndex   *Fault // named only if no record is wrong
-	// seen holds the ledger's own checkpoints that are numbered as kept ones are.
-	seen map[int64]Checkpoint
+	dir    string
+	ending Ending
+	chain  *Chain
+	files  []*verifiedFile
+	// checked is the first failure of a check.
+	checked error
 }
 
-func (v *verifier) run() error {
-	// A writer moves these last, so they are read first.
-	closed, clean := closedAt(v.dir)
-	publishedPath := filepath.Join(v.dir, CheckpointFile)
-	published, publishedErr := ReadCheckpoint(publishedPath)
-	v.published, v.seen = published, map[int64]Checkpoint{}
-	segments, err := someSegments(v.dir)
-	if errors.Is(err, ErrNotLedger) && publishedErr == nil {
-		return &Fault{File: filepath.Join(v.dir, recordsDir), Cause: "missing, with all the others"}
-	} else if err != nil {
-		return err
-	}
-
-	last, err := v.verifySegments(segments)
-	if err != nil {
-		return err
-	}
-	closedNow, cleanNow := closedAt(v.dir)
-	crashed := !clean || !cleanNow || !closedNow.Equal(closed)
-	if last.torn > 0 && crashed && v.Head.Batch >= max(published.Batch, 1) {
-		v.Unsigned, last.fault = last.torn, nil
-	}
-	if err := cmp.Or(v.trust(last.fault), v.checkStart(segments[0])); err != nil {
-		return err
-	}
-	if last.fault != nil {
-		return last.fault
-	}
-	for _, kept := range v.Kept {
-		if err := v.contains(kept, "the kept checkpoint"); err != nil {
-			return err
-		}
-	}
-	if publishedErr == nil {
-		if !crashed || !v.readTorn(published, publishedPath) {
-			err = v.contains(published, publishedPath)
-		}
-	} else if !crashed && !errors.Is(publishedErr, fs.ErrNotExist) && !errors.Is(publishedErr, fs.ErrPermission) {
-		err = &Fault{Record: v.Head.Size, Cause: publishedErr.Error()}
-	}
-	if err == nil && v.badIndex != nil {
-		err = v.badIndex
-	}
-	if err == nil {
-		err = v.checkStrays()
-	}
-	for _, check := range v.Checks {
-		if err == nil {
-			err = check.Done()
-		}
-	}
-	return err
+// A verifiedFile is a segment with what a verification keeps of its sound batches.
+type verifiedFile struct {
+	*Segment
+	head     Checkpoint
+	embedded int64
+	seen     []Checkpoint // numbered as kept ones are
+	wanted   []Record     // by a check
+	err      error
 }
 
-// verifySegments checks segments side by side, and joins the results in order.
-// It returns the last that it looked at, which holds the fault if there is one.
-func (v *verifier) verifySegments(segments []segment) (last *segmentResult, err error) {
+func (v *verifier) run(key PublicKey) error {
+	files, err := Files(v.dir)
+	if len(files) == 0 && v.ending.err != nil && err == nil {
+		err = fmt.Errorf("%s: %w", v.dir, ErrNotLedger)
+	}
+	if err != nil && (!errors.Is(err, ErrNotLedger) || v.ending.err != nil) {
+		return err
+	}
+	defer CloseFiles(files)
+	if err := v.inspectAll(files); err != nil {
+		return err
+	}
+	var segments []*Segment
+	for _, f := range v.files {
+		segments = append(segments, f.Segment)
+	}
+	if v.chain, err = NewChain(v.dir, key, v.Pruners, v.ending, segments); err != nil {
+		return err
+	}
+	var fault *Fault
+	if i := slices.IndexFunc(v.chain.Damage, func(d Damage) bool { return !d.MayBeCrash }); i >= 0 {
+		fault = &v.chain.Damage[i].Fault
+	}
+	v.count(fault)
+	if fault != nil {
+		return fault
+	}
+	return v.finish()
+}
+
+// inspectAll inspects files side by side, and gives the checks their records in order.
+func (v *verifier) inspectAll(files []File) error {
 	workers := min(runtime.GOMAXPROCS(0), 8)
 	var running sync.WaitGroup
 	defer running.Wait()
-	scanners := make([]scanner, workers)
-	results := make([]chan *segmentResult, len(segments))
+	results := make([]chan *verifiedFile, len(files))
 	launch := func(i int) {
-		if i < len(segments) {
-			results[i] = make(chan *segmentResult, 1)
-			running.Go(func() { results[i] <- v.verifySegment(&scanners[i%workers], segments[i]) })
+		if i < len(files) {
+			results[i] = make(chan *verifiedFile, 1)
+			running.Go(func() { results[i] <- v.inspect(files[i]) })
 		}
 	}
 	for i := range workers {
 		launch(i)
 	}
-	for i, seg := range segments {
-		last = <-results[i]
+	sound := true
+	for i := range files {
+		f := <-results[i]
 		launch(i + workers)
-		if last.err != nil {
-			return nil, last.err
+		if f.err != nil {
+			return f.err
 		}
-		if i == 0 {
-			v.start, v.First = last.start, last.start.tree.End
-		} else if fault := v.follows(seg, last); fault != nil {
-			return &segmentResult{fault: fault}, nil
+		if sound {
+			v.check(f.wanted)
 		}
-		if i < len(segments)-1 {
-			last.torn = 0
-		}
-		if err := v.take(last); err != nil || last.fault != nil {
-			return last, err
-		}
-	}
-	return last, nil
-}
-
-// follows checks that a segment starts where the one before it ended.
-func (v *verifier) follows(seg segment, r *segmentResult) *Fault {
-	fault := &Fault{Record: v.end.tree.End, File: seg.path()}
-	switch {
-	case seg.first > v.end.tree.End:
-		fault.Cause = fmt.Sprintf("missing, with all before record %d, where this file starts", seg.first)
-	case r.start.key.text == "":
-		fault.Line, fault.Cause = r.fault.Line, r.fault.Cause
-	case !bytes.Equal(r.start.header(), v.end.header()):
-		fault.Line, fault.Cause = 1, "this segment does not continue the one before it"
-	default:
-		return nil
-	}
-	return fault
-}
-
-func (v *verifier) take(r *segmentResult) error {
-	v.end, v.Embedded, v.Rotations = r.end, v.Embedded+r.embedded, len(r.end.handovers)
-	v.badIndex = cmp.Or(v.badIndex, r.badIndex)
-	if r.head.Note != nil {
-		v.Head = r.head
-	}
-	for _, c := range r.seen {
-		v.seen[c.Batch] = c
-	}
-	for _, record := range r.wanted {
-		for _, check := range v.Checks {
-			if !check.Wants(record.Topic) {
-				continue
-			}
-			if err := check.Record(record); err != nil {
-				return err
-			}
-		}
+		f.wanted, sound = nil, sound && f.Fault == nil
+		v.files = append(v.files, f)
 	}
 	return nil
 }
 
-// trust checks that the given key stands behind what agreed with itself so far.
-func (v *verifier) trust(fault *Fault) error {
-	if v.end.key.text == "" {
-		return fault
+// inspect inspects a file. If its segment exists in both forms the plain one
+// counts, but other tools may read the sealed one.
+func (v *verifier) inspect(file File) *verifiedFile {
+	f := new(verifiedFile)
+	f.Segment, _, f.err = inspect(file, func(int, Record) {}, func(b *Stored) { v.keep(f, b) })
+	if f.err != nil || f.Fault != nil || file.Stamp.Sealed {
+		return f
 	}
-	err := Trusted(v.key, v.end.key, v.end.handovers)
-	if err == nil {
-		return nil
+	twin, err := segment{v.dir, file.Stamp.First, true}.file()
+	if err != nil {
+		return f
 	}
-	v.Head, v.Embedded = Checkpoint{}, 0
-	if fault != nil && v.end.key.Name() == v.key.Name() {
-		return fault // the handover to the given key may lie beyond it
+	sealed, _, err := Inspect(twin, func(int, Record) {})
+	if err == nil && sealed.Fault == nil && !bytes.Equal(sealed.Start, f.Start) {
+		sealed.Fault = &Fault{Record: file.Stamp.First, Line: 1, Cause: "this segment is of another ledger"}
 	}
-	return &Fault{Record: v.First, Cause: err.Error()}
+	if err == nil && sealed.Fault != nil {
+		f.Segment = sealed
+	}
+	return f
 }
 
-// checkStart checks that the ledger starts at zero, or was pruned by its signer.
-func (v *verifier) checkStart(first segment) error {
-	if v.First == 0 && v.start.batches == 0 && len(v.start.handovers) == 0 {
+func (v *verifier) keep(f *verifiedFile, b *Stored) {
+	f.head = b.Checkpoint
+	if f.head.Embedded {
+		f.embedded += int64(b.manifest.count())
+	}
+	isKept := slices.ContainsFunc(v.Kept, func(kept Checkpoint) bool { return kept.Batch == f.head.Batch })
+	if isKept || f.head.Batch == v.ending.published.Batch {
+		f.seen = append(f.seen, f.head)
+	}
+	wants := func(topic string) bool {
+		return slices.ContainsFunc(v.Checks, func(check Check) bool { return check.Wants(topic) })
+	}
+	_ = b.selected(wants, func(record Record) error { // a sound batch has all its records
+		record.Data = slices.Clone(record.Data)
+		f.wanted = append(f.wanted, record)
 		return nil
+	})
+}
+
+func (v *verifier) check(records []Record) {
+	for _, record := range records {
+		for _, check := range v.Checks {
+			if v.checked == nil && check.Wants(record.Topic) {
+				v.checked = check.Record(record)
+			}
+		}
 	}
-	keys, _ := Keys(v.end.key, v.end.handovers) // trust has checked them
-	// A key that was retired before the remaining records has no say.
-	keys = keys[min(len(keys), len(v.start.handovers)):]
-	for _, pruner := range v.Pruners {
-		keys = append(keys, PublicKey{Verifier: pruner})
+}
+
+// count fills in the result for the records before a fault.
+func (v *verifier) count(fault *Fault) {
+	for i, f := range v.files {
+		if i == 0 {
+			v.First = f.Stamp.First
+		}
+		if f.head.Note == nil || !v.chain.signed(f.head) || fault != nil && f.head.Size > fault.Record {
+			return
+		}
+		v.Head, v.Embedded, v.Rotations = f.head, v.Embedded+f.embedded, len(f.Handovers)
+		if fault == nil {
+			v.Unsigned = f.Unsigned
+		}
 	}
-	signed, err := os.ReadFile(filepath.Join(v.dir, prunedFile))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+}
+
+// finish makes the checks that only a ledger with no damage can pass.
+func (v *verifier) finish() error {
+	for _, kept := range v.Kept {
+		if err := v.contains(kept, "the kept checkpoint"); err != nil {
+			return err
+		}
+	}
+	if published := v.ending.published; v.chain.signed(published) {
+		if err := v.contains(published, filepath.Join(v.dir, CheckpointFile)); err != nil {
+			return err
+		}
+	}
+	if v.checked != nil {
+		return v.checked
+	}
+	if err := v.checkStrays(); err != nil {
 		return err
 	}
-	if size := prunedTo(signed, v.key.Name(), keys); size < v.First || size == 0 {
-		v.Head, v.Embedded = Checkpoint{}, 0
-		return &Fault{Record: size, File: first.path(), Cause: fmt.Sprintf("missing, with all before record %d, and no signed pruning covers it", v.First)}
+	for _, check := range v.Checks {
+		if err := check.Done(); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -249,48 +241,54 @@ func (v *verifier) checkStrays() error {
 	dir := filepath.Join(v.dir, recordsDir)
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
-		if _, ok := segmentNamed(v.dir, entry.Name()); !ok && !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
-			return &Fault{Record: v.Head.Size, File: filepath.Join(dir, entry.Name()), Cause: "not signed: this file is no segment; move it out of the ledger"}
+		_, isSegment := segmentNamed(v.dir, entry.Name())
+		if !isSegment && !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
+			const cause = "not signed: this file is no segment; move it out of the ledger"
+			return &Fault{Record: v.Head.Size, File: filepath.Join(dir, entry.Name()), Cause: cause}
 		}
 	}
 	return err
 }
 
-// readTorn reports whether a checkpoint was read while a writer overwrote it in
-// place: no key signed what was read, and the file has changed since.
-func (v *verifier) readTorn(read Checkpoint, path string) bool {
-	if v.signed(read) {
-		return false
+// own returns the ledger's checkpoint that has the number of a kept one.
+func (v *verifier) own(batch int64) (Checkpoint, bool) {
+	for _, f := range v.files {
+		if i := slices.IndexFunc(f.seen, func(c Checkpoint) bool { return c.Batch == batch }); i >= 0 {
+			return f.seen[i], true
+		}
 	}
-	now, _ := ReadCheckpoint(path) // it may be torn again
-	return !bytes.Equal(now.Note, read.Note)
-}
-
-func (v *verifier) signed(c Checkpoint) bool {
-	keys, _ := Keys(v.end.key, v.end.handovers)
-	return slices.ContainsFunc(keys, func(key PublicKey) bool { return c.SignedBy(key) == nil })
+	return Checkpoint{}, false
 }
 
 // contains checks that the ledger has, or extends, a checkpoint from elsewhere.
 func (v *verifier) contains(kept Checkpoint, name string) error {
-	own, found := v.seen[kept.Batch]
-	signed := v.signed(kept)
+	own, found := v.own(kept.Batch)
+	signed := v.chain.signed(kept)
 	switch {
 	case kept.Origin != v.Head.Origin:
-		return &Fault{Record: v.First, Cause: fmt.Sprintf("%s is of the ledger %q, and this is %q", name, kept.Origin, v.Head.Origin)}
+		cause := fmt.Sprintf("%s is of the ledger %q, and this is %q", name, kept.Origin, v.Head.Origin)
+		return &Fault{Record: v.First, Cause: cause}
 	case kept.Batch > v.Head.Batch:
-		cause := fmt.Sprintf("missing: the ledger was rolled back or cut, as %s has %d records", name, kept.Size)
+		cause := rolledBack(name, kept)
 		if !signed {
 			cause += " (but no key of this ledger signed it)"
 		}
 		return &Fault{Record: v.Head.Size, Cause: cause}
 	case !signed:
 		return &Fault{Record: v.Head.Size, Cause: name + " is not signed by a key of this ledger"}
-	case found && own.Text() == kept.Text(), !found && kept.Size == v.First && kept.Root == v.start.tree.Root():
+	case found && own.Text() == kept.Text(), !found && kept.Size == v.First && v.startsAt(kept):
 		return nil
 	case !found && kept.Size < v.First:
-		return fmt.Errorf("%s has %d records, and the first %d were pruned, so it cannot be checked; give a later one", name, kept.Size, v.First)
+		return fmt.Errorf("%s has %d records, and the first %d were pruned, so it cannot be checked; give a later one",
+			name, kept.Size, v.First)
 	}
-	return &Fault{Record: v.First, Cause: fmt.Sprintf(
-		"the history from here on was rewritten with the ledger's own key: its first %d records are not those that %s vouches for", kept.Size, name)}
+	const rewritten = "the history from here on was rewritten with the ledger's own key: " +
+		"its first %d records are not those that %s vouches for"
+	return &Fault{Record: v.First, Cause: fmt.Sprintf(rewritten, kept.Size, name)}
+}
+
+// startsAt reports whether the pruned records had a checkpoint's tree.
+func (v *verifier) startsAt(c Checkpoint) bool {
+	start, err := startOf(v.dir)
+	return err == nil && start.tree.Root() == c.Root
 }

@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"golang.org/x/mod/sumdb/note"
+
+	"tracekit/internal/atomicfile"
 )
 
 // A Writer signs batches and appends them to a ledger. It is not safe for
@@ -89,7 +91,7 @@ func (s *store) publishKey() error {
 	if key, err := ReadPublicKey(path); err == nil && key.Equal(s.key) {
 		return nil
 	}
-	return WriteFile(path, []byte(s.key.text+"\n"), 0o644)
+	return atomicfile.Write(path, []byte(s.key.text+"\n"), 0o644)
 }
 
 // Key returns the key in use.
@@ -226,5 +228,5 @@ func (w *Writer) installKey() error {
 	if err := os.Rename(w.path(nextKeyFile), w.path(privateKeyFile)); err != nil {
 		return err
 	}
-	return errors.Join(w.store.publishKey(), syncDir(w.store.dir))
+	return errors.Join(w.store.publishKey(), atomicfile.SyncDir(w.store.dir))
 }

@@ -39,14 +39,16 @@ func write(dir string, from, to, effects int) (mine []string) {
 	var b ledger.Batch
 	add := func(id, topic, format string, args ...any) {
 		record := fmt.Sprintf(format, args...)
-		if check(b.Add(topic, []byte(record))); id == "mine" {
+		check(b.Add(topic, []byte(record)))
+		if id == "mine" {
 			mine = append(mine, record)
 		}
 	}
 	ids := []string{"mine", "theirs"}
 	effect := func(id string, action, n int) {
 		root := fmt.Sprint(id, "-", action)
-		add(id, RootTopic(root), `{"type":"effect","root":%q,"effect":{"kind":"write","path":"/home/%s/src/file-%d.go"}}`, root, id, n)
+		add(id, RootTopic(root), `{"type":"effect","root":%q,"effect":{"kind":"write","path":"/home/%s/src/file-%d.go"}}`,
+			root, id, n)
 	}
 	for action := from; action < to; action++ {
 		add("", "", `{"type":"effect","effect":{"kind":"loss","count":%d}}`, action)
@@ -55,7 +57,8 @@ func write(dir string, from, to, effects int) (mine []string) {
 		}
 		for _, id := range ids {
 			add(id, Topic(id), `{"type":"call","call":{"session":%q,"id":"call-%d"}}`, id, action)
-			add(id, Topic(id), `{"type":"verdict","verdict":{"session":%q,"call":"call-%d","roots":["%[1]s-%[2]d"]}}`, id, action)
+			add(id, Topic(id), `{"type":"verdict","verdict":{"session":%q,"call":"call-%d","roots":["%[1]s-%[2]d"]}}`,
+				id, action)
 			effect(id, action, effects) // a process outlives its verdict
 		}
 		must(w.Commit(&b))

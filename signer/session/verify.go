@@ -1,22 +1,19 @@
 package session
 
 import (
-	"bufio"
 	"bytes"
-	"compress/gzip"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"slices"
 	"strings"
 
 	"tracekit/signer/ledger"
 )
 
-// maxClaim admits the claim of a session with tens of millions of records.
-const maxClaim = 512 << 20
+// maxClaim admits the claim of a session with some ten million records.
+const maxClaim = 64 << 20
 
 // A Result says whether a certificate is as it was signed.
 type Result struct {
@@ -55,7 +52,7 @@ func (result *Result) verify(r io.Reader, key ledger.PublicKey, checks []ledger.
 	var checked error
 	proof := c.Proof.Checker()
 	// One record too many shows an insertion, so there is no need to read more.
-	for found.Records <= c.Records && lines.next() {
+	for found.Records <= c.Records && lines.next(ledger.MaxRecord) {
 		index := proof.Add(found.add(lines.Bytes()))
 		for _, check := range checks {
 			if checked == nil {
@@ -96,15 +93,21 @@ func (c *claim) index(n int) (index int64) {
 
 // readClaim reads the first two lines, and checks all their signatures.
 func readClaim(lines *lines, trusted ledger.PublicKey) (c claim, head ledger.Checkpoint, err error) {
-	lines.next()
+	limit := ledger.MaxRecord
+	if start, _ := lines.reader.Peek(256); bytes.Contains(start, []byte(`"certificate"`)) {
+		limit = maxClaim
+	}
+	lines.next(limit)
 	line := bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff"))
 	malformed := json.Unmarshal(line, &c) != nil || len(c.Tags)%ledger.TagSize != 0
 	want := statement(line)
 	var s signature
-	if lines.next() {
+	if lines.next(ledger.MaxRecord) {
 		_ = json.Unmarshal(lines.Bytes(), &s) // the line is compared below
 	}
 	switch {
+	case errors.Is(lines.Err(), errTooLong):
+		return c, head, lines.Err()
 	case c.Type != "certificate" && s.Type != "signature" && lines.Err() == nil:
 		return c, head, errors.New("not a certificate; tracekit export writes one")
 	case !malformed && c.Format != Format && !strings.HasPrefix(s.Note, Format+"\n"):
@@ -134,45 +137,4 @@ func readClaim(lines *lines, trusted ledger.PublicKey) (c claim, head ledger.Che
 		return c, head, &ledger.Fault{Record: c.index(0), Line: 1, Cause: err.Error()}
 	}
 	return c, head, nil
-}
-
-// lines reads a certificate. Line ends are not signed, so CRLF does no harm.
-type lines struct {
-	*bufio.Scanner
-	number int
-}
-
-func newLines(r io.Reader) (*lines, error) {
-	buffered := bufio.NewReaderSize(r, 64<<10)
-	r = buffered
-	if magic, _ := buffered.Peek(2); string(magic) == "\x1f\x8b" {
-		unzipped, err := gzip.NewReader(buffered)
-		if err != nil {
-			return nil, err
-		}
-		r = unzipped
-	}
-	scanner := bufio.NewScanner(r)
-	scanner.Buffer(make([]byte, 64<<10), maxClaim)
-	return &lines{Scanner: scanner}, nil
-}
-
-// next moves to the next line that is not blank.
-func (l *lines) next() bool {
-	for l.Scan() {
-		if l.number++; len(l.Bytes()) > 0 {
-			return true
-		}
-	}
-	return false
-}
-
-// fault returns a fault, unless the real cause is that the file cannot be read.
-func (l *lines) fault(record int64, line int, cause string) error {
-	if unreadable := new(fs.PathError); errors.As(l.Err(), &unreadable) {
-		return l.Err()
-	} else if l.Err() != nil {
-		cause = l.Err().Error()
-	}
-	return &ledger.Fault{Record: record, Line: line, Cause: cause}
 }

@@ -1,4 +1,4 @@
-package main
+package verify
 
 import (
 	"cmp"
@@ -12,32 +12,32 @@ import (
 	"tracekit/signer/session"
 )
 
-// A verifyPrinter prints results, and keeps the gravest exit status.
-type verifyPrinter struct {
+// A printer prints results, and keeps the gravest exit status.
+type printer struct {
 	out    io.Writer
 	json   bool
-	status exitStatus
+	status report.Status
 	err    error
 }
 
-// A verifyOutcome begins each result in JSON.
-type verifyOutcome struct {
+// An outcome begins each result in JSON.
+type outcome struct {
 	Host     string `json:"host,omitempty"`
 	Verified bool   `json:"verified"`
 	Error    string `json:"error,omitempty"`
 }
 
 // raise relies on the order of the statuses: 1 is graver than 2, and 2 than 3.
-func (p *verifyPrinter) raise(status exitStatus) { p.status = min(cmp.Or(p.status, status), status) }
+func (p *printer) raise(status report.Status) { p.status = min(cmp.Or(p.status, status), status) }
 
-func (p *verifyPrinter) line(format string, args ...any) {
+func (p *printer) line(format string, args ...any) {
 	if !p.json {
 		_, err := fmt.Fprintln(p.out, report.Text(fmt.Sprintf(format, args...)))
 		p.err = cmp.Or(p.err, err)
 	}
 }
 
-func (p *verifyPrinter) encode(result any) {
+func (p *printer) encode(result any) {
 	if p.json {
 		p.err = cmp.Or(p.err, json.NewEncoder(p.out).Encode(result))
 	}
@@ -45,11 +45,11 @@ func (p *verifyPrinter) encode(result any) {
 
 func stamp(t time.Time) string { return t.UTC().Format(time.RFC3339) }
 
-func (p *verifyPrinter) ledger(host string, r mirror.Result, kept int) {
+func (p *printer) ledger(host string, r mirror.Result, kept int) {
 	p.encode(struct {
-		verifyOutcome
+		outcome
 		mirror.Result
-	}{verifyOutcome{Host: host, Verified: r.Sound()}, r})
+	}{outcome{Host: host, Verified: r.Sound()}, r})
 	if host != "" {
 		host += ": "
 	}
@@ -67,13 +67,13 @@ func (p *verifyPrinter) ledger(host string, r mirror.Result, kept int) {
 		p.details(r, kept)
 	}
 	if !r.Sound() {
-		p.raise(exitGap)
+		p.raise(report.StatusGap)
 	}
 	for _, reach := range r.Witnessed {
 		if reach.Records == 0 {
 			p.line("  The witness %s vouches for no record.", reach.Witness)
 			if r.Head.Size > 0 {
-				p.raise(exitUnevaluable)
+				p.raise(report.StatusUnchecked)
 			}
 		} else {
 			p.line("  The witness %s vouches up to record %d, as of %s.", reach.Witness, reach.Records-1, stamp(reach.Time))
@@ -81,11 +81,11 @@ func (p *verifyPrinter) ledger(host string, r mirror.Result, kept int) {
 	}
 	for _, alarm := range r.Alarms {
 		p.line("  Alarm at %s, %s: %s", stamp(alarm.Time), alarm.Kind, alarm.Message)
-		p.raise(exitUnevaluable)
+		p.raise(report.StatusUnchecked)
 	}
 }
 
-func (p *verifyPrinter) details(r mirror.Result, kept int) {
+func (p *printer) details(r mirror.Result, kept int) {
 	if r.First > 0 {
 		p.line("  The %d records before them were pruned.", r.First)
 	}
@@ -106,20 +106,20 @@ func (p *verifyPrinter) details(r mirror.Result, kept int) {
 	}
 }
 
-func (p *verifyPrinter) unchecked(host string, status exitStatus, err error) {
-	p.encode(verifyOutcome{Host: host, Error: err.Error()})
+func (p *printer) unchecked(host string, status report.Status, err error) {
+	p.encode(outcome{Host: host, Error: err.Error()})
 	p.line("%s: NOT CHECKED: %v", host, err)
 	p.raise(status)
 }
 
-func (p *verifyPrinter) certificate(r session.Result) {
+func (p *printer) certificate(r session.Result) {
 	p.encode(struct {
-		verifyOutcome
+		outcome
 		session.Result
-	}{verifyOutcome{Verified: r.Fault == nil}, r})
+	}{outcome{Verified: r.Fault == nil}, r})
 	if r.Fault != nil {
 		p.line("FAILED: %v", r.Fault)
-		p.raise(exitGap)
+		p.raise(report.StatusGap)
 		return
 	}
 	p.line("OK: all %d records of session %q verified, as of %s", r.Records, r.Session, stamp(r.Head.Time))
