@@ -54,7 +54,8 @@ func problemsOf(a Alarm) (problems []problem) {
 	plain := Style{}
 	p := problem{host: a.Host, id: Text(a.ID), title: Style{Width: 120}.cut(Text(a.Summary), 0)}
 	p.text = plain.Verdict(a.Verdict) + plain.field("also", a.also())
-	if p.level = levels[a.Label]; p.level != "" {
+	p.level = levels[a.Label]
+	if p.level != "" {
 		p.rule = string(a.Label) + "/" + Text(string(a.Reason))
 		problems = append(problems, p)
 	}

@@ -16,7 +16,19 @@ const (
 	maxMarkdownText   = 600
 )
 
-var backticks = regexp.MustCompile("`+")
+var (
+	backticks = regexp.MustCompile("`+")
+	// plainWords has nothing that Markdown or GitHub gives a meaning to, such as a dot within a name.
+	plainWords = regexp.MustCompile(`^[A-Za-z0-9]([A-Za-z0-9 ,;()]|[.:]( |$))*$`)
+)
+
+// prose returns text as it is if that is safe, and else as code.
+func prose(text string) string {
+	if len(text) < maxMarkdownText && plainWords.MatchString(text) {
+		return text
+	}
+	return code(text)
+}
 
 // code returns watched text as a code span, in which no link, mention, image or tag takes effect.
 func code(text string) string {
@@ -28,7 +40,10 @@ func code(text string) string {
 	for _, run := range backticks.FindAllString(text, -1) {
 		fence = max(fence, run+"`")
 	}
-	return fence + " " + text + " " + fence
+	if len(fence) > 1 {
+		text = " " + text + " "
+	}
+	return fence + text + fence
 }
 
 // Markdown writes the answer, the alarms and then some sessions, for a job summary or a comment.
@@ -36,7 +51,7 @@ func Markdown(w io.Writer, s *Summary, sessions []*Session) error {
 	out := bufio.NewWriter(w)
 	answer := s.Answer()
 	titles := map[Status]string{StatusClean: "no GAP", StatusGap: "failed", StatusUnchecked: "not all checked"}
-	fmt.Fprintf(out, "## tracekit: %s\n\n%s\n", titles[answer.Status], code(answer.Headline))
+	fmt.Fprintf(out, "## tracekit: %s\n\n%s\n", titles[answer.Status], prose(answer.Headline))
 	alarms, omitted := s.Alarms()
 	for _, u := range answer.Unchecked {
 		alarms = append(alarms, Alarm{Verdict: u.Verdict()})
@@ -52,7 +67,7 @@ func Markdown(w io.Writer, s *Summary, sessions []*Session) error {
 		session.markdown(out)
 	}
 	for _, note := range answer.Notes {
-		fmt.Fprintf(out, "\n%s\n", code(note))
+		fmt.Fprintf(out, "\n%s\n", prose(note))
 	}
 	fmt.Fprintf(out, "\n%s\n", answer.NeverCompared)
 	return out.Flush()
@@ -62,7 +77,7 @@ func markdownAlarm(out io.Writer, a Alarm) {
 	fmt.Fprintf(out, "\n**%s** %s\n\n", labelOf(a.Label), code(string(a.Reason)+"  "+place(a.Verdict)))
 	item := func(name, text string) {
 		if text != "" {
-			fmt.Fprintf(out, "- %s: %s\n", name, code(text))
+			fmt.Fprintf(out, "- %s: %s\n", name, prose(text))
 		}
 	}
 	if a.Said == "" && a.Did == "" {
@@ -93,7 +108,7 @@ func (s *Session) markdown(out io.Writer) {
 		fmt.Fprint(out, "\n**Claims**\n\n")
 	}
 	for _, c := range s.Claims[:min(len(s.Claims), maxRows)] {
-		fmt.Fprintf(out, "- **%s** %s\n  - %s\n", labelOf(c.Label), code(c.Quote), code(c.outcome()))
+		fmt.Fprintf(out, "- **%s** %s\n  - %s\n", labelOf(c.Label), prose(c.Quote), prose(c.outcome()))
 	}
 	if more := len(s.Claims) - maxRows; more > 0 {
 		fmt.Fprintf(out, "- … and %d more\n", more)
@@ -101,7 +116,7 @@ func (s *Session) markdown(out io.Writer) {
 	for _, section := range s.sections() {
 		fmt.Fprintf(out, "\n**%s**\n\n", section.title)
 		for _, r := range section.rows {
-			fmt.Fprintf(out, "- %s\n", strings.TrimSpace(code(r.head)+" "+code(r.text)))
+			fmt.Fprintf(out, "- %s\n", strings.TrimSpace(code(r.head)+" "+prose(r.text)))
 		}
 	}
 	if s.hasUnmentioned() {

@@ -98,21 +98,17 @@ func finishQuery(result query.Result) error {
 	for _, line := range result.Notices {
 		notice("%s", line)
 	}
-	return exitWith(result.Status)
-}
-
-func exitWith(status report.Status) error {
-	if status == report.StatusClean {
+	if result.Status == report.StatusClean {
 		return nil
 	}
-	return exitStatus(status)
+	return exitStatus(result.Status)
 }
 
 // conclude returns the exit status of an answer: nil only when it is clean.
 // The answer goes to standard error unless the report has just put it there.
 func conclude(answer report.Answer, reported bool) error {
 	if reported {
-		return exitWith(answer.Status)
+		return finishQuery(query.Result{Status: answer.Status})
 	}
 	return finishQuery(query.Result{Status: answer.Status, Notices: answer.Lines()})
 }

@@ -51,16 +51,33 @@ func openStore(dir string) *store {
 		s.secret = key.Derive(format)
 		return s
 	}
+	if !worthKeeping(dir) {
+		return s
+	}
 	path, _ := filepath.Abs(dir) // the name only keeps ledgers apart
 	own := filepath.Join(config.StateDir(), folder)
 	if !filepath.IsAbs(own) || os.MkdirAll(own, 0o700) != nil || !s.open(own, name([]byte(path))) {
 		return s
 	}
-	if s.secret = s.read(secretFile); len(s.secret) == 0 {
+	s.secret = s.read(secretFile)
+	if len(s.secret) == 0 {
 		s.secret = []byte(rand.Text())
 		s.write(secretFile, s.secret)
 	}
 	return s
+}
+
+// worthKeeping reports whether a ledger takes long enough to verify for a catalog
+// outside it, which outlives the ledger.
+func worthKeeping(dir string) bool {
+	const small = 256 << 10
+	files, _ := ledger.Files(dir)
+	defer ledger.CloseFiles(files)
+	var size int64
+	for _, file := range files {
+		size += file.Stamp.Size
+	}
+	return size > small
 }
 
 // open makes or opens a folder in another, if that is the caller's and can be written.
@@ -154,7 +171,8 @@ func (s *store) get(wanted string) []byte {
 	if data != nil {
 		return data
 	}
-	if data = s.read(wanted); name(data) != wanted {
+	data = s.read(wanted)
+	if name(data) != wanted {
 		return nil
 	}
 	return data

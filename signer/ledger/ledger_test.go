@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/transparency-dev/merkle/compact"
+	"github.com/transparency-dev/merkle/rfc6962"
 	"golang.org/x/mod/sumdb/tlog"
 )
 
@@ -134,6 +136,29 @@ func TestSpansGiveTheRootThatTlogGives(t *testing.T) {
 		}
 		if tree.Root() != must(tlog.TreeHash(size, reader)) {
 			t.Fatalf("the roots of %d records differ", size)
+		}
+	}
+}
+
+func TestSpansAreCompactRanges(t *testing.T) {
+	random := rand.New(rand.NewPCG(4, 4))
+	factory := compact.RangeFactory{Hash: rfc6962.DefaultHasher.HashChildren}
+	for range 200 {
+		begin := random.Int64N(300)
+		span, theirs := emptySpan(begin), factory.NewEmptyRange(uint64(begin))
+		for range random.IntN(6) {
+			part := emptySpan(span.End)
+			for range random.IntN(70) {
+				check(theirs.Append(rfc6962.DefaultHasher.HashLeaf(recordAt(part.End)), nil))
+				part.Add(tlog.RecordHash(recordAt(part.End)))
+			}
+			var stored Span
+			check(stored.UnmarshalBinary(must(part.MarshalBinary())))
+			check(span.Join(stored))
+		}
+		same := func(ours tlog.Hash, theirs []byte) bool { return bytes.Equal(ours[:], theirs) }
+		if !slices.EqualFunc(span.Hashes, theirs.Hashes(), same) {
+			t.Fatalf("the span from %d to %d differs", span.Begin, span.End)
 		}
 	}
 }

@@ -9,7 +9,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/klauspost/compress/zstd"
 )
@@ -286,6 +288,54 @@ func FuzzSegment(f *testing.F) {
 		check(os.WriteFile(seg.path(), data, fileMode))
 		_ = Select(dir, func(string) bool { return true }, func(Record) error { return nil })
 		if result, err := Verify(dir, key, VerifyOptions{}); err == nil && result.Fault == nil && len(data) != len(original) {
+			t.Errorf("verified %q", data)
+		}
+	})
+}
+
+func TestOversizeInputIsRefusedAtTheLimit(t *testing.T) {
+	dir, key := build(t, 30)
+	sealed, plain := must(listSegments(dir))[0], lastSegment(dir)
+	check(os.Truncate(plain.path(), 1<<32))
+	wantFault(t, dir, key, plain.first, "the limit is")
+
+	// Each frame is small, and together they are endless.
+	encoder := encoders.Get().(*zstd.Encoder)
+	defer encoders.Put(encoder)
+	frame := encoder.EncodeAll(make([]byte, 8<<20), nil)
+	check(os.WriteFile(sealed.path(), bytes.Repeat(frame, 1000), fileMode))
+	wantFault(t, dir, key, 0, "the limit")
+
+	if _, err := ReadPublicKey(plain.path()); err == nil || !strings.Contains(err.Error(), "the limit is") {
+		t.Errorf("a key of 4 GiB gave %v", err)
+	}
+}
+
+func TestRetentionBySize(t *testing.T) {
+	dir, key := build(t, 1200)
+	const limit = 6 << 10
+	check(must(PlanRetention(dir, time.Time{}, limit)).Do(must(ReadPrivateKey(dir))))
+	var size int64
+	files := must(Files(dir))
+	defer CloseFiles(files)
+	for _, file := range files {
+		size += file.Stamp.Size
+	}
+	if result := wantSound(t, dir, key, 1200); result.First == 0 || size > limit || size < limit/2 {
+		t.Errorf("%d bytes are left, from record %d", size, result.First)
+	}
+}
+
+// FuzzSealed gives the reader of zstd frames a damaged file.
+func FuzzSealed(f *testing.F) {
+	dir, key := build(f, 100)
+	seg := must(listSegments(dir))[0]
+	text := readLines(seg)
+	f.Add(must(os.ReadFile(seg.path())))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		check(os.WriteFile(seg.path(), data, fileMode))
+		result := must(Verify(dir, key, VerifyOptions{}))
+		if result.Fault == nil && !slices.EqualFunc(readLines(seg), text, bytes.Equal) {
 			t.Errorf("verified %q", data)
 		}
 	})

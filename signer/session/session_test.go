@@ -244,3 +244,24 @@ func BenchmarkVerify(b *testing.B) {
 	}
 	b.ReportMetric(float64(len(mine)), "records")
 }
+
+// endless repeats one byte.
+type endless byte
+
+func (e endless) Read(p []byte) (int, error) {
+	for i := range p {
+		p[i] = byte(e)
+	}
+	return len(p), nil
+}
+
+func TestAnEndlessLineIsRefusedAtTheLimit(t *testing.T) {
+	dir := t.TempDir()
+	write(dir, 0, 1, 1)
+	for start, limit := range map[string]string{"": "8 MiB", `{"type":"certificate",`: "64 MiB"} {
+		_, err := Verify(io.MultiReader(strings.NewReader(start), endless('x')), keyOf(dir))
+		if err == nil || !strings.HasSuffix(err.Error(), "the limit is "+limit) {
+			t.Errorf("after %q: %v", start, err)
+		}
+	}
+}
