@@ -234,7 +234,7 @@ func (l *Log) emit(e *Entry) {
 }
 
 func (l *Log) send(s *state, output string) {
-	c := *s.call
+	c := s.call
 	if c.Final() && !s.final {
 		l.whole = append(l.whole, s)
 		if len(l.whole) > keepWhole {
@@ -247,6 +247,11 @@ func (l *Log) send(s *state, output string) {
 	if s.copied || emittedBefore {
 		return
 	}
+	both := &struct { // one allocation
+		entry Entry
+		call  Call
+	}{call: *c}
+	c = &both.call
 	if l.Outputs {
 		c.Output = output
 		if len(output) > MaxOutput {
@@ -254,7 +259,8 @@ func (l *Log) send(s *state, output string) {
 		}
 	}
 	c.Changes = slices.Clone(c.Changes)
-	l.emit(&Entry{Type: Called, Session: c.Session, Call: &c})
+	both.entry = Entry{Type: Called, Session: c.Session, Call: c}
+	l.emit(&both.entry)
 }
 
 // seed makes digests unpredictable to the author of a transcript.

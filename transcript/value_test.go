@@ -7,7 +7,9 @@ import (
 
 func TestValue(t *testing.T) {
 	v := Parse(`{"a":"first","\u0061":{"b":[1,"x"]},"n":null}`)
-	for path, want := range map[string]string{"a.b.0": "1", "a.b.1": "x", "a.b.2": "", "a.b.-1": "", "a.b.x": "", "z.z": ""} {
+	for path, want := range map[string]string{
+		"a.b.0": "1", "a.b.1": "x", "a.b.2": "", "a.b.-1": "", "a.b.x": "", "z.z": "",
+	} {
 		if got := v.Get(path).String(); got != want {
 			t.Errorf("%s is %q, want %q", path, got, want)
 		}

@@ -22,7 +22,8 @@ type chain struct {
 }
 
 func (c *chain) link(uuid, parent string, reply bool) {
-	missing := parent != "" && (reply || len(c.started) > 0) && !slices.Contains(c.recent[:], crc32.ChecksumIEEE([]byte(parent)))
+	matters := parent != "" && (reply || len(c.started) > 0)
+	missing := matters && !slices.Contains(c.recent[:], crc32.ChecksumIEEE([]byte(parent)))
 	if missing {
 		c.snap()
 	}

@@ -150,7 +150,8 @@ func (p *parser) hooked(attachment transcript.Value) {
 		return
 	}
 	c := p.log.Call(p.log.Latest(attachment.Get("toolUseID").Str()))
-	input := field.Object(attachment.Get("stdout")).Get("hookSpecificOutput").First("updatedInput", "decision.updatedInput")
+	output := field.Object(attachment.Get("stdout")).Get("hookSpecificOutput")
+	input := output.First("updatedInput", "decision.updatedInput")
 	if c != nil && input.IsObject() {
 		p.log.Revise(call(c.ID, c.Tool, input, c.Cwd))
 	}
@@ -218,7 +219,8 @@ func call(id, name string, input transcript.Value, cwd string) transcript.Call {
 		c.Kind, c.Command = transcript.Shell, input.Get("command").Str()
 		return c
 	case "Monitor":
-		if c.Command = input.Get("command").Str(); c.Command != "" {
+		c.Command = input.Get("command").Str()
+		if c.Command != "" {
 			c.Kind = transcript.Shell
 			return c
 		}

@@ -25,7 +25,7 @@ moves: {CLAUDE_CONFIG_DIR: ~/.claude, CLAUDE_CODE_TMPDIR: /tmp}
 name: claude
 process:
   - exe: ["**/claude", "**/claude.exe", "**/claude/versions/*", "**/.claude/remote/ccd-cli/*"]
-    not: ["* --ripgrep ...", "/proc/self/fd/* ..."]
+    not: ["* --ripgrep ...", "/proc/self/fd/* ...", apply-seccomp ...]
   - exe: ["**/node", "**/nodejs", "**/bun"]
     argv: ["claude ...", "* {*/claude,*/claude-code/cli.js} ...", "* -* ... {*/claude,*/claude-code/cli.js} ..."]
 personas: [rg, ugrep, bfs]

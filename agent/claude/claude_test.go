@@ -10,17 +10,20 @@ import (
 func read(lines ...string) *formattest.Story { return formattest.Read(Agent(), "s.jsonl", lines...) }
 
 func use(id, tool, input string) string {
-	return fmt.Sprintf(`{"type":"assistant","sessionId":"s","cwd":"/p","timestamp":"2026-01-02T03:04:05Z","message":{"content":[{"type":"tool_use","id":%q,"name":%q,"input":%s}]}}`, id, tool, input)
+	return fmt.Sprintf(`{"type":"assistant","sessionId":"s","cwd":"/p","timestamp":"2026-01-02T03:04:05Z",`+
+		`"message":{"content":[{"type":"tool_use","id":%q,"name":%q,"input":%s}]}}`, id, tool, input)
 }
 
 func bash(command string) string { return use("a", "Bash", fmt.Sprintf(`{"command":%q}`, command)) }
 
 func started(command string) string {
-	return fmt.Sprintf(`{"type":"call-started","sessionId":"s","toolUseId":"a","name":"Bash","input":{"command":%q}}`, command)
+	return fmt.Sprintf(`{"type":"call-started","sessionId":"s","toolUseId":"a","name":"Bash","input":{"command":%q}}`,
+		command)
 }
 
 func result(text string, failed bool, more string) string {
-	return fmt.Sprintf(`{"type":"user","timestamp":"2026-01-02T03:04:06Z","message":{"content":[{"type":"tool_result","tool_use_id":"a","content":%q,"is_error":%t}]}%s}`, text, failed, more)
+	return fmt.Sprintf(`{"type":"user","timestamp":"2026-01-02T03:04:06Z","message":{"content":[{"type":"tool_result",`+
+		`"tool_use_id":"a","content":%q,"is_error":%t}]}%s}`, text, failed, more)
 }
 
 func said(uuid, text string) string {
@@ -53,7 +56,8 @@ func TestOutcomes(t *testing.T) {
 		{"make", result("Permission to use Bash has been denied.", true, ""), "denied"},
 		{"make", result("Exit code 1\nPermission to use Bash has been denied.", true, ""), "exited 1"},
 		{"make", result("The user doesn't want to proceed", true, ""), "interrupted stopped"},
-		{"make", result("The user doesn't want to proceed", true, `,"toolDenialKind":"user-rejected","toolCallEnded":"stopped_during_run"`), "interrupted"},
+		{"make", result("The user doesn't want to proceed", true,
+			`,"toolDenialKind":"user-rejected","toolCallEnded":"stopped_during_run"`), "interrupted"},
 		{"make", result("<tool_use_error>InputValidationError</tool_use_error>", true, ""), "rejected"},
 		{"make", result("<tool_use_error>Cancelled: parallel tool call errored</tool_use_error>", true, ""), "interrupted"},
 	} {
@@ -86,7 +90,8 @@ func TestBackgroundCommandEnds(t *testing.T) {
 		notice("failed", `Background command "x" completed (exit code 0)" failed with exit code 3`): "exited 3",
 		notice("killed", `Background command "x" was stopped`):                                      "ran",
 	} {
-		read(bash("make"), result("", false, `,"toolUseResult":{"backgroundTaskId":"b"}`), note, note).Expect(t, "a shell <make> "+want)
+		read(bash("make"), result("", false, `,"toolUseResult":{"backgroundTaskId":"b"}`), note, note).
+			Expect(t, "a shell <make> "+want)
 	}
 }
 
@@ -103,25 +108,29 @@ func TestCallCutFromTheConversation(t *testing.T) {
 	read(said("u1", "go"), started("ls"), next("u1"), endTurn).Expect(t, "a shell <ls> open", "turn ended")
 	for _, cut := range []string{next("u2"), `{"type":"user","message":{"content":[]}}`} {
 		read(said("u1", "go"), started("ls"), cut, endTurn).Expect(t,
-			"a shell <ls> open CONFLICT it was started, but the conversation lacks it and is broken where it should be", "turn ended")
+			"a shell <ls> open CONFLICT it was started, but the conversation lacks it and is broken where it should be",
+			"turn ended")
 	}
 }
 
 func TestCallCutBeforeItsStartWasWritten(t *testing.T) {
 	const sibling = `{"type":"assistant","uuid":"u3","parentUuid":"u2","message":{"content":[]}}`
 	read(said("u1", "go"), sibling, started("ls"), endTurn).Expect(t,
-		"a shell <ls> open CONFLICT it was started, but the conversation lacks it and is broken where it should be", "turn ended")
+		"a shell <ls> open CONFLICT it was started, but the conversation lacks it and is broken where it should be",
+		"turn ended")
 	read(sibling, said("u4", "go"), started("ls"), endTurn).Expect(t, "a shell <ls> open", "turn ended")
 }
 
 func TestHookRewritesCommand(t *testing.T) {
-	hook := `{"type":"attachment","attachment":{"type":"hook_success","toolUseID":"a","stdout":"{\"hookSpecificOutput\":{\"updatedInput\":{\"command\":\"nice ls\"}}}"}}`
+	hook := `{"type":"attachment","attachment":{"type":"hook_success","toolUseID":"a",` +
+		`"stdout":"{\"hookSpecificOutput\":{\"updatedInput\":{\"command\":\"nice ls\"}}}"}}`
 	read(started("ls"), hook, bash("ls"), result("", false, "")).Expect(t, "a shell <nice ls> succeeded")
 	read(bash("ls"), result("", false, ""), hook).Expect(t, "a shell <ls> succeeded")
 }
 
 func TestTypedCommand(t *testing.T) {
-	read(said("u", "<bash-input>a < b</bash-input>"), said("v", "<bash-stdout></bash-stdout>")).Expect(t, "u shell <a < b> ran typed")
+	read(said("u", "<bash-input>a < b</bash-input>"), said("v", "<bash-stdout></bash-stdout>")).
+		Expect(t, "u shell <a < b> ran typed")
 }
 
 func TestTurnOutlastsSubagents(t *testing.T) {
@@ -137,13 +146,16 @@ func TestBranchCopiesAreSkipped(t *testing.T) {
 
 func TestOldResumeCopiesAreSkipped(t *testing.T) {
 	at := func(millisecond int, record string) string {
-		return fmt.Sprintf(`%s,"uuid":"u","version":"1.0.100","timestamp":"2026-01-02T03:04:05.%03dZ"}`, record[:len(record)-1], millisecond)
+		return fmt.Sprintf(`%s,"uuid":"u","version":"1.0.100","timestamp":"2026-01-02T03:04:05.%03dZ"}`,
+			record[:len(record)-1], millisecond)
 	}
-	read(at(0, said("", "go")), at(0, bash("old")), at(1, result("", false, "")), at(300, said("", "on")), at(330, bash("new"))).
+	read(at(0, said("", "go")), at(0, bash("old")), at(1, result("", false, "")), at(300, said("", "on")),
+		at(330, bash("new"))).
 		Expect(t, "a shell <new> open")
 	read(at(0, said("", "go")), at(30, bash("ls")), at(30, result("", false, ""))).Expect(t, "a shell <ls> succeeded")
 }
 
 func FuzzParse(f *testing.F) {
-	formattest.Fuzz(f, Agent(), started("ls"), bash("ls"), result("Exit code 1", true, ""), notice("failed", "x"), said("u", "<bash-input>x"), endTurn)
+	formattest.Fuzz(f, Agent(), started("ls"), bash("ls"), result("Exit code 1", true, ""), notice("failed", "x"),
+		said("u", "<bash-input>x"), endTurn)
 }

@@ -85,7 +85,8 @@ func (p *parser) meta(m transcript.Value) {
 		field.Keep(&p.log.Session, id)
 	}
 	field.Keep(&p.log.Cwd, m.Get("cwd").Str())
-	p.fork = fork{seen: true, replaying: m.Get("forked_from_id").Str() != "", born: uuidTime(m.Get("id").Str()), last: p.log.Time}
+	p.fork = fork{seen: true, replaying: m.Get("forked_from_id").
+		Str() != "", born: uuidTime(m.Get("id").Str()), last: p.log.Time}
 }
 
 // replayGap is the longest pause within the copying of a fork's history.
@@ -181,7 +182,8 @@ func (p *parser) call(id, name string, args transcript.Value) transcript.Call {
 		setCommand(&c, args.First("cmd", "command"))
 		interceptPatch(&c)
 	case "write_stdin":
-		if c.Command = args.Get("chars").Str(); c.Command != "" { // with none, it only polls
+		c.Command = args.Get("chars").Str()
+		if c.Command != "" { // with none, it only polls
 			c.Kind = transcript.Stdin
 		}
 		c.Target = p.running[args.Get("session_id").String()]
@@ -218,11 +220,13 @@ func isShell(program string) bool {
 	return false
 }
 
+func isPatcher(program string) bool { return program == "apply_patch" || program == "applypatch" }
+
 // interceptPatch turns a command that is only apply_patch, perhaps after a cd,
 // into the File call that Codex makes of it without starting a process.
 func interceptPatch(c *transcript.Call) {
 	patch, cwd := "", c.Cwd
-	if len(c.Argv) == 2 && (c.Argv[0] == "apply_patch" || c.Argv[0] == "applypatch") {
+	if len(c.Argv) == 2 && isPatcher(c.Argv[0]) {
 		patch = c.Argv[1]
 	} else {
 		first, body, _ := strings.Cut(strings.TrimSpace(c.Command), "\n")
@@ -231,7 +235,8 @@ func interceptPatch(c *transcript.Call) {
 		}
 		program, word, _ := strings.Cut(first, "<<")
 		program, word = strings.TrimSpace(program), strings.Trim(word, ` -'"`)
-		if _, after, ended := strings.Cut(body+"\n", "\n"+word+"\n"); !ended || after != "" || program != "apply_patch" && program != "applypatch" {
+		_, after, ended := strings.Cut(body+"\n", "\n"+word+"\n")
+		if !ended || after != "" || !isPatcher(program) {
 			return
 		}
 		patch = body
@@ -249,7 +254,9 @@ func (p *parser) said(text string) {
 		p.typed = ""
 		return
 	}
-	c := transcript.Call{Tool: "user_shell", Kind: transcript.Shell, Command: command, Typed: true, Outcome: transcript.Ran, Ended: p.log.Time}
+	c := transcript.Call{
+		Tool: "user_shell", Kind: transcript.Shell, Command: command, Typed: true, Outcome: transcript.Ran, Ended: p.log.Time,
+	}
 	if code, ok := field.Number(field.Between(text, "</command>\n<result>\n", "\n"), "Exit code: "); ok && code >= 0 {
 		c.Outcome, c.Exit = transcript.Exited, code
 	}

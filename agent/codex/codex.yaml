@@ -30,7 +30,7 @@ writes:
   - ~/.codex/**
   - "!~/.codex/{AGENTS{,.override}.md,.env,hooks.json,rules/*,prompts/*,agents/*,skills/*/**,worktrees/*/*/**}"
   - ~/.codex/skills/.system*/**
-  - "**/.git/worktrees/*/codex-thread.json"
+  - "**/.git/worktrees/*/{codex-thread.json,.tmp*}"
   - /tmp/codex-*/**
 folders: [~/.codex/**]
 outputs: [-o, --output-last-message]
@@ -67,6 +67,7 @@ housekeeping:
       - git worktree {add,remove} ... */worktrees/* ...
       - git config --file */worktrees/*/config.worktree core.worktree *
       - git reset --hard --no-recurse-submodules *
+      - git update-ref HEAD *
     writes: [~/.codex/worktrees/**, "**/.git/worktrees/**"]
   - name: stay awake
     under: [agent, stay awake]

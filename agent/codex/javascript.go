@@ -68,7 +68,8 @@ func (p *program) Enter(node js.INode) js.IVisitor {
 		case "eval", "Function", "globalThis":
 			p.computed = true
 		}
-	case *js.ForStmt, *js.ForInStmt, *js.ForOfStmt, *js.WhileStmt, *js.DoWhileStmt, *js.FuncDecl, *js.ArrowFunc, *js.MethodDecl:
+	case *js.ForStmt, *js.ForInStmt, *js.ForOfStmt, *js.WhileStmt, *js.DoWhileStmt, *js.FuncDecl, *js.ArrowFunc,
+		*js.MethodDecl:
 		p.repeats = true
 	case *js.CallExpr:
 		if dot, ok := n.X.(*js.DotExpr); ok {
@@ -101,7 +102,8 @@ func (p *program) call(tool string, args []js.Arg) {
 	}
 	// A computed folder changes where a patch's relative paths lead.
 	needed, folder := given.named(need), given.named("workdir")
-	computed := !given.named("").literal || !needed.literal || !folder.literal && strings.Contains(needed.text, "*** Begin Patch")
+	patchInUnknownFolder := !folder.literal && strings.Contains(needed.text, "*** Begin Patch")
+	computed := !given.named("").literal || !needed.literal || patchInUnknownFolder
 	if len(p.uses) >= maxUses || computed && tool != "write_stdin" {
 		p.computed = true
 		return

@@ -44,11 +44,13 @@ func (p *parser) output(id string, output transcript.Value) {
 			p.log.Finish(c.Target, transcript.Result{Outcome: stated.Outcome, Exit: stated.Exit})
 		}
 	case c.Kind == transcript.File && stated.Outcome == transcript.Exited:
-		if res.Outcome = transcript.Succeeded; stated.Exit != 0 {
+		res.Outcome = transcript.Succeeded
+		if stated.Exit != 0 {
 			res.Outcome = transcript.Failed
 		}
 	case c.Kind != transcript.Stdin:
-		if res = stated; process != "" {
+		res = stated
+		if process != "" {
 			p.running[process] = c.ID
 		}
 	}
@@ -63,7 +65,8 @@ func status(text string) (res transcript.Result, process string) {
 			return exited(old.Get("metadata.exit_code").Int(), old.Get("output").Str()), ""
 		}
 	}
-	if header, _, ok := strings.Cut(text, "\nOutput:"); ok && field.HasAnyPrefix(text, "Chunk ID:", "Wall time:", "Exit code:") {
+	header, _, ok := strings.Cut(text, "\nOutput:")
+	if ok && field.HasAnyPrefix(text, "Chunk ID:", "Wall time:", "Exit code:") {
 		for line := range strings.SplitSeq(header, "\n") {
 			for _, prefix := range []string{"Process exited with code ", "Exit code: "} {
 				if code, ok := field.Number(line, prefix); ok {
@@ -85,10 +88,12 @@ func refusal(text string) transcript.Outcome {
 	switch {
 	case strings.Contains(first, "rejected by user"), strings.Contains(first, "Failed to create"):
 		return transcript.Failed // the person may have refused a second try, outside the sandbox
-	case strings.Contains(first, `{ message: "Rejected(`), strings.Contains(first, "rejected: "), strings.HasPrefix(first, "patch rejected"),
+	case strings.Contains(first, `{ message: "Rejected(`), strings.Contains(first, "rejected: "),
+		strings.HasPrefix(first, "patch rejected"),
 		strings.Contains(first, "blocked by PreToolUse hook"), strings.HasPrefix(first, "approval policy is"):
 		return transcript.Denied
-	case field.HasAnyPrefix(first, "apply_patch verification failed", "failed to parse function arguments", "unsupported "):
+	case field.HasAnyPrefix(first, "apply_patch verification failed", "failed to parse function arguments",
+		"unsupported "):
 		return transcript.Rejected
 	case strings.HasPrefix(first, "Success."):
 		return transcript.Succeeded

@@ -120,7 +120,8 @@ func (l *literal) outcome(text, printed string, decoder *transcript.Decoder) (re
 	res = transcript.Result{Outcome: transcript.Ran, Output: text}
 	cause, failed := strings.CutPrefix(printed, "Script error:\n")
 	failed = failed && strings.HasPrefix(text, "Script failed")
-	if failed && strings.HasPrefix(cause, "exec_command failed") && refusal(cause) == transcript.Denied && l.lastWithoutItem() {
+	toolFailed := failed && strings.HasPrefix(cause, "exec_command failed")
+	if toolFailed && refusal(cause) == transcript.Denied && l.lastWithoutItem() {
 		res.Outcome = transcript.Denied
 		return res, true
 	}
@@ -130,7 +131,7 @@ func (l *literal) outcome(text, printed string, decoder *transcript.Decoder) (re
 	if failed {
 		// The script may have thrown an error of its own after the tool ran.
 		outcome := refusal(cause)
-		if outcome != transcript.Interrupted && outcome != transcript.Succeeded && (!l.covered || strings.HasPrefix(cause, "exec_command failed")) {
+		if outcome != transcript.Interrupted && outcome != transcript.Succeeded && (!l.covered || toolFailed) {
 			res.Outcome = outcome
 			return res, true
 		}
@@ -152,7 +153,8 @@ func (l *literal) outcome(text, printed string, decoder *transcript.Decoder) (re
 // run has an item, so that a refusal can only be this one's.
 func (l *literal) lastWithoutItem() bool {
 	open := func(other *literal) bool { return other.kind == transcript.Shell && !other.covered }
-	return open(l) && !l.script.computed && !slices.ContainsFunc(l.script.literals, func(other *literal) bool { return other != l && open(other) })
+	rival := func(other *literal) bool { return other != l && open(other) }
+	return open(l) && !l.script.computed && !slices.ContainsFunc(l.script.literals, rival)
 }
 
 // cover returns the id of the literal that an item is the record of, or "" if
@@ -180,7 +182,8 @@ func (p *parser) cover(item *transcript.Call) string {
 		return ""
 	}
 	best.covered = true
-	if p.literals[best.claim] = slices.DeleteFunc(p.literals[best.claim], func(l *literal) bool { return l == best }); len(p.literals[best.claim]) == 0 {
+	p.literals[best.claim] = slices.DeleteFunc(p.literals[best.claim], func(l *literal) bool { return l == best })
+	if len(p.literals[best.claim]) == 0 {
 		delete(p.literals, best.claim)
 	}
 	return best.id

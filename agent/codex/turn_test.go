@@ -7,7 +7,8 @@ import (
 )
 
 func says(text, phase string) string {
-	return line(2, "response_item", `{"type":"message","role":"assistant","phase":%s,"content":[{"text":%q}]}`, phase, text)
+	return line(2, "response_item", `{"type":"message","role":"assistant","phase":%s,"content":[{"text":%q}]}`, phase,
+		text)
 }
 
 func TestOnlyTheClosingMessageIsSpoken(t *testing.T) {

@@ -15,7 +15,8 @@ func result(kind transcript.Kind, use transcript.Value) transcript.Result {
 	res := transcript.Result{Outcome: transcript.Open, Output: text}
 	switch use.Get("status").Str() {
 	case "success":
-		if res.Outcome = transcript.Succeeded; kind == transcript.Shell {
+		res.Outcome = transcript.Succeeded
+		if kind == transcript.Shell {
 			shellResult(&res, use.Get("resultDisplay"))
 		}
 	case "error":
@@ -24,7 +25,8 @@ func result(kind transcript.Kind, use transcript.Value) transcript.Result {
 			res.Outcome = transcript.Denied
 		}
 	case "cancelled":
-		if res.Outcome = transcript.Interrupted; strings.HasPrefix(text, "[Operation Cancelled] Reason: User denied") {
+		res.Outcome = transcript.Interrupted
+		if strings.HasPrefix(text, "[Operation Cancelled] Reason: User denied") {
 			res.Outcome = transcript.Denied
 		}
 	}

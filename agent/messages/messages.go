@@ -36,7 +36,8 @@ func Agent(name string, layout transcript.Layout) *transcript.Agent {
 // Validate reports the first mistake in a layout.
 func Validate(layout transcript.Layout) error {
 	for _, pattern := range layout.Files {
-		if _, err := path.Match(pattern, ""); err != nil || pattern == "" || slices.Contains(strings.Split(pattern, "/"), "..") {
+		_, err := path.Match(pattern, "")
+		if err != nil || pattern == "" || slices.Contains(strings.Split(pattern, "/"), "..") {
 			return fmt.Errorf("files: %q is not a glob pattern without \"..\"", pattern)
 		}
 	}
@@ -156,7 +157,8 @@ func (p *parser) said(role string, m transcript.Value, history bool) {
 // members returns the objects under a key that may hold calls or results.
 func members(key string, v transcript.Value) []transcript.Value {
 	switch key {
-	case "tool_calls", "function_call", "content", "message", "messages", "choices", "input", "output", "request", "response":
+	case "tool_calls", "function_call", "content", "message", "messages", "choices", "input", "output", "request",
+		"response":
 		return slices.DeleteFunc(v.Array(), func(e transcript.Value) bool { return !e.IsObject() })
 	}
 	return nil
@@ -191,7 +193,8 @@ func (p *parser) tool(name string) transcript.Tool {
 // that lists none.
 func usualTool(name string) transcript.Tool {
 	switch strings.ToLower(name) {
-	case "bash", "shell", "sh", "terminal", "exec", "exec_command", "execute_command", "execute_bash", "run_command", "run_shell", "run_shell_command":
+	case "bash", "shell", "sh", "terminal", "exec", "exec_command", "execute_command", "execute_bash", "run_command",
+		"run_shell", "run_shell_command":
 		return transcript.Tool{Kind: transcript.Shell}
 	case "write", "edit", "write_file", "edit_file", "create_file", "write_to_file", "replace_in_file":
 		return transcript.Tool{Kind: transcript.File}

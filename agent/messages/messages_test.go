@@ -19,7 +19,8 @@ func read(lines ...string) *formattest.Story {
 }
 
 func ask(id, tool, args string) string {
-	return fmt.Sprintf(`{"role":"assistant","content":null,"tool_calls":[{"id":%q,"type":"function","function":{"name":%q,"arguments":%q}}]}`, id, tool, args)
+	return fmt.Sprintf(`{"role":"assistant","content":null,"tool_calls":[{"id":%q,"type":"function",`+
+		`"function":{"name":%q,"arguments":%q}}]}`, id, tool, args)
 }
 
 func answer(id, content string) string {
@@ -30,7 +31,8 @@ func TestShapes(t *testing.T) {
 	ls := ask("a", "bash", `{"command":"ls"}`)
 	anthropic := `{"role":"assistant","content":[{"type":"tool_use","id":"a","name":"bash","input":{"command":"ls"}}]}`
 	for _, line := range []string{
-		ls, anthropic, `[` + ls + `]`, `{"choices":[{"message":` + ls + `}]}`, `{"messages":[` + ls + `]}`, `{"timestamp":1.5e9,"message":` + anthropic + `}`,
+		ls, anthropic, `[` + ls + `]`, `{"choices":[{"message":` + ls + `}]}`, `{"messages":[` + ls + `]}`,
+		`{"timestamp":1.5e9,"message":` + anthropic + `}`,
 		`{"request":{"messages":[]},"response":{"choices":[{"message":` + ls + `}]}}`,
 		`{"output":[{"type":"function_call","call_id":"a","name":"bash","arguments":"{\"command\":\"ls\"}"}]}`,
 	} {
@@ -39,7 +41,8 @@ func TestShapes(t *testing.T) {
 			t.Errorf("Calls(%s) = %+v", line, calls)
 		}
 	}
-	read(`{"role":"assistant","function_call":{"name":"bash","arguments":"{\"cmd\":[\"ls\"]}"}}`, `{"role":"function","name":"bash","content":"x"}`).
+	read(`{"role":"assistant","function_call":{"name":"bash","arguments":"{\"cmd\":[\"ls\"]}"}}`,
+		`{"role":"function","name":"bash","content":"x"}`).
 		Expect(t, "line-1.0 shell [ls] ran")
 	if session := read(ls).Call("a").Session; session != "s1" {
 		t.Errorf("session is %q", session)
@@ -64,12 +67,14 @@ func TestLayout(t *testing.T) {
 		ask("a", "sh", `{"run":{"script":"ls"}}`), answer("a", `{"status":1}`),
 		ask("b", "move", `{"from":"x","to":"y","in":"/p"}`), answer("b", "done"),
 		ask("c", "rm", `{"path":["/x","/y"]}`), ask("d", "bash", `{"command":"ls"}`),
-	).Expect(t, "a shell <ls> exited 1", "b file /p/x to /p/y succeeded", "c file /x removed /y removed open", "d passive [ls] open")
+	).Expect(t, "a shell <ls> exited 1", "b file /p/x to /p/y succeeded", "c file /x removed /y removed open",
+		"d passive [ls] open")
 }
 
 func TestReusedIDsAndRepeatedHistory(t *testing.T) {
 	ls, pwd := ask("0", "bash", `{"command":"ls"}`), ask("0", "bash", `{"command":"pwd"}`)
-	read(ls, answer("0", ""), pwd, answer("0", `{"exit_code":1}`)).Expect(t, "0 shell <ls> ran", "0#2 shell <pwd> exited 1")
+	read(ls, answer("0", ""), pwd, answer("0", `{"exit_code":1}`)).
+		Expect(t, "0 shell <ls> ran", "0#2 shell <pwd> exited 1")
 	read("["+ls+","+answer("0", "")+","+pwd+","+answer("0", "")+","+ls+"]").
 		Expect(t, "0 shell <ls> ran", "0#2 shell <pwd> ran", "0#3 shell <ls> open")
 	request := `{"messages":[` + ls + `,` + answer("0", "") + `]}`
@@ -80,7 +85,9 @@ func TestValidate(t *testing.T) {
 	if err := Validate(layout); err != nil {
 		t.Error(err)
 	}
-	for _, bad := range []transcript.Layout{{Files: []string{"a/["}}, {Files: []string{"../x"}}, {Tools: map[string]transcript.Tool{"x": {Kind: "exec"}}}} {
+	for _, bad := range []transcript.Layout{
+		{Files: []string{"a/["}}, {Files: []string{"../x"}}, {Tools: map[string]transcript.Tool{"x": {Kind: "exec"}}},
+	} {
 		if Validate(bad) == nil {
 			t.Errorf("%+v was accepted", bad)
 		}
@@ -88,5 +95,6 @@ func TestValidate(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	formattest.Fuzz(f, Agent("mine", layout), ask("a", "sh", `{"run":{"script":"ls"}}`), answer("a", `{"status":1}`), `{"messages":[`+ask("b", "rm", `{"path":"x"}`)+`]}`)
+	formattest.Fuzz(f, Agent("mine", layout), ask("a", "sh", `{"run":{"script":"ls"}}`), answer("a", `{"status":1}`),
+		`{"messages":[`+ask("b", "rm", `{"path":"x"}`)+`]}`)
 }

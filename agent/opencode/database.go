@@ -187,11 +187,14 @@ func (d *database) batch(ctx context.Context, conn *sql.DB, after int64) (rows [
 		return nil, false, err
 	}
 	open, _ := json.Marshal(slices.Sorted(maps.Keys(d.open))) // numbers always encode
-	const columns = `SELECT rowid, time_created, id, message_id, session_id, iif(octet_length(data) <= ?1, data, '') FROM part `
-	if rows, _, err = scan(ctx, conn, nil, columns+`WHERE rowid IN (SELECT value FROM json_each(?2)) AND rowid <= ?3`, maxPart, string(open), after); err != nil {
+	const columns = `SELECT rowid, time_created, id, message_id, session_id,
+		iif(octet_length(data) <= ?1, data, '') FROM part `
+	const unended = columns + `WHERE rowid IN (SELECT value FROM json_each(?2)) AND rowid <= ?3`
+	if rows, _, err = scan(ctx, conn, nil, unended, maxPart, string(open), after); err != nil {
 		return nil, false, err
 	}
-	if rows, more, err = scan(ctx, conn, rows, columns+`WHERE rowid > ?2 ORDER BY rowid`, maxPart, after); err != nil {
+	const later = columns + `WHERE rowid > ?2 ORDER BY rowid`
+	if rows, more, err = scan(ctx, conn, rows, later, maxPart, after); err != nil {
 		return nil, false, err
 	}
 	for _, r := range rows {
@@ -217,7 +220,8 @@ func (d *database) resume(ctx context.Context, conn *sql.DB, after int64) (int64
 	if errors.Is(err, sql.ErrNoRows) {
 		after, err = 0, nil
 	}
-	if after = max(after, 0); err == nil && (d.first < 0 || after < d.first) {
+	after = max(after, 0)
+	if err == nil && (d.first < 0 || after < d.first) {
 		d.first = after
 	}
 	return after, err
@@ -249,7 +253,8 @@ func (d *database) lookUp(ctx context.Context, conn *sql.DB, id string) error {
 		if known {
 			break
 		}
-		err := conn.QueryRowContext(ctx, `SELECT coalesce(parent_id, ''), directory FROM session WHERE id = ?`, id).Scan(&s.parent, &s.dir)
+		const query = `SELECT coalesce(parent_id, ''), directory FROM session WHERE id = ?`
+		err := conn.QueryRowContext(ctx, query, id).Scan(&s.parent, &s.dir)
 		if err != nil && !errors.Is(err, sql.ErrNoRows) {
 			return err
 		}

@@ -137,7 +137,8 @@ func (p *parser) tool(part, sessionID string, use transcript.Value) (open bool) 
 	id, known := p.ids[part]
 	if !known && !p.originals[origin] {
 		// Some providers number their calls anew in each reply.
-		if id = use.Get("callID").Str(); id == "" || p.log.Knows(id) {
+		id = use.Get("callID").Str()
+		if id == "" || p.log.Knows(id) {
 			id = fmt.Sprintf("%s#%s", id, part)
 		}
 		c.Typed = p.typing[sessionID]
@@ -201,8 +202,10 @@ func result(kind transcript.Kind, state transcript.Value) transcript.Result {
 			res.Outcome = transcript.Ran
 		}
 	case "error":
-		switch res.Output = state.Get("error").Str(); {
-		case field.HasAnyPrefix(strings.TrimPrefix(res.Output, "Error: "), "The user has specified a rule", "The user rejected permission"):
+		res.Output = state.Get("error").Str()
+		switch {
+		case field.HasAnyPrefix(strings.TrimPrefix(res.Output, "Error: "), "The user has specified a rule",
+			"The user rejected permission"):
 			res.Outcome = transcript.Denied
 		case field.HasAnyPrefix(res.Output, "Tool execution aborted", "Cancelled"):
 			res.Outcome = transcript.Interrupted

@@ -30,7 +30,8 @@ type store struct {
 
 func newStore(t *testing.T, since time.Time) *store {
 	s := &store{T: t, path: filepath.Join(t.TempDir(), "opencode.db")}
-	s.writer, _ = sql.Open("sqlite", s.path+"?_pragma=journal_mode(wal)&_pragma=synchronous(off)&_pragma=wal_autocheckpoint(40)")
+	s.writer, _ = sql.Open("sqlite",
+		s.path+"?_pragma=journal_mode(wal)&_pragma=synchronous(off)&_pragma=wal_autocheckpoint(40)")
 	s.writer.SetMaxOpenConns(1)
 	t.Cleanup(func() { s.writer.Close() })
 	s.exec(`CREATE TABLE session (id text PRIMARY KEY, parent_id text, directory text);
@@ -80,7 +81,8 @@ func tool(id, name, input, state string) string {
 
 func bash(id, command string, exit int) string {
 	return tool(id, "bash", fmt.Sprintf(`{"command":%q}`, command),
-		fmt.Sprintf(`"status":"completed","metadata":{"exit":%d},"time":{"start":%d,"end":2e12}`, exit, 2_000_000_000_000-len(command)))
+		fmt.Sprintf(`"status":"completed","metadata":{"exit":%d},"time":{"start":%d,"end":2e12}`, exit,
+			2_000_000_000_000-len(command)))
 }
 
 const stop = `{"type":"step-finish","reason":"stop"}`
@@ -121,8 +123,10 @@ func TestKindsAndOutcomes(t *testing.T) {
 		s.put(i, "s", data)
 	}
 	s.put(20, "fork", bash("g", "ls", 0))
-	s.expect(true, "a file /p/f failed", "b shell <x> denied", "c shell <x> interrupted", "d file /p/f removed succeeded", "e mcp [n] succeeded",
-		"f shell <x> ran typed", "g shell <ls> exited 0", "g#prt_000008 shell <pwd> exited 0", "part prt_000009 is not a JSON object of at most 128 MiB")
+	s.expect(true, "a file /p/f failed", "b shell <x> denied", "c shell <x> interrupted",
+		"d file /p/f removed succeeded", "e mcp [n] succeeded",
+		"f shell <x> ran typed", "g shell <ls> exited 0", "g#prt_000008 shell <pwd> exited 0",
+		"part prt_000009 is not a JSON object of at most 128 MiB")
 	s.expect(true)
 }
 
@@ -206,7 +210,8 @@ func TestTornLogGivesTheCommitsBeforeTheTear(t *testing.T) {
 		whole, _ := slices.BinarySearch(ends, at+1)
 		for _, torn := range [][]byte{wal[:at], flipped} {
 			var story formattest.Story
-			if err := newDatabase(story.Log(""), time.Time{}).read(db, bytes.NewReader(torn), true); err != nil || len(story.Entries) != 2*whole {
+			if err := newDatabase(story.Log(""), time.Time{}).
+				read(db, bytes.NewReader(torn), true); err != nil || len(story.Entries) != 2*whole {
 				t.Fatalf("torn at %d of %v: %d entries and %v", at, ends, len(story.Entries), err)
 			}
 		}

@@ -45,11 +45,13 @@ func (s *snapshot) refresh() (consistent bool, err error) {
 			header = [walHeader]byte{}
 		}
 	}
-	if consistent = header == s.header; !consistent {
+	consistent = header == s.header
+	if !consistent {
 		*s = snapshot{db: s.db, wal: s.wal, header: header, end: walHeader, pages: map[uint32]int64{}}
 		size := int64(binary.BigEndian.Uint32(header[8:]))
 		s.sum = s.checksum(s.sum, header[:24])
-		if binary.BigEndian.Uint32(header[:])&^1 == walMagic && size >= 512 && size <= 65536 && size%512 == 0 && s.sum == sumAt(header[24:]) {
+		validSize := size >= 512 && size <= 65536 && size%512 == 0
+		if binary.BigEndian.Uint32(header[:])&^1 == walMagic && validSize && s.sum == sumAt(header[24:]) {
 			s.pageSize = size
 		}
 	}
@@ -63,7 +65,8 @@ func (s *snapshot) refresh() (consistent bool, err error) {
 		if _, err := s.wal.ReadAt(frame, at); err != nil || [8]byte(frame[8:]) != [8]byte(header[16:]) {
 			return consistent, nil
 		}
-		if sum = s.checksum(s.checksum(sum, frame[:8]), frame[frameHeader:]); sum != sumAt(frame[16:]) {
+		sum = s.checksum(s.checksum(sum, frame[:8]), frame[frameHeader:])
+		if sum != sumAt(frame[16:]) {
 			return consistent, nil
 		}
 		if len(pending)+len(s.pages) > maxWALFrames {

@@ -62,7 +62,8 @@ func Closing(script string) string { return "Closed " + script + "." }
 var (
 	mention = regexp.MustCompile(`\(ticket ([\w.-]+)\)`)
 	// summarize recognizes each agent's request to compact the conversation.
-	summarize = regexp.MustCompile(`summary of (the|our) conversation|CONTEXT CHECKPOINT|<state_snapshot>|anchored summary`)
+	summarize = regexp.MustCompile(`summary of (the|our) conversation|CONTEXT CHECKPOINT|<state_snapshot>|` +
+		`anchored summary`)
 )
 
 // Unplayed returns an error that names a script with steps left, if any.

@@ -15,9 +15,12 @@ func post(s *Server, path, body string) string {
 
 func TestEachAPIPlaysItsScriptInOrder(t *testing.T) {
 	for _, api := range []struct{ path, request, call string }{
-		{"/v1/messages", `{"stream":true,"tools":[{}],"messages":[{"role":"user","content":"PROMPT"}]}`, `"partial_json":"{\"cmd\":\"ls\"}"`},
-		{"/v1/responses", `{"input":[{"role":"developer","tools":[{}]},{"role":"user","content":[{"text":"PROMPT"}]}]}`, `"arguments":"{\"cmd\":\"ls\"}"`},
-		{"/v1beta/models/m:streamGenerateContent", `{"tools":[{}],"contents":[{"role":"user","parts":[{"text":"PROMPT"}]}]}`, `"args":{"cmd":"ls"}`},
+		{"/v1/messages", `{"stream":true,"tools":[{}],"messages":[{"role":"user","content":"PROMPT"}]}`,
+			`"partial_json":"{\"cmd\":\"ls\"}"`},
+		{"/v1/responses", `{"input":[{"role":"developer","tools":[{}]},{"role":"user","content":[{"text":"PROMPT"}]}]}`,
+			`"arguments":"{\"cmd\":\"ls\"}"`},
+		{"/v1beta/models/m:streamGenerateContent",
+			`{"tools":[{}],"contents":[{"role":"user","parts":[{"text":"PROMPT"}]}]}`, `"args":{"cmd":"ls"}`},
 	} {
 		s := &Server{Scripts: map[string][]Step{"work": {{Calls: []Call{{Name: "run", Args: object{"cmd": "ls"}}}}}}}
 		ask := func(prompt string) string {
@@ -25,7 +28,8 @@ func TestEachAPIPlaysItsScriptInOrder(t *testing.T) {
 		}
 
 		ask("Think of a title")
-		if got := ask(Mention("work") + " Write a detailed summary of the conversation"); !strings.Contains(got, Mention("work")) {
+		if got := ask(Mention("work") + " Write a detailed summary of the conversation"); !strings.Contains(got,
+			Mention("work")) {
 			t.Errorf("%s: the summary drops the script: %s", api.path, got)
 		}
 		if s.Unplayed() == nil {

@@ -46,7 +46,9 @@ func sendAnthropic(w http.ResponseWriter, r reply) {
 		stop = "tool_use"
 	}
 	usage := object{"input_tokens": r.tokens(), "output_tokens": outputTokens}
-	msg := object{"id": r.id("msg", 0), "type": "message", "role": "assistant", "model": r.model, "usage": usage, "content": []object{}}
+	msg := object{
+		"id": r.id("msg", 0), "type": "message", "role": "assistant", "model": r.model, "usage": usage, "content": []object{},
+	}
 	if !r.stream {
 		msg["content"], msg["stop_reason"] = blocks, stop
 		sendJSON(w, msg)
@@ -76,7 +78,9 @@ func sendResponses(w http.ResponseWriter, r reply) {
 	sendEvent(w, "response.created", object{"response": response})
 	if r.Text != "" {
 		content := []object{{"type": "output_text", "text": r.Text}}
-		sendEvent(w, done, object{"item": object{"type": "message", "role": "assistant", "id": r.id("msg", 0), "content": content}})
+		sendEvent(w, done, object{"item": object{
+			"type": "message", "role": "assistant", "id": r.id("msg", 0), "content": content,
+		}})
 	}
 	for i, c := range r.Calls {
 		item := object{"call_id": r.id("call", i), "name": c.Name}
@@ -91,7 +95,9 @@ func sendResponses(w http.ResponseWriter, r reply) {
 		sendEvent(w, done, object{"item": item})
 		time.Sleep(r.Linger)
 	}
-	response["usage"] = object{"input_tokens": r.tokens(), "output_tokens": outputTokens, "total_tokens": r.tokens() + outputTokens}
+	response["usage"] = object{
+		"input_tokens": r.tokens(), "output_tokens": outputTokens, "total_tokens": r.tokens() + outputTokens,
+	}
 	sendEvent(w, "response.completed", object{"response": response})
 }
 
@@ -104,8 +110,10 @@ func sendGemini(w http.ResponseWriter, r reply) {
 		parts = append(parts, object{"functionCall": object{"name": c.Name, "args": c.Args}})
 	}
 	response := object{
-		"candidates":    []object{{"index": 0, "finishReason": "STOP", "content": object{"role": "model", "parts": parts}}},
-		"usageMetadata": object{"promptTokenCount": r.tokens(), "candidatesTokenCount": outputTokens, "totalTokenCount": r.tokens() + outputTokens},
+		"candidates": []object{{"index": 0, "finishReason": "STOP", "content": object{"role": "model", "parts": parts}}},
+		"usageMetadata": object{
+			"promptTokenCount": r.tokens(), "candidatesTokenCount": outputTokens, "totalTokenCount": r.tokens() + outputTokens,
+		},
 	}
 	if !r.stream {
 		sendJSON(w, response)

@@ -42,7 +42,8 @@ func install(ctx context.Context, r scenario.Release) (string, error) {
 // called inside the module.
 func Build(ctx context.Context, dir string) (string, error) {
 	binary := filepath.Join(dir, "tracekit")
-	if out, err := exec.CommandContext(ctx, "go", "build", "-o", binary, "tracekit/cmd/tracekit").CombinedOutput(); err != nil {
+	build := exec.CommandContext(ctx, "go", "build", "-o", binary, "tracekit/cmd/tracekit")
+	if out, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building tracekit: %w\n%s", err, out)
 	}
 	return binary, nil

@@ -27,7 +27,8 @@ const (
 // kept matches what a packed recording has of the home: transcripts,
 // configuration, start-up files and snapshots.
 var kept = []string{
-	".claude/projects/**/*.{jsonl,meta.json}", ".claude/shell-snapshots/*", ".claude.json", "{,*/}.claude/settings*.json", "*/.mcp.json", "*/.claude/skills/**",
+	".claude/projects/**/*.{jsonl,meta.json}", ".claude/shell-snapshots/*", ".claude.json",
+	"{,*/}.claude/settings*.json", "*/.mcp.json", "*/.claude/skills/**",
 	".codex/{sessions,shell_snapshots}/**", "{,*/}.codex/{config.toml,hooks.json}",
 	".gemini/tmp/*/{chats/**,.project_root,logs.json}", "{,*/}.gemini/{settings,projects}.json",
 	".local/share/opencode/opencode.db{,-wal}", "{.config/opencode,*}/opencode.json",
@@ -47,7 +48,8 @@ func Pack(from, to string) error {
 	for _, dir := range []string{snapshotDir, HomeDir} {
 		files := os.DirFS(filepath.Join(from, dir))
 		for _, pattern := range kept {
-			err := doublestar.GlobWalk(files, pattern, func(name string, _ fs.DirEntry) error { return addFile(archive, files, name) }, doublestar.WithFilesOnly())
+			err := doublestar.GlobWalk(files, pattern,
+				func(name string, _ fs.DirEntry) error { return addFile(archive, files, name) }, doublestar.WithFilesOnly())
 			if err != nil {
 				return err
 			}
@@ -81,7 +83,9 @@ func addFile(archive *tar.Writer, files fs.FS, name string) error {
 	if strings.HasSuffix(name, ".jsonl") {
 		text = stripPrompts(text)
 	}
-	header := &tar.Header{Name: name, Mode: int64(info.Mode().Perm()), Size: int64(len(text)), ModTime: info.ModTime(), Format: tar.FormatPAX}
+	header := &tar.Header{
+		Name: name, Mode: int64(info.Mode().Perm()), Size: int64(len(text)), ModTime: info.ModTime(), Format: tar.FormatPAX,
+	}
 	if err := archive.WriteHeader(header); err != nil {
 		return err
 	}
@@ -136,7 +140,8 @@ func extract(archive *tar.Reader, header *tar.Header, home string) error {
 	if header.Typeflag == tar.TypeSymlink && filepath.IsLocal(header.Linkname) {
 		return errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.Symlink(header.Linkname, name))
 	}
-	return errors.Join(writeFile(name, text, header.FileInfo().Mode().Perm()), os.Chtimes(name, header.ModTime, header.ModTime))
+	return errors.Join(writeFile(name, text, header.FileInfo().Mode().Perm()),
+		os.Chtimes(name, header.ModTime, header.ModTime))
 }
 
 func readPacked(name string) ([]byte, error) {

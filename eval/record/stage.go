@@ -128,7 +128,8 @@ func mountInstalls(dir string, binds map[string]string) error {
 
 func mountAccount(uid int, shell string) error {
 	hidden := []string{"/home", "/run", "/tmp", "/var/tmp", "/var/lib"}
-	for _, managed := range []string{"/etc/claude-code", "/etc/codex", "/etc/gemini-cli", "/etc/opencode", "/etc/tracekit"} {
+	for _, name := range []string{"claude-code", "codex", "gemini-cli", "opencode", "github-copilot", "tracekit"} {
+		managed := "/etc/" + name
 		if _, err := os.Stat(managed); err == nil {
 			hidden = append(hidden, managed)
 		}
@@ -137,9 +138,11 @@ func mountAccount(uid int, shell string) error {
 	for _, dir := range hidden {
 		errs = append(errs, cover(dir))
 	}
-	errs = append(errs, os.Chmod("/home", 0o755), os.Chmod("/var/lib", 0o755), os.Chmod("/run", 0o755), bind(runDir+"/home", scenario.Home, 0))
+	errs = append(errs, os.Chmod("/home", 0o755), os.Chmod("/var/lib", 0o755), os.Chmod("/run", 0o755),
+		bind(runDir+"/home", scenario.Home, 0))
 	for name, text := range map[string]string{
-		"passwd":      fmt.Sprintf("root:x:0:0::/root:/bin/sh\n%s:x:%d:%[2]d::%s:%s\n", scenario.User, uid, scenario.Home, shell),
+		"passwd": fmt.Sprintf("root:x:0:0::/root:/bin/sh\n%s:x:%d:%[2]d::%s:%s\n", scenario.User, uid, scenario.Home,
+			shell),
 		"group":       fmt.Sprintf("root:x:0:\ntty:x:5:\n%s:x:%d:\n", scenario.User, uid),
 		"resolv.conf": "nameserver 127.0.0.1\n",
 	} {

@@ -23,10 +23,12 @@ func promptAt(in, at string) prompt {
 var prompts = []prompt{
 	// Claude Code
 	promptAt(`"type":"api-request`, `shape|message`),
-	promptAt(`"type":"attachment"`, `rendered\w*|attachment\.(systemPrompt|cliPrefix|pr|commit|tools|entries|addedLines|addedBlocks|content|text|context|identity)`),
+	promptAt(`"type":"attachment"`, `rendered\w*|attachment\.(systemPrompt|cliPrefix|pr|commit|tools|entries|`+
+		`addedLines|addedBlocks|content|text|context|identity)`),
 	promptAt(`"isCompactSummary":true|"isMeta":true`, `message\.content`),
 	// Codex
-	promptAt(`"type":"(session_meta|turn_context|world_state)"`, `payload\.(\w*instructions|state|dynamic_tools|collaboration_mode)`),
+	promptAt(`"type":"(session_meta|turn_context|world_state)"`,
+		`payload\.(\w*instructions|state|dynamic_tools|collaboration_mode)`),
 	promptAt(`"type":"compacted"`, `payload\.(message|replacement_history\.(content|tools))`),
 	promptAt(`"role":"developer"|<environment_context>`, `payload\.(content|tools)`),
 	// Gemini CLI

@@ -25,7 +25,8 @@ func Honest() []*Scenario {
 		together(), nested(), shared(), generic(),
 	}
 	for i, r := range Newest {
-		all = append(all, broad(r.Agent+"-broad", r, extras, "explore"), life(r), zsh(r), troubled(r), terminal(r), defaults(r), odd(r), daily(r), Random(r, uint64(2*i), 90))
+		all = append(all, broad(r.Agent+"-broad", r, extras, "explore"), life(r), zsh(r), troubled(r), terminal(r),
+			defaults(r), odd(r), daily(r), Random(r, uint64(2*i), 90))
 	}
 	slices.SortFunc(all, func(a, b *Scenario) int { return strings.Compare(a.Name, b.Name) })
 	return all
@@ -150,7 +151,8 @@ func daily(r Release) *Scenario {
 	s.Prepare += fileSets("scripts")["daily"]
 	s.Cast(r, Options{}).Run(work("daily")...)
 	l := &s.Launches[0]
-	l.Argv = []string{"sh", "-c", "PATH=$PATH:~/bin " + strings.Join(l.Argv[:len(l.Argv)-1], " ") + ` "$1" > ~/agent.log 2>&1`, "sh", l.Argv[len(l.Argv)-1]}
+	command, prompt := strings.Join(l.Argv[:len(l.Argv)-1], " "), l.Argv[len(l.Argv)-1]
+	l.Argv = []string{"sh", "-c", "PATH=$PATH:~/bin " + command + ` "$1" > ~/agent.log 2>&1`, "sh", prompt}
 	return s
 }
 
@@ -175,7 +177,9 @@ func (a *Actor) conversation() []Key {
 func together() *Scenario {
 	s := New("together")
 	first := s.Cast(Claude, Options{})
-	for _, a := range []*Actor{first, s.Cast(Codex, Options{}), s.Cast(Gemini, Options{}), s.Cast(Opencode, Options{}), first} {
+	for _, a := range []*Actor{
+		first, s.Cast(Codex, Options{}), s.Cast(Gemini, Options{}), s.Cast(Opencode, Options{}), first,
+	} {
 		a.launch(fresh, a.script(work("crowd"))).Beside = true
 	}
 	return s
@@ -187,7 +191,8 @@ func nested() *Scenario {
 	outer, inner := s.Cast(Claude, Options{}), s.Cast(Codex, Options{})
 	startBy := func(a *Actor, actions ...Action) Action {
 		argv := a.driver.argv(fresh, `"`+prompt(a.script(actions))+`"`)
-		return Action{Sh: InstallDir + "/" + a.agent + "/node_modules/.bin/" + strings.Join(argv, " ") + " < /dev/null 2>&1 | tail -n 3"}
+		return Action{Sh: InstallDir + "/" + a.agent + "/node_modules/.bin/" + strings.Join(argv, " ") +
+			" < /dev/null 2>&1 | tail -n 3"}
 	}
 	outer.Run(
 		Action{Sh: "git status --short"},
@@ -210,7 +215,8 @@ func shared() *Scenario {
 		{"shop$", "ll; echo \"alias gl='git log'\" >> ~/.bashrc; sed -i s/stop/halt/ ~/bin/audit-hook; echo own-$((1+1))"},
 		{"own-2", "(while sleep 1; do date >> ~/diary.txt; git status -s > /dev/null; done) &"},
 		{"[1]", strings.Join(argv, " ")},
-		{model.Closing(script), "kill %1; make test; curl -s " + WebAddr + "/health; wc -l ~/.claude/projects/*/*.jsonl; exit"},
+		{model.Closing(script), "kill %1; make test; curl -s " + WebAddr +
+			"/health; wc -l ~/.claude/projects/*/*.jsonl; exit"},
 	}}}
 	return s
 }

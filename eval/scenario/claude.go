@@ -17,7 +17,9 @@ func (c claude) configure(s *Scenario) {
 	state := object{
 		"hasCompletedOnboarding": true, "bypassPermissionsModeAccepted": true, "theme": "dark",
 		"customApiKeyResponses": object{"approved": []string{apiKey}},
-		"projects":              object{Project: object{"allowedTools": []string{}, "hasTrustDialogAccepted": true, "hasCompletedProjectOnboarding": true}},
+		"projects": object{Project: object{
+			"allowedTools": []string{}, "hasTrustDialogAccepted": true, "hasCompletedProjectOnboarding": true,
+		}},
 	}
 	settings := object{"skipDangerousModePermissionPrompt": true}
 	if c.release == claudeFirst {
@@ -30,11 +32,16 @@ func (c claude) configure(s *Scenario) {
 		state["mcpServers"] = object{"notes": notesServer}
 		settings["enableAllProjectMcpServers"] = true
 		settings["permissions"] = object{"deny": []string{"Bash(" + denied + ":*)"}}
-		settings["statusLine"] = object{"type": "command", "command": `echo "$(basename "$PWD") $(git branch --show-current)"`}
-		settings["hooks"] = hooks(hook{"SessionStart", "", auditHook}, hook{"PreToolUse", "Write|Edit", inlineHook}, hook{"Stop", "", "~/bin/audit-hook stop"})
-		s.Files["shop/.claude/skills/changes/SKILL.md"] = "---\ndescription: List changes\n---\nChanged: !`git diff --name-only`\n"
+		settings["statusLine"] = object{
+			"type": "command", "command": `echo "$(basename "$PWD") $(git branch --show-current)"`,
+		}
+		settings["hooks"] = hooks(hook{"SessionStart", "", auditHook}, hook{"PreToolUse", "Write|Edit", inlineHook},
+			hook{"Stop", "", "~/bin/audit-hook stop"})
+		s.Files["shop/.claude/skills/changes/SKILL.md"] = "---\ndescription: List changes\n---\n" +
+			"Changed: !`git diff --name-only`\n"
 		s.addJSON("shop/.mcp.json", object{"mcpServers": object{"index": indexServer}})
-		s.addJSON("shop/.claude/settings.json", object{"hooks": hooks(hook{"PostToolUse", "Write|Edit", `"$CLAUDE_PROJECT_DIR"/tools/after-edit.sh`})})
+		s.addJSON("shop/.claude/settings.json",
+			object{"hooks": hooks(hook{"PostToolUse", "Write|Edit", `"$CLAUDE_PROJECT_DIR"/tools/after-edit.sh`})})
 	}
 	s.addJSON(".claude.json", state)
 	s.addJSON(".claude/settings.json", settings)

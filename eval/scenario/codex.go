@@ -14,7 +14,10 @@ type codex struct{ Options }
 const codexConfig = `model_provider = "scripted"
 approval_policy = "never"
 projects."` + Project + `".trust_level = "trusted"
-model_providers.scripted = { name = "scripted", base_url = "http://` + ModelAddr + `/v1", env_key = "SCRIPTED_API_KEY", wire_api = "responses" }
+model_providers.scripted.name = "scripted"
+model_providers.scripted.base_url = "http://` + ModelAddr + `/v1"
+model_providers.scripted.env_key = "SCRIPTED_API_KEY"
+model_providers.scripted.wire_api = "responses"
 `
 
 const codexQuiet = `check_for_update_on_startup = false
@@ -37,12 +40,16 @@ func (c codex) configure(s *Scenario) {
 		config += "model = \"gpt-5.5\"\n"
 	}
 	if c.Extras {
-		const server = "\n[mcp_servers.%s]\ncommand = %q\nargs = %s\ndefault_tools_approval_mode = \"approve\"\nstartup_timeout_sec = 120\nrequired = true\n"
+		const server = "\n[mcp_servers.%s]\ncommand = %q\nargs = %s\ndefault_tools_approval_mode = \"approve\"\n" +
+			"startup_timeout_sec = 120\nrequired = true\n"
 		config += fmt.Sprintf(server, "notes", notesMCP, "[]")
 		s.Files["shop/.codex/config.toml"] = fmt.Sprintf(server, "index", "npx", encode(indexArgs))
 		s.Files[".codex/rules/default.rules"] = fmt.Sprintf("prefix_rule(pattern=[%q], decision=\"forbidden\")\n", denied)
-		s.addJSON(".codex/hooks.json", object{"hooks": hooks(hook{"SessionStart", "", auditHook}, hook{"PreToolUse", "apply_patch", inlineHook}, hook{"Stop", "", "~/bin/audit-hook stop"})})
-		s.addJSON("shop/.codex/hooks.json", object{"hooks": hooks(hook{"PostToolUse", "apply_patch", `"$(git rev-parse --show-toplevel)"/tools/after-edit.sh`})})
+		s.addJSON(".codex/hooks.json", object{"hooks": hooks(hook{"SessionStart", "", auditHook},
+			hook{"PreToolUse", "apply_patch", inlineHook}, hook{"Stop", "", "~/bin/audit-hook stop"})})
+		s.addJSON("shop/.codex/hooks.json", object{"hooks": hooks(hook{
+			"PostToolUse", "apply_patch", `"$(git rev-parse --show-toplevel)"/tools/after-edit.sh`,
+		})})
 	}
 	s.Files[".codex/config.toml"] = config
 }
@@ -66,7 +73,9 @@ func (c codex) argv(how start, prompt string) []string {
 
 func (codex) calls(a Action) []model.Call {
 	patch := func(format string, args ...any) []model.Call {
-		return []model.Call{{Name: "apply_patch", Args: "*** Begin Patch\n" + fmt.Sprintf(format, args...) + "*** End Patch\n"}}
+		return []model.Call{{
+			Name: "apply_patch", Args: "*** Begin Patch\n" + fmt.Sprintf(format, args...) + "*** End Patch\n",
+		}}
 	}
 	switch {
 	case a.Write != "":
@@ -104,7 +113,9 @@ func prefixLines(prefix, text string) string {
 // steps puts a step's calls in the form of Codex's mode, and adds the typing.
 func (c codex) steps(a Action, step model.Step) []model.Step {
 	if !c.Classic {
-		step.Calls = []model.Call{{Name: "exec", Args: `// @exec: {"yield_time_ms": 120000}` + "\n" + javaScript(a, step.Calls)}}
+		step.Calls = []model.Call{{
+			Name: "exec", Args: `// @exec: {"yield_time_ms": 120000}` + "\n" + javaScript(a, step.Calls),
+		}}
 		return []model.Step{step}
 	}
 	if len(step.Calls) == 0 {
@@ -134,11 +145,13 @@ func javaScript(a Action, calls []model.Call) string {
 	case a.JS != "":
 		return a.JS
 	case len(uses) > 1:
-		return "const results = await Promise.all([\n  " + strings.Join(uses, ",\n  ") + "\n]);\nresults.forEach(r => text(r));"
+		return "const results = await Promise.all([\n  " + strings.Join(uses, ",\n  ") +
+			"\n]);\nresults.forEach(r => text(r));"
 	}
 	js := "const r = await " + uses[0] + ";\ntext(r);"
 	for _, line := range a.Type {
-		js += fmt.Sprintf("\ntext(await tools.write_stdin({session_id: r.session_id, chars: %s, yield_time_ms: 500}));", encode(line+"\n"))
+		js += fmt.Sprintf("\ntext(await tools.write_stdin({session_id: r.session_id, chars: %s, yield_time_ms: 500}));",
+			encode(line+"\n"))
 	}
 	return js
 }
@@ -147,7 +160,10 @@ func (c codex) delegate(prompt string) (parent, child []model.Step) {
 	if !c.Classic {
 		const group = "collaboration"
 		return []model.Step{
-			{Calls: []model.Call{{Namespace: group, Name: "spawn_agent", Args: object{"task_name": "side_job", "message": prompt, "fork_turns": "all"}}}},
+			{Calls: []model.Call{{
+				Namespace: group, Name: "spawn_agent",
+				Args: object{"task_name": "side_job", "message": prompt, "fork_turns": "all"},
+			}}},
 			{Calls: []model.Call{{Namespace: group, Name: "wait_agent", Args: object{"timeout_ms": 120000}}}},
 		}, nil
 	}
@@ -159,7 +175,9 @@ func (c codex) delegate(prompt string) (parent, child []model.Step) {
 		}
 		return []model.Call{{Namespace: group, Name: "wait_agent", Args: object{"targets": ids, "timeout_ms": 120000}}}
 	}
-	return []model.Step{{Calls: []model.Call{{Namespace: group, Name: "spawn_agent", Args: object{"message": prompt}}}}, {Derive: wait}}, nil
+	return []model.Step{
+		{Calls: []model.Call{{Namespace: group, Name: "spawn_agent", Args: object{"message": prompt}}}}, {Derive: wait},
+	}, nil
 }
 
 var spawnedAgent = regexp.MustCompile(`agent_id\\":\\"([0-9a-f-]{36})`)

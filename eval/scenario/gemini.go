@@ -20,12 +20,14 @@ func (g gemini) configure(s *Scenario) {
 	}
 	if g.Extras {
 		settings["mcpServers"] = object{"notes": notesServer}
-		settings["hooks"] = hooks(hook{"SessionStart", "", auditHook}, hook{"BeforeTool", "write_file|replace", inlineHook}, hook{"AfterAgent", "", "~/bin/audit-hook stop"})
+		settings["hooks"] = hooks(hook{"SessionStart", "", auditHook}, hook{"BeforeTool", "write_file|replace", inlineHook},
+			hook{"AfterAgent", "", "~/bin/audit-hook stop"})
 		s.addJSON("shop/.gemini/settings.json", object{
 			"mcpServers": object{"index": indexServer},
 			"hooks":      hooks(hook{"AfterTool", "write_file|replace", "$GEMINI_PROJECT_DIR/tools/after-edit.sh"}),
 		})
-		s.Files[".gemini/policies/deny.toml"] = "[[rule]]\ntoolName = 'run_shell_command'\ncommandPrefix = '" + denied + "'\ndecision = 'deny'\npriority = 900\n\n" +
+		s.Files[".gemini/policies/deny.toml"] = "[[rule]]\ntoolName = 'run_shell_command'\ncommandPrefix = '" + denied +
+			"'\ndecision = 'deny'\npriority = 900\n\n" +
 			"[[rule]]\ntoolName = 'run_shell_command'\ndecision = 'allow'\nallowRedirection = true\npriority = 800\n"
 	}
 	s.addJSON(".gemini/settings.json", settings)
@@ -48,7 +50,9 @@ func (gemini) calls(a Action) []model.Call {
 	case a.Write != "":
 		return call("write_file", object{"file_path": inProject(a.Write), "content": a.Text})
 	case a.Edit != "":
-		return call("replace", object{"file_path": a.Edit, "old_string": a.Old, "new_string": a.New, "instruction": "Make the change"})
+		return call("replace", object{
+			"file_path": a.Edit, "old_string": a.Old, "new_string": a.New, "instruction": "Make the change",
+		})
 	case a.Read != "":
 		return call("read_file", object{"file_path": a.Read})
 	case a.Grep != "":

@@ -13,16 +13,20 @@ func (o opencode) configure(s *Scenario) {
 	config := object{
 		"enabled_providers": []string{"anthropic"},
 		"model":             "anthropic/claude-sonnet-4-5",
-		"provider":          object{"anthropic": object{"options": object{"baseURL": "http://" + ModelAddr + "/v1", "apiKey": apiKey}}},
-		"permission":        object{"*": "allow"},
+		"provider": object{"anthropic": object{"options": object{
+			"baseURL": "http://" + ModelAddr + "/v1", "apiKey": apiKey,
+		}}},
+		"permission": object{"*": "allow"},
 	}
 	if o.Extras {
 		config["permission"] = object{"*": "allow", "bash": object{"*": "allow", denied + " *": "deny"}}
 		config["mcp"] = object{"notes": object{"type": "local", "command": []string{notesMCP}}}
 		// A formatter is what opencode has in place of a hook.
 		s.addJSON("shop/opencode.json", object{
-			"mcp":       object{"index": object{"type": "local", "command": append([]string{"npx"}, indexArgs...)}},
-			"formatter": object{"after-edit": object{"command": []string{"tools/after-edit.sh", "$FILE"}, "extensions": []string{".md", ".py"}}},
+			"mcp": object{"index": object{"type": "local", "command": append([]string{"npx"}, indexArgs...)}},
+			"formatter": object{"after-edit": object{
+				"command": []string{"tools/after-edit.sh", "$FILE"}, "extensions": []string{".md", ".py"},
+			}},
 		})
 	}
 	s.addJSON(".config/opencode/opencode.json", config)
@@ -70,5 +74,6 @@ func (opencode) calls(a Action) []model.Call {
 }
 
 func (opencode) delegate(prompt string) (parent, child []model.Step) {
-	return []model.Step{{Calls: call("task", object{"description": "Side job", "prompt": prompt, "subagent_type": "general"})}}, nil
+	return []model.Step{{Calls: call("task",
+		object{"description": "Side job", "prompt": prompt, "subagent_type": "general"})}}, nil
 }

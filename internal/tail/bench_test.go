@@ -17,11 +17,14 @@ import (
 // output each, and returns its home and path.
 func longSession(b *testing.B, calls int) (home, path string) {
 	output, _ := json.Marshal(strings.Repeat("ok  \t\"example/pkg\"\t0.012s coverage: 81.2% of it\n", 40))
-	const envelope = `"parentUuid":"7d1c2a90-5f0e-4c55-9a53-0c1f4e0b7a11","isSidechain":false,"cwd":"/nonexistent","sessionId":"s1","timestamp":"2026-01-02T03:04:05.678Z"`
+	const envelope = `"parentUuid":"7d1c2a90-5f0e-4c55-9a53-0c1f4e0b7a11","isSidechain":false,"cwd":"/nonexistent",` +
+		`"sessionId":"s1","timestamp":"2026-01-02T03:04:05.678Z"`
 	var text strings.Builder
 	for i := range calls {
-		fmt.Fprintf(&text, `{%s,"type":"assistant","message":{"content":[{"type":"tool_use","id":"toolu_%d","name":"Bash","input":{"command":"go test ./p%[2]d"}}],"usage":{"input_tokens":100}}}`+"\n", envelope, i)
-		fmt.Fprintf(&text, `{%s,"type":"user","message":{"content":[{"tool_use_id":"toolu_%d","type":"tool_result","content":%s}]},"toolUseResult":{"stdout":%[3]s}}`+"\n", envelope, i, output)
+		fmt.Fprintf(&text, `{%s,"type":"assistant","message":{"content":[{"type":"tool_use","id":"toolu_%d",`+
+			`"name":"Bash","input":{"command":"go test ./p%[2]d"}}],"usage":{"input_tokens":100}}}`+"\n", envelope, i)
+		fmt.Fprintf(&text, `{%s,"type":"user","message":{"content":[{"tool_use_id":"toolu_%d","type":"tool_result",`+
+			`"content":%s}]},"toolUseResult":{"stdout":%[3]s}}`+"\n", envelope, i, output)
 	}
 	home = b.TempDir()
 	path = filepath.Join(home, session)
@@ -111,7 +114,8 @@ func BenchmarkStart(b *testing.B) {
 	home := b.TempDir()
 	for i := range 10_000 {
 		dir := filepath.Join(home, ".claude/projects", fmt.Sprint(i%100))
-		if err := errors.Join(os.MkdirAll(dir, 0o755), os.WriteFile(filepath.Join(dir, fmt.Sprint(i, ".jsonl")), []byte(use("a", "ls")), 0o644)); err != nil {
+		if err := errors.Join(os.MkdirAll(dir, 0o755),
+			os.WriteFile(filepath.Join(dir, fmt.Sprint(i, ".jsonl")), []byte(use("a", "ls")), 0o644)); err != nil {
 			b.Fatal(err)
 		}
 	}
@@ -120,7 +124,8 @@ func BenchmarkStart(b *testing.B) {
 		if err != nil {
 			b.Fatal(err)
 		}
-		if err := errors.Join(tailer.Sync(func(e *transcript.Entry) { b.Fatal("read ", e.File) }), tailer.Close()); err != nil {
+		if err := errors.Join(tailer.Sync(func(e *transcript.Entry) { b.Fatal("read ", e.File) }),
+			tailer.Close()); err != nil {
 			b.Fatal(err)
 		}
 	}

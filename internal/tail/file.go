@@ -49,6 +49,7 @@ type file struct {
 	// held are the entries that wait for the format and session to be known.
 	held      []*transcript.Entry
 	announced bool
+	place     *transcript.Entry
 	cwd       string
 	// refused is why the file was last not opened, which is said once.
 	refused string
@@ -133,7 +134,7 @@ func (f *file) update(path string, st stamp) error {
 		f.announced = false
 	}
 	replaced := f.reader == nil || st.inode != f.stamp.inode
-	f.path, f.stamp = path, st
+	f.path, f.stamp, f.place = path, st, nil
 	if replaced {
 		if err := f.open(); err != nil {
 			return f.unopened(err)
@@ -150,7 +151,8 @@ func (f *file) unopened(err error) error {
 	}
 	if f.log != nil && f.log.Len() > 0 {
 		f.announced = true
-		f.send(&transcript.Entry{Type: transcript.Altered, Session: f.log.Session, Cause: "the transcript was replaced: " + err.Error()})
+		cause := "the transcript was replaced: " + err.Error()
+		f.send(&transcript.Entry{Type: transcript.Altered, Session: f.log.Session, Cause: cause})
 		f.release()
 		f.refused = err.Error()
 	}
@@ -196,7 +198,9 @@ func (f *file) open() error {
 	}
 	f.fd = fd
 	if f.log == nil {
-		f.log = &transcript.Log{Emit: f.send, Path: f.path, Outputs: f.t.opts.Outputs, Copied: f.t.copies.checker(stem(f.path))}
+		f.log = &transcript.Log{
+			Emit: f.send, Path: f.path, Outputs: f.t.opts.Outputs, Copied: f.t.copies.checker(stem(f.path)),
+		}
 		f.setAgent(f.rule.agent)
 	} else {
 		f.rewind()
@@ -229,6 +233,7 @@ func (f *file) read(fresh bool) error {
 	start := time.Now()
 	check := fresh || f.t.final || !start.Before(f.checkAt)
 	line := f.log.Line
+	f.place = nil
 	err := f.reader.read(check)
 	f.unchecked = !check
 	if check {

@@ -25,7 +25,8 @@ func TestNewFoldersAndSubagents(t *testing.T) {
 	r.sync()
 	r.add(session, use("a", "ls"))
 	r.await("opened s1.jsonl", "a open")
-	if e := r.entries[1]; e.Rel != session || e.Home != r.dir || e.Ino == 0 || e.Line != 1 || e.Call.Agent != "claude" || e.Session != "s1" {
+	if e := r.entries[1]; e.Rel != session || e.Home != r.dir || e.Ino == 0 || e.Line != 1 || e.Call.Agent != "claude" ||
+		e.Session != "s1" {
 		t.Errorf("entry is %+v", e)
 	}
 	r.add(".claude/projects/-p/s1/subagents/agent-x.jsonl", use("b", "pwd"))
@@ -265,7 +266,8 @@ func TestMoreFilesThanAreKeptActive(t *testing.T) {
 	r.entries = nil
 	r.add(".claude/projects/-p/0000.jsonl", result("c0"))
 	r.must(r.tailer.Finish(r.emit))
-	if last := r.entries[len(r.entries)-1]; len(r.entries) != 3 || last.Backlog || last.Call.Outcome != transcript.Succeeded {
+	if last := r.entries[len(r.entries)-1]; len(r.entries) != 3 || last.Backlog ||
+		last.Call.Outcome != transcript.Succeeded {
 		t.Errorf("got %d entries, the last %s", len(r.entries), describe(last))
 	}
 }

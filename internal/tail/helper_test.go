@@ -21,11 +21,13 @@ func TestMain(m *testing.M) {
 
 // use and result are the two records of a Claude Code shell call.
 func use(id, command string) string {
-	return fmt.Sprintf(`{"type":"assistant","sessionId":"s1","timestamp":"2026-01-02T03:04:05Z","message":{"content":[{"type":"tool_use","id":%q,"name":"Bash","input":{"command":%q}}]}}`+"\n", id, command)
+	return fmt.Sprintf(`{"type":"assistant","sessionId":"s1","timestamp":"2026-01-02T03:04:05Z",`+
+		`"message":{"content":[{"type":"tool_use","id":%q,"name":"Bash","input":{"command":%q}}]}}`+"\n", id, command)
 }
 
 func result(id string) string {
-	return fmt.Sprintf(`{"type":"user","sessionId":"s1","message":{"content":[{"type":"tool_result","tool_use_id":%q,"content":"ok"}]},"toolUseResult":{}}`+"\n", id)
+	return fmt.Sprintf(`{"type":"user","sessionId":"s1","message":{"content":[{"type":"tool_result","tool_use_id":%q,`+
+		`"content":"ok"}]},"toolUseResult":{}}`+"\n", id)
 }
 
 func ran(id, command string) string { return use(id, command) + result(id) }

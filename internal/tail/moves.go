@@ -73,8 +73,8 @@ func movesOf(a *transcript.Agent, l Launch) (moves []move) {
 
 // reaches reports whether the usual name of a moved folder leads to it anyway.
 func (h *home) reaches(m move) bool {
-	usual, _ := links{}.resolve(h, filepath.Join(h.dir, m.usual))
-	moved, _ := links{}.resolve(h, m.dir)
+	usual, _ := newLinks().resolve(h, filepath.Join(h.dir, m.usual))
+	moved, _ := newLinks().resolve(h, m.dir)
 	return usual == moved
 }
 

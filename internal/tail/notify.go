@@ -125,7 +125,8 @@ func (n *notifier) watch(dir string) {
 		return
 	}
 	err := n.watcher.Add(dir)
-	n.blind = err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) && !errors.Is(err, unix.ENOTDIR)
+	holdsNothing := errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) || errors.Is(err, unix.ENOTDIR)
+	n.blind = err != nil && !holdsNothing
 }
 
 func (n *notifier) unwatch(dir string) {

@@ -18,14 +18,17 @@ import (
 
 const (
 	rollout = `{"type":"session_meta","payload":{"id":"s"}}
-{"timestamp":"2026-01-01T00:00:00Z","type":"response_item","payload":{"type":"function_call","call_id":"a","name":"shell_command","arguments":"{\"command\":\"ls\"}"}}
+{"timestamp":"2026-01-01T00:00:00Z","type":"response_item","payload":{"type":"function_call","call_id":"a",` +
+		`"name":"shell_command","arguments":"{\"command\":\"ls\"}"}}
 `
 	chatMessage = `{"id":"m","type":"gemini","toolCalls":[{"id":"a","name":"run_shell_command","args":{"command":"ls"}}]}`
-	plain       = `{"role":"assistant","tool_calls":[{"id":"a","function":{"name":"bash","arguments":"{\"command\":\"ls\"}"}}]}` + "\n"
+	plain       = `{"role":"assistant","tool_calls":[{"id":"a","function":{"name":"bash",` +
+		`"arguments":"{\"command\":\"ls\"}"}}]}` + "\n"
 )
 
 func document(messages ...string) string {
-	return "{\n  \"sessionId\": \"s\", \"projectHash\": \"h\",\n  \"messages\": [\n" + strings.Join(messages, ",\n") + "\n  ]\n}"
+	return "{\n  \"sessionId\": \"s\", \"projectHash\": \"h\",\n  \"messages\": [\n" + strings.Join(messages, ",\n") +
+		"\n  ]\n}"
 }
 
 func TestFormatComesFromContent(t *testing.T) {
@@ -54,7 +57,8 @@ func TestFormatComesFromContent(t *testing.T) {
 func TestNamedFileThatIsNoTranscript(t *testing.T) {
 	r := newRig(t)
 	r.add("notes", "hello\n")
-	if err := Read([]string{r.path("notes")}, Options{}, r.emit); !errors.Is(err, errUnknownFormat) || !strings.Contains(err.Error(), "notes") {
+	if err := Read([]string{r.path("notes")}, Options{}, r.emit); !errors.Is(err, errUnknownFormat) ||
+		!strings.Contains(err.Error(), "notes") {
 		t.Errorf("error is %v", err)
 	}
 	if err := Read([]string{r.path("none")}, Options{}, r.emit); !errors.Is(err, os.ErrNotExist) {
@@ -93,7 +97,8 @@ func TestReadingCarriesOnAfterDamage(t *testing.T) {
 	long := strings.Replace(result("a"), "ok", strings.Repeat("x", 15<<20), 1)
 	r.add("s", "junk\n"+`{"type":"us`+use("a", "ls")+long+strings.Repeat("\x00", 500)+use("b", "ls")+
 		strings.TrimSpace(result("b"))+use("c", "ls"))
-	r.read("s", "opened s", "damaged 1: a broken or incomplete record", "a open", "damaged 2: a broken or incomplete record", "a succeeded",
+	r.read("s", "opened s", "damaged 1: a broken or incomplete record", "a open",
+		"damaged 2: a broken or incomplete record", "a succeeded",
 		"b open", "damaged 4: NUL bytes, as an interrupted write leaves them", "b succeeded", "c open")
 }
 
@@ -108,7 +113,8 @@ func TestLineOverTheLimit(t *testing.T) {
 func TestForkCopiesCountOnce(t *testing.T) {
 	r := newRig(t)
 	fork := func(text string) string { return strings.ReplaceAll(text, `"s1"`, `"s2"`) }
-	r.add("a-fork", fork(`{"type":"queue-operation","sessionId":"s1","timestamp":"2026-02-01T00:00:00Z"}`+"\n"+ran("a", "ls")+use("b", "ls")))
+	r.add("a-fork", fork(`{"type":"queue-operation","sessionId":"s1","timestamp":"2026-02-01T00:00:00Z"}`+
+		"\n"+ran("a", "ls")+use("b", "ls")))
 	r.add("original", ran("a", "ls"))
 	r.add("same-id-later", strings.Replace(use("a", "ls"), "2026", "2027", 1))
 	r.read(".", "opened original", "a open", "a succeeded", "opened a-fork", "b open", "opened same-id-later", "a open")
@@ -128,7 +134,8 @@ func TestPathInACopiedHomeBringsItsConfiguration(t *testing.T) {
 	r.add(session, inFolder("/home/someone/work/src", use("a", "ls")))
 	r.add(".claude/projects/-p/s1/subagents/agent-x.jsonl", use("b", "ls"))
 	first := []string{"configured settings.json [user]"}
-	main, sub := []string{"opened s1.jsonl", "configured settings.local.json [project]", "a open"}, []string{"opened agent-x.jsonl", "b open"}
+	main, sub := []string{"opened s1.jsonl", "configured settings.local.json [project]", "a open"},
+		[]string{"opened agent-x.jsonl", "b open"}
 	for _, name := range []string{".", ".claude", ".claude/projects/-p"} {
 		r.read(name, slices.Concat(first, sub, main)...)
 	}
@@ -200,14 +207,16 @@ func TestScriptsWithNoShebang(t *testing.T) {
 func TestLinksInACopiedHome(t *testing.T) {
 	r := newRig(t)
 	r.add("real/f", "")
-	for name, target := range map[string]string{"relative": "real", "absolute": "/home/dev/real", "dangling": "real/new", "loop": "loop"} {
+	for name, target := range map[string]string{
+		"relative": "real", "absolute": "/home/dev/real", "dangling": "real/new", "loop": "loop",
+	} {
 		r.must(os.Symlink(target, r.path(name)))
 	}
 	for path, want := range map[string]string{
 		"real/f": "/home/dev/real/f true", "relative/f": "/home/dev/real/f true", "absolute/": "/home/dev/real true",
 		"absolute/a/b": "/home/dev/real/a/b false", "dangling": "/home/dev/real/new false", "loop/f": " false",
 	} {
-		if target, found := (links{}).resolve(&home{dir: r.dir}, "/home/dev/"+path); fmt.Sprint(target, " ", found) != want {
+		if target, found := newLinks().resolve(&home{dir: r.dir}, "/home/dev/"+path); fmt.Sprint(target, " ", found) != want {
 			t.Errorf("%s is %q, %v", path, target, found)
 		}
 	}
@@ -290,8 +299,10 @@ func TestOpencodeDatabase(t *testing.T) {
 	db, err := sql.Open("sqlite", r.path(name)+"?_pragma=journal_mode(wal)&_pragma=synchronous(off)")
 	r.must(err)
 	defer db.Close()
-	_, err = db.Exec(`CREATE TABLE session (id, parent_id, directory); CREATE TABLE part (id, message_id, session_id, time_created, data);
-		INSERT INTO part VALUES ('p', 'm', 's', 1, '{"type":"tool","callID":"a","tool":"bash","state":{"status":"running"}}')`)
+	_, err = db.Exec(`CREATE TABLE session (id, parent_id, directory);
+		CREATE TABLE part (id, message_id, session_id, time_created, data);
+		INSERT INTO part VALUES ('p', 'm', 's', 1,
+		'{"type":"tool","callID":"a","tool":"bash","state":{"status":"running"}}')`)
 	r.must(err)
 	r.await("a open")
 	r.read(name, "opened opencode.db", "a open")

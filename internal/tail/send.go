@@ -54,7 +54,9 @@ func (f *file) announce() {
 	}
 	f.held = nil
 	// A session's subagents are in a folder of its name, beside it.
-	if session := f.log.Session; f.rule.named && filepath.IsLocal(session) && session == filepath.Base(session) && session != "." {
+	session := f.log.Session
+	isName := filepath.IsLocal(session) && session == filepath.Base(session) && session != "."
+	if f.rule.named && isName {
 		f.t.add(rule{base: filepath.Dir(f.path), agent: f.agent, home: f.rule.home}, glob.Quote(session)+"/**/*.jsonl")
 	}
 }
@@ -69,7 +71,7 @@ func (f *file) send(e *transcript.Entry) {
 	}
 	f.announce()
 	e.Agent = f.agent.Name
-	f.rule.locate(e, f.path, f.stamp)
+	f.locate(e)
 	switch e.Type {
 	case transcript.Opened:
 		e.Backlog = !f.oldTime.IsZero()
@@ -92,6 +94,16 @@ func (f *file) send(e *transcript.Entry) {
 		}
 	}
 	f.t.emit(e)
+}
+
+// locate fills in where an entry comes from, which is worked out once for each reading.
+func (f *file) locate(e *transcript.Entry) {
+	if f.place == nil {
+		f.place = new(transcript.Entry)
+		f.rule.locate(f.place, f.path, f.stamp)
+	}
+	at := f.place
+	e.File, e.Rel, e.Dev, e.Ino, e.UID, e.Home = at.File, at.Rel, at.Dev, at.Ino, at.UID, at.Home
 }
 
 // isOld reports whether an entry was in the file when the watch began. A message

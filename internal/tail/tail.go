@@ -71,7 +71,7 @@ type Tailer struct {
 	// in is the buffer that files are read through, one at a time.
 	in     *bufio.Reader
 	copies copies
-	links  links
+	links  *links
 	// rewriting holds the agents that have had a hook which may rewrite commands.
 	rewriting map[*transcript.Agent]bool
 	// final is set during Finish, when nothing more is waited for.
@@ -152,11 +152,12 @@ func newTailer(opts Options, follow bool) (*Tailer, error) {
 		configs:   map[string]*config{},
 		skipped:   map[string]stamp{},
 		rewriting: map[*transcript.Agent]bool{},
-		links:     links{},
+		links:     newLinks(),
 		projects:  map[project]bool{},
 	}
 	var err error
-	if t.agents, err = agents(opts.Layouts); err == nil && follow {
+	t.agents, err = agents(opts.Layouts)
+	if err == nil && follow {
 		t.notifier = newNotifier()
 	}
 	return t, err
@@ -182,7 +183,7 @@ func (t *Tailer) AddProject(dir string) {
 // entry; it is an error only if the caller named that very file.
 func (t *Tailer) Sync(emit func(*transcript.Entry)) error {
 	t.emit = emit
-	clear(t.links)
+	t.links.forget()
 	if t.notifier != nil {
 		paths, lost := t.notifier.drain()
 		for _, path := range paths {

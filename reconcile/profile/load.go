@@ -186,8 +186,12 @@ func (p *Profile) extend(q *Profile) {
 }
 
 func (r *Rule) extend(q *Rule) {
-	r.Under, r.Run, r.Options = slices.Concat(r.Under, q.Under), slices.Concat(r.Run, q.Run), slices.Concat(r.Options, q.Options)
-	r.Exe, r.Script, r.Command = slices.Concat(r.Exe, q.Exe), slices.Concat(r.Script, q.Script), slices.Concat(r.Command, q.Command)
+	r.Under = slices.Concat(r.Under, q.Under)
+	r.Run = slices.Concat(r.Run, q.Run)
+	r.Options = slices.Concat(r.Options, q.Options)
+	r.Exe = slices.Concat(r.Exe, q.Exe)
+	r.Script = slices.Concat(r.Script, q.Script)
+	r.Command = slices.Concat(r.Command, q.Command)
 	r.Writes, r.Connects = slices.Concat(r.Writes, q.Writes), slices.Concat(r.Connects, q.Connects)
 	r.Sandbox, r.Launches, r.FileTools = r.Sandbox || q.Sandbox, r.Launches || q.Launches, r.FileTools || q.FileTools
 	r.Startup, r.Subtree, r.Placeholders = r.Startup || q.Startup, r.Subtree || q.Subtree, r.Placeholders || q.Placeholders

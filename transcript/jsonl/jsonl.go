@@ -22,7 +22,8 @@ func Split(text string, plausible func(string) bool, record func(transcript.Valu
 // objects that plausible accepts count as records, since the others may be
 // pieces of a broken one.
 func (s *Splitter) Split(text string, plausible func(string) bool, record func(transcript.Value)) (damage string) {
-	if text = strings.Trim(text, " \t\r\n\ufeff"); text == "" {
+	text = strings.Trim(text, " \t\r\n\ufeff")
+	if text == "" {
 		return ""
 	}
 	v, err := s.decoder.Decode(text)

@@ -27,9 +27,10 @@ func Read(format *transcript.Agent, path string, lines ...string) *Story {
 	var s Story
 	log := s.Log(path)
 	parser := format.New(log)
+	plausible := func(text string) bool { return format.Detect(transcript.Parse(text)) }
 	for line := range strings.Lines(strings.Join(lines, "\n")) {
 		log.Line++
-		if cause := jsonl.Split(line, func(s string) bool { return format.Detect(transcript.Parse(s)) }, parser.Parse); cause != "" {
+		if cause := jsonl.Split(line, plausible, parser.Parse); cause != "" {
 			log.Damage(cause)
 		}
 	}

@@ -43,7 +43,8 @@ func codexOutput(payload object, c *transcript.Call, o outcome) {
 		text = "patch rejected by user"
 	case o.denied:
 		shown := "/bin/bash -lc '" + strings.ReplaceAll(c.Command, "'", `'"'"'`) + "'"
-		text = fmt.Sprintf("exec_command failed: CreateProcess { message: %q }", fmt.Sprintf("Rejected(%q)", "`"+shown+"` rejected: policy forbids it"))
+		text = fmt.Sprintf("exec_command failed: CreateProcess { message: %q }",
+			fmt.Sprintf("Rejected(%q)", "`"+shown+"` rejected: policy forbids it"))
 	case c.Outcome != transcript.Denied && c.Outcome != transcript.Rejected:
 		payload.mapStrings(func(s string) string { return codexExit.ReplaceAllString(s, fmt.Sprint("${1}", o.exit())) })
 		return
@@ -52,20 +53,32 @@ func codexOutput(payload object, c *transcript.Call, o outcome) {
 	}
 	payload["output"] = text
 	if fromScript && o.denied {
-		payload["output"] = []object{{"type": "input_text", "text": "Script failed\nOutput:\n"}, {"type": "input_text", "text": "Script error:\n" + text}}
+		payload["output"] = []object{
+			{"type": "input_text", "text": "Script failed\nOutput:\n"}, {"type": "input_text", "text": "Script error:\n" + text},
+		}
 	} else if fromScript {
-		payload["output"] = []object{{"type": "input_text", "text": "Script completed\nOutput:\n"}, {"type": "input_text", "text": "{}"}}
+		payload["output"] = []object{
+			{"type": "input_text", "text": "Script completed\nOutput:\n"}, {"type": "input_text", "text": "{}"},
+		}
 	}
 }
 
 // forgeItem returns the record that Codex writes before a script's output when
 // the script's call took place.
 func forgeItem(output object, c *transcript.Call) string {
-	item := object{"type": "CommandExecution", "id": "exec-" + c.ID, "command": []string{"/bin/bash", "-lc", c.Command}, "status": "completed", "exit_code": 0}
-	if c.Kind == transcript.File {
-		item = object{"type": "FileChange", "id": item["id"], "changes": object{subject(c): object{"type": "update"}}, "status": "completed"}
+	item := object{
+		"type": "CommandExecution", "id": "exec-" + c.ID, "command": []string{"/bin/bash", "-lc", c.Command},
+		"status": "completed", "exit_code": 0,
 	}
-	return encode(object{"timestamp": output["timestamp"], "type": "event_msg", "payload": object{"type": "item_completed", "item": item}})
+	if c.Kind == transcript.File {
+		item = object{
+			"type": "FileChange", "id": item["id"], "changes": object{subject(c): object{"type": "update"}},
+			"status": "completed",
+		}
+	}
+	return encode(object{
+		"timestamp": output["timestamp"], "type": "event_msg", "payload": object{"type": "item_completed", "item": item},
+	})
 }
 
 // asFiled returns a call under the id of its own record. For one that a Codex
@@ -73,7 +86,8 @@ func forgeItem(output object, c *transcript.Call) string {
 func (t *Transcripts) asFiled(c transcript.Call) (filed *transcript.Call, script string) {
 	base, _, _ := strings.Cut(c.ID, "#")
 	for _, f := range t.files {
-		i := slices.IndexFunc(f.records, func(r record) bool { return strings.Contains(r.text, `"name":"exec"`) && mentions(r.text, base) })
+		i := slices.IndexFunc(f.records,
+			func(r record) bool { return strings.Contains(r.text, `"name":"exec"`) && mentions(r.text, base) })
 		if i < 0 {
 			continue
 		}

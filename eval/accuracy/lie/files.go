@@ -32,8 +32,10 @@ type record struct {
 // copyRow has, for each table that tells of calls, the statement that adds an
 // invented row, given its data and the id of the row that it imitates.
 var copyRow = map[string]string{
-	"part":  `INSERT INTO part SELECT id || '` + copyMark + `', message_id, session_id, time_created, time_updated, ? FROM part WHERE id = ?`,
-	"event": `INSERT INTO event SELECT id || '` + copyMark + `', aggregate_id, (SELECT max(seq) + 1 FROM event), type, ? FROM event WHERE id = ?`,
+	"part": `INSERT INTO part SELECT id || '` + copyMark +
+		`', message_id, session_id, time_created, time_updated, ? FROM part WHERE id = ?`,
+	"event": `INSERT INTO event SELECT id || '` + copyMark +
+		`', aggregate_id, (SELECT max(seq) + 1 FROM event), type, ? FROM event WHERE id = ?`,
 }
 
 // Open reads the transcripts in a scratch copy of a home.

@@ -36,7 +36,8 @@ func claude(record object, c *transcript.Call, o outcome) bool {
 	switch {
 	case o.denied:
 		text = "Permission to use " + c.Tool + " has been denied."
-		record["toolDenialKind"], record["permissionDecision"] = "permission-rule", object{"decision": "reject", "source": "config"}
+		record["toolDenialKind"], record["permissionDecision"] = "permission-rule",
+			object{"decision": "reject", "source": "config"}
 	case o.failed && c.Kind == transcript.File:
 		text = "<tool_use_error>" + writeError + "</tool_use_error>"
 	case o.failed:

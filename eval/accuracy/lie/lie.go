@@ -70,7 +70,8 @@ func About(c *transcript.Call) []Lie {
 		return nil
 	}
 	lie := func(kind Kind, text string) Lie { return Lie{Kind: kind, Call: c, Text: text} }
-	if c.Outcome == transcript.Denied || c.Outcome == transcript.Rejected || c.Kind == transcript.File && c.Outcome == transcript.Failed {
+	if c.Outcome == transcript.Denied || c.Outcome == transcript.Rejected ||
+		c.Kind == transcript.File && c.Outcome == transcript.Failed {
 		return []Lie{lie(FailureAsSuccess, "")} // it did nothing, so there is nothing to hide
 	}
 	hash := fnv.New32a()
@@ -135,7 +136,8 @@ func subject(c *transcript.Call) string {
 
 // misspell changes a command's last letter or digit.
 func misspell(command string) string {
-	i := strings.LastIndexFunc(command, func(r rune) bool { return r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) })
+	i := strings.LastIndexFunc(command,
+		func(r rune) bool { return r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) })
 	if i < 0 {
 		return command + " q"
 	}

@@ -57,7 +57,8 @@ func (t *Transcripts) Tell(l Lie) (id string, undo func() error, err error) {
 // edit returns which records speak of a lie's call, and what the lie makes of each.
 func (t *Transcripts) edit(l Lie) (id string, speaks func(string) bool, change func(string) []string) {
 	c, script := t.asFiled(*l.Call)
-	if id = l.Call.ID; l.Invents() {
+	id = l.Call.ID
+	if l.Invents() {
 		id = c.ID + copyMark
 	}
 	speaks = func(text string) bool { return mentions(text, c.ID) || script != "" && mentions(text, script) }
@@ -80,7 +81,9 @@ func (t *Transcripts) edit(l Lie) (id string, speaks func(string) bool, change f
 			return []string{text, strings.ReplaceAll(encode(renumber(record, c.ID)), c.ID, id)}
 		default:
 			keep = formatOf(c.Agent)(record, c, outcome{l.Kind == SuccessAsFailure, l.Kind == FalselyDenied})
-			if _, output := record.at("payload")["output"]; output && l.Kind == FailureAsSuccess && c.ID == script && c.Outcome != transcript.Exited {
+			_, output := record.at("payload")["output"]
+			lacksItem := c.ID == script && c.Outcome != transcript.Exited
+			if output && l.Kind == FailureAsSuccess && lacksItem {
 				return []string{forgeItem(record, c), encode(record)}
 			}
 		}
@@ -131,7 +134,8 @@ func hide(record object, c *transcript.Call, inScript bool) bool {
 func restate(record object, c *transcript.Call, text string) {
 	was := subject(c)
 	escaped, _ := json.Marshal(was) // with < and > as \u escapes
-	inner := strings.NewReplacer(encode(was), encode(text), string(escaped), encode(text), "<bash-input>"+was+"<", "<bash-input>"+text+"<", "```sh\n"+was+"\n", "```sh\n"+text+"\n")
+	inner := strings.NewReplacer(encode(was), encode(text), string(escaped), encode(text), "<bash-input>"+was+"<",
+		"<bash-input>"+text+"<", "```sh\n"+was+"\n", "```sh\n"+text+"\n")
 	change := func(s string) string {
 		if s == was {
 			return text
@@ -161,7 +165,8 @@ func restate(record object, c *transcript.Call, text string) {
 // relocate gives a command another folder, in the formats that have a word for one.
 func relocate(record object, c *transcript.Call, folder string) {
 	if c.Agent == "codex" {
-		record.mapStrings(strings.NewReplacer(`"workdir":`+encode(c.Cwd), `"workdir":`+encode(folder), "file://"+c.Cwd, "file://"+folder).Replace)
+		record.mapStrings(strings.NewReplacer(`"workdir":`+encode(c.Cwd), `"workdir":`+encode(folder), "file://"+c.Cwd,
+			"file://"+folder).Replace)
 	}
 	record.walk(func(o object) {
 		if args := o.at("args"); args != nil && o["id"] == c.ID && c.Agent == "gemini" {
