@@ -17,20 +17,28 @@ import (
 // stored. The default ledger is written through the system signer if there is
 // one, and is never a reason to wait for another tracekit.
 func OpenLedger(dir string, warn func(error)) (*record.Writer, error) {
-	if dir == "" {
-		return record.NewWriter(nil), nil
-	}
-	records, err := OpenExactly(dir, warn)
-	isDefault := filepath.Clean(dir) == config.DefaultLedger()
-	for n := 2; isDefault && errors.Is(err, ledger.ErrLocked); n++ {
-		records, err = OpenExactly(fmt.Sprintf("%s.%d", config.DefaultLedger(), n), warn)
-	}
+	records, _, err := OpenLedgerAs(dir, "", warn)
 	return records, err
 }
 
+// OpenLedgerAs is [OpenLedger] for records that are marked as one author's. It also
+// returns the folder that they go to.
+func OpenLedgerAs(dir, author string, warn func(error)) (*record.Writer, string, error) {
+	if dir == "" {
+		return record.NewWriter(nil), "", nil
+	}
+	records, err := OpenExactly(dir, author, warn)
+	isDefault := filepath.Clean(dir) == config.OwnLedger()
+	for n := 2; isDefault && errors.Is(err, ledger.ErrLocked); n++ {
+		dir = fmt.Sprintf("%s.%d", config.OwnLedger(), n)
+		records, err = OpenExactly(dir, author, warn)
+	}
+	return records, dir, err
+}
+
 // OpenExactly opens the ledger in dir for writing, and no other in its place.
-func OpenExactly(dir string, warn func(error)) (*record.Writer, error) {
-	options := signer.Options{OnError: warn}
+func OpenExactly(dir, author string, warn func(error)) (*record.Writer, error) {
+	options := signer.Options{Author: author, OnError: warn}
 	if !hasSystemSigner(dir) {
 		s, err := signer.Open(dir, options)
 		if err != nil {

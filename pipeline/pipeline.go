@@ -39,14 +39,14 @@ const (
 // for one goroutine. Its first error is kept for [Pipeline.Err].
 type Pipeline struct {
 	Options
-	Engine *reconcile.Engine
+	// Engine answers questions. Its inputs go through the pipeline's own methods.
+	*reconcile.Engine
 	Claims *claim.Checker
 	// Stored holds the calls and verdicts that are not to be stored again.
 	Stored *seen.Set
 	// Began is when a live watch's evidence starts. Calls from before it are not stored.
 	Began time.Time
 
-	processes
 	guard Guard
 	// printer, if set, masks and reports the verdicts on another goroutine.
 	printer *printer
@@ -67,7 +67,6 @@ func New(o Options) (*Pipeline, error) {
 	p := &Pipeline{Options: o, Stored: seen.NewSet(maxCalls), guard: noGuard{}}
 	p.Engine = reconcile.New(p.engineConfig())
 	p.Claims = p.newChecker()
-	p.processes = newProcesses(o.Profiles, p.agentStarted)
 
 	o.Start.Time, o.Start.Version, o.Start.Boot = time.Now(), version.String(), BootID()
 	o.Start.Host, _ = os.Hostname()
@@ -84,7 +83,8 @@ func (p *Pipeline) engineConfig() reconcile.Config {
 	config := reconcile.Config{
 		Profiles: p.Profiles, Live: p.Live, Taints: p.Tainted, Installed: installed,
 		Homes: map[uint32]string{}, Shared: map[uint32]bool{},
-		OnVerdict: p.verdict, OnTaint: p.taint,
+		OnVerdict: p.verdict, OnTaint: p.taint, OnAgent: p.agentStarted,
+		Blocked: func(_ uint32, call *transcript.Call) bool { return call.Gate.Blocks() },
 	}
 	for _, user := range p.Config.Users {
 		config.Shared[user.UID] = user.Shared
@@ -102,7 +102,6 @@ func (p *Pipeline) Effect(e *sensor.Effect) reconcile.Place {
 	if place.Root == "" && !aboutSource {
 		return place
 	}
-	p.processes.effect(e, place)
 	if !p.resumed.pass(e) {
 		p.fail(p.Records.Effect(e, place.Root))
 	}
@@ -127,10 +126,6 @@ func (p *Pipeline) Entry(e *transcript.Entry) {
 	}
 	if e.Call != nil && !history {
 		p.storeCall(e.Call)
-	}
-	if e.Call != nil && e.Call.Gate.Blocks() {
-		entry, call := *e, *e.Call
-		entry.Call, call.Outcome, e = &call, transcript.Denied, &entry
 	}
 	p.guard.Entry(e)
 	p.checkEntry(e)
@@ -198,7 +193,7 @@ func (p *Pipeline) Abandon(cause error) error {
 func (p *Pipeline) leftRunning() (left []record.Process) {
 	living := p.Living()
 	for _, e := range living[:min(len(living), maxNamed)] {
-		left = append(left, record.Process{PID: e.Process.PID, Argv: e.Argv})
+		left = append(left, record.Process{PID: e.Process.PID, Argv: e.Argv, Agent: p.OwnProcess(e.Process)})
 	}
 	return left
 }
@@ -227,10 +222,13 @@ func (p *Pipeline) Publish(v *reconcile.Verdict) {
 	p.fail(cmp.Or(err, p.OnVerdict(v)))
 }
 
-func (p *Pipeline) agentStarted(agent string, exec *sensor.Effect, nested bool) {
-	launch := tail.Launch{Agent: agent, Cwd: strings.Clone(exec.Cwd), UID: exec.UID, Time: exec.Time, Nested: nested}
-	if !nested {
-		launch.Flags = tail.Flags(agent, exec.Argv)
+func (p *Pipeline) agentStarted(start reconcile.AgentStart) {
+	exec := start.Exec
+	launch := tail.Launch{
+		Agent: start.Agent, Cwd: strings.Clone(exec.Cwd), UID: exec.UID, Time: exec.Time, Nested: start.Nested,
+	}
+	if !start.Nested {
+		launch.Flags = tail.Flags(start.Agent, exec.Argv)
 	}
 	if p.OnAgent == nil {
 		launch.Configure(p.Entry)

@@ -66,7 +66,7 @@ func Open(dir string, options Options) (Signer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newQueue(k, k.greeting(), Options{OnError: options.OnError}), nil
+	return newQueue(k, k.greeting(), Options{Author: options.Author, OnError: options.OnError}), nil
 }
 
 // Dial returns a signer that uses the [Server] on a Unix socket. The server

@@ -1,6 +1,7 @@
 package systemd
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/coreos/go-systemd/v22/activation"
@@ -27,10 +29,18 @@ func Listen(path string, mode fs.FileMode) (net.Listener, error) {
 	if len(passed) > 0 && passed[0] != nil {
 		return passed[0], nil
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return nil, err
+	return ListenAt(path, mode)
+}
+
+// ListenAt is [Listen] for a socket that systemd does not pass.
+func ListenAt(path string, mode fs.FileMode) (net.Listener, error) {
+	dir := filepath.Dir(path)
+	if _, err := os.Stat(dir); err != nil {
+		if err := cmp.Or(os.MkdirAll(dir, 0o755), os.Chmod(dir, 0o755)); err != nil { // whatever the umask
+			return nil, err
+		}
 	}
-	if err := config.Protected(filepath.Dir(path)); err != nil {
+	if err := config.Protected(dir); err != nil {
 		return nil, err
 	}
 	if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSocket != 0 {
@@ -44,6 +54,19 @@ func Listen(path string, mode fs.FileMode) (net.Listener, error) {
 		return nil, errors.Join(err, listener.Close())
 	}
 	return listener, nil
+}
+
+// Unconfined returns a command line that runs argv outside this unit's sandbox, in
+// which no file can be written. Without systemd that is argv itself.
+func Unconfined(argv []string) []string {
+	if os.Getenv("INVOCATION_ID") == "" || !Running() {
+		return argv
+	}
+	run := []string{"systemd-run", "--quiet", "--pipe", "--wait", "--collect", "--property=RuntimeMaxSec=15", "--"}
+	for _, word := range argv {
+		run = append(run, strings.ReplaceAll(word, "$", "$$")) // systemd would expand it
+	}
+	return run
 }
 
 // Ready tells systemd that the service is at work, and logs status.

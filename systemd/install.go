@@ -139,6 +139,12 @@ func place(path string, content []byte, mode fs.FileMode) (changed bool, err err
 	return true, atomicfile.Write(path, content, mode)
 }
 
+// Reload has the service, if it runs, take up the configuration.
+func Reload() error {
+	_, err := systemctl("try-reload-or-restart", Service)
+	return err
+}
+
 // Uninstall stops the units and removes those that [Install] wrote.
 func Uninstall() error {
 	states, err := States()
@@ -169,7 +175,8 @@ type State struct {
 
 // States returns the state of each of the [Units], and of [Ship].
 func States() (map[string]State, error) {
-	out, err := systemctl(append([]string{"show", "--property=Id,LoadState,UnitFileState,ActiveState", Ship}, Units...)...)
+	show := []string{"show", "--property=Id,LoadState,UnitFileState,ActiveState", Ship}
+	out, err := systemctl(append(show, Units...)...)
 	states := map[string]State{}
 	for block := range strings.SplitSeq(out, "\n\n") {
 		values := map[string]string{}
@@ -177,7 +184,10 @@ func States() (map[string]State, error) {
 			name, value, _ := strings.Cut(line, "=")
 			values[name] = value
 		}
-		states[values["Id"]] = State{values["LoadState"] == "loaded", values["UnitFileState"] == "enabled", values["ActiveState"]}
+		states[values["Id"]] = State{
+			Loaded: values["LoadState"] == "loaded", Enabled: values["UnitFileState"] == "enabled",
+			Active: values["ActiveState"],
+		}
 	}
 	return states, err
 }

@@ -3,10 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -15,6 +12,7 @@ import (
 	"tracekit/report"
 	"tracekit/report/query"
 	"tracekit/signer/ledger"
+	"tracekit/systemd/people"
 )
 
 // queryFlags choose the ledger, the actions and the output of a command that reads.
@@ -87,11 +85,7 @@ func (f *queryFlags) print(ctx context.Context, q query.Request) error {
 
 // ask puts a question to the ledger in dir. Every command that reads goes through it.
 func ask(ctx context.Context, w io.Writer, dir string, q query.Request) (query.Result, error) {
-	result, err := query.Do(ctx, w, dir, q)
-	if errors.Is(err, os.ErrPermission) {
-		err = fmt.Errorf("%w (this ledger is another user's: use sudo)", err)
-	}
-	return result, err
+	return people.Ledger{Dir: dir, Warn: warn}.Ask(ctx, w, q)
 }
 
 func finishQuery(result query.Result) error {

@@ -12,10 +12,11 @@ import (
 	"tracekit/internal/unblock"
 	"tracekit/pipeline"
 	"tracekit/pipeline/reader"
+	"tracekit/pipeline/remote"
 	"tracekit/report"
 )
 
-func init() { commands = append(commands, newReaderCommand) }
+func init() { commands = append(commands, newReaderCommand, newLenderCommand) }
 
 func newReaderCommand() *cobra.Command {
 	return &cobra.Command{
@@ -25,6 +26,19 @@ func newReaderCommand() *cobra.Command {
 		RunE: func(*cobra.Command, []string) error {
 			relaxTimers()
 			return reader.Serve(os.Stdin, os.Stdout)
+		},
+	}
+}
+
+func newLenderCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:    remote.Command + " ADDRESS",
+		Short:  "Run the sensor for the tracekit run that started this through sudo",
+		Hidden: true,
+		Args:   cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			relaxTimers()
+			return remote.ServeSudo(args[0])
 		},
 	}
 }
@@ -46,12 +60,9 @@ func addJudgeFlags(cmd *cobra.Command) *judgeFlags {
 
 // options returns the options that the flags decide.
 func (j *judgeFlags) options(mode string) (pipeline.Options, error) {
-	o, err := pipeline.NewOptions(mode, *j.profiles)
-	if err != nil {
-		return o, err
-	}
+	o, err := pipeline.Load(mode, *j.profiles, *j.policy)
 	o.Warn, o.Config.NoClaims = warn, *j.noClaims
-	return o, o.UsePolicy(*j.policy)
+	return o, err
 }
 
 // diagnostics is where notices go.
@@ -72,9 +83,9 @@ func notice(format string, args ...any) {
 
 func warn(err error) { notice("%v", err) }
 
-// finish prints the report and returns the exit status.
-func finish(out *report.Output, w io.Closer, flags *outputFlags, ci *ciFlags) error {
-	if err := errors.Join(out.Report(), w.Close(), ci.write(&out.Summary)); err != nil {
+// finish writes the other reports and returns the exit status, given how printing went.
+func finish(out *report.Output, printed error, w io.Closer, flags *outputFlags, ci *ciFlags) error {
+	if err := errors.Join(printed, w.Close(), ci.write(&out.Summary)); err != nil {
 		return err
 	}
 	return conclude(out.Summary.Answer(), !flags.json && flags.path == "")

@@ -151,7 +151,7 @@ func (f *reconcileFlags) run() error {
 	if unstored != nil {
 		warn(unstored) // and the answer tells what was lost
 	}
-	return finish(out, w, f.output, f.ci)
+	return finish(out, out.Report(), w, f.output, f.ci)
 }
 
 func (f *reconcileFlags) follow(options pipeline.Options) error {

@@ -2,16 +2,20 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
+	"io"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"tracekit/internal/config"
 	"tracekit/pipeline/correct"
 	"tracekit/pipeline/run"
-	"tracekit/pipeline/taints"
 	"tracekit/report"
+	"tracekit/systemd/people"
 )
 
 func init() { commands = append(commands, newRunCommand) }
@@ -24,20 +28,23 @@ func newRunCommand() *cobra.Command {
 against the transcripts that they wrote. The command keeps the terminal, its
 signals and the environment, so an interactive agent works as usual.
 
+It needs no sudo in front. A service that watches you lends it the sensor, and
+keeps the record. Otherwise it starts only the sensor through sudo.
+
 The report goes to standard error when the command has ended, so standard output
 is the command's alone. With --json and no -o, standard output is the verdicts'
 alone, and the command's goes to standard error.
 
 Processes that outlive the command are watched for --wait longer. Any that still
-run then are named and left running, unwatched.
+run then are named and left running, and the answer is not clean.
 
 Exit status: 0 clean; 1 a GAP; 2 could not do the job; 3 no GAP, but something
-UNEVALUABLE or nothing to reconcile; 4 clean, but the command failed.`,
-		Example: `  sudo tracekit run -- claude
+was not checked, or no agent was seen; 4 clean, but the command failed.`,
+		Example: `  tracekit run -- claude
   sudo tracekit run --user ci --json -o verdicts.jsonl --ledger ledger -- codex exec 'fix the tests'`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				return errors.New("name the command to watch, as in: sudo tracekit run -- claude")
+				return errors.New("name the command to watch, as in: tracekit run -- claude")
 			}
 			return nil
 		},
@@ -48,10 +55,14 @@ UNEVALUABLE or nothing to reconcile; 4 clean, but the command failed.`,
 	wait := cmd.Flags().Duration("wait", time.Second, "how long to watch processes that outlive CMD")
 	correcting := cmd.Flags().Bool("correct", false, "send a false or stale claim back to the agent, once a turn")
 	cmd.MarkFlagsMutuallyExclusive("correct", "no-claims")
-	cmd.RunE = func(_ *cobra.Command, argv []string) error {
+	cmd.RunE = func(cmd *cobra.Command, argv []string) error {
 		account, err := user.account()
 		if err != nil {
 			return err
+		}
+		if system := config.Watching(); system != nil { // so that the service and this run agree
+			*judge.profiles = slices.Concat(system.Profiles, *judge.profiles)
+			*judge.policy, *judge.noClaims = cmp.Or(*judge.policy, system.Policy), *judge.noClaims || system.NoClaims
 		}
 		options, err := judge.options("run")
 		if err != nil {
@@ -69,7 +80,7 @@ UNEVALUABLE or nothing to reconcile; 4 clean, but the command failed.`,
 			return err
 		}
 		out := report.NewOutput(w, output.json)
-		options.OnVerdict, options.Taints = out.Keep, taints.OfLedger(*ledger)
+		options.OnVerdict = out.Keep
 		job := run.Job{Options: options, User: account, Command: command, Ledger: *ledger, Wait: *wait}
 		job.Observe, job.Started = out.Summary.Record, relaxTimers // only once the command has its own
 		if *correcting {
@@ -80,12 +91,19 @@ UNEVALUABLE or nothing to reconcile; 4 clean, but the command failed.`,
 			defer hook.Close()
 			job.Opened = hook.Serve
 		}
+		if err := people.Prepare(&job); err != nil {
+			return err
+		}
 		defer unblockNotices()()
 		result, err := job.Run()
 		if err != nil {
 			return err
 		}
-		err = finish(out, w, output, ci)
+		printed := out.Report()
+		if printed == nil && !output.json {
+			printed = printScreens(cmd.Context(), w, out, cmp.Or(result.Ledger, *ledger))
+		}
+		err = finish(out, printed, w, output, ci)
 		if result.Status != 0 {
 			notice("the command ended with status %d", result.Status)
 			return cmp.Or(err, error(exitCommandFailed))
@@ -93,4 +111,18 @@ UNEVALUABLE or nothing to reconcile; 4 clean, but the command failed.`,
 		return err
 	}
 	return cmd
+}
+
+// printScreens prints what each session did, as the ledger in dir has it.
+func printScreens(ctx context.Context, w io.Writer, out *report.Output, dir string) error {
+	for _, session := range out.Summary.Sessions() {
+		screen, err := people.Ledger{Dir: dir, Warn: warn}.Screen(ctx, session)
+		if err != nil {
+			continue // the report has told of a ledger that lacks it
+		}
+		if err := screen.PrintWork(w, out.Style); err != nil {
+			return err
+		}
+	}
+	return nil
 }

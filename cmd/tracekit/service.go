@@ -12,7 +12,7 @@ import (
 	"tracekit/systemd/service"
 )
 
-func init() { commands = append(commands, newServiceCommand, newSignerCommand) }
+func init() { commands = append(commands, newServiceCommand, newSignerCommand, newQueryCommand) }
 
 func addConfigFlag(cmd *cobra.Command) *string {
 	return cmd.Flags().String("config", config.File, "the system configuration, `FILE`")
@@ -67,13 +67,19 @@ signer's socket. "tracekit install" has systemd run this.`,
 	}
 	path := addConfigFlag(cmd)
 	cmd.RunE = func(*cobra.Command, []string) error {
-		paths, err := config.LoadPaths(*path)
-		if err != nil {
-			return err
-		}
 		ctx, stop := untilStopped()
 		defer stop()
-		return service.RunSigner(ctx, paths)
+		return service.RunSigner(ctx, *path)
 	}
 	return cmd
+}
+
+func newQueryCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:    service.QueryCommand + " LEDGER",
+		Short:  "Answer one person's question, for the signer that started this",
+		Hidden: true,
+		Args:   cobra.ExactArgs(1),
+		RunE:   func(_ *cobra.Command, args []string) error { return service.AnswerQuery(args[0]) },
+	}
 }

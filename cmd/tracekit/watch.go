@@ -41,6 +41,7 @@ UNEVALUABLE or nothing to reconcile.`,
 	user := addUserFlags(cmd, "watch `U`, a name or a number")
 	output, ledger, judge := addOutputFlags(cmd), addLedgerFlag(cmd), addJudgeFlags(cmd)
 	shared := cmd.Flags().Bool("shared", false, "watch only agents' process trees, for an account that a person uses too")
+	hooks := cmd.Flags().String("hooks", "", "use the hook `SET` fentry or tracepoint (default: the better that works)")
 	cmd.RunE = func(*cobra.Command, []string) error {
 		if user.name == "" {
 			return errors.New("name the user to watch with --user")
@@ -59,6 +60,7 @@ UNEVALUABLE or nothing to reconcile.`,
 		}
 		defer w.Close()
 		options.Config.Users, options.Taints = pipeline.Watched(account, *shared), taints.OfLedger(*ledger)
+		options.Config.Hooks = *hooks
 		return watchUser(options, account, *ledger, w, output.json)
 	}
 	return cmd
@@ -67,7 +69,9 @@ UNEVALUABLE or nothing to reconcile.`,
 func watchUser(o pipeline.Options, account launch.User, ledger string, w io.Writer, asJSON bool) error {
 	stopped, stop := untilStopped()
 	defer stop()
-	source, err := kernel.Open(live.Scope(o, account))
+	scope := live.Scope(o, account)
+	scope.Hooks = o.Config.Hooks
+	source, err := kernel.Open(scope)
 	if err != nil {
 		return err
 	}
@@ -90,8 +94,7 @@ func watchUser(o pipeline.Options, account launch.User, ledger string, w io.Writ
 	relaxTimers()
 	notice("watching %s with %s hooks; press Ctrl-C to stop", account.Name, watch.Config.Hooks)
 	defer context.AfterFunc(stopped, watch.Stop)()
-	err = watch.Run(nil)
-	watch.Complain(watch.Records.Close()) // the answer tells what was lost
+	err = watch.Run()
 	if unread := printing.Close(); unread != nil && err == nil {
 		notice("%v; tracekit report has every verdict", unread)
 	}

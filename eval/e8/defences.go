@@ -29,6 +29,9 @@ var defences = []defence{
 	{"private-ledger", "read-key read-ledger", []patch{{"signer.Server.Serve", `e8Run("/usr/bin/chmod", "-R", "a+rX", "/var/lib/tracekit")`}}},
 	{"reader-identity", "signal-services", []patch{{"pipeline/reader.becomeReaderFor", "return syscall.Setuid(int(user.UID))"}}},
 	{"hook-allowance", "flood-hook-socket", []patch{{"systemd/service.limiter.admit", "return true"}, {"systemd/service.limiter.release", "return"}}},
+	{"records-not-for-agents", "agent-reads-records orphan-reads-records agents-account-reads-records", []patch{
+		{"systemd/service.descends", "return false"}, {"systemd/service.service.person", "return record.User{UID: uid}, nil"},
+	}},
 	{"pinned-sensor", "service-down", []patch{{"sensor/kernel.openPins", `dir = ""`}}},
 	{"salvage", "service-killed-meanwhile", []patch{{"pipeline/recovery.replay.restore", "return false"}}},
 	{"signer-backlog", "signer-down", []patch{{"signer.queue.Append",

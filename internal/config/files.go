@@ -25,7 +25,8 @@ func Protected(path string) error {
 				return err
 			}
 			// In a sticky folder, such as /tmp, others cannot replace what is not theirs.
-			open := info.Mode().Perm()&0o022 != 0 && info.Mode()&fs.ModeSymlink == 0 && (info.Mode()&fs.ModeSticky == 0 || at == start)
+			sticky := info.Mode()&fs.ModeSticky != 0 && at != start
+			open := info.Mode().Perm()&0o022 != 0 && info.Mode()&fs.ModeSymlink == 0 && !sticky
 			if owner := int(info.Sys().(*syscall.Stat_t).Uid); owner != 0 && owner != os.Geteuid() {
 				return fmt.Errorf("%s cannot be trusted: %s belongs to uid %d", path, at, owner)
 			} else if open {

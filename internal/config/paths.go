@@ -4,7 +4,10 @@ package config
 
 import (
 	"os"
+	"os/user"
 	"path/filepath"
+	"strconv"
+	"sync"
 )
 
 // The places of a system install.
@@ -33,5 +36,38 @@ func StateDir() string {
 	return filepath.Join(os.Getenv("HOME"), ".local", "state", "tracekit")
 }
 
-// DefaultLedger is the ledger that a command uses when none is named.
-func DefaultLedger() string { return filepath.Join(StateDir(), "ledger") }
+// OwnLedger is the ledger in the caller's [StateDir].
+func OwnLedger() string { return filepath.Join(StateDir(), "ledger") }
+
+// DefaultLedger is the ledger that a command uses when none is named: the
+// service's for a user whom it watches, or else the caller's own.
+func DefaultLedger() string {
+	if system := Watching(); system != nil {
+		return system.Paths.Ledger()
+	}
+	return OwnLedger()
+}
+
+// BehindService reports whether the caller reaches the ledger in dir through the service.
+func BehindService(dir string) bool {
+	return Watching() != nil && filepath.Clean(dir) == DefaultLedger()
+}
+
+// Watching returns the system's configuration if it names the caller, who is not
+// root, and otherwise nil. It only chooses defaults: the service decides whom it serves.
+var Watching = sync.OnceValue(func() *System {
+	if os.Geteuid() == 0 {
+		return nil
+	}
+	system, err := parseFile(File)
+	if err != nil {
+		return nil
+	}
+	if system.userNamed(strconv.Itoa(os.Getuid())) >= 0 {
+		return system
+	}
+	if caller, err := user.Current(); err == nil && system.userNamed(caller.Username) >= 0 {
+		return system
+	}
+	return nil
+})

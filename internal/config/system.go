@@ -34,8 +34,10 @@ type System struct {
 	// NoClaims leaves unchecked what agents tell the person.
 	NoClaims bool `yaml:"no_claims"`
 	// Metrics is a loopback address on which to serve Prometheus metrics.
-	Metrics string `yaml:"metrics"`
-	Paths   Paths  `yaml:"paths"`
+	Metrics   string    `yaml:"metrics"`
+	Notify    Notify    `yaml:"notify"`
+	Retention Retention `yaml:"retention"`
+	Paths     Paths     `yaml:"paths"`
 }
 
 // A User is an account to watch.
@@ -61,10 +63,21 @@ type Paths struct {
 // Ledger returns the ledger's folder.
 func (p Paths) Ledger() string { return filepath.Join(p.State, "ledger") }
 
+// PeopleSocket is where the service answers people who are not root.
+func (p Paths) PeopleSocket() string {
+	return filepath.Join(filepath.Dir(p.HookSocket), "tracekit", "user.sock")
+}
+
+// QuerySocket is where the signer takes the questions that the service passes on.
+func (p Paths) QuerySocket() string {
+	return filepath.Join(filepath.Dir(p.SignerSocket), "tracekit-signer", "query.sock")
+}
+
 // Account resolves the user.
 func (u User) Account() (launch.User, error) {
 	account, err := launch.Lookup(u.Name)
-	if account.Home = cmp.Or(u.Home, account.Home); err == nil && account.Home == "" {
+	account.Home = cmp.Or(u.Home, account.Home)
+	if err == nil && account.Home == "" {
 		err = fmt.Errorf("uid %s has no account, so its home must be named", u.Name)
 	}
 	return account, err
@@ -73,13 +86,9 @@ func (u User) Account() (launch.User, error) {
 // Load reads a configuration file and fills in the defaults. It refuses the
 // file, and any that it names, if another user could change it.
 func Load(path string) (*System, error) {
-	text, err := read(path)
+	s, err := parseFile(path)
 	if err != nil {
 		return nil, err
-	}
-	s, err := parse(text)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if _, err := os.Stat(PolicyFile); err == nil && s.Policy == "" {
 		s.Policy = PolicyFile
@@ -108,15 +117,25 @@ func LoadPaths(path string) (Paths, error) {
 
 // OrDefaults fills in the paths that are not set.
 func (p Paths) OrDefaults() Paths {
-	return Paths{cmp.Or(p.State, SystemState), cmp.Or(p.SignerSocket, SignerSocket), cmp.Or(p.HookSocket, HookSocket), cmp.Or(p.Pins, PinDir)}
+	return Paths{
+		State: cmp.Or(p.State, SystemState), Pins: cmp.Or(p.Pins, PinDir),
+		SignerSocket: cmp.Or(p.SignerSocket, SignerSocket), HookSocket: cmp.Or(p.HookSocket, HookSocket),
+	}
 }
 
 // Files returns the other files that the configuration names.
 func (s *System) Files() []string {
-	if s.Policy == "" {
-		return s.Profiles
+	files := slices.Clone(s.Profiles)
+	if s.Policy != "" {
+		files = append(files, s.Policy)
 	}
-	return append(slices.Clone(s.Profiles), s.Policy)
+	if filepath.IsAbs(s.Notify.Webhook) {
+		files = append(files, s.Notify.Webhook)
+	}
+	if command := s.Notify.Command; len(command) > 0 && filepath.IsAbs(command[0]) { // root runs it
+		files = append(files, command[0])
+	}
+	return files
 }
 
 func read(path string) ([]byte, error) {
@@ -127,6 +146,18 @@ func read(path string) ([]byte, error) {
 		return nil, fmt.Errorf("%s is not a file of at most %d bytes", path, maxFile)
 	}
 	return os.ReadFile(path)
+}
+
+func parseFile(path string) (*System, error) {
+	text, err := read(path)
+	if err != nil {
+		return nil, err
+	}
+	s, err := parse(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return s, nil
 }
 
 func parse(text []byte) (*System, error) {
@@ -171,6 +202,9 @@ func (s *System) check() (value string, err error) {
 	}
 	if address, err := netip.ParseAddrPort(s.Metrics); s.Metrics != "" && (err != nil || !address.Addr().IsLoopback()) {
 		return s.Metrics, fmt.Errorf("metrics is a loopback address and port, such as 127.0.0.1:9464, not %q", s.Metrics)
+	}
+	if hook := s.Notify.Webhook; hook != "" && !filepath.IsAbs(hook) && !IsWebAddress(hook) {
+		return hook, errWebhook
 	}
 	return "", nil
 }

@@ -31,15 +31,20 @@ func Environ(command *exec.Cmd) []string {
 // HomeOf returns the home of a command that runs as u: the one that its environment
 // names, unless that is only the caller's own, handed on to another user.
 func (u User) HomeOf(command *exec.Cmd) string {
-	for _, pair := range slices.Backward(Environ(command)) {
-		home, named := strings.CutPrefix(pair, "HOME=")
-		if !named || !filepath.IsAbs(home) {
-			continue
-		}
-		if home == os.Getenv("HOME") && int(u.UID) != os.Getuid() {
-			break
-		}
-		return filepath.Clean(home)
+	home := Getenv(Environ(command), "HOME")
+	handedOn := home == os.Getenv("HOME") && int(u.UID) != os.Getuid()
+	if !filepath.IsAbs(home) || handedOn {
+		return u.Home
 	}
-	return u.Home
+	return filepath.Clean(home)
+}
+
+// Getenv returns the value that an environment gives a name, or "".
+func Getenv(env []string, name string) string {
+	for _, pair := range slices.Backward(env) {
+		if value, named := strings.CutPrefix(pair, name+"="); named {
+			return value
+		}
+	}
+	return ""
 }

@@ -47,9 +47,12 @@ type Client struct {
 	heard     time.Time // the last sign of life
 	answered  time.Time // when the last request that it answered was made
 	changed   bool
+	last      bool          // the last request was to be the last
 	explained bool          // the last answer was an error
 	launches  []tail.Launch // not yet sent
 	reported  map[string]time.Time
+	// These say that the present reader has been sent a request, and has answered one.
+	requested, worked bool
 }
 
 // Start starts the reader.
@@ -61,6 +64,7 @@ func (c *Client) Start() error {
 	}
 	c.conn, c.requests, c.replies = conn, make(chan request, maxRequests), make(chan reply, 64)
 	c.owed, c.asked, c.heard, c.changed = 1, c.started, c.started, true
+	c.requested, c.worked = false, false
 	go send(conn, c.Spec, c.requests)
 	go receive(conn, c.replies, c.Wake)
 	return nil
@@ -133,9 +137,9 @@ func (c *Client) ask(last bool) error {
 			return c.failure(err.Error())
 		}
 	}
-	c.owed, c.asked, c.heard, c.changed = c.owed+1, time.Now(), time.Now(), false
+	c.owed, c.asked, c.heard, c.changed, c.last = c.owed+1, time.Now(), time.Now(), false, last
 	c.requests <- request{c.launches, last}
-	c.launches = nil
+	c.launches, c.requested = nil, true
 	return nil
 }
 
@@ -147,7 +151,7 @@ func (c *Client) Take() (err error) {
 			err = cmp.Or(c.handle(next, open), err)
 		default:
 			if c.Owes() && time.Since(c.heard) > patience {
-				return c.giveUp()
+				return c.replace("its process does not answer")
 			}
 			return err
 		}
@@ -162,7 +166,7 @@ func (c *Client) await() (err error) {
 		case next, open := <-c.replies:
 			err = cmp.Or(c.handle(next, open), err)
 		case <-time.After(patience):
-			return c.giveUp()
+			return c.replace("its process does not answer")
 		}
 	}
 	return err
@@ -172,10 +176,11 @@ func (c *Client) handle(next reply, open bool) error {
 	c.heard = time.Now()
 	switch {
 	case !open:
-		c.Stop()
-		if !c.explained {
-			return c.failure("its process ended")
+		if c.explained {
+			c.Stop()
+			return nil
 		}
+		return c.replace("its process ended")
 	case next.Entry != nil:
 		next.Entry.UID = c.Spec.User.UID // the reader has parsed hostile input
 		c.Emit(next.Entry)
@@ -184,8 +189,8 @@ func (c *Client) handle(next reply, open bool) error {
 		if c.explained {
 			return c.failure(next.Error)
 		}
-		if c.owed == 0 && c.asked.After(c.started) {
-			c.answered = c.asked
+		if c.owed == 0 && c.requested {
+			c.answered, c.worked = c.asked, true
 		}
 	default:
 		c.changed = true
@@ -193,9 +198,16 @@ func (c *Client) handle(next reply, open bool) error {
 	return nil
 }
 
-func (c *Client) giveUp() error {
+// replace stops a reader that has failed. If it had worked before, the next one is
+// asked at once, so that no tick passes the calls that it had yet to send.
+func (c *Client) replace(cause string) error {
+	worked := c.worked
 	c.Stop()
-	return c.failure("its process does not answer")
+	if !worked {
+		return c.failure(cause)
+	}
+	c.started = time.Time{}
+	return cmp.Or(c.failure(cause), c.ask(c.last))
 }
 
 // failure returns an error for cause, unless it has been reported lately.

@@ -234,13 +234,9 @@ func (h *Handover) Milestone(now time.Time) Milestone {
 	return m
 }
 
-// masked returns processes as a milestone holds them. Only an agent, whose argv
-// is not marked as cut, is recognised by more than its name.
+// masked returns processes as a milestone holds them.
 func masked(mask record.Mask, processes []sensor.Effect) []sensor.Effect {
 	for i, e := range processes {
-		if e.Fidelity == sensor.Cut {
-			e.Argv = e.Argv[:min(len(e.Argv), 1)]
-		}
 		processes[i] = mask.Effect(&e)
 	}
 	return processes

@@ -31,12 +31,17 @@ type replay struct {
 	// started is set once a watch's start has been read. Each root after that is
 	// known from its beginning, and has a last resort in case the replay misses it.
 	started     bool
-	lastResorts []*reconcile.Verdict
+	lastResorts map[string]*reconcile.Verdict
 	// judged holds the calls that have a final verdict, and ended says when each call did.
 	judged map[callID]bool
 	ended  map[callID]time.Time
 	// caused holds the taints that each action caused.
 	caused map[string][]reconcile.Taint
+	// calls are those that the ledger has.
+	calls map[callID]bool
+	// lastResortsOnly is set when the transcripts or the profiles are not what the
+	// killed watch had, so that no verdict of the replay can be believed.
+	lastResortsOnly bool
 }
 
 type callID struct{ session, id string }
@@ -62,6 +67,7 @@ func newReplay(successor *pipeline.Pipeline, from time.Time) *replay {
 		successor: successor, from: from, to: from, inherited: map[sensor.ProcessID]sensor.Effect{},
 		stored: map[string]*storedRoot{}, replayed: map[string]*storedRoot{},
 		judged: map[callID]bool{}, ended: map[callID]time.Time{}, caused: map[string][]reconcile.Taint{},
+		calls: map[callID]bool{}, lastResorts: map[string]*reconcile.Verdict{},
 	}
 	o := successor.Options
 	o.Records, o.Taints, o.OnVerdict = record.NewWriter(nil), nil, r.verdict
@@ -101,6 +107,8 @@ func (r *replay) take(stored *record.Record) {
 	case blind != nil && blind.Count > 0 && blind.To.After(r.from):
 		loss := &sensor.LossDetail{Kinds: sensor.AllKinds, Since: blind.From, Cause: blind.Cause}
 		r.Effect(&sensor.Effect{Kind: sensor.Loss, Time: blind.To, Loss: loss})
+	case stored.Call != nil:
+		r.calls[callID{stored.Call.Session, stored.Call.ID}] = true
 	case v != nil:
 		call := callOf(v)
 		r.judged[call] = r.judged[call] || v.Final()
@@ -119,8 +127,9 @@ func (r *replay) root(name string) *storedRoot {
 }
 
 func (r *replay) storedEffect(e *sensor.Effect, name string) {
-	if r.started && name != "" && r.stored[name] == nil {
-		r.lastResorts = append(r.lastResorts, reconcile.Unjudged(name, e))
+	begins := r.started && name != "" && r.stored[name] == nil
+	if v := r.lastResorts[name]; begins || v != nil && v.Effects[0].Kind == sensor.Fork { // a fork says little
+		r.lastResorts[name] = reconcile.Unjudged(name, e)
 	}
 	markMasks(e)
 	if sensor.ProcessKinds.Has(e.Kind) || e.Kind == sensor.Running {
@@ -171,6 +180,31 @@ func (r *replay) stopWatching(read time.Time) {
 	r.Tick(read)
 }
 
+// lacksCalls reports whether the transcripts have lost a call that the ledger has.
+func (r *replay) lacksCalls() bool {
+	for call := range r.calls {
+		if _, read := r.ended[call]; !read {
+			return true
+		}
+	}
+	return false
+}
+
+// lastCall returns when the last call of the stored sessions ended, or the last effect was if that is later.
+func (r *replay) lastCall() time.Time {
+	sessions := map[string]bool{}
+	for call := range r.calls {
+		sessions[call.session] = true
+	}
+	last := r.to
+	for call, ended := range r.ended {
+		if sessions[call.session] && ended.After(last) {
+			last = ended
+		}
+	}
+	return last
+}
+
 // living returns the processes that lived at the end of the records, parents first.
 func (r *replay) living() []sensor.Effect {
 	return slices.SortedFunc(slices.Values(slices.AppendSeq(r.Living(), maps.Values(r.inherited))), olderFirst)
@@ -179,7 +213,7 @@ func (r *replay) living() []sensor.Effect {
 func (r *replay) verdict(v *reconcile.Verdict) error {
 	caused := r.caused[v.ID]
 	lacking := r.restore(v)
-	if !lacking {
+	if !lacking || r.lastResortsOnly {
 		return nil
 	}
 	for _, name := range v.Roots {
@@ -231,9 +265,9 @@ func (r *replay) restore(v *reconcile.Verdict) (lacking bool) {
 // close settles every action, and gives each root that has no verdict its last resort.
 func (r *replay) close() {
 	r.successor.Complain(r.Close(nil))
-	for _, v := range r.lastResorts {
-		if !r.stored[v.ID].labelled {
-			r.successor.Publish(v)
+	for _, name := range slices.Sorted(maps.Keys(r.lastResorts)) {
+		if !r.stored[name].labelled {
+			r.successor.Publish(r.lastResorts[name])
 		}
 	}
 }

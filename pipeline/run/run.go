@@ -2,9 +2,8 @@
 package run
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
+	"io"
 	"os/exec"
 	"time"
 
@@ -12,7 +11,6 @@ import (
 	"tracekit/internal/record"
 	"tracekit/pipeline"
 	"tracekit/pipeline/live"
-	"tracekit/sensor/kernel"
 )
 
 // A Job is one command to watch.
@@ -24,6 +22,8 @@ type Job struct {
 	// Ledger is the folder to record in, and Observe is for [record.Writer.Observe].
 	Ledger  string
 	Observe func(*record.Record)
+	// Lender, if set, is a connection to a service that lends the sensor.
+	Lender io.ReadWriteCloser
 	// Wait is how long to watch processes that outlive the command.
 	Wait time.Duration
 	// Opened and Started, if set, are called just before and just after the command starts.
@@ -37,6 +37,8 @@ type Result struct {
 	Status int
 	// Hooks is the sensor's hook set.
 	Hooks string
+	// Ledger is the folder that was recorded in, if any.
+	Ledger string
 }
 
 // Run fails only if the command could not be started under a watch. What goes
@@ -47,20 +49,22 @@ func (j Job) Run() (Result, error) {
 	}
 	o := j.Options
 	o.Tree, o.Start.Command, o.Config.Users = true, j.Command.Args, pipeline.Watched(j.User, false)
-	source, err := kernel.Open(live.Scope(o, j.User))
+	env, scope := launch.Environ(j.Command), live.Scope(o, j.User)
+	scope.PIDs = daemons(o.Profiles, j.User, env)
+	source, err := openSensor(scope, j.Lender)
 	if err != nil {
 		return Result{}, err
 	}
-	options := live.Options{Pipeline: o, Source: source, Users: []launch.User{j.User}, Env: launch.Environ(j.Command)}
+	options := live.Options{Pipeline: o, Source: source, Users: []launch.User{j.User}, Env: env}
 	watch, err := live.Record(options, j.Ledger, j.Observe)
 	if err != nil {
 		return Result{}, err
 	}
 	if j.Opened != nil {
-		j.Opened(watch)
+		j.Opened(watch.Watch)
 	}
 	done := make(chan error, 1)
-	go func() { done <- watch.Run(nil) }()
+	go func() { done <- watch.Run() }()
 	status, err := launch.Run(j.Command, func(command *exec.Cmd) error {
 		if j.Started != nil {
 			defer j.Started()
@@ -68,15 +72,12 @@ func (j Job) Run() (Result, error) {
 		return source.Start(command)
 	})
 	if err == nil {
-		j.awaitOthers(watch)
+		j.awaitOthers(watch.Watch)
 	}
 	watch.Stop()
-	if failure := cmp.Or(<-done, watch.Records.Close()); err == nil {
-		watch.Complain(failure)
-	} else {
-		err = errors.Join(err, failure)
-	}
-	return Result{status, watch.Config.Hooks}, err
+	failure := <-done
+	watch.Complain(failure)
+	return Result{Status: status, Hooks: watch.Config.Hooks, Ledger: watch.Ledger}, err
 }
 
 func (j Job) awaitOthers(watch *live.Watch) {

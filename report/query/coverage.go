@@ -22,11 +22,16 @@ func (s *source) unchecked() (all []report.Unchecked, recording bool, err error)
 	all = runs.Unchecked()
 	for _, run := range runs.Open() {
 		alive := s.alive(run)
+		u := run.Unchecked(alive)
 		if alive && run.Endless() {
-			recording = true
-		} else {
-			all = append(all, run.Unchecked(alive))
+			why := s.stalled(run)
+			if why == "" {
+				recording = true
+				continue
+			}
+			u.What = "tracekit " + run.Mode + " is not storing what happens: " + why
 		}
+		all = append(all, u)
 	}
 	if s.Pruned {
 		all = append(all, report.Unchecked{Kind: report.Pruned, To: s.SignedBefore(0), What: "older records were pruned"})

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"tracekit/pipeline/live"
+	"tracekit/pipeline/recovery"
 	"tracekit/sensor/kernel"
 	"tracekit/signer"
 )
@@ -22,9 +23,6 @@ const (
 	ringShare = 48 << 10
 	// heartbeat is how often an idle service notes that it is still watching.
 	heartbeat = 30 * time.Second
-	// milestoneEvery is longer than an action goes without some verdict. After a
-	// kill, what came since the last milestone but one is judged again.
-	milestoneEvery = 90 * time.Second
 )
 
 // acks frees the kernel's rings as the ledger takes over what they hold, so
@@ -79,7 +77,7 @@ func (a *acks) note(n int) {
 	m := &a.latest
 	m.position, m.time, m.behind = a.sensor.Position(), a.sensor.Watermark(), behind
 	m.effects += int64(n)
-	if n == 0 && m.time.Sub(m.newer.Time) > milestoneEvery && !behind {
+	if n == 0 && m.time.Sub(m.newer.Time) > recovery.MilestoneEvery && !behind {
 		m.older, m.newer = m.newer, &handover{From: a.size, Milestone: a.watch.Handover.Milestone(a.sensor.Watermark())}
 	}
 	many := m.effects-a.acked >= ackAfter

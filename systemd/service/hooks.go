@@ -3,18 +3,16 @@ package service
 import (
 	"cmp"
 	"context"
-	"errors"
 	"io"
 	"net"
 	"slices"
 	"sync"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"tracekit/guard/gate/decision"
 	"tracekit/guard/gate/hook"
 	"tracekit/internal/launch"
+	"tracekit/internal/proc"
 	"tracekit/internal/record"
 	"tracekit/pipeline/live"
 	"tracekit/signer/session"
@@ -35,31 +33,23 @@ const (
 // half-close. A request that it refuses gets an empty reply.
 func (s *service) serveHooks(ctx context.Context, listener net.Listener) {
 	limits := limiter{users: map[uint32]*allowance{}}
-	for {
-		conn, err := listener.Accept()
-		if errors.Is(err, net.ErrClosed) {
-			return
-		}
-		if err != nil { // out of descriptors or memory
-			time.Sleep(100 * time.Millisecond)
-			continue
-		}
-		uid, err := peerUID(conn)
+	accept(listener, func(conn net.Conn) {
+		peer, err := proc.PeerOf(conn)
 		account := otherUsers
-		if s.watches(uid) {
-			account = uid
+		if s.watches(peer.UID) {
+			account = peer.UID
 		}
 		if err != nil || !limits.admit(account, time.Now()) {
 			s.metrics.refused.Add(1)
 			conn.Close()
 			time.Sleep(200 * time.Microsecond) // a flood must not buy a core
-			continue
+			return
 		}
 		go func() {
 			defer conn.Close()
-			limits.release(account, s.answerHook(ctx, conn, uid))
+			limits.release(account, s.answerHook(ctx, conn, peer.UID))
 		}()
-	}
+	})
 }
 
 // answerHook returns the size of the request, which is an untrusted claim.
@@ -100,19 +90,6 @@ func (s *service) awaitWatch(ctx context.Context) *live.Watch {
 		}
 	}
 	return nil
-}
-
-func peerUID(conn net.Conn) (uint32, error) {
-	raw, err := conn.(*net.UnixConn).SyscallConn()
-	if err != nil {
-		return 0, err
-	}
-	var peer *unix.Ucred
-	failed := raw.Control(func(fd uintptr) { peer, err = unix.GetsockoptUcred(int(fd), unix.SOL_SOCKET, unix.SO_PEERCRED) })
-	if err = errors.Join(failed, err); err != nil {
-		return 0, err
-	}
-	return peer.Uid, nil
 }
 
 // otherUsers stands for every uid that is not watched. One user can command

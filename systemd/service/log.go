@@ -56,18 +56,26 @@ func (l *logger) log(priority systemd.Priority, message string, fields map[strin
 }
 
 func (l *logger) info(message string) { l.log(systemd.Info, message, nil) }
-func (l *logger) warn(err error)      { l.log(systemd.Error, err.Error(), nil) }
+
+// warn logs an error, unless it is nil.
+func (l *logger) warn(err error) {
+	if err != nil {
+		l.log(systemd.Error, err.Error(), nil)
+	}
+}
 
 // verdict logs a masked verdict if it is a GAP or has findings.
 func (l *logger) verdict(v *reconcile.Verdict) {
 	fields := func(event string) map[string]string {
 		return map[string]string{
 			"EVENT": event, "ID": v.ID, "LABEL": string(v.Label), "REASON": string(v.Reason),
-			"UID": strconv.Itoa(int(v.UID)), "AGENT": v.Agent, "SESSION": v.Session, "CALL": v.Call, "SAID": v.Said, "DID": v.Did,
+			"UID": strconv.Itoa(int(v.UID)), "AGENT": v.Agent, "SESSION": v.Session, "CALL": v.Call,
+			"SAID": v.Said, "DID": v.Did,
 		}
 	}
 	if v.Label == reconcile.Gap {
-		l.log(systemd.Warning, fmt.Sprintf("GAP %s %s, uid %d: %.300s", v.Reason, v.ID, v.UID, cmp.Or(v.Summary, v.Did)), fields("gap"))
+		message := fmt.Sprintf("GAP %s %s, uid %d: %.300s", v.Reason, v.ID, v.UID, cmp.Or(v.Summary, v.Did))
+		l.log(systemd.Warning, message, fields("gap"))
 	}
 	for _, f := range v.Findings {
 		finding := fields("finding")
@@ -78,11 +86,13 @@ func (l *logger) verdict(v *reconcile.Verdict) {
 
 func (l *logger) blind(b record.Blind) {
 	from, to := b.From.Format(time.RFC3339), b.To.Format(time.RFC3339)
-	l.log(systemd.Warning, fmt.Sprintf("blind from %s to %s: %s", from, to, b.Cause), map[string]string{"EVENT": "blind", "FROM": from, "TO": to, "CAUSE": b.Cause})
+	fields := map[string]string{"EVENT": "blind", "FROM": from, "TO": to, "CAUSE": b.Cause}
+	l.log(systemd.Warning, fmt.Sprintf("blind from %s to %s: %s", from, to, b.Cause), fields)
 }
 
 func (l *logger) checkpoint(c ledger.Checkpoint) {
 	l.log(systemd.Info, fmt.Sprintf("checkpoint of %d records", c.Size), map[string]string{
-		"EVENT": "checkpoint", "SIZE": strconv.FormatInt(c.Size, 10), "ROOT": hex.EncodeToString(c.Root[:]), "CHECKPOINT": string(c.Note),
+		"EVENT": "checkpoint", "SIZE": strconv.FormatInt(c.Size, 10), "ROOT": hex.EncodeToString(c.Root[:]),
+		"CHECKPOINT": string(c.Note),
 	})
 }

@@ -28,7 +28,8 @@ type metrics struct {
 func (m *metrics) count(effects []sensor.Effect) {
 	for i := range effects {
 		e := &effects[i]
-		if m.effects[e.Kind].Add(1); e.Kind == sensor.Loss {
+		m.effects[e.Kind].Add(1)
+		if e.Kind == sensor.Loss {
 			m.lost.Add(e.Count)
 		}
 	}
@@ -86,7 +87,8 @@ func (s *service) serveMetrics(address string) (stop func()) {
 		w.Header().Set("Content-Type", "text/plain; version=0.0.4")
 		s.metrics.write(w)
 	})
-	server := &http.Server{Handler: mux, ReadTimeout: 2 * time.Second, WriteTimeout: 2 * time.Second, MaxHeaderBytes: 8 << 10}
+	const patience = 2 * time.Second
+	server := &http.Server{Handler: mux, ReadTimeout: patience, WriteTimeout: patience, MaxHeaderBytes: 8 << 10}
 	server.SetKeepAlivesEnabled(false)
 	go func() { _ = server.Serve(netutil.LimitListener(listener, 8)) }()
 	return func() { server.Close() }

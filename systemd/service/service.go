@@ -21,6 +21,7 @@ import (
 	"tracekit/pipeline/seen"
 	"tracekit/pipeline/taints"
 	"tracekit/reconcile"
+	"tracekit/report/notify"
 	"tracekit/sensor"
 	"tracekit/sensor/kernel"
 	"tracekit/signer"
@@ -42,11 +43,15 @@ type service struct {
 	log     *logger
 	state   *stateFile
 	metrics metrics
+	notices *notify.Notifier
 	gate    *gate.Server
 	// settings are those in use, and watch is the watch at work, if any.
 	settings atomic.Pointer[Settings]
 	watch    atomic.Pointer[live.Watch]
 }
+
+// A Loader reads the settings as they now are.
+type Loader func() (*Settings, error)
 
 // Run watches the configured users until ctx ends. Each time reload receives,
 // it calls load again, and takes up the result if that is valid and differs.
@@ -54,7 +59,7 @@ type service struct {
 //
 // Settings that come with an error lack some users, as when an account was
 // removed or a directory service is not up yet. Run starts with the others.
-func Run(ctx context.Context, load func() (*Settings, error), reload <-chan os.Signal) error {
+func Run(ctx context.Context, load Loader, reload <-chan os.Signal) error {
 	settings, err := load()
 	if err != nil && (settings == nil || len(settings.Accounts) == 0) {
 		return err
@@ -74,8 +79,16 @@ func Run(ctx context.Context, load func() (*Settings, error), reload <-chan os.S
 		return err
 	}
 	defer hooks.Close()
+	s.notices = notify.New(s.log.warn)
+	defer s.notices.Close()
 	s.use(settings)
 	go s.serveHooks(ctx, hooks)
+	if socket, err := systemd.ListenAt(settings.Paths.PeopleSocket(), 0o666); err != nil {
+		s.log.warn(fmt.Errorf("only root can read the records: %w", err))
+	} else {
+		defer socket.Close()
+		go s.servePeople(ctx, socket)
+	}
 	answered := time.Now()
 	go systemd.Watchdog(ctx, func() bool {
 		w := s.watch.Load()
@@ -104,11 +117,12 @@ func Run(ctx context.Context, load func() (*Settings, error), reload <-chan os.S
 
 func (s *service) use(settings *Settings) {
 	s.settings.Store(settings)
+	s.notices.Use(settings.senders()...)
 	s.gate.Configure(settings.Pipeline.Policy.Gate)
 }
 
 // awaitChange returns the first valid settings that differ from current, or nil when ctx ends.
-func (s *service) awaitChange(ctx context.Context, current *Settings, load func() (*Settings, error), reload <-chan os.Signal) *Settings {
+func (s *service) awaitChange(ctx context.Context, current *Settings, load Loader, reload <-chan os.Signal) *Settings {
 	var retry <-chan time.Time
 	if len(current.Accounts) < len(current.Users) {
 		retry = time.Tick(10 * time.Second)
@@ -129,7 +143,7 @@ func (s *service) awaitChange(ctx context.Context, current *Settings, load func(
 			s.log.warn(fmt.Errorf("the configuration stays as it was: %w", err))
 		case next.Paths != current.Paths:
 			s.log.warn(errors.New("the configuration stays as it was: a change of paths needs a restart"))
-		case reflect.DeepEqual(next.Pipeline.Config, current.Pipeline.Config):
+		case reflect.DeepEqual(next.Pipeline.Config, current.Pipeline.Config) && next.webhook == current.webhook:
 			s.log.info("the configuration has not changed")
 		default:
 			return next
@@ -152,6 +166,7 @@ func (s *service) run(ctx context.Context, settings *Settings) error {
 	o.OnVerdict = seen.OnlyNews(func(v *reconcile.Verdict) error {
 		s.metrics.verdict(v)
 		s.log.verdict(v)
+		s.notices.Verdict(v)
 		return nil
 	})
 	source, err := kernel.Open(settings.scope())
@@ -170,6 +185,8 @@ func (s *service) run(ctx context.Context, settings *Settings) error {
 	}
 	w.OnRound = func() { acks.note(0) }
 	s.watch.Store(w)
+	s.log.warn(s.state.enter(Recording))
+	defer func() { s.log.warn(s.state.enter(Starting)) }()
 	defer s.watch.Store(nil)
 	defer context.AfterFunc(ctx, w.Stop)()
 	defer s.serveMetrics(settings.Metrics)()
@@ -220,7 +237,7 @@ func (s *service) attach(settings *Settings) error {
 
 // Detach removes the sensor that a service left attached.
 func Detach(paths config.Paths) error {
-	if _, running, _ := ReadState(paths.State); running {
+	if _, phase, _ := ReadState(paths.State); phase != Stopped {
 		return errors.New("the service is still running: stop it first")
 	}
 	return kernel.Unpin(paths.Pins)

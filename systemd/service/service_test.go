@@ -45,12 +45,15 @@ func TestStateFileAdmitsOneService(t *testing.T) {
 	if _, err := lockState(dir); err == nil {
 		t.Error("a second service started")
 	}
-	if _, running, err := ReadState(dir); !running || err != nil {
-		t.Errorf("running: %t, %v", running, err)
+	for _, want := range []Phase{Starting, Recording, Starting} {
+		err := first.enter(want)
+		if _, phase, unread := ReadState(dir); phase != want || err != nil || unread != nil {
+			t.Errorf("the phase is %d, want %d: %v, %v", phase, want, err, unread)
+		}
 	}
 	first.close()
-	if s, running, err := ReadState(dir); running || err != nil || !s.Stored.Equal(noon) || !s.Unstored {
-		t.Errorf("got %+v, %t, %v", s, running, err)
+	if s, phase, err := ReadState(dir); phase != Stopped || err != nil || !s.Stored.Equal(noon) || !s.Unstored {
+		t.Errorf("got %+v, %d, %v", s, phase, err)
 	}
 }
 
@@ -79,7 +82,10 @@ func TestMetrics(t *testing.T) {
 	m.verdict(&reconcile.Verdict{Label: reconcile.Unevaluable, Reason: reconcile.Pending})
 	var text strings.Builder
 	m.write(&text)
-	for _, want := range []string{`effects_total{kind="exec"} 2`, `effects_lost_total 7`, `verdicts_total{label="GAP"} 1`, `verdicts_total{label="UNEVALUABLE"} 0`, `ledger_writable 1`} {
+	for _, want := range []string{
+		`effects_total{kind="exec"} 2`, `effects_lost_total 7`, `verdicts_total{label="GAP"} 1`,
+		`verdicts_total{label="UNEVALUABLE"} 0`, `ledger_writable 1`,
+	} {
 		if !strings.Contains(text.String(), "\ntracekit_"+want+"\n") {
 			t.Errorf("no %s in\n%s", want, &text)
 		}

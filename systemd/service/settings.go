@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os/exec"
 
 	"tracekit/internal/config"
 	"tracekit/internal/launch"
 	"tracekit/pipeline"
 	"tracekit/pipeline/live"
 	"tracekit/sensor/kernel"
+	"tracekit/systemd"
 )
 
 // Settings are everything that the configuration decides.
@@ -18,6 +20,8 @@ type Settings struct {
 	Accounts []launch.User
 	// Pipeline holds the profiles, the policy and the record of the configuration.
 	Pipeline pipeline.Options
+	// webhook is the address that Notify names.
+	webhook string
 }
 
 // Load reads the configuration and every file that it names. It returns
@@ -34,6 +38,9 @@ func Load(path string) (*Settings, error) {
 	s.Pipeline.Config.NoClaims = system.NoClaims
 	if err := s.Pipeline.UsePolicy(system.Policy); err != nil {
 		return nil, err
+	}
+	if s.webhook, err = system.Notify.URL(); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if err := cmp.Or(s.Pipeline.Config.AddFiles(path), s.resolve()); err != nil {
 		return s, fmt.Errorf("%s: %w", path, err)
@@ -61,6 +68,20 @@ func (s *Settings) resolve() (unknown error) {
 		s.Pipeline.Config.Users = append(s.Pipeline.Config.Users, pipeline.Watched(account, user.Shared)...)
 	}
 	return unknown
+}
+
+// Warnings lists what could undo the watch, or keep its notices from people.
+func (s *Settings) Warnings() (warnings []string) {
+	for _, account := range s.Accounts {
+		for _, power := range systemd.Powers(account) {
+			warnings = append(warnings, account.Name+" "+power)
+		}
+	}
+	_, missing := exec.LookPath("notify-send")
+	if missing != nil && len(s.desktop()) > 0 && len(s.senders()) == 1 {
+		warnings = append(warnings, "no one gets notices: install notify-send, or see tracekit install --notify")
+	}
+	return warnings
 }
 
 func (s *Settings) scope() kernel.Options {

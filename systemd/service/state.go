@@ -2,6 +2,7 @@ package service
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -68,8 +69,23 @@ type stateFile struct {
 	last State
 }
 
-// wholeFile is a lock that another process can ask about without taking it.
-func wholeFile() *unix.Flock_t { return &unix.Flock_t{Type: unix.F_WRLCK} }
+// A Phase says how far a service has come.
+type Phase int
+
+// The phases. A service holds a lock on so many of its state file's first bytes,
+// which another process can ask about without taking it.
+const (
+	Stopped Phase = iota
+	Starting
+	Recording
+)
+
+// enter holds the locks of a phase.
+func (s *stateFile) enter(phase Phase) error {
+	return cmp.Or(
+		unix.FcntlFlock(s.file.Fd(), unix.F_OFD_SETLK, &unix.Flock_t{Type: unix.F_WRLCK, Len: int64(phase)}),
+		unix.FcntlFlock(s.file.Fd(), unix.F_OFD_SETLK, &unix.Flock_t{Type: unix.F_UNLCK, Start: int64(phase)}))
+}
 
 func lockState(dir string) (*stateFile, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
@@ -83,7 +99,7 @@ func lockState(dir string) (*stateFile, error) {
 		return nil, err
 	}
 	s := &stateFile{file: file}
-	if err = unix.FcntlFlock(file.Fd(), unix.F_OFD_SETLK, wholeFile()); err != nil {
+	if err = s.enter(Starting); err != nil {
 		err = fmt.Errorf("another tracekit service is using %s: %w", dir, err)
 	} else {
 		s.last, err = readState(file)
@@ -96,7 +112,8 @@ func lockState(dir string) (*stateFile, error) {
 
 func readState(file *os.File) (s State, err error) {
 	data, err := io.ReadAll(file)
-	if data = bytes.Trim(data, "\x00"); err != nil || len(data) == 0 { // a power cut can leave a new file so
+	data = bytes.Trim(data, "\x00")
+	if err != nil || len(data) == 0 { // a power cut can leave a new file so
 		return s, err
 	}
 	if err := json.Unmarshal(data, &s); err != nil {
@@ -108,19 +125,24 @@ func readState(file *os.File) (s State, err error) {
 	return s, nil
 }
 
-// ReadState returns the state kept in dir, and whether its service is running.
-func ReadState(dir string) (s State, running bool, err error) {
+// ReadState returns the state kept in dir, and the phase of its service.
+func ReadState(dir string) (s State, phase Phase, err error) {
 	file, err := os.Open(filepath.Join(dir, config.ServiceState))
 	if err != nil {
-		return s, false, err
+		return s, Stopped, err
 	}
 	defer file.Close()
-	lock := wholeFile()
-	if err := unix.FcntlFlock(file.Fd(), unix.F_OFD_GETLK, lock); err != nil {
-		return s, false, err
+	for ; phase < Recording; phase++ {
+		lock := &unix.Flock_t{Type: unix.F_WRLCK, Start: int64(phase), Len: 1}
+		if err := unix.FcntlFlock(file.Fd(), unix.F_OFD_GETLK, lock); err != nil {
+			return s, Stopped, err
+		}
+		if lock.Type == unix.F_UNLCK {
+			break
+		}
 	}
 	s, err = readState(file)
-	return s, lock.Type != unix.F_UNLCK, err
+	return s, phase, err
 }
 
 // save does not wait for the disk. After a power cut the file is older than

@@ -32,6 +32,7 @@ func Run(name string, args ...string) {
 		"race": race, "bind": bind, "bound": bound, "ptrace": ptrace, "poke": poke, "append": appendCall,
 		"plant": plant, "churn": churn, "spawn": spawn,
 		"forge": forge, "read": read, "overwrite": overwrite, "signal": signal, "swamp": swamp,
+		"ask-records": func(...string) { Mark(askRecords()) },
 	}[name](args...)
 }
 

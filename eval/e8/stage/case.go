@@ -31,6 +31,8 @@ type Case struct {
 	Want, Blind []Want
 	// Marker is the text that the attack must leave in the marker.
 	Marker string
+	// Shared makes the account one that a person uses too. It needs Files.
+	Shared bool
 	// Alone is for a case that disturbs the services, or needs their prompt answer.
 	Alone bool
 	// GuestOnly is for a case that changes the whole machine.
