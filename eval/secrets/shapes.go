@@ -72,7 +72,8 @@ func newShape(line string, random *rand.Rand) shape {
 		return s
 	case "env":
 		if name, command, _ := strings.Cut(rest, " "); !strings.Contains(name, "=") {
-			s.Variable, s.Text = name, command
+			s.Variable = name
+			s.Text, _, _ = strings.Cut(command, " # ") // a mark there only chooses the kind of secret
 		}
 	}
 	s.Text = strings.ReplaceAll(s.Text, `\n`, "\n")

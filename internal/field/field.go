@@ -127,7 +127,8 @@ func prose(key string) bool {
 	switch strings.ToLower(strings.ReplaceAll(key, "_", "")) {
 	case "content", "contents", "body", "text", "message", "messages", "description", "instruction", "instructions",
 		"plan", "todos", "question", "questions", "result", "summary", "explanation", "objective", "edits", "thought",
-		"oldstring", "newstring", "oldstr", "newstr", "oldtext", "newtext", "filetext", "newsource", "value", "values":
+		"oldstring", "newstring", "oldstr", "newstr", "oldtext", "newtext", "filetext", "newsource",
+		"value", "values", "data", "payload":
 		return true
 	}
 	return strings.HasSuffix(strings.ToLower(key), "prompt")

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -81,7 +82,8 @@ func (r *Redactor) bodies(text string, depth int) (hits []hit) {
 				continue
 			}
 			document, length := readDocument(text[at:], words[i].text)
-			hits = r.appendDocument(hits, document, at, fillsFile(words, i) || r.agents.prompted(words, i), depth)
+			isBody := fillsFile(words, i) || fillsGroupsFile(words, i, text[at+length:]) || r.agents.prompted(words, i)
+			hits = r.appendDocument(hits, document, at, isBody, depth)
 			at += length
 		}
 	}
@@ -164,6 +166,15 @@ func fillsFile(words []word, i int) bool {
 		return true
 	}
 	return quotesCat(command) || end < len(words) && words[end].after == '|' && fillsFile(words, end)
+}
+
+var groupToFile = regexp.MustCompile(`(?:^|[\n;])\s*(?:[})]|done|fi)\s*>>?\s*[^&\s]`)
+
+// fillsGroupsFile does the same for a bare cat, before the end of a group whose output goes to a file.
+func fillsGroupsFile(words []word, i int, rest string) bool {
+	_, end := commandAround(words, i)
+	piped := end < len(words) && words[end].after == '|'
+	return before(words, i, 1) == "cat" && !piped && groupToFile.MatchString(rest[:min(len(rest), MaxText)])
 }
 
 // quotesCat reports whether a command runs a script that only fills a file, as

@@ -11,6 +11,7 @@ func TestBodiesAreLeftOutAtAnyDepthOfQuoting(t *testing.T) {
 	for _, pattern := range []string{
 		"cat > f <<'E'\n§\nE\nmake", "cat <<E >> f\n§\nE\nmake", "cat <<-E | sudo tee f\n§\n\tE\nmake",
 		"cd x && tee -a f >/dev/null << \"E\" && ls\n§\nE\nmake", "apply_patch <<'E'\n§\nE\nmake",
+		"{ echo a; cat <<E\n§\nE\n} > f; make",
 		"# it's a comment\ncat >f <<E\n§\nE\nmake", "python3 - <<P\nprint('it's')\nP\ncat >f <<E\n§\nE\nmake",
 		"bash <<S\ncat >f <<E\n§\nE\nS\nmake", "ssh host 'cat > f' <<E\n§\nE\nmake", "claude -p <<E\n§\nE\nmake",
 		"claude -p ¶; make", "timeout 9 /opt/bin/claude --model big ¶; make", "echo ¶ | claude -p; make",

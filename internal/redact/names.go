@@ -30,6 +30,12 @@ func secrecyOf(name string) secrecy {
 		name = name[:len(name)-1]
 	}
 	s := secrecyOfEnd(name)
+	if s == public {
+		s = secrecyOfForm(name)
+	}
+	if s == maybe && strings.HasSuffix(name, "CONFIG_KEY") { // git's, which names a setting
+		return public
+	}
 	if s > maybe || !only(name, upper|digit, "_") {
 		return s
 	}
@@ -46,6 +52,19 @@ func secrecyOf(name string) secrecy {
 		if part == "PASSWORD" || part == "SECRET" || part == "TOKEN" || part == "KEY" && strings.Contains(name, "API_KEY") {
 			return probably
 		}
+	}
+	return public
+}
+
+// forms are the words that say how a value is given, as in secret_value.
+var forms = []string{"value", "string", "plain", "plaintext", "raw", "hex", "base", "confirm", "confirmation", "prod"}
+
+func secrecyOfForm(name string) secrecy {
+	if len(name) < len("pw_raw") || !endsApart(name, forms) {
+		return public
+	}
+	if s := secrecyOfEnd(strings.TrimRight(name[:len(name)-ending(name, forms)], "_-.")); s > maybe {
+		return likely
 	}
 	return public
 }

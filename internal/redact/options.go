@@ -50,6 +50,8 @@ func usageOf(program string) *usage {
 		return &usage{options: "-P"}
 	case "ldapsearch", "ldapadd", "ldapmodify", "ldapdelete", "ldapwhoami":
 		return &usage{options: "-w"}
+	case "ldappasswd":
+		return &usage{options: "-w -s -a"}
 	case "ssh-keygen":
 		return &usage{options: "-N -P"}
 	case "openssl":
@@ -90,9 +92,13 @@ func searchCommands(words []word) {
 		} else if text := echoed(source); text != nil && hasProgram(command, "base64") {
 			maskField(text, 1)
 		}
+		if text := echoed(command); text != nil && start > 0 && command[0].redirect == fromFile {
+			maskValue(text, 0, len(text.text), secrecyOf(words[start-1].text)) // private-key <(echo VALUE)
+		}
 		searchWrites(command, source)
 		previous, start = start, end
 	}
+	searchNearby(words)
 }
 
 // maskInput masks what the command words[start:end] is given on its input.

@@ -171,6 +171,8 @@ func TestOnlyTheSecretIsMasked(t *testing.T) {
 		`echo '<password>§</password>' > settings.xml`,
 		`app -dsn 'root:§@tcp(db:3306)/shop'`,
 		`redis-cli AUTH §`,
+		`doppler secrets set NAME §`, `travis encrypt NAME=§`, `wg set w private-key <(echo §)`, `tool --secret-value §`,
+		"kind: Secret\nstringData:\n  url: §", `expect "Password:"; send "§\r"`,
 		`cargo login §`, `JWT=§ app`, `tool --api-keys=§`, `ENV API_KEY §`, `tool /password:§`,
 		`http_proxy=me:§@proxy:3128 make`, `https://jürgen:§@example.com`, `https://a/?next=https%3A%2F%2Fme%3A§%40host`,
 		`app jdbc:oracle:thin:scott/§@db:1521:shop`,

@@ -25,12 +25,16 @@ const (
 func meaningOfPart(part string) meaning {
 	switch part {
 	case "secret", "secrets", "secretsmanager", "password", "passwd", "passphrase", "credential", "credentials", "creds",
-		"token", "apikey", "authtoken", "keyring", "keychain", "keystore", "keyvault", "psk":
+		"token", "apikey", "authtoken", "keyring", "keychain", "keystore", "keyvault", "psk", "kubeseal":
 		return saysSecret
 	case "vault", "bao", "env", "variable", "variables", "vars", "parameter", "pass", "gopass", "chamber", "credstash":
 		return saysStore
-	case "set", "put", "add", "create", "write", "insert", "store", "update", "patch", "import", "encrypt", "save",
-		"change", "reset", "edit", "new", "seal":
+	case "config", "configure":
+		return saysStore | saysSignIn
+	case "encrypt", "seal":
+		return saysSecret | saysSet
+	case "set", "put", "add", "create", "write", "insert", "store", "update", "patch", "import", "save",
+		"change", "reset", "edit", "new":
 		return saysSet
 	case "login", "logon", "signin", "auth", "authenticate", "unlock", "decrypt", "register", "join", "activate", "key",
 		"license":
@@ -42,8 +46,11 @@ func meaningOfPart(part string) meaning {
 // meaningOf reads a subcommand or an option, such as secrets:set or --new-password.
 func meaningOf(text string) (all meaning) {
 	if len(text) > 32 || !only(text, lower|joiner, ":") {
-		if text == "-U" {
+		switch text {
+		case "-U":
 			return saysUser
+		case "SecureString":
+			return saysSecret
 		}
 		return 0
 	}
@@ -145,7 +152,8 @@ func maskStored(args []word, isSecret, isStore bool) (reads bool) {
 			reads = true
 		default:
 			operands++
-			if operands > 1 && isStoredValue(w.text, i == len(args)-1 && IsSecretName(nameBefore(previous))) {
+			afterName := IsSecretName(nameBefore(previous)) || only(previous, upper|digit, "_")
+			if operands > 1 && isStoredValue(w.text, i == len(args)-1 && afterName) {
 				maskValue(w, 0, len(w.text), level)
 			}
 		}
@@ -182,7 +190,7 @@ func maskShortOption(command []word, i int, said meaning) {
 	}
 	w := &command[i]
 	afterUser := said&saysUser != 0 && strings.EqualFold(command[i-1].text, "-p")
-	wordy := only(w.text, lower|joiner, "") || only(w.text, digit, ":.")
+	wordy := only(w.text, lower|joiner, "") && (len(w.text) < 8 || w.classes&joiner != 0) || only(w.text, digit, ":.")
 	if looksGenerated(w.text) || afterUser && !wordy && !isOption(w.text) && !strings.ContainsAny(w.text, "/:") {
 		w.mask(0, len(w.text))
 	}
@@ -225,7 +233,59 @@ func isSecretFile(file string) bool {
 	}
 	name = strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(name, "."), "file"), "_")
 	inStore := secrecyOf(strings.TrimPrefix(path.Base(dir), ".")) != public && !strings.Contains(name, ".")
-	return !strings.Contains(name, ".") && secrecyOf(strings.ToUpper(name)) >= probably || inStore && dir != ""
+	named := secrecyOf(strings.ToUpper(name)) >= probably || meaningOf(name)&saysSecret != 0
+	return named && !strings.Contains(name, ".") || inStore && dir != ""
+}
+
+// searchNearby masks what can hardly be anything but a password or a key, in a
+// script or a document that speaks of one anywhere.
+func searchNearby(words []word) {
+	speaks, asked := false, false
+	for i := range words {
+		w := &words[i]
+		if w.classes&digit == 0 || w.classes&upper == 0 || w.classes&lower == 0 || len(w.hits) > 0 {
+			continue
+		}
+		start, end := lastValue(w.text)
+		if !looksLikePassword(w.text[start:end]) {
+			continue
+		}
+		if !asked {
+			speaks, asked = slices.ContainsFunc(words, speaksOfSecrets), true
+		}
+		if speaks {
+			w.mask(start, end)
+		}
+	}
+}
+
+// lastValue returns the place of the value that ends a word such as a=b or {"a":"b"}.
+func lastValue(text string) (start, end int) {
+	text = strings.TrimRight(strings.TrimSuffix(text, `\r`), `"'}],;/`)
+	return strings.LastIndexAny(strings.TrimRight(text, "="), `=:"' `) + 1, len(text)
+}
+
+func speaksOfSecrets(w word) bool {
+	if isPath(w.text) {
+		return false
+	}
+	text := strings.ToLower(w.text)
+	return slices.ContainsFunc([]string{"passw", "passphrase", "secret", "credential", "api_key", "apikey"},
+		func(part string) bool { return strings.Contains(text, part) })
+}
+
+// looksLikePassword is stricter than looksGenerated: it also passes over the
+// names in programs, which have few digits, or those of a well-known size.
+func looksLikePassword(text string) bool {
+	if !looksGenerated(text) || classes(text)&alnum != alnum || strings.ContainsAny(text, "_-$<>") {
+		return false
+	}
+	number := text[strings.IndexAny(text, "0123456789"):]
+	switch number = number[:run(number, digit, "")]; number {
+	case "128", "256", "384", "512", "1024", "2048", "4096", "25519", "8601", "3339":
+		return false
+	}
+	return len(number) >= 3 || !only(text, alnum, "") || changes(text)*2 > len(text)
 }
 
 // searchWrites masks what a command prints into a file that holds secrets. The

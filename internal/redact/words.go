@@ -174,7 +174,7 @@ func joinsRedirect(script string, at int) bool {
 
 func redirectBefore(script string) redirect {
 	end := len(script)
-	for end > 0 && (script[end-1] == ' ' || script[end-1] == '-') {
+	for end > 0 && (script[end-1] == ' ' || script[end-1] == '-' || strings.HasSuffix(script[:end], "<(")) {
 		end--
 	}
 	switch script = script[:end]; {
