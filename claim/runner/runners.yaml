@@ -190,7 +190,8 @@ inert: >
   kill less ln locale ls lsof man mawk md5sum mkdir mkfifo mktemp more netstat nice nl nohup nproc npx od paste pgrep
   pkill printenv printf ps pwd python pyenv readlink realpath rev rg rm rmdir rsync sed seq setsid sha1sum sha256sum
   shuf sleep socat sort split ss stat stdbuf strings stty su sudo sync tac tail tar tee test time timeout touch tput tr
-  tree true truncate tty ugrep uname uniq unzip uptime uvx wc whereis which whoami xargs xxd xz yes yq zcat zip zstd
+  tracekit tree true truncate tty ugrep uname uniq unzip uptime uvx wc whereis which whoami xargs xxd xz yes yq zcat
+  zip zstd
 
 # A change to one language's file does not outdate a run of another's.
 languages:

@@ -87,7 +87,7 @@ func (p *play) judge(command string) []string {
 	if p.scene.Profile != "" {
 		argv = append(argv, "--profile", scenario.Home+"/"+p.scene.Profile)
 	}
-	return argv
+	return append(argv, p.Flags...)
 }
 
 // converse runs argv on a terminal and types into it until it exits.

@@ -58,6 +58,8 @@ type Options struct {
 	Mode Mode
 	// Tracekit is the path of the binary.
 	Tracekit string
+	// Flags are added to those of Watch or Run.
+	Flags []string
 	// Dir receives the run. It must not exist yet.
 	Dir string
 	// OnCue hears every cue, while the agent waits.
