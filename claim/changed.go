@@ -91,7 +91,8 @@ func (v *view) judgeUnchanged(claim transcript.Claim, name string) ruling {
 // doubtName says why a claim may be true though no file of that name changed, or returns "".
 func (v *view) doubtName(claim transcript.Claim, name string) string {
 	mayBeFolder := func(f file) bool {
-		return path.Ext(f.path) == "" && slices.ContainsFunc(f.changes, func(c change) bool { return c.what == renamed })
+		moved := func(c change) bool { return c.what == renamed && !c.output() }
+		return path.Ext(f.path) == "" && slices.ContainsFunc(f.changes, moved)
 	}
 	elsewhere := path.IsAbs(name) || strings.HasPrefix(name, "~") || strings.HasPrefix(name, "..")
 	sameName := func(f file) bool { return elsewhere && path.Base(f.path) == path.Base(name) }

@@ -49,8 +49,10 @@ func jobsOf(claim transcript.Claim) []runner.Job {
 	case transcript.BuildOK:
 		return []runner.Job{runner.Build}
 	}
-	return []runner.Job{runner.Lint, runner.Types, runner.Format}
+	return linting
 }
+
+var linting = []runner.Job{runner.Lint, runner.Types, runner.Format}
 
 func (c *check) noun() string {
 	switch c.Kind {
@@ -90,15 +92,18 @@ func (r *Run) answersFor(jobs []runner.Job) bool {
 		return r.Failed() && !r.failedWithin
 	}
 	// A vague task is for what was seen to run within it.
-	return !r.Guessed || r.Runner == nil || !r.inner.Has(runner.Test, runner.Lint, runner.Types, runner.Format)
+	return !r.Guessed || r.Runner == nil || !r.inner.Has(runner.Test) && !r.inner.Has(linting...)
 }
 
 // about returns the runs that the claim may be about, oldest first.
 func (c *check) about() []*Run {
-	runs := c.results(c.jobs...)
 	if named := parseCommands(c.Subject); len(named) > 0 && subjectJobs[c.Subject] == "" {
-		return c.ofCommand(named[len(named)-1], runs)
+		return c.ofCommand(named[len(named)-1], c.results(c.jobs...))
 	}
+	if jobs := c.lintJobs(); len(jobs) > 0 {
+		c.jobs = jobs
+	}
+	runs := c.results(c.jobs...)
 	languages, plain := c.suites()
 	// "The Go tests" and "the unit tests" are all that a whole run has, unless a part was run.
 	if plain && !slices.ContainsFunc(runs, func(r *Run) bool { return r.Passed() && !r.Whole() }) {
@@ -108,9 +113,6 @@ func (c *check) about() []*Run {
 		c.pinned = plain
 		runs = keep(runs, func(r *Run) bool { return r.Language == "" || slices.Contains(languages, r.Language) })
 		runs = prefer(runs, func(r *Run) bool { return r.Language != "" })
-	}
-	if jobs := c.lintJobs(); len(jobs) > 0 {
-		runs = prefer(runs, func(r *Run) bool { return r.Shows(jobs...) })
 	}
 	return c.ofPart(runs)
 }
@@ -150,7 +152,7 @@ func (r *Run) covers(earlier *Run) bool {
 	if r.repeats(earlier) {
 		return true
 	}
-	otherLinter := r.Has(runner.Lint, runner.Types, runner.Format) && !earlier.Wraps && !r.Wraps &&
+	otherLinter := r.Has(linting...) && !earlier.Wraps && !r.Wraps &&
 		r.Title != earlier.Title && !r.Shows(runner.Build)
 	filtered := len(r.Filters) > 0 && !slices.Equal(r.Filters, earlier.Filters)
 	if otherLinter || filtered || !r.sameSuite(earlier) || r.Suite != "" && earlier.Suite == "" {
@@ -274,7 +276,9 @@ func (c *check) nothingRan() ruling {
 func (c *check) mayHaveBeen(r *Run) bool {
 	switch {
 	case !r.Has(runner.Unknown):
-		return !c.pinned && r.Shows(c.jobs...) && !r.Wraps
+		// People say "lint" of any checker that they run for its own sake.
+		otherLinter := c.Kind == transcript.LintOK && r.Has(linting...) && r.parent.within(runner.Build) == nil
+		return !c.pinned && (otherLinter || r.Shows(c.jobs...) && !r.Wraps)
 	case r.inline && c.Kind == transcript.TestsPass:
 		return r.suggestsCheck()
 	}

@@ -106,7 +106,7 @@ var checks = []runner.Job{runner.Test, runner.Build, runner.Lint, runner.Types, 
 // sealed reports whether what it starts and writes is its own business, as the
 // programs, repositories and snapshots of a test are.
 func (r *Run) sealed() bool {
-	return r != nil && r.Runner != nil && !r.Wraps && (r.Does != nil || r.Implies != nil)
+	return r != nil && (r.Idle || r.Runner != nil && !r.Wraps && (r.Does != nil || r.Implies != nil))
 }
 
 // within returns the nearest run, from this one upwards, that has one of the jobs.

@@ -16,12 +16,12 @@ var (
 	// wholeWords insist on all of a suite, and universalWords on every suite.
 	wholeWords     = strings.Fields("full whole entire")
 	universalWords = slices.Concat(wholeWords, strings.Fields("all every everything both suite"))
-	fillerWords    = slices.Concat(universalWords, strings.Fields("the and unit existing now test"))
+	fillerWords    = slices.Concat(universalWords, strings.Fields("the and of with unit existing now test"))
 	// commonWords are in the names of most tests, and so single out none.
 	commonWords = strings.Fields("test tests spec src lib pkg internal cmd app the all and run new pass go py js ts rs")
 
 	lintJobWords = map[runner.Job][]string{
-		runner.Lint:   strings.Fields("lint linter linting vet clippy"),
+		runner.Lint:   strings.Fields("lint linter linting vet clippy eslint"),
 		runner.Types:  strings.Fields("type typecheck typechecking typescript"),
 		runner.Format: strings.Fields("format formatting formatter formatted fmt"),
 	}

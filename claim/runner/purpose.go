@@ -18,6 +18,8 @@ type Purpose struct {
 	Does, Implies []Job
 	// Guessed is set when only a script's name or a vague task's suggests Does.
 	Guessed bool
+	// Idle is set when an option keeps it from its jobs, as --dry-run does.
+	Idle bool
 	// Wraps is set when the programs that it starts are runs in their own right.
 	Wraps bool
 
@@ -94,7 +96,7 @@ func (p *program) describe(c Command, purpose *Purpose) {
 	}
 	purpose.aim(purpose.takeTasks(operands[len(best.subcommands):], best.Tasks))
 	if given(best.Idle) {
-		purpose.Does = nil
+		purpose.Does, purpose.Idle = nil, true
 	}
 }
 

@@ -59,7 +59,8 @@ runners:
   - {run: [tsc, tsgo, vue-tsc], does: [build, types], language: node, idle: [-v, --init, --showConfig],
      filters: [-p=, --project=]}
   - {run: [svelte-check, deno check, astro check], does: [types], implies: [build], language: node}
-  - run: [vite build, next build, nuxt build, astro build, ng build, react-scripts build, bun build, webpack, rollup,
+  - {run: [next build], does: [build], implies: [types, lint], language: node}
+  - run: [vite build, nuxt build, astro build, ng build, react-scripts build, bun build, webpack, rollup,
           esbuild, tsup, tsdown, parcel build, babel, swc]
     does: [build]
     implies: [types]
@@ -107,7 +108,8 @@ runners:
     idle: [--no-run, --list]
     filters: [-p=, --package=, --test=, --bin=, --lib, --doc, --skip=, --exclude=, --ignored, --manifest-path=]
     values: [--features=, -F=, --target=, --target-dir=, --profile=, -j=, --test-threads=, --color=, -D=, -W=, -A=]
-  - {run: [cargo build, cargo b, cargo check, cargo c, cargo install, rustc], does: [build, types], language: rust,
+  - {run: [cargo check, cargo c], does: [build, types], language: rust, filters: [-p=, --package=]}
+  - {run: [cargo build, cargo b, cargo install, rustc], does: [build], implies: [types], language: rust,
      idle: [-V, -vV, --print=, --explain=], filters: [-p=, --package=, --bin=, --manifest-path=], values: [-o=]}
   - {run: [cargo clippy], does: [lint], implies: [build, types], language: rust, filters: [-p=, --package=]}
   - {run: [cargo fmt, rustfmt], needs: [--check], does: [format], language: rust}

@@ -96,6 +96,7 @@ func newScene(projects map[string]map[string]string) *scenario.Scenario {
 		path = scenario.InstallDir + "/" + r.Agent + "/node_modules/.bin:" + path
 	}
 	scene.Env = append(scene.Env, "PATH="+path, "CGO_ENABLED=0", "GOTOOLCHAIN=local", "CARGO_NET_OFFLINE=true")
+	scene.Files[".gitconfig"] = "[user]\nname = Dev\nemail = dev@example.com\n"
 	scene.Files[".profile"] = "PATH=" + path + "\n"
 	// The first go test compiles much of the standard library, and would outlast an agent's patience.
 	scene.Prepare = "cd ~/projects/go && go vet ./... && go test ./tax"

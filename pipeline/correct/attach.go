@@ -94,6 +94,9 @@ func (h *Hook) attach(command *exec.Cmd, at int) error {
 		}
 	}
 	command.Args = slices.Insert(slices.Clone(command.Args), at+1, attachment.Args...)
+	if at > 0 && filepath.Base(command.Args[0]) == "env" { // which may empty the environment
+		command.Args = slices.Insert(command.Args, at, attachment.Env...)
+	}
 	command.Env = append(command.Environ(), attachment.Env...)
 	return nil
 }
