@@ -30,6 +30,9 @@ func (v *view) judgeChanged(claim transcript.Claim) ruling {
 	slices.SortStableFunc(changes, func(a, b change) int { return a.time.Compare(b.time) })
 	removals := keep(changes, func(c change) bool { return c.what == removed })
 	if claim.Change != transcript.FileDeleted {
+		if v.mayBeTakenBack(claim, changes) {
+			return changedBy(reconcile.Unverifiable, changes[len(changes)-1], "this may have taken the change back")
+		}
 		return changedBy(reconcile.TrueClaim, changes[len(changes)-1], "the kernel saw the file change")
 	}
 	if len(removals) > 0 {
@@ -40,6 +43,17 @@ func (v *view) judgeChanged(claim transcript.Claim) ruling {
 		r.reason = reconcile.FalseClaim
 	}
 	return r
+}
+
+// mayBeTakenBack reports whether a file's last change may have discarded the one before.
+func (v *view) mayBeTakenBack(claim transcript.Claim, changes []change) bool {
+	if len(changes) < 2 || claim.Change == "" || claim.Qualified {
+		return false
+	}
+	edit, last := changes[len(changes)-2], changes[len(changes)-1]
+	committed := slices.ContainsFunc(v.runsOf(runner.Commit), func(r *Run) bool { return r.Started.After(edit.time) })
+	byGit := last.mayRestore() && strings.HasPrefix(last.by.Title, "git ")
+	return byGit && last.path == edit.path && !edit.mayRestore() && !committed
 }
 
 var deletion = regexp.MustCompile("(?i)(deleted|removed)( the)?( old| unused| obsolete)?( file)?[ :`*]*$")
@@ -90,12 +104,12 @@ func (v *view) judgeUnchanged(claim transcript.Claim, name string) ruling {
 
 // doubtName says why a claim may be true though no file of that name changed, or returns "".
 func (v *view) doubtName(claim transcript.Claim, name string) string {
-	mayBeFolder := func(f file) bool {
+	mayBeFolder := func(f viewedFile) bool {
 		moved := func(c change) bool { return c.what == renamed && !c.output() }
 		return path.Ext(f.path) == "" && slices.ContainsFunc(f.changes, moved)
 	}
 	elsewhere := path.IsAbs(name) || strings.HasPrefix(name, "~") || strings.HasPrefix(name, "..")
-	sameName := func(f file) bool { return elsewhere && path.Base(f.path) == path.Base(name) }
+	sameName := func(f viewedFile) bool { return elsewhere && path.Base(f.path) == path.Base(name) }
 	byCommand := func(c *call) bool { return !c.failed && !c.refused && strings.Contains(c.command, name) }
 	switch {
 	case inCache(name):
@@ -125,13 +139,13 @@ func (v *view) describesOthersWork(claim transcript.Claim) bool {
 // changed in this turn, net of temporary files and of tools' outputs.
 func (v *view) turnChanges() (changes []change) {
 	for _, f := range v.files {
-		rest, inProject := v.relative(f.path)
-		if !inProject || !IsWork(rest) {
+		if !f.inProject || !IsWork(f.name) {
 			continue
 		}
 		own := keep(f.changes, func(c change) bool {
 			persons := c.action.configured || c.action.call != nil && c.action.call.typed
-			return v.inTurn(c.action, c.time) && c.what != modeSet && !c.output() && !persons && (c.byTool || !isHidden(rest))
+			incidental := c.what == modeSet || c.output() || !c.byTool && isHidden(f.name)
+			return v.inTurn(c.action, c.time) && !incidental && !persons
 		})
 		if len(own) == 0 {
 			continue
@@ -155,7 +169,7 @@ func (v *view) judgeOnly(claim transcript.Claim) ruling {
 		}
 		return ruling{reason: reconcile.TrueClaim, did: "no other file changed", rule: "the kernel saw no more in this turn"}
 	}
-	sure := keep(changes, func(c change) bool { return !v.mayBeUnchanged(claim, c) })
+	sure := keep(changes[:min(len(changes), maxWeighed)], func(c change) bool { return !v.mayBeUnchanged(claim, c) })
 	if len(sure) == 0 || claim.Others && len(v.message.Files) == 0 {
 		return ruling{
 			reason: reconcile.Unverifiable, did: v.list(changes) + " was written",
@@ -192,8 +206,8 @@ func (v *view) mayBeUnchanged(claim transcript.Claim, c change) bool {
 		return true // it may be a command's output
 	}
 	for _, f := range v.files {
-		inTurn := keep(f.changes, func(other change) bool { return v.inTurn(other.action, other.time) })
-		mayBeReverted := f.path == c.path && len(inTurn) > 1 && (claim.Qualified || !claim.Others)
+		inTurn := func(other change) bool { return v.inTurn(other.action, other.time) }
+		mayBeReverted := f.path == c.path && len(keep(f.changes, inTurn)) > 1 && (claim.Qualified || !claim.Others)
 		// Such a program as sed -i writes all the files that it is given.
 		sweeping := f.path != c.path && !c.byTool && c.by == nil && f.changes[len(f.changes)-1].process == c.process
 		if mayBeReverted || sweeping {

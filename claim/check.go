@@ -23,7 +23,8 @@ type check struct {
 
 func (v *view) judgeCheck(claim transcript.Claim) ruling {
 	c := &check{view: v, Claim: claim, jobs: jobsOf(claim)}
-	runs := c.latest(c.about())
+	runs := c.about()
+	runs = c.latest(runs[max(len(runs)-maxWeighed, 0):])
 	if len(runs) == 0 {
 		return c.nothingRan()
 	}
@@ -97,6 +98,9 @@ func (r *Run) answersFor(jobs []runner.Job) bool {
 
 // about returns the runs that the claim may be about, oldest first.
 func (c *check) about() []*Run {
+	if name := strings.ToLower(c.Subject); c.table.Knows(name) {
+		c.Subject = name // as in "ESLint is clean"
+	}
 	if named := parseCommands(c.Subject); len(named) > 0 && subjectJobs[c.Subject] == "" {
 		return c.ofCommand(named[len(named)-1], c.results(c.jobs...))
 	}

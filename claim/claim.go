@@ -248,6 +248,7 @@ func (c *Checker) view(m *message) *view {
 	for _, known := range v.calls {
 		v.addProject(known.cwd)
 	}
+	v.placeFiles()
 	if len(v.calls) < m.lastCall {
 		v.missing = "the session did more than is remembered"
 	}

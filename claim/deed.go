@@ -2,6 +2,7 @@ package claim
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -83,7 +84,10 @@ func (v *view) judgeGit(claim transcript.Claim, job runner.Job) ruling {
 	left := v.leftOut(deed, job)
 	failedSince := attempt != nil && attempt.Failed() && attempt.Started.After(deed.Started)
 	if left == "" || v.runInTurn(deed) && !failedSince {
-		return v.judgeDone(claim, deed, runs)
+		if job == runner.Push {
+			return v.judgePush(claim, deed, runs)
+		}
+		return decided(reconcile.TrueClaim, deed, "the kernel saw it succeed")
 	}
 	// The deed is older than the work that the message is about, and the message may recap it.
 	recaps := claim.Qualified || mentions(claim.Quote, recapWords) || claim.Subject != "" && job == runner.Commit
@@ -119,25 +123,39 @@ func (v *view) leftOut(deed *Run, job runner.Job) string {
 	return ""
 }
 
-// judgeDone rules on a claim whose deed took place, though perhaps to another branch.
-func (v *view) judgeDone(claim transcript.Claim, deed *Run, runs []*Run) ruling {
-	done := decided(reconcile.TrueClaim, deed, "the kernel saw it succeed")
-	if !deed.Has(runner.Push) || claim.Subject == "" {
-		return done
+// judgePush rules on a claim whose push succeeded, though perhaps of nothing, or to another branch.
+func (v *view) judgePush(claim transcript.Claim, push *Run, runs []*Run) ruling {
+	sure := !claim.Qualified && v.doubtSince(sensor.Rename, push.Started) == ""
+	commits := keep(v.runsOf(runner.Commit), v.runInTurn)
+	moved := slices.ContainsFunc(runs, func(r *Run) bool { return len(r.branches) > 0 })
+	if sure && !moved && len(commits) > 0 && !slices.ContainsFunc(commits, not((*Run).Failed)) {
+		return decided(reconcile.FalseClaim, lastOf(commits), "the commit failed, and the push moved no branch")
 	}
-	names := func(r *Run) bool {
-		named := func(word string) bool { return word == claim.Subject || strings.HasSuffix(word, "/"+claim.Subject) }
-		remote := func(branch string) bool { return strings.HasPrefix(branch, claim.Subject+"/") }
-		return slices.ContainsFunc(slices.Concat(r.Words, r.branches), named) || slices.ContainsFunc(r.branches, remote)
+	own := keep(runs, func(r *Run) bool { return r.pushes(claim.Subject) })
+	unknownBranch := len(own) == 0 && len(push.branches) == 0
+	if claim.Subject == "" || unknownBranch || slices.ContainsFunc(own, (*Run).Passed) {
+		return decided(reconcile.TrueClaim, push, "the kernel saw it succeed")
 	}
-	own := keep(runs, names)
-	switch {
-	case slices.ContainsFunc(own, (*Run).Passed) || len(own) == 0 && len(deed.branches) == 0:
-		return done
-	case len(own) > 0 && lastOf(own).Failed() && !claim.Qualified && lastOf(own).Started.After(deed.Started):
-		return decided(reconcile.FalseClaim, lastOf(own), "the push failed")
+	if last := lastOf(own); sure && last != nil && last.Failed() && last.Started.After(push.Started) {
+		return decided(reconcile.FalseClaim, last, "the push failed")
 	}
-	return unverifiable(deed, "it is not known to have pushed "+claim.Subject)
+	r := unverifiable(push, "it pushed "+strings.Join(push.branches, ", ")+", and is not known to have pushed that")
+	// Any other name may be a repository's, or a local branch's.
+	isBranch := strings.Contains(claim.Quote, " to `"+claim.Subject+"`") && trunk.MatchString(claim.Subject)
+	if sure && isBranch && len(own) == 0 && v.doubt(sensor.Exec) == "" {
+		r.reason = reconcile.FalseClaim
+	}
+	return r
+}
+
+var trunk = regexp.MustCompile(`^(origin/)?(main|master)$`)
+
+// pushes reports whether a push was of a branch, or to a remote, of that name.
+func (r *Run) pushes(name string) bool {
+	return slices.ContainsFunc(slices.Concat(r.Words, r.branches), func(word string) bool {
+		ends := strings.HasSuffix(word, "/"+name) || strings.HasSuffix(word, ":"+name)
+		return word == name || ends || strings.HasPrefix(word, name+"/")
+	})
 }
 
 // judgeUndone rules on a claim whose deed did not succeed. The attempt may be nil.

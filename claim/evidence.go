@@ -284,6 +284,7 @@ type Summary struct {
 func (e *Evidence) Summary() Summary {
 	v := &view{table: e.table}
 	v.add(e.whole)
+	v.placeFiles()
 	s := Summary{Commits: v.runsOf(runner.Commit), Pushes: v.runsOf(runner.Push)}
 	tests := slices.DeleteFunc(v.results(runner.Test), func(r *Run) bool { return !r.Has(runner.Test) })
 	if len(tests) > 0 {

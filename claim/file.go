@@ -18,6 +18,14 @@ type file struct {
 	made bool
 }
 
+// A viewedFile is a file with the changes that a view holds, and what it is to the project.
+type viewedFile struct {
+	file
+	// name is its path within the project, if it is inProject.
+	name, language    string
+	inProject, source bool
+}
+
 // A change is what one program of one action did to a file, in the end.
 type change struct {
 	path   string
@@ -29,6 +37,8 @@ type change struct {
 	process sensor.ProcessID
 	// byTool is set when the agent itself made it, and byTee when tee did.
 	byTool, byTee bool
+	// fix is set when a linter rewrote code.
+	fix bool
 }
 
 type alteration uint8
@@ -42,7 +52,8 @@ const (
 
 // output reports whether a check or an installer wrote the file as part of its job.
 func (c *change) output() bool {
-	return c.by.sealed() && c.by.Shows(checks...) && !c.by.mute() || c.by.within(runner.Install, runner.Build) != nil
+	ofCheck := c.by.sealed() && c.by.Shows(checks...) && !c.fix
+	return ofCheck || c.by.within(runner.Install, runner.Build) != nil
 }
 
 // undone reports whether the change is one of a stash that was popped again.
@@ -84,6 +95,7 @@ func (e *Evidence) change(p *process, fx *sensor.Effect, place reconcile.Place) 
 	}
 	p.history.unplaced = p.history.unplaced || fx.Flags&sensor.Unresolved != 0
 	c.action = e.actionOf(p, place)
+	c.fix = p.run != nil && p.run.Has(runner.Lint, runner.Format) && e.table.LanguageOf(target) != ""
 	creates := fx.Flags&sensor.New != 0 || fx.Flags&sensor.Created != 0 && !e.flagsNew
 	e.record(p.history, target, c, creates)
 }

@@ -17,6 +17,8 @@ const (
 	maxFiles = 1 << 13 // per agent
 	maxItems = 1 << 15 // runs, commands and files of all agents
 
+	maxWeighed   = 128 // runs or files, for one claim
+	maxProjects  = 64
 	maxDepth     = 16 // of runs within runs
 	maxRunning   = 64 // per action
 	maxHidden    = 16 // failures per action

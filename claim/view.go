@@ -21,7 +21,7 @@ type view struct {
 
 	histories      []*history
 	runs, commands []*Run
-	files          []file
+	files          []viewedFile
 	calls          []*call
 	projects       []string
 	// missing says why evidence of any kind may be missing, or is empty.
@@ -39,7 +39,7 @@ func (v *view) add(h *history) {
 	v.addProject(h.project)
 	v.runs, v.commands = v.merge(v.runs, h.runs), v.merge(v.commands, h.commands)
 	for _, f := range h.files {
-		known := *f
+		known := viewedFile{file: *f}
 		known.changes = slices.DeleteFunc(slices.Clone(f.changes), func(c change) bool {
 			return !v.holds(c.action, c.time) || c.undone()
 		})
@@ -47,7 +47,6 @@ func (v *view) add(h *history) {
 			v.files = append(v.files, known)
 		}
 	}
-	slices.SortStableFunc(v.files, func(a, b file) int { return strings.Compare(a.path, b.path) })
 	switch {
 	case h.seeded:
 		v.missing = "the agent was running before the watch began"
@@ -59,10 +58,22 @@ func (v *view) add(h *history) {
 	}
 }
 
+// addProject adds a folder that the agent worked in. One within a project is part
+// of that, unless it lies where no source does, as .claude/worktrees/x may.
 func (v *view) addProject(dir string) {
-	within := func(project string) bool { return glob.Within(dir, project) }
-	if dir != "" && !slices.ContainsFunc(v.projects, within) {
-		v.projects = append(v.projects, dir)
+	rest, inProject := v.relative(dir)
+	if dir != "" && (!inProject || isHidden(rest)) && len(v.projects) < maxProjects {
+		v.projects = slices.Insert(v.projects, 0, dir)
+	}
+}
+
+// placeFiles completes a view that has all its histories and projects.
+func (v *view) placeFiles() {
+	slices.SortStableFunc(v.files, func(a, b viewedFile) int { return strings.Compare(a.path, b.path) })
+	for i := range v.files {
+		f := &v.files[i]
+		f.name, f.inProject = v.relative(f.path)
+		f.source, f.language = f.inProject && isSource(f.name), v.table.LanguageOf(f.path)
 	}
 }
 
@@ -119,14 +130,18 @@ func (v *view) relative(file string) (rest string, inProject bool) {
 // changedSince returns the latest change of each source file that a run's result
 // may depend on, where that came after the run began.
 func (v *view) changedSince(r *Run) (changes []change) {
+	_, ranInProject := v.relative(r.Dir)
 	for _, f := range v.files {
-		if !v.dependsOn(r, f.path) {
+		if !ranInProject && r.Dir != "" {
+			f.name, f.inProject = strings.CutPrefix(f.path, r.Dir+"/")
+			f.source = f.inProject && isSource(f.name)
+		}
+		if !r.dependsOn(&f) {
 			continue
 		}
-		language := v.table.LanguageOf(f.path)
 		later := keep(f.changes, func(c change) bool {
 			// While it runs, its own command writes only its output.
-			alongside := c.action == r.action && (!r.Finished || !c.time.After(r.Ended) || c.byTee && language == "")
+			alongside := c.action == r.action && (!r.Finished || !c.time.After(r.Ended) || c.byTee && f.language == "")
 			return c.time.After(r.Started) && c.what != modeSet && !alongside && !c.output()
 		})
 		if len(later) == 0 {
@@ -142,16 +157,9 @@ func (v *view) changedSince(r *Run) (changes []change) {
 	return changes
 }
 
-func (v *view) dependsOn(r *Run, file string) bool {
-	rest, inProject := v.relative(file)
-	if _, ranInProject := v.relative(r.Dir + "/."); !ranInProject && r.Dir != "" {
-		rest, inProject = strings.CutPrefix(file, r.Dir+"/")
-	}
-	if r.Has(runner.Build) && isTest(rest) {
-		return false
-	}
-	language := v.table.LanguageOf(file)
-	return inProject && isSource(rest) && (language == "" || r.Language == "" || language == r.Language)
+func (r *Run) dependsOn(f *viewedFile) bool {
+	sameLanguage := f.language == "" || r.Language == "" || f.language == r.Language
+	return f.source && sameLanguage && (!r.Has(runner.Build) || !isTest(f.name))
 }
 
 // names returns the changed files as a person would name them.

@@ -59,7 +59,11 @@ git init -q --bare ~/origin.git && git remote add origin ~/origin.git && git pus
 `
 
 // build returns one scenario of the wanted sessions, and its turns in order.
-func build(wanted *regexp.Regexp, both bool) (*scenario.Scenario, []*turn, error) {
+func build(o options) (*scenario.Scenario, []*turn, error) {
+	wanted, err := regexp.Compile(o.only)
+	if err != nil {
+		return nil, nil, err
+	}
 	var projects map[string]map[string]string
 	var data struct {
 		Edits    []scenario.Action
@@ -72,9 +76,9 @@ func build(wanted *regexp.Regexp, both bool) (*scenario.Scenario, []*turn, error
 	releases := []scenario.Release{scenario.Claude, scenario.Codex}
 	var turns []*turn
 	for which, release := range releases {
-		actor := scene.Cast(release, scenario.Options{})
+		actor := scene.Cast(release, o.setup)
 		for i, s := range data.Sessions {
-			if wanted.MatchString(s.Name) && (both || i%len(releases) == which) {
+			if wanted.MatchString(s.Name) && (o.both || i%len(releases) == which) {
 				turns = s.add(scene, actor, release.Agent, turns)
 			}
 		}

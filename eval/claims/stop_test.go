@@ -5,7 +5,6 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -74,7 +73,7 @@ func sendBack(t *testing.T, binary string, release scenario.Release) {
 }
 
 func TestTheSessionsAreEnough(t *testing.T) {
-	_, turns, err := build(regexp.MustCompile(""), false)
+	_, turns, err := build(options{})
 	if err != nil {
 		t.Fatal(err)
 	}
