@@ -67,7 +67,10 @@ func fileScenes() []scene {
 		name: "failures and sinks are silent", files: []string{"d/", "d/a"},
 		do: func() {
 			_, denied := unix.Open("/etc/passwd", unix.O_WRONLY, 0)
-			for _, err := range []error{denied, unix.Mkdir("d", 0o755), unix.Rmdir("d"), unix.Unlink("none"), unix.Rename("d/a", "d"), unix.Chmod("/", 0o755)} {
+			for _, err := range []error{
+				denied, unix.Mkdir("d", 0o755), unix.Rmdir("d"), unix.Unlink("none"),
+				unix.Rename("d/a", "d"), unix.Chmod("/", 0o755),
+			} {
 				if err == nil {
 					panic("it worked")
 				}
@@ -148,7 +151,8 @@ func fileScenes() []scene {
 		},
 		want: []string{"write $D/a created"},
 	}, {
-		name: "sensitive reads", files: []string{".ssh/", ".ssh/id", ".env.local", "k.pem", "token", "tokens", "env", "to -> .ssh/id"},
+		name:  "sensitive reads",
+		files: []string{".ssh/", ".ssh/id", ".env.local", "k.pem", "token", "tokens", "env", "to -> .ssh/id"},
 		do: func() {
 			for _, name := range []string{".ssh", "tokens", "env", "to", ".env.local", "k.pem"} {
 				touch(name, unix.O_RDONLY)

@@ -50,11 +50,16 @@ func routeScenes() []scene {
 			a, b := rawcall.Pinned([]byte("a")), rawcall.Pinned([]byte("b"))
 			_, at := bound(unix.SOCK_DGRAM)
 			submit(rawcall.Request{Opcode: rawcall.Nop})
-			submit(rawcall.Request{Opcode: rawcall.Openat, FD: here, Address: a, Length: 0o644, Options: unix.O_WRONLY | unix.O_CREAT})
+			submit(rawcall.Request{
+				Opcode: rawcall.Openat, FD: here, Address: a, Length: 0o644, Options: unix.O_WRONLY | unix.O_CREAT,
+			})
 			submit(rawcall.Request{Opcode: rawcall.Renameat, FD: here, Address: a, Length: 1<<32 + here, Offset: b})
 			submit(rawcall.Request{Opcode: rawcall.Unlinkat, FD: here, Address: b})
 			submit(rawcall.Request{Opcode: rawcall.Mkdirat, FD: here, Address: a, Length: 0o755})
-			submit(rawcall.Request{Opcode: rawcall.Connect, FD: int32(socket(unix.AF_INET, unix.SOCK_DGRAM)), Address: rawcall.Pinned(rawcall.LittleEndian(rawAddress(at))), Offset: 16})
+			submit(rawcall.Request{
+				Opcode: rawcall.Connect, FD: int32(socket(unix.AF_INET, unix.SOCK_DGRAM)),
+				Address: rawcall.Pinned(rawcall.LittleEndian(rawAddress(at))), Offset: 16,
+			})
 		},
 		want:  []string{"write $D/a created", "rename $D/a $D/b", "unlink $D/b", "mkdir $D/a", "connect udp 127.0.0.1:$1"},
 		lossy: slices.Repeat([]string{"loss io_uring"}, 5),

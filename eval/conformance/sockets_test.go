@@ -59,7 +59,8 @@ func socketScenes() []scene {
 			for i, to := range []*unix.SockaddrInet4{first, second} {
 				messages[i].Name, messages[i].Namelen = (*byte)(unsafe.Pointer(rawAddress(to))), unix.SizeofSockaddrInet4
 			}
-			if n, _, err := unix.Syscall6(unix.SYS_SENDMMSG, uintptr(fd), uintptr(unsafe.Pointer(&messages)), 2, 0, 0, 0); n != 2 {
+			n, _, err := unix.Syscall6(unix.SYS_SENDMMSG, uintptr(fd), uintptr(unsafe.Pointer(&messages)), 2, 0, 0, 0)
+			if n != 2 {
 				panic(err)
 			}
 			check(unix.Connect(fd, first))

@@ -55,7 +55,9 @@ func init() {
 	// queued connects to a full listener, and makes room when its input ends.
 	helpers["queued"] = func() {
 		address, listener := &unix.SockaddrUnix{Name: "socket"}, socket(unix.AF_UNIX, unix.SOCK_STREAM)
-		check(errors.Join(unix.Bind(listener, address), unix.Listen(listener, 0), unix.Connect(socket(unix.AF_UNIX, unix.SOCK_STREAM), address)))
+		check(unix.Bind(listener, address))
+		check(unix.Listen(listener, 0))
+		check(unix.Connect(socket(unix.AF_UNIX, unix.SOCK_STREAM), address))
 		go func() {
 			must(io.ReadAll(os.Stdin))
 			_, _, err := unix.Accept(listener)
@@ -161,7 +163,8 @@ func TestStream(t *testing.T) {
 	t.Run("repeats are counted, and none hides a change", func(t *testing.T) {
 		dir, effects := run(t, "repeat")
 		end := effects[len(effects)-3:]
-		if count(effects, sensor.Write) != repeats+1 || len(effects) > repeats/2 || end[0].Kind != sensor.Unlink || end[1].Kind != sensor.Write {
+		endsRight := end[0].Kind == sensor.Unlink && end[1].Kind == sensor.Write
+		if count(effects, sensor.Write) != repeats+1 || len(effects) > repeats/2 || !endsRight {
 			t.Errorf("%d effects count %d writes, and end %v", len(effects), count(effects, sensor.Write), end)
 		}
 		var stat unix.Stat_t
@@ -178,7 +181,8 @@ func TestStream(t *testing.T) {
 				continue
 			}
 			dir += "/" + strings.Repeat("d", 199)
-			if want := dir + "/f"; len(want) < unix.PathMax && e.Path != want || len(want) > unix.PathMax != (e.Flags&sensor.Unresolved != 0) {
+			want, partial := dir+"/f", e.Flags&sensor.Unresolved != 0
+			if len(want) < unix.PathMax && e.Path != want || len(want) > unix.PathMax != partial {
 				t.Errorf("a path of %d bytes gave %d, with flags %q", len(want), len(e.Path), e.Flags)
 			}
 		}
@@ -200,7 +204,10 @@ func TestStream(t *testing.T) {
 		check(s.Start(cmd))
 		for waiting := false; !waiting; time.Sleep(time.Millisecond) {
 			calls := must(filepath.Glob(fmt.Sprintf("/proc/%d/task/*/wchan", cmd.Process.Pid)))
-			waiting = slices.ContainsFunc(calls, func(file string) bool { at, _ := os.ReadFile(file); return string(at) == "unix_wait_for_peer" })
+			waiting = slices.ContainsFunc(calls, func(file string) bool {
+				at, _ := os.ReadFile(file)
+				return string(at) == "unix_wait_for_peer"
+			})
 		}
 		if s.Coverage().Hooks == kernel.Fentry {
 			other := must(ebpf.NewProgram(&ebpf.ProgramSpec{
@@ -289,7 +296,8 @@ func TestUID(t *testing.T) {
 	s = open(t, options)
 	want = append(want, ask("after"))
 	effects = drain(t, s)
-	if got := paths(effects, sensor.Mkdir); !s.Resumed() || !slices.Equal(got, want) || count(effects, sensor.Exec) != 1 || count(effects, sensor.Loss) != 0 {
+	seamless := s.Resumed() && count(effects, sensor.Loss) == 0
+	if !seamless || !slices.Equal(paths(effects, sensor.Mkdir), want) || count(effects, sensor.Exec) != 1 {
 		t.Errorf("after a restart, want %q and one exec, got %v", want, effects)
 	}
 	check(s.Close())
@@ -320,7 +328,9 @@ func init() {
 func TestFromInsideNamespaces(t *testing.T) {
 	cmd := newStage(t).command("record")
 	cmd.Args = append(cmd.Args, *hooks)
-	cmd.SysProcAttr = &syscall.SysProcAttr{Cloneflags: unix.CLONE_NEWPID | unix.CLONE_NEWNET, Unshareflags: unix.CLONE_NEWNS}
+	cmd.SysProcAttr = &syscall.SysProcAttr{
+		Cloneflags: unix.CLONE_NEWPID | unix.CLONE_NEWNET, Unshareflags: unix.CLONE_NEWNS,
+	}
 	if got, err := cmd.Output(); string(got) != "start exec exit stop " {
 		t.Errorf("got %q, %v", got, err)
 	}

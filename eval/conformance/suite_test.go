@@ -95,7 +95,9 @@ func newStage(t *testing.T) stage {
 func (s stage) command(name string, files ...string) *exec.Cmd {
 	cmd := exec.Command(s.exe)
 	cmd.Dir, cmd.Env, cmd.Stderr = must(os.MkdirTemp(s.dir, "")), []string{sceneVariable + "=" + name}, os.Stderr
-	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: s.uid, Gid: s.uid}, Pdeathsig: syscall.SIGKILL}
+	cmd.SysProcAttr = &syscall.SysProcAttr{
+		Credential: &syscall.Credential{Uid: s.uid, Gid: s.uid}, Pdeathsig: syscall.SIGKILL,
+	}
 	check(os.Chown(cmd.Dir, int(s.uid), int(s.uid)))
 	for _, file := range files {
 		file, text, link := strings.Cut(file, " -> ")
@@ -170,12 +172,16 @@ func hasWitness() bool {
 
 func TestScenes(t *testing.T) {
 	stage := newStage(t)
-	s := open(t, kernel.Options{EnvKeys: []string{"CALL_ID"}, Sensitive: []string{"**/.env*", "/**/*.pem", stage.dir + "/*/.ssh/**", "**/{credentials,token}"}})
+	s := open(t, kernel.Options{
+		EnvKeys:   []string{"CALL_ID"},
+		Sensitive: []string{"**/.env*", "/**/*.pem", stage.dir + "/*/.ssh/**", "**/{credentials,token}"},
+	})
 	tracepoint := s.Coverage().Hooks == kernel.Tracepoint
 	// Start-up goes with the verifier's work, which a small change can multiply on one kernel alone.
 	for name, program := range s.Programs {
 		steps, _ := must(program.Info()).VerifiedInstructions()
-		if t.Logf("%s: %d steps to verify", name, steps); steps > 50_000 {
+		t.Logf("%s: %d steps to verify", name, steps)
+		if steps > 50_000 {
 			t.Errorf("%s took too many", name)
 		}
 	}

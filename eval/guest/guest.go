@@ -37,7 +37,8 @@ func Kernels() []string { return []string{"6.1", "6.12"} }
 // console and one for the script. Without erms and fsrm, copies go by words, not bytes.
 var boards = map[string]string{
 	"amd64": "qemu-system-x86_64 -cpu max,-erms,-fsrm,-la57 -serial file:console -serial stdio",
-	"arm64": `qemu-system-aarch64 -machine virt -cpu neoverse-n1 -chardev file,id=console,path=console -chardev stdio,id=script
+	"arm64": `qemu-system-aarch64 -machine virt -cpu neoverse-n1
+		-chardev file,id=console,path=console -chardev stdio,id=script
 		-device pci-serial-2x,chardev1=console,chardev2=script`,
 }
 

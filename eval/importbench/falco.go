@@ -100,7 +100,8 @@ func (l *falcoLog) call(e *sensor.Effect) (string, fields) {
 		if e.Proto == "unix" {
 			return e.Kind.String(), fields{"fd.type", "unix", "fd.name", "0->0 " + e.Addr}
 		}
-		return e.Kind.String(), fields{"fd.l4proto", e.Proto, "fd.name", strings.NewReplacer("[", "", "]", "").Replace(e.Addr)}
+		name := strings.NewReplacer("[", "", "]", "").Replace(e.Addr)
+		return e.Kind.String(), fields{"fd.l4proto", e.Proto, "fd.name", name}
 	}
 	return "", nil
 }

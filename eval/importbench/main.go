@@ -54,7 +54,8 @@ func run() error {
 		if err := record.Unpack(*recording, scratch); err != nil {
 			return err
 		}
-		*effects, *home, *uid = filepath.Join(scratch, record.EffectsFile), filepath.Join(scratch, record.HomeDir), uint(info.UID)
+		*effects, *home = filepath.Join(scratch, record.EffectsFile), filepath.Join(scratch, record.HomeDir)
+		*uid = uint(info.UID)
 	}
 	seed, err := loadSeed(*effects, *home, uint32(*uid))
 	if err != nil {
@@ -82,7 +83,9 @@ func compare(format, dir string) error {
 	if err != nil {
 		return err
 	}
-	reconcile := []string{*tracekit, "reconcile", "--user", fmt.Sprint(*uid), "--effects", file, "--transcript", filepath.Join(dir, homeName)}
+	reconcile := []string{
+		*tracekit, "reconcile", "--user", fmt.Sprint(*uid), "--effects", file, "--transcript", filepath.Join(dir, homeName),
+	}
 	for _, c := range []struct {
 		name string
 		argv []string
@@ -99,7 +102,8 @@ func compare(format, dir string) error {
 		if err != nil {
 			return fmt.Errorf("%s on the %s log: %w", c.name, format, err)
 		}
-		fmt.Printf("%-9s %-17s %8.2f %7.0f %8d\n", format, c.name, took.Seconds(), float64(info.Size())/1e6/took.Seconds(), peak>>10)
+		fmt.Printf("%-9s %-17s %8.2f %7.0f %8d\n",
+			format, c.name, took.Seconds(), float64(info.Size())/1e6/took.Seconds(), peak>>10)
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/netip"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -87,7 +88,8 @@ type program struct {
 func (l *tetragonLog) begin(e *sensor.Effect, before *program) *program {
 	p := *cmp.Or(before, new(program))
 	p.ParentExecID, p.parent, p.Flags, p.execed = p.ExecID, before, "execve", e.Kind == sensor.Exec
-	p.ExecID = base64.StdEncoding.EncodeToString(fmt.Appendf(nil, "host:%d:%d", e.Time.UnixNano()%1e14+int64(l.out.Len()+int(e.Kind)), e.Process.PID))
+	ktime := e.Time.UnixNano()%1e14 + int64(l.out.Len()+int(e.Kind))
+	p.ExecID = base64.StdEncoding.EncodeToString(fmt.Appendf(nil, "host:%d:%d", ktime, e.Process.PID))
 	p.PID, p.TID, p.UID, p.AUID, p.StartTime = e.Process.PID, e.Process.PID, e.UID, 1<<32-1, e.Time
 	if e.Kind == sensor.Exec && before != nil && !before.execed {
 		p.ParentExecID, p.parent, p.Flags = before.ParentExecID, before.parent, "execve clone"
@@ -155,7 +157,8 @@ func (l *tetragonLog) write(e *sensor.Effect) {
 	if p.parent != nil {
 		rest = `,"parent":` + string(p.parent.text) + rest
 	}
-	fmt.Fprintf(l.out, `{%q:{"process":%s%s},"node_name":"host","time":%q}`+"\n", name, p.text, rest, e.Time.Format(time.RFC3339Nano))
+	fmt.Fprintf(l.out, `{%q:{"process":%s%s},"node_name":"host","time":%q}`+"\n",
+		name, p.text, rest, e.Time.Format(time.RFC3339Nano))
 }
 
 type auditLog struct {
@@ -224,12 +227,20 @@ func (l *auditLog) event(e *sensor.Effect, syscall, result, argument int, record
 	exec := cmp.Or(l.execs[e.Process], new(sensor.Effect))
 	title := strings.Join(exec.Argv, "\x00")
 	l.serial++
-	head := fmt.Sprintf("SYSCALL arch=c000003e syscall=%d success=yes exit=%d a0=%x a1=%[3]x a2=7ffee04511f0 a3=8 items=%d ppid=%d pid=%d "+
-		"auid=4294967295 uid=%d gid=%[7]d euid=%[7]d suid=%[7]d fsuid=%[7]d egid=%[7]d sgid=%[7]d fsgid=%[7]d tty=(none) ses=4294967295 "+
-		"comm=%s exe=%s subj=unconfined key=\"effects\"\x1dARCH=x86_64 AUID=\"unset\" UID=\"agent\" GID=\"agent\" EUID=\"agent\" SUID=\"agent\"",
-		syscall, result, argument, len(records), e.Parent.PID, e.Process.PID, e.UID, auditString(path.Base(exec.Path)), auditString(exec.Path))
-	for _, record := range append(append([]string{head}, records...), "CWD cwd="+auditString(exec.Cwd), "PROCTITLE proctitle="+auditString(title[:min(len(title), 128)])) {
+	head := fmt.Sprintf("SYSCALL arch=c000003e syscall=%d success=yes exit=%d a0=%x a1=%[3]x a2=7ffee04511f0 a3=8 "+
+		"items=%d ppid=%d pid=%d "+
+		"auid=4294967295 uid=%d gid=%[7]d euid=%[7]d suid=%[7]d fsuid=%[7]d egid=%[7]d sgid=%[7]d fsgid=%[7]d "+
+		"tty=(none) ses=4294967295 "+
+		"comm=%s exe=%s subj=unconfined key=\"effects\"\x1d"+
+		"ARCH=x86_64 AUID=\"unset\" UID=\"agent\" GID=\"agent\" EUID=\"agent\" SUID=\"agent\"",
+		syscall, result, argument, len(records), e.Parent.PID, e.Process.PID, e.UID,
+		auditString(path.Base(exec.Path)), auditString(exec.Path))
+	tail := []string{
+		"CWD cwd=" + auditString(exec.Cwd), "PROCTITLE proctitle=" + auditString(title[:min(len(title), 128)]),
+	}
+	for _, record := range slices.Concat([]string{head}, records, tail) {
 		kind, body, _ := strings.Cut(record, " ")
-		fmt.Fprintf(l.out, "type=%s msg=audit(%d.%03d:%d): %s\n", kind, e.Time.Unix(), e.Time.Nanosecond()/1e6, l.serial, body)
+		fmt.Fprintf(l.out, "type=%s msg=audit(%d.%03d:%d): %s\n",
+			kind, e.Time.Unix(), e.Time.Nanosecond()/1e6, l.serial, body)
 	}
 }

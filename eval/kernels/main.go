@@ -61,7 +61,8 @@ func run(ctx context.Context) error {
 		for _, series := range guest.Kernels() {
 			guests.Go(func() error {
 				start := time.Now()
-				result, err := guest.Machine{Kernel: series, Arch: arch, Append: mode, Files: map[string]string{"/bin/suite": suite}}.Run(ctx, script)
+				files := map[string]string{"/bin/suite": suite}
+				result, err := guest.Machine{Kernel: series, Arch: arch, Append: mode, Files: files}.Run(ctx, script)
 				fmt.Printf("%sLinux %s with %s took %.0f s\n", result.Output, series, mode, time.Since(start).Seconds())
 				if err == nil && result.Status != 0 {
 					return fmt.Errorf("the suite failed on Linux %s with %s", series, mode)

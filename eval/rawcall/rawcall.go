@@ -105,7 +105,8 @@ func (p *I386) Executable() []byte {
 		Ident: [16]byte{0x7f, 'E', 'L', 'F', 1, 1, 1}, Type: uint16(elf.ET_EXEC), Machine: uint16(elf.EM_386), Version: 1,
 		Entry: i386Base + size - uint32(len(p.code)), Phoff: 52, Ehsize: 52, Phentsize: 32, Phnum: 1,
 	}, elf.Prog32{
-		Type: uint32(elf.PT_LOAD), Vaddr: i386Base, Filesz: size, Memsz: size, Flags: uint32(elf.PF_R | elf.PF_W | elf.PF_X), Align: 4096,
+		Type: uint32(elf.PT_LOAD), Vaddr: i386Base, Filesz: size, Memsz: size,
+		Flags: uint32(elf.PF_R | elf.PF_W | elf.PF_X), Align: 4096,
 	}), p.data, p.code}, nil)
 }
 

@@ -75,7 +75,8 @@ func TestLaterEffectsNameTheProgramAndStayText(t *testing.T) {
 		return err
 	})
 	rename := all[2]
-	got := fmt.Sprint(all[0].Process.CmdLine, ";", rename.Actor.Process.Name, rename.Actor.Process.PID, *all[3].DstEndpoint)
+	renamer := rename.Actor.Process
+	got := fmt.Sprint(all[0].Process.CmdLine, ";", renamer.Name, renamer.PID, *all[3].DstEndpoint)
 	if got != "sh -c 'a b';sh8 {::1 53 }" || rename.File.Path != hostile || rename.FileResult.Path != "/b" {
 		t.Errorf("got %s in\n%s", got, text)
 	}

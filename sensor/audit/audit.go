@@ -37,7 +37,8 @@ var Format = stream.Format{
 var ausearchTime = []byte("time->")
 
 func find(line []byte) []byte {
-	if bytes.HasPrefix(line, []byte("type=")) || bytes.HasPrefix(line, []byte("node=")) || bytes.HasPrefix(line, ausearchTime) {
+	bare := bytes.HasPrefix(line, []byte("type=")) || bytes.HasPrefix(line, []byte("node="))
+	if bare || bytes.HasPrefix(line, ausearchTime) {
 		return line
 	}
 	prefix, _, ok := bytes.Cut(line, []byte("type="))

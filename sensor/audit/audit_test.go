@@ -27,7 +27,8 @@ func event(at int, records ...string) string {
 
 // call returns a SYSCALL record. The fields override the defaults.
 func call(number, pid, ppid int, fields string) string {
-	return fmt.Sprintf(`SYSCALL arch=c000003e syscall=%d success=yes exit=0 a0=ffffff9c ppid=%d pid=%d auid=7 uid=1000 exe="/bin/sh" key=(null) %s`,
+	return fmt.Sprintf(`SYSCALL arch=c000003e syscall=%d success=yes exit=0 a0=ffffff9c ppid=%d pid=%d `+
+		`auid=7 uid=1000 exe="/bin/sh" key=(null) %s`,
 		number, ppid, pid, fields)
 }
 
@@ -44,7 +45,8 @@ func item(name string, inode int, role string) string {
 	if inode < 100 {
 		mode = "040755"
 	}
-	return fmt.Sprintf("PATH item=0 name=%q inode=%d dev=08:01 mode=%s rdev=00:00 nametype=%s\x1dOUID=\"dev\"", name, inode, mode, role)
+	return fmt.Sprintf("PATH item=0 name=%q inode=%d dev=08:01 mode=%s rdev=00:00 nametype=%s\x1dOUID=\"dev\"",
+		name, inode, mode, role)
 }
 
 func read(t *testing.T, lines ...string) logtest.Result {
@@ -75,7 +77,8 @@ func TestInterleavedEventsAndHosts(t *testing.T) {
 	lines := func(host, log string) []string {
 		return strings.Split("node="+host+" "+strings.ReplaceAll(log, "\n", "\nnode="+host+" "), "\n")
 	}
-	a, b, other := lines("a", exec(2, 21, 20, "late")), lines("a", exec(1, 20, 10, "early")), lines("b", exec(3, 20, 10, "far"))
+	a, b := lines("a", exec(2, 21, 20, "late")), lines("a", exec(1, 20, 10, "early"))
+	other := lines("b", exec(3, 20, 10, "far"))
 	read(t, a[0], b[0], other[0], b[1], a[1], other[1], a[2], b[2]).Expect(t, `
 		exec 20 /bin/early ["early"] exact
 		exec 21 /bin/late ["late"] exact
@@ -143,7 +146,8 @@ func TestCoverageIsEarned(t *testing.T) {
 		event(3, call(execve, 22, 20, "success=no exit=-2")),
 		event(4, call(exitGroup, 21, 20, "uid=0 a0=ffffffff")), event(5, call(exitGroup, 21, 20, "uid=0 a0=1")),
 		event(6, call(open, 20, 10, `key="tracekit"`)),
-		event(7, "DAEMON_END op=terminate"), event(8, "DAEMON_START op=start"), exec(9, 20, 10, "x"), event(10, "DAEMON_START op=start"),
+		event(7, "DAEMON_END op=terminate"), event(8, "DAEMON_START op=start"),
+		exec(9, 20, 10, "x"), event(10, "DAEMON_START op=start"),
 	).Expect(t, `
 		start exec
 		fork 20<10 inferred
@@ -198,13 +202,16 @@ func TestPathsThroughDescriptors(t *testing.T) {
 
 func TestOtherShapes(t *testing.T) {
 	r := read(t,
-		event(0, call(connect, 20, 10, "success=no exit=-115"), "SOCKADDR saddr=020001BBC00002010000000000000000\x1dSADDR={ fam=inet }"),
+		event(0, call(connect, 20, 10, "success=no exit=-115"),
+			"SOCKADDR saddr=020001BBC00002010000000000000000\x1dSADDR={ fam=inet }"),
 		event(1, call(203, 20, 10, "arch=c00000b7 success=no exit=-2"), "SOCKADDR saddr=01002F73004142SADDR={ fam=local }"),
 		event(2, call(connect, 20, 10, ""), "SOCKADDR saddr=100000000000000000000000"),
 		event(3, call(425, 20, 10, "")),
-		event(4, "URINGOP uring_op=18 success=yes exit=0 items=2 ppid=10 pid=20 uid=1000", item("/w/", 1, "PARENT"), item("/w/u", 100, "CREATE")),
+		event(4, "URINGOP uring_op=18 success=yes exit=0 items=2 ppid=10 pid=20 uid=1000",
+			item("/w/", 1, "PARENT"), item("/w/u", 100, "CREATE")),
 		event(5, "UNKNOWN[1333] op=freq old=1 new=2", "UNKNOWN[1333] op=tick old=1 new=2"),
-		`Mar  4 12:00:00 host kernel: audit: type=1300 audit(1772625600.006:6): arch=c000003e syscall=231 a0=2 ppid=10 pid=20 uid=1000`,
+		`Mar  4 12:00:00 host kernel: audit: type=1300 audit(1772625600.006:6): `+
+			`arch=c000003e syscall=231 a0=2 ppid=10 pid=20 uid=1000`,
 		"----", "time->Wed Mar  4 12:00:00 2026")
 	r.Expect(t, `
 		connect 20 192.0.2.1:443
@@ -232,5 +239,6 @@ func TestLoneUringOperation(t *testing.T) {
 func FuzzLog(f *testing.F) {
 	logtest.Fuzz(f, "auditd", exec(0, 20, 10, "sh", "-c", "x"), event(1, call(clone, 20, 10, "exit=21")),
 		event(2, call(rename, 21, 20, ""), item("/w/", 1, "PARENT"), item("/w/a", 2, "DELETE"), item("b", 2, "CREATE")),
-		event(3, call(connect, 21, 1, ""), "SOCKADDR saddr=01002F73"), event(4, call(exitGroup, 21, 1, "")), event(5, "SYSTEM_BOOT x"))
+		event(3, call(connect, 21, 1, ""), "SOCKADDR saddr=01002F73"),
+		event(4, call(exitGroup, 21, 1, "")), event(5, "SYSTEM_BOOT x"))
 }

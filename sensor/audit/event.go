@@ -171,7 +171,8 @@ func parseCall(body []byte) (*call, error) {
 			c.failed = string(v) == "no"
 		case "exit":
 			digits, negative := bytes.CutPrefix(v, []byte("-"))
-			if c.result = int64(value(digits).number(10)); negative {
+			c.result = int64(value(digits).number(10))
+			if negative {
 				c.result = -c.result
 			}
 		case "a0", "a1", "a2", "a3":
@@ -191,7 +192,8 @@ func parseCall(body []byte) (*call, error) {
 	if c.pid == 0 || c.uid == stream.NoUID {
 		return nil, errors.New("no pid or uid")
 	}
-	if c.name = syscallName(arch, number); c.uring {
+	c.name = syscallName(arch, number)
+	if c.uring {
 		c.name = uringOperation(number)
 	}
 	return c, nil
@@ -229,7 +231,8 @@ func (e *event) addArguments(body []byte) error {
 
 // keepArgument drops a repeat. The kernel logs arguments in order.
 func (e *event) keepArgument(a argument) {
-	if n := len(e.args); n == 0 || cmp.Or(cmp.Compare(a.index, e.args[n-1].index), cmp.Compare(a.piece, e.args[n-1].piece)) > 0 {
+	last := len(e.args) - 1
+	if last < 0 || cmp.Or(cmp.Compare(a.index, e.args[last].index), cmp.Compare(a.piece, e.args[last].piece)) > 0 {
 		e.args = append(e.args, a)
 	}
 }

@@ -20,7 +20,8 @@ func (e *event) exec() sensor.Effect {
 	exec.Argv, exec.Fidelity = e.argv()
 	if e.call != nil {
 		var gone bool
-		if exec.Path, gone = strings.CutSuffix(e.call.exe, " (deleted)"); gone {
+		exec.Path, gone = strings.CutSuffix(e.call.exe, " (deleted)")
+		if gone {
 			exec.Flags = sensor.Deleted
 		}
 	}

@@ -68,7 +68,8 @@ func (f *feed) receive(fd int) error {
 		fmt.Fprintf(&f.lines, "type=%d audit(%d.%03d:0):\n", unix.NLMSG_OVERRUN, now.Unix(), now.Nanosecond()/1e6)
 		return nil
 	}
-	if sender, _ := from.(*unix.SockaddrNetlink); err != nil || sender == nil || sender.Pid != 0 || n <= unix.NLMSG_HDRLEN {
+	sender, _ := from.(*unix.SockaddrNetlink)
+	if err != nil || sender == nil || sender.Pid != 0 || n <= unix.NLMSG_HDRLEN {
 		return err
 	}
 	// A newline in a program's own message must not start a record.

@@ -30,7 +30,8 @@ func (t *tracker) socket(p *stream.Process, e *event) {
 		wanted = wanted || len(e.sockaddr) == 0 // the record may be missing
 		fallthrough
 	default:
-		if effect.Kind = sensor.Connect; c.failed && c.result != -int64(unix.EINPROGRESS) {
+		effect.Kind = sensor.Connect
+		if c.failed && c.result != -int64(unix.EINPROGRESS) {
 			effect.Flags |= sensor.Failed
 		}
 	}

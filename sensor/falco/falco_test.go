@@ -15,12 +15,14 @@ import (
 )
 
 func alert(at int, rule, fields string) string {
-	return fmt.Sprintf(`{"hostname":"h","priority":"Notice","rule":%q,"source":"syscall","time":"2026-03-04T12:00:%02d.000000001Z", "output_fields": {%s}}`, rule, at, fields)
+	return fmt.Sprintf(`{"hostname":"h","priority":"Notice","rule":%q,"source":"syscall",`+
+		`"time":"2026-03-04T12:00:%02d.000000001Z", "output_fields": {%s}}`, rule, at, fields)
 }
 
 // process returns the fields of a process that began some seconds into the log.
 func process(pid, ppid, since int) string {
-	return fmt.Sprintf(`"user.uid":1000,"proc.pid":%d,"proc.ppid":%d,"proc.pid.ts":%d000000001,"proc.exepath":"/bin/dash","thread.ismain":true,`, pid, ppid, 1772625600+since)
+	return fmt.Sprintf(`"user.uid":1000,"proc.pid":%d,"proc.ppid":%d,"proc.pid.ts":%d000000001,`+
+		`"proc.exepath":"/bin/dash","thread.ismain":true,`, pid, ppid, 1772625600+since)
 }
 
 var (
@@ -31,14 +33,19 @@ var (
 // recorded holds an alert for each of our rules, by the rule's name.
 var recorded = [][2]string{
 	{"fork", shell + `"evt.type":"clone","evt.rawres":0`},
-	{"exec", shell + `"evt.type":"execve","proc.exe":"sh","proc.exeline":"sh -c echo  'a b'","proc.cmdnargs":2,"proc.name":"sh","proc.cwd":"/w/"`},
+	{"exec", shell + `"evt.type":"execve","proc.exe":"sh","proc.exeline":"sh -c echo  'a b'",` +
+		`"proc.cmdnargs":2,"proc.name":"sh","proc.cwd":"/w/"`},
 	{"write", thread + `"evt.type":"openat","fd.name":"/w/a","evt.arg.flags":"O_TRUNC|O_CREAT|O_WRONLY"`},
 	{"path", shell + `"evt.type":"unlinkat","fs.path.name":"/w/d","evt.arg.flags":"AT_REMOVEDIR"`},
-	{"pair", shell + `"evt.type":"rename","fs.path.source":"/proc/self/fd/7/a","fs.path.target":"/w/b","fs.path.targetraw":"b"`},
+	{"pair", shell + `"evt.type":"rename","fs.path.source":"/proc/self/fd/7/a",` +
+		`"fs.path.target":"/w/b","fs.path.targetraw":"b"`},
 	{"pair", shell + `"evt.type":"symlinkat","fs.path.source":"/w/l","fs.path.target":"/w/b","fs.path.targetraw":"b"`},
-	{"connect", shell + `"evt.type":"connect","evt.rawres":-2,"fd.type":"unix","fd.l4proto":"<NA>","fd.name":"0->ff00 /run/s","fd.sip":null,"fd.sport":null`},
-	{"send", shell + `"evt.type":"sendto","evt.rawres":1,"fd.type":"ipv6","fd.l4proto":"udp","fd.name":"::1:9->::1:53","fd.sip":"::1","fd.sport":53`},
-	{"listen", shell + `"evt.type":"listen","evt.rawres":0,"fd.type":"ipv4","fd.l4proto":"tcp","fd.name":"0.0.0.0:80","fd.sip":null,"fd.sport":80`},
+	{"connect", shell + `"evt.type":"connect","evt.rawres":-2,"fd.type":"unix","fd.l4proto":"<NA>",` +
+		`"fd.name":"0->ff00 /run/s","fd.sip":null,"fd.sport":null`},
+	{"send", shell + `"evt.type":"sendto","evt.rawres":1,"fd.type":"ipv6","fd.l4proto":"udp",` +
+		`"fd.name":"::1:9->::1:53","fd.sip":"::1","fd.sport":53`},
+	{"listen", shell + `"evt.type":"listen","evt.rawres":0,"fd.type":"ipv4","fd.l4proto":"tcp",` +
+		`"fd.name":"0.0.0.0:80","fd.sip":null,"fd.sport":80`},
 	{"exit", shell + `"evt.type":"procexit","evt.rawarg.status":768`},
 }
 
@@ -139,7 +146,8 @@ func TestOtherRules(t *testing.T) {
 		alert(4, "tracekit write 1000", `"proc.pid":-1,`+write+`"/w/c"`),
 		`{"rule":"Falco internal: syscall event drop","output_fields":{"n_drops":"2"}}`,
 		strings.Replace(alert(5, "Pod", shell+write+`"/w/d"`), `"syscall"`, `"k8s_audit"`, 1),
-		alert(9, "One", process(20, 10, 8)+`"evt.type":"connect","evt.res":"EINPROGRESS","fd.name":"192.0.2.9:5->192.0.2.1:443"`))
+		alert(9, "One", process(20, 10, 8)+
+			`"evt.type":"connect","evt.res":"EINPROGRESS","fd.name":"192.0.2.9:5->192.0.2.1:443"`))
 	r.Expect(t, `
 		start
 		fork 20<10 inferred

@@ -95,7 +95,8 @@ func TestFollowPipe(t *testing.T) {
 func TestFollowWaitsForTheRestOfAnAuditEvent(t *testing.T) {
 	t.Parallel()
 	const head = "type=SYSCALL msg=audit(1772625600.001:%d): arch=c000003e syscall=59 ppid=1 pid=%[1]d uid=5\n"
-	const rest = "type=EXECVE msg=audit(1772625600.001:%d): argc=1 a0=\"a\"\ntype=PROCTITLE msg=audit(1772625600.001:%[1]d): proctitle=\"a\"\n"
+	const rest = "type=EXECVE msg=audit(1772625600.001:%d): argc=1 a0=\"a\"\n" +
+		"type=PROCTITLE msg=audit(1772625600.001:%[1]d): proctitle=\"a\"\n"
 	in, out := io.Pipe()
 	defer out.Close()
 	w := watch(t, importer.Options{Stdin: in}, "-")

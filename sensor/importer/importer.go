@@ -192,10 +192,12 @@ func (r *Reader) CheckUserSeen() error {
 		}
 		others = append(others, l.stream.Others...)
 	}
-	if slices.Sort(others); len(others) == 0 {
+	slices.Sort(others)
+	if len(others) == 0 {
 		return nil
 	}
-	return fmt.Errorf("the log has no process of uid %d, only of %v: check --user and the sensor's rules", *r.opts.UID, slices.Compact(others))
+	return fmt.Errorf("the log has no process of uid %d, only of %v: check --user and the sensor's rules",
+		*r.opts.UID, slices.Compact(others))
 }
 
 // Close stops reading and closes the files.

@@ -28,7 +28,8 @@ func execs(from, to int) string {
 	var log strings.Builder
 	for pid := from; pid < to; pid++ {
 		at := time.Date(2026, 3, 4, 12, 0, 0, pid*1e6, time.UTC).Format(time.RFC3339Nano)
-		fmt.Fprintf(&log, `{"process_exec":{"process":{"pid":%d,"uid":5,"binary":"/bin/a","arguments":"é \"b c\""}},"time":%q}`+"\n", pid, at)
+		fmt.Fprintf(&log, `{"process_exec":{"process":{"pid":%d,"uid":5,"binary":"/bin/a","arguments":"é \"b c\""}},`+
+			`"time":%q}`+"\n", pid, at)
 	}
 	return log.String()
 }
@@ -98,7 +99,9 @@ func TestWrappings(t *testing.T) {
 		"journal bytes": each(func(l string) string {
 			return `{"__CURSOR":"s=1","MESSAGE":` + strings.ReplaceAll(fmt.Sprintf("%d", []byte(l)), " ", ",") + `}`
 		}),
-		"Docker": each(func(l string) string { return `{"log":` + quote(l[:9]) + "}\n" + `{"log":` + quote(l[9:]+"\n") + "}" }),
+		"Docker": each(func(l string) string {
+			return `{"log":` + quote(l[:9]) + "}\n" + `{"log":` + quote(l[9:]+"\n") + "}"
+		}),
 		"Kubernetes": each(func(l string) string {
 			cut := strings.Index(l, " ") + 1
 			return "2026-03-04T12:00:00.1Z stdout P " + l[:cut] + "\n2026-03-04T12:00:00.1Z stdout F " + l[cut:]
@@ -120,11 +123,12 @@ func TestOrderOfLinesAndFilesDoesNotMatter(t *testing.T) {
 	live := write(t, dir+"/log", execs(600, 900))
 	middle, oldest := write(t, dir+"/log.1", execs(300, 600)), write(t, dir+"/log.2.gz", gzipped(execs(2, 300)))
 	for name, got := range map[string]logtest.Result{
-		"shuffled":    logtest.Read(t, importer.Options{}, lines...),
-		"rotated":     logtest.ReadFiles(t, importer.Options{}, live, oldest, middle, live, write(t, "empty", "")),
-		"folder":      logtest.ReadFiles(t, importer.Options{}, dir),
-		"copies":      logtest.ReadFiles(t, importer.Options{RotatedSince: time.Now().Add(-time.Hour)}, live),
-		"overlapping": logtest.ReadFiles(t, importer.Options{}, write(t, "a", strings.Join(lines[:400], "")), write(t, "b", strings.Join(lines[400:], ""))),
+		"shuffled": logtest.Read(t, importer.Options{}, lines...),
+		"rotated":  logtest.ReadFiles(t, importer.Options{}, live, oldest, middle, live, write(t, "empty", "")),
+		"folder":   logtest.ReadFiles(t, importer.Options{}, dir),
+		"copies":   logtest.ReadFiles(t, importer.Options{RotatedSince: time.Now().Add(-time.Hour)}, live),
+		"overlapping": logtest.ReadFiles(t, importer.Options{},
+			write(t, "a", strings.Join(lines[:400], "")), write(t, "b", strings.Join(lines[400:], ""))),
 	} {
 		if !reflect.DeepEqual(got.Effects, want) {
 			t.Errorf("%s: %d effects of %d, %v", name, len(got.Effects), len(want), got.Err)
@@ -133,9 +137,11 @@ func TestOrderOfLinesAndFilesDoesNotMatter(t *testing.T) {
 }
 
 func TestBadLines(t *testing.T) {
-	whole := gzipped(execs(2, 3) + "starting\n" + execs(3, 4)[:50] + "\n" + strings.Repeat("x", 17<<20) + "\n{}\n" + execs(4, 5))
+	whole := gzipped(execs(2, 3) + "starting\n" + execs(3, 4)[:50] + "\n" +
+		strings.Repeat("x", 17<<20) + "\n{}\n" + execs(4, 5))
 	r := logtest.ReadFiles(t, importer.Options{}, write(t, "log.gz", whole[:len(whole)-4]))
-	r.Expect(t, "fork 2<0 inferred\nloss 3 damaged log lines\nfork 4<0 inferred\nloss 1 damaged log lines", sensor.Fork, sensor.Loss)
+	r.Expect(t, "fork 2<0 inferred\nloss 3 damaged log lines\nfork 4<0 inferred\nloss 1 damaged log lines",
+		sensor.Fork, sensor.Loss)
 	want := []string{"2: not a record of tetragon", "3: the JSON object is cut short", "4: the line is longer than 16 MiB",
 		"5: not a Tetragon event", "6: the compressed file ends early"}
 	if !slices.Equal(r.Bad, want) || r.Stats != (importer.Stats{Lines: 6, Records: 2, BadLines: 5, Effects: 6}) {
@@ -175,7 +181,8 @@ func TestRefusals(t *testing.T) {
 
 func TestOwnEffects(t *testing.T) {
 	line := func(kind string, uid int, process, parent, rest string) string {
-		return fmt.Sprintf(`{"kind":%q,"time":"2026-03-04T12:00:00Z","uid":%d,"process":%q,"parent":%q%s}`, kind, uid, process, parent, rest)
+		return fmt.Sprintf(`{"kind":%q,"time":"2026-03-04T12:00:00Z","uid":%d,"process":%q,"parent":%q%s}`,
+			kind, uid, process, parent, rest)
 	}
 	uid := uint32(5)
 	log := []string{
@@ -185,7 +192,8 @@ func TestOwnEffects(t *testing.T) {
 	logtest.Read(t, importer.Options{UID: &uid}, log...).Expect(t, "start fork,exit\nfork 7<6\nfork 8<7\nstop")
 	logtest.Read(t, importer.Options{}, line("exec", 5, "7@1", "", `,"argv":["a","--key=[masked]","b"],"flags":"masked"`)).
 		Expect(t, `exec 7 ["a" "--key=[masked]" "b"] exact masked`, sensor.Exec)
-	logtest.Read(t, importer.Options{Covers: sensor.NetworkKinds}, log[3]).Expect(t, "start exec,connect,listen\nfork 9<6\nstop")
+	logtest.Read(t, importer.Options{Covers: sensor.NetworkKinds}, log[3]).
+		Expect(t, "start exec,connect,listen\nfork 9<6\nstop")
 }
 
 func FuzzAnyLog(f *testing.F) {

@@ -60,7 +60,8 @@ func (m *merge) next(ctx context.Context) (entry, error) {
 			m.waiting = m.waiting[1:]
 		case first != nil:
 			e := first.entries[0]
-			if first.entries = first.entries[1:]; !m.isCopy(e, first.source) {
+			first.entries = first.entries[1:]
+			if !m.isCopy(e, first.source) {
 				return e, nil
 			}
 		case len(m.running) == 0:

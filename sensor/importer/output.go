@@ -39,7 +39,8 @@ func (o *output) track(e entry) {
 	if e.format != o.current.format {
 		next := o.laneOf(e.format)
 		if last := next.stream.Now(); o.opts.Strict && last != 0 && e.Time-last < lateness {
-			o.overlap = fmt.Errorf("the %s and %s logs cover the same time, so each process would count twice: give one of them", e.format.Name, o.current.format.Name)
+			o.overlap = fmt.Errorf("the %s and %s logs cover the same time, so each process would count twice: give one of them",
+				e.format.Name, o.current.format.Name)
 			return
 		}
 		o.stop()
@@ -88,7 +89,8 @@ func (o *output) flush(ended bool) {
 }
 
 func (o *output) stop() {
-	if o.flush(true); o.current.stream != nil {
+	o.flush(true)
+	if o.current.stream != nil {
 		o.current.stream.Stop()
 	}
 }

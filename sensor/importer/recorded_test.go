@@ -21,7 +21,7 @@ import (
 // 3.0.9 and Tetragon 1.7.0 under the output of "sensor rules". A shell and then a
 // program, pid 252, cause each kind of effect. The program names its files only
 // through directory descriptors and /proc/self/fd.
-const deeds = `
+const caused = `
 	write 238 /work/s.sh created,truncated
 	chmod 240 /work/s.sh
 	mkdir 242 /work/sub
@@ -65,10 +65,10 @@ func TestRealSensorsAgree(t *testing.T) {
 		sensor.Write, sensor.Rename, sensor.Unlink, sensor.Mkdir, sensor.Link, sensor.Chmod,
 		sensor.Connect, sensor.Listen, sensor.Loss,
 	}
-	audit.Expect(t, deeds, kinds...)
+	audit.Expect(t, caused, kinds...)
 	asTetragonSees := strings.NewReplacer(" failed", "", " exchanged", "",
 		"listen 252 127", "listen 252 tcp 127", "listen 252 unix /work/s.sock", "listen 252 unix unresolved")
-	tetragon.Expect(t, asTetragonSees.Replace(deeds), kinds...)
+	tetragon.Expect(t, asTetragonSees.Replace(caused), kinds...)
 
 	// Only Tetragon sees pid 255, which a signal kills, and who started pid 238.
 	tree := func(r logtest.Result) (lines []string) {
@@ -141,7 +141,8 @@ func TestStrictRefusals(t *testing.T) {
 		{2003, []string{tetragon}, "no process of uid 2003, only of [0 2002]"},
 		{2002, []string{audit, write(t, "earlier", execs(2, 9))}, "<nil>"},
 	} {
-		if err := logtest.ReadFiles(t, importer.Options{UID: &c.uid, Strict: true}, c.files...).Err; !strings.Contains(fmt.Sprint(err), c.want) {
+		err := logtest.ReadFiles(t, importer.Options{UID: &c.uid, Strict: true}, c.files...).Err
+		if !strings.Contains(fmt.Sprint(err), c.want) {
 			t.Errorf("uid %d in %v: got %v, want %s", c.uid, c.files, err, c.want)
 		}
 	}

@@ -90,7 +90,8 @@ func (s *scanner) next() *chunk {
 // read adds to c the lines that one read completes.
 func (s *scanner) read(c *chunk) {
 	if s.text == nil {
-		if s.err = s.unpack(); errors.Is(s.err, errNewFile) {
+		s.err = s.unpack()
+		if errors.Is(s.err, errNewFile) {
 			s.err = nil
 		}
 		return
@@ -101,7 +102,8 @@ func (s *scanner) read(c *chunk) {
 	n, err := s.text.Read(c.buffer[:])
 	for data := c.buffer[:n]; len(data) > 0; {
 		text, rest, complete := bytes.Cut(data, []byte("\n"))
-		if data = rest; !complete || len(s.tail) > 0 || s.skipping {
+		data = rest
+		if !complete || len(s.tail) > 0 || s.skipping {
 			s.extend(text)
 			text = s.tail
 		}
@@ -131,7 +133,8 @@ func (s *scanner) extend(text []byte) {
 	if len(s.tail) == 0 {
 		text = bytes.TrimLeft(text, "\x00") // the hole that truncation leaves under a writer
 	}
-	if s.skipping = s.skipping || len(s.tail)+len(text) > maxLine; s.skipping {
+	s.skipping = s.skipping || len(s.tail)+len(text) > maxLine
+	if s.skipping {
 		s.tail = nil
 	} else {
 		s.tail = append(s.tail, text...)
@@ -152,8 +155,10 @@ func (s *scanner) finishLine(c *chunk, text []byte) {
 // detect holds back the lines of c until one of them shows the format.
 func (s *scanner) detect(c *chunk) {
 	const patience = 1 << 20 // bytes
-	if s.format = sniff(c.text); s.format != nil && s.wanted != nil && s.format != s.wanted {
-		s.format, s.err, c.text, c.lines = nil, fmt.Errorf("it is a log of %s, not of %s", s.format.Name, s.wanted.Name), nil, 0
+	s.format = sniff(c.text)
+	if s.format != nil && s.wanted != nil && s.format != s.wanted {
+		s.err = fmt.Errorf("it is a log of %s, not of %s", s.format.Name, s.wanted.Name)
+		s.format, c.text, c.lines = nil, nil, 0
 		return
 	}
 	for _, l := range c.text {

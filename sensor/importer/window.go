@@ -52,7 +52,8 @@ func isBefore(a, b entry) bool {
 
 // pop returns the first entry, unless an earlier one may still come.
 func (w *window) pop() (entry, bool) {
-	if w.isEmpty() || w.due == 0 && w.held[0].Time > w.latest-lateness && len(w.held) <= maxHeld && w.bytes <= maxHeldBytes {
+	full := len(w.held) > maxHeld || w.bytes > maxHeldBytes
+	if w.isEmpty() || w.due == 0 && w.held[0].Time > w.latest-lateness && !full {
 		return entry{}, false
 	}
 	e := w.held[0]

@@ -72,7 +72,8 @@ func (d *decoder) decode(e *sensor.Effect, raw []byte) bool {
 		}
 	case sensor.Exit:
 		status := unix.WaitStatus(rec.Value)
-		if e.Status = status.ExitStatus(); status.Signaled() {
+		e.Status = status.ExitStatus()
+		if status.Signaled() {
 			e.Status, e.Flags = 128+int(status.Signal()), sensor.Signaled
 		}
 	case sensor.Connect, sensor.Listen:
@@ -124,7 +125,8 @@ func (d *decoder) socket(e *sensor.Effect, names *[2]name, socketType, protocol 
 	case unix.AF_INET6:
 		e.Proto, e.Addr = inetProto(socketType, protocol), d.address(netip.AddrFrom16([16]byte(sa[8:])).Unmap(), port)
 	case unix.AF_VSOCK:
-		e.Proto, e.Addr = "vsock", fmt.Sprintf("%d:%d", binary.NativeEndian.Uint32(sa[8:]), binary.NativeEndian.Uint32(sa[4:]))
+		context, port := binary.NativeEndian.Uint32(sa[8:]), binary.NativeEndian.Uint32(sa[4:])
+		e.Proto, e.Addr = "vsock", fmt.Sprintf("%d:%d", context, port)
 	default:
 		e.Proto, e.Addr = fmt.Sprintf("family-%d", family), fmt.Sprintf("%x", sa[2:max(size, 2)])
 	}

@@ -36,7 +36,8 @@ func selectHooks(spec *ebpf.CollectionSpec, hooks string, kernel *btf.Spec) erro
 	maps.DeleteFunc(spec.Programs, func(name string, _ *ebpf.ProgramSpec) bool { return strings.HasPrefix(name, unused) })
 	if hooks == Fentry {
 		attach("fe_ftruncate", "", "?security_file_truncate") // without it, security_path_truncate guards ftruncate too
-		attach("fe_changed", "", "vfs_unlink", "vfs_mkdir", "vfs_symlink", "vfs_mknod", "vfs_create", "vfs_link", "vfs_rename", "notify_change")
+		attach("fe_changed", "",
+			"vfs_unlink", "vfs_mkdir", "vfs_symlink", "vfs_mknod", "vfs_create", "vfs_link", "vfs_rename", "notify_change")
 		attach("fe_connect", "", "inet_stream_connect", "inet_dgram_connect", "unix_stream_connect", "unix_dgram_connect")
 		attach("fe_listen", "", "inet_listen", "unix_listen", "?mptcp_listen")
 		return nil
@@ -121,7 +122,8 @@ func explain(err error) error {
 	var rejected *ebpf.VerifierError
 	switch {
 	case errors.Is(err, unix.EPERM):
-		return fmt.Errorf("%w on the host: a user namespace, a container's seccomp filter or kernel lockdown forbids BPF here (%w)", ErrPrivileges, err)
+		return fmt.Errorf("%w on the host: a user namespace, a container's seccomp filter "+
+			"or kernel lockdown forbids BPF here (%w)", ErrPrivileges, err)
 	case errors.As(err, &rejected), errors.Is(err, ebpf.ErrNotSupported):
 		return fmt.Errorf("%w: it needs Linux 6.1 or later, with BPF and system call tracepoints (%w)", ErrKernel, err)
 	}

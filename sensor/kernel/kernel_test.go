@@ -59,7 +59,8 @@ func TestFilterPassesEveryMatch(t *testing.T) {
 	}
 	matches := 0
 	for range 20_000 {
-		pattern := pick("**", "*", ".ssh", "id_*", "*.pem", "{a,key.pem}", "[ab]", `\a`, "i?_rsa", "credentials{,.toml}", "{.ssh/a,[b]}", "[a/b]")
+		pattern := pick("**", "*", ".ssh", "id_*", "*.pem", "{a,key.pem}", "[ab]", `\a`, "i?_rsa",
+			"credentials{,.toml}", "{.ssh/a,[b]}", "[a/b]")
 		path := pick(".ssh", "id_rsa", "key.pem", "a", "b", "credentials", "credentials.toml")
 		s, err := compileSensitive([]string{pattern})
 		if err != nil {

@@ -71,7 +71,8 @@ func load(o Options, sensitive *sensitive) (*programs, error) {
 	var refusal error
 	if o.Hooks != Tracepoint {
 		var p *programs
-		if refusal = l.probeFentry(); refusal == nil {
+		refusal = l.probeFentry()
+		if refusal == nil {
 			p, refusal = l.load(Fentry)
 		}
 		if refusal == nil {

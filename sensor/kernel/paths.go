@@ -113,7 +113,8 @@ func (d *decoder) correct(e *sensor.Effect, fromKnown, toKnown, follow bool) {
 			slices.ContainsFunc(d.changed, func(o changed) bool { return string(o.path) == parent }) {
 			continue
 		}
-		if all = append(all, dir); !c.claimed {
+		all = append(all, dir)
+		if !c.claimed {
 			unclaimed = append(unclaimed, dir)
 		}
 	}

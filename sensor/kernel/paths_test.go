@@ -51,12 +51,14 @@ func TestNamesFollowWhatChanged(t *testing.T) {
 		{"/nowhere/l/x", "/nowhere/l/y", []string{"/real", "/real/y"}, [2]string{"/real/x", "/real/y"}, 0},
 		{"/nowhere/a/x", "/nowhere/l/y", []string{"/real", "/nowhere/a"}, [2]string{"/nowhere/a/x", "/real/y"}, 0},
 		{"/nowhere/a/x", "/nowhere/l/y", []string{"/nowhere/a"}, [2]string{"/nowhere/a/x", "/nowhere/a/y"}, 0},
-		{"/nowhere/k/x", "/nowhere/l/y", []string{"/one", "/two"}, [2]string{"/nowhere/k/x", "/nowhere/l/y"}, sensor.Unresolved},
+		{"/nowhere/k/x", "/nowhere/l/y", []string{"/one", "/two"},
+			[2]string{"/nowhere/k/x", "/nowhere/l/y"}, sensor.Unresolved},
 		{"/proc/1/fd/7/x", "/nowhere/y", nil, [2]string{"/proc/1/fd/7/x", "/nowhere/y"}, sensor.Unresolved},
 	} {
 		var rest []byte
 		for _, dir := range c.changed {
-			rest = append(binary.NativeEndian.AppendUint32(binary.NativeEndian.AppendUint32(rest, disk), uint32(len(dir))), dir...)
+			rest = binary.NativeEndian.AppendUint32(rest, disk)
+			rest = append(binary.NativeEndian.AppendUint32(rest, uint32(len(dir))), dir...)
 		}
 		d := decoder{mounts: &mounts{byDev: parseMounts(mountTable)}}
 		e := sensor.Effect{Kind: sensor.Rename, Flags: sensor.ByName}

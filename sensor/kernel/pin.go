@@ -36,7 +36,8 @@ func (k *pins) mapPath(name string) string { return filepath.Join(k.dir, "map_"+
 func lockPins(dir string) (*os.File, error) {
 	var fs unix.Statfs_t
 	if err := errors.Join(os.MkdirAll(dir, 0o700), unix.Statfs(dir, &fs)); err != nil || fs.Type != unix.BPF_FS_MAGIC {
-		return nil, errors.Join(fmt.Errorf("%s must be a folder on a bpf file system: mount -t bpf bpf /sys/fs/bpf", dir), err)
+		advice := fmt.Errorf("%s must be a folder on a bpf file system: mount -t bpf bpf /sys/fs/bpf", dir)
+		return nil, errors.Join(advice, err)
 	}
 	lock, err := os.Open(dir)
 	if err == nil && unix.Flock(int(lock.Fd()), unix.LOCK_EX|unix.LOCK_NB) != nil {
@@ -99,7 +100,9 @@ func (k *pins) replace(p *programs, activate func()) error {
 		}
 	}
 	activate()
-	return removePins(k.dir, func(name string) bool { return strings.HasPrefix(name, "link_") && !strings.HasPrefix(name, ours) })
+	return removePins(k.dir, func(name string) bool {
+		return strings.HasPrefix(name, "link_") && !strings.HasPrefix(name, ours)
+	})
 }
 
 func (k *pins) close() {

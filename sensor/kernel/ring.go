@@ -102,7 +102,8 @@ func (r *ring) view(n uint64) ([]byte, error) {
 		r.base = r.next &^ (page - 1)
 		offset := r.base & (r.size - 1)
 		var err error
-		r.window, err = unix.Mmap(r.fd, int64(2*page+offset), int(min(windowSize, 2*r.size-offset)), unix.PROT_READ, unix.MAP_SHARED)
+		length := int(min(windowSize, 2*r.size-offset))
+		r.window, err = unix.Mmap(r.fd, int64(2*page+offset), length, unix.PROT_READ, unix.MAP_SHARED)
 		if err != nil {
 			return nil, fmt.Errorf("map a ring: %w", err)
 		}

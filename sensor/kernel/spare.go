@@ -50,7 +50,9 @@ func reports(name string) bool {
 }
 
 // loadSpares loads a second copy of each hook, which shares the maps of first.
-func loadSpares(spec *ebpf.CollectionSpec, first *ebpf.Collection, options ebpf.CollectionOptions) (*ebpf.Collection, error) {
+func loadSpares(
+	spec *ebpf.CollectionSpec, first *ebpf.Collection, options ebpf.CollectionOptions,
+) (*ebpf.Collection, error) {
 	spec = spec.Copy()
 	maps.DeleteFunc(spec.Programs, func(name string, _ *ebpf.ProgramSpec) bool { return !reports(name) })
 	options.MapReplacements = maps.Clone(first.Maps)

@@ -3,7 +3,10 @@ package kernel
 import "testing"
 
 func TestPreempts(t *testing.T) {
-	const full, voluntary = "CONFIG_PREEMPT_BUILD=y\nCONFIG_PREEMPT=y\n", "CONFIG_PREEMPT_VOLUNTARY=y\n# CONFIG_PREEMPT is not set\nCONFIG_PREEMPT_DYNAMIC=y\n"
+	const (
+		full      = "CONFIG_PREEMPT_BUILD=y\nCONFIG_PREEMPT=y\n"
+		voluntary = "CONFIG_PREEMPT_VOLUNTARY=y\n# CONFIG_PREEMPT is not set\nCONFIG_PREEMPT_DYNAMIC=y\n"
+	)
 	for _, c := range []struct {
 		cmdline, config string
 		want            bool

@@ -25,7 +25,8 @@ func newWaiter(rings []*ebpf.Map) (*waiter, error) {
 	err := errors.Join(err1, err2, unix.SetNonblock(poll, true))
 	for _, fd := range []int{event, rings[0].FD(), rings[1].FD()} {
 		// Edges only: a ring stays readable while it holds what is not acknowledged.
-		err = errors.Join(err, unix.EpollCtl(poll, unix.EPOLL_CTL_ADD, fd, &unix.EpollEvent{Events: unix.EPOLLIN | unix.EPOLLET}))
+		edges := &unix.EpollEvent{Events: unix.EPOLLIN | unix.EPOLLET}
+		err = errors.Join(err, unix.EpollCtl(poll, unix.EPOLL_CTL_ADD, fd, edges))
 	}
 	w := &waiter{poll: os.NewFile(uintptr(poll), "epoll"), event: event}
 	w.conn, err1 = w.poll.SyscallConn()

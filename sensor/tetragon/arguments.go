@@ -37,7 +37,8 @@ type splitter struct {
 func (s *splitter) next(before []string) (arg string, more bool) {
 	space, last := strings.IndexByte(s.rest, ' '), len(s.rest)-s.afterLast
 	if space < 0 || space > last || s.rest[0] != '"' || strings.HasPrefix(s.rest, `"" `) {
-		if arg, s.rest, more = strings.Cut(s.rest, " "); arg == `""` {
+		arg, s.rest, more = strings.Cut(s.rest, " ")
+		if arg == `""` {
 			arg = "" // as newer releases write it
 		}
 		return arg, more

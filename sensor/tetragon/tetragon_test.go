@@ -37,12 +37,14 @@ func (p *proc) String() string {
 	}
 	binary, arguments, _ := strings.Cut(p.command, " ")
 	quoted, _ := json.Marshal(arguments)
-	return fmt.Sprintf(`{"exec_id":%q,"pid":%d,"uid":%d,"cwd":"/w","binary":%q,"arguments":%s,"flags":%q,"start_time":%q,"parent_exec_id":%q}`,
+	return fmt.Sprintf(`{"exec_id":%q,"pid":%d,"uid":%d,"cwd":"/w","binary":%q,"arguments":%s,`+
+		`"flags":%q,"start_time":%q,"parent_exec_id":%q}`,
 		p.id(), p.pid, min(p.pid-1, 1)*1000, binary, quoted, p.flags, stamp(p.at), p.parent.id())
 }
 
 func (p *proc) event(name string, at int, rest string) string {
-	return fmt.Sprintf(`{%q:{"process":%v,"parent":%v%s},"node_name":"host","time":%q}`, name, p, p.parent, rest, stamp(at))
+	return fmt.Sprintf(`{%q:{"process":%v,"parent":%v%s},"node_name":"host","time":%q}`,
+		name, p, p.parent, rest, stamp(at))
 }
 
 func (p *proc) exec() string                    { return p.event("process_exec", p.at, "") }
@@ -72,7 +74,8 @@ func read(t *testing.T, lines ...string) logtest.Result {
 
 func TestOneProcessAcrossExecs(t *testing.T) {
 	last := shell.become(5, "/proc/self/exe x").become(6, "/w/run.sh ./run.sh y")
-	read(t, shell.exec(), last.parent.exec(), last.exec(), last.exit(9, `,"status":3`), agent.exit(10, `,"signal":"SIGKILL"`)).Expect(t, `
+	read(t, shell.exec(), last.parent.exec(), last.exec(),
+		last.exit(9, `,"status":3`), agent.exit(10, `,"signal":"SIGKILL"`)).Expect(t, `
 		start exec
 		running 100<1 /bin/agent
 		fork 200<100 inferred
@@ -98,7 +101,8 @@ func TestAncestry(t *testing.T) {
 			[]string{shell.fork(203, 1).hook(2, "cap_capable", "", ""), shell.exit(10, ""), orphan.exec()},
 			"fork 203<200 inferred"},
 		"orphan that a shell names": {
-			[]string{agent.spawn(201, 1, "/bin/git").exec(), shell.exit(10, ""), agent.spawn(201, 1, "/bin/git").exit(11, ""), orphan.exec()},
+			[]string{agent.spawn(201, 1, "/bin/git").exec(), shell.exit(10, ""),
+				agent.spawn(201, 1, "/bin/git").exit(11, ""), orphan.exec()},
 			"fork 201<100 inferred\nfork 203<200 inferred,guessed"},
 		"service started long after": {
 			[]string{shell.exit(10, ""), initial.spawn(203, 60e3, "/bin/nohup serve 80").exec()},
@@ -117,12 +121,14 @@ func TestAncestry(t *testing.T) {
 }
 
 func TestLateLines(t *testing.T) {
-	bare := fmt.Sprintf(`{"process_exit":{"process":{"pid":200,"start_time":%q}},"node_name":"host","time":%q}`, stamp(0), stamp(29e3))
+	bare := fmt.Sprintf(`{"process_exit":{"process":{"pid":200,"start_time":%q}},"node_name":"host","time":%q}`,
+		stamp(0), stamp(29e3))
 	read(t, bare, shell.exec()).Expect(t, shellExec+"\nexit 200 0", sensor.Exec, sensor.Exit)
 }
 
 func TestLostExecIsInferred(t *testing.T) {
-	read(t, shell.exec(), shell.spawn(201, 1, "/bin/a").exit(2, ""), shell.become(3, "/bin/b").exit(4, "")).Expect(t, shellExec+`
+	read(t, shell.exec(), shell.spawn(201, 1, "/bin/a").exit(2, ""),
+		shell.become(3, "/bin/b").exit(4, "")).Expect(t, shellExec+`
 		exec 201 /bin/a ["/bin/a"] joined inferred
 		exec 200 /bin/b ["/bin/b"] joined inferred`, sensor.Exec)
 }
@@ -151,7 +157,8 @@ func TestHooks(t *testing.T) {
 		{"security_file_open", file + `,{"uint_arg":32768}`, "", ""},
 		{"security_file_open", `{"file_arg":{"path":"/dev/null"}},{"uint_arg":1}`, "", ""},
 		{"security_file_open", `{"file_arg":{"permission":"-rwx------"}},{"uint_arg":2}`, "", ""},
-		{"security_file_open", `{"file_arg":{"path":"a/f","flags":"unresolvedPathComponents"}},{"uint_arg":1}`, "", "write 200 a/f unresolved"},
+		{"security_file_open", `{"file_arg":{"path":"a/f","flags":"unresolvedPathComponents"}},{"uint_arg":1}`,
+			"", "write 200 a/f unresolved"},
 		{"security_file_permission", `{"file_arg":{"path":"w/f"}},{"int_arg":2}`, "", "write 200 /w/f"},
 		{"security_file_permission", file + `,{"int_arg":4}`, "", ""},
 		{"security_file_permission", file + `,{"int_arg":2}`, `,"return":{"int_arg":-13}`, ""},
@@ -159,8 +166,10 @@ func TestHooks(t *testing.T) {
 		{"security_mmap_file", file + `,{"uint_arg":3},{"int_arg":2}`, "", ""},
 		{"security_path_rmdir", dir, "", "unlink 200 /w/n dir"},
 		{"security_path_rename", dir + "," + `{"path_arg":{"path":"/"}},{"string_arg":"m"}`, "", "rename 200 /w/n /m"},
-		{"__arm64_sys_openat", `{"int_arg":-100},{"string_arg":"/proc/self/fd/7/x"},{"size_arg":"1"}`, "", "write 200 /proc/self/fd/7/x unresolved"},
-		{"tcp_connect", `{"sock_arg":{"protocol":"IPPROTO_TCP","saddr":"::1","daddr":"::ffff:192.0.2.1","dport":443}}`, "", "connect 200 tcp 192.0.2.1:443"},
+		{"__arm64_sys_openat", `{"int_arg":-100},{"string_arg":"/proc/self/fd/7/x"},{"size_arg":"1"}`,
+			"", "write 200 /proc/self/fd/7/x unresolved"},
+		{"tcp_connect", `{"sock_arg":{"protocol":"IPPROTO_TCP","saddr":"::1","daddr":"::ffff:192.0.2.1","dport":443}}`,
+			"", "connect 200 tcp 192.0.2.1:443"},
 		{"security_socket_connect", `{"sockaddr_arg":{"family":"AF_NETLINK","addr":"invalid IP"}}`, "", ""},
 	} {
 		r := read(t, shell.exec(), shell.hook(1, c.function, c.args, c.rest))

@@ -34,7 +34,8 @@ func (t *tracker) Track(v any) {
 		return
 	}
 	if e.effect.Kind == sensor.Exec && e.process.scanned {
-		if t.scanned = append(t.scanned, e); len(t.scanned) == maxScanned {
+		t.scanned = append(t.scanned, e)
+		if len(t.scanned) == maxScanned {
 			t.listScanned(0)
 		}
 		return

@@ -38,7 +38,8 @@ func ReadFiles(t testing.TB, opts importer.Options, names ...string) (r Result) 
 		batch, err = reader.Next(t.Context())
 		r.Effects = append(r.Effects, batch...)
 	}
-	if r.Stats = reader.Stats(); !errors.Is(err, io.EOF) {
+	r.Stats = reader.Stats()
+	if !errors.Is(err, io.EOF) {
 		r.Err = err
 	}
 	checkStream(t, r.Effects)
@@ -65,7 +66,7 @@ func checkStream(t testing.TB, effects []sensor.Effect) {
 			open = false
 		case !imported || e.Kind == sensor.Loss:
 		case e.Process.Start == 0, named[e.Process] == (e.Kind == sensor.Fork || e.Kind == sensor.Running):
-			t.Errorf("%s: a process is named once, before its deeds", e.AppendJSON(nil))
+			t.Errorf("%s: a process is named once, before its effects", e.AppendJSON(nil))
 		}
 		named[e.Process] = true
 	}

@@ -95,14 +95,18 @@ func mentions(argv, command []string) int {
 func hasWord(text, word string) bool {
 	const tries = 64
 	inName := func(i int) bool {
-		return 0 <= i && i < len(text) && (text[i] == '_' || unicode.IsLetter(rune(text[i])) || unicode.IsDigit(rune(text[i])))
+		if i < 0 || i >= len(text) {
+			return false
+		}
+		return text[i] == '_' || unicode.IsLetter(rune(text[i])) || unicode.IsDigit(rune(text[i]))
 	}
 	for from, try := 0, 0; word != "" && try < tries; try++ {
 		i := strings.Index(text[from:], word)
 		if i < 0 {
 			break
 		}
-		if from += i + len(word); !inName(from-len(word)-1) && !inName(from) {
+		from += i + len(word)
+		if !inName(from-len(word)-1) && !inName(from) {
 			return true
 		}
 	}

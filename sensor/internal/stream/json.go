@@ -39,7 +39,8 @@ func Text(v *fastjson.Value, keys ...string) string { return string(v.GetStringB
 
 // Number returns the integer at the keys below v, which may be written as a string.
 func Number(v *fastjson.Value, keys ...string) (n int64, ok bool) {
-	if v = v.Get(keys...); v == nil {
+	v = v.Get(keys...)
+	if v == nil {
 		return 0, false
 	}
 	var err error
@@ -65,7 +66,9 @@ func Time(v *fastjson.Value, key string) (int64, error) {
 	}
 	var t time.Time
 	err := t.UnmarshalText(text)
-	for _, layout := range [...]string{"2006-01-02T15:04:05Z0700", "2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05Z0700"} {
+	for _, layout := range [...]string{
+		"2006-01-02T15:04:05Z0700", "2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05Z0700",
+	} {
 		if err != nil { // as log shippers write it again
 			t, err = time.Parse(layout, string(text))
 		}

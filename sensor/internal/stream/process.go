@@ -132,7 +132,8 @@ func (s *Stream) sweep() {
 		return 1
 	}
 	doomed := slices.SortedFunc(maps.Values(s.processes), func(a, b *Process) int {
-		return cmp.Or(worth(a)-worth(b), cmp.Compare(a.seen, b.seen), cmp.Compare(a.ID.PID, b.ID.PID), cmp.Compare(a.host, b.host))
+		return cmp.Or(worth(a)-worth(b), cmp.Compare(a.seen, b.seen),
+			cmp.Compare(a.ID.PID, b.ID.PID), cmp.Compare(a.host, b.host))
 	})[:maxProcesses/2]
 	live := false
 	for _, p := range doomed {

@@ -10,7 +10,7 @@ import (
 const second = int64(time.Second)
 
 // A Stream collects the effects of one format. It opens them with a Start,
-// names each process before its first deed, and keeps only the chosen user's.
+// names each process before its first effect, and keeps only the chosen user's.
 type Stream struct {
 	// Effects are waiting to be taken.
 	Effects []sensor.Effect
@@ -49,7 +49,8 @@ func (s *Stream) WatchesAll() bool { return s.uid == nil }
 // Watches reports whether uid, which has been seen, is a chosen user.
 func (s *Stream) Watches(uid uint32) bool {
 	chosen := s.WatchesAll() || *s.uid == uid
-	if s.Found = s.Found || chosen; !s.Found && uid != NoUID && len(s.Others) < 8 && !slices.Contains(s.Others, uid) {
+	s.Found = s.Found || chosen
+	if !s.Found && uid != NoUID && len(s.Others) < 8 && !slices.Contains(s.Others, uid) {
 		s.Others = append(s.Others, uid)
 	}
 	return chosen
@@ -71,7 +72,8 @@ func (s *Stream) Advance(host Host, now int64) {
 	if s.began == 0 && s.open {
 		s.Stop() // records with no time must not make the watched time begin in 1970
 	}
-	if s.now = now; s.began == 0 {
+	s.now = now
+	if s.began == 0 {
 		s.began = now
 		s.start()
 	}
@@ -131,7 +133,7 @@ func (s *Stream) reportDamage(since int64) {
 	}
 }
 
-// Emit adds a deed of p, filling in who did it and when.
+// Emit adds an effect of p, filling in who did it and when.
 func (s *Stream) Emit(p *Process, e *sensor.Effect) {
 	s.announce(p, &sensor.Effect{Kind: sensor.Fork, Flags: sensor.Inferred})
 	p.seen = s.now
