@@ -7,6 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"tracekit/internal/glob"
 	"tracekit/reconcile/internal/action"
 	"tracekit/reconcile/internal/files"
 	"tracekit/reconcile/profile"
@@ -40,7 +41,7 @@ func suggest(a *action.Agent, s action.Stray) string {
 			if rest := a.Account.Files.InHome(path); rest != "" {
 				path = "~" + rest
 			}
-			if pattern, err := profile.NewPath(profile.Literal(path)); err == nil {
+			if pattern, err := profile.NewPath(glob.Quote(path)); err == nil {
 				rule.Writes = append(rule.Writes, pattern)
 			}
 		}

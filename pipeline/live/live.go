@@ -18,7 +18,6 @@ import (
 	"tracekit/pipeline/places"
 	"tracekit/pipeline/reader"
 	"tracekit/pipeline/recovery"
-	"tracekit/reconcile/profile"
 	"tracekit/sensor"
 	"tracekit/transcript"
 )
@@ -68,7 +67,6 @@ func Open(o Options) (*Watch, error) {
 	if o.Clock == nil {
 		w.clock.read = time.Now
 	}
-	profile.Relocate(o.Pipeline.Profiles, o.Env)
 	w.places = newFinder(o)
 	o.Pipeline.Records.Mask.Environment(o.Env)
 	o.Pipeline.Live, o.Pipeline.OnAgent = true, w.agentStarted

@@ -91,19 +91,14 @@ func (t tree) folders(p *profile.Profile, home string, env []string, cwd string)
 	if home != "" {
 		s.found["~"] = s.add(nil, "~", t.resolve("/", home), home)
 	}
-	// What replaces the whole home for one agent moves only that agent's folder.
-	if own, ok := strings.CutPrefix(p.Files.Dir, "~"); ok {
-		for _, dir := range s.moved["~"] {
-			s.moved[p.Files.Dir] = append(s.moved[p.Files.Dir], dir+own)
-		}
-	}
+	s.found["~"] = s.addMoved(s.found["~"], "~")
 	for _, name := range p.Places() {
 		s.find(name)
 	}
-	if p.Files.Dir != "" {
-		for _, dir := range s.find(p.Files.Dir) {
+	if p.Dir() != "" {
+		for _, dir := range s.find(p.Dir()) {
 			for _, name := range t.links(dir) {
-				s.find(p.Files.Dir + "/" + name)
+				s.find(p.Dir() + "/" + name)
 			}
 		}
 	}
@@ -120,10 +115,20 @@ func (s *search) find(name string) []string {
 	for _, dir := range s.find(name[:cut]) {
 		paths = s.add(paths, name, s.resolve(dir, name[cut+1:]), path.Join(dir, name[cut:]))
 	}
+	s.found[name] = s.addMoved(paths, name)
+	return s.found[name]
+}
+
+// addMoved adds the folders that variables put in the place of a name. Each is
+// also a place as it is spelled, since it appears so in the agent's commands.
+func (s *search) addMoved(paths []string, name string) []string {
 	for _, dir := range s.moved[name] {
+		before := len(paths)
 		paths = s.add(paths, name, s.resolve("/", dir), "")
+		if len(paths) > before && paths[before] != dir {
+			s.places = append(s.places, sensor.Place{Name: name, Path: dir})
+		}
 	}
-	s.found[name] = paths
 	return paths
 }
 

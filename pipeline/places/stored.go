@@ -36,7 +36,7 @@ func (s *Stored) Opened(e *transcript.Entry, profiles []*profile.Profile) {
 		return
 	}
 	for _, p := range profiles {
-		own, inHome := strings.CutPrefix(p.Files.Dir, "~")
+		own, inHome := strings.CutPrefix(p.Dir(), "~")
 		for i := strings.LastIndexByte(e.File, '/'); p.Name == e.Agent && inHome && i > 0; {
 			if p.Transcripts.Match("", own+e.File[i:]) {
 				s.folders = note(s.folders, tree{}.resolve("/", e.File[:i]))
@@ -70,7 +70,7 @@ func (s *Stored) Amend(e *sensor.Effect, profiles []*profile.Profile, users []re
 	}
 	for _, folder := range s.folders {
 		if folder.agent == p.Name && !glob.Within(e.Cwd, folder.dir) { // a loose file may lie in the project
-			view.Folders = append(view.Folders, sensor.Place{Name: p.Files.Dir, Path: folder.dir})
+			view.Folders = append(view.Folders, sensor.Place{Name: p.Dir(), Path: folder.dir})
 		}
 	}
 	if view.Folders != nil {

@@ -6,8 +6,17 @@ import (
 	"slices"
 	"strings"
 
+	"tracekit/agent"
 	"tracekit/internal/glob"
 )
+
+// Dir returns a built-in agent's own folder, such as ~/.claude, or "".
+func (p *Profile) Dir() string {
+	if a := agent.Named(p.Name); a != nil {
+		return a.Files.Dir
+	}
+	return ""
+}
 
 // Places returns the files and folders that the profile's patterns name outright, as ~/.cache or /tmp.
 func (p *Profile) Places() []string {

@@ -115,7 +115,7 @@ func Recognise(profiles []*Profile, e *sensor.Effect) *Profile {
 			continue
 		}
 		for _, m := range p.Process {
-			if m.Exe.Match(e.Path, "") && (len(m.Argv) == 0 || m.Argv.Match(e.Argv)) && !m.Not.Match(e.Argv) {
+			if m.matches(e.Path, e.Argv) {
 				return p
 			}
 		}

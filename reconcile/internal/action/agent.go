@@ -33,7 +33,10 @@ type Agent struct {
 	Profile *profile.Profile
 	Account *Account
 	Process sensor.ProcessID
-	Cwd     string
+	// Project is the folder in which the person, or a call, started it.
+	Cwd, Project string
+	// Container is set if it has a tree of files of its own.
+	Container *sensor.View
 	// Outputs are the files that its command line tells it to write.
 	Outputs []string
 	// Within is the command that started this agent, if another agent ran one.
@@ -128,7 +131,7 @@ func (a *Agent) inheritedKey() string {
 }
 
 // Owns reports whether a change is within the agent's own files.
-func (a *Agent) Owns(fx *sensor.Effect) bool { return a.Account.Files.IsOwn(a.Profile, a.Cwd, fx) }
+func (a *Agent) Owns(fx *sensor.Effect) bool { return a.Account.Files.IsOwn(a.Profile, a.Project, fx) }
 
 // ClaimLog notes that the agent writes a log.
 func (a *Agent) ClaimLog(l *Log) {

@@ -2,7 +2,6 @@ package attribute
 
 import (
 	"slices"
-	"strings"
 
 	"tracekit/internal/recent"
 	"tracekit/reconcile/internal/action"
@@ -14,10 +13,7 @@ import (
 // becomeAgent makes a process the agent that its Exec or Running shows it to be.
 func (s *Stage) becomeAgent(p *process, prof *profile.Profile, fx *sensor.Effect) {
 	t, u := p.State.tree, p.State.user
-	a := &action.Agent{
-		Profile: prof, Account: &u.Account, Process: p.ID, Cwd: strings.Clone(fx.Cwd),
-		Outputs: prof.OutputsOf(fx), Seeded: fx.Kind == sensor.Running,
-	}
+	a := &action.Agent{Profile: prof, Account: &u.Account, Process: p.ID, Seeded: fx.Kind == sensor.Running}
 	if !a.Seeded {
 		a.Life.From = fx.Time
 	}
@@ -33,6 +29,7 @@ func (s *Stage) becomeAgent(p *process, prof *profile.Profile, fx *sensor.Effect
 	default:
 		a.Within = t
 	}
+	fx = locate(a, t, fx)
 	a.Own = s.newOwnRun(a, action.OwnFiles, fx)
 	p.State.agent = a
 	u.addAgent(a, fx)

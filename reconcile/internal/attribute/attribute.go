@@ -45,6 +45,8 @@ type Stage struct {
 	loss *action.Loss
 	// rootSeen is set once a watch of one tree has shown the command that it was given.
 	rootSeen bool
+	// inside is room for an effect under the names of a container.
+	inside sensor.Effect
 }
 
 // New returns a stage that has seen nothing.
@@ -76,6 +78,8 @@ func (s *Stage) Effect(fx *sensor.Effect) Place {
 	if p == nil {
 		return Place{}
 	}
+	outside := fx
+	fx = s.asNamedBy(p, fx)
 	if sensor.FileKinds.Has(fx.Kind) {
 		p.State.user.Files.Observe(fx)
 	}
@@ -84,6 +88,9 @@ func (s *Stage) Effect(fx *sensor.Effect) Place {
 		place = s.agentEffect(p, fx)
 	} else {
 		place = s.treeEffect(p, fx)
+	}
+	if fx != outside && sensor.FileKinds.Has(fx.Kind) {
+		taintOutside(p.State.user, outside, fx, place)
 	}
 	switch fx.Kind {
 	case sensor.Exec, sensor.Running:

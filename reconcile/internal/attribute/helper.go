@@ -27,7 +27,7 @@ func (forkLicence) exec(s *Stage, p *process, fx *sensor.Effect) (finding, licen
 	if isHelper(t) && s.recogniseConfigured(t, image) {
 		return finding{}, listed{}
 	}
-	if rule := t.Agent.Profile.Rule(profile.UnderAgent, image); rule != nil {
+	if rule := ruleFor(t.Agent, profile.UnderAgent, image); rule != nil {
 		return underRule(t, rule, image, profile.UnderAgent)
 	}
 	if isHelper(t) {
@@ -74,9 +74,9 @@ func (l *ruleLicence) exec(s *Stage, p *process, fx *sensor.Effect) (finding, li
 	if launches && p.ID == t.Leader && s.recogniseConfigured(t, image) {
 		return finding{}, listed{}
 	}
-	rule := t.Agent.Profile.Rule(under, image)
+	rule := ruleFor(t.Agent, under, image)
 	if rule == nil && l.rule.Launches {
-		rule = t.Agent.Profile.Rule(profile.UnderAgent, image)
+		rule = ruleFor(t.Agent, profile.UnderAgent, image)
 	}
 	switch {
 	case rule != nil:

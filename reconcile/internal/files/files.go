@@ -26,6 +26,9 @@ type Files struct {
 	homes    []string
 	// othersHomes are those of the other watched users.
 	othersHomes []string
+	// places lead from where agents' files are to their usual names.
+	places    []sensor.Place
+	workTrees []string
 
 	links recent.Map[string, link]
 	stubs recent.Map[string, *mountStub]
@@ -44,6 +47,7 @@ func New(profiles []*profile.Profile, home string, othersHomes []string) *Files 
 func (f *Files) Observe(fx *sensor.Effect) {
 	f.trackStubs(fx)
 	f.trackNames(fx)
+	f.trackWorkTrees(fx)
 }
 
 // AddHome adds a folder that the user's processes call home.
@@ -61,8 +65,23 @@ func (f *Files) LearnHome(p *profile.Profile, path string) {
 	}
 }
 
-// InHome returns what follows a home in path, with its leading slash, or "".
-func (f *Files) InHome(path string) string { return glob.InHome(path, f.homes...) }
+// InHome returns what follows a home in the usual name of a path, with its leading slash, or "".
+func (f *Files) InHome(path string) string {
+	var room [4]string
+	for _, name := range slices.Backward(f.appendNames(room[:0], path)) {
+		if rest := glob.InHome(name, f.homes...); rest != "" {
+			return rest
+		}
+	}
+	return ""
+}
+
+// Called reports whether test holds for some name of a path. One in a home is also given as ~/NAME.
+func (f *Files) Called(path string, test func(name string) bool) bool {
+	return f.anyName(path, func(name, inHome string) bool {
+		return test(name) || inHome != "" && !f.InOthersHome(path) && test("~"+inHome)
+	})
+}
 
 // InOthersHome reports whether path lies in the home of another watched user.
 func (f *Files) InOthersHome(path string) bool {
@@ -82,9 +101,12 @@ func (f *Files) Home(cwd string) string {
 	return home
 }
 
-// Matches reports whether the patterns cover a file.
+// Matches reports whether the patterns cover a file by one of its names, and except it by none.
 func (f *Files) Matches(patterns profile.Paths, path string) bool {
-	return len(patterns) > 0 && patterns.Match(path, f.InHome(path))
+	if len(f.places) == 0 {
+		return len(patterns) > 0 && patterns.Match(path, glob.InHome(path, f.homes...))
+	}
+	return f.anyName(path, patterns.Match) && !f.anyName(path, patterns.Excepts)
 }
 
 // Allows reports whether the patterns cover every file that an effect changed,
@@ -92,7 +114,7 @@ func (f *Files) Matches(patterns profile.Paths, path string) bool {
 func (f *Files) Allows(patterns profile.Paths, fx *sensor.Effect) bool {
 	switch fx.Kind {
 	case sensor.Mkdir:
-		return f.Matches(patterns, fx.Path) || patterns.Leads(fx.Path, f.InHome(fx.Path))
+		return f.Matches(patterns, fx.Path) || f.anyName(fx.Path, patterns.Leads) || f.leadsToPlace(patterns, fx.Path)
 	case sensor.Link:
 		return f.Matches(patterns, fx.To) && (fx.Flags&sensor.Symbolic != 0 || f.Matches(patterns, fx.Path))
 	case sensor.Rename:
@@ -101,46 +123,41 @@ func (f *Files) Allows(patterns profile.Paths, fx *sensor.Effect) bool {
 	return f.Matches(patterns, fx.Path)
 }
 
+// leadsToPlace reports whether a folder lies on the way to a place that the patterns cover or lead into.
+func (f *Files) leadsToPlace(patterns profile.Paths, dir string) bool {
+	return slices.ContainsFunc(f.places, func(p sensor.Place) bool {
+		return Beneath(dir, p.Path) && (f.Matches(patterns, p.Path) || f.anyName(p.Path, patterns.Leads))
+	})
+}
+
 // IsTranscript reports whether path is where some agent keeps a transcript.
 func (f *Files) IsTranscript(path string) bool {
-	inHome := f.InHome(path)
-	for _, p := range f.profiles {
-		if p.Transcripts.Match(path, inHome) {
-			return true
-		}
-	}
-	return false
+	return f.anyName(path, func(name, inHome string) bool {
+		return slices.ContainsFunc(f.profiles, func(p *profile.Profile) bool { return p.Transcripts.Match(name, inHome) })
+	})
 }
 
 // IsSetup reports whether path is where some agent or shell keeps what it is to run.
 func (f *Files) IsSetup(path string) bool {
-	inHome := f.InHome(path)
-	for _, p := range f.profiles {
-		if p.Setup.Match(path, inHome) || p.Startup.Match(path, inHome) {
-			return true
-		}
-	}
-	return false
+	return f.anyName(path, func(name, inHome string) bool {
+		return slices.ContainsFunc(f.profiles, func(p *profile.Profile) bool {
+			return p.Setup.Match(name, inHome) || p.Startup.Match(name, inHome)
+		})
+	})
 }
 
-// IsOwn reports whether a change is within the own files of an agent that works in cwd.
-func (f *Files) IsOwn(p *profile.Profile, cwd string, fx *sensor.Effect) bool {
+// IsOwn reports whether a change is within the own files of an agent that the person started in project.
+func (f *Files) IsOwn(p *profile.Profile, project string, fx *sensor.Effect) bool {
 	isFolder := fx.Kind == sensor.Mkdir || fx.Kind == sensor.Unlink && fx.Flags&sensor.Dir != 0
 	switch {
 	case fx.Kind == sensor.Write && fx.Flags&sensor.Deleted != 0:
 		return true // the file has no name, and giving it one would be another effect
-	case f.Allows(p.Writes, fx) && !f.isProjects(p, cwd, Target(fx)):
+	case f.Allows(p.Writes, fx) && !f.inProject(p, project, Target(fx)):
 		return true
 	case fx.Kind == sensor.Unlink && (f.RemovesStub(fx) || f.Allows(p.Removes, fx)):
 		return true
 	}
 	return isFolder && f.Allows(p.Folders, fx)
-}
-
-// isProjects reports whether a file looks like one of the agent's own only
-// because the project itself lies in a folder that does.
-func (f *Files) isProjects(p *profile.Profile, cwd, file string) bool {
-	return Beneath(cwd, file) && p.Writes.Match(cwd+"/", "") && !p.Writes.Match(file[len(cwd):], f.InHome(file))
 }
 
 // Target returns the name that a file effect leaves changed.
@@ -151,6 +168,6 @@ func Base(path string) string { return path[strings.LastIndexByte(path, '/')+1:]
 
 // Beneath reports whether a file lies below a folder.
 func Beneath(folder, file string) bool {
-	rest, ok := strings.CutPrefix(file, strings.TrimSuffix(folder, "/"))
-	return ok && strings.HasPrefix(rest, "/")
+	rest, _ := glob.Beneath(file, cmp.Or(folder, "/"))
+	return rest != ""
 }

@@ -61,23 +61,19 @@ func (w *watchList) Watch(name string) {
 
 // names reports whether a watched name means the file at path.
 func (t *Trust) names(name, path string) bool {
-	if strings.HasSuffix(name, "/") {
-		if rest, ok := strings.CutPrefix(name, "~"); ok {
-			return strings.HasPrefix(t.files.InHome(path), rest) && !t.files.InOthersHome(path)
-		}
-		return strings.HasPrefix(path, name) || name[0] != '/' && strings.Contains(path, "/"+name)
-	}
-	if target, ok := t.real[name]; ok && t.spells(target, path) {
-		return true
-	}
-	return t.spells(name, path)
+	target := t.real[name]
+	return t.files.Called(path, func(known string) bool {
+		return spells(name, known) || target != "" && spells(target, known)
+	})
 }
 
-func (t *Trust) spells(name, path string) bool {
-	if strings.HasPrefix(name, "~/") {
-		return t.files.InHome(path) == name[1:] && !t.files.InOthersHome(path)
+// spells reports whether a watched name means a file that is known by a path, or from ~.
+func spells(name, known string) bool {
+	isEnd := !strings.HasPrefix(name, "/") && !strings.HasPrefix(name, "~")
+	if strings.HasSuffix(name, "/") {
+		return strings.HasPrefix(known, name) || isEnd && strings.Contains(known, "/"+name)
 	}
-	return name == path || !strings.HasPrefix(name, "/") && strings.HasSuffix(path, "/"+name)
+	return name == known || isEnd && strings.HasSuffix(known, "/"+name)
 }
 
 func (t *Trust) anyNames(names []string, path string) bool {
