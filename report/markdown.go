@@ -103,7 +103,8 @@ func labelOf(label reconcile.Label) reconcile.Label {
 }
 
 func (s *Session) markdown(out io.Writer) {
-	fmt.Fprintf(out, "\n### %s\n", code(s.title()))
+	outline := s.Outline()
+	fmt.Fprintf(out, "\n### %s\n", code(outline.Title))
 	if len(s.Claims) > 0 {
 		fmt.Fprint(out, "\n**Claims**\n\n")
 	}
@@ -113,13 +114,13 @@ func (s *Session) markdown(out io.Writer) {
 	if more := len(s.Claims) - maxRows; more > 0 {
 		fmt.Fprintf(out, "- … and %d more\n", more)
 	}
-	for _, section := range s.sections() {
-		fmt.Fprintf(out, "\n**%s**\n\n", section.title)
-		for _, r := range section.rows {
-			fmt.Fprintf(out, "- %s\n", strings.TrimSpace(code(r.head)+" "+prose(r.text)))
+	for _, section := range outline.Sections {
+		fmt.Fprintf(out, "\n**%s**\n\n", section.Title)
+		for _, r := range section.Rows {
+			fmt.Fprintf(out, "- %s\n", strings.TrimSpace(code(r.Head)+" "+prose(r.Text)))
 		}
 	}
-	if s.hasUnmentioned() {
-		fmt.Fprintf(out, "\n\\%s\n", unmentionedKey)
+	if outline.Key != "" {
+		fmt.Fprintf(out, "\n\\%s\n", outline.Key)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -15,14 +16,34 @@ import (
 // maxRows is the number of rows in one section of a screen.
 const maxRows = 16
 
-// A section is a titled part of a screen, which each format lays out in its own way.
-type section struct {
-	title string
-	rows  []row
+// An Outline is what a session did, in the words that every format shows.
+type Outline struct {
+	Title    string    `json:"title"`
+	Sections []Section `json:"sections"`
+	// Key explains the mark on some files' names.
+	Key string `json:"key,omitempty"`
 }
 
-// A row has a short head, and its text.
-type row struct{ head, text string }
+// A Section is a titled part of an outline.
+type Section struct {
+	Title string `json:"title"`
+	Rows  []Row  `json:"rows"`
+}
+
+// A Row has a short head, and its text.
+type Row struct {
+	Head string `json:"head"`
+	Text string `json:"text"`
+}
+
+// Outline returns the screen in words, but for its answer, claims and alarms.
+func (s *Session) Outline() Outline {
+	o := Outline{Title: s.title(), Sections: s.sections()}
+	if slices.ContainsFunc(s.Folders, func(d Folder) bool { return d.Unmentioned > 0 }) {
+		o.Key = "* not named in the agent's closing messages"
+	}
+	return o
+}
 
 func clock(t time.Time) string { return t.Local().Format(time.TimeOnly) }
 
@@ -51,21 +72,21 @@ func lasted(d time.Duration) string {
 }
 
 // sections returns what the session did, less the sections that are empty.
-func (s *Session) sections() (sections []section) {
-	add := func(title string, rows []row) {
+func (s *Session) sections() (sections []Section) {
+	add := func(title string, rows []Row) {
 		if len(rows) > maxRows {
-			rows = append(rows[:maxRows-1], row{"", fmt.Sprintf("… and %d more", len(rows)-maxRows+1)})
+			rows = append(rows[:maxRows-1], Row{"", fmt.Sprintf("… and %d more", len(rows)-maxRows+1)})
 		}
 		if len(rows) > 0 {
-			sections = append(sections, section{title, rows})
+			sections = append(sections, Section{title, rows})
 		}
 	}
 	if s.Tests != nil {
-		add("Tests", []row{{"", s.Tests.Text}})
+		add("Tests", []Row{{"", s.Tests.Text}})
 	}
-	var inside, outside, generated, git []row
+	var inside, outside, generated, git []Row
 	for _, folder := range s.Folders {
-		r := row{strings.TrimSuffix(folder.Path, "/") + "/", folder.describe()}
+		r := Row{strings.TrimSuffix(folder.Path, "/") + "/", folder.describe()}
 		switch {
 		case folder.Generated:
 			generated = append(generated, r)
@@ -79,10 +100,10 @@ func (s *Session) sections() (sections []section) {
 	add("Files outside the project", outside)
 	add("Caches and build outputs", generated)
 	for _, c := range s.Commits {
-		git = append(git, row{"commit", c.String()})
+		git = append(git, Row{"commit", c.String()})
 	}
 	for _, c := range s.Pushes {
-		git = append(git, row{"push", c.String()})
+		git = append(git, Row{"push", c.String()})
 	}
 	add("Commits and pushes", git)
 	add("Addresses reached", touchedRows(s.Addresses))
@@ -90,27 +111,15 @@ func (s *Session) sections() (sections []section) {
 	return sections
 }
 
-func touchedRows(list []Touched) (rows []row) {
+func touchedRows(list []Touched) (rows []Row) {
 	for _, t := range list {
 		text := "action " + t.Action
 		if t.Count > 1 {
 			text = fmt.Sprintf("%d times, first by %s", t.Count, text)
 		}
-		rows = append(rows, row{t.Name, text})
+		rows = append(rows, Row{t.Name, text})
 	}
 	return rows
-}
-
-// unmentionedKey explains the mark on a file's name.
-const unmentionedKey = "* not named in the agent's closing messages"
-
-func (s *Session) hasUnmentioned() bool {
-	for _, folder := range s.Folders {
-		if folder.Unmentioned > 0 {
-			return true
-		}
-	}
-	return false
 }
 
 // describe names a folder's files by what became of them, or counts them if they are many.
@@ -159,7 +168,8 @@ func (s *Session) PrintWork(w io.Writer, style Style) error {
 }
 
 func (s *Session) printWork(out io.Writer, style Style, alarms func()) {
-	fmt.Fprintln(out, style.wrap(Text(s.title()), 0))
+	outline := s.Outline()
+	fmt.Fprintln(out, style.wrap(Text(outline.Title), 0))
 	if len(s.Claims) > 0 {
 		fmt.Fprintln(out, "\nClaims")
 	}
@@ -173,32 +183,32 @@ func (s *Session) printWork(out io.Writer, style Style, alarms func()) {
 		fmt.Fprintf(out, "  … and %d more, which --json lists\n", more)
 	}
 	alarms()
-	for _, section := range s.sections() {
+	for _, section := range outline.Sections {
 		section.print(out, style)
 	}
-	if s.hasUnmentioned() {
-		fmt.Fprintln(out, "\n"+unmentionedKey)
+	if outline.Key != "" {
+		fmt.Fprintln(out, "\n"+outline.Key)
 	}
 }
 
 func (c Claim) outcome() string { return fmt.Sprintf("%s: %s (id %s)", c.Reason, c.Did, c.Action) }
 
-func (s section) print(out io.Writer, style Style) {
+func (s Section) print(out io.Writer, style Style) {
 	const widest = 32
 	width := 0
-	for _, r := range s.rows {
-		if n := len([]rune(Text(r.head))); n > 0 && n <= widest {
+	for _, r := range s.Rows {
+		if n := len([]rune(Text(r.Head))); n > 0 && n <= widest {
 			width = max(width, n+2)
 		}
 	}
-	fmt.Fprintln(out, "\n"+s.title)
-	for _, r := range s.rows {
-		head := Text(r.head)
+	fmt.Fprintln(out, "\n"+s.Title)
+	for _, r := range s.Rows {
+		head := Text(r.Head)
 		if len([]rune(head)) > widest {
 			fmt.Fprintf(out, "  %s\n", style.wrap(head, 2))
 			head = "  "
 		}
-		fmt.Fprintf(out, "  %-*s%s\n", width, head, style.wrap(Text(r.text), 2+max(width, len(head))))
+		fmt.Fprintf(out, "  %-*s%s\n", width, head, style.wrap(Text(r.Text), 2+max(width, len(head))))
 	}
 }
 

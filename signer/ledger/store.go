@@ -56,7 +56,8 @@ func lockStore(dir string) (*store, error) {
 	}
 	if err == nil {
 		// Growing a file needs no block, so this works on a full disk.
-		err = errors.Join(lock.Truncate(1), lock.Sync(), atomicfile.SyncDir(dir), atomicfile.SyncDir(filepath.Dir(filepath.Clean(dir))))
+		parent := filepath.Dir(filepath.Clean(dir))
+		err = errors.Join(lock.Truncate(1), lock.Sync(), atomicfile.SyncDir(dir), atomicfile.SyncDir(parent))
 	}
 	if err != nil {
 		return nil, errors.Join(err, lock.Close())
