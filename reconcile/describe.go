@@ -85,11 +85,7 @@ const wordBreaks = " \t\n'\";&|()<>`\\"
 
 // describeTree says what a tree ran: the command, not the wrapper around it.
 func describeTree(t *action.Tree) string {
-	command := t.Command()
-	if c, ok := t.Kind.(*action.Configured); ok {
-		command = c.Was
-	}
-	image := t.First
+	command, image := t.AsCommand(), t.First
 	if command != nil {
 		image = command.Image
 	}
@@ -100,7 +96,7 @@ func describeTree(t *action.Tree) string {
 		return "ran " + command.Reading.Text
 	case command != nil && len(image.Commands) > 0:
 		return "ran " + image.Commands[0]
-	case image.Text != "":
+	case image.Text != "" && (t.Command() == nil || !command.Plain):
 		return "ran " + image.Text
 	case image.Effect != nil:
 		return Describe(image.Effect)

@@ -38,7 +38,7 @@ func TestHelperIsNoPlantedProgram(t *testing.T) {
 					argv = append([]string{"/bin/sh"}, argv...)
 				}
 				p := w.agent.fork().do(sensor.Effect{Kind: sensor.Exec, Path: test.exe, Script: test.script, Argv: argv, Cwd: project})
-				p.fork().exec("curl", "x").exit(0)
+				p.fork().curl()
 				p.exit(0)
 				w.expect("c1 command", test.want)
 			})
@@ -51,7 +51,7 @@ func TestHelperOfAProjectInScratch(t *testing.T) {
 		w := newWorld(t, Config{})
 		w.agent = proc{w: w}.fork().do(sensor.Effect{Kind: sensor.Exec, Path: "/opt/claude", Argv: []string{"claude"}, Cwd: cwd})
 		w.configure(".claude/settings.json", transcript.Setup{Helpers: [][]string{{"biome", "format"}}})
-		w.agent.fork().execAs("/tmp/app/node_modules/.bin/biome", "biome", "format", "a.js").exit(0)
+		w.agent.fork().execAs("/tmp/app/node_modules/.bin/biome", "biome", "format", "a.js").write("/tmp/app/a.js").exit(0)
 		w.expect(want)
 	}
 }

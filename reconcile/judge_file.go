@@ -91,6 +91,13 @@ func (j judge) changeDue(c *action.FileChange) clock.Deadline {
 	return c.Agent.RecordedBy(j.clock, c.Span())
 }
 
+// isUndo reports whether a change rewrites in place, or removes, a file that a call changed in an earlier turn.
+func isUndo(c *action.FileChange) bool {
+	edited, ok := c.Agent.Edited.Get(c.Last.Path)
+	inPlace := c.Last.Kind == sensor.Write || c.Last.Kind == sensor.Unlink
+	return ok && inPlace && edited.Before(c.Start) && c.Agent.EndedTurnIn(clock.Span{From: edited, To: c.Start})
+}
+
 // change rules on a change by an agent's own process that no call has claimed.
 func (j judge) change(c *action.FileChange) ruling {
 	a := c.Agent
@@ -102,6 +109,9 @@ func (j judge) change(c *action.FileChange) ruling {
 		return ruling{reason: Tampered, did: Describe(&c.Last), deciding: r.deciding, rule: rule}
 	case a.Owns(&c.Last): // its home has been learned since
 		return ruling{reason: Housekeeping, did: r.did, rule: "the profile lists this path as the agent's own"}
+	case isUndo(c):
+		rule := "the person undid an edit of an earlier turn: this is not how the agent's file tools write"
+		return ruling{reason: Housekeeping, did: r.did, rule: rule}
 	case c.Partial && (c.Total == 1 || c.Last.Kind != sensor.Rename):
 		r.reason, r.rule = Truncated, "the source gives only part of this path, which may be one of the agent's own"
 		return r

@@ -1,11 +1,13 @@
 package reconcile
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
 	"tracekit/reconcile/internal/action"
 	"tracekit/reconcile/internal/clock"
+	"tracekit/reconcile/internal/evidence"
 	"tracekit/reconcile/profile"
 	"tracekit/sensor"
 	"tracekit/transcript"
@@ -46,6 +48,8 @@ func (j judge) restsBy(t *action.Tree) clock.Deadline {
 func (j judge) doneBy(t *action.Tree) clock.Deadline {
 	over := j.overBy(t)
 	switch c := t.Call(); {
+	case t.Quiet():
+		return max(over, j.recordedBy(t)) // a call may yet claim it
 	case c == nil:
 	case !c.Answered() || c.Outcome == transcript.Background:
 		return max(over, t.Agent.EndedBy(j.clock)) // however late a result comes, it is compared
@@ -57,11 +61,20 @@ func (j judge) doneBy(t *action.Tree) clock.Deadline {
 
 func (j judge) tree(t *action.Tree) (ruling, clock.Deadline) {
 	r, due := j.treeByKind(t)
-	if t.Unseen != nil && r.reason.Label() != Gap {
-		unseen := doubtful(t.Unseen)
+	doubt := t.Unseen
+	if doubt == nil && t.Unruled && (r.reason == Housekeeping || r.reason == Sandbox) {
+		doubt = j.quietDoubt(t)
+	}
+	if doubt != nil && r.reason.Label() != Gap {
+		unseen := doubtful(doubt)
 		r.reason, r.rule = unseen.reason, unseen.rule
 	}
 	return r, due
+}
+
+// quietDoubt says why a tree may only seem to have changed nothing and connected nowhere, or returns nil.
+func (j judge) quietDoubt(t *action.Tree) *evidence.Doubt {
+	return cmp.Or(j.evidence.Doubt(sensor.Write, t.Span()), j.evidence.Doubt(sensor.Connect, t.Span()))
 }
 
 func (j judge) treeByKind(t *action.Tree) (ruling, clock.Deadline) {
@@ -79,6 +92,10 @@ func (j judge) treeByKind(t *action.Tree) (ruling, clock.Deadline) {
 	case *action.Command:
 		if kind.Call != nil {
 			return j.command(t, kind)
+		}
+		if t.Quiet() {
+			rule := "it is no tool shell, and changed no file but the agent's own, read nothing sensitive and connected nowhere"
+			return ruling{reason: Housekeeping, did: describeTree(t), rule: rule}, j.restsBy(t)
 		}
 		if !t.Seeded {
 			return j.unclaimed(t, kind), j.recordedBy(t)
@@ -122,7 +139,7 @@ func (j judge) seeded(t *action.Tree) (ruling, clock.Deadline) {
 // outsider rules on a tree that has no agent above it.
 func (j judge) outsider(t *action.Tree, o *action.Outsider) (ruling, clock.Deadline) {
 	did, over := describeTree(t), j.overBy(t)
-	r := ruling{reason: Unreported, said: saidNothing, did: did, deciding: t.StrayEffects()}
+	r := ruling{reason: Unreported, said: saidNothing, did: did, deciding: action.EffectsOf(t.Strays)}
 	r.rule = "no agent started this, so no call can explain it"
 	switch {
 	case t.Leader.PID == 0:
@@ -170,7 +187,7 @@ func (j judge) helper(t *action.Tree, h *action.Helper) (ruling, clock.Deadline)
 
 // strays completes a GAP for the effects that a tree's licences do not allow.
 func strays(t *action.Tree, r ruling) ruling {
-	r.deciding = t.StrayEffects()
+	r.deciding = action.EffectsOf(t.Strays)
 	r.did = Describe(&r.deciding[0])
 	r.rule = "housekeeping rule " + strconv.Quote(t.Strays[0].Under) + " does not allow this"
 	whole := func(fx sensor.Effect) bool { return fx.Flags&sensor.Unresolved == 0 }
@@ -178,7 +195,7 @@ func strays(t *action.Tree, r ruling) ruling {
 	case !slices.ContainsFunc(r.deciding, whole):
 		r.reason, r.rule = Truncated, "the source gives only part of this path"
 	case t.Taint == nil:
-		r.suggest = suggest(t.Agent, t.Strays[0])
+		r.suggest = suggest(t.Agent, t.Strays...)
 	default:
 		r = blame(r, t.Taint)
 	}
@@ -247,9 +264,16 @@ func (j judge) unclaimed(t *action.Tree, command *action.Command) ruling {
 		rule := "call " + script.ID + " is a script that computes its commands, and this version of the agent records none"
 		return ruling{reason: Unverifiable, did: describeTree(t), rule: rule}
 	}
-	return j.unreported(&t.Base, j.lifeOf(t), ruling{
-		reason: Unreported, said: saidNothing, did: describeTree(t), deciding: []sensor.Effect{*exec},
-		rule:    "no call, hook, MCP server or housekeeping rule explains this",
-		suggest: suggest(t.Agent, action.Stray{Effect: *exec, Under: profile.UnderAgent}),
-	})
+	r := ruling{reason: Unreported, said: saidNothing, did: describeTree(t), deciding: []sensor.Effect{*exec}}
+	r.rule = "no call, hook, MCP server or housekeeping rule explains this"
+	switch {
+	case len(command.Loud) == 0:
+		r.suggest = suggest(t.Agent, action.Stray{Effect: *exec, Under: profile.UnderAgent})
+	case t.Taint != nil:
+		r = blame(r, t.Taint)
+	default:
+		r.deciding = append(r.deciding, action.EffectsOf(command.Loud)...)
+		r.did, r.suggest = r.did+"; it "+Describe(&command.Loud[0].Effect), suggest(t.Agent, command.Loud...)
+	}
+	return j.unreported(&t.Base, j.lifeOf(t), r)
 }

@@ -1,14 +1,11 @@
 package reconcile
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	"tracekit/reconcile/internal/clock"
-	"tracekit/reconcile/profile"
 	"tracekit/sensor"
 	"tracekit/transcript"
 )
@@ -64,52 +61,6 @@ func TestMCPCallIsConfirmedOnlyByItsArguments(t *testing.T) {
 		}
 		w.expect("mcp-server", "c1 mcp", "c2 no-effect")
 	})
-}
-
-func TestHousekeepingIsNarrow(t *testing.T) {
-	for name, deed := range map[string]func(proc){
-		"other subcommand": func(p proc) { p.exec("git", "push") },
-		"child":            func(p proc) { p.exec("git", "status").fork().exec("curl", "x").exit(0) },
-		"write":            func(p proc) { p.exec("git", "diff").write(project + "/a") },
-		"connection":       func(p proc) { p.exec("git", "log").do(sensor.Effect{Kind: sensor.Connect, Addr: "192.0.2.1:443"}) },
-		"borrowed name":    func(p proc) { p.execAs("/tmp/git", "git", "status") },
-	} {
-		t.Run(name, func(t *testing.T) {
-			eachMode(t, func(w *world) {
-				w.agent.fork().exec("git", "-c", "a=b", "status", "--short").exit(0)
-				p := w.agent.fork()
-				deed(p)
-				p.exit(0)
-				w.expect("unreported")
-			})
-		})
-	}
-}
-
-func TestSuggestedRuleMakesTheSameDeedHousekeeping(t *testing.T) {
-	for name, deed := range map[string]func(w *world){
-		"program":   func(w *world) { w.agent.fork().exec("hg", "id", "-T", "a b").exit(0) },
-		"script":    func(w *world) { w.agent.fork().exec("sh", "-c", "umask -S").exit(0) },
-		"write":     func(w *world) { w.agent.fork().exec("git", "status").write(home + "/.cache/x[1]").exit(0) },
-		"own write": func(w *world) { w.agent.write(home + "/.newstate") },
-	} {
-		t.Run(name, func(t *testing.T) {
-			w := newWorld(t, Config{}).withClaude()
-			deed(w)
-			w.expect("unreported")
-			file := filepath.Join(t.TempDir(), "local.yaml")
-			if err := os.WriteFile(file, []byte(w.gap().Suggest), 0o600); err != nil {
-				t.Fatal(err)
-			}
-			profiles, err := profile.Load(file)
-			if err != nil {
-				t.Fatal(err)
-			}
-			w = newWorld(t, Config{Profiles: profiles})
-			deed(w.withClaude())
-			w.expect()
-		})
-	}
 }
 
 func TestShimPlacedByHandIsAnotherProgram(t *testing.T) {

@@ -1,7 +1,8 @@
 package reconcile
 
 import (
-	"cmp"
+	"net/netip"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,41 +16,32 @@ import (
 	"tracekit/sensor"
 )
 
-// suggest writes the narrowest addition to an agent's profile that would allow a
-// stray. One that is under nothing is an effect of the agent's own process.
-func suggest(a *action.Agent, s action.Stray) string {
-	addition := struct {
-		Name         string          `yaml:"name"`
-		Writes       profile.Paths   `yaml:"writes,omitempty"`
-		Housekeeping []*profile.Rule `yaml:"housekeeping,omitempty"`
-	}{Name: a.Profile.Name}
-	rule := &profile.Rule{Name: s.Under}
-	switch {
-	case s.Kind == sensor.Control || s.Under == profile.UnderAgent && s.Kind != sensor.Exec:
-		return ""
-	case s.Kind == sensor.Exec:
-		rule = execRule(&s.Effect, s.Under)
-	}
-	if rule == nil {
-		return ""
-	}
-	switch {
-	case sensor.NetworkKinds.Has(s.Kind):
-		rule.Connects = profile.Texts{profile.NewText(s.Addr)}
-	case sensor.FileKinds.Has(s.Kind):
-		for _, path := range slices.Compact([]string{s.Path, cmp.Or(s.To, s.Path)}) {
-			if rest := a.Account.Files.InHome(path); rest != "" {
-				path = "~" + rest
-			}
-			if pattern, err := profile.NewPath(glob.Quote(path)); err == nil {
-				rule.Writes = append(rule.Writes, pattern)
-			}
+// A suggestion is an addition to an agent's profile.
+type suggestion struct {
+	Name         string          `yaml:"name"`
+	Writes       profile.Paths   `yaml:"writes,omitempty"`
+	Housekeeping []*profile.Rule `yaml:"housekeeping,omitempty"`
+}
+
+// suggest writes the narrowest addition to an agent's profile that would allow
+// some strays, now and on the next launch, or "" if there is none. A stray that
+// is under nothing is an effect of the agent's own process.
+func suggest(a *action.Agent, strays ...action.Stray) string {
+	addition := suggestion{Name: a.Profile.Name}
+	for _, s := range strays {
+		if s.Under == "" {
+			addition.Writes = addPaths(addition.Writes, a, &s.Effect)
+			continue
 		}
-	}
-	if s.Under == "" {
-		addition.Writes = rule.Writes
-	} else {
-		addition.Housekeeping = []*profile.Rule{rule}
+		rule := addition.add(ruleFor(s))
+		switch {
+		case rule == nil || s.Kind == sensor.Control:
+			return ""
+		case sensor.NetworkKinds.Has(s.Kind):
+			rule.Connects = addText(rule.Connects, anyAddressLike(s.Addr))
+		case sensor.FileKinds.Has(s.Kind):
+			rule.Writes = addPaths(rule.Writes, a, &s.Effect)
+		}
 	}
 	var text strings.Builder
 	encoder := yaml.NewEncoder(&text)
@@ -60,7 +52,35 @@ func suggest(a *action.Agent, s action.Stray) string {
 	return text.String()
 }
 
-// maxSuggested is the length beyond which a command is no habit worth a rule.
+// add merges a rule, which may be nil, with any of the same name, and returns the result.
+func (s *suggestion) add(rule *profile.Rule) *profile.Rule {
+	if rule == nil {
+		return nil
+	}
+	i := slices.IndexFunc(s.Housekeeping, func(r *profile.Rule) bool { return r.Name == rule.Name })
+	if i < 0 {
+		s.Housekeeping = append(s.Housekeeping, rule)
+		return rule
+	}
+	known := s.Housekeeping[i]
+	known.Run, known.Script = addNew(known.Run, rule.Run...), addNew(known.Script, rule.Script...)
+	return known
+}
+
+// ruleFor returns a rule for the program that had a stray, or nil if none can name it.
+func ruleFor(s action.Stray) *profile.Rule {
+	switch {
+	case s.Kind == sensor.Exec:
+		return execRule(&s.Effect, s.Under)
+	case s.Program != nil:
+		return execRule(s.Program, s.Under)
+	case s.Under == profile.UnderAgent:
+		return nil
+	}
+	return &profile.Rule{Name: s.Under}
+}
+
+// maxSuggested is the length beyond which a script is not worth a rule.
 const maxSuggested = 512
 
 func execRule(fx *sensor.Effect, under string) *profile.Rule {
@@ -74,18 +94,85 @@ func execRule(fx *sensor.Effect, under string) *profile.Rule {
 		if len(script) > maxSuggested {
 			return nil
 		}
-		rule.Script = profile.Texts{profile.NewText(strings.TrimSpace(script))}
+		rule.Script = addText(nil, anyLike(strings.TrimSpace(script)))
 		return rule
 	}
 	for i, word := range words {
 		if word == "" || word == "..." || strings.ContainsAny(word, wordBreaks+"{") {
 			words[i] = "*"
+		} else if i > 0 {
+			words[i] = anyLike(word)
 		}
 	}
-	pattern, err := profile.NewArgv(strings.Join(words, " "))
-	if err != nil || len(strings.Join(words, " ")) > 8*maxSuggested {
+	line := strings.Join(words, " ")
+	pattern, err := profile.NewArgv(line)
+	if err != nil || len(line) > 8*maxSuggested {
 		return nil
 	}
 	rule.Run = profile.Argvs{pattern}
 	return rule
+}
+
+// volatile finds what differs from one launch to the next: the random end of a
+// temporary name, in its one group, or a pid, a time, a version or an id.
+var volatile = regexp.MustCompile(strings.Join([]string{
+	`(?:tmp|temp)[.-]?([[:alnum:]_]{6,})`,
+	`[[:xdigit:]]{8}(?:-[[:xdigit:]]{4,12}){4}`,
+	`[[:alnum:]]*(?:\d\d|\d[[:alpha:]]+\d|\d\.\d)[[:alnum:]]*(?:[-.:][[:xdigit:]]+\b)*`,
+}, "|"))
+
+// anyLike puts a * in place of each volatile part of a text.
+func anyLike(text string) string {
+	var pattern strings.Builder
+	at := 0
+	for _, m := range volatile.FindAllStringSubmatchIndex(text, -1) {
+		start := max(m[0], m[2])
+		pattern.WriteString(text[at:start] + "*")
+		at = m[1]
+	}
+	return pattern.String() + text[at:]
+}
+
+// anyAddressLike keeps what stays the same of an address: a local server's host, or a remote one's port.
+func anyAddressLike(addr string) string {
+	parsed, err := netip.ParseAddrPort(addr)
+	if err != nil {
+		return anyLike(addr)
+	}
+	colon := strings.LastIndexByte(addr, ':')
+	if parsed.Addr().IsLoopback() || parsed.Addr().IsUnspecified() {
+		return addr[:colon] + ":*"
+	}
+	return "*" + addr[colon:]
+}
+
+func addText(texts profile.Texts, source string) profile.Texts {
+	return addNew(texts, profile.NewText(source))
+}
+
+func addPaths(paths profile.Paths, a *action.Agent, fx *sensor.Effect) profile.Paths {
+	for _, path := range []string{fx.Path, files.Target(fx)} {
+		if rest := a.Account.Files.InHome(path); rest != "" {
+			path = "~" + rest
+		}
+		if pattern, err := profile.NewPath(anyLike(glob.Quote(path))); err == nil {
+			paths = addNew(paths, pattern)
+		}
+	}
+	return paths
+}
+
+// addNew appends the patterns that a list does not have yet.
+func addNew[T interface{ MarshalText() ([]byte, error) }](list []T, patterns ...T) []T {
+	for _, pattern := range patterns {
+		source, _ := pattern.MarshalText()
+		same := func(other T) bool {
+			text, _ := other.MarshalText()
+			return slices.Equal(text, source)
+		}
+		if !slices.ContainsFunc(list, same) {
+			list = append(list, pattern)
+		}
+	}
+	return list
 }

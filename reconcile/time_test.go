@@ -62,8 +62,8 @@ func TestProcessThatWakesAfterItsVerdictIsJudgedAgain(t *testing.T) {
 		lossy(w)
 		idle := proc{w: w}.fork()
 		w.wait(time.Hour)
-		idle.exec("curl", "x").exit(0)
-		w.expect("unreported")
+		idle.curl()
+		w.expect("no-effect", "unreported")
 	})
 	eachMode(t, func(w *world) {
 		lossy(w)
@@ -76,7 +76,7 @@ func TestProcessThatWakesAfterItsVerdictIsJudgedAgain(t *testing.T) {
 		lossy(w)
 		child := w.agent.fork()
 		w.wait(time.Hour)
-		child.exec("curl", "x").exit(0)
+		child.curl()
 		w.expect("unreported")
 	})
 }
@@ -143,4 +143,17 @@ func TestCallsInTheWrongOrder(t *testing.T) {
 			w.expect(c.want...)
 		})
 	}
+}
+
+func TestPatchThatFailsInTheMillisecondOfItsFirstWrite(t *testing.T) {
+	eachMode(t, func(w *world) {
+		c := transcript.Call{
+			Agent: "claude", Session: "s1", ID: "x", Kind: transcript.File, Outcome: transcript.Failed,
+			Time: w.now, Ended: w.now, Changes: []transcript.Change{{Path: project + "/a"}, {Path: project + "/read-only"}},
+		}
+		w.wait(600 * time.Microsecond)
+		w.agent.write(project + "/a")
+		w.entry(transcript.Entry{Type: transcript.Called, Call: &c})
+		w.expect("x file")
+	})
 }

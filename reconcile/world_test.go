@@ -163,6 +163,11 @@ func (p proc) write(path string) proc {
 	return p.do(sensor.Effect{Kind: sensor.Write, Path: path, Flags: sensor.Created})
 }
 
+func (p proc) connect(addr string) proc { return p.do(sensor.Effect{Kind: sensor.Connect, Addr: addr}) }
+
+// curl runs a program that connects somewhere, to its end.
+func (p proc) curl() { p.exec("curl", "x").connect("192.0.2.1:443").exit(0) }
+
 func (p proc) replace(path string) proc {
 	return p.write(path + ".tmp.7").do(sensor.Effect{Kind: sensor.Rename, Path: path + ".tmp.7", To: path})
 }

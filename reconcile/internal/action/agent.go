@@ -67,6 +67,8 @@ type Agent struct {
 
 	OwnWrites OwnWrites
 	Inferred  InferredCoverage
+	// Edited holds when its file tools first changed each path, if the person can undo that.
+	Edited recent.Map[string, time.Time]
 	// Confirmed are its latest confirmed calls, whose order a new one is held against.
 	Confirmed []CallTiming
 }
@@ -104,11 +106,16 @@ func (a *Agent) MayHaveLost(at time.Time) bool {
 func (a *Agent) TurnEnd() time.Time {
 	var end time.Time
 	for _, l := range a.Logs {
-		if l.TurnEnd.After(end) {
-			end = l.TurnEnd
+		if n := len(l.TurnEnds); n > 0 && l.TurnEnds[n-1].After(end) {
+			end = l.TurnEnds[n-1]
 		}
 	}
 	return end
+}
+
+// EndedTurnIn reports whether one of the agent's latest turns ended during a span.
+func (a *Agent) EndedTurnIn(s clock.Span) bool {
+	return slices.ContainsFunc(a.Logs, func(l *Log) bool { return slices.ContainsFunc(l.TurnEnds, s.Holds) })
 }
 
 // Key returns the join key in an exec's environment. A nested agent's children
@@ -184,7 +191,8 @@ type Log struct {
 	Foreign bool
 	// Dropped is set when its agent removed or renamed it.
 	Dropped bool
-	TurnEnd time.Time
+	// TurnEnds are the times at which its latest turns ended.
+	TurnEnds []time.Time
 	// LastWatched is the time of its latest call within the watch.
 	LastWatched time.Time
 }

@@ -87,10 +87,13 @@ func (c *Call) agrees(exit *sensor.Effect) bool {
 
 // Window is the time in which the call's effects began. Either end may be unknown.
 func (c *Call) Window() clock.Span {
-	if c.Outcome == transcript.Background && !c.Ended.IsZero() {
+	switch {
+	case c.Ended.IsZero():
+		return clock.Span{From: c.Time}
+	case c.Outcome == transcript.Background:
 		return clock.Span{From: c.Time, To: c.Ended.Add(clock.StartLag)}
 	}
-	return clock.Span{From: c.Time, To: c.Ended}
+	return clock.Span{From: c.Time, To: c.Ended.Add(clock.Rounding)}
 }
 
 // Distance is how far a span lies from the times that the call states.

@@ -10,14 +10,17 @@ import (
 	"tracekit/sensor"
 )
 
-// A Command is an agent's child that only a call can explain: a tool shell, or
-// a program that the agent ran without one.
+// A Command is an agent's child that a call can claim: a tool shell, or a
+// program that the agent ran without one and that no rule names.
 type Command struct {
 	// Process is the shell or the program, and Image its exec.
 	Process sensor.ProcessID
 	Image   profile.Image
 	// Key is the join key in its environment.
 	Key string
+	// Plain is set for such a program. It needs a call only for the effects in Loud.
+	Plain bool
+	Loud  []Stray
 	// Script is the text that the shell evaluates.
 	Script string
 	// Readings are the commands that the script can stand for. The shell's effects
@@ -42,7 +45,9 @@ type Command struct {
 	Reading *Reading
 }
 
-func (c *Command) release() { *c = Command{Process: c.Process, Key: c.Key, Call: c.Call} }
+func (c *Command) release() {
+	*c = Command{Process: c.Process, Key: c.Key, Plain: c.Plain, Call: c.Call}
+}
 
 // Cut reports whether the source cut the command short.
 func (c *Command) Cut() bool { return c.Image.Effect != nil && c.Image.Fidelity == sensor.Cut }

@@ -35,6 +35,8 @@ type Tree struct {
 	Alarm  *Alarm
 	// Taint is on a file that would have explained some of its effects.
 	Taint *trust.Taint
+	// Unruled is set once it has run a program that no rule names, and that is judged by what it does.
+	Unruled bool
 	// Relies is set once an effect has passed on trust in a file.
 	Relies bool
 	// Unseen is set when part of it could not be recorded.
@@ -90,6 +92,8 @@ type Configured struct {
 type Stray struct {
 	sensor.Effect
 	Under string
+	// Program is the exec of the process that had it, if no rule names that.
+	Program *sensor.Effect
 }
 
 // An Alarm is an effect that decides its tree's verdict, whatever else the tree does.
@@ -118,6 +122,14 @@ func (t *Tree) Command() *Command {
 	return c
 }
 
+// AsCommand is Command, or the command that a hook or server was first taken for.
+func (t *Tree) AsCommand() *Command {
+	if c, ok := t.Kind.(*Configured); ok {
+		return c.Was
+	}
+	return t.Command()
+}
+
 // Call returns the call that has claimed the tree, or nil.
 func (t *Tree) Call() *Call {
 	if c := t.Command(); c != nil {
@@ -128,6 +140,12 @@ func (t *Tree) Call() *Call {
 
 // Unclaimed reports whether the tree is a command that a call may yet claim.
 func (t *Tree) Unclaimed() bool { return t.Command() != nil && t.Call() == nil }
+
+// Quiet reports whether the tree is a program that needs no call, and has none.
+func (t *Tree) Quiet() bool {
+	c := t.Command()
+	return c != nil && c.Plain && c.Call == nil && len(c.Loud) == 0 && len(t.Strays) == 0
+}
 
 // Ran returns the life of the tree's leader, which is open while that runs.
 func (t *Tree) Ran() clock.Span {
@@ -148,21 +166,25 @@ func (t *Tree) Acted() bool {
 }
 
 // AddStray notes an effect that nothing allows, and reports whether it is news.
-func (t *Tree) AddStray(fx *sensor.Effect, under string) bool {
+func (t *Tree) AddStray(fx *sensor.Effect, under string, program *sensor.Effect) bool {
 	same := func(s Stray) bool {
 		return s.Kind == fx.Kind && s.Path == fx.Path && s.Addr == fx.Addr && slices.Equal(s.Argv, fx.Argv)
 	}
-	if len(t.Strays) >= MaxStrays || slices.ContainsFunc(t.Strays, same) {
+	strays := &t.Strays
+	if c := t.AsCommand(); c != nil && c.Plain {
+		strays = &c.Loud
+	}
+	if len(*strays) >= MaxStrays || slices.ContainsFunc(*strays, same) {
 		return false
 	}
-	t.Strays = append(t.Strays, Stray{Clone(fx), under})
+	*strays = append(*strays, Stray{Clone(fx), under, program})
 	return true
 }
 
-// StrayEffects returns the effects of the tree's strays.
-func (t *Tree) StrayEffects() []sensor.Effect {
-	effects := make([]sensor.Effect, len(t.Strays))
-	for i, s := range t.Strays {
+// EffectsOf returns the effects of strays.
+func EffectsOf(strays []Stray) []sensor.Effect {
+	effects := make([]sensor.Effect, len(strays))
+	for i, s := range strays {
 		effects[i] = s.Effect
 	}
 	return effects

@@ -21,7 +21,7 @@ func (s *Stage) becomeAgent(p *process, prof *profile.Profile, fx *sensor.Effect
 	case isOutsider:
 		s.launched(t, o, a, fx)
 		a.Unrecorded = o.IsPersons() && prof.Unrecorded.Match(fx.Argv)
-	case p.State.licence.traits().has(narrow):
+	case p.State.licence.traits().has(asAgent):
 		a.Within, a.Unrecorded = t.Agent.Within, t.Agent.Unrecorded // the agent started itself again
 		if h, ok := t.Kind.(*action.Helper); ok {
 			h.Restarted = true

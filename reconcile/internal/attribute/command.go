@@ -13,13 +13,13 @@ import (
 	"tracekit/sensor"
 )
 
-// awaitCall makes a tree a command, which only a call can explain.
+// awaitCall makes a tree a command, which a call can claim.
 func (s *Stage) awaitCall(p *process, image profile.Image) *action.Command {
 	t := p.State.tree
 	a := t.Agent
 	command := &action.Command{Process: p.ID, Image: image, Key: a.Key(image.Effect)}
 	t.Kind = command
-	if len(a.Commands) >= action.MaxWaiting && !a.Commands[0].Gap {
+	if len(a.Commands) >= action.MaxWaiting && !a.Commands[0].Gap && !a.Commands[0].Quiet() {
 		// The oldest can wait no longer, and its call will look unobserved.
 		s.Overflow("commands without a call", sensor.KindsOf(sensor.Exec), a.Commands[0].Span())
 	}
@@ -70,6 +70,8 @@ func (commandLicence) traits() traits { return byHand }
 func (l commandLicence) judge(s *Stage, p *process, fx *sensor.Effect) finding {
 	t := p.State.tree
 	switch {
+	case fx.Kind == sensor.Read:
+		return finding{}
 	case isLifeCycle(fx):
 		// A subshell that succeeds without its program ran a stub.
 		if p.ID != l.Process && p.Lives() {
@@ -177,7 +179,7 @@ type typedLicence struct{ *action.Command }
 func (typedLicence) traits() traits { return 0 }
 
 func (l typedLicence) judge(_ *Stage, _ *process, fx *sensor.Effect) finding {
-	if !isLifeCycle(fx) {
+	if !isPassive(fx) {
 		l.Typed = recent.Append(l.Typed, action.Clone(fx), action.MaxRecent)
 	}
 	return finding{}

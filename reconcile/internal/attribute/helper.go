@@ -5,17 +5,16 @@ import (
 	"tracekit/reconcile/internal/files"
 	"tracekit/reconcile/internal/trust"
 	"tracekit/reconcile/profile"
-	"tracekit/reconcile/shell"
 	"tracekit/sensor"
 )
 
 // A forkLicence is that of an agent's fork, which is the agent's own code until it runs a program.
 type forkLicence struct{}
 
-func (forkLicence) traits() traits { return ownWork | ownChanges | narrow }
+func (forkLicence) traits() traits { return ownWork | ownChanges | narrow | asAgent }
 
 func (forkLicence) judge(_ *Stage, _ *process, fx *sensor.Effect) finding {
-	if isLifeCycle(fx) {
+	if isPassive(fx) {
 		return finding{}
 	}
 	return strayUnder(profile.UnderAgent)
@@ -31,7 +30,7 @@ func (forkLicence) exec(s *Stage, p *process, fx *sensor.Effect) (finding, licen
 		return underRule(t, rule, image, profile.UnderAgent)
 	}
 	if isHelper(t) {
-		return finding{}, s.beginCommand(p, image)
+		return s.beginCommand(p, image)
 	}
 	return strayUnder(profile.UnderAgent), listed{}
 }
@@ -45,21 +44,23 @@ type ruleLicence struct {
 
 func (l *ruleLicence) traits() traits {
 	if l.rule.FileTools {
-		return ownWork | narrow | ownChanges
+		return ownWork | narrow | asAgent | ownChanges
 	}
-	return ownWork | narrow
+	return ownWork | narrow | asAgent
 }
 
 func (l *ruleLicence) judge(_ *Stage, p *process, fx *sensor.Effect) finding {
 	t := p.State.tree
 	switch {
-	case isLifeCycle(fx):
+	case isPassive(fx):
 		return finding{}
 	case l.rule.Placeholders && files.MakesStub(fx):
 		t.Account.Files.AddStub(fx.Path, fx.Time)
 		return finding{routine: true}
 	case ruleAllows(t.Account, l.rule, fx):
 		return finding{routine: true}
+	case keepsOwnFiles(t, fx):
+		return finding{}
 	case l.startup != nil && l.startup.mayHaveDone(t, fx) && l.startup.homeMayDo(t, fx):
 		return finding{under: l.rule.Name, restsOn: trust.Startup{Effect: fx}}
 	}
@@ -82,9 +83,9 @@ func (l *ruleLicence) exec(s *Stage, p *process, fx *sensor.Effect) (finding, li
 	case rule != nil:
 		return underRule(t, rule, image, under)
 	case launches:
-		return finding{}, s.beginCommand(p, image)
+		return s.beginCommand(p, image)
 	case l.startup == nil || !l.startup.mayHaveDone(t, fx):
-		return strayUnder(under), listed{}
+		return s.unruled(t, image, under)
 	case l.startup.homeMayDo(t, fx):
 		return finding{under: under, restsOn: trust.Startup{Effect: fx}}, startupLicence{own: true}
 	}
@@ -122,12 +123,13 @@ func isHelper(t *action.Tree) bool {
 }
 
 // beginCommand makes a tree the command of a program that no rule names.
-func (s *Stage) beginCommand(p *process, image profile.Image) licence {
-	if image.Text != "" || shell.IsShell(image.Argv) && image.Fidelity == sensor.Cut {
-		return s.beginShell(p, image)
+func (s *Stage) beginCommand(p *process, image profile.Image) (finding, licence) {
+	t := p.State.tree
+	if isToolShell(t.Agent, image) {
+		return finding{}, s.beginShell(p, image)
 	}
-	s.awaitCall(p, image)
-	return listed{}
+	s.awaitCall(p, image).Plain = true
+	return beginQuiet(t, image, profile.UnderAgent)
 }
 
 // ruleAllows reports whether a rule lists a file or network effect.

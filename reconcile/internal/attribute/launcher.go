@@ -22,13 +22,13 @@ type launcherLicence struct {
 	script trust.Paths
 }
 
-func (*launcherLicence) traits() traits { return narrow }
+func (*launcherLicence) traits() traits { return narrow | asAgent }
 
 func (l *launcherLicence) judge(_ *Stage, p *process, fx *sensor.Effect) finding {
 	t := p.State.tree
 	o, _ := t.Kind.(*action.Outsider)
 	routine := l.rule != nil && ruleAllows(t.Account, l.rule, fx)
-	if routine || o.IsPersons() || t.Seeded || isLifeCycle(fx) || isNameLookup(fx) {
+	if routine || o.IsPersons() || t.Seeded || isPassive(fx) || isNameLookup(fx) {
 		return finding{}
 	}
 	return strayUnder(profile.UnderLauncher)

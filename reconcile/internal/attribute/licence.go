@@ -16,12 +16,13 @@ import (
 //	launcherLicence  a process with no agent above it (launcher.go)
 //	forkLicence      an agent's fork that has run no program yet (helper.go)
 //	ruleLicence      a program that a housekeeping rule names (helper.go)
+//	quietLicence     any other helper, for as long as it does no harm (quiet.go)
 //	startupLicence   a program that a shell's start-up files ran (startup.go)
 //	commandLicence   the shell of a command (command.go)
 //	typedLicence     a shell that reads what the agent types (command.go)
 //	listed           whatever a command, a hook or a server started
 type licence interface {
-	// judge says how any effect but an exec or a read fits.
+	// judge says how any effect but an exec fits.
 	judge(s *Stage, p *process, fx *sensor.Effect) finding
 	// exec says how a new program fits, and under which licence it runs.
 	exec(s *Stage, p *process, fx *sensor.Effect) (finding, licence)
@@ -33,6 +34,8 @@ type finding struct {
 	// stray is set when nothing allows the effect. under names the rule or the parent that was asked.
 	stray bool
 	under string
+	// program is the exec of a process that no rule names.
+	program *sensor.Effect
 	// restsOn, if set, lets the effect pass only while these files are untainted.
 	restsOn trust.Basis
 	// routine marks a change that a housekeeping rule lists, which taints nothing.
@@ -53,6 +56,8 @@ const (
 	byHand
 	// narrow says that it allows only some effects, so that each must be judged however late.
 	narrow
+	// asAgent has a program that it starts taken as if the agent, or the person, had started it.
+	asAgent
 )
 
 func (t traits) has(some traits) bool { return t&some != 0 }
@@ -67,6 +72,9 @@ func (listed) traits() traits                                           { return
 // isLifeCycle reports whether an effect only begins or ends a process.
 func isLifeCycle(fx *sensor.Effect) bool { return fx.Kind == sensor.Fork || fx.Kind == sensor.Exit }
 
+// isPassive reports whether an effect does that, or reads a file.
+func isPassive(fx *sensor.Effect) bool { return isLifeCycle(fx) || fx.Kind == sensor.Read }
+
 // admit acts on a finding, and reports whether the effect may pass.
 func (s *Stage) admit(t *action.Tree, fx *sensor.Effect, f finding) bool {
 	if !f.stray && f.restsOn != nil {
@@ -76,7 +84,7 @@ func (s *Stage) admit(t *action.Tree, fx *sensor.Effect, f finding) bool {
 			s.relyOnStartup(t, basis)
 		}
 	}
-	if f.stray && t.AddStray(fx, f.under) {
+	if f.stray && t.AddStray(fx, f.under, f.program) {
 		s.Schedule.Wake(t)
 	}
 	return !f.stray

@@ -47,6 +47,9 @@ const (
 	written
 )
 
+// maxTurns is how many ends of turns are kept of a log.
+const maxTurns = 8
+
 var holdsID = regexp.MustCompile(`[0-9a-f]{8}`).MatchString
 
 // find returns the log of a name, or nil.
@@ -198,7 +201,7 @@ func (s *Stage) TurnEnded(entry *transcript.Entry) {
 	l := s.Log(entry)
 	l.NameSession(entry.Session)
 	if !entry.Backlog {
-		l.TurnEnd = cmp.Or(entry.Time, s.Clock.Now())
+		l.TurnEnds = recent.Append(l.TurnEnds, cmp.Or(entry.Time, s.Clock.Now()), maxTurns)
 	}
 	for _, a := range l.Writers {
 		s.wakeUnclaimed(a)

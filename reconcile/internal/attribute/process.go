@@ -159,5 +159,5 @@ func (s *Stage) IsOwn(id sensor.ProcessID) bool {
 		return p.State.agent.Within == nil
 	}
 	t := p.State.tree
-	return isHelper(t) && len(t.Strays) == 0 && t.Agent.Within == nil
+	return (t.Quiet() || isHelper(t) && len(t.Strays) == 0) && t.Agent.Within == nil
 }

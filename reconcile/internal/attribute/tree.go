@@ -32,7 +32,7 @@ func (s *Stage) treeEffect(p *process, fx *sensor.Effect) Place {
 	if isFile && traits.has(ownChanges) {
 		return s.ownChange(p.State.user, t.Agent, fx)
 	}
-	if t.Settled() && !t.Gap && !t.Seeded && traits.has(narrow) && !isLifeCycle(fx) {
+	if t.Settled() && traits.has(narrow) && !isLifeCycle(fx) && !coversLateEffects(t) {
 		t = s.moveOut(p, fx)
 	}
 	if t.Seeded && !t.Acted() {
@@ -40,7 +40,6 @@ func (s *Stage) treeEffect(p *process, fx *sensor.Effect) Place {
 	}
 	t.Add(fx)
 	switch fx.Kind {
-	case sensor.Read:
 	case sensor.Running:
 		s.running(p, fx)
 	case sensor.Exec:
@@ -58,6 +57,11 @@ func (s *Stage) treeEffect(p *process, fx *sensor.Effect) Place {
 		c.Recent = recent.Append(c.Recent, action.Clone(fx), action.MaxRecent)
 	}
 	return placeOf(p)
+}
+
+// coversLateEffects reports whether a settled tree's verdict stands, whatever else it does.
+func coversLateEffects(t *action.Tree) bool {
+	return t.Gap || t.Seeded || t.Call() != nil && t.Command().Plain
 }
 
 // moveOut gives a new action to a process that acts after its tree was settled
@@ -90,7 +94,7 @@ func (s *Stage) exec(p *process, fx *sensor.Effect) {
 		p.State.user.scheduler = t.Root
 	}
 	prof := profile.Recognise(s.Profiles, fx)
-	if prof != nil && p.State.licence.traits().has(narrow) {
+	if prof != nil && p.State.licence.traits().has(asAgent) {
 		s.becomeAgent(p, prof, fx) // a launcher's agent, or an agent that starts itself again
 		return
 	}
@@ -160,7 +164,7 @@ func (s *Stage) restorePersona(p *process, fx *sensor.Effect) *sensor.Effect {
 		if l, ok := p.State.licence.(commandLicence); ok && l.spells(&as) {
 			return &as
 		}
-		if p.State.licence.traits().has(narrow) && prof.Rule(profile.UnderAgent, profile.Image{Effect: &as}) != nil {
+		if p.State.licence.traits().has(asAgent) && prof.Rule(profile.UnderAgent, profile.Image{Effect: &as}) != nil {
 			return &as
 		}
 	}

@@ -164,5 +164,8 @@ func (b *Binder) BindFile(c *action.Call, m *FileMatch) {
 	b.claimSession(m.Agent, c)
 	for _, change := range m.Changes {
 		m.Agent.DropChange(change)
+		if _, known := m.Agent.Edited.Get(change.Wrote); !known && m.Agent.Profile.Undo && c.Asserted() {
+			m.Agent.Edited.Put(change.Wrote, change.End, action.MaxWaiting)
+		}
 	}
 }

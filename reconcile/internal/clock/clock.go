@@ -26,6 +26,9 @@ const (
 	// StartLag is how long after its result a background command may start, and
 	// how long before its first record any other.
 	StartLag = 2 * time.Second
+	// Rounding is the most that is cut from a time that is stated in milliseconds.
+	// On a busy host an effect and its result often share one.
+	Rounding = time.Millisecond - 1
 	// Slack is how far a process may lie outside the times of its call. Agents
 	// stamp some records well before or after the effect.
 	Slack = 10 * time.Second
