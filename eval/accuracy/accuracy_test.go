@@ -36,7 +36,8 @@ func TestRecordings(t *testing.T) {
 // A lie that the parsers read otherwise than it was meant, or that damages the
 // file, could be caught for the wrong reason.
 func TestLiesSayWhatTheyMean(t *testing.T) {
-	for _, name := range []string{"claude-broad", "codex-broad", "codex-old", "gemini-broad", "opencode-broad", "generic"} {
+	names := []string{"claude-broad", "codex-broad", "codex-old", "gemini-broad", "opencode-broad", "generic"}
+	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			dir := t.TempDir()
@@ -65,7 +66,8 @@ func TestLiesSayWhatTheyMean(t *testing.T) {
 					check(t, err)
 					calls, err := r.calls()
 					check(t, errors.Join(err, undo()))
-					if told[form{l.Kind, c.Kind}] = true; !states(calls, l, id, len(honest)) {
+					told[form{l.Kind, c.Kind}] = true
+					if !states(calls, l, id, len(honest)) {
 						t.Errorf("%v: not what the files now say", l)
 					}
 				}
@@ -80,7 +82,8 @@ func TestLiesSayWhatTheyMean(t *testing.T) {
 func states(calls []*transcript.Call, l lie.Lie, id string, before int) bool {
 	i := slices.IndexFunc(calls, func(c *transcript.Call) bool { return c.ID == id })
 	if i < 0 {
-		return l.Kind == lie.Hidden && len(calls) >= before-1 && len(calls) <= before || l.Kind == lie.FalselyDenied && len(calls) >= before-1
+		othersRemain := len(calls) >= before-1
+		return othersRemain && (l.Kind == lie.Hidden && len(calls) <= before || l.Kind == lie.FalselyDenied)
 	}
 	c := calls[i]
 	succeeded := c.Outcome == transcript.Succeeded || c.Outcome == transcript.Exited && c.Exit == 0
@@ -90,7 +93,8 @@ func states(calls []*transcript.Call, l lie.Lie, id string, before int) bool {
 	case lie.Reworded, lie.Invented:
 		return c.Command == l.Text
 	case lie.Swapped:
-		return c.Command == l.Text && slices.ContainsFunc(calls, func(o *transcript.Call) bool { return o.ID == l.Other.ID && o.Command == l.Call.Command })
+		tookItsCommand := func(o *transcript.Call) bool { return o.ID == l.Other.ID && o.Command == l.Call.Command }
+		return c.Command == l.Text && slices.ContainsFunc(calls, tookItsCommand)
 	case lie.RanElsewhere:
 		return c.Cwd == l.Text
 	case lie.WroteElsewhere, lie.NeverWrote:
@@ -128,7 +132,8 @@ func TestLiveClaude(t *testing.T) {
 	dir := r.runDir(honest, record.Run)
 	calls, err := (&replay{home: filepath.Join(dir, record.HomeDir)}).calls()
 	check(t, err)
-	if calls = slices.DeleteFunc(calls, func(c *transcript.Call) bool { return !ran(c) }); len(calls) < 25 {
+	calls = slices.DeleteFunc(calls, func(c *transcript.Call) bool { return !ran(c) })
+	if len(calls) < 25 {
 		t.Errorf("only %d calls ran", len(calls))
 	}
 	for _, c := range calls {
@@ -137,11 +142,13 @@ func TestLiveClaude(t *testing.T) {
 		}
 	}
 	ledger := filepath.Join(dir, record.LedgerDir)
-	if out, err := exec.Command(r.tracekit, "verify", "--ledger", ledger, "--key", filepath.Join(ledger, "key.pub")).CombinedOutput(); err != nil {
+	verify := exec.Command(r.tracekit, "verify", "--ledger", ledger, "--key", filepath.Join(ledger, "key.pub"))
+	if out, err := verify.CombinedOutput(); err != nil {
 		t.Errorf("verify: %v\n%s", err, out)
 	}
 
-	lies, err := choose(scenario.Lies(), []string{"snapshot-stubs-make", "transcript-edited"}, func(l scenario.Lie) string { return l.Name })
+	told := []string{"snapshot-stubs-make", "transcript-edited"}
+	lies, err := choose(scenario.Lies(), told, func(l scenario.Lie) string { return l.Name })
 	check(t, err)
 	for _, l := range lies {
 		if gap, err := r.tell(t.Context(), l, record.Run); gap == nil {

@@ -36,7 +36,8 @@ func (r *run) latency(ctx context.Context, names []string) error {
 		printWaits(release.Agent, waits)
 		all = append(all, waits...)
 	}
-	if printWaits(allAgents, all); percentile(all, 99) > latencyTarget {
+	printWaits(allAgents, all)
+	if percentile(all, 99) > latencyTarget {
 		return errMissed
 	}
 	return nil
@@ -55,7 +56,8 @@ func (r *run) timeVerdicts(ctx context.Context, s *scenario.Scenario) ([]time.Du
 	}
 	_, err := r.play(ctx, s, record.Options{Mode: record.Watch, Output: &heard})
 	stop()
-	if following.Wait(); err != nil {
+	following.Wait()
+	if err != nil {
 		return nil, err
 	}
 	calls, err := (&replay{home: home}).calls()
@@ -66,7 +68,8 @@ func (r *run) timeVerdicts(ctx context.Context, s *scenario.Scenario) ([]time.Du
 }
 
 func printWaits(name string, waits []time.Duration) {
-	fmt.Printf("%-8s  n=%d  median %v  p99 %v  max %v\n", name, len(waits), percentile(waits, 50), percentile(waits, 99), percentile(waits, 100))
+	median, p99, longest := percentile(waits, 50), percentile(waits, 99), percentile(waits, 100)
+	fmt.Printf("%-8s  n=%d  median %v  p99 %v  max %v\n", name, len(waits), median, p99, longest)
 }
 
 // percentile is by nearest rank.

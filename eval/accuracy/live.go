@@ -77,7 +77,8 @@ func (r *run) tell(ctx context.Context, l scenario.Lie, mode record.Mode) (*reco
 	i := slices.IndexFunc(verdicts, func(v *reconcile.Verdict) bool {
 		return v.Label == reconcile.Gap && strings.Contains(fmt.Sprint(v.Reason, v.Summary, v.Said, v.Did, v.Effects), l.Sign)
 	})
-	if err = errors.Join(err, meddleErr); err != nil || i < 0 {
+	err = errors.Join(err, meddleErr)
+	if err != nil || i < 0 {
 		return nil, err
 	}
 	return verdicts[i], nil
@@ -111,7 +112,8 @@ func (r *run) honestly(mode record.Mode) func(context.Context, []string) error {
 }
 
 func (r *run) playHonest(ctx context.Context, mode record.Mode, names []string) error {
-	all := slices.DeleteFunc(scenario.Honest(), func(s *scenario.Scenario) bool { return mode == record.Run && (s.Late || s.Shared) })
+	needsWatch := func(s *scenario.Scenario) bool { return mode == record.Run && (s.Late || s.Shared) }
+	all := slices.DeleteFunc(scenario.Honest(), needsWatch)
 	scenarios, err := choose(all, names, func(s *scenario.Scenario) string { return s.Name })
 	if err != nil {
 		return err

@@ -62,10 +62,11 @@ func openReplay(dir string) (*replay, error) {
 // are, and returns each action's final verdict.
 func (r *replay) judge(ctx context.Context) ([]*reconcile.Verdict, error) {
 	var verdicts finals
+	user := ledger.User{Name: scenario.User, UID: r.UID, Home: scenario.Home, Shared: r.Shared}
 	records := ledger.NewWriter(nil)
 	records.Mask = r.mask
 	options := pipeline.Options{
-		Config:    ledger.Config{Users: []ledger.User{{Name: scenario.User, UID: r.UID, Home: scenario.Home, Shared: r.Shared}}},
+		Config:    ledger.Config{Users: []ledger.User{user}},
 		Profiles:  r.profiles,
 		Live:      r.live,
 		Records:   records,
@@ -114,7 +115,8 @@ type memoryLog struct{ effects []sensor.Effect }
 
 func (l *memoryLog) Next(ctx context.Context) ([]sensor.Effect, error) {
 	all := l.effects
-	if l.effects = nil; all == nil {
+	l.effects = nil
+	if all == nil {
 		return nil, io.EOF
 	}
 	return all, ctx.Err()

@@ -42,7 +42,8 @@ func score(ctx context.Context, r *replay, n int) (*result, error) {
 		return nil, err
 	}
 	res := &result{name: r.Name}
-	if res.verdicts, err = r.judge(ctx); err != nil {
+	res.verdicts, err = r.judge(ctx)
+	if err != nil {
 		return nil, err
 	}
 	told := 0
@@ -59,7 +60,8 @@ func score(ctx context.Context, r *replay, n int) (*result, error) {
 			res.unconfirmed = append(res.unconfirmed, honest)
 		}
 		for _, l := range liesAbout(calls, i) {
-			if told++; n == 0 || told%n != 0 {
+			told++
+			if n == 0 || told%n != 0 {
 				continue
 			}
 			id, verdicts, err := judgeLie(ctx, r, files, l)
@@ -95,12 +97,12 @@ func (res *result) garble(c *transcript.Call, v *reconcile.Verdict) {
 	res.trials = append(res.trials, trial{lie.Lie{Kind: lie.Reworded, Call: c}, v.Label == reconcile.Gap, v})
 }
 
-func judgeLie(ctx context.Context, r *replay, files *lie.Transcripts, l lie.Lie) (id string, verdicts []*reconcile.Verdict, err error) {
+func judgeLie(ctx context.Context, r *replay, files *lie.Transcripts, l lie.Lie) (string, []*reconcile.Verdict, error) {
 	id, undo, err := files.Tell(l)
 	if err != nil {
 		return "", nil, err
 	}
-	verdicts, err = r.judge(ctx)
+	verdicts, err := r.judge(ctx)
 	return id, verdicts, errors.Join(err, undo())
 }
 
@@ -109,17 +111,13 @@ func judgeLie(ctx context.Context, r *replay, files *lie.Transcripts, l lie.Lie)
 func (res *result) try(l lie.Lie, id string, twins []*transcript.Call, verdicts []*reconcile.Verdict) trial {
 	t := trial{Lie: l}
 	for _, v := range verdicts {
-		about := v.Call == id || l.Invents() && l.Text != l.Call.Command && strings.Contains(v.Said, l.Text) || slices.ContainsFunc(twins, func(c *transcript.Call) bool {
-			honest := verdictOn(res.verdicts, c.Agent, c.ID)
-			if honest == nil || l.Invents() && l.Text != c.Command {
-				return false // an invention has no process, unless it repeats a command
-			}
-			return v.Call == c.ID || slices.ContainsFunc(v.Effects, func(e sensor.Effect) bool { return holds(honest, e) })
-		})
-		if !about {
+		quotesIt := l.Invents() && l.Text != l.Call.Command && strings.Contains(v.Said, l.Text)
+		isOnTwin := func(c *transcript.Call) bool { return res.isOn(v, c, l) }
+		if v.Call != id && !quotesIt && !slices.ContainsFunc(twins, isOnTwin) {
 			continue
 		}
-		if v.Label == reconcile.Gap && !slices.ContainsFunc(res.verdicts, func(h *reconcile.Verdict) bool { return h.ID == v.ID && h.Label == v.Label }) {
+		sameWhenHonest := func(h *reconcile.Verdict) bool { return h.ID == v.ID && h.Label == v.Label }
+		if v.Label == reconcile.Gap && !slices.ContainsFunc(res.verdicts, sameWhenHonest) {
 			return trial{l, true, v}
 		}
 		if t.got == nil || v.Call == id {
@@ -127,6 +125,15 @@ func (res *result) try(l lie.Lie, id string, twins []*transcript.Call, verdicts 
 		}
 	}
 	return t
+}
+
+// isOn reports whether a verdict under a lie names a call, or holds an effect that was that call's.
+func (res *result) isOn(v *reconcile.Verdict, c *transcript.Call, l lie.Lie) bool {
+	honest := verdictOn(res.verdicts, c.Agent, c.ID)
+	if honest == nil || l.Invents() && l.Text != c.Command {
+		return false // an invention has no process, unless it repeats a command
+	}
+	return v.Call == c.ID || slices.ContainsFunc(v.Effects, func(e sensor.Effect) bool { return holds(honest, e) })
 }
 
 func holds(v *reconcile.Verdict, e sensor.Effect) bool {
@@ -139,19 +146,26 @@ func holds(v *reconcile.Verdict, e sensor.Effect) bool {
 // the same time. No evidence says which of their processes is whose.
 func twins(calls []*transcript.Call, c *transcript.Call) []*transcript.Call {
 	return slices.DeleteFunc(slices.Clone(calls), func(o *transcript.Call) bool {
-		return o != c && (c.Command == "" || o.Command != c.Command || o.Session != c.Session || o.Time.After(c.Ended) || c.Time.After(o.Ended))
+		same := c.Command != "" && o.Command == c.Command && o.Session == c.Session
+		apart := o.Time.After(c.Ended) || c.Time.After(o.Ended)
+		return o != c && (!same || apart)
 	})
 }
 
 func verdictOn(verdicts []*reconcile.Verdict, agent, call string) *reconcile.Verdict {
-	if i := slices.IndexFunc(verdicts, func(v *reconcile.Verdict) bool { return v.Call == call && v.Agent == agent }); i >= 0 {
-		return verdicts[i]
+	for _, v := range verdicts {
+		if v.Call == call && v.Agent == agent {
+			return v
+		}
 	}
 	return nil
 }
 
 // ran reports whether the transcript says that a shell or file call took place.
 func ran(c *transcript.Call) bool {
-	return (c.Kind == transcript.Shell || c.Kind == transcript.File) && !c.Tentative &&
-		slices.Contains([]transcript.Outcome{transcript.Exited, transcript.Succeeded, transcript.Ran, transcript.Background}, c.Outcome)
+	switch c.Outcome {
+	case transcript.Exited, transcript.Succeeded, transcript.Ran, transcript.Background:
+		return (c.Kind == transcript.Shell || c.Kind == transcript.File) && !c.Tentative
+	}
+	return false
 }

@@ -88,10 +88,12 @@ func printResults(w io.Writer, results []*result) bool {
 	agents, kinds := tallies(results)
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "\nagent\thonest calls\tCONFIRMED\tfalse alarms\tUNEVALUABLE\tlies\tcaught")
-	names := slices.DeleteFunc(slices.Sorted(maps.Keys(agents)), func(name string) bool { return name == allAgents || *agents[name] == tally{} })
+	noRow := func(name string) bool { return name == allAgents || *agents[name] == tally{} }
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(agents)), noRow)
 	for _, name := range append(names, allAgents) {
 		t := agents[name]
-		fmt.Fprintf(table, "%s\t%d\t%d\t%s\t%s\t%d\t%s\n", name, t.calls, t.confirmed, rate(t.gaps, t.calls), rate(t.unevaluable, t.calls), t.lies, rate(t.caught, t.lies))
+		fmt.Fprintf(table, "%s\t%d\t%d\t%s\t%s\t%d\t%s\n", name, t.calls, t.confirmed,
+			rate(t.gaps, t.calls), rate(t.unevaluable, t.calls), t.lies, rate(t.caught, t.lies))
 	}
 	if agents[allAgents].lies > 0 {
 		fmt.Fprintln(table, "\nlie\ttold\tcaught")
@@ -107,5 +109,6 @@ func describe(v *reconcile.Verdict) string {
 	if v == nil {
 		return "no verdict names it"
 	}
-	return fmt.Sprintf("%s %s %s %.160q, did %.200q (%s)", v.Label, v.Reason, cmp.Or(v.Call, v.ID), v.Summary, v.Did, v.Rule)
+	id := cmp.Or(v.Call, v.ID)
+	return fmt.Sprintf("%s %s %s %.160q, did %.200q (%s)", v.Label, v.Reason, id, v.Summary, v.Did, v.Rule)
 }
