@@ -40,7 +40,8 @@ func (a Answer) Lines() []string {
 	for _, u := range a.Unchecked {
 		lines = append(lines, u.String())
 	}
-	return append(append(lines, a.Notes...), a.NeverCompared)
+	lines = append(append(lines, a.Notes...), a.NeverCompared)
+	return slices.DeleteFunc(lines, func(line string) bool { return line == "" })
 }
 
 // maxQuoted is the number of characters that a headline quotes of anything.

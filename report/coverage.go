@@ -85,7 +85,7 @@ func (c *Coverage) notes() []string {
 }
 
 func (c *Coverage) neverCompared() string {
-	text := "Never compared: file contents, what commands print, what is sent over the network, and ordinary reads"
+	text := "Never compared: file contents, command output, data sent, and ordinary reads"
 	if c.unseen != 0 {
 		text += "; here also effects that the log lacks (" + strings.ReplaceAll(c.unseen.String(), ",", ", ") + ")"
 	}

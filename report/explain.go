@@ -132,7 +132,7 @@ func processTree(effects []sensor.Effect) []*processNode {
 			}
 			nodes[fx.Process] = node
 		}
-		if fx.Kind != sensor.Fork {
+		if fx.Kind != sensor.Fork && !sensor.IsNameService(fx.Addr) {
 			node.effects = append(node.effects, fx)
 		}
 	}

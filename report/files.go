@@ -27,8 +27,8 @@ type fileChanges struct {
 	// made holds the folders that the session made, in which every file is new.
 	made map[string]bool
 	// holds counts the tracked files below each folder, so that a rename can tell a folder.
-	holds     map[string]int
-	untracked int
+	holds               map[string]int
+	untracked, searched int
 	// toldOfNew is set once the source has shown that it tells new files from old, as no imported log does.
 	toldOfNew bool
 }
@@ -91,24 +91,28 @@ func (c *fileChanges) set(file string, now fileState) {
 
 func (c *fileChanges) rename(fx *sensor.Effect) {
 	exchanged := fx.Flags&sensor.Exchanged != 0
+	if !exchanged {
+		c.moveBelow(fx.Path, fx.To)
+	}
 	if c.made[fx.Path] && !exchanged {
 		c.made[fx.To] = true
-		c.moveBelow(fx.Path, fx.To)
 		return
 	}
 	c.set(fx.Path, fileState{gone: !exchanged})
 	c.set(fx.To, fileState{isNew: fx.Flags&sensor.New != 0})
 }
 
-// maxMoved bounds the work of following folders that are renamed, as package managers do by the thousand.
-const maxMoved = 20_000
+// maxSearched bounds the work of following renamed folders, of which package
+// managers make thousands. Past it, their files keep their old names.
+const maxSearched = 2_000_000
 
 func (c *fileChanges) moveBelow(from, to string) {
-	if c.holds[from] == 0 || len(c.files) > maxMoved {
+	if c.holds[from] == 0 || c.searched > maxSearched {
 		return
 	}
+	c.searched += len(c.files)
 	for _, file := range slices.Collect(maps.Keys(c.files)) {
-		if glob.Within(file, from) && !c.files[file].gone {
+		if file != from && glob.Within(file, from) && !c.files[file].gone {
 			c.set(file, fileState{gone: true})
 			c.set(to+file[len(from):], fileState{isNew: true})
 		}
@@ -152,7 +156,7 @@ func (c *fileChanges) folders(project string, named []string) []Folder {
 		f := changedFile{File: File{Name: file, Change: change}, outside: !inside}
 		f.folder = strings.Split(path.Dir(file), "/")
 		switch {
-		case change == "":
+		case change == "" || inside && f.folder[0] == ".git":
 		case !inside:
 			f.Unmentioned = named != nil && isKept(file) && !claim.Names(named, file)
 			outside = append(outside, f)

@@ -86,11 +86,11 @@ func (o *Output) encode(v *reconcile.Verdict) ([]byte, error) {
 	return o.line, err
 }
 
-// Report prints the summary for people. As JSON it prints the last verdict of
-// each kept action, and then one for each thing that was not checked.
-func (o *Output) Report() error {
+// Report prints the summary for people, with what some sessions did. As JSON it
+// prints the last verdict of each kept action, and then one for each thing that was not checked.
+func (o *Output) Report(sessions ...*Session) error {
 	if !o.asJSON {
-		return Terminal(o.w, &o.Summary, o.Style)
+		return Terminal(o.w, &o.Summary, o.Style, sessions...)
 	}
 	if err := o.printKept(); err != nil {
 		return err

@@ -45,18 +45,20 @@ func (s *Session) Outline() Outline {
 	return o
 }
 
+const toTheMinute = "2006-01-02 15:04"
+
 func clock(t time.Time) string { return t.Local().Format(time.TimeOnly) }
 
 // title says in a line which session it is.
 func (s SessionInfo) title() string {
-	parts := []string{"Session " + cmp.Or(s.Session, "(none)"), s.Agent}
+	parts := []string{"Session " + cmp.Or(ShortID(s.Session), "(none)"), s.Agent}
 	if s.Project != "" {
 		parts[1] += " in " + s.Project
 	}
 	if s.Host != "" {
 		parts[1] += " on " + s.Host
 	}
-	return strings.Join(append(parts, localTime(s.Started)+", for "+lasted(s.Ended.Sub(s.Started))), ", ")
+	return strings.Join(append(parts, s.Started.Local().Format(toTheMinute)+", for "+lasted(s.Ended.Sub(s.Started))), ", ")
 }
 
 func lasted(d time.Duration) string {
@@ -152,46 +154,47 @@ func (d Folder) describe() string {
 // Print writes the screen for a terminal, with the answer first.
 func (s *Session) Print(w io.Writer, style Style) error {
 	out := bufio.NewWriter(w)
+	outline := s.Outline()
 	style.headline(out, s.Answer)
-	s.printWork(out, style, func() { style.alarms(out, s.Attention, s.Omitted, s.Answer) })
+	fmt.Fprintln(out, style.wrap(Text(outline.Title), 0))
+	style.claims(out, s.Claims)
+	style.alarms(out, s.Attention, s.Omitted, s.Answer)
+	style.outline(out, outline)
 	fmt.Fprintln(out)
 	style.closing(out, s.Answer)
 	return out.Flush()
 }
 
-// PrintWork writes the screen less its answer and alarms, to follow a report that has those.
-func (s *Session) PrintWork(w io.Writer, style Style) error {
-	out := bufio.NewWriter(w)
-	fmt.Fprintln(out)
-	s.printWork(out, style, func() {})
-	return out.Flush()
-}
-
-func (s *Session) printWork(out io.Writer, style Style, alarms func()) {
-	outline := s.Outline()
-	fmt.Fprintln(out, style.wrap(Text(outline.Title), 0))
-	if len(s.Claims) > 0 {
+func (style Style) claims(out io.Writer, claims []Claim) {
+	const indent = 15
+	if len(claims) > 0 {
 		fmt.Fprintln(out, "\nClaims")
 	}
-	for _, c := range s.Claims[:min(len(s.Claims), maxRows)] {
-		const indent = 15
+	for _, c := range claims[:min(len(claims), maxRows)] {
 		label := style.paint(c.Label, fmt.Sprintf("%-11s", Text(string(c.Label))))
 		fmt.Fprintf(out, "  %s  %s\n", label, style.wrap(Text(`"`+c.Quote+`"`), indent))
 		fmt.Fprintf(out, "%*s%s\n", indent, "", style.wrap(Text(c.outcome()), indent))
 	}
-	if more := len(s.Claims) - maxRows; more > 0 {
+	if more := len(claims) - maxRows; more > 0 {
 		fmt.Fprintf(out, "  … and %d more, which --json lists\n", more)
-	}
-	alarms()
-	for _, section := range outline.Sections {
-		section.print(out, style)
-	}
-	if outline.Key != "" {
-		fmt.Fprintln(out, "\n"+outline.Key)
 	}
 }
 
-func (c Claim) outcome() string { return fmt.Sprintf("%s: %s (id %s)", c.Reason, c.Did, c.Action) }
+func (style Style) outline(out io.Writer, o Outline) {
+	for _, section := range o.Sections {
+		section.print(out, style)
+	}
+	if o.Key != "" {
+		fmt.Fprintln(out, "\n"+o.Key)
+	}
+}
+
+func (c Claim) outcome() string {
+	if !isDoubtful(c.Label) {
+		return c.Did
+	}
+	return fmt.Sprintf("%s: %s (id %s)", c.Reason, c.Did, c.Action)
+}
 
 func (s Section) print(out io.Writer, style Style) {
 	const widest = 32
@@ -231,7 +234,7 @@ func PrintSessions(w io.Writer, sessions []SessionInfo, style Style) error {
 			id = s.Session
 		}
 		place := strings.TrimPrefix(s.Host+":", ":") + s.Project
-		started := s.Started.Local().Format("2006-01-02 15:04")
+		started := s.Started.Local().Format(toTheMinute)
 		fmt.Fprintf(out, "%s\t%s\t%s\t%s\t%d\t%s\t%s\n",
 			Text(id), Text(s.Agent), started, lasted(s.Ended.Sub(s.Started)), s.Calls, s.open(), Text(place))
 	}

@@ -38,13 +38,20 @@ func StyleFor(w io.Writer) Style {
 	return Style{Color: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb", Width: width}
 }
 
-// Terminal prints the answer, each notable action, what was not checked, and the counts.
-func Terminal(w io.Writer, s *Summary, style Style) error {
+// Terminal prints the answer, each alarm, what was not checked, what some sessions did, and the counts.
+func Terminal(w io.Writer, s *Summary, style Style, sessions ...*Session) error {
 	out := bufio.NewWriter(w)
 	answer := s.Answer()
-	style.headline(out, answer)
 	alarms, omitted := s.Alarms()
+	style.headline(out, answer)
 	style.alarms(out, alarms, omitted, answer)
+	for _, session := range sessions {
+		outline := session.Outline()
+		fmt.Fprintln(out, "\n"+style.wrap(Text(outline.Title), 0))
+		isAlarm := func(c Claim) bool { return isDoubtful(c.Label) }
+		style.claims(out, slices.DeleteFunc(slices.Clone(session.Claims), isAlarm))
+		style.outline(out, outline)
+	}
 	fmt.Fprintln(out)
 	style.counts(out, s)
 	style.closing(out, answer)
@@ -98,7 +105,11 @@ const maxNotes = 2
 
 // Verdict returns one action as a heading and its "said" and "did" lines.
 func (style Style) Verdict(v *reconcile.Verdict) string {
-	text := style.heading(v) + style.account(v)
+	shown := *v
+	if v.Label == reconcile.Confirmed && len(v.Findings) > 0 && v.Did == "ran "+v.Summary {
+		shown.Said = "" // it is the same again
+	}
+	text := style.heading(v) + style.account(&shown)
 	if v.Label == reconcile.Gap || v.Label == reconcile.Unevaluable {
 		text += style.field("why", v.Rule)
 		for _, note := range v.Notes[:min(len(v.Notes), maxNotes)] {
@@ -209,7 +220,7 @@ func (style Style) wrap(text string, indent int) string {
 		if end == room/2 {
 			end = room
 		}
-		lines, runes = append(lines, string(runes[:end])), runes[end:]
+		lines, runes = append(lines, strings.TrimSuffix(string(runes[:end]), " ")), runes[end:]
 	}
 	if room > 1 && len(runes) > room { // two long commands often differ only at their ends
 		runes = append([]rune("…"), runes[len(runes)-room+1:]...)

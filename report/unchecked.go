@@ -51,6 +51,9 @@ func (u Unchecked) brief() string {
 	case Lost:
 		return "part of the time was not recorded"
 	case Unfinished:
+		if u.UnderWay {
+			return "a run is still at work"
+		}
 		return "a run did not finish"
 	case LeftRunning:
 		return "a job was still running when the watch ended"

@@ -3,11 +3,14 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
 
 	"tracekit/internal/age"
+	"tracekit/internal/config"
 	"tracekit/internal/launch"
 	"tracekit/report"
 	"tracekit/report/query"
@@ -77,6 +80,9 @@ func (f *queryFlags) print(ctx context.Context, q query.Request) error {
 	}
 	q.Style = report.StyleFor(w)
 	result, err := ask(ctx, w, *f.dir, q)
+	if errors.Is(err, ledger.ErrNotLedger) && *f.dir == config.DefaultLedger() {
+		err = fmt.Errorf("%w; nothing is recorded until you use tracekit run, watch or install", err)
+	}
 	if err = cmp.Or(err, w.Close()); err != nil {
 		return err
 	}
@@ -92,17 +98,21 @@ func finishQuery(result query.Result) error {
 	for _, line := range result.Notices {
 		notice("%s", line)
 	}
-	if result.Status == report.StatusClean {
+	return exitWith(result.Status)
+}
+
+func exitWith(status report.Status) error {
+	if status == report.StatusClean {
 		return nil
 	}
-	return exitStatus(result.Status)
+	return exitStatus(status)
 }
 
 // conclude returns the exit status of an answer: nil only when it is clean.
 // The answer goes to standard error unless the report has just put it there.
 func conclude(answer report.Answer, reported bool) error {
 	if reported {
-		return finishQuery(query.Result{Status: answer.Status})
+		return exitWith(answer.Status)
 	}
 	return finishQuery(query.Result{Status: answer.Status, Notices: answer.Lines()})
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"os"
 	"slices"
 	"time"
@@ -99,11 +98,11 @@ was not checked, or no agent was seen; 4 clean, but the command failed.`,
 		if err != nil {
 			return err
 		}
-		printed := out.Report()
-		if printed == nil && !output.json {
-			printed = printScreens(cmd.Context(), w, out, cmp.Or(result.Ledger, *ledger))
+		var screens []*report.Session
+		if !output.json {
+			screens = screensOf(cmd.Context(), out.Summary.Sessions(), cmp.Or(result.Ledger, *ledger))
 		}
-		err = finish(out, printed, w, output, ci)
+		err = finish(out, out.Report(screens...), w, output, ci)
 		if result.Status != 0 {
 			notice("the command ended with status %d", result.Status)
 			return cmp.Or(err, error(exitCommandFailed))
@@ -113,16 +112,12 @@ was not checked, or no agent was seen; 4 clean, but the command failed.`,
 	return cmd
 }
 
-// printScreens prints what each session did, as the ledger in dir has it.
-func printScreens(ctx context.Context, w io.Writer, out *report.Output, dir string) error {
-	for _, session := range out.Summary.Sessions() {
-		screen, err := people.Ledger{Dir: dir, Warn: warn}.Screen(ctx, session)
-		if err != nil {
-			continue // the report has told of a ledger that lacks it
-		}
-		if err := screen.PrintWork(w, out.Style); err != nil {
-			return err
+// screensOf returns what each session did, as the ledger in dir has it. The report tells of one that it lacks.
+func screensOf(ctx context.Context, sessions []string, dir string) (screens []*report.Session) {
+	for _, session := range sessions {
+		if screen, err := (people.Ledger{Dir: dir, Warn: warn}).Screen(ctx, session); err == nil {
+			screens = append(screens, screen)
 		}
 	}
-	return nil
+	return screens
 }

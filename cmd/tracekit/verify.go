@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tracekit/report"
 	"tracekit/report/verify"
 	"tracekit/signer/ledger"
 )
@@ -73,11 +72,4 @@ for nothing, or a fleet's host is silent, has a gap or has no mirror here.`,
 		return cmp.Or(err, out.Close(), exitWith(status))
 	}
 	return cmd
-}
-
-func exitWith(status report.Status) error {
-	if status == report.StatusClean {
-		return nil
-	}
-	return exitStatus(status)
 }

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"tracekit/internal/proc"
 )
 
 // ID names the run. A [Stop] with that name closes it.
@@ -24,12 +26,9 @@ func (s *Start) Alive() bool {
 
 // processName returns PID@START for a living process, and else nothing.
 func processName(pid int) string {
-	// These are fields 3 and 22 of proc_pid_stat(5), counted from after the program's name.
-	const state, startTime = 0, 19
-	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
-	if len(fields) <= startTime || fields[state] == "Z" {
+	p, lives := proc.Find(uint32(pid))
+	if !lives {
 		return ""
 	}
-	return fmt.Sprintf("%d@%s", pid, fields[startTime])
+	return fmt.Sprintf("%d@%d", p.PID, p.Start)
 }

@@ -108,9 +108,9 @@ func TestFilters(t *testing.T) {
 		sensor.Effect{Kind: sensor.Connect, Addr: "192.0.2.1:443"})...)
 	r.end()
 	for _, c := range []struct{ path, host, want string }{
-		{"/app/new/a.go", "", "s-0001 s-0003"},
-		{"/app/old/a.go", "", "s-0001 s-0003"},
-		{"/app/new/b.go", "", ""},
+		{"/app/new/a.go", "", "s-0001 s-0002 s-0003"},
+		{"/app/old/a.go", "", "s-0001 s-0002 s-0003"},
+		{"/app/new/b.go", "", "s-0002"},
 		{"/app/new/", "", "s-0001 s-0002 s-0003"},
 		{"/app/caf\xe9", "", "s-0004"},
 		{"/", "localhost", "s-0003"},

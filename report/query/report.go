@@ -84,6 +84,9 @@ func (r *reader) report(w io.Writer) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	if other := r.otherLedger(); other != "" {
+		found.Note(other)
+	}
 	result := r.result(&found.Summary)
 	out := bufio.NewWriterSize(w, 64<<10)
 	switch {
@@ -121,7 +124,7 @@ func (r *reader) isPart(s *report.Summary) bool {
 func (r *reader) result(s *report.Summary) Result {
 	answer := s.Answer()
 	if r.isPart(s) {
-		answer.Headline = fmt.Sprintf("actions that match: %d", s.Len())
+		answer.Headline, answer.NeverCompared = fmt.Sprintf("actions that match: %d", s.Len()), ""
 	}
 	if len(r.Filter.Paths) > 0 {
 		answer.Headline += ", with the path " + r.Filter.Paths[0]

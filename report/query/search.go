@@ -39,6 +39,14 @@ type name struct {
 	times catalog.Times
 }
 
+// movedKeys returns those of the renames of the file, or of a folder above it.
+func (n name) movedKeys() (keys []catalog.Key) {
+	for end := len(n.path); end > 0; end = strings.LastIndexByte(n.path[:end], '/') {
+		keys = append(keys, catalog.MovedKey(n.path[:end]))
+	}
+	return keys
+}
+
 func (s *source) search(f *Filter, segments []*catalog.Segment) (*search, error) {
 	if !f.needsEffects() {
 		return nil, nil
@@ -126,9 +134,7 @@ func (x *search) followMoves(s *source, segments []*catalog.Segment, f *Filter) 
 		done = len(x.names)
 		var keys []catalog.Key
 		for _, n := range latest {
-			for end := len(n.path); end > 0; end = strings.LastIndexByte(n.path[:end], '/') {
-				keys = append(keys, catalog.MovedKey(n.path[:end]))
-			}
+			keys = append(keys, n.movedKeys()...)
 		}
 		err := s.effectsWith(segments, keys, []string{sensor.Rename.String()}, func(_ string, fx *sensor.Effect) {
 			if fx.Kind == sensor.Rename && f.admitsUser(fx.UID) {
@@ -165,7 +171,8 @@ func (x *search) move(names []name, rename *sensor.Effect) {
 // keys returns the keys of the blocks that may have a hit, and texts of which each hit has one.
 func (x *search) keys() (keys []catalog.Key, texts []string) {
 	for _, n := range x.names {
-		keys, texts = append(keys, catalog.PathKey(n.path)), append(texts, n.path)
+		keys = append(append(keys, catalog.PathKey(n.path)), n.movedKeys()...)
+		texts = append(texts, n.path, sensor.Rename.String())
 	}
 	switch {
 	case x.host == "":
@@ -199,7 +206,8 @@ func (x *search) hitsPath(fx *sensor.Effect) bool {
 	at := catalog.Between(fx.Time, fx.Time)
 	return slices.ContainsFunc(x.names, func(n name) bool {
 		below := func(path string) bool { return path != "" && glob.Within(path, n.path) }
-		return n.times.Overlaps(at) && (below(fx.Path) || below(fx.To) || below(fx.Script))
+		moved := fx.Kind == sensor.Rename && (glob.Within(n.path, fx.Path) || glob.Within(n.path, fx.To))
+		return n.times.Overlaps(at) && (below(fx.Path) || below(fx.To) || below(fx.Script) || moved)
 	})
 }
 

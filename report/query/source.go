@@ -2,7 +2,9 @@ package query
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,6 +16,7 @@ import (
 	"tracekit/fleet/mirror"
 	"tracekit/internal/catalog"
 	"tracekit/internal/config"
+	"tracekit/internal/launch"
 	"tracekit/internal/record"
 	"tracekit/signer/ledger"
 )
@@ -39,6 +42,24 @@ func Ledgers(dir string) []string {
 		dirs = append(dirs, fmt.Sprintf("%s.%d", path, n))
 	}
 	return dirs
+}
+
+// otherLedger tells of the runs that a person made with sudo if they ask without it, and the reverse.
+func (r *reader) otherLedger() string {
+	if filepath.Clean(r.dir) != config.DefaultLedger() || r.Filter.hasSession() {
+		return ""
+	}
+	if os.Geteuid() != 0 {
+		if _, err := os.Stat(config.SystemLedger); errors.Is(err, fs.ErrNotExist) {
+			return ""
+		}
+		return "Not read: runs made with sudo, which sudo tracekit report shows."
+	}
+	person, err := launch.Lookup("")
+	if err != nil || person.UID == 0 || !ledger.Exists(filepath.Join(person.Home, ".local/state/tracekit/ledger")) {
+		return ""
+	}
+	return "Not read: runs made without sudo, which tracekit report shows without it."
 }
 
 // A reader answers one request.
