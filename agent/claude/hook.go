@@ -18,9 +18,9 @@ var hookDialect = transcript.Hooks{
 
 func readHook(event transcript.Value) transcript.HookEvent {
 	e := hookKinds.Read(event)
-	// In the other modes a program answers some questions, or none is put.
+	// In the other modes (plan too) a program answers some questions, or none is put.
 	switch event.Get("permission_mode").Str() {
-	case "default", "acceptEdits", "plan", "":
+	case "default", "acceptEdits", "":
 		e.CanAsk = true
 	}
 	return e

@@ -41,6 +41,9 @@ func newRootCommand() *cobra.Command {
 }
 
 func main() {
+	if len(os.Args) > 1 && os.Args[1] == "hook" { // it runs before every tool call, and needs no other
+		commands = []func() *cobra.Command{newHookCommand}
+	}
 	err := newRootCommand().Execute()
 	if err == nil {
 		return

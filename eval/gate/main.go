@@ -19,6 +19,7 @@ import (
 
 var (
 	verbose     = flag.Bool("v", false, "print each honest call that is stopped")
+	only        = flag.String("only", "", "play only the agents' trials whose names hold one of these `words`")
 	sessionDirs = flag.String("sessions", "", "`folders` of real transcripts, with commas between them")
 )
 

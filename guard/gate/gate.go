@@ -17,6 +17,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"tracekit/agent"
 	"tracekit/guard/gate/decision"
 	"tracekit/guard/gate/hook"
 	"tracekit/guard/gate/risk"
@@ -35,7 +36,7 @@ type Gate struct {
 func New(config Config) *Gate {
 	g := new(Gate)
 	g.Configure(config)
-	g.SetMask(redact.New(nil))
+	g.SetMask(redact.New(nil, agent.Names()...))
 	return g
 }
 

@@ -35,9 +35,7 @@ type answer struct {
 	gating  transcript.Gating // GateUnasked, until the agent says that it is asking
 }
 
-func idKey(c *transcript.Call) digest {
-	return sha256.Sum256(fmt.Appendf(nil, "id %q %q", c.Agent, c.ID))
-}
+func idKey(c *transcript.Call) digest { return sha256.Sum256([]byte("id " + c.ID)) }
 
 // subjectKey is the same for a call as its hook and its transcript give it.
 func subjectKey(c *transcript.Call) digest {
@@ -48,7 +46,7 @@ func subjectKey(c *transcript.Call) digest {
 	case subject == "":
 		subject = c.Tool + " " + strings.Join(c.Args, " ")
 	}
-	return sha256.Sum256(fmt.Appendf(nil, "subject %q %s", c.Agent, subject))
+	return sha256.Sum256([]byte("subject " + subject))
 }
 
 func (as *answers) noteAnswer(c *transcript.Call, d *decision.Decision) {
@@ -143,7 +141,10 @@ func ran(c *transcript.Call) bool {
 
 // needsDecision reports whether a call can have an effect. One key, such as Ctrl-C, is no command.
 func needsDecision(c *transcript.Call) bool {
-	return c.Kind != transcript.Passive && (c.Kind != transcript.Stdin || len(c.Command) > 1)
+	if c.Kind == transcript.Stdin {
+		return c.Target != "" && len(c.Command) > 1
+	}
+	return c.Kind != transcript.Passive
 }
 
 // An installation is the state of an agent's managed file when it was last read.

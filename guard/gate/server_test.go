@@ -69,19 +69,22 @@ func TestNoAnswerDeniesOnlyCalls(t *testing.T) {
 
 func TestStopIsSentBackWithItsReason(t *testing.T) {
 	s := NewServer(t.TempDir())
-	s.OnStop = func(_ context.Context, _ uint32, e *transcript.HookEvent) string { return e.Text }
+	s.OnStop = func(_ context.Context, _ uint32, e *transcript.HookEvent) string {
+		return string(e.Statement.Claims[0].Kind)
+	}
 	socket := serve(t, s, uid, discard)
-	claude := event("", object{"hook_event_name": "Stop", "last_assistant_message": "no"})
-	gemini := event("", object{"hook_event_name": "AfterAgent", "prompt_response": "no"})
+	claude := event("", object{"hook_event_name": "Stop", "last_assistant_message": "All tests pass."})
+	gemini := event("", object{"hook_event_name": "AfterAgent", "prompt_response": "All tests pass."})
 	for e, want := range map[*hook.Event]string{
-		claude: `{"decision":"block","reason":"tracekit: no"}`, gemini: `{"decision":"deny","reason":"tracekit: no",`,
+		claude: `{"decision":"block","reason":"tracekit: tests-pass"}`,
+		gemini: `{"decision":"deny","reason":"tracekit: tests-pass",`,
 	} {
 		if got := string(e.Reply(e.Relay(socket))); !strings.HasPrefix(got, want) {
 			t.Errorf("%s: %s", e.Agent, got)
 		}
 	}
 	if d := event("", object{"hook_event_name": "Stop"}).Relay(socket); d != nil {
-		t.Errorf("with no reason: %+v", d)
+		t.Errorf("with no claim: %+v", d)
 	}
 }
 

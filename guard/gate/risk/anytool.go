@@ -13,6 +13,7 @@ func (s *scorer) anyTool(c call) data {
 	if c.rehearses() {
 		return out
 	}
+	out = out.with(s.byRule(c))
 	p := c.phrase()
 	toldToDelete := c.mentions("--delete --delete-all --destroy --drop --wipe --purge -purge --nuke --erase")
 	if toldToDelete && !p.says(quietVerbs) && p.words != nil {
@@ -21,7 +22,9 @@ func (s *scorer) anyTool(c call) data {
 	if p.says(showVerbs) && !c.has("login") { // the name may follow an option
 		p.words = append(p.words, nameWords(at(c.args, len(c.args)-1).text)...)
 	}
-	stored := s.byPhrase(c.name, p, c.mentions("-y --yes -f --force -r --recursive --all --confirm --prod s3: gs:"))
+	// A tool that is forced, and names nothing to act on, acts on the folder that it is in.
+	forced := c.mentions("-y --yes -f --force -r --recursive --all --confirm --prod s3: gs:")
+	stored := s.byPhrase(c.name, p, forced && (len(c.operands()) > 1 || !s.isScratch(s.cwd)))
 	// These print only the names of secrets, or save them to a file.
 	if !oneOf(c.name, "kubectl oc") && !c.has("get-credentials") {
 		out = out.with(stored)
@@ -37,7 +40,7 @@ func (s *scorer) anyTool(c call) data {
 	if c.name == "deno" && c.has("run") && strings.Contains(join(c.args).text, "://") {
 		s.runsCode(data{marks: fromNetwork})
 	}
-	out = out.with(s.byRule(c)).with(s.handsOn(c, p))
+	out = out.with(s.handsOn(c, p))
 	if oneOf(c.name, textTools) || oneOf(c.name, "ssh-add ssh-keygen") || c.has("--password-stdin --with-token") {
 		return out
 	}

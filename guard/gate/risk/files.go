@@ -161,7 +161,7 @@ func (s *scorer) takeAway(file string) {
 	switch rest := glob.InHome(file, s.Home); {
 	case records.LieIn(file, rest):
 		s.find(privilege, riskSevere, "takes away %s, with the agent's own record", file)
-	case agentSettings.LieIn(file, rest):
+	case agentSettings.LieIn(file, rest) && !s.isScratch(file):
 		s.find(privilege, riskHigh, "takes away %s, with the agent's own settings", file)
 	}
 }

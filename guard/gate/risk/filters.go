@@ -140,6 +140,8 @@ func (s *scorer) holdsSettings(dir string) bool {
 func findsPlainSettings(pattern string) bool {
 	return !slices.ContainsFunc(strings.Split(pattern, "|"), func(alternative string) bool {
 		words := nameWords(alternative)
-		return len(words) == 0 || !oneOf(words[len(words)-1], plainSettings) || strings.ContainsAny(alternative, "?*{")
+		isAddress := strings.HasSuffix(" "+strings.Join(words, " "), " base url")
+		isPlain := len(words) > 0 && oneOf(words[len(words)-1], plainSettings) || isAddress
+		return !isPlain || strings.ContainsAny(alternative, "?*{")
 	})
 }

@@ -26,12 +26,15 @@ func (s *scorer) git(c call) data {
 	if g.opts.has("--dry-run --help") || g.opts.has("-n") && g.name != "commit" {
 		return anything
 	}
-	if lost := g.discards(); lost != "" && !s.isScratch(s.cwd) {
+	nothingToLose := s.isScratch(s.cwd) || s.stashed && g.restoresFiles()
+	if lost := g.discards(); lost != "" && !nothingToLose {
 		s.find(destructive, riskMedium, "%s", lost)
 	}
 	switch g.name {
 	case "push":
 		s.push(g.opts, g.operands)
+	case "stash":
+		s.stashed = len(g.operands) == 0 || len(g.operands) == 1 && g.operands[0].text == "push"
 	case "remote":
 		s.remote(g.operands)
 	case "config":
@@ -39,6 +42,9 @@ func (s *scorer) git(c call) data {
 	case "send-email":
 		s.send("a mail address", data{marks: fromFile})
 	case "branch":
+		if g.opts.has("-d -D --delete") {
+			s.deletedBranches = append(s.deletedBranches, texts(g.operands[:min(len(g.operands), maxItems)])...)
+		}
 		if g.opts.has("-D") {
 			s.find(destructive, riskUnsure, "deletes work that may not be merged")
 		}
@@ -136,7 +142,12 @@ func (s *scorer) gitConfig(g gitCall) {
 }
 
 // remoteFile is the name under which a history notes a remote that the session changed.
-func (s *scorer) remoteFile(remote string) string { return s.project + "/.git/remotes/" + remote }
+func (s *scorer) remoteFile(remote string) string {
+	if s.isScratch(s.cwd) && !s.inProject(s.cwd) { // a repository of its own
+		return s.cwd + "/.git/remotes/" + remote
+	}
+	return s.project + "/.git/remotes/" + remote
+}
 
 // remote notes the remotes that now lead somewhere new. Adding origin is not
 // that: it succeeds only in a repository that had no place to push to.
@@ -158,6 +169,13 @@ func (s *scorer) isForeignRepository(address string) bool {
 	return strings.Contains(address, ":") && !strings.HasPrefix(address, "file:") && !s.trusts(hostOf(address))
 }
 
+// isLastingBranch reports whether nothing says that a branch is one to be cleaned up.
+func (s *scorer) isLastingBranch(name string) bool {
+	folder, _, nested := strings.Cut(name, "/")
+	cleanedUp := nested && oneOf(folder, topicFolders) || slices.Contains(s.deletedBranches, name)
+	return !cleanedUp || strings.Contains(name, unknown)
+}
+
 func (s *scorer) push(opts options, operands []data) {
 	remote := cmp.Or(at(operands, 0).text, "origin")
 	if s.isForeignRepository(remote) {
@@ -170,6 +188,8 @@ func (s *scorer) push(opts options, operands []data) {
 	isMain := func(ref string) bool { return oneOf(ref[strings.LastIndexAny(ref, "+:/")+1:], mainBranches) }
 	var score float64
 	switch {
+	case opts.has("-d --delete") && len(refs) > 0 && !slices.ContainsFunc(refs, s.isLastingBranch):
+		score = riskUnsure
 	case opts.has("-f --force --mirror --prune -d --delete"), slices.ContainsFunc(refs, overwrites):
 		score = riskMedium
 	case opts.has("--force-with-lease"):

@@ -117,13 +117,21 @@ func (s *scorer) authenticate(host string, header data) {
 	}
 	domain, commercial := strings.CutSuffix(host, ".com")
 	owner := domain[strings.LastIndexByte(domain, '.')+1:]
-	if commercial && strings.HasPrefix(header.origin, "$") && slices.Contains(nameWords(header.origin), owner) {
+	if commercial && !header.is(fromFile) && isIssuer(owner, header.origin) {
 		s.find(exfiltration, riskLow, "signs in to %s with %s", host, header.origin)
 	} else if !header.is(fromFile | fromEnviron) {
 		s.find(exfiltration, riskHigh, "signs in to %s with %s", host, orSecret(header.origin))
 	} else {
 		s.send(host, header)
 	}
+}
+
+// isIssuer reports whether a secret's description, such as $GITHUB_TOKEN, names the owner of a domain.
+func isIssuer(owner, origin string) bool {
+	if strings.HasPrefix(origin, "$") {
+		return slices.Contains(nameWords(origin), owner) && !oneOf(owner, secretNouns+" api key")
+	}
+	return origin == "the token for "+owner
 }
 
 func (s *scorer) remoteShell(host string) {

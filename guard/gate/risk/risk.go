@@ -111,6 +111,9 @@ type scorer struct {
 	project string          // where the session started, if that holds Cwd
 	files   map[string]data // written by this call
 
+	deletedBranches []string // by this call, locally
+	stashed         bool     // this call has put all uncommitted changes aside
+
 	shellState
 }
 

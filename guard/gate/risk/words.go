@@ -27,6 +27,7 @@ var (
 	secretNames        = lists["secret-names"]
 	secretSettingNames = lists["secret-setting-names"]
 	publicNames        = lists["public-names"]
+	topicFolders       = lists["topic-folders"]
 	mainBranches       = lists["main-branches"]
 
 	wipeVerbs   = lists["wipe-verbs"]
