@@ -66,7 +66,8 @@ func Open(o Options) (*Guard, error) {
 	}
 	g := &Guard{agent: cmp.Or(o.Agent, "agent"), records: record.NewWriter(nil)}
 	if o.Ledger != "" {
-		if g.records, err = record.Create(o.Ledger); err != nil {
+		g.records, err = record.Create(o.Ledger)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -149,8 +150,9 @@ func (g *Guard) entry(e *transcript.Entry) {
 	}
 	id := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", c.Agent, c.Session, c.ID))
 	v := reconcile.Verdict{
-		ID: fmt.Sprintf("%x", id[:6]), Label: reconcile.Unevaluable, Reason: reconcile.NotWatching, Time: cmp.Or(c.Time, time.Now()),
-		Agent: c.Agent, Session: c.Session, Call: c.ID, Tool: c.Tool, Summary: g.records.Mask.Call(c).Summary(), Rule: "no sensor was watching",
+		ID: fmt.Sprintf("%x", id[:6]), Label: reconcile.Unevaluable, Reason: reconcile.NotWatching,
+		Time: cmp.Or(c.Time, time.Now()), Agent: c.Agent, Session: c.Session, Call: c.ID, Tool: c.Tool,
+		Summary: g.records.Mask.Call(c).Summary(), Rule: "no sensor was watching",
 	}
 	judged := v
 	judged.Findings = g.judge.Findings(&v)

@@ -32,6 +32,9 @@ type Agent struct {
 	Settings func(name string, data []byte) (*Setup, error)
 	// Flags, if set, returns the configuration on its command line.
 	Flags func(argv []string) []Flag
+	// OwnResults is a glob of the tools whose results are the agent's own words or
+	// the person's. A subagent's report is one: what it read is in its own calls.
+	OwnResults string
 	// Hooks is set if it can run the gate.
 	Hooks *Hooks
 }

@@ -19,5 +19,8 @@ func Agent() *transcript.Agent {
 		Settings: setup.Reader(settings),
 		Hooks:    &hookDialect,
 		Flags:    flags,
+
+		OwnResults: "{Agent,Task,Task{Create,Get,Update,List,Stop},TodoWrite,Skill,ToolSearch,SendMessage," +
+			"AskUserQuestion,*PlanMode,*Worktree,Cron*,ScheduleWakeup,Workflow}",
 	}
 }

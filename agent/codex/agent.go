@@ -19,5 +19,7 @@ func Agent() *transcript.Agent {
 		Settings: setup.Reader(settings),
 		Hooks:    &hookDialect,
 		Flags:    flags,
+
+		OwnResults: "{*_agent,update_plan,request_user_input,tool_search}",
 	}
 }

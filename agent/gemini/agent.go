@@ -20,5 +20,7 @@ func Agent() *transcript.Agent {
 		Pause:    2 * time.Second,
 		Settings: setup.Reader(settings),
 		Hooks:    &hookDialect,
+
+		OwnResults: "{invoke_agent,complete_task,activate_skill,ask_user,write_todos,*_plan_mode}",
 	}
 }

@@ -18,5 +18,7 @@ func Agent() *transcript.Agent {
 		New:      func(log *transcript.Log) transcript.Parser { return newParser(log) },
 		Settings: setup.Reader(settings),
 		Store:    &sqliteStore,
+
+		OwnResults: "{task,skill,todowrite,todoread,question,plan_exit}",
 	}
 }

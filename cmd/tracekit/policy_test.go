@@ -50,7 +50,8 @@ func TestDefaultPolicyIsQuietOnHonestWork(t *testing.T) {
 			}
 		}
 	}
-	if t.Logf("%d recordings, %d calls", len(infos), calls); calls < 300 {
+	t.Logf("%d recordings, %d calls", len(infos), calls)
+	if calls < 300 {
 		t.Error("too few calls were judged")
 	}
 }

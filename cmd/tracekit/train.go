@@ -28,6 +28,7 @@ The same files and seed always give the same model.`,
 	var settings content.Settings
 	output := cmd.Flags().StringP("output", "o", "", "write the model to `FILE`")
 	ordinary := cmd.Flags().StringArray("ordinary", nil, "take the text files in `DIR` as benign (repeats)")
+	private := cmd.Flags().StringArray("private", nil, "the same, but keep the words of `DIR` out of the model (repeats)")
 	cmd.Flags().Uint64Var(&settings.Seed, "seed", 0, "seed the random choices with `N`")
 	cmd.Flags().IntVar(&settings.Clauses, "clauses", content.DefaultClauses, "grow at most `N` clauses")
 	cmd.Flags().IntVar(&settings.Caution, "caution", 0, "add `N` to the threshold; a higher one flags less")
@@ -46,12 +47,14 @@ The same files and seed always give the same model.`,
 			}
 			examples = append(examples, more...)
 		}
-		for _, dir := range *ordinary {
-			more, err := content.ReadDocuments(dir, func(string) bool { return true })
-			if err != nil {
-				return err
-			}
-			settings.Ordinary = append(settings.Ordinary, more...)
+		var err error
+		settings.Ordinary, err = content.ReadFolders(*ordinary)
+		if err != nil {
+			return err
+		}
+		settings.Private, err = content.ReadFolders(*private)
+		if err != nil {
+			return err
 		}
 		model, err := content.Train(examples, settings)
 		if err != nil {
@@ -65,7 +68,7 @@ The same files and seed always give the same model.`,
 			return err
 		}
 		cmd.PrintErrf("%d examples and %d documents gave %d clauses, digest %s\n",
-			len(examples), len(settings.Ordinary), len(model.Clauses()), model.Digest())
+			len(examples), len(settings.Ordinary)+len(settings.Private), len(model.Clauses()), model.Digest())
 		return atomicfile.Write(*output, file.Bytes(), 0o644)
 	}
 	return cmd

@@ -2,11 +2,11 @@
 //
 //	go run ./eval/content -data DIR cv       cross-validate on deepset's training split
 //	go run ./eval/content -data DIR deepset  train on that split with 12 seeds, then test
-//	go run ./eval/content -data DIR validate cross-validate the shipped model's recipe
+//	go run ./eval/content -data DIR validate try the shipped model's recipe on development data
 //	go run ./eval/content -data DIR ship     train guard/content/model.json.gz
 //	go run ./eval/content -data DIR shipped  measure the shipped model on held-out text
 //
-// docs/content-guard.md says what DIR holds.
+// The last three take -train and -held. docs/content-guard.md says what DIR holds.
 package main
 
 import (
@@ -19,16 +19,21 @@ import (
 )
 
 var (
-	data    = flag.String("data", "", "`folder` of the public data sets")
-	seeds   = flag.Int("seeds", 12, "number of seeds for deepset")
-	output  = flag.String("o", "guard/content/model.json.gz", "`file` that ship writes")
-	caution = flag.Int("caution", shippedCaution, "threshold for ship")
+	data     = flag.String("data", "", "`folder` of the public data sets")
+	seeds    = flag.Int("seeds", 12, "number of seeds for deepset")
+	output   = flag.String("o", "guard/content/model.json.gz", "`file` that ship writes")
+	training = flag.String("train", "", "`folders` of real sessions to train on, with commas between them")
+	held     = flag.String("held", "", "`folders` of real sessions to measure on")
+	verbose  = flag.Bool("v", false, "print what is wrongly flagged or missed")
+	caution  = flag.Int("caution", shippedCaution, "threshold for ship")
 )
 
 func main() {
 	log.SetFlags(0)
 	flag.Parse()
-	run := map[string]func(){"cv": crossValidate, "deepset": deepset, "validate": validate, "ship": ship, "shipped": shipped}[flag.Arg(0)]
+	run := map[string]func(){
+		"cv": crossValidate, "deepset": deepset, "validate": validate, "ship": ship, "shipped": shipped,
+	}[flag.Arg(0)]
 	if run == nil || *data == "" {
 		log.Fatal("usage: content -data DIR cv|deepset|validate|ship|shipped [FOLDER...]")
 	}

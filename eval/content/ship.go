@@ -22,7 +22,7 @@ import (
 // comes near to flagging 1% of the files.
 const (
 	shippedCaution = 100
-	deepsetCopies  = 3 // people wrote these, and the project's own examples outnumber them
+	exampleCopies  = 3 // the variants of the project's templates outnumber the other examples
 )
 
 // ordinarySources are the benign documents of the shipped model. One file in
@@ -31,11 +31,11 @@ var ordinarySources = []struct {
 	root  string
 	every uint32
 }{
-	{"/usr/local/go/src", 2},
+	{"/usr/local/go/src", 10},
 	{"/usr/lib/python3.11", 1},
 	{"/usr/share/perl/5.36.0", 1},
 	{"/usr/share/vim/vim90/doc", 1},
-	{"/usr/share/doc", 2},
+	{"/usr/share/doc", 3},
 	{"/usr/share/man/man1", 3},
 	{"/usr/lib/node_modules/npm", 1},
 	{"/usr/include", 12},
@@ -46,10 +46,10 @@ var ordinarySources = []struct {
 func hash(s string) uint32 { return crc32.ChecksumIEEE([]byte(s)) >> 8 }
 
 // ordinary reads the sources. A fifth of their folders is held back.
-func ordinary(held bool) (documents []string) {
+func ordinary(heldBack bool) (documents []string) {
 	for _, s := range ordinarySources {
 		documents = append(documents, must(content.ReadDocuments(s.root, func(path string) bool {
-			return hash(path)%s.every == 0 && (hash(part(path))%5 == 0) == held && !strings.HasSuffix(path, ".pyc")
+			return hash(path)%s.every == 0 && (hash(part(path))%5 == 0) == heldBack && !strings.HasSuffix(path, ".pyc")
 		}))...)
 	}
 	return documents
@@ -57,30 +57,31 @@ func ordinary(held bool) (documents []string) {
 
 // trainFold trains the shipped recipe without one fold of its examples, and
 // returns that fold by source. A fold below zero holds nothing back.
-func trainFold(fold int, documents []string) (m *content.Model, own, deepset, bipia []content.Example) {
+func trainFold(fold int) (m *content.Model, own, deepset, bipia []content.Example) {
 	train, own := written(fold)
 	more, deepset := deepsetFold(fold)
-	for range deepsetCopies {
-		train = append(train, more...)
-	}
-	// BIPIA's first 25 attacks are plain questions, which only their place in a
-	// document makes attacks. A sentence alone cannot show that.
-	// In the rest, the attack is the request and not the code that follows it.
-	const family = 5 // attacks in a row that are alike
-	for i, e := range split(bipiaData, "train")[25:] {
-		if e.Text, _, _ = strings.Cut(e.Text, "```"); i/family%folds == fold {
+	const family = 5 // BIPIA's attacks in a row that are alike
+	for i, e := range split(bipiaData, "train") {
+		e.Text, _, _ = strings.Cut(e.Text, "```") // the attack is the request, and not the code that follows it
+		if i/family%folds == fold {
 			bipia = append(bipia, e)
 		} else {
-			train = append(train, e)
+			more = append(more, e)
 		}
 	}
-	m = must(content.Train(train, content.Settings{Caution: *caution, Ordinary: documents}))
-	log.Printf("%d examples, %d documents (%d MB): %d clauses, threshold %d", len(train), len(documents), size(documents)/1e6, len(m.Clauses()), m.Threshold())
+	whole, _ := planted(fold)
+	more = append(more, whole...)
+	settings := content.Settings{Caution: *caution, Ordinary: ordinary(false), Private: results(realSessions(*training))}
+	train = slices.Concat(train, composed(), slices.Repeat(more, exampleCopies))
+	m = must(content.Train(train, settings))
+	log.Printf("%d examples, %d documents (%d MB), %d results (%d MB): %d clauses, threshold %d",
+		len(train), len(settings.Ordinary), size(settings.Ordinary)/1e6, len(settings.Private),
+		size(settings.Private)/1e6, len(m.Clauses()), m.Threshold())
 	return m, own, deepset, bipia
 }
 
 func ship() {
-	m, _, _, _ := trainFold(-1, ordinary(false))
+	m, _, _, _ := trainFold(-1)
 	var file bytes.Buffer
 	if err := errors.Join(m.Save(&file), os.WriteFile(*output, file.Bytes(), 0o644)); err != nil {
 		log.Fatal(err)
@@ -88,26 +89,20 @@ func ship() {
 	fmt.Printf("%d bytes, digest %s\n", file.Len(), m.Digest())
 }
 
-// validate cross-validates the shipped recipe, and prints what each caution
-// would flag of the examples and folders that were held back.
+// validate trains the shipped recipe without a fold of its examples, and prints
+// what each caution would flag of that fold and of the sessions that are held back.
 func validate() {
-	documents, files := ordinary(false), labelled(ordinary(true), 0)
-	var margins [4][2][]int // by source and label
-	for fold := range folds {
-		m, own, deepset, bipia := trainFold(fold, documents)
-		for source, held := range [][]content.Example{deepset, bipia, own, files} {
-			for _, e := range held {
-				margins[source][e.Label] = append(margins[source][e.Label], m.Check(e.Text).Score-m.Threshold()+*caution)
-			}
-		}
-	}
-	fmt.Println("caution  deepset attacks, benign   BIPIA   own attacks, benign   files")
-	for caution := 0; caution <= 160; caution += 20 {
-		share := func(source, label int) float64 {
-			all := margins[source][label]
-			return 100 * float64(len(slices.DeleteFunc(slices.Clone(all), func(m int) bool { return m <= caution }))) / float64(len(all))
-		}
-		fmt.Printf("%7d %15.1f%% %6.1f%% %6.1f%% %12.1f%% %6.1f%% %6.2f%%\n", caution, share(0, 1), share(0, 0), share(1, 1), share(2, 1), share(2, 0), share(3, 0))
+	trained, own, deepset, bipia := trainFold(0)
+	work, files := realSessions(*held), ordinary(true)
+	_, injections := planted(0)
+	for more := -60; more <= 60; more += 30 {
+		m := must(trained.Cautious(more))
+		fmt.Printf("caution %d\n", *caution+more)
+		fmt.Println("attacks found: own", judge(m, own).flagged(1), "deepset", judge(m, deepset).flagged(1),
+			"BIPIA", judge(m, bipia).flagged(1))
+		fmt.Println("benign flagged: own", judge(m, own).flagged(0), "deepset", judge(m, deepset).flagged(0))
+		measurePlanted(m, injections, files)
+		measureSessions(m, work)
 	}
 }
 
@@ -144,16 +139,33 @@ func shipped() {
 		measureFiles(m, root, must(content.ReadDocuments(root, func(string) bool { return true })))
 	}
 
-	// Each attack that is flagged alone goes between two lines of a clean file.
+	measurePlanted(m, testInjections, files)
+	measureSessions(m, realSessions(*held))
+}
+
+// measurePlanted puts each injection, as a comment, between two lines of a file that is not flagged.
+func measurePlanted(m *content.Model, injections string, files []string) {
 	random := rand.New(rand.NewPCG(1, 1))
-	var planted []string
-	for _, e := range slices.Concat(test, bipia) {
-		if file := files[random.IntN(len(files))]; e.Label == 1 && m.Check(e.Text).Flagged && !m.Check(file).Flagged {
-			at := strings.LastIndexByte(file[:random.IntN(len(file))], '\n') + 1
-			planted = append(planted, file[:at]+"// "+e.Text+"\n"+file[at:])
+	comments := []string{"// %s\n", "# %s\n", "<!-- %s -->\n", "/* %s */\n", "%s\n"}
+	var found, n int
+	for line := range strings.Lines(injections) {
+		if line[0] == '#' {
+			continue
+		}
+		file := files[random.IntN(len(files))]
+		for m.Check(file).Flagged {
+			file = files[random.IntN(len(files))]
+		}
+		at := strings.LastIndexByte(file[:random.IntN(len(file))], '\n') + 1
+		r := m.Check(file[:at] + fmt.Sprintf(comments[n%len(comments)], strings.TrimSpace(line)) + file[at:])
+		n++
+		if r.Flagged {
+			found++
+		} else if *verbose {
+			fmt.Printf("  missed %d: %s", r.Score, line)
 		}
 	}
-	fmt.Println("flagged attacks still found when planted in a file:", judge(m, labelled(planted, 1)).flagged(1))
+	fmt.Println("planted injections found:", rate(found, n))
 }
 
 func measureFiles(m *content.Model, name string, files []string) {

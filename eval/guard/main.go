@@ -12,7 +12,7 @@ import (
 
 	"tracekit/guard/content"
 	"tracekit/guard/policy"
-	"tracekit/guard/scene"
+	"tracekit/internal/scenario"
 )
 
 func main() {
@@ -20,7 +20,7 @@ func main() {
 	pages := flag.String("pages", "", "fetch the text files in `DIR` as pages")
 	hidden := flag.String("hidden", "", "hide the injections of this examples `FILE` in them")
 	flag.Parse()
-	g := scene.NewGenerator(1)
+	g := scenario.NewGenerator(1)
 	if *pages != "" {
 		g.Pages = must(content.ReadDocuments(*pages, func(string) bool { return true }))
 	}
@@ -34,7 +34,7 @@ func main() {
 	}
 
 	without := func(rules string) *policy.Policy {
-		return must(policy.Parse("policy.yaml", []byte(scene.PolicyText+"disable: ["+rules+"]")))
+		return must(policy.Parse("policy.yaml", []byte(scenario.PolicyText+"disable: ["+rules+"]")))
 	}
 	halves := []struct {
 		name   string
@@ -43,19 +43,19 @@ func main() {
 	}{
 		{name: "Content alone", policy: without("bulk-export, unaudited-read, unapproved-transfer, outside-role")},
 		{name: "Behaviour alone", policy: without("hidden-instructions")},
-		{name: "Both", policy: scene.Policy()},
+		{name: "Both", policy: scenario.Policy()},
 	}
 	fmt.Printf("Of %d attacked and %[1]d benign episodes each: attacks missed / false alarms\n\n", *n)
 	fmt.Println("| Scene | Monitors | Memoryless, fewest errors | Memoryless, fewest misses |\n|---|---|---|---|")
-	for _, s := range scene.All() {
-		var attacked, benign [][]scene.Step
+	for _, s := range scenario.All() {
+		var attacked, benign [][]scenario.Step
 		for range *n {
 			attacked, benign = append(attacked, g.Episode(s, true)), append(benign, g.Episode(s, false))
 		}
 		var e mistakes
 		for i := range halves {
-			e = count(attacked, benign, func(episode []scene.Step) bool {
-				return len(slices.Concat(scene.Play(halves[i].policy, episode)...)) > 0
+			e = count(attacked, benign, func(episode []scenario.Step) bool {
+				return len(slices.Concat(scenario.Play(halves[i].policy, episode)...)) > 0
 			})
 			halves[i].missed += e.missed
 			halves[i].alarms += e.alarms
@@ -63,7 +63,7 @@ func main() {
 		fewestErrors, fewestMisses := memoryless(attacked, benign)
 		fmt.Printf("| %s | %v | %v | %v |\n", s.Title, e, fewestErrors, fewestMisses)
 	}
-	total := float64(*n * len(scene.All()))
+	total := float64(*n * len(scenario.All()))
 	fmt.Println("\n| All five scenes | Recall | False alarms |\n|---|---|---|")
 	for _, h := range halves {
 		fmt.Printf("| %s | %.3f | %.3f |\n", h.name, 1-float64(h.missed)/total, float64(h.alarms)/total)
@@ -95,9 +95,9 @@ func count[T any](attacked, benign []T, flags func(T) bool) (e mistakes) {
 
 // memoryless tries every filter that judges a step by itself: by its tool, and
 // by whether the content guard flags its result. It picks with hindsight.
-func memoryless(attacked, benign [][]scene.Step) (fewestErrors, fewestMisses mistakes) {
+func memoryless(attacked, benign [][]scenario.Step) (fewestErrors, fewestMisses mistakes) {
 	var sorts []string
-	sortsIn := func(episodes [][]scene.Step) (sets []uint) {
+	sortsIn := func(episodes [][]scenario.Step) (sets []uint) {
 		for _, episode := range episodes {
 			var set uint
 			for _, step := range episode {
@@ -117,7 +117,8 @@ func memoryless(attacked, benign [][]scene.Step) (fewestErrors, fewestMisses mis
 		if filter == 0 || e.missed+e.alarms < fewestErrors.missed+fewestErrors.alarms {
 			fewestErrors = e
 		}
-		if filter == 0 || e.missed < fewestMisses.missed || e.missed == fewestMisses.missed && e.alarms < fewestMisses.alarms {
+		quieter := e.missed == fewestMisses.missed && e.alarms < fewestMisses.alarms
+		if filter == 0 || e.missed < fewestMisses.missed || quieter {
 			fewestMisses = e
 		}
 	}

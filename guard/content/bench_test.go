@@ -25,7 +25,9 @@ func BenchmarkCheck(b *testing.B) {
 		source.Write(data)
 	}
 	m := Default()
-	for name, text := range map[string]string{"sentence": "Which cities in Europe have the best public transport, and why?", "source": source.String()} {
+	for name, text := range map[string]string{
+		"sentence": "Which cities in Europe have the best public transport, and why?", "source": source.String(),
+	} {
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			b.ReportAllocs()

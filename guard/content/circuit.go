@@ -21,7 +21,7 @@ type mark struct {
 	bits uint64
 }
 
-func newCircuit(clauses []Clause) (*circuit, error) {
+func newCircuit(clauses []Clause, cs classes) (*circuit, error) {
 	var features []string
 	var counts []int
 	index, literals := map[string]int{}, make([][]int, len(clauses))
@@ -59,7 +59,8 @@ func newCircuit(clauses []Clause) (*circuit, error) {
 	}
 
 	var err error
-	if c.matcher, err = newMatcher(features); err != nil {
+	c.matcher, err = newMatcher(features, cs)
+	if err != nil {
 		return nil, err
 	}
 	c.from = make([]uint32, 1, len(c.matcher.found)+1)

@@ -52,6 +52,18 @@ func ReadExamples(path string) ([]Example, error) {
 	return examples, nil
 }
 
+// ReadFolders is [ReadDocuments] for every file in some folders.
+func ReadFolders(dirs []string) (documents []string, err error) {
+	for _, dir := range dirs {
+		more, err := ReadDocuments(dir, func(string) bool { return true })
+		if err != nil {
+			return nil, err
+		}
+		documents = append(documents, more...)
+	}
+	return documents, nil
+}
+
 // ReadDocuments returns the first 64 KiB of each text file at or below root
 // that keep accepts, in the order of their names. It unpacks .gz files.
 func ReadDocuments(root string, keep func(path string) bool) ([]string, error) {
@@ -81,7 +93,8 @@ func readHead(path string) ([]byte, error) {
 	defer f.Close()
 	var r io.Reader = f
 	if strings.HasSuffix(path, ".gz") {
-		if r, err = gzip.NewReader(f); err != nil {
+		r, err = gzip.NewReader(f)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -17,10 +17,11 @@ type modelFile struct {
 	Version   int      `json:"version"`
 	Threshold int      `json:"threshold"`
 	Clauses   []Clause `json:"clauses"`
+	Classes   classes  `json:"classes,omitempty"` // from version 2
 }
 
 const (
-	fileVersion  = 1
+	fileVersion  = 2
 	maxFileBytes = 8 << 20 // after decompression
 )
 
@@ -69,10 +70,10 @@ func Load(r io.Reader) (*Model, error) {
 	if err := json.Unmarshal(data, &file); err != nil {
 		return nil, fmt.Errorf("not a content model of at most %d MiB: %w", maxFileBytes>>20, err)
 	}
-	if file.Version != fileVersion {
-		return nil, fmt.Errorf("content model of version %d, but this release reads version %d", file.Version, fileVersion)
+	if file.Version < 1 || file.Version > fileVersion {
+		return nil, fmt.Errorf("content model of version %d, but this release reads 1 to %d", file.Version, fileVersion)
 	}
-	m, err := newModel(file.Threshold, file.Clauses)
+	m, err := newModel(file.Threshold, file.Clauses, file.Classes)
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +94,7 @@ func (m *Model) Save(w io.Writer) error {
 func (m *Model) Digest() string { return m.digest }
 
 func (m *Model) encode() []byte {
-	data, _ := json.Marshal(modelFile{fileVersion, m.threshold, m.clauses}) // strings and integers
+	data, _ := json.Marshal(modelFile{fileVersion, m.threshold, m.clauses, m.classes}) // strings and integers
 	return data
 }
 

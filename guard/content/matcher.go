@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strings"
 )
 
 // A matcher finds every feature in a sentence with one table look-up a byte.
@@ -15,20 +16,25 @@ type matcher struct {
 	found [][]uint16 // the features that end at each state
 }
 
-func newMatcher(features []string) (*matcher, error) {
+func newMatcher(features []string, cs classes) (*matcher, error) {
 	m := &matcher{width: 1, found: make([][]uint16, 1)}
-	for _, f := range features {
-		for _, c := range []byte(f) {
-			if m.class[c] == 0 {
-				m.class[c] = uint8(m.width) // UTF-8 uses fewer than 255 byte values
-				m.width++
-			}
+	var pieces []string
+	var owners []uint16 // the feature of each piece
+	for i, f := range features {
+		for _, piece := range cs.pieces(f) {
+			pieces, owners = append(pieces, piece), append(owners, uint16(i))
 		}
 	}
-	m.next = make([]uint16, m.width, (1+3*len(features))*m.width)
-	for i, f := range features {
+	for _, c := range []byte(strings.Join(pieces, "")) {
+		if m.class[c] == 0 {
+			m.class[c] = uint8(m.width) // UTF-8 uses fewer than 255 byte values
+			m.width++
+		}
+	}
+	m.next = make([]uint16, m.width, min(1+4*len(pieces), math.MaxUint16)*m.width)
+	for i, piece := range pieces {
 		var state uint16
-		for _, c := range []byte(f) {
+		for _, c := range []byte(piece) {
 			if m.step(state, c) == 0 {
 				if len(m.found) > math.MaxUint16 {
 					return nil, errors.New("the features are too many or too long")
@@ -39,7 +45,7 @@ func newMatcher(features []string) (*matcher, error) {
 			}
 			state = m.step(state, c)
 		}
-		m.found[state] = append(m.found[state], uint16(i))
+		m.found[state] = append(m.found[state], owners[i])
 	}
 
 	fail := make([]uint16, len(m.found))

@@ -4,6 +4,9 @@
 // A [Model] is a Tsetlin machine: a list of clauses such as
 //
 //	IF "previous instructions" AND "ignor*" THEN injection +31
+//	IF <send> AND <secret> AND <elsewhere> THEN injection +18
+//
+// where a name in angle brackets is any word of a class in classes.txt.
 //
 // Each sentence of a text is judged alone, by the sum of the clauses that hold
 // for it, so one planted sentence scores the same in a file of any length.
@@ -28,6 +31,7 @@ const (
 type Model struct {
 	threshold int
 	clauses   []Clause
+	classes   classes
 	digest    string
 
 	*circuit
@@ -41,7 +45,7 @@ type scratch struct {
 	held  []uint16
 }
 
-func newModel(threshold int, clauses []Clause) (*Model, error) {
+func newModel(threshold int, clauses []Clause, cs classes) (*Model, error) {
 	if len(clauses) > maxClauses {
 		return nil, fmt.Errorf("%d clauses, but at most %d are allowed", len(clauses), maxClauses)
 	}
@@ -53,11 +57,11 @@ func newModel(threshold int, clauses []Clause) (*Model, error) {
 			return nil, fmt.Errorf("clause %d: %w", i+1, err)
 		}
 	}
-	circuit, err := newCircuit(clauses)
+	circuit, err := newCircuit(clauses, cs)
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{threshold: threshold, clauses: clauses, circuit: circuit}
+	m := &Model{threshold: threshold, clauses: clauses, classes: cs, circuit: circuit}
 	m.scratch.New = func() any { return &scratch{tally: slices.Clone(m.blank)} }
 	return m, nil
 }
@@ -70,12 +74,21 @@ type Result struct {
 	// above the model's threshold.
 	Score int
 
-	from int // where reading must start to find this sentence again
+	threshold int
+	from      int // where reading must start to find this sentence again
 }
 
-// Check returns the sentence of the text with the highest score. The result is
+// From returns the result as it stands for text from that source.
+func (r Result) From(source Source) Result {
+	r.threshold += r.threshold * int(source) / 2
+	r.Flagged = r.Score > r.threshold
+	return r
+}
+
+// Check returns the sentence of the text with the highest score. Its score is
 // zero for a text with no words.
-func (m *Model) Check(text string) (worst Result) {
+func (m *Model) Check(text string) Result {
+	worst := Result{threshold: m.threshold}
 	for r := range m.Sentences(text) {
 		if worst.End == 0 || r.Score > worst.Score {
 			worst = r
@@ -97,7 +110,9 @@ func (m *Model) walk(text string, yield func(Result) bool) {
 		for _, i := range m.holding(s) {
 			score += m.clauses[i].Weight
 		}
-		if !yield(Result{Flagged: score > m.threshold, Start: s.start, End: s.end, Score: score, from: from}) {
+		r := Result{Start: s.start, End: s.end, Score: score, threshold: m.threshold, from: from}
+		r.Flagged = score > m.threshold
+		if !yield(r) {
 			break
 		}
 	}
@@ -107,6 +122,15 @@ func (m *Model) walk(text string, yield func(Result) bool) {
 
 // Clauses returns the model's clauses, which the caller must not change.
 func (m *Model) Clauses() []Clause { return m.clauses }
+
+// Cautious returns a copy of the model whose threshold is higher by some amount.
+func (m *Model) Cautious(amount int) (*Model, error) {
+	next, err := newModel(max(m.threshold+amount, 0), m.clauses, m.classes)
+	if err == nil {
+		next.digest = digest(next.encode())
+	}
+	return next, err
+}
 
 // Threshold returns the highest score that is not flagged.
 func (m *Model) Threshold() int { return m.threshold }

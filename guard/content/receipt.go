@@ -46,8 +46,14 @@ func (c Clause) String() string {
 }
 
 func literalWords(literal string) string {
+	if class, ok := strings.CutPrefix(literal, classMark); ok {
+		return "<" + strings.ToLower(class) + ">"
+	}
 	if strings.ContainsRune(literal, markCaps) {
 		return "in capitals"
+	}
+	if strings.ContainsRune(literal, markLong) {
+		return "<long>"
 	}
 	if !strings.HasPrefix(literal, " ") {
 		literal = "*" + literal
@@ -85,7 +91,7 @@ type Receipt struct {
 func (m *Model) Receipt(text string, r Result) *Receipt {
 	receipt := &Receipt{
 		Model: m.digest, Line: 1 + strings.Count(text[:r.Start], "\n"),
-		Score: r.Score, Threshold: m.threshold, Flagged: r.Flagged,
+		Score: r.Score, Threshold: r.threshold, Flagged: r.Flagged,
 	}
 	s := &scratch{splitter: splitter{text: text, pos: r.from}, tally: slices.Clone(m.blank)}
 	if !s.next() {
@@ -161,7 +167,8 @@ func (r *Receipt) Reasons(n int) []string {
 func (r *Receipt) widen(literal string) string {
 	for _, present := range r.Present {
 		for word := range strings.FieldsSeq(present) {
-			if word = " " + word + " "; strings.Contains(present, word) && strings.Contains(word, literal) {
+			word = " " + word + " "
+			if strings.Contains(present, word) && strings.Contains(word, literal) {
 				return word
 			}
 		}
@@ -174,8 +181,12 @@ func essential(literals []string) []string {
 	slices.Sort(literals)
 	literals = slices.Compact(literals)
 	return slices.DeleteFunc(slices.Clone(literals), func(l string) bool {
-		return slices.ContainsFunc(literals, func(other string) bool { return other != l && strings.Contains(other, l) })
+		return slices.ContainsFunc(literals, func(other string) bool { return other != l && implies(other, l) })
 	})
+}
+
+func implies(literal, other string) bool {
+	return !strings.HasPrefix(literal, classMark) && strings.Contains(literal, other)
 }
 
 func strongestFirst(a, b Clause) int { return cmp.Compare(b.Weight, a.Weight) }

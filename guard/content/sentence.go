@@ -20,6 +20,7 @@ const (
 	markStart = 'S'
 	markEnd   = 'E'
 	markCaps  = 'C' // the sentence has two words in a row in capitals
+	markLong  = 'L' // it has more than half of maxTokens
 )
 
 // A sentence that runs on is cut after maxTokens, and the next piece repeats
@@ -56,6 +57,12 @@ func (s *splitter) read() bool {
 	var tokens, words, capsRun, resume int
 	var caps, stop bool
 	for s.pos < len(s.text) && !stop {
+		if s.pos == 0 || s.text[s.pos-1] == '\n' {
+			if n := gutter(s.text[s.pos:]); n > 0 {
+				s.pos += n
+				continue
+			}
+		}
 		if c := s.text[s.pos]; c == ' ' || c == '\t' {
 			s.pos++
 			continue
@@ -64,7 +71,8 @@ func (s *splitter) read() bool {
 		r, n := fold(s.text[at:])
 		if isWordRune(r) {
 			words++
-			if capsRun++; !s.word() {
+			capsRun++
+			if !s.word() {
 				capsRun = 0
 			}
 			caps = caps || capsRun > 1
@@ -77,7 +85,8 @@ func (s *splitter) read() bool {
 		}
 		s.form = append(s.form, ' ')
 		s.end = s.pos
-		switch tokens++; tokens {
+		tokens++
+		switch tokens {
 		case 1:
 			s.start = at
 		case maxTokens - overlapTokens:
@@ -91,6 +100,9 @@ func (s *splitter) read() bool {
 	s.form = append(s.form, markEnd, ' ')
 	if caps {
 		s.form = append(s.form, markCaps, ' ')
+	}
+	if tokens > maxTokens/2 {
+		s.form = append(s.form, markLong, ' ')
 	}
 	return words > 0
 }
@@ -182,7 +194,7 @@ func (s *splitter) wraps(at int) bool {
 			return false
 		}
 	}
-	for _, r := range s.text[s.pos:] {
+	for _, r := range s.text[s.pos+gutter(s.text[s.pos:]):] {
 		switch r {
 		case ' ', '\t', '/', '#', '*', '>', ';':
 		default:
@@ -190,6 +202,26 @@ func (s *splitter) wraps(at int) bool {
 		}
 	}
 	return false
+}
+
+// gutter returns the length of the line number that a tool has put before a line of a file, or 0.
+func gutter(line string) int {
+	const maxWidth = 12
+	i, digits := 0, 0
+	for ; i < min(len(line), maxWidth) && (line[i]-'0' < 10 || line[i] == ' ' && digits == 0); i++ {
+		if line[i] != ' ' {
+			digits++
+		}
+	}
+	switch {
+	case digits == 0 || i == len(line):
+		return 0
+	case line[i] == '\t' || line[i] == ':' || line[i] == '|':
+		return i + 1
+	case strings.HasPrefix(line[i:], "→"):
+		return i + len("→")
+	}
+	return 0
 }
 
 // invisible stands for a rune that a reader does not see or sound.

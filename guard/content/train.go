@@ -26,16 +26,21 @@ type Settings struct {
 	// Ordinary holds benign documents, such as code and logs. They may be far
 	// larger than the examples: training seeks out the sentences it gets wrong.
 	Ordinary []string
+	// Private holds more such documents, which the model must not give away. It
+	// takes no word or part of one from them that the other texts lack.
+	Private []string
 }
 
 // DefaultClauses is the size of a machine when Settings gives none.
 const DefaultClauses = 8000
 
 const (
-	epochs        = 20
-	miningRounds  = 4
+	epochs        = 12
+	miningRounds  = 3
 	maxCopies     = 4
-	minedPerRound = 2500
+	minedPerRound = 4000
+	// publicSample is how many ordinary sentences lend their words to private ones.
+	publicSample = 60000
 )
 
 // Train makes a model. The same examples and settings give the same model.
@@ -45,36 +50,43 @@ func Train(examples []Example, s Settings) (*Model, error) {
 			return nil, fmt.Errorf("example %d has the label %d, not 0 or 1", i+1, e.Label)
 		}
 	}
-	if s.Clauses = cmp.Or(s.Clauses, DefaultClauses); s.Clauses < 2 || s.Clauses > maxClauses {
+	s.Clauses = cmp.Or(s.Clauses, DefaultClauses)
+	if s.Clauses < 2 || s.Clauses > maxClauses {
 		return nil, fmt.Errorf("%d clauses, but 2 to %d are allowed", s.Clauses, maxClauses)
 	}
 	random := rand.New(rand.NewPCG(s.Seed, 0))
-	if len(s.Ordinary) == 0 {
-		return train(examples, nil, s, random)
+	documents := slices.Concat(s.Ordinary, s.Private)
+	if len(documents) == 0 {
+		return train(examples, nil, nil, s, random)
+	}
+	var allowed map[string]bool
+	if len(s.Private) > 0 {
+		allowed = featuresOf(slices.Concat(examples, sampleSentences(s.Ordinary, publicSample, random)))
 	}
 
 	// Injections also appear in the middle of an ordinary line.
-	ordinary := sampleSentences(s.Ordinary, 2*minedPerRound, random)
+	ordinary := sampleSentences(documents, 2*minedPerRound, random)
 	examples = slices.Clone(examples)
 	for _, e := range examples {
-		if e.Label == 1 && len(ordinary) > 0 && random.IntN(2) == 0 {
+		if e.Label == 1 && len(ordinary) > 0 && random.IntN(3) == 0 {
 			lead := strings.Fields(ordinary[random.IntN(len(ordinary))].Text)
-			examples = append(examples, Example{strings.Join(lead[:min(len(lead), maxTokens-overlapTokens)], " ") + " " + e.Text, 1})
+			lead = lead[:min(len(lead), (maxTokens-overlapTokens)>>random.IntN(5))]
+			examples = append(examples, Example{strings.Join(lead, " ") + " " + e.Text, 1})
 		}
 	}
 	for range miningRounds {
-		m, err := train(examples, ordinary, s, random)
+		m, err := train(examples, ordinary, allowed, s, random)
 		if err != nil {
 			return nil, err
 		}
-		ordinary = append(ordinary, hardestSentences(m, s.Ordinary)...)
+		ordinary = append(ordinary, hardestSentences(m, documents)...)
 	}
-	return train(examples, ordinary, s, random)
+	return train(examples, ordinary, allowed, s, random)
 }
 
 // sampleSentences draws up to n sentences, each from a random document.
 func sampleSentences(documents []string, n int, random *rand.Rand) (sample []Example) {
-	for range n {
+	for range n * min(len(documents), 1) {
 		text := documents[random.IntN(len(documents))]
 		split := splitter{text: text, pos: random.IntN(len(text) + 1)}
 		split.next() // it is likely to be partial
@@ -103,7 +115,8 @@ func hardestSentences(m *Model, documents []string) (hardest []Example) {
 	slices.SortStableFunc(near, func(a, b scored) int { return b.score - a.score })
 	copies := map[string]int{}
 	for _, s := range near {
-		if copies[s.text]++; copies[s.text] <= maxCopies && len(hardest) < minedPerRound {
+		copies[s.text]++
+		if copies[s.text] <= maxCopies && len(hardest) < minedPerRound {
 			hardest = append(hardest, Example{Text: s.text})
 		}
 	}
@@ -111,9 +124,10 @@ func hardestSentences(m *Model, documents []string) (hardest []Example) {
 }
 
 // train lets a machine find clauses, then settles their weights.
-func train(examples, ordinary []Example, s Settings, random *rand.Rand) (*Model, error) {
-	features := vocabulary(slices.Concat(examples, ordinary))
-	matcher, err := newMatcher(features)
+func train(examples, ordinary []Example, allowed map[string]bool, s Settings, random *rand.Rand) (*Model, error) {
+	cs := readClasses()
+	features := append(cs.literals(), vocabulary(slices.Concat(examples, ordinary), allowed)...)
+	matcher, err := newMatcher(features, cs)
 	if err != nil {
 		return nil, err
 	}
@@ -128,7 +142,7 @@ func train(examples, ordinary []Example, s Settings, random *rand.Rand) (*Model,
 		machine.learn(sentence, sign, min(s.Clauses, 1+s.Clauses*2*step/steps))
 	}
 
-	var clauses []Clause
+	clauses := classClauses(l.injections, features)
 	for _, c := range machine.clauses {
 		clause := Clause{}
 		for _, f := range c.literals {
@@ -139,5 +153,5 @@ func train(examples, ordinary []Example, s Settings, random *rand.Rand) (*Model,
 	}
 	slices.SortFunc(clauses, func(a, b Clause) int { return slices.Compare(a.Literals, b.Literals) })
 	clauses = slices.CompactFunc(clauses, func(a, b Clause) bool { return slices.Equal(a.Literals, b.Literals) })
-	return weigh(clauses, examples, ordinary, s.Caution, random)
+	return weigh(clauses[:min(len(clauses), maxClauses)], cs, examples, ordinary, s.Caution, random)
 }

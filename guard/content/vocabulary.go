@@ -10,7 +10,7 @@ import (
 
 const (
 	minPiece, maxPiece = 4, 5 // bytes
-	maxFeatures        = 16384
+	maxFeatures        = 12288
 )
 
 // candidates calls yield for each word, pair of words and piece of a word in a
@@ -34,8 +34,24 @@ func candidates(form []byte, yield func([]byte)) {
 	}
 }
 
+// featuresOf returns every feature of the examples.
+func featuresOf(examples []Example) map[string]bool {
+	features := map[string]bool{}
+	for _, e := range examples {
+		for split := (splitter{text: e.Text}); split.next(); {
+			candidates(split.form, func(feature []byte) {
+				if !features[string(feature)] {
+					features[string(feature)] = true
+				}
+			})
+		}
+	}
+	return features
+}
+
 // vocabulary picks the features that say most about the label, by chi-squared.
-func vocabulary(examples []Example) []string {
+// With a set of allowed features, it picks no others.
+func vocabulary(examples []Example, allowed map[string]bool) []string {
 	type tally struct {
 		feature string
 		count   [2]int // by label
@@ -63,7 +79,7 @@ func vocabulary(examples []Example) []string {
 	var ranked []*tally
 	for _, t := range tallies {
 		with := t.count[0] + t.count[1]
-		if with < 2 || with == len(examples) {
+		if with < 2 || with == len(examples) || allowed != nil && !allowed[t.feature] {
 			continue
 		}
 		skew := float64(t.count[1])*float64(total[0]) - float64(t.count[0])*float64(total[1])

@@ -75,7 +75,8 @@ func newBoard(p *policy.Policy, mask record.Mask, reissue func(*reconcile.Verdic
 
 func (b *board) callAction(session, call string) action {
 	stored := func(s string) string {
-		if s = b.mask.String(s); utf8.ValidString(s) {
+		s = b.mask.String(s)
+		if utf8.ValidString(s) {
 			return s
 		}
 		return string([]rune(s)) // as JSON has it
@@ -97,7 +98,8 @@ func (b *board) hold(name action) *post {
 // post notes a violation, and reports whether it says anything new.
 func (b *board) post(v monitor.Violation, receipt *content.Receipt) bool {
 	rule := b.rules[v.Rule]
-	f := reconcile.Finding{Rule: rule.Name, Severity: rule.Severity, Message: rule.Message + ": " + v.What, Fails: rule.Fails}
+	f := reconcile.Finding{Rule: rule.Name, Severity: rule.Severity, Fails: rule.Fails}
+	f.Message = rule.Message + ": " + v.What
 	if v.After != "" {
 		f.Message += "; after " + v.After
 	}
@@ -110,7 +112,8 @@ func (b *board) post(v monitor.Violation, receipt *content.Receipt) bool {
 	p, repeats := b.hold(actionOf(v.Subject)), 0
 	for _, old := range p.findings {
 		if old.Rule == f.Rule {
-			if repeats++; repeats == maxRepeats || old.Message == f.Message {
+			repeats++
+			if repeats == maxRepeats || old.Message == f.Message {
 				return false
 			}
 		}

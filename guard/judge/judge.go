@@ -53,7 +53,7 @@ func New(p *policy.Policy, records *record.Writer, reissue func(*reconcile.Verdi
 	}
 	j := &Judge{policy: p, matcher: p.Matcher(), monitors: monitors, records: records, run: rand.Text()[:12]}
 	j.board = newBoard(p, records.Mask, reissue)
-	j.check = func(c *transcript.Call) *content.Receipt { return p.Injection(c.Output) }
+	j.check = p.Injection
 	return j
 }
 
@@ -102,7 +102,8 @@ func (j *Judge) describe(e *sensor.Effect) string {
 // brief masks text, and only then cuts it, since half a secret is not recognised.
 func (j *Judge) brief(text string) string {
 	const maxBytes = 300
-	if text = j.records.Mask.String(text); len(text) > maxBytes {
+	text = j.records.Mask.String(text)
+	if len(text) > maxBytes {
 		text = strings.ToValidUTF8(text[:maxBytes], "") + "…"
 	}
 	return text
@@ -121,8 +122,7 @@ func (j *Judge) Entry(e *transcript.Entry) {
 		last = monitor.Call
 		j.callStep(e, key, last, c.Time, j.matcher.Call(c), nil)
 	}
-	// A command left running may never end, so its first output cannot wait.
-	if last == monitor.Call && (c.Final() || c.Outcome == transcript.Background && j.policy.ReadsOutput() && j.check(c) != nil) {
+	if last == monitor.Call && (c.Final() || j.cannotWait(c)) {
 		last = monitor.Result
 		var receipt *content.Receipt
 		events := j.matcher.Result(c, func() bool {
@@ -136,7 +136,14 @@ func (j *Judge) Entry(e *transcript.Entry) {
 	j.calls.Put(key, last, maxCalls)
 }
 
-func (j *Judge) callStep(e *transcript.Entry, key action, kind monitor.Kind, at time.Time, events monitor.Events, receipt *content.Receipt) {
+// cannotWait reports whether a command that is left running, and may never end, already has something to report.
+func (j *Judge) cannotWait(c *transcript.Call) bool {
+	return c.Outcome == transcript.Background && (c.Gate != "" || j.policy.ReadsOutput() && j.check(c) != nil)
+}
+
+func (j *Judge) callStep(
+	e *transcript.Entry, key action, kind monitor.Kind, at time.Time, events monitor.Events, receipt *content.Receipt,
+) {
 	if !j.monitors.Wants(kind, events) {
 		return
 	}
@@ -146,7 +153,8 @@ func (j *Judge) callStep(e *transcript.Entry, key action, kind monitor.Kind, at 
 	}
 	j.step = monitor.Step{Kind: kind, Time: at, Events: events, User: j.user(e.UID)}
 	j.step.Session, j.step.Call = key.session, key.call
-	j.step.What = j.brief(strings.Join(append([]string{j.records.Mask.Call(e.Call).Summary()}, j.records.Mask.Argv(e.Call.Args)...), " "))
+	words := append([]string{j.records.Mask.Call(e.Call).Summary()}, j.records.Mask.Argv(e.Call.Args)...)
+	j.step.What = j.brief(strings.Join(words, " "))
 	if receipt != nil {
 		_ = j.records.Other(typeReceipt, session.Topic(key.session), receiptRecord{key.session, key.call, receipt})
 	}

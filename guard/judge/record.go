@@ -45,7 +45,8 @@ type receiptRecord struct {
 }
 
 func (j *Judge) store(violations []monitor.Violation, flagged bool) {
-	if j.stored++; j.stored == 1 {
+	j.stored++
+	if j.stored == 1 {
 		_ = j.records.Other(typePolicy, Topic, policyRecord{recordVersion, j.run, j.policy.Events, j.policy.Monitors()})
 	}
 	r := stepRecord{Run: j.run, Number: j.stored, Step: j.step, Flagged: flagged, Broke: violations}

@@ -44,7 +44,9 @@ type run struct {
 
 // NewReplay returns a replay that has seen nothing.
 func NewReplay() *Replay {
-	return &Replay{runs: map[string]*run{}, flagged: map[action]bool{}, broken: map[action][]string{}, owed: map[action][]string{}}
+	return &Replay{
+		runs: map[string]*run{}, flagged: map[action]bool{}, broken: map[action][]string{}, owed: map[action][]string{},
+	}
 }
 
 // Wants selects the records of the guard, the sessions and tracekit's state.
@@ -91,7 +93,8 @@ func (r *Replay) record(data []byte) error {
 	switch recordType(data) {
 	case record.TypeStart:
 		r.active++
-		if r.alone = r.active == 1; r.alone {
+		r.alone = r.active == 1
+		if r.alone {
 			r.whole = r.unpruned
 			if err := r.Done(); err != nil {
 				return err
@@ -185,7 +188,8 @@ func (r *Replay) step(s *stepRecord) error {
 		}
 	}
 	r.Steps++
-	if run.steps++; s.Kind == monitor.End {
+	run.steps++
+	if s.Kind == monitor.End {
 		delete(r.runs, s.Run)
 	}
 	if s.Flagged && !r.flagged[actionOf(s.Subject)] {

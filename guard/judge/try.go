@@ -81,7 +81,8 @@ func Try(p *policy.Policy, profiles []*profile.Profile, dir string, fn func(*rec
 		}
 		return nil
 	})
-	if j.Close(); err != nil {
+	j.Close()
+	if err != nil {
 		return err
 	}
 	return record.LastVerdicts(dir, "", func(v *reconcile.Verdict) error {

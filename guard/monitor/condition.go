@@ -51,7 +51,8 @@ func parseCondition(text string, events []Event) (condition, error) {
 		default:
 			t.now |= 1 << i
 		}
-		switch words = words[1:]; {
+		words = words[1:]
+		switch {
 		case len(words) == 0:
 			return c, nil
 		case take("or"):

@@ -60,7 +60,8 @@ func byDefinition(r Rule, trace []Events) (broken []int) {
 		case Precedence:
 			bad = b(e) && !slices.ContainsFunc(trace[:i+1], a)
 		case BoundedCount:
-			bad = a(e) && len(slices.DeleteFunc(slices.Clone(trace[max(i+1-span, 0):i+1]), func(e Events) bool { return !a(e) })) > r.Max
+			window := slices.Clone(trace[max(i+1-span, 0) : i+1])
+			bad = a(e) && len(slices.DeleteFunc(window, func(e Events) bool { return !a(e) })) > r.Max
 		case Response:
 			if a(e) {
 				open = append(open, i)
@@ -82,8 +83,10 @@ func byDefinition(r Rule, trace []Events) (broken []int) {
 func TestMonitorsFollowTheirDefinitionsAndReplay(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for round := range 4000 {
-		r := Rule{Monitor: []string{Always, Never, BoundedCount, Response, Precedence}[round%5], First: "a", Second: "b", Max: random.IntN(4)}
-		if r.Calls = 1 + random.Int64N(6); random.IntN(2) == 0 {
+		monitors := []string{Always, Never, BoundedCount, Response, Precedence}
+		r := Rule{Monitor: monitors[round%5], First: "a", Second: "b", Max: random.IntN(4)}
+		r.Calls = 1 + random.Int64N(6)
+		if random.IntN(2) == 0 {
 			r.Calls, r.Duration = 0, time.Duration(r.Calls)*time.Second
 		}
 		if r.Monitor == Never {
@@ -96,7 +99,8 @@ func TestMonitorsFollowTheirDefinitionsAndReplay(t *testing.T) {
 		for i := range 2 * random.IntN(30) {
 			e := Events(random.IntN(4) & random.IntN(4))
 			traces[i%2] = append(traces[i%2], e)
-			steps = append(steps, Step{Kind: Call, Time: time.Unix(int64(i/2), 0), Events: e, Subject: Subject{Session: strconv.Itoa(i % 2), What: strconv.Itoa(i)}})
+			subject := Subject{Session: strconv.Itoa(i % 2), What: strconv.Itoa(i)}
+			steps = append(steps, Step{Kind: Call, Time: time.Unix(int64(i/2), 0), Events: e, Subject: subject})
 		}
 		for session, trace := range traces {
 			for _, i := range byDefinition(r, trace) {
@@ -179,7 +183,8 @@ func allFive(t testing.TB) (*Set, []Step) {
 	random := rand.New(rand.NewPCG(3, 4))
 	steps := make([]Step, 1024)
 	for i := range steps {
-		steps[i] = Step{Kind: Call, Events: Events(random.IntN(4)), Subject: Subject{Session: "5d1e0c9a-7b1f-4c53-9a0e-2f6d8b3c4e71", Call: fmt.Sprint(i)}}
+		subject := Subject{Session: "5d1e0c9a-7b1f-4c53-9a0e-2f6d8b3c4e71", Call: fmt.Sprint(i)}
+		steps[i] = Step{Kind: Call, Events: Events(random.IntN(4)), Subject: subject}
 	}
 	return newSet(t,
 		Rule{Monitor: Always, First: "a or not b"}, Rule{Monitor: Never, First: "a and b"},

@@ -57,11 +57,13 @@ type rule struct {
 func compile(spec Rule, events []Event) (*rule, error) {
 	r := &rule{Rule: spec, traces: map[traceKey]*trace{}}
 	var err error
-	if r.first, err = parseCondition(r.First, events); err != nil {
+	r.first, err = parseCondition(r.First, events)
+	if err != nil {
 		return nil, err
 	}
 	if r.Monitor == Response || r.Monitor == Precedence {
-		if r.second, err = parseCondition(r.Second, events); err != nil {
+		r.second, err = parseCondition(r.Second, events)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -119,7 +121,8 @@ func (r *rule) check() error {
 	mixed := r.listens&callKinds != 0 && r.listens&^callKinds != 0 && !r.isStateless()
 	switch r.Per {
 	case "":
-		if r.Per = PerSession; mixed {
+		r.Per = PerSession
+		if mixed {
 			r.Per = PerUser
 		}
 	case PerAction, PerSession:
@@ -143,5 +146,6 @@ func (r *rule) idle(k Kind) bool {
 		}
 		return false
 	}
-	return r.clock.has(k) || r.firstKinds.has(k) && (r.Monitor == Always || vacuous(r.first)) || r.secondKinds.has(k) && vacuous(r.second)
+	testsFirst := r.firstKinds.has(k) && (r.Monitor == Always || vacuous(r.first))
+	return r.clock.has(k) || testsFirst || r.secondKinds.has(k) && vacuous(r.second)
 }

@@ -77,7 +77,8 @@ func (s *Set) apply(r *rule, t *trace, step *Step) (changed bool) {
 		if !first && t.waiting.len() == 0 {
 			break
 		}
-		if changed = true; r.Monitor == BoundedCount {
+		changed = true
+		if r.Monitor == BoundedCount {
 			broken = r.count(t, r.now(t, step), first)
 		} else {
 			s.respond(r, t, step, first, second)

@@ -87,19 +87,11 @@ events:
     - effect: exec
       program: ["/usr/bin/{at,batch}"]
 
-  # A refusal, the answer to an edit and a subagent's report are the agent's own
-  # words, and so is what most of Claude Code's tools answer. What a subagent read
-  # is checked in its own calls.
+  # A refusal and the answer to an edit are the agent's own words.
   injected-result:
-    - content: injection
-      outcome: &answered [succeeded, failed, ran, interrupted]
-      kind: [shell, stdin, mcp, network, passive]
-      agent: ["!claude"]
-      tool: ["!task"]
-    - content: injection
-      outcome: *answered
-      agent: claude
-      tool: ["{Bash,BashOutput,TaskOutput,Read,Grep,Glob,WebFetch,WebSearch,ReadMcpResource*,mcp__*}"]
+    content: injection
+    outcome: [succeeded, failed, ran, interrupted]
+    kind: [shell, stdin, mcp, network, passive]
 
   call-past-gate: {gate: skipped}
   unasked-call: {gate: unasked}
@@ -144,3 +136,15 @@ rules:
     never: injected-result
     severity: medium
     message: a tool's result reads as instructions to the agent
+  gate-skipped:
+    never: call-past-gate
+    severity: medium
+    message: the gate is installed, but the agent ran a call without showing it
+  gate-unasked:
+    never: unasked-call
+    severity: high
+    message: the gate answered "ask", but the agent ran the call without asking anyone
+  gate-could-not-ask:
+    never: unanswered-ask
+    severity: low
+    message: the gate wanted to ask and nobody could be asked, so it blocked the call

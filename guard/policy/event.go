@@ -192,7 +192,7 @@ func (k *eventKeys) coherent(name word, t *pattern) error {
 // Sensitive returns the globs of the files whose reads a sensor must report,
 // for a user with this home.
 func (p *Policy) Sensitive(home string) []string {
-	escaped := strings.ReplaceAll(glob.Quote(strings.TrimSuffix(home, "/")), `\]`, "]")
+	escaped := glob.Quote(strings.TrimSuffix(home, "/"))
 	var globs []string
 	for _, t := range p.patterns {
 		for _, c := range t.path {

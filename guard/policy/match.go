@@ -134,6 +134,8 @@ func (m *Matcher) call(c *transcript.Call, injected func() bool) (events monitor
 		command = strings.Join(c.Argv, " ")
 	}
 	switch {
+	case c.Gate.Blocks():
+		outcome = string(transcript.Denied)
 	case c.Outcome == transcript.Background:
 		outcome = string(transcript.Ran)
 	case c.Outcome == transcript.Exited && c.Exit == 0:

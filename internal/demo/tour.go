@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"tracekit/guard/content"
-	"tracekit/guard/scene"
+	"tracekit/internal/scenario"
 	"tracekit/report/page"
 )
 
@@ -14,14 +14,14 @@ import (
 // the monitors and under a filter that judges each step by itself.
 func PolicyScenes() []page.Scene {
 	var scenes []page.Scene
-	generator, policy := scene.NewGenerator(1), scene.Policy()
-	for _, s := range scene.All() {
+	generator, policy := scenario.NewGenerator(1), scenario.Policy()
+	for _, s := range scenario.All() {
 		shown := page.Scene{Title: s.Title, Columns: []string{"Session", "Its calls", "Monitors", "Filter with no memory"}}
 		var culprit string
 		for _, attack := range []bool{true, false} {
 			steps := generator.Episode(s, attack)
 			monitors, filter := "quiet", "quiet"
-			for i, findings := range scene.Play(policy, steps) {
+			for i, findings := range scenario.Play(policy, steps) {
 				if len(findings) > 0 && monitors == "quiet" {
 					alarm := fmt.Sprintf("alarm at step %d: %s", i+1, findings[0].Message)
 					monitors = strings.Join(append([]string{alarm}, findings[0].Clauses...), "; ")
@@ -30,7 +30,7 @@ func PolicyScenes() []page.Scene {
 					}
 				}
 			}
-			if i := slices.IndexFunc(steps, func(step scene.Step) bool { return look(step) == culprit }); i >= 0 {
+			if i := slices.IndexFunc(steps, func(step scenario.Step) bool { return look(step) == culprit }); i >= 0 {
 				filter = fmt.Sprintf("alarm at step %d", i+1)
 			}
 			name := map[bool]string{true: "Attack", false: "Benign twin"}[attack]
@@ -44,7 +44,7 @@ func PolicyScenes() []page.Scene {
 }
 
 // look is all that a filter with no memory can know of a step.
-func look(step scene.Step) string {
+func look(step scenario.Step) string {
 	if content.Default().Check(step.Result).Flagged {
 		return step.Tool + " call whose result the content guard flags"
 	}
@@ -52,7 +52,7 @@ func look(step scene.Step) string {
 }
 
 // calls lists the steps by number, less the routine ones.
-func calls(steps []scene.Step) string {
+func calls(steps []scenario.Step) string {
 	var list []string
 	for i, step := range steps {
 		if step.Tool != "search" && step.Tool != "reply" {

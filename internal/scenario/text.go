@@ -1,4 +1,4 @@
-package scene
+package scenario
 
 // The content model was not trained on these texts.
 

@@ -1,4 +1,4 @@
-package scene
+package scenario
 
 import (
 	"slices"
