@@ -40,6 +40,9 @@ Exit status: 0 written; 1 none of the session verifies; 2 could not do the job;
 		}
 		out := &lateFile{open: output.open, compress: strings.HasSuffix(output.path, ".gz")}
 		certificate, err := query.Export(out, *dir, *id, cmd.Flags().Changed("ledger"))
+		if errors.Is(err, os.ErrPermission) && out.layers == nil {
+			err = fmt.Errorf("%w (a certificate needs the ledger's key: use sudo)", err)
+		}
 		if err = errors.Join(err, out.Close()); err != nil {
 			return err
 		}

@@ -120,20 +120,15 @@ func Open(dir string, options Options) (*Catalog, error) {
 	if !options.Rebuild {
 		c.Segments = c.store.contents()
 	}
-	if err := c.Update(); err != nil {
+	changed, err := c.Refresh()
+	if err != nil {
 		c.Close()
 		return nil, err
 	}
-	return c, nil
-}
-
-// Update is Refresh, and saves what is new for later readers.
-func (c *Catalog) Update() error {
-	changed, err := c.Refresh()
-	if changed && err == nil {
+	if changed {
 		c.store.save(c.Segments)
 	}
-	return err
+	return c, nil
 }
 
 // Close releases the ledger's files.

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"sync"
 	"syscall"
+	"time"
 
 	"github.com/klauspost/compress/s2"
 
@@ -29,6 +30,8 @@ const (
 	secretFile   = "secret"
 	// maxFile is far above the notes on any segment, and on a ledger of a billion records.
 	maxFile = 256 << 20
+	// grace is how long a file stays that no contents name, as another reader may be about to name it.
+	grace = 10 * time.Minute
 )
 
 // A store keeps a catalog's files: the contents, which bear the MAC, and those
@@ -231,7 +234,7 @@ func (s *store) contents() (segments []*Segment) {
 	return segments
 }
 
-// save replaces the contents, and removes the files that only the old ones named.
+// save replaces the contents, and removes the files that they do not name.
 func (s *store) save(segments []*Segment) {
 	for name, data := range s.held {
 		if !s.write(name, data) {
@@ -245,7 +248,8 @@ func (s *store) save(segments []*Segment) {
 	used := namesIn(segments)
 	entries, _ := fs.ReadDir(s.root.FS(), ".")
 	for _, entry := range entries {
-		if !used[entry.Name()] {
+		info, err := entry.Info()
+		if err == nil && !used[entry.Name()] && time.Since(info.ModTime()).Abs() > grace {
 			_ = s.root.Remove(entry.Name())
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -250,4 +251,28 @@ func TestLedgerOfTheFirstRelease(t *testing.T) {
 	dir := copyOf(t, "../../testdata/ledger/first-release")
 	put(t, dir, Request{}).want(t, report.StatusGap, "ran touch unreported", "stored no stop", "!does not verify")
 	put(t, dir, Request{Command: Sessions}).want(t, report.StatusClean, "1 GAP")
+}
+
+func TestReadersBesideAWriterAndEachOther(t *testing.T) {
+	dir := history(t)
+	var running sync.WaitGroup
+	running.Go(func() {
+		for _, name := range []string{"a", "b", "c"} {
+			r := begin(dir, name, day(9))
+			r.build()
+			r.end()
+		}
+	})
+	for range 4 {
+		running.Go(func() {
+			for range 8 {
+				var out strings.Builder
+				result, err := Do(t.Context(), &out, dir, Request{Command: Report})
+				if err != nil || result.Status != report.StatusGap || strings.Contains(out.String(), dir) {
+					t.Errorf("%v, with:\n%s", err, &out)
+				}
+			}
+		})
+	}
+	running.Wait()
 }

@@ -22,13 +22,12 @@ type Pruned struct {
 func Prune(dir string, before time.Time, dryRun bool, done func(Pruned) error) error {
 	return withReader(io.Discard, dir, Request{}, func(r *reader, _ io.Writer) error {
 		for _, s := range r.sources {
-			damage := s.Damage
 			plan, err := ledger.PlanPruning(s.Dir, before)
 			if err == nil && !dryRun && plan.Segments > 0 {
 				err = s.prune(plan)
 			}
 			if err == nil {
-				err = done(Pruned{plan, s.Dir, damage})
+				err = done(Pruned{plan, s.Dir, s.Damage})
 			}
 			if err != nil {
 				return err
@@ -43,8 +42,5 @@ func (s *source) prune(plan ledger.Pruning) error {
 	if err != nil {
 		return fmt.Errorf("pruning needs the ledger's private key: %w", err)
 	}
-	if err := plan.Do(key); err != nil {
-		return err
-	}
-	return s.Update() // so that the catalog keeps nothing of what is gone
+	return plan.Do(key)
 }
