@@ -1,65 +1,47 @@
-// Joins the parts: one state, drawn again whenever the reader changes it.
+// Joins the parts: the records, and the view in the address, drawn again whenever either changes.
 
-const page = JSON.parse($("#data").textContent);
-const state = { sessions: [], actions: [], shown: [], labels: new Set(LABELS.slice(0, 3)), forged: false };
+const state = { page: null, stored: [], sessions: [], actions: new Map(), shown: [], tour: null, forged: false, checks: 0 };
 
-function picked() {
-  const query = $("#search").value.trim(), session = $("#session").value;
-  const inSession = state.actions.filter(action => !session || action.session === session);
-  return query ? inSession.filter(searcher(query)) : inSession;
-}
-
-function showAnswer() {
-  const { actions } = state, [label, text] = state.forged ? ["GAP", "Do not believe this page: its records fail verification."] : answer(actions);
-  const distinct = key => [...new Set(actions.map(action => action[key]).filter(Boolean))];
-  const effects = actions.reduce((n, action) => n + action.lines.length, 0), risks = actions.reduce((n, action) => n + action.findings.length, 0);
-  $("#answer").className = label;
-  document.title = `${text} · tracekit`;
-  fill($("#answer h1"), text);
-  fill($("#answer p"), [distinct("agent").join(", "), plural(actions.filter(action => action.call).length, "call"), plural(effects, "effect"),
-    risks && plural(risks, "risk finding"), actions.length && `from ${moment(actions[0].from)}`].filter(Boolean).join(" · "));
-  const sessions = distinct("session");
-  fill($("#session"), new Option(`All ${sessions.length} sessions`, ""), sessions.map(id => new Option(visible(id), id))).hidden = sessions.length < 2;
-}
-
-function showActions() {
-  const matches = picked(), searching = $("#search").value.trim() !== "";
-  // A search, or a finding, brings up honest noise too.
-  const shown = matches.filter(action => state.labels.has(action.label) || action.label === "NONE" && (searching || action.findings.length));
-  LABELS.forEach((label, i) => {
-    fill($("#labels").children[i], `${label} ${matches.filter(action => action.label === label).length}`).ariaPressed = String(state.labels.has(label));
-  });
-  const urgent = shown.filter(needsAttention).sort((a, b) => LABELS.indexOf(a.label) - LABELS.indexOf(b.label));
-  const group = (title, actions) => actions.length > 0 && [el("h2", title),
-    el("div.columns.muted", ["verdict", "time", "said", "did"].map(name => el("span", name))), paged(el("div"), actions, 200, actionRow)];
-  fill($("#list"), group("Needs attention", urgent), group(urgent.length ? "The rest" : "Actions", shown.filter(action => !needsAttention(action))),
-    !shown.length && el("p.muted", "No action matches."));
-  state.shown = shown;
+function draw() {
+  const view = readView(), all = [...state.actions.values()];
+  const picked = all.some(action => action.sessionKey === view.session) ? view.session : "";
+  const actions = picked ? all.filter(action => action.sessionKey === picked) : all;
+  const summed = state.sessions.filter(session => session.screen?.session);
+  const session = picked
+    ? summed.find(({ host, screen }) => sessionKey(host, screen.session) === picked)
+    : summed.toSorted((a, b) => Date.parse(a.screen.ended) - Date.parse(b.screen.ended)).at(-1);
+  if (state.forged) showHeadline("GAP", "Do not believe this page: its records fail verification.");
+  else showAnswer(picked && session ? session.screen.answer : state.page.answer, actions);
+  showPicker(all, picked);
+  showSummary(session);
+  $("#search").value = view.search;
+  state.shown = showList(actions, view);
   showTimeline();
+  const row = $(`#list .action[data-key="${CSS.escape(view.action)}"]`);
+  if (row) row.open = true;
+  return row;
 }
 
-const unchecked = () => (page.answer.unchecked ?? []).filter(stretch => stretch.from && stretch.to);
-const showTimeline = () => drawTimeline($("canvas"), state.shown, unchecked(), reveal);
-
-// reveal opens one action, whatever hides it.
-function reveal(id) {
-  const find = () => $(`#list .action[data-id="${CSS.escape(id)}"]`);
-  if (!find()) {
-    $("#search").value = id;
-    showActions();
-  }
-  for (const row of document.querySelectorAll("#list .action[open]")) row.open = false;
-  const row = find();
-  if (!row) return;
-  row.open = true;
-  row.firstChild.focus();
+// go draws what the address says, and moves to the action that it names.
+function go() {
+  const row = draw();
+  row?.firstChild.focus({ preventScroll: true });
+  row?.scrollIntoView({ block: "start" });
 }
 
-function showBlind() {
-  const first = state.actions[0]?.from, last = state.actions.at(-1)?.from;
-  const blind = unchecked().filter(stretch => Date.parse(stretch.to) >= first && Date.parse(stretch.from) <= last);
-  const each = blind.slice(0, 3).map(stretch => `${clock(stretch.from)} to ${clock(stretch.to)} (${stretch.what})`).join(", ");
-  fill($("#blind"), blind.length > 0 && `Hatched: no coverage from ${each}${blind.length > 3 ? `, and ${blind.length - 3} more` : ""}.`);
+function change(fields) {
+  remember({ ...fields, action: "" });
+  draw();
+}
+
+function showTimeline() {
+  const first = state.shown[0]?.from, last = state.shown.at(-1)?.from;
+  const blind = (state.page.answer.unchecked ?? []).filter(stretch => stretch.from && stretch.to);
+  const near = blind.filter(stretch => Date.parse(stretch.to) >= first && Date.parse(stretch.from) <= last);
+  const each = near.slice(0, 3).map(stretch => `${clock(stretch.from)} to ${clock(stretch.to)} (${stretch.what})`);
+  if (near.length > 3) each.push(`and ${near.length - 3} more`);
+  fill($("#blind"), near.length > 0 && `Hatched: no coverage from ${each.join(", ")}.`);
+  drawTimeline($("canvas"), state.shown, blind, key => location.hash = addressOf({ action: key }));
 }
 
 function reach(stage) {
@@ -69,50 +51,70 @@ function reach(stage) {
 
 async function verify() {
   reach("shown");
-  const key = $("#key").value.trim(), sessions = state.sessions, forged = !await showProof(sessions, key);
-  if (key !== $("#key").value.trim() || sessions !== state.sessions) return;
+  const check = ++state.checks, proof = await checkProof(state.sessions, $("#key").value.trim());
+  if (check !== state.checks) return;
+  showProof(proof);
+  const forged = proof.label === "GAP";
   if (forged !== state.forged) {
     state.forged = forged;
-    showAnswer();
+    draw();
   }
   reach("verified");
 }
 
-function load(sessions) {
-  Object.assign(state, { sessions, actions: readActions(sessions) });
-  showAnswer();
-  showBlind();
-  showActions();
-  return verify();
+function load() {
+  state.sessions = state.tour?.tamper(state.stored) ?? state.stored;
+  state.actions = readActions(state.sessions);
+  state.tour?.show(state.actions);
 }
 
 function onKey(event) {
-  if (event.target.matches("input, select") || event.ctrlKey || event.metaKey || event.altKey) return;
-  const step = { j: 1, k: -1 }[event.key], rows = [...document.querySelectorAll(".action > summary")];
-  if (event.key === "/") $("#search").focus();
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const step = { j: 1, k: -1 }[event.key], rows = [...document.querySelectorAll("#list .action > summary")];
+  const leavesSearch = event.target === $("#search") && (event.key === "Enter" || event.key === "Escape");
+  if (leavesSearch) ($("#list summary, #list a") ?? $("#list")).focus();
+  else if (event.target.matches("input, select")) return;
+  else if (event.key === "/") $("#search").focus();
   else if (step) rows[rows.indexOf(event.target.closest(".action")?.firstChild) + step]?.focus();
   else return;
   event.preventDefault();
 }
 
-async function start() {
-  const sessions = await Promise.all((page.sessions ?? []).map(unpack));
-  fill($("#labels"), LABELS.map(label => Object.assign(button(() => {
-    state.labels.delete(label) || state.labels.add(label);
-    showActions();
-  }), { className: label })));
+function wire() {
+  fill($("#views"), Object.entries(LISTS).map(([list, { name }]) => button(() => change({ list }), name)));
+  fill($("#labels"), LABELS.map(label => {
+    const chip = button(() => change({ label: readView().label === label ? "" : label }));
+    return Object.assign(chip, { className: label });
+  }));
   $("#tools").onsubmit = event => event.preventDefault();
-  $("#search").oninput = $("#session").onchange = showActions;
+  $("#search").oninput = event => change({ search: event.target.value });
+  $("#session").onchange = event => change({ session: event.target.value });
   $("#key").oninput = verify;
-  $("#tamper").onchange = event => load(event.target.checked ? erase(sessions) : sessions);
   document.onkeydown = onKey;
+  onhashchange = go;
   onresize = matchMedia("(prefers-color-scheme: dark)").onchange = showTimeline;
-  if (page.scenes) showScenes(page.scenes, id => state.actions.find(action => action.id === id));
-  await load(sessions);
 }
 
-start().catch(error => {
-  $("#answer").className = "GAP";
-  fill($("#answer h1"), `This page is damaged: ${error.message}`);
+async function start() {
+  state.page = parse($("#data")?.textContent);
+  if (!state.page.answer) throw new Error("the file is cut short");
+  state.stored = await Promise.all((state.page.sessions ?? []).map(unpack));
+  wire();
+  if (state.page.scenes) {
+    state.tour = new Tour(state.page.scenes, readActions(state.stored), () => {
+      load();
+      draw();
+      return verify();
+    });
+  }
+  load();
+  go();
+  await verify();
+}
+
+// The records follow this script, so that it runs even if the file is cut short.
+showHeadline("", "Reading the records…");
+addEventListener("DOMContentLoaded", () => start().catch(error => {
+  showHeadline("GAP", `This page is damaged: ${error.message}.`, "Make it again with tracekit report --html.");
   reach("damaged");
-});
+}));

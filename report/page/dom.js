@@ -29,7 +29,7 @@ function paged(parent, items, size, render, from = 0) {
       const last = more.previousElementSibling;
       more.remove();
       paged(parent, items, size, render, from + size);
-      last.nextElementSibling.querySelector("summary, [tabindex]")?.focus();
+      last.nextElementSibling.querySelector("summary, a, [tabindex]")?.focus();
     }, `Show more (${left.toLocaleString("en")} left)`);
     parent.append(more);
   }
@@ -38,3 +38,4 @@ function paged(parent, items, size, render, from = 0) {
 
 const clock = time => new Date(time).toLocaleTimeString("en-GB");
 const moment = time => new Date(time).toLocaleString("sv");
+const plural = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;

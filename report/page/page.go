@@ -25,7 +25,10 @@ import (
 //go:embed *.js page.css page.html
 var files embed.FS
 
-var scripts = []string{"verify.js", "records.js", "dom.js", "detail.js", "timeline.js", "proof.js", "scenes.js", "app.js"}
+var scripts = []string{
+	"verify.js", "dom.js", "records.js", "view.js", "detail.js", "list.js", "summary.js", "timeline.js", "proof.js",
+	"scenes.js", "app.js",
+}
 
 // MaxBytes is the size of the records that one page may hold, before compression.
 const MaxBytes = 400 << 20
@@ -48,16 +51,25 @@ type Session struct {
 	Certified bool            `json:"certified"`
 	Data      []byte          `json:"data"`
 	Screen    *report.Session `json:"screen,omitempty"`
+	// Outline is Screen in the terminal's words.
+	Outline report.Outline `json:"outline,omitzero"`
 }
 
-// A Scene points the reader at one action, or sets out steps of its own.
+// A Scene points the reader at one action, or sets out cases of its own.
 type Scene struct {
 	Title  string `json:"title"`
 	Text   string `json:"text,omitempty"`
 	Action string `json:"action,omitempty"`
-	// Columns head a table of Rows.
-	Columns []string   `json:"columns,omitempty"`
-	Rows    [][]string `json:"rows,omitempty"`
+	Cases  []Case `json:"cases,omitempty"`
+}
+
+// A Case is one session that a scene sums up.
+type Case struct {
+	Title string `json:"title"`
+	Said  string `json:"said"`
+	Did   string `json:"did"`
+	// Risk is what the policy found, if anything.
+	Risk string `json:"risk,omitempty"`
 }
 
 // AddSession puts one ledger's records of a session on the page. write writes
@@ -69,7 +81,11 @@ func (p *Page) AddSession(host string, screen *report.Session, write func(io.Wri
 	if err = errors.Join(err, zip.Close()); err != nil {
 		return err
 	}
-	p.Sessions = append(p.Sessions, Session{host, certified, data.Bytes(), screen})
+	session := Session{Host: host, Certified: certified, Data: data.Bytes(), Screen: screen}
+	if screen != nil {
+		session.Outline = screen.Outline()
+	}
+	p.Sessions = append(p.Sessions, session)
 	return nil
 }
 

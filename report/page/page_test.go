@@ -2,12 +2,10 @@ package page_test
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,7 +14,6 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"tracekit/internal/kerneltest"
 	"tracekit/internal/record"
 	"tracekit/reconcile"
 	"tracekit/report/page"
@@ -42,11 +39,15 @@ func writeLedger(tb testing.TB, commands, effects int) string {
 	must(tb, err)
 	at := time.Unix(1800000000, 0)
 	for i := range commands + 1 {
-		v := &reconcile.Verdict{ID: fmt.Sprintf("%012x", i), Label: reconcile.Confirmed, Reason: reconcile.Command, Time: at,
-			Agent: "claude", Session: "s1", Call: fmt.Sprint("c", i), Said: fmt.Sprint("make t", i), Did: fmt.Sprint("ran make t", i)}
+		id := fmt.Sprintf("%012x", i)
+		v := &reconcile.Verdict{
+			ID: id, Roots: []string{id}, Label: reconcile.Confirmed, Reason: reconcile.Command, Time: at, Agent: "claude",
+			Session: "s1", Call: fmt.Sprint("c", i), Said: fmt.Sprint("make t", i), Did: fmt.Sprint("ran make t", i),
+		}
 		fx := sensor.Effect{Kind: sensor.Write, Process: sensor.ProcessID{PID: uint32(i + 2), Start: 1}}
-		if v.Roots = []string{v.ID}; i == commands {
-			v.Label, v.Reason, v.Call, v.Said, v.Did, v.Rule, v.Suggest = reconcile.Gap, reconcile.Unreported, "", "", hostile, hostile, hostile
+		if i == commands {
+			v.Label, v.Reason, v.Call, v.Said = reconcile.Gap, reconcile.Unreported, "", ""
+			v.Did, v.Rule, v.Suggest = hostile, hostile, hostile
 			v.Findings = []reconcile.Finding{{Rule: hostile, Message: hostile, Clauses: []string{hostile}}}
 			fx.Argv, fx.Addr = []string{hostile}, hostile
 		}
@@ -72,59 +73,9 @@ func writePage(tb testing.TB, dir string, scenes ...page.Scene) string {
 	return "file://" + file
 }
 
-type browser struct {
-	testing.TB
-	ctx context.Context
-}
-
-func newBrowser(tb testing.TB) browser {
-	path, err := exec.LookPath("chromium")
-	if err != nil {
-		kerneltest.Skip(tb, "the page's tests need chromium")
-	}
-	// As root, chromedp turns Chromium's sandbox off, which it needs in order to start.
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WSURLReadTimeout(time.Minute),
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"), chromedp.WindowSize(1200, 900))
-	ctx, stop := context.WithTimeout(context.Background(), 3*time.Minute)
-	tb.Cleanup(stop)
-	ctx, stop = chromedp.NewExecAllocator(ctx, options...)
-	tb.Cleanup(stop)
-	ctx, stop = chromedp.NewContext(ctx)
-	tb.Cleanup(stop)
-	return browser{tb, ctx}
-}
-
-func (b browser) do(actions ...chromedp.Action[chromedp.Void]) {
-	b.Helper()
-	must(b, chromedp.Do(b.ctx, actions...))
-}
-
-func (b browser) open(url string) {
-	b.do(chromedp.Navigate(url), chromedp.WaitReady(chromedp.CSS(`body[data-state=verified]`)))
-}
-
-func (b browser) eval(script string, result any) {
-	b.Helper()
-	text, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("Promise.resolve("+script+").then(v => JSON.stringify(v ?? null))", chromedp.EvalAwaitPromise))
-	must(b, err)
-	must(b, json.Unmarshal([]byte(text), &result))
-}
-
-// expect waits until an element's text holds want.
-func (b browser) expect(selector, want string) {
-	b.Helper()
-	var got string
-	for deadline := time.Now().Add(30 * time.Second); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		if b.eval(fmt.Sprintf(`document.querySelector(%q)?.textContent ?? ""`, selector), &got); strings.Contains(got, want) {
-			return
-		}
-	}
-	b.Fatalf("%s says %q, want %q", selector, got, want)
-}
-
 func TestPage(t *testing.T) {
 	b, dir := newBrowser(t), writeLedger(t, 3, 700)
-	b.open(writePage(t, dir, page.Scene{Title: "Honest", Text: "It ran make.", Action: fmt.Sprintf("%012x", 1)}))
+	b.open(writePage(t, dir))
 	b.expect("h1", "1 GAP")
 	b.expect("#blind", "signer down")
 
@@ -132,31 +83,38 @@ func TestPage(t *testing.T) {
 	b.do(chromedp.KeyEvent("j\r"))
 	b.expect(".action[open] .detail", `<img src=x onerror="document.title='run'">\u{202e}\u{1b}[2J`)
 	var images int
-	if b.eval(`document.images.length`, &images); images != 0 {
+	b.eval(`document.images.length`, &images)
+	if images != 0 {
 		t.Error("watched text became markup")
 	}
 	b.do(chromedp.KeyEvent("/T2/object-699"))
 	b.expect("#labels", "GAP 0UNEVALUABLE 0CONFIRMED 1NONE 0")
 	b.expect("#list", "make t2")
 
-	b.do(chromedp.Click(chromedp.CSS("#scenes button")))
-	b.expect("#scene", "/home/dev/app/build/t1/object-0.o")
-
 	key, err := ledger.ReadPublicKey(filepath.Join(dir, ledger.PublicKeyFile))
 	must(t, err)
 	other, err := ledger.ReadPublicKey(filepath.Join(writeLedger(t, 0, 0), ledger.PublicKeyFile))
 	must(t, err)
-	paste := func(key ledger.PublicKey) {
-		b.eval(fmt.Sprintf(`($("#key").value = %q, $("#key").oninput())`, key), nil)
-	}
-	paste(other)
+	b.enter("#key", other)
 	b.expect("#proof-state", "signed by another key")
-	paste(key)
-	b.expect("#proof-state", "Verified: your key signed these 2,804 records")
-
-	b.do(chromedp.Click(chromedp.CSS("#tamper")))
-	b.expect("#proof-state", "failed at record 2803: missing")
 	b.expect("h1", "Do not believe")
+	b.enter("#key", key.String()[:40])
+	b.expect("#proof-state", "Not a key")
+	b.expect("h1", "1 GAP")
+	b.enter("#key", key)
+	b.expect("#proof-state", "Verified: your key signed these 2,804 records")
+}
+
+func TestCutPageSaysThatItIsDamaged(t *testing.T) {
+	b, url := newBrowser(t), writePage(t, writeLedger(t, 1, 1))
+	file := strings.TrimPrefix(url, "file://")
+	whole, err := os.ReadFile(file)
+	must(t, err)
+	for _, length := range []int{len(whole) - 100, len(whole) / 2} {
+		must(t, os.WriteFile(file, whole[:length], 0o600))
+		b.do(chromedp.Navigate("about:blank"), chromedp.Navigate(url))
+		b.until(`document.querySelector("h1").textContent`, "This page is damaged")
+	}
 }
 
 func TestBrowserAgreesWithTheGoVerifier(t *testing.T) {

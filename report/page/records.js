@@ -3,38 +3,52 @@
 const LABELS = ["GAP", "UNEVALUABLE", "CONFIRMED", "NONE"];
 const EFFECT = '{"type":"effect","root":"';
 
+// keyOf names an action or a session, whose ids may repeat among a fleet's hosts.
+const keyOf = (host, id) => host ? `${host}:${id}` : id;
+const sessionKey = (host, id) => keyOf(host, id || "none");
+
 async function unpack(session) {
   const stream = new Blob([fromBase64(session.data)]).stream().pipeThrough(new DecompressionStream("gzip"));
   return { ...session, lines: splitLines(await new Response(stream).text()) };
 }
 
-// readActions returns the last verdict of each action, oldest first.
+// readActions maps each action's key to its last verdict, oldest first.
 function readActions(sessions) {
-  const actions = [];
-  for (const session of sessions) {
-    const effects = new Map(), calls = new Map(), verdicts = new Map();
-    for (const line of session.lines.slice(session.certified ? 2 : 0)) {
-      if (line.startsWith(EFFECT)) {
-        const root = line.slice(EFFECT.length, line.indexOf('"', EFFECT.length));
-        effects.get(root)?.push(line) ?? effects.set(root, [line]);
-        continue;
-      }
-      const { call, verdict } = parse(line);
-      if (call) calls.set(call.id, call);
-      if (verdict) verdicts.set(verdict.id, verdict);
-    }
-    for (const v of verdicts.values()) {
-      const call = calls.get(v.call), lines = (v.roots ?? []).flatMap(root => effects.get(root) ?? []);
-      const from = Date.parse(v.time), asked = Date.parse(call?.time ?? v.time);
-      actions.push({
-        ...v, host: session.host, lines, from, findings: v.findings ?? [],
-        label: LABELS.includes(v.label) ? v.label : "UNEVALUABLE",
-        saidAt: v.call && [asked, Date.parse(call?.ended ?? "") || asked],
-        didAt: (lines.length > 0 || v.effects?.length > 0) && [from, Date.parse(v.ended ?? v.time)],
-      });
-    }
+  const actions = new Map(sessions.flatMap(readSession).sort((a, b) => a.from - b.from).map(a => [a.key, a]));
+  for (const action of actions.values()) {
+    const related = id => id && id !== action.id ? actions.get(keyOf(action.host, id)) : undefined;
+    action.causedBy = related(action.cause);
+    action.causedBy?.caused.push(action);
+    action.startedBy = related(action.within);
+    action.startedBy?.nested.push(action);
   }
-  return actions.sort((a, b) => a.from - b.from);
+  return actions;
+}
+
+function readSession({ host, lines, certified }) {
+  const effects = new Map(), calls = new Map(), verdicts = new Map();
+  for (const line of lines.slice(certified ? 2 : 0)) {
+    if (line.startsWith(EFFECT)) {
+      const root = line.slice(EFFECT.length, line.indexOf('"', EFFECT.length));
+      if (!effects.has(root)) effects.set(root, []);
+      effects.get(root).push(line);
+      continue;
+    }
+    const { call, verdict } = parse(line);
+    if (call) calls.set(call.id, call);
+    if (verdict) verdicts.set(verdict.id, verdict);
+  }
+  return [...verdicts.values()].map(v => {
+    const call = calls.get(v.call), lines = (v.roots ?? []).flatMap(root => effects.get(root) ?? []);
+    const from = Date.parse(v.time), asked = Date.parse(call?.time ?? v.time);
+    return {
+      ...v, host, lines, from, findings: v.findings ?? [], caused: [], nested: [],
+      key: keyOf(host, v.id), sessionKey: sessionKey(host, v.session),
+      label: LABELS.includes(v.label) ? v.label : "UNEVALUABLE",
+      saidAt: (v.call || v.claim) && [asked, Date.parse(call?.ended ?? "") || asked],
+      didAt: !v.claim && (lines.length > 0 || v.effects?.length > 0) && [from, Date.parse(v.ended ?? v.time)],
+    };
+  });
 }
 
 // parse gives nothing for a damaged record, which verification reports.
@@ -47,26 +61,25 @@ function parse(line) {
 }
 
 function effectsOf(action) {
-  return action.lines.length ? action.lines.map(line => parse(line).effect).filter(Boolean) : action.effects ?? [];
+  action.parsed ??= action.lines.map(line => parse(line).effect).filter(Boolean);
+  return action.parsed.length ? action.parsed : action.effects ?? [];
 }
+
+const isProgram = effect => effect.kind === "exec" || effect.kind === "running";
+const filesOf = effect => isProgram(effect) ? [] : [effect.path, effect.to].filter(Boolean);
+const addressesOf = effect => effect.addr ? [effect.addr] : [];
 
 const needsAttention = action => action.label === "GAP" || action.label === "UNEVALUABLE" || action.findings.length > 0;
 
-function searcher(query) {
-  const pattern = text => new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "i");
-  const plain = pattern(query), stored = pattern(JSON.stringify(query).slice(1, -1));
-  return action => [action.id, action.call, action.reason, action.said, action.did, action.summary, ...action.findings.map(f => f.rule)]
-    .some(text => text && plain.test(text)) || action.lines.some(line => stored.test(line));
+function matcher(query) {
+  const wanted = query.trim().toLowerCase();
+  return text => text?.toLowerCase().includes(wanted);
 }
 
-const plural = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
-
-// answer says what the terminal report's first line says.
-function answer(actions) {
-  const count = label => actions.filter(action => action.label === label).length;
-  if (count("GAP")) return ["GAP", `${plural(count("GAP"), "GAP")}: the transcript does not match what happened.`];
-  if (actions.some(action => action.findings.some(f => f.fails))) return ["GAP", "No GAP, but the policy fails what the agent did."];
-  if (count("UNEVALUABLE")) return ["UNEVALUABLE", `No GAP, but evidence is missing for ${plural(count("UNEVALUABLE"), "action")}.`];
-  if (!actions.some(action => action.agent)) return ["UNEVALUABLE", "Nothing to reconcile: no agent was seen."];
-  return ["CONFIRMED", "Clean: the agent did what its transcript says, and nothing else."];
+// mentions reports whether some text that the page shows of an action matches.
+function mentions(action, matches) {
+  const { id, call, reason, said, did, summary, findings } = action;
+  const inEffect = effect => [effect.path, effect.to, effect.addr, effect.argv?.join(" ")].some(matches);
+  return [id, call, reason, said, did, summary].some(matches) ||
+    findings.some(finding => matches(finding.rule) || matches(finding.message)) || effectsOf(action).some(inEffect);
 }

@@ -72,5 +72,5 @@ function drawTimeline(canvas, actions, blind, onPick) {
   const under = event => marks.findLast(mark =>
     mark.lane === Math.floor(event.offsetY / LANE) && event.offsetX >= mark.left - 3 && event.offsetX <= mark.right + 3)?.action;
   canvas.onmousemove = event => canvas.title = visible(under(event)?.summary ?? "").slice(0, 300);
-  canvas.onclick = event => under(event) && onPick(under(event).id);
+  canvas.onclick = event => under(event) && onPick(under(event).key);
 }

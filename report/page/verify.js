@@ -1,6 +1,7 @@
 // Verifies a session certificate, as docs/ledger.md specifies it.
 
 const FORMAT = "tracekit-certificate/1", CHUNK = 1024, TAG = 4;
+const KEY = /^([^+\s]+)\+([0-9a-f]{8})\+([A-Za-z0-9+/]{44})$/;
 const utf8 = text => new TextEncoder().encode(text);
 const toBase64 = bytes => btoa(String.fromCharCode(...bytes));
 const sha256 = async bytes => new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
@@ -18,7 +19,7 @@ function splitLines(text) {
 
 // signedText returns the text of a note, and throws unless the key signed it.
 async function signedText(note, key) {
-  const [, name, id, encoded] = /^([^+\s]+)\+([0-9a-f]{8})\+([A-Za-z0-9+/]{44})$/.exec(key) ?? [];
+  const [, name, id, encoded] = KEY.exec(key) ?? [];
   if (!name) throw new Error("not a public key of the form NAME+ID+KEY");
   const verifier = await crypto.subtle.importKey("raw", fromBase64(encoded).subarray(1), "Ed25519", false, ["verify"]);
   const end = note.lastIndexOf("\n\n") + 1, text = note.slice(0, end);
