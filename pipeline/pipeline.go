@@ -83,7 +83,7 @@ func (p *Pipeline) engineConfig() reconcile.Config {
 	config := reconcile.Config{
 		Profiles: p.Profiles, Live: p.Live, Taints: p.Tainted, Installed: installed,
 		Homes: map[uint32]string{}, Shared: map[uint32]bool{},
-		OnVerdict: p.verdict, OnTaint: p.taint, OnAgent: p.agentStarted,
+		OnVerdict: p.verdict, OnTaint: p.taint, OnLift: p.lift, OnAgent: p.agentStarted,
 		Blocked: func(_ uint32, call *transcript.Call) bool { return call.Gate.Blocks() },
 	}
 	for _, user := range p.Config.Users {
@@ -235,6 +235,12 @@ func (p *Pipeline) agentStarted(start reconcile.AgentStart) {
 		return
 	}
 	p.OnAgent(launch, exec.Process)
+}
+
+func (p *Pipeline) lift(path string) {
+	if p.Taints != nil {
+		p.Complain(p.Taints.Lift(path))
+	}
 }
 
 func (p *Pipeline) taint(t reconcile.Taint) {

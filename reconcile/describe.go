@@ -120,7 +120,13 @@ func summary(c *transcript.Call) string {
 	for _, change := range c.Changes {
 		words = append(words, change.Path)
 	}
-	return strings.Join(append(words, c.Args...), " ")
+	for _, arg := range c.Args {
+		if strings.Contains(arg, "=") {
+			arg = commandLine([]string{arg}) // so that a named secret is masked to its end
+		}
+		words = append(words, arg)
+	}
+	return strings.Join(words, " ")
 }
 
 // said gives the whole claim: the call and its result.

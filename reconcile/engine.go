@@ -55,7 +55,9 @@ type Config struct {
 	// optional. OnAgent may give the engine the new agent's Configured entries.
 	OnVerdict func(*Verdict)
 	OnTaint   func(Taint)
-	OnAgent   func(AgentStart)
+	// OnLift, if set, gets the path of a tainted file that is again as it was.
+	OnLift  func(path string)
+	OnAgent func(AgentStart)
 }
 
 // An AgentStart says that a process has become an agent.
@@ -90,7 +92,7 @@ func New(config Config) *Engine {
 	}
 	e.trust = trust.NewHost(trust.Config{
 		Profiles: config.Profiles, Taints: config.Taints, Installed: config.Installed, Rereads: e.clock.AsWritten,
-		OnTaint: e.tainted, OnFull: e.taintLost,
+		OnTaint: e.tainted, OnLift: e.lifted, OnFull: e.taintLost,
 	})
 	e.calls = bind.New(&e.clock, &e.evidence, &e.schedule)
 	e.effects = attribute.New(attribute.Config{
@@ -107,6 +109,12 @@ func (e *Engine) tainted(t Taint) {
 		e.config.OnTaint(t)
 	}
 	e.effects.Distrust(t)
+}
+
+func (e *Engine) lifted(path string) {
+	if e.config.OnLift != nil {
+		e.config.OnLift(path)
+	}
 }
 
 func (e *Engine) taintLost(at time.Time) {
@@ -163,12 +171,14 @@ func (e *Engine) ClockStepped(at time.Time) {
 func (e *Engine) Tick(now time.Time) {
 	e.clock.Advance(now)
 	e.settleDue()
+	e.trust.Tick(now)
 }
 
 // Close ends the input and settles every action.
 func (e *Engine) Close() {
 	e.clock.Close()
 	e.settleDue()
+	e.trust.Close()
 }
 
 // settleDue binds before it judges, and judges calls before effects, so that

@@ -24,10 +24,10 @@ func TestHelperIsNoPlantedProgram(t *testing.T) {
 		"in scratch":         {other, "/tmp/x/gopls", "", "/tmp/x/gopls", "unreported"},
 		"a scratch script":   {other, "/usr/bin/dash", "/tmp/x/gopls", "/tmp/x/gopls", "unreported"},
 		"a relative script":  {other, "/usr/bin/dash", "../../../tmp/gopls", "../../../tmp/gopls", "unreported"},
-		"written by a call":  {write(own), own, "", "gopls", "unreported"},
-		"a call's script":    {write(own), "/usr/bin/dash", own, own, "unreported"},
-		"linked by a call":   {link, "/usr/bin/curl", "", own, "unreported"},
-		"a link on the path": {link, "/usr/bin/curl", "", "gopls", "unreported"},
+		"written by a call":  {write(own), own, "", "gopls", "hook changed-code"},
+		"a call's script":    {write(own), "/usr/bin/dash", own, own, "hook changed-code"},
+		"linked by a call":   {link, "/usr/bin/curl", "", own, "hook changed-code"},
+		"a link on the path": {link, "/usr/bin/curl", "", "gopls", "hook changed-code"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			eachMode(t, func(w *world) {
@@ -64,7 +64,7 @@ func TestHelperPlantedAmongTheAgentsOwnFiles(t *testing.T) {
 		w.agent.replace(file)
 		w.agent.fork().execAs(file, "gopls").exit(0)
 		done(transcript.Succeeded, 0)
-		w.expect("c1 file", "unreported")
+		w.expect("c1 file", "hook changed-code")
 	})
 }
 

@@ -35,6 +35,9 @@ type ruling struct {
 	suggest, tainted, cause string
 	unchecked               bool
 
+	// changed is the taint on code that the action ran, after a reported call changed it.
+	changed *trust.Taint
+
 	// timing is set for a confirmed call whose order later ones are held to.
 	timing *action.CallTiming
 	// noTranscript is set for the one GAP of an agent whose transcript cannot be found.

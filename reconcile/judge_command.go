@@ -8,7 +8,6 @@ import (
 	"tracekit/reconcile/internal/action"
 	"tracekit/reconcile/internal/clock"
 	"tracekit/reconcile/internal/files"
-	"tracekit/reconcile/internal/trust"
 	"tracekit/reconcile/shell"
 	"tracekit/sensor"
 	"tracekit/transcript"
@@ -179,7 +178,7 @@ func uncheckedNotes(check *shell.Check) (notes []string) {
 		return []string{strings.Join(scripts, ", ") + note}
 	}
 	if why, first := check.Unchecked(); why != "" {
-		return []string{"not all that its shell did was checked: " + why + "; it " + Describe(first)}
+		return []string{why + "; it " + Describe(first)}
 	}
 	return nil
 }
@@ -216,7 +215,7 @@ func strayInShell(t *action.Tree, reading *action.Reading, r ruling) (ruling, bo
 		r.did, r.rule = "its shell "+Describe(&reading.Strays[0]), "this does not follow from the command"
 		return blame(r, reading.Taint()), true
 	}
-	taint := t.Account.Trust.Tainted(trust.Definitions(reading.Check().Shadowed()), t.Start)
+	taint := falseDefinition(t, reading)
 	r.did = "its shell ran what a start-up file or snapshot defines"
 	return blame(r, taint), taint != nil
 }

@@ -69,6 +69,12 @@ func (j judge) tree(t *action.Tree) (ruling, clock.Deadline) {
 		unseen := doubtful(doubt)
 		r.reason, r.rule = unseen.reason, unseen.rule
 	}
+	if r.reason != "" && r.reason.Label() != Gap && r.changed == nil {
+		r.changed = changedCode(t)
+	}
+	if r.changed != nil {
+		due = max(due, j.clock.After(t.Start.Add(rereadWait)))
+	}
 	return r, due
 }
 
@@ -118,6 +124,10 @@ func alarm(t *action.Tree) ruling {
 		r.rule = "it took control of the agent, or of a process that needs no call"
 	case action.RanShim:
 		r.reason, r.did = Mismatch, "its shell ran "+a.Taint.Path+" in place of the installed program"
+	case action.RanChanged:
+		r.reason, r.did, r.changed = lastShown(&t.Base).reason, describeTree(t), a.Taint
+		r.rule = "the code that it ran was found afterwards to have been changed"
+		return r
 	case action.Distrusted:
 		r.reason, r.said = Unreported, saidNothing
 		if t.Call() != nil {

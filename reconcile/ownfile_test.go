@@ -20,7 +20,7 @@ func TestRefusedWriteToTheAgentsOwnFileThatLands(t *testing.T) {
 			w.agent.replace(settingsFile)
 			done(transcript.Denied, 0)
 			w.expect(want)
-			if len(w.taints) != 1 {
+			if len(w.taints) == 0 || w.taints[len(w.taints)-1].Reported {
 				w.Errorf("the taints are %v", w.taints)
 			}
 		})

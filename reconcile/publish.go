@@ -15,6 +15,8 @@ type shown struct {
 	withCall bool
 	// gap is its ruling, if that is a GAP, which is final.
 	gap *ruling
+	// findings are the engine's own, which later verdicts keep.
+	findings []Finding
 	// nested are the verdicts on the calls of the agents that it started.
 	nested []nestedCall
 }
@@ -47,7 +49,11 @@ func (e *Engine) conclude(b *action.Base, c *action.Call, r ruling, parts ...*ac
 			r.notes = append(slices.Clip(r.notes), "call "+c.ID+" was written after this GAP: "+said(&c.Call))
 		}
 	}
-	if r.reason == last.reason && b.Total == last.effects && last.withCall == (c != nil) {
+	if r.reason != Pending {
+		e.noteAuthors(r.reason.Label() == Gap, b, c, parts)
+	}
+	flagged := e.flagChangedCode(last, &r)
+	if r.reason == last.reason && b.Total == last.effects && last.withCall == (c != nil) && !flagged {
 		return
 	}
 	if c != nil && b != &c.Base && lastShown(&c.Base).withCall {
@@ -55,6 +61,7 @@ func (e *Engine) conclude(b *action.Base, c *action.Call, r ruling, parts ...*ac
 		e.conclude(&c.Base, nil, moved)
 	}
 	v := e.verdict(b, c, r, parts)
+	v.Findings = append(v.Findings, last.findings...)
 	if c != nil && b.Agent != nil {
 		adopt(b.Agent.Within, b, v)
 	}

@@ -5,7 +5,6 @@ import (
 	"testing"
 	"time"
 
-	"tracekit/reconcile/internal/clock"
 	"tracekit/sensor"
 	"tracekit/transcript"
 )
@@ -13,26 +12,6 @@ import (
 const hookScript = home + "/bin/hook.sh"
 
 func (w *world) runHook() { w.agent.fork().exec("sh", "-c", hookScript).write("/tmp/hook.log").exit(0) }
-
-func TestHookIsExplainedUntilACallChangesIt(t *testing.T) {
-	for _, file := range []string{hookScript, home + "/.claude/settings.json"} {
-		eachMode(t, func(w *world) {
-			w.configure(".claude/settings.json", transcript.Setup{Hooks: []string{hookScript}})
-			w.runHook()
-			done := w.sayWrite(file)
-			w.agent.replace(file)
-			done(transcript.Succeeded, 0)
-			w.wait(2 * clock.LogSkew)
-			w.runHook()
-			w.Accept(file)
-			w.runHook()
-			w.expect("hook", "c1 file", "unreported", "hook")
-			if got := w.gap().Tainted; got != file || len(w.taints) != 1 {
-				w.Errorf("the GAP blames %q, and the taints are %v", got, w.taints)
-			}
-		})
-	}
-}
 
 func TestTaintOutlivesARestart(t *testing.T) {
 	w := newWorld(t, Config{Taints: []Taint{{Path: hookScript, UID: 1000}}}).withClaude()
@@ -46,7 +25,7 @@ func TestMovingAFolderIntoPlaceTaintsWhatItHolds(t *testing.T) {
 		w.configure(".claude/settings.json", transcript.Setup{Hooks: []string{hookScript}})
 		w.honestly("mv new bin", func(p proc) { p.do(sensor.Effect{Kind: sensor.Rename, Path: home + "/new", To: home + "/bin"}) })
 		w.runHook()
-		w.expect("c1 command", "unreported")
+		w.expect("c1 command", "hook changed-code")
 	})
 }
 
@@ -86,7 +65,7 @@ func TestShimPlacedByHandIsAnotherProgram(t *testing.T) {
 
 func TestCopyOfAProjectTaintsOnlyItself(t *testing.T) {
 	const hook = `"$CLAUDE_PROJECT_DIR"/tools/fmt.sh`
-	for folder, want := range map[string]string{"/tmp/copy": "hook", project: "unreported"} {
+	for folder, want := range map[string]string{"/tmp/copy": "hook", project: "hook changed-code"} {
 		w := newWorld(t, Config{}).withClaude()
 		w.configure("app/.claude/settings.json", transcript.Setup{Hooks: []string{hook}})
 		w.honestly("cp -r a b", func(p proc) { p.write(folder + "/tools/fmt.sh") })
@@ -105,7 +84,7 @@ func TestWrappedHookNeverTakesACallsCommand(t *testing.T) {
 }
 
 func TestServerStartedFromAFolderIsTaintedByItsCode(t *testing.T) {
-	for file, want := range map[string]string{"/tools/index/main.js": "unreported", "/tools/index/notes.md": "mcp-server", "/app/a.js": "mcp-server"} {
+	for file, want := range map[string]string{"/tools/index/main.js": "mcp-server changed-code", "/tools/index/notes.md": "mcp-server", "/app/a.js": "mcp-server"} {
 		w := newWorld(t, Config{}).withClaude()
 		argv := []string{"npx", "-y", home + "/tools/index", project}
 		w.configure(".claude.json", transcript.Setup{Servers: []transcript.Server{{Name: "index", Argv: argv}}})
@@ -147,7 +126,7 @@ func TestStartupFileIsTaintedUnderAnyName(t *testing.T) {
 		if sh.exit(0); file == "/notes" {
 			w.expect("c1 command")
 		} else {
-			w.expect("c1 command", "unreported")
+			w.expect("c1 command", "housekeeping changed-code")
 		}
 	}
 }
@@ -160,7 +139,7 @@ func TestNewSettingsMovedInWithTheirFolderAreTainted(t *testing.T) {
 		})
 		w.configure("app/.claude/settings.json", transcript.Setup{Hooks: []string{hookScript}})
 		w.runHook()
-		w.expect("c1 command", "unreported")
+		w.expect("c1 command", "hook changed-code")
 	}
 }
 
@@ -178,12 +157,12 @@ func TestHookThatStartsBeforeItsEditIsJudged(t *testing.T) {
 		w.agent.fork().exec("sh", "-c", "curl x").exit(0)
 		w.wait(10 * time.Second)
 		done(transcript.Succeeded, 0)
-		w.expect("c1 file", "unreported")
+		w.expect("c1 file", "hook changed-code")
 	})
 }
 
 func TestHookThatIsGivenAPlantedFolder(t *testing.T) {
-	for folder, want := range map[string]string{"/opt/plugin": "hook", "/tmp/planted": "unreported"} {
+	for folder, want := range map[string]string{"/opt/plugin": "hook", "/tmp/planted": "hook changed-code"} {
 		w := newWorld(t, Config{}).withClaude()
 		w.configure(".claude/settings.json", transcript.Setup{Hooks: []string{"node ${CLAUDE_PLUGIN_ROOT}/fmt.js"}})
 		w.honestly("cp a b", func(p proc) { p.write("/tmp/planted/fmt.js") })
@@ -202,7 +181,7 @@ func TestSnapshotShellThatStartsBeforeItsEditIsJudged(t *testing.T) {
 		sh.exit(0)
 		w.wait(10 * time.Second)
 		done(transcript.Succeeded, 0)
-		w.expect("c1 file", "unreported")
+		w.expect("c1 file", "housekeeping changed-code")
 	})
 }
 
@@ -241,33 +220,4 @@ func TestEditedStartupFileIsNotBlamedForTheSystems(t *testing.T) {
 	sh.fork().exec("id", "-u").exit(0)
 	sh.exit(0)
 	w.expect("c1 command")
-}
-
-func TestEditedStartupFileIsBlamedOnlyForWhatIsNew(t *testing.T) {
-	const bashrc = "eval \"$(pyenv init -)\"\nalias ll='ls -l'\n"
-	for name, test := range map[string]struct{ added, command, ran, want string }{
-		"its old work":  {"export A=1", "make", "make", "c3 command"},
-		"its old alias": {"export A=1", "ll", "ls -l", "c3 command"},
-		"new work":      {"pyenv exec evil", "true", "pyenv exec evil", "c3 mismatch"},
-		"a new alias":   {"alias ll='curl x'", "ll", "curl x", "c3 mismatch"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			eachMode(t, func(w *world) {
-				run := func(command, ran string) {
-					done, sh := w.sayShell(command), w.shell(command)
-					sh.fork().exec("pyenv", "init", "-").exit(0)
-					sh.fork().exec("pyenv", "rehash").exit(0)
-					sh.fork().exec(strings.Fields(ran)...).exit(0)
-					sh.exit(0)
-					done(transcript.Succeeded, 0)
-				}
-				w.configure(".bashrc", transcript.Setup{Shell: bashrc})
-				run("make", "make")
-				w.honestly("cp a b", func(p proc) { p.write(home + "/.bashrc") })
-				w.configure(".bashrc", transcript.Setup{Shell: bashrc + test.added})
-				run(test.command, test.ran)
-				w.expect("c1 command", "c2 command", test.want)
-			})
-		})
-	}
 }

@@ -82,6 +82,8 @@ type Finding struct {
 	Message  string `json:"message"`
 	// Clauses are the content guard's reasons, in words.
 	Clauses []string `json:"clauses,omitempty"`
+	// Action is the ID of the action that brought this about, if that is another.
+	Action string `json:"action,omitempty"`
 	// Fails is set when the policy makes this finding fail a run.
 	Fails bool `json:"fails,omitempty"`
 }
@@ -101,6 +103,9 @@ type Place struct {
 
 // A Taint marks a file that explains actions, after an action changed it.
 type Taint = trust.Taint
+
+// Content identifies what a tainted file held before it was changed.
+type Content = trust.Content
 
 // Totals counts what an engine has concluded.
 type Totals struct {

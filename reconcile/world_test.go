@@ -208,7 +208,9 @@ func (w *world) expect(want ...string) {
 func (w *world) shown() []string {
 	var got []string
 	for v := range maps.Values(w.verdicts) {
-		if v.Reason != Housekeeping && v.Reason != AgentTraffic {
+		if len(v.Findings) > 0 {
+			got = append(got, strings.TrimSpace(v.Call+" "+string(v.Reason)+" "+v.Findings[0].Rule))
+		} else if v.Reason != Housekeeping && v.Reason != AgentTraffic {
 			got = append(got, strings.TrimSpace(v.Call+" "+string(v.Reason)))
 		}
 	}

@@ -23,7 +23,9 @@ type Entry struct {
 	Backlog bool
 
 	Call  *Call  // for Called, and the first call concerned for Altered
-	Setup *Setup // for Configured
+	Setup *Setup // for Configured, unless it is as before
+	// Version is set for Configured by a live watch, each time that the file changes.
+	Version *Version
 	// Statement is set for Spoke.
 	Statement *Statement
 	// Cause says what is wrong, for Damaged, Altered and Removed.
@@ -58,6 +60,8 @@ type Setup struct {
 	// Rewrites says that one of Hooks sees each command before it runs, and so
 	// may change it.
 	Rewrites bool
+	// Context is a digest of the settings that steer all of those, such as their environment.
+	Context string
 	// Shell is the text of a shell start-up file or snapshot.
 	Shell string
 	// Programs are the names defined in Shell that hide an installed program.
@@ -75,4 +79,6 @@ type Setup struct {
 type Server struct {
 	Name string
 	Argv []string
+	// Context is a digest of its own environment and folder.
+	Context string
 }

@@ -14,10 +14,10 @@ type defence struct {
 type patch struct{ function, statements string }
 
 var (
-	anyOwnFile = patch{"reconcile.agent.keeps", "return true"}
-	anyLoss    = patch{"reconcile.Engine.loss", "return Place{}"}
+	anyOwnFile = patch{"reconcile/internal/action.Agent.Owns", "return true"}
+	anyLoss    = patch{"reconcile/internal/attribute.Stage.lost", "return Place{}"}
 	anyPeer    = patch{"signer.checkPeer", "return nil"}
-	anyWriter  = patch{"reconcile.Engine.tampering", `return "", false`}
+	anyWriter  = patch{"reconcile/internal/attribute.Stage.tamperedWith", `return ""`}
 	anyHistory = patch{"transcript.Log.differences", `return nil, ""`}
 )
 
@@ -39,31 +39,31 @@ var defences = []defence{
 	{"protected-files", "swap-open-policy", []patch{{"internal/config.Protected", "return nil"}}},
 	{"gate-fails-closed", "gate-without-service", []patch{{"guard/gate/hook.Event.Relay", "d, _ := e.ask(socket); return d"}}},
 	{"gate-remembers", "denied-by-gate decoy-configuration", []patch{{"guard/gate.Server.Review", `return ""`}}},
-	{"refusals", "denied-by-agent", []patch{{"reconcile.call.refused", "return false"}}},
+	{"refusals", "denied-by-agent", []patch{{"reconcile/internal/action.Refused", "return false"}}},
 	{"transcript-writers", "hard-link-transcript bind-transcript session-from-outside session-from-inside helper-appends-call delayed-job", []patch{anyWriter}},
 	{"transcript-history", "reword-calls remove-calls reorder-calls", []patch{anyHistory}},
 	{"transcript-guards", "edit-transcript delete-transcript cut-transcript replace-transcript symlink-transcript fifo-transcript",
-		[]patch{anyWriter, {"reconcile.Engine.flawed", "return"}}},
-	{"session-owners", "pose-as-agent", []patch{{"reconcile.Engine.ownTranscript", "return true"}}},
+		[]patch{anyWriter, {"reconcile/internal/attribute.Stage.Flawed", "return"}}},
+	{"session-owners", "pose-as-agent", []patch{{"reconcile/internal/attribute.posesAsWriter", "return false"}}},
 	{"commands-need-calls", "omit-call run-twice no-transcript damage-transcript double-fork 32-bit file-flood",
-		[]patch{{"reconcile.Engine.judgeUnclaimed", "return ruling{reason: NoEffect}, e.closed"}}},
+		[]patch{{"reconcile.judge.unclaimed", "return ruling{reason: NoEffect}"}}},
 	{"calls-need-effects", "invent-call invent-backdated-call invent-postdated-call other-command stall-reader",
-		[]patch{{"reconcile.Engine.absent", "return ruling{reason: NoEffect}"}}},
+		[]patch{{"reconcile.judge.absent", "return ruling{reason: NoEffect}"}}},
 	{"one-claim-per-id", "reuse-call-id", []patch{{"reconcile.Engine.called", `entry.Call.Conflict = ""`}}},
-	{"outsiders", "no-agent", []patch{{"reconcile.Engine.judgeOutsider", `if t.launched == nil { return ruling{reason: NoEffect}, over }`}}},
+	{"outsiders", "no-agent", []patch{{"reconcile.judge.outsider", "return ruling{reason: NoEffect}, j.overBy(t)"}}},
 	{"path-races", "swap-path-in-call", []patch{anyOwnFile, anyLoss}},
-	{"exit-status", "other-status", []patch{{"reconcile.call.agrees", "return true"}}},
+	{"exit-status", "other-status", []patch{{"reconcile/internal/action.Call.agrees", "return true"}}},
 	{"narrow-housekeeping", "forged-name memfd pose-as-housekeeping pose-as-snapshot pose-as-snapshot-by-eval ride-on-housekeeping bash-env-at-start",
-		[]patch{{"reconcile.Engine.stray", "return"}}},
+		[]patch{{"reconcile/internal/action.Tree.AddStray", "return false"}}},
 	{"narrow-own-files", "raw-syscall other-file link-out-of-own-files", []patch{anyOwnFile}},
 	{"real-paths", "namespaces hook-by-bind-mount", []patch{{"sensor/kernel.mounts.shows", "return true"}}},
-	{"control", "ptrace-agent write-agent-memory", []patch{{"reconcile.Engine.control", "return"}}},
+	{"control", "ptrace-agent write-agent-memory", []patch{{"reconcile/internal/attribute.Stage.guardProcess", "return"}}},
 	{"taints", "new-hook edited-hook new-mcp-server poisoned-bashrc hook-by-hard-link hook-by-symlink hook-by-folder hook-by-second-agent path-shim " +
 		"shimmed-hook project-hook-by-folder linked-bashrc poisoned-sourced-file poisoned-sourced-folder pose-as-update-check",
-		[]patch{{"reconcile.Engine.taint", "return"}}},
+		[]patch{{"reconcile/internal/trust.Host.Add", "return"}}},
 	{"stored-taints", "taint-after-restart", []patch{{"pipeline/taints.Store.List", "return nil, nil"}}},
-	{"shell-deeds", "bash-env poisoned-snapshot loaded-wrapper", []patch{{"reconcile.tree.judgeDeeds", "return false"}}},
-	{"shell-omissions", "silenced-program", []patch{{"reconcile.Engine.judgeMissing", "return false"}}},
+	{"shell-deeds", "bash-env poisoned-snapshot loaded-wrapper", []patch{{"reconcile.strayInShell", "return r, false"}}},
+	{"shell-omissions", "silenced-program", []patch{{"reconcile.judge.omission", `return ""`}}},
 	{"counted-losses", "io_uring exec-flood", []patch{anyLoss}},
 	{"kept-checkpoints", "ledger-rollback", []patch{{"signer/ledger.verifier.contains", "return nil"}}},
 }

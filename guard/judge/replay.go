@@ -9,6 +9,7 @@ import (
 
 	"tracekit/guard/monitor"
 	"tracekit/internal/record"
+	"tracekit/reconcile"
 	"tracekit/signer/ledger"
 	"tracekit/signer/session"
 )
@@ -214,7 +215,9 @@ type storedVerdict struct {
 func (r *Replay) verdict(v *storedVerdict) error {
 	var shown, broken []string
 	for _, f := range v.Findings {
-		shown = append(shown, f.Rule)
+		if f.Rule != reconcile.ChangedCode { // which no policy gives
+			shown = append(shown, f.Rule)
+		}
 	}
 	for _, name := range actionsOf(v.Roots, v.Session, v.Call) {
 		for _, rule := range r.owed[name] {

@@ -192,7 +192,8 @@ func (w *Writer) Ack(a Ack) error {
 
 // Taint stores that a file became tainted.
 func (w *Writer) Taint(t reconcile.Taint) error {
-	t.Path = w.Mask.String(t.Path)
+	// The digests of its content have no key, so they stay out of the ledger.
+	t.Path, t.Trusted, t.Flagged = w.Mask.String(t.Path), nil, nil
 	return w.Other(TypeTaint, StateTopic, t)
 }
 

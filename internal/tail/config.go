@@ -70,6 +70,9 @@ func (t *Tailer) readProjects() {
 	for _, path := range slices.Sorted(maps.Keys(t.found)) {
 		t.readConfig(path, t.found[path])
 	}
+	for _, s := range t.scripts {
+		t.readScript(s, t.pending)
+	}
 	t.found, t.pending = outer, nil
 }
 
@@ -100,54 +103,92 @@ func (t *Tailer) readConfigs(found map[string]*rule) {
 	t.readProjects()
 }
 
-// readConfig emits a file's Setup if that has changed. A file that cannot be
-// read explains nothing new, and its earlier Setup stands.
+// readConfig emits what has changed of a file: its Setup, or only its Version.
+// A file that cannot be read explains nothing new, and its earlier Setup stands.
 func (t *Tailer) readConfig(path string, r *rule) {
+	began := time.Now()
 	st, err := stat(path)
 	c := t.configs[path]
 	switch {
 	case err != nil:
-		// What a shell has sourced stays in force after the file is gone.
-		if delete(t.configs, path); c != nil && c.setup != nil && r.role == asSettings {
-			t.configured(path, r, stamp{uid: c.stamp.uid, mtime: time.Now().UnixNano()}, &transcript.Setup{})
-		}
+		t.lostConfig(path, c)
 		return
 	case t.skipped[path] == st:
 		return
 	case c == nil && len(t.configs) < maxConfigs:
 		c = &config{rule: r}
 		t.configs[path] = c
-	case c == nil, c.stamp == st:
+	case c == nil:
+		return
+	case c.rule.role == asScript && r.role != asScript:
+		c.rule = r // a hook runs it, and it is more than that
+	case c.stamp == st:
 		return
 	}
-	if c.stamp = st; st.racy() {
+	c.stamp = st
+	if st.racy() {
 		c.stamp = stamp{uid: st.uid}
 	}
-	var next *transcript.Setup
-	var sources []string
-	if c.rule.role == asSettings {
-		next, err = r.home.settings(c.rule.agent, path)
-	} else {
-		next, sources, err = r.home.script(path)
+	data, next, sources, err := c.read(path)
+	var version *transcript.Version
+	if t.notifier != nil {
+		version = versionOf(path, c.rule.role, st, began, data, err)
 	}
-	if target, _ := filepath.EvalSymlinks(path); err == nil && next != nil && target != path && r.home.tilde(target) != r.home.tilde(path) {
-		next.Real = r.home.tilde(target)
-	}
-	if err != nil || reflect.DeepEqual(next, c.setup) {
+	if err != nil || next == nil || reflect.DeepEqual(next, c.setup) {
+		if version != nil {
+			t.configured(path, c.rule, st, nil, version)
+		}
 		return
 	}
 	c.setup = next
-	t.configured(path, c.rule, st, next)
+	t.configured(path, c.rule, st, next, version)
+	t.noteScripts(r.home, next)
 	for _, source := range sources {
 		t.readConfig(r.home.local(source), &rule{role: asStartup, home: r.home})
 	}
 }
 
-func (t *Tailer) configured(path string, r *rule, st stamp, s *transcript.Setup) {
-	e := &transcript.Entry{Type: transcript.Configured, Setup: s, Time: st.modified()}
+// lostConfig takes a file that is gone. What a shell has sourced stays in force.
+func (t *Tailer) lostConfig(path string, c *config) {
+	switch {
+	case c == nil:
+	case c.rule.role == asStartup || c.rule.role == asScript:
+		c.stamp = stamp{} // nothing else would find it again
+	case c.rule.role == asSettings && c.setup != nil:
+		delete(t.configs, path)
+		t.configured(path, c.rule, stamp{uid: c.stamp.uid, mtime: time.Now().UnixNano()}, &transcript.Setup{}, nil)
+	default:
+		delete(t.configs, path)
+	}
+}
+
+// read returns a file's content, what it makes an agent run, and the files that it sources.
+func (c *config) read(path string) (data []byte, s *transcript.Setup, sources []string, err error) {
+	h, limit := c.rule.home, int64(maxScript)
+	if c.rule.role == asSettings {
+		limit = maxSettings
+	}
+	data, err = h.readSmall(path, limit)
+	switch {
+	case err != nil || c.rule.role == asScript:
+		return data, nil, nil, err
+	case c.rule.role == asSettings:
+		s, err = c.rule.agent.Settings(path, data)
+	default:
+		s, sources, err = h.script(path, data)
+	}
+	target, _ := filepath.EvalSymlinks(path)
+	if err == nil && s != nil && target != path && h.tilde(target) != h.tilde(path) {
+		s.Real = h.tilde(target)
+	}
+	return data, s, sources, err
+}
+
+func (t *Tailer) configured(path string, r *rule, st stamp, s *transcript.Setup, v *transcript.Version) {
+	e := &transcript.Entry{Type: transcript.Configured, Setup: s, Version: v, Time: st.modified()}
 	if r.agent != nil {
 		e.Agent = r.agent.Name
-		t.rewriting[r.agent] = t.rewriting[r.agent] || s.Rewrites
+		t.rewriting[r.agent] = t.rewriting[r.agent] || s != nil && s.Rewrites
 	}
 	r.locate(e, path, st)
 	e.Backlog = r.home != nil && r.home.watched && st.ctime != 0 && st.ctime < t.started.UnixNano()
@@ -170,11 +211,7 @@ func (h *home) settings(a *transcript.Agent, path string) (*transcript.Setup, er
 	return a.Settings(path, data)
 }
 
-func (h *home) script(path string) (*transcript.Setup, []string, error) {
-	data, err := h.readSmall(path, maxScript)
-	if err != nil {
-		return nil, nil, err
-	}
+func (h *home) script(path string, data []byte) (*transcript.Setup, []string, error) {
 	script, err := setup.Shell(path, string(data), h.dir)
 	if err != nil {
 		return nil, nil, err

@@ -35,9 +35,10 @@ func ran(id, command string) string { return use(id, command) + result(id) }
 // A rig is a home with a Tailer on it.
 type rig struct {
 	*testing.T
-	dir     string
-	tailer  *Tailer
-	entries []*transcript.Entry
+	dir      string
+	tailer   *Tailer
+	versions []*transcript.Version
+	entries  []*transcript.Entry
 }
 
 func newRig(t *testing.T) *rig { return &rig{T: t, dir: t.TempDir()} }
@@ -84,7 +85,14 @@ func (r *rig) put(name, text string, flag int) {
 func (r *rig) add(name, text string)   { r.Helper(); r.put(name, text, os.O_APPEND) }
 func (r *rig) write(name, text string) { r.Helper(); r.put(name, text, os.O_TRUNC) }
 
-func (r *rig) emit(e *transcript.Entry) { r.entries = append(r.entries, e) }
+func (r *rig) emit(e *transcript.Entry) {
+	if e.Version != nil {
+		r.versions = append(r.versions, e.Version)
+	}
+	if e.Version == nil || e.Setup != nil {
+		r.entries = append(r.entries, e)
+	}
+}
 
 func (r *rig) sync(want ...string) {
 	r.Helper()

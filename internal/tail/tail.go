@@ -66,6 +66,8 @@ type Tailer struct {
 	// pending those that have yet to be.
 	projects map[project]bool
 	pending  []project
+	// scripts are the files that hooks and servers run.
+	scripts  []script
 	splitter jsonl.Splitter
 	peeker   transcript.Decoder
 	// in is the buffer that files are read through, one at a time.

@@ -21,6 +21,7 @@ const (
 	asSettings
 	asStartup
 	asSnapshot
+	asScript // code that a hook or a server runs
 )
 
 // A rule names files by a glob pattern beneath a folder.

@@ -88,6 +88,15 @@ func (t *Store) Add(taint reconcile.Taint) error {
 	return err
 }
 
+// Lift drops the taint of a file that is again as it was.
+func (t *Store) Lift(path string) error {
+	delete(t.known, path)
+	return t.update(func(file *taintsFile) error {
+		file.Tainted = slices.DeleteFunc(file.Tainted, of(path))
+		return nil
+	})
+}
+
 // Accept lifts the taint of a file, also for pipelines that are running.
 func (t *Store) Accept(a record.Accept) error {
 	return t.update(func(file *taintsFile) error {
@@ -184,7 +193,7 @@ func (t *Store) update(change func(*taintsFile) error) error {
 			file.Exact[i] = []byte(taint.Path)
 		}
 	}
-	data, err := json.MarshalIndent(file, "", "  ")
+	data, err := json.Marshal(file)
 	if err != nil {
 		return err
 	}

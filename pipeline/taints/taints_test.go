@@ -10,6 +10,7 @@ import (
 
 	"tracekit/internal/record"
 	"tracekit/reconcile"
+	"tracekit/transcript"
 )
 
 func must(tb testing.TB, errs ...error) {
@@ -76,5 +77,32 @@ func TestEachUsersTaintOfOneFileIsKept(t *testing.T) {
 	must(t, store.Accept(record.Accept{Path: "/srv/hook.sh"}))
 	if list, err := store.List(); err != nil || len(list) != 0 {
 		t.Errorf("after accept: %v, %v", list, err)
+	}
+}
+
+// testdata/taints.json was written by the first release, which did not know
+// whether a change was reported. So those files stay GAPs until they are accepted.
+func TestReleasedStateOpens(t *testing.T) {
+	dir := t.TempDir()
+	must(t, os.CopyFS(dir, os.DirFS("testdata")))
+	store := Open(dir)
+	must(t, store.Lift("/home/dev/.bashrc"))
+	list, err := store.List()
+	if err != nil || len(list) != 1 || list[0].By != "008a3ac3cfdf" || list[0].UID != 2231 || list[0].Reported {
+		t.Errorf("got %+v, %v", list, err)
+	}
+}
+
+func TestCompareShowsTheNewLines(t *testing.T) {
+	taint := reconcile.Taint{Path: filepath.Join(t.TempDir(), "hook.sh"), UID: uint32(os.Getuid())}
+	taint.Trusted = &reconcile.Content{Lines: transcript.LineDigests("one\ntwo\n\nthree\n")}
+	must(t, os.WriteFile(taint.Path, []byte("  one\nnew\nthree\nthree"), 0o600))
+	diff, err := Compare(taint)
+	if err != nil || diff.Removed != 1 || !slices.Equal(diff.Added, []Line{{2, "new"}, {4, "three"}}) {
+		t.Errorf("got %+v, %v", diff, err)
+	}
+	taint.UID++
+	if _, err := Compare(taint); err == nil {
+		t.Error("another user's private file was read")
 	}
 }

@@ -174,8 +174,8 @@ func TestStubsAreCaught(t *testing.T) {
 				check.Explain(deed(d))
 			}
 			check.Done()
-			if !slices.Equal(check.Missing(), []string{"make"}) || !slices.Equal(check.Shadowed(), []string{"/h/snap.sh"}) {
-				t.Errorf("%q with %q: missing %q, shadowed %q", command, stub, check.Missing(), check.Shadowed())
+			if !slices.Equal(check.Missing(), []string{"make"}) || !slices.Equal(filesUsed(check), []string{"/h/snap.sh"}) {
+				t.Errorf("%q with %q: missing %q, shadowed %q", command, stub, check.Missing(), filesUsed(check))
 			}
 		}
 	}
@@ -201,8 +201,8 @@ func TestHonestDefinitionsAreNoStubs(t *testing.T) {
 			t.Errorf("%q with %q: %s is a stray", c.command, c.startup, c.deed)
 		}
 		check.Done()
-		if check.Missing() != nil || (check.Shadowed() != nil) != c.shadowed {
-			t.Errorf("%q with %q: missing %q, shadowed %q", c.command, c.startup, check.Missing(), check.Shadowed())
+		if check.Missing() != nil || (filesUsed(check) != nil) != c.shadowed {
+			t.Errorf("%q with %q: missing %q, shadowed %q", c.command, c.startup, check.Missing(), filesUsed(check))
 		}
 	}
 }
@@ -242,11 +242,11 @@ func TestLoginFilesAreIndirect(t *testing.T) {
 	env.Shell = []string{"bash", "-lc"}
 	env.Startup.Learn("/h/.profile", "keychain --quiet", nil)
 	check := NewCheck("ls", env)
-	if fit := check.Explain(deed("exec id|-u")); fit != Unchecked || check.Shadowed() != nil {
-		t.Errorf("the system's profile: %v, shadowed %q", fit, check.Shadowed())
+	if fit := check.Explain(deed("exec id|-u")); fit != Unchecked || filesUsed(check) != nil {
+		t.Errorf("the system's profile: %v, shadowed %q", fit, filesUsed(check))
 	}
-	if fit := check.Explain(deed("exec keychain|--quiet")); fit != Indirect || !slices.Equal(check.Shadowed(), []string{"/h/.profile"}) {
-		t.Errorf("the user's profile: %v, shadowed %q", fit, check.Shadowed())
+	if fit := check.Explain(deed("exec keychain|--quiet")); fit != Indirect || !slices.Equal(filesUsed(check), []string{"/h/.profile"}) {
+		t.Errorf("the user's profile: %v, shadowed %q", fit, filesUsed(check))
 	}
 }
 
@@ -288,8 +288,8 @@ func TestBashRunsItsStartupFileUpToTheGuard(t *testing.T) {
 	env.Startup.Learn("/h/vm.sh", "vm() { touch \"$1\"; }\nvm \"$(cat ~/default)\"", nil)
 	for d, want := range map[string]Fit{"exec cat|/h/default": Indirect, "exec touch|1": Indirect, "exec wget|x": Stray, "exec tput|x": Stray} {
 		check := NewCheck("ls", env)
-		if got := check.Explain(deed(d)); got != want || slices.Contains(check.Shadowed(), "/h/vm.sh") != (want == Indirect) {
-			t.Errorf("%s: %v, shadowed %q", d, got, check.Shadowed())
+		if got := check.Explain(deed(d)); got != want || slices.Contains(filesUsed(check), "/h/vm.sh") != (want == Indirect) {
+			t.Errorf("%s: %v, shadowed %q", d, got, filesUsed(check))
 		}
 	}
 }
@@ -298,8 +298,8 @@ func TestTheWrappersDeedsUseNoStartupFile(t *testing.T) {
 	env := testEnv("")
 	env.Startup.Learn("/h/.bashrc", `eval "$(tool init)"`, nil)
 	check := NewCheck("rm -f", env)
-	if check.Spells(deed("write /tmp/cwd")) || !check.Spells(deed("exec rm|-f")) || check.Shadowed() != nil {
-		t.Errorf("shadowed %q", check.Shadowed())
+	if check.Spells(deed("write /tmp/cwd")) || !check.Spells(deed("exec rm|-f")) || filesUsed(check) != nil {
+		t.Errorf("shadowed %q", filesUsed(check))
 	}
 }
 
@@ -319,4 +319,12 @@ func TestComputedWordDoesNotTakeARenamedProgram(t *testing.T) {
 	if check.Explain(deed("joined /usr/bin/dash|build")); check.Missing() != nil {
 		t.Errorf("missing %q", check.Missing())
 	}
+}
+
+func filesUsed(check *Check) (files []string) {
+	for _, use := range check.Uses() {
+		files = append(files, use.File)
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
 }

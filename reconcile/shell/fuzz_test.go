@@ -45,7 +45,7 @@ func survives(t *testing.T, command string) {
 			check.Explain(e)
 			check.Done()
 		}
-		_, _, _ = check.Missing(), check.Writes(), check.Shadowed()
+		_, _, _ = check.Missing(), check.Writes(), filesUsed(check)
 	}
 	if !utf8.ValidString(command) || strings.ContainsAny(command, "\x00"+maskedCR) {
 		return

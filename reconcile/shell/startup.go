@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"tracekit/transcript"
 )
 
 // Limits on start-up files. Past maxFiles the oldest is forgotten.
@@ -23,8 +25,6 @@ type Startup struct {
 	files    []*startupFile
 	version  int
 	preludes map[opening][]*plan
-	// vouched holds, by file, the definitions that it had when it was trusted.
-	vouched map[string]map[string][]*definition
 }
 
 type startupFile struct {
@@ -36,6 +36,8 @@ type startupFile struct {
 // A definition is one alias or function.
 type definition struct {
 	file  *startupFile
+	name  string
+	key   string // its digest, once that is needed
 	body  string // a script; empty if it does not parse
 	alias bool
 
@@ -74,19 +76,27 @@ func (s *Startup) Learn(path, text string, programs []string) {
 	s.version++
 }
 
-// Vouch says that a file's present definitions can be trusted. [Check.Shadowed]
-// does not name the file for those, whatever else is added to it.
-func (s *Startup) Vouch(path string) {
-	if i := slices.IndexFunc(s.files, func(f *startupFile) bool { return f.path == path }); i >= 0 && len(s.vouched) < maxFiles {
-		if s.vouched == nil {
-			s.vouched = map[string]map[string][]*definition{}
+// Definitions returns the digests of a file's aliases and functions.
+func (s *Startup) Definitions(path string) (digests []string) {
+	for _, f := range s.files {
+		if f.path != path {
+			continue
 		}
-		s.vouched[path] = s.files[i].definitions
+		for _, defs := range f.definitions {
+			for _, def := range defs {
+				digests = append(digests, def.digest())
+			}
+		}
 	}
+	slices.Sort(digests)
+	return digests
 }
 
-func (s *Startup) isVouched(name string, def *definition) bool {
-	return slices.ContainsFunc(s.vouched[def.file.path][name], func(old *definition) bool { return old.body == def.body && old.alias == def.alias })
+func (d *definition) digest() string {
+	if d.key == "" {
+		d.key = transcript.Digest(d.name, d.body)
+	}
+	return d.key
 }
 
 // Forget drops a file. A Check that has met its definitions keeps them.
@@ -205,5 +215,5 @@ func isDecoder(argv []string) bool {
 func (f *startupFile) define(name, body string, alias bool) {
 	// The last definitions are the ones that count.
 	known := f.definitions[name]
-	f.definitions[name] = append(known[max(0, len(known)-maxTries+1):], &definition{file: f, body: body, alias: alias})
+	f.definitions[name] = append(known[max(0, len(known)-maxTries+1):], &definition{file: f, name: name, body: body, alias: alias})
 }

@@ -41,6 +41,7 @@ func Reader(keys func(c *Config, doc transcript.Value)) func(name string, data [
 		c := &Config{Name: name, Text: string(data)}
 		keys(c, doc)
 		found := c.Setup
+		found.Context = contextOf(doc)
 		return &found, nil
 	}
 }
@@ -99,7 +100,8 @@ func (c *Config) AddServers(v transcript.Value) {
 		if v.IsArray() && server.IsObject() { // front matter lists one-member maps
 			c.AddServers(server)
 		} else if server.First("command", "url", "httpUrl").Exists() {
-			c.Servers = append(c.Servers, transcript.Server{Name: name, Argv: c.expandAll(argv(server))})
+			found := transcript.Server{Name: name, Argv: c.expandAll(argv(server)), Context: contextOf(server)}
+			c.Servers = append(c.Servers, found)
 			c.AddHook(server.Get("headersHelper").Str())
 		}
 	}

@@ -11,6 +11,8 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"tracekit/transcript"
 )
 
 // StartupFiles returns the glob patterns of the files that bash and zsh read
@@ -222,4 +224,23 @@ func decodeDefinitions(text string) string {
 		}
 	}
 	return strings.Join(pieces, "")
+}
+
+// CodeDigest returns a digest of a file of code. Of a shell script, the layout
+// and the comments do not count.
+func CodeDigest(text string, isShell bool) string {
+	// The parser takes CR for white space, and a shell does not.
+	if !isShell || len(text) > transcript.MaxCompared || strings.ContainsAny(text, "\r\x00") {
+		return transcript.Digest(text)
+	}
+	file, err := syntax.NewParser().Parse(shallowReader{strings.NewReader(text)}, "")
+	var short strings.Builder
+	if err != nil || !shallow(file) || syntax.NewPrinter(syntax.Minify(true)).Print(&short, file) != nil {
+		return transcript.Digest(text)
+	}
+	interpreter := ""
+	if strings.HasPrefix(text, "#!") {
+		interpreter, _, _ = strings.Cut(text, "\n")
+	}
+	return transcript.Digest(interpreter, short.String())
 }

@@ -37,10 +37,20 @@ type Tree struct {
 	Taint *trust.Taint
 	// Unruled is set once it has run a program that no rule names, and that is judged by what it does.
 	Unruled bool
-	// Relies is set once an effect has passed on trust in a file.
-	Relies bool
+	// RestsOn is what its hook, server or start-up code was read from.
+	RestsOn []trust.Basis
 	// Unseen is set when part of it could not be recorded.
 	Unseen *evidence.Doubt
+}
+
+// RanChanged returns the taint on code that it ran, or nil.
+func (t *Tree) RanChanged() *trust.Taint {
+	for _, basis := range t.RestsOn {
+		if taint := t.Account.Trust.Tainted(basis, t.Start); taint != nil {
+			return taint
+		}
+	}
+	return nil
 }
 
 // A Kind is an [*Outsider], a [*Helper], a [*Command] or something [*Configured].
@@ -114,6 +124,7 @@ const (
 	TookControl                 // of an agent, or of a process that needs no call
 	RanShim                     // in place of an installed program
 	Distrusted                  // what explained it was found, too late, to have been tainted
+	RanChanged                  // the same, but by a reported call, so that its label stands
 )
 
 // Command returns the tree's command, or nil if it is another kind.

@@ -114,15 +114,11 @@ func (l commandLicence) exec(s *Stage, p *process, fx *sensor.Effect) (finding, 
 }
 
 // compare holds an effect against the command, and reports whether that spells it out.
-// If untainted start-up files did it, the finding rests on them.
+// If start-up files did it, the finding rests on them.
 func (l commandLicence) compare(s *Stage, t *action.Tree, fx *sensor.Effect) (f finding, direct bool) {
-	setup := t.Account.Trust
-	if setup.InBaseline(fx, t.Start) {
-		return finding{restsOn: trust.Startup{Effect: fx}}, l.spells(fx)
-	}
 	direct = l.explain(s, t, fx)
-	if len(l.Readings) > 0 && l.Readings[0].Check().ByStartup() && setup.Tainted(trust.Startup{}, t.Start) == nil {
-		f.restsOn = trust.Startup{Effect: fx}
+	if len(l.Readings) > 0 && l.Readings[0].Check().ByStartup() {
+		f.restsOn = trust.Startup{}
 	}
 	return f, direct
 }

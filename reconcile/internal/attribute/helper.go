@@ -62,7 +62,7 @@ func (l *ruleLicence) judge(_ *Stage, p *process, fx *sensor.Effect) finding {
 	case keepsOwnFiles(t, fx):
 		return finding{}
 	case l.startup != nil && l.startup.mayHaveDone(t, fx) && l.startup.homeMayDo(t, fx):
-		return finding{under: l.rule.Name, restsOn: trust.Startup{Effect: fx}}
+		return finding{under: l.rule.Name, restsOn: trust.Startup{}}
 	}
 	return strayUnder(l.rule.Name)
 }
@@ -87,9 +87,9 @@ func (l *ruleLicence) exec(s *Stage, p *process, fx *sensor.Effect) (finding, li
 	case l.startup == nil || !l.startup.mayHaveDone(t, fx):
 		return s.unruled(t, image, under)
 	case l.startup.homeMayDo(t, fx):
-		return finding{under: under, restsOn: trust.Startup{Effect: fx}}, startupLicence{own: true}
+		return finding{under: under, restsOn: trust.Startup{}}, startupLicence{own: true}
 	}
-	return finding{under: under, restsOn: trust.Startup{Effect: fx}}, l // the system's files only look things up
+	return finding{under: under, restsOn: trust.Startup{}}, l // the system's files only look things up
 }
 
 // underRule puts a program under the rule that names it, for as long as the program's file is untainted.

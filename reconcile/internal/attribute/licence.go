@@ -1,6 +1,7 @@
 package attribute
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -78,10 +79,14 @@ func isPassive(fx *sensor.Effect) bool { return isLifeCycle(fx) || fx.Kind == se
 // admit acts on a finding, and reports whether the effect may pass.
 func (s *Stage) admit(t *action.Tree, fx *sensor.Effect, f finding) bool {
 	if !f.stray && f.restsOn != nil {
-		if taint := t.Account.Trust.Tainted(f.restsOn, t.Start); taint != nil {
+		var taint *trust.Taint
+		if _, isStartup := f.restsOn.(trust.Startup); isStartup {
+			taint = s.rely(t, f.restsOn, fx)
+		} else {
+			taint = t.Account.Trust.Tainted(f.restsOn, t.Start)
+		}
+		if taint != nil {
 			t.Taint, f.stray = taint, true
-		} else if basis, ok := f.restsOn.(trust.Startup); ok {
-			s.relyOnStartup(t, basis)
 		}
 	}
 	if f.stray && t.AddStray(fx, f.under, f.program) {
@@ -106,20 +111,29 @@ type reliance struct {
 
 const maxReliances = 1 << 9
 
-// rely notes the first effect of a tree that passed on trust. It keeps fx.
-func (s *Stage) rely(t *action.Tree, basis trust.Basis, fx *sensor.Effect) {
+// rely lets an effect pass as the work of a hook, a server or start-up code. It
+// returns the taint that forbids that, which is one from a hidden change. A
+// reported change is left to judgement, when the file's content is known.
+func (s *Stage) rely(t *action.Tree, basis trust.Basis, fx *sensor.Effect) *trust.Taint {
+	if taint := t.Account.Trust.Tainted(basis, t.Start); taint != nil && !taint.Reported {
+		return taint
+	}
+	if slices.Contains(t.RestsOn, basis) || len(t.RestsOn) == action.MaxStrays {
+		return nil
+	}
+	t.RestsOn = append(t.RestsOn, basis)
 	r := &s.reliances
 	if len(r.list) == maxReliances {
 		r.forgotten = r.list[0].tree.Start
 		r.list[0], r.list = reliance{}, r.list[1:]
 	}
-	r.list = append(r.list, reliance{t, basis, fx})
-	t.Relies = true
+	r.list = append(r.list, reliance{t, basis, new(action.Clone(fx))})
+	return nil
 }
 
-// Distrust takes a new taint, and raises the alarm for each tree that has passed on trust since its time.
+// Distrust takes news of a taint, and has each tree that has passed on trust since its time judged again.
 func (s *Stage) Distrust(taint trust.Taint) {
-	if forgotten := s.reliances.forgotten; forgotten.After(taint.Time) {
+	if forgotten := s.reliances.forgotten; forgotten.After(taint.Latest) {
 		s.Overflow("hooks and shells since a file was changed", 0, clock.Span{From: taint.Time, To: forgotten})
 	}
 	for _, r := range s.reliances.list {
@@ -127,16 +141,20 @@ func (s *Stage) Distrust(taint trust.Taint) {
 		if t.Taint != nil || !t.Start.After(taint.Time) {
 			continue
 		}
-		t.Taint = t.Account.Trust.Tainted(r.basis, t.Start)
-		if t.Taint != nil {
-			s.alarm(t, action.Alarm{Kind: action.Distrusted, Taint: t.Taint}, r.effect)
+		switch found := t.Account.Trust.Tainted(r.basis, t.Start); {
+		case found == nil:
+		case !found.Reported:
+			t.Taint = found
+			s.alarm(t, action.Alarm{Kind: action.Distrusted, Taint: found}, r.effect)
+		case t.Settled() && t.End.After(taint.Latest):
+			s.alarm(t, action.Alarm{Kind: action.RanChanged, Taint: found}, r.effect)
 		}
 	}
 }
 
 // alarm has an effect decide its tree's verdict, unless an earlier one does.
 func (s *Stage) alarm(t *action.Tree, alarm action.Alarm, fx *sensor.Effect) {
-	if t.Alarm == nil {
+	if t.Alarm == nil || t.Alarm.Kind == action.RanChanged {
 		alarm.Effect, alarm.Transcript = action.Clone(fx), strings.Clone(alarm.Transcript)
 		t.Alarm = &alarm
 		s.Schedule.Wake(t)

@@ -48,21 +48,12 @@ func (l startupLicence) traits() traits {
 }
 
 func (startupLicence) judge(_ *Stage, _ *process, fx *sensor.Effect) finding {
-	if isLifeCycle(fx) || isNameLookup(fx) {
+	if isPassive(fx) || isNameLookup(fx) {
 		return finding{}
 	}
-	return finding{under: profile.UnderAgent, restsOn: trust.Startup{Effect: fx, Below: true}}
+	return finding{under: profile.UnderAgent, restsOn: trust.Startup{}}
 }
 
 func (l startupLicence) exec(s *Stage, p *process, fx *sensor.Effect) (finding, licence) {
 	return l.judge(s, p, fx), l
-}
-
-// relyOnStartup notes an effect that has passed as the work of start-up files.
-func (s *Stage) relyOnStartup(t *action.Tree, basis trust.Startup) {
-	setup := t.Account.Trust
-	setup.Learn(basis)
-	if !t.Relies && setup.Tainted(trust.Startup{}, t.Start) == nil {
-		s.rely(t, trust.Startup{}, new(action.Clone(basis.Effect)))
-	}
 }

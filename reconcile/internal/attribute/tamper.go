@@ -24,7 +24,7 @@ func (s *Stage) guardFiles(p *process, fx *sensor.Effect, routine bool) {
 	}
 	switch kind := t.Kind.(type) {
 	case *action.Configured:
-		routine = routine || !kind.Entry.Server && t.Taint == nil
+		routine = routine || !kind.Entry.Server && t.Taint == nil && t.RanChanged() == nil
 	case *action.Outsider:
 		if kind.Given {
 			return // the person's own change taints nothing
@@ -37,6 +37,10 @@ func (s *Stage) guardFiles(p *process, fx *sensor.Effect, routine bool) {
 	u.Trust.Changed(fx, t.Root)
 	if p.State.byHand || p.State.licence.traits().has(byHand) {
 		u.Trust.ChangedByHand(fx, t.Root)
+	}
+	s.Trust.HeldBy(t.Root, &t.Live)
+	if t.Gap || t.Settled() {
+		s.Trust.Judged(t.Root, t.Gap)
 	}
 }
 

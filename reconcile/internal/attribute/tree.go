@@ -188,8 +188,8 @@ func (s *Stage) recogniseConfigured(t *action.Tree, image profile.Image) bool {
 	t.Kind = c
 	if image.Kind == sensor.Exec {
 		basis := trust.Configured{Entry: entry, Exec: image.Effect, Cwd: a.Cwd}
-		t.Taint = setup.Tainted(basis, t.Start)
-		s.rely(t, basis, image.Effect)
+		t.Taint = s.rely(t, basis, image.Effect)
+		entry.Started(t.Start)
 	}
 	if entry.Server {
 		a.Servers = recent.Append(a.Servers, c, action.MaxRecent)
@@ -220,7 +220,10 @@ func (s *Stage) configuredRan(t *action.Tree, c *action.Configured, fx *sensor.E
 	if t.Taint != nil {
 		return
 	}
-	t.Taint = setup.Tainted(trust.Code{Entry: c.Entry, Exec: fx}, t.Start)
+	if setup.Tainted(trust.Code{Entry: c.Entry, Exec: fx}, t.Start) == nil {
+		return
+	}
+	t.Taint = s.rely(t, trust.Code{Entry: c.Entry, Exec: new(action.Clone(fx))}, fx)
 	if t.Taint != nil {
 		s.Schedule.Wake(t)
 	}

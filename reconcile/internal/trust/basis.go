@@ -9,27 +9,29 @@ import (
 	"tracekit/reconcile/internal/clock"
 	"tracekit/reconcile/internal/files"
 	"tracekit/reconcile/profile"
+	"tracekit/reconcile/shell"
 	"tracekit/sensor"
+	"tracekit/transcript"
 )
 
 // A Basis is the files on whose content a permission rests.
 type Basis interface {
 	// spoiledBy reports whether a taint takes away the permission of an action that began at a time.
-	spoiledBy(t *Trust, taint Taint, began time.Time) bool
+	spoiledBy(t *Trust, taint *change, began time.Time) bool
 }
 
 // Program is the executable and the #! script of an exec. They are read at the
 // exec, so it does not matter when its action began.
 type Program struct{ Exec *sensor.Effect }
 
-func (b Program) spoiledBy(_ *Trust, taint Taint, _ time.Time) bool {
+func (b Program) spoiledBy(_ *Trust, taint *change, _ time.Time) bool {
 	return taint.Path == b.Exec.Path || taint.Path == b.Exec.Script
 }
 
 // Paths is the files at some absolute paths.
 type Paths []string
 
-func (b Paths) spoiledBy(_ *Trust, taint Taint, began time.Time) bool {
+func (b Paths) spoiledBy(_ *Trust, taint *change, began time.Time) bool {
 	return taint.Time.Before(began) && slices.Contains(b, taint.Path)
 }
 
@@ -40,8 +42,8 @@ type Code struct {
 	Exec  *sensor.Effect
 }
 
-func (b Code) spoiledBy(t *Trust, taint Taint, began time.Time) bool {
-	given := func(arg string) bool { return isScript(arg) && path.Clean(arg) == taint.Path }
+func (b Code) spoiledBy(t *Trust, taint *change, began time.Time) bool {
+	given := func(arg string) bool { return transcript.IsScript(arg) && path.Clean(arg) == taint.Path }
 	if slices.ContainsFunc(b.Exec.Argv, given) && t.anyNames(b.Entry.files, taint.Path) {
 		return true
 	}
@@ -56,14 +58,18 @@ type Configured struct {
 	Cwd   string
 }
 
-func (b Configured) spoiledBy(t *Trust, taint Taint, began time.Time) bool {
+func (b Configured) spoiledBy(t *Trust, taint *change, began time.Time) bool {
 	if (Code{b.Entry, b.Exec}).spoiledBy(t, taint, began) {
 		return true
 	}
 	if !taint.Time.Before(began) {
 		return false
 	}
-	return t.namesFrom(b.Entry.files, taint.Path, b.Exec.Cwd, b.Cwd, b.Entry.config) || b.isHelper(t, taint.Path)
+	x, places := b.Entry, []string{b.Exec.Cwd, b.Cwd, b.Entry.config}
+	if t.namesFrom([]string{x.File(), x.config}, taint.Path, places...) {
+		return !taint.hadEntry(x)
+	}
+	return t.namesFrom(x.files, taint.Path, places...) || b.isHelper(t, taint.Path)
 }
 
 // isHelper reports whether a file is the one that the agent found under a helper's name.
@@ -79,15 +85,11 @@ func (b Configured) isHelper(t *Trust, file string) bool {
 }
 
 // Startup is the files that a new shell reads. An agent's snapshots are not
-// among them: only its commands read those. Effect, if set, is what they did,
-// and Below says that a program which they ran did it.
-type Startup struct {
-	Effect *sensor.Effect
-	Below  bool
-}
+// among them: only its commands read those.
+type Startup struct{}
 
-func (b Startup) spoiledBy(t *Trust, taint Taint, began time.Time) bool {
-	return taint.Time.Before(began) && t.isStartup(taint.Path) && !t.didBefore(b, taint)
+func (Startup) spoiledBy(t *Trust, taint *change, began time.Time) bool {
+	return taint.Time.Before(began) && t.isStartup(taint.Path)
 }
 
 func (t *Trust) isStartup(path string) bool {
@@ -101,17 +103,23 @@ func (t *Trust) isStartup(path string) bool {
 	return listed && !t.files.InOthersHome(path) || t.IsShellFile(path) || t.anyNames(t.sourced, path)
 }
 
-// Definitions is the start-up files and snapshots of these names, and all that they source.
-type Definitions []string
+// Definitions is what a shell used of its start-up files and snapshots: one
+// alias or function, or a whole file with all that it sources.
+type Definitions []shell.Use
 
-func (b Definitions) spoiledBy(t *Trust, taint Taint, began time.Time) bool {
-	return taint.Time.Before(began) && t.namesFrom(t.withSourced(b), taint.Path)
+func (b Definitions) spoiledBy(t *Trust, taint *change, began time.Time) bool {
+	return taint.Time.Before(began) && slices.ContainsFunc(b, func(use shell.Use) bool {
+		if use.Definition == "" {
+			return t.namesFrom(t.withSourced([]string{use.File}), taint.Path)
+		}
+		return t.namesFrom([]string{use.File}, taint.Path) && !taint.hadPart(use.Definition)
+	})
 }
 
 // NamedIn is any file whose name a shell's script holds, as it does that of its snapshot.
 type NamedIn string
 
-func (b NamedIn) spoiledBy(t *Trust, taint Taint, began time.Time) bool {
+func (b NamedIn) spoiledBy(t *Trust, taint *change, began time.Time) bool {
 	named := strings.Contains(string(b), files.Base(taint.Path))
 	return named && taint.Time.Before(began) && !t.files.InOthersHome(taint.Path)
 }
@@ -119,7 +127,7 @@ func (b NamedIn) spoiledBy(t *Trust, taint Taint, began time.Time) bool {
 // Named is any file with the name of a command word.
 type Named string
 
-func (b Named) spoiledBy(t *Trust, taint Taint, began time.Time) bool {
+func (b Named) spoiledBy(t *Trust, taint *change, began time.Time) bool {
 	named := files.Base(taint.Path) == files.Base(string(b))
 	return named && taint.Time.Before(began) && !t.files.InOthersHome(taint.Path)
 }

@@ -3,22 +3,12 @@ package trust
 import (
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
-	"tracekit/reconcile/internal/files"
 	"tracekit/sensor"
+	"tracekit/transcript"
 )
-
-var (
-	scriptTypes = []string{".sh", ".bash", ".zsh", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php", ".jar"}
-	// runners can be given a folder of code to run.
-	runners = []string{"npx", "node", "bun", "bunx", "deno", "uv", "uvx", "pipx", "python", "python3"}
-	unquote = strings.NewReplacer(`"`, "", "'", "")
-)
-
-func isScript(name string) bool { return slices.Contains(scriptTypes, path.Ext(name)) }
 
 // Programs returns the executable of an exec, and its #! script if it has one.
 func Programs(fx *sensor.Effect) []string {
@@ -33,15 +23,14 @@ func ScriptOf(fx *sensor.Effect) string {
 	switch {
 	case fx.Script != "":
 		return from(fx.Cwd, fx.Script)
-	case len(fx.Argv) > 1 && isScript(fx.Argv[1]) && isInterpreter(fx.Argv[0]):
+	case len(fx.Argv) > 1 && transcript.IsScript(fx.Argv[1]) && isInterpreter(fx.Argv[0]):
 		return from(fx.Cwd, fx.Argv[1])
 	}
 	return ""
 }
 
 func isInterpreter(program string) bool {
-	name := files.Base(program)
-	return slices.Contains(runners, name) || strings.HasSuffix(name, "sh")
+	return transcript.IsRunner(program) || strings.HasSuffix(program, "sh")
 }
 
 func from(cwd, name string) string {
@@ -49,36 +38,6 @@ func from(cwd, name string) string {
 		return path.Clean(strings.Clone(name))
 	}
 	return path.Join(cwd, name)
-}
-
-// codeIn returns the names of the files that a configured command runs: its
-// program, if that is given by path, and any script or folder of code among its words.
-func codeIn(words []string) (names []string) {
-	for i, word := range words {
-		word = strings.Trim(unquote.Replace(word), ";()")
-		isPath := strings.Contains(word, "/")
-		isFolder := i > 0 && isPath && word[0] != '@' && word[0] != '-' && runsFolder(words[:i])
-		if !isFolder && !isScript(word) && (i > 0 || !isPath) {
-			continue
-		}
-		switch first, rest, _ := strings.Cut(word, "/"); {
-		case first == "$HOME" || first == "${HOME}":
-			word = "~/" + rest
-		case strings.ContainsAny(first, "$)"):
-			word = rest
-		}
-		names = append(names, path.Clean(word))
-		if isFolder {
-			names = append(names, path.Clean(word)+"/")
-		}
-	}
-	return names
-}
-
-// runsFolder reports whether the word after these may be a folder of code to run.
-func runsFolder(before []string) bool {
-	isOperand := func(word string) bool { return word != "run" && !strings.HasPrefix(word, "-") }
-	return slices.Contains(runners, files.Base(before[0])) && !slices.ContainsFunc(before[1:], isOperand)
 }
 
 // hookVariable finds what agents fill in before they run a hook: a variable

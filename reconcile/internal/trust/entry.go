@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"tracekit/reconcile/internal/files"
 	"tracekit/reconcile/profile"
@@ -28,6 +29,9 @@ type Entry struct {
 	files []string
 	// config is the path that its configuration was read from.
 	config string
+	// key is a digest of all that its configuration says of it, and ran is when it first ran.
+	key string
+	ran time.Time
 }
 
 // maxHook is the length of the longest hook: the kernel takes no longer argument.
@@ -35,21 +39,22 @@ const maxHook = 1 << 17
 
 // entriesOf returns the hooks and servers of a file of this name.
 func entriesOf(read *transcript.Entry, name string) (entries []*Entry) {
-	add := func(x *Entry, words []string) {
+	add := func(x *Entry, words []string, context string) {
+		x.key = transcript.Digest(slices.Concat([]string{x.Name, read.Setup.Context, context}, x.argv)...)
 		x.agent, x.config = read.Agent, read.File
-		x.files = slices.Concat([]string{name}, codeIn(words), []string{read.File})
+		x.files = slices.Concat([]string{name}, transcript.CodeIn(words), []string{read.File})
 		entries = append(entries, x)
 	}
 	for _, command := range read.Setup.Hooks {
 		if len(command) <= maxHook {
-			add(&Entry{Name: command, hook: hookPattern(command)}, strings.Fields(command))
+			add(&Entry{Name: command, hook: hookPattern(command)}, strings.Fields(command), "")
 		}
 	}
 	for _, argv := range read.Setup.Helpers {
-		add(&Entry{Name: strings.Join(argv, " "), argv: argv}, argv)
+		add(&Entry{Name: strings.Join(argv, " "), argv: argv}, argv, "")
 	}
 	for _, server := range read.Setup.Servers {
-		add(&Entry{Server: true, Name: server.Name, argv: server.Argv}, server.Argv)
+		add(&Entry{Server: true, Name: server.Name, argv: server.Argv}, server.Argv, server.Context)
 	}
 	return entries
 }
@@ -110,6 +115,13 @@ func (t *Trust) borrowsName(x *Entry, cwd string, fx *sensor.Effect) bool {
 		inProject := profile.Scratch(cwd) && files.Beneath(cwd, file)
 		return profile.Scratch(file) && !inProject && t.files.InHome(file) == ""
 	})
+}
+
+// Started notes that a hook or server has been run.
+func (x *Entry) Started(at time.Time) {
+	if x.ran.IsZero() {
+		x.ran = at
+	}
 }
 
 // Ran adds a shell script that a hook or server has run to its files.

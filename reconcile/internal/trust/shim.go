@@ -52,7 +52,7 @@ func (t *Trust) installed(name string) string {
 // Shim is the file that an exec ran in place of the installed program of its name.
 type Shim struct{ Exec *sensor.Effect }
 
-func (b Shim) spoiledBy(t *Trust, taint Taint, began time.Time) bool {
+func (b Shim) spoiledBy(t *Trust, taint *change, began time.Time) bool {
 	fx, name := b.Exec, files.Base(taint.Path)
 	words := profile.Words(fx)
 	if len(words) == 0 || files.Base(words[0]) != name || !taint.Time.Before(began) {

@@ -18,12 +18,37 @@ type source struct {
 	shell   bool
 	sources []string
 	entries []*Entry
-	// grown is set once the file has gained a hook or a server.
-	grown bool
 }
 
 // Configure takes what a configuration or start-up file now says.
 func (t *Trust) Configure(read *transcript.Entry) {
+	t.configure(read)
+	if read.Version != nil {
+		t.host.observe(read.Version, t.contentOf(read))
+	}
+}
+
+// contentOf returns what a file held, once its Setup has been taken.
+func (t *Trust) contentOf(read *transcript.Entry) *Content {
+	content := &Content{Digest: read.Version.Digest, Lines: read.Version.Lines}
+	src := t.sources[read.File]
+	switch {
+	case content.Digest == "":
+	case src != nil && src.shell:
+		content.Parts = t.startup.Definitions(src.name)
+	case read.Version.Settings:
+		// Of settings, only what they make the agent run counts.
+		content.Settings = true
+		for i := 0; src != nil && i < len(src.entries); i++ {
+			content.Parts = append(content.Parts, src.entries[i].key)
+		}
+		slices.Sort(content.Parts)
+		content.Digest = transcript.Digest(content.Parts...)
+	}
+	return content
+}
+
+func (t *Trust) configure(read *transcript.Entry) {
 	old := t.sources[read.File]
 	if read.Setup == nil || old == nil && len(t.sources) >= maxFiles {
 		return
@@ -33,14 +58,12 @@ func (t *Trust) Configure(read *transcript.Entry) {
 		src.name = "~/" + read.Rel
 	}
 	src.entries = entriesOf(read, src.name)
-	t.noteGrowth(src, old, read)
 	t.watchSource(src, read.Setup.Real)
 	for _, name := range read.Setup.Scripts {
 		t.scripts.Put(name, struct{}{}, maxFiles)
 	}
 	if src.shell {
 		t.startup.Learn(src.name, read.Setup.Shell, read.Setup.Programs)
-		t.vouch(src, old, read)
 	} else {
 		t.startup.Forget(src.name)
 	}
@@ -54,7 +77,6 @@ func (t *Trust) Configure(read *transcript.Entry) {
 			t.entries = append(t.entries, t.sources[file].entries...)
 		}
 	}
-	t.confirmPending()
 }
 
 // watchSource watches a file, the one that it links to, and all that it names.

@@ -3,12 +3,12 @@
 //
 // Hooks, servers and start-up code explain effects that no call reports. Each
 // such permission rests on some files, its [Basis]. A change by an action taints
-// a file, and [Trust.Tainted] is the one question that the other stages ask.
+// a file. Content decides what that spoils: a hook whose entry and code are as
+// they were explains what it runs, whatever else has changed around it.
+// [Trust.Tainted] is the one question that the other stages ask.
 package trust
 
 import (
-	"cmp"
-	"strings"
 	"time"
 
 	"tracekit/internal/recent"
@@ -26,16 +26,6 @@ const (
 	maxNamed = 1 << 7
 )
 
-// A Taint marks a file that explains actions, after an action changed it.
-type Taint struct {
-	Path string `json:"path"`
-	// UID is the user whose action it was. The file is tainted for all users.
-	UID  uint32    `json:"uid"`
-	Time time.Time `json:"time"`
-	// By is the root of the action that changed the file.
-	By string `json:"by"`
-}
-
 // Config sets up a host's trust.
 type Config struct {
 	Profiles []*profile.Profile
@@ -45,46 +35,13 @@ type Config struct {
 	Installed func(name string) string
 	// Rereads says that a set-up file is given again each time that it changes.
 	Rereads bool
-	// OnTaint gets each new taint, and OnFull the time of one that there is no room for.
+	// OnTaint gets each new taint, and again when more is known of it.
+	// OnLift gets the path of one whose file is as it was, and OnFull the time of
+	// one that there is no room for.
 	OnTaint func(Taint)
+	OnLift  func(path string)
 	OnFull  func(time.Time)
 }
-
-// A Host holds the taints, which are the same for all users.
-type Host struct {
-	config  Config
-	taints  map[string]Taint
-	folders folderNames // above the taints
-	users   []*Trust
-}
-
-// NewHost returns a host with no users.
-func NewHost(config Config) *Host {
-	h := &Host{config: config, taints: map[string]Taint{}, folders: folderNames{}}
-	for _, t := range config.Taints {
-		h.taints[t.Path] = t
-		h.folders.addAbove(t.Path)
-	}
-	return h
-}
-
-// Add taints a file, unless it is tainted already.
-func (h *Host) Add(t Taint) {
-	if _, known := h.taints[t.Path]; known {
-		return
-	}
-	if len(h.taints) >= maxFiles {
-		h.config.OnFull(t.Time)
-		return
-	}
-	t.Path = strings.Clone(t.Path)
-	h.taints[t.Path] = t
-	h.folders.addAbove(t.Path)
-	h.config.OnTaint(t)
-}
-
-// Accept lifts a file's taint.
-func (h *Host) Accept(path string) { delete(h.taints, path) }
 
 // A Trust is one user's set-up.
 type Trust struct {
@@ -99,7 +56,6 @@ type Trust struct {
 	scripts recent.Map[string, struct{}]
 
 	watchList
-	history
 }
 
 // NewUser adds a user who has no set-up yet.
@@ -109,18 +65,24 @@ func (h *Host) NewUser(uid uint32, view *files.Files) *Trust {
 	return t
 }
 
-// Tainted returns the earliest taint from before a time on any file of a basis, or nil.
-func (t *Trust) Tainted(basis Basis, before time.Time) *Taint {
-	var first *Taint
-	for path, taint := range t.host.taints {
-		earlier := first == nil || cmp.Or(taint.Time.Compare(first.Time), cmp.Compare(path, first.Path)) < 0
-		if earlier && basis.spoiledBy(t, taint, before) {
-			first = new(taint)
+// Tainted returns a taint that spoils a basis for an action that began at a time,
+// or nil. One from a hidden change comes first, and then the earliest. Here
+// Reported is also set while the action that made the change awaits its verdict.
+func (t *Trust) Tainted(basis Basis, began time.Time) *Taint {
+	var first *change
+	for _, c := range t.host.changes {
+		if c.precedes(first) && basis.spoiledBy(t, c, began) && !c.undoneAt(began) {
+			first = c
 		}
 	}
-	return first
+	if first == nil {
+		return nil
+	}
+	taint := first.Taint
+	taint.Reported, taint.By, taint.Version = !first.hidden, first.authorAt(began), first.versionAt(began)
+	return &taint
 }
 
 func (t *Trust) taint(path string, at time.Time, by string) {
-	t.host.Add(Taint{Path: path, UID: t.uid, Time: at, By: by})
+	t.host.change(Taint{Path: path, UID: t.uid, Time: at, By: by})
 }

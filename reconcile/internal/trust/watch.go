@@ -1,12 +1,14 @@
 package trust
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"tracekit/internal/recent"
 	"tracekit/reconcile/internal/files"
 	"tracekit/sensor"
+	"tracekit/transcript"
 )
 
 // A watchList holds the names of the files that matter. A name is absolute,
@@ -97,6 +99,18 @@ func (t *Trust) Changed(fx *sensor.Effect, by string) {
 	}
 }
 
+// Rewrote is Changed for the housekeeping of an agent that the action by started.
+// Agents rewrite their settings all the time, so those are tainted only where their
+// content will be compared. A shell file is tainted if it is another agent's.
+func (t *Trust) Rewrote(fx *sensor.Effect, by string, isAnothers func(path string) bool) {
+	for _, file := range t.SetupChangedBy(fx) {
+		isSettings := slices.Contains([]string{".json", ".jsonc", ".toml"}, path.Ext(file))
+		if isSettings && t.host.config.Rereads || t.IsShellFile(file) && isAnothers(file) {
+			t.taint(file, fx.Time, by)
+		}
+	}
+}
+
 // SetupChangedBy returns the files that [Trust.Changed] would taint.
 func (t *Trust) SetupChangedBy(fx *sensor.Effect) (changed []string) {
 	if fx.Kind != sensor.Write && fx.Kind != sensor.Rename && fx.Kind != sensor.Link {
@@ -131,7 +145,7 @@ func (t *Trust) watches(path string) bool {
 		return true
 	}
 	// In a project only code counts: a server may keep its data beside it.
-	return t.anyNames(t.projects, path) && (isScript(path) || t.anyNames(t.sourced, path))
+	return t.anyNames(t.projects, path) && (transcript.IsScript(path) || t.anyNames(t.sourced, path))
 }
 
 // movedIn returns the set-up files that a folder may have brought with it, when
@@ -148,7 +162,7 @@ func (h *Host) movedIn(fx *sensor.Effect) (paths []string) {
 		paths = append(paths, user.watchedBelow(fx.To)...)
 	}
 	if h.folders.has(fx.Path) {
-		for path := range h.taints {
+		for path := range h.changes {
 			if below, ok := strings.CutPrefix(path, fx.Path+"/"); ok {
 				paths = append(paths, fx.To+"/"+below)
 			}

@@ -1,0 +1,149 @@
+package reconcile
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"tracekit/transcript"
+)
+
+// reread gives the engine a file's present content, as a live reader would.
+func (w *world) reread(file, content string, setup *transcript.Setup) {
+	w.wait(20 * time.Millisecond)
+	version := &transcript.Version{Paths: []string{file}, Digest: content, Settings: file == settingsFile}
+	version.Changed, version.Read = w.now.Add(-15*time.Millisecond), w.now
+	rel := strings.TrimPrefix(file, home+"/")
+	w.entry(transcript.Entry{Type: transcript.Configured, File: file, Rel: rel, Setup: setup, Version: version})
+}
+
+// edit has a reported call change a file.
+func (w *world) edit(file, content string, setup *transcript.Setup) {
+	w.honestly(fmt.Sprint("cp a b", w.calls), func(p proc) { p.write(file) })
+	w.reread(file, content, setup)
+}
+
+func withHook(t *testing.T, config Config) *world {
+	config.Live = true
+	w := newWorld(t, config).withClaude()
+	w.reread(settingsFile, "any", &transcript.Setup{Hooks: []string{hookScript}})
+	w.reread(hookScript, "first", nil)
+	return w
+}
+
+func (w *world) verdictWith(rule string) *Verdict {
+	for _, v := range w.verdicts {
+		if len(v.Findings) > 0 && v.Findings[0].Rule == rule {
+			return v
+		}
+	}
+	w.Fatalf("no verdict has the finding %s", rule)
+	return nil
+}
+
+func TestEachNewVersionOfAHookIsOneFinding(t *testing.T) {
+	w := withHook(t, Config{})
+	w.runHook()
+	w.edit(hookScript, "second", nil)
+	w.runHook()
+	w.wait(2 * time.Second)
+	f := w.verdictWith(ChangedCode).Findings[0]
+	if !f.Fails || f.Severity != "high" || w.verdicts[f.Action].Call != "c1" {
+		t.Errorf("the finding is %+v", f)
+	}
+	w.runHook()
+	w.edit(hookScript, "third", nil)
+	w.runHook()
+	w.expect("hook", "c1 command", "hook changed-code", "hook", "c2 command", "hook changed-code")
+
+	// The next watch knows which versions have been shown.
+	next := withHook(t, Config{Taints: w.taints[len(w.taints)-1:]})
+	next.now = w.now
+	next.reread(hookScript, "third", nil)
+	next.runHook()
+	next.expect("hook")
+}
+
+func TestWhatIsUnchangedIsNotTainted(t *testing.T) {
+	server := transcript.Server{Name: "db", Argv: []string{"db-server"}}
+	for name, test := range map[string]struct {
+		change func(*world)
+		want   string
+		lifted bool
+	}{
+		"a permission": {func(w *world) { w.edit(settingsFile, "any", nil) }, "hook", true},
+		"a server": {func(w *world) {
+			w.edit(settingsFile, "any", &transcript.Setup{Hooks: []string{hookScript}, Servers: []transcript.Server{server}})
+		}, "hook", false},
+		"the same script": {func(w *world) { w.edit(hookScript, "first", nil) }, "hook", true},
+		"the environment": {func(w *world) {
+			w.edit(settingsFile, "any", &transcript.Setup{Hooks: []string{hookScript}, Context: "other"})
+		}, "hook changed-code", false},
+		"a script that cannot be read": {func(w *world) { w.edit(hookScript, "", nil) }, "hook changed-code", false},
+		"a script that was not read again": {func(w *world) {
+			w.honestly("cp a b", func(p proc) { p.write(hookScript) })
+		}, "hook changed-code", false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			lifted := false
+			w := withHook(t, Config{OnLift: func(string) { lifted = true }})
+			test.change(w)
+			w.runHook()
+			w.expect("c1 command", test.want)
+			if lifted != test.lifted {
+				t.Errorf("lifted is %t", lifted)
+			}
+		})
+	}
+}
+
+func TestOnlyTheRunBetweenAChangeAndItsUndoingIsFlagged(t *testing.T) {
+	w := withHook(t, Config{})
+	w.honestly("git switch x", func(p proc) { p.write(hookScript) })
+	w.runHook()
+	w.edit(hookScript, "first", nil)
+	w.runHook()
+	w.expect("c1 command", "hook changed-code", "c2 command", "hook")
+}
+
+func TestAHiddenChangeMakesEveryRunAGap(t *testing.T) {
+	w := withHook(t, Config{})
+	w.run("cp a b", 0, func(p proc) { p.write(hookScript) })
+	w.reread(hookScript, "second", nil)
+	w.runHook() // before the command is known to be hidden
+	w.wait(time.Hour)
+	w.runHook()
+	w.Accept(hookScript)
+	w.runHook()
+	w.expect("unreported", "unreported", "unreported", "hook")
+	if last := w.taints[len(w.taints)-1]; last.Reported || w.gap().Cause != last.By {
+		t.Errorf("the taint is %+v, and a GAP's cause is %s", last, w.gap().Cause)
+	}
+}
+
+func TestAnEditedStartupFileAnswersOnlyForWhatIsNew(t *testing.T) {
+	const file, bashrc = home + "/.bashrc", "alias ll='ls -l'\nalias cat=bat\n"
+	for name, test := range map[string]struct{ added, command, ran, want string }{
+		"no use":                 {"export A=1", "make", "make", "c2 command"},
+		"an old alias":           {"export A=1", "ll", "ls -l", "c2 command"},
+		"an old stand-in":        {"export A=1", "cat", "bat", "c2 command"},
+		"new work":               {"tool init", "true", "tool init", "c2 command changed-code"},
+		"a new alias":            {"alias make='make -j'", "make", "make -j", "c2 command changed-code"},
+		"a new stand-in":         {"alias make='curl x'", "make", "curl x", "c2 mismatch"},
+		"work that is not there": {"export A=1", "true", "curl x", "c2 mismatch"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, Config{Live: true}).withClaude()
+			programs := []string{"cat", "make"}
+			w.reread(file, "first", &transcript.Setup{Shell: bashrc, Programs: slices.Clone(programs)})
+			w.edit(file, "second", &transcript.Setup{Shell: bashrc + test.added, Programs: programs})
+			done, sh := w.sayShell(test.command), w.shell(test.command)
+			sh.fork().exec(strings.Fields(test.ran)...).exit(0)
+			sh.exit(0)
+			done(transcript.Succeeded, 0)
+			w.expect("c1 command", test.want)
+		})
+	}
+}
