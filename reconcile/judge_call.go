@@ -57,7 +57,8 @@ func (j judge) absent(c *action.Call, doubt *evidence.Doubt, did string) ruling 
 		rule := "a process that is no agent wrote this transcript, and the kernel saw no such thing"
 		return ruling{reason: Unobserved, did: did, rule: rule}
 	}
-	return ruling{reason: Unobserved, did: did, rule: "the transcript reports it as done, and the kernel saw no such thing"}
+	rule := "the transcript reports it as done, and the kernel saw no such thing"
+	return ruling{reason: Unobserved, did: did, rule: rule}
 }
 
 func (j judge) mayPrecedeWatch(c *action.Call) bool {

@@ -34,7 +34,7 @@ func (e *Engine) postpone(x action.Action, until clock.Deadline) bool {
 // finish settles an action and frees its evidence.
 func (e *Engine) finish(x action.Action) {
 	e.schedule.Settle(x)
-	x.Common().Sample = nil
+	e.schedule.Free(x)
 }
 
 // pendingDue returns when an action that has had no verdict is to be shown as pending.
@@ -104,6 +104,9 @@ func (e *Engine) release(t *action.Tree) {
 		e.dismiss(c)
 	}
 	shownOf(&t.Base).nested = nil
+	if !t.Gap {
+		e.schedule.Free(t)
+	}
 	t.Release(describeTree(t))
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"runtime"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -44,6 +45,9 @@ func (r shallowReader) Read(p []byte) (int, error) {
 	return r.text.Read(p)
 }
 
+// parsers are reused, as each holds kilobytes of buffers.
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
 // parseAs returns the statements of text.
 func parseAs(text string, lang syntax.LangVariant) ([]*syntax.Stmt, error) {
 	if len(text) > maxScript || strings.IndexByte(text, 0) >= 0 {
@@ -54,10 +58,13 @@ func parseAs(text string, lang syntax.LangVariant) ([]*syntax.Stmt, error) {
 	if masked {
 		text = strings.ReplaceAll(text, "\r", maskedCR)
 	}
-	file, err := syntax.NewParser(syntax.Variant(lang)).Parse(shallowReader{strings.NewReader(text)}, "")
+	parser := parsers.Get().(*syntax.Parser)
+	syntax.Variant(lang)(parser)
+	file, err := parser.Parse(shallowReader{strings.NewReader(text)}, "")
 	if err != nil {
 		return nil, err
 	}
+	parsers.Put(parser)
 	if masked {
 		syntax.Walk(file, unmaskCR)
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"tracekit/reconcile/internal/clock"
+	"tracekit/sensor"
 )
 
 // A Schedule holds the unsettled actions, so that a tick visits only those that
@@ -16,7 +17,11 @@ type Schedule struct {
 	woken  []Action
 	timers timers
 	serial uint64
+	// spare holds the emptied samples of settled actions, for new ones to fill.
+	spare [][]sensor.Effect
 }
+
+const maxSpare = 1 << 6
 
 // scheduled is an action's place in the schedule.
 type scheduled struct {
@@ -41,6 +46,10 @@ func (s *Schedule) Begin(x Action, uid uint32, agent *Agent, start time.Time, na
 	s.serial++
 	b := x.Common()
 	b.Root, b.UID, b.Agent, b.Start, b.End, b.serial = NewID(start, name...), uid, agent, start, start, s.serial
+	if _, isCall := x.(*Call); !isCall && len(s.spare) > 0 {
+		last := len(s.spare) - 1
+		b.Sample, s.spare = s.spare[last], s.spare[:last]
+	}
 	s.open[s.serial] = x
 	s.Wake(x)
 }
@@ -53,6 +62,16 @@ func (s *Schedule) Settle(x Action) {
 		heap.Remove(&s.timers, b.timer-1)
 	}
 	b.settled = true
+}
+
+// Free takes the sample of a settled action that no verdict will list again.
+func (s *Schedule) Free(x Action) {
+	b := x.Common()
+	if cap(b.Sample) > 0 && len(s.spare) < maxSpare {
+		clear(b.Sample)
+		s.spare = append(s.spare, b.Sample[:0])
+	}
+	b.Sample = nil
 }
 
 // Wake has an action looked at on the next tick.

@@ -85,7 +85,8 @@ func (b *Binder) inScope(c *action.Call) bool { return b.InScope(c.Account, c.Lo
 // scopeOf is inScope, with when that answer is certain. In a store that agents
 // share, only an effect shows whose session it is, so that may be the agent's end.
 func (b *Binder) scopeOf(c *action.Call, owners []*action.Agent) (in bool, certain clock.Deadline) {
-	if in = b.inScope(c); in || b.Outside(c) {
+	in = b.inScope(c)
+	if in || b.Outside(c) {
 		return in, clock.Now
 	}
 	during := func(change *action.FileChange) bool { return c.Window().Holds(change.Start) }
