@@ -7,6 +7,7 @@ package judge
 
 import (
 	"crypto/rand"
+	"hash/maphash"
 	"strings"
 	"time"
 
@@ -39,7 +40,8 @@ type Judge struct {
 	// check gives the receipt for a call whose result is flagged, or else nil.
 	check func(*transcript.Call) *content.Receipt
 
-	calls recent.Map[action, monitor.Kind] // the last step of each
+	calls recent.Map[uint64, monitor.Kind] // the last step of each, by a digest of its action
+	seed  maphash.Seed
 	step  monitor.Step
 	*board
 }
@@ -52,7 +54,7 @@ func New(p *policy.Policy, records *record.Writer, reissue func(*reconcile.Verdi
 		panic(err) // loading the policy has checked its rules
 	}
 	j := &Judge{policy: p, matcher: p.Matcher(), monitors: monitors, records: records, run: rand.Text()[:12]}
-	j.board = newBoard(p, records.Mask, reissue)
+	j.seed, j.board = maphash.MakeSeed(), newBoard(p, records.Mask, reissue)
 	j.check = p.Injection
 	return j
 }
@@ -117,7 +119,8 @@ func (j *Judge) Entry(e *transcript.Entry) {
 		return
 	}
 	key := j.callAction(c.Session, c.ID)
-	last, _ := j.calls.Get(key)
+	digest := maphash.Comparable(j.seed, key)
+	last, _ := j.calls.Get(digest)
 	if last == 0 {
 		last = monitor.Call
 		j.callStep(e, key, last, c.Time, j.matcher.Call(c), nil)
@@ -133,7 +136,7 @@ func (j *Judge) Entry(e *transcript.Entry) {
 		})
 		j.callStep(e, key, last, c.Ended, events, receipt)
 	}
-	j.calls.Put(key, last, maxCalls)
+	j.calls.Put(digest, last, maxCalls)
 }
 
 // cannotWait reports whether a command that is left running, and may never end, already has something to report.

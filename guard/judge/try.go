@@ -1,11 +1,13 @@
 package judge
 
 import (
+	"fmt"
 	"math"
 	"time"
 
 	"tracekit/guard/content"
 	"tracekit/guard/policy"
+	"tracekit/internal/catalog"
 	"tracekit/internal/record"
 	"tracekit/reconcile"
 	"tracekit/reconcile/profile"
@@ -19,6 +21,9 @@ import (
 // stored: masked values, the reads that were watched, and the results that were
 // flagged.
 func Try(p *policy.Policy, profiles []*profile.Profile, dir string, fn func(*reconcile.Verdict) error) error {
+	if err := checkUndamaged(dir); err != nil {
+		return err
+	}
 	receipts := map[action]*content.Receipt{}
 	err := ledger.Select(dir, session.IsTopic, func(stored ledger.Record) error {
 		if recordType(stored.Data) != typeReceipt {
@@ -90,6 +95,18 @@ func Try(p *policy.Policy, profiles []*profile.Profile, dir string, fn func(*rec
 		v.Findings = all.Findings(v)
 		return fn(v)
 	})
+}
+
+func checkUndamaged(dir string) error {
+	c, err := catalog.Open(dir, catalog.Options{})
+	if err != nil {
+		return err
+	}
+	defer c.Close()
+	if len(c.Damage) > 0 {
+		return fmt.Errorf("the ledger does not verify: %v", c.Damage[0])
+	}
+	return nil
 }
 
 // tryTick is the step of a ledger's time.
