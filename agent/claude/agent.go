@@ -21,6 +21,6 @@ func Agent() *transcript.Agent {
 		Flags:    flags,
 
 		OwnResults: "{Agent,Task,Task{Create,Get,Update,List,Stop},TodoWrite,Skill,ToolSearch,SendMessage," +
-			"AskUserQuestion,*PlanMode,*Worktree,Cron*,ScheduleWakeup,Workflow}",
+			"AskUserQuestion,*PlanMode,*Worktree,Cron*,ScheduleWakeup,Workflow,Monitor}",
 	}
 }
