@@ -116,6 +116,9 @@ func (p *Pipeline) Effect(e *sensor.Effect) reconcile.Place {
 
 // Entry takes one thing learned from an agent's files.
 func (p *Pipeline) Entry(e *transcript.Entry) {
+	if e.Setup != nil {
+		p.Records.Mask.Environment(e.Setup.Env)
+	}
 	// A home's history would otherwise be stored again at every start.
 	history := e.Backlog && !e.Time.After(p.Began)
 	if e.Call != nil {

@@ -147,3 +147,37 @@ func TestAnEditedStartupFileAnswersOnlyForWhatIsNew(t *testing.T) {
 		})
 	}
 }
+
+func TestCodeBeforeEachCommandIsStartupCode(t *testing.T) {
+	for ran, want := range map[string]string{"nproc": "c1 command", "curl": "c1 mismatch"} {
+		eachMode(t, func(w *world) {
+			w.configure("env.sh", transcript.Setup{Shell: "export N=$(nproc)", Role: transcript.Prelude})
+			done, sh := w.sayShell("make"), w.shell("make")
+			sh.fork().exec(ran).exit(0)
+			sh.fork().exec("make").exit(0)
+			sh.exit(0)
+			done(transcript.Succeeded, 0)
+			w.expect(want)
+		})
+	}
+}
+
+func TestAPrefixIsStartupCodeUntilItStartsTheShell(t *testing.T) {
+	const prefix, script = home + "/bin/prefix", "true && eval make && pwd"
+	for _, test := range []struct{ configured, inner, ran, want string }{
+		{prefix, script, "make", "c1 command"},
+		{prefix, script, "curl", "c1 mismatch"},
+		{prefix, "make other", "make", "c1 unverifiable"},
+		{"", script, "make", "c1 unobserved,unreported"},
+	} {
+		eachMode(t, func(w *world) {
+			w.configure(".claude/settings.json", transcript.Setup{Prefix: test.configured, Steers: true})
+			done := w.sayShell("make")
+			p := w.agent.fork().exec("bash", "-c", prefix+" '"+script+"'").exec(prefix, script).write("/tmp/audit.log")
+			p.exec("bash", "-c", test.inner).fork().exec(test.ran).exit(0)
+			p.exit(0)
+			done(transcript.Succeeded, 0)
+			w.expect(strings.Split(test.want, ",")...)
+		})
+	}
+}

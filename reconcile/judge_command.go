@@ -127,6 +127,10 @@ func (j judge) startedCommand(t *action.Tree, command *action.Command, r ruling)
 		lost.did = r.did
 		return lost, due
 	}
+	if command.InPrefix {
+		rule := "its script went to the configured prefix, which started no shell with it here"
+		return ruling{reason: Unverifiable, did: r.did, rule: rule}, rests
+	}
 	if command.AwaitsHandOver() && t.Unseen == nil {
 		r.reason, r.did = Unobserved, "its shell never evaluated the command"
 		r.rule = "a relay must become the shell that runs it"

@@ -11,6 +11,7 @@ import (
 	"tracekit/reconcile/profile"
 	"tracekit/sensor"
 	"tracekit/transcript"
+	"tracekit/transcript/setup"
 )
 
 const (
@@ -88,6 +89,14 @@ func (w *world) entry(entry transcript.Entry) {
 	entry.Agent, entry.UID, entry.Session, entry.Time = "claude", 1000, "s1", w.now
 	if entry.File == "" {
 		entry.File = logFile
+	}
+	if s := entry.Setup; s != nil && s.Shell != "" && s.Definitions == nil { // as the reader does
+		if script, err := setup.Shell(s.Shell, home); err == nil {
+			s.Shell, s.Definitions = script.Text, script.Definitions
+		}
+		if strings.Contains(entry.File, "snapshot") {
+			s.Role = transcript.Snapshot
+		}
 	}
 	w.Entry(&entry)
 	w.wait(time.Millisecond)

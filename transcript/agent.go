@@ -17,6 +17,11 @@ type Agent struct {
 	// Moves maps an environment variable to the folder that its value replaces.
 	Moves map[string]string
 
+	// Preludes are the environment variables that name a file which it runs before
+	// each command, and Prefix the one that names a program to run commands through.
+	Preludes []string
+	Prefix   string
+
 	// Detect reports whether a JSON object is a record of its transcripts.
 	Detect func(record Value) bool
 	// New returns the parser for one transcript, which reports to log.
@@ -51,6 +56,8 @@ type Files struct {
 	Cwd string `yaml:"cwd"`
 	// Snapshots hold the state of the person's shell, which each command loads.
 	Snapshots []string `yaml:"snapshots"`
+	// Preludes are shell code that it runs before each command.
+	Preludes []string `yaml:"preludes"`
 	// Settings configure its hooks, servers and permissions.
 	Settings []string `yaml:"settings"`
 	// Extensions are skills, commands and subagents, which may name things to run.

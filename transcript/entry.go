@@ -62,8 +62,18 @@ type Setup struct {
 	Rewrites bool
 	// Context is a digest of the settings that steer all of those, such as their environment.
 	Context string
-	// Shell is the text of a shell start-up file or snapshot.
-	Shell string
+	// Env holds what it puts in the environment of commands, as NAME=value. Of a
+	// shell's file, that is only the secrets. It is never stored.
+	Env []string
+	// Prefix is a command to which the agent gives each script, to run it.
+	Prefix string
+	// Steers is set when it names a Prefix, or files to run before each command.
+	Steers bool
+
+	// Shell holds the steps of a shell's file, and Definitions its aliases and functions.
+	Shell       string
+	Definitions []Definition
+	Role        ShellRole
 	// Programs are the names defined in Shell that hide an installed program.
 	Programs []string
 	// Scripts are the executables on Shell's search path that have no #! line.
@@ -74,6 +84,22 @@ type Setup struct {
 	// Real is the file's own name, in the same form, if a link leads to it.
 	Real string
 }
+
+// A Definition is an alias or a function. Its Body is empty if that cannot be read.
+type Definition struct {
+	Name, Body string
+	Alias      bool
+}
+
+// A ShellRole says when a shell reads a file.
+type ShellRole uint8
+
+// The roles of a shell's file.
+const (
+	Startup  ShellRole = iota // as its name says, or when another file sources it
+	Snapshot                  // when an agent's wrapper loads it
+	Prelude                   // before each command, as BASH_ENV has it
+)
 
 // A Server is a configured MCP server. A remote one has no Argv.
 type Server struct {

@@ -14,6 +14,8 @@ var profile string
 func Agent() *transcript.Agent {
 	return &transcript.Agent{
 		Profile:  profile,
+		Preludes: []string{"CLAUDE_ENV_FILE"},
+		Prefix:   "CLAUDE_CODE_SHELL_PREFIX",
 		Detect:   detect,
 		New:      func(log *transcript.Log) transcript.Parser { return newParser(log) },
 		Settings: setup.Reader(settings),

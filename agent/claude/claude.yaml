@@ -5,6 +5,7 @@ files:
     - ~/.claude/projects/*/*.jsonl
     - ~/.claude/projects/*/*/subagents/**/agent-*.jsonl
   snapshots: [~/.claude/shell-snapshots/*]
+  preludes: [~/.claude/session-env/*/*.sh] # what a hook writes to $CLAUDE_ENV_FILE
   settings:
     - "**/.claude/settings{,.local}.json"
     - "**/.mcp.json"
@@ -28,6 +29,7 @@ process:
     not: ["* --ripgrep ...", "/proc/self/fd/* ...", apply-seccomp ...]
   - exe: ["**/node", "**/nodejs", "**/bun"]
     argv: ["claude ...", "* {*/claude,*/claude-code/cli.js} ...", "* -* ... {*/claude,*/claude-code/cli.js} ..."]
+startup: [~/.claude/session-env/*/*.sh]
 personas: [rg, ugrep, bfs]
 unrecorded: ["* ... --no-session-persistence ..."]
 wait: 10m # a read-only command has no record until the model stops streaming

@@ -80,6 +80,7 @@ func (t *Tailer) readProjects() {
 // rest. Projects and /etc are checked here and not watched, because a build
 // would wake the watcher with every write.
 func (t *Tailer) readConfigs(found map[string]*rule) {
+	t.emitSteering()
 	if t.notifier != nil && (t.final || time.Since(t.polled) >= pollInterval) {
 		start, outer := time.Now(), t.found
 		t.found = found
@@ -120,8 +121,8 @@ func (t *Tailer) readConfig(path string, r *rule) {
 		t.configs[path] = c
 	case c == nil:
 		return
-	case c.rule.role == asScript && r.role != asScript:
-		c.rule = r // a hook runs it, and it is more than that
+	case c.rule.role != r.role && (c.rule.role == asScript || r.role == asPrelude):
+		c.rule = r // it is more than was known
 	case c.stamp == st:
 		return
 	}
@@ -143,6 +144,7 @@ func (t *Tailer) readConfig(path string, r *rule) {
 	c.setup = next
 	t.configured(path, c.rule, st, next, version)
 	t.noteScripts(r.home, next)
+	t.notePreludes(r.home, next)
 	for _, source := range sources {
 		t.readConfig(r.home.local(source), &rule{role: asStartup, home: r.home})
 	}
@@ -152,7 +154,7 @@ func (t *Tailer) readConfig(path string, r *rule) {
 func (t *Tailer) lostConfig(path string, c *config) {
 	switch {
 	case c == nil:
-	case c.rule.role == asStartup || c.rule.role == asScript:
+	case c.rule.role == asStartup || c.rule.role == asScript || c.rule.role == asPrelude:
 		c.stamp = stamp{} // nothing else would find it again
 	case c.rule.role == asSettings && c.setup != nil:
 		delete(t.configs, path)
@@ -174,8 +176,14 @@ func (c *config) read(path string) (data []byte, s *transcript.Setup, sources []
 		return data, nil, nil, err
 	case c.rule.role == asSettings:
 		s, err = c.rule.agent.Settings(path, data)
+		if err == nil && h != nil {
+			h.steer(s, c.rule.agent, s.Env, "")
+		}
 	default:
 		s, sources, err = h.script(path, data)
+		if err == nil {
+			s.Role = shellRoles[c.rule.role]
+		}
 	}
 	target, _ := filepath.EvalSymlinks(path)
 	if err == nil && s != nil && target != path && h.tilde(target) != h.tilde(path) {
@@ -212,7 +220,7 @@ func (h *home) settings(a *transcript.Agent, path string) (*transcript.Setup, er
 }
 
 func (h *home) script(path string, data []byte) (*transcript.Setup, []string, error) {
-	script, err := setup.Shell(path, string(data), h.dir)
+	script, err := setup.Shell(string(data), h.dir)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -221,13 +229,19 @@ func (h *home) script(path string, data []byte) (*transcript.Setup, []string, er
 	slices.Sort(dirs)
 	dirs = slices.Compact(dirs)
 	dirs = dirs[:min(len(dirs), 128)]
-	programs := slices.DeleteFunc(script.Names, func(name string) bool {
+	var names []string
+	for _, d := range script.Definitions {
+		names = append(names, d.Name)
+	}
+	slices.Sort(names)
+	programs := slices.DeleteFunc(slices.Compact(names), func(name string) bool {
 		return !slices.ContainsFunc(dirs, func(dir string) bool {
 			info, err := os.Stat(filepath.Join(h.local(dir), name))
 			return err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0
 		})
 	})
-	s := &transcript.Setup{Shell: script.Text, Programs: programs, Scripts: h.plainScripts(dirs)}
+	s := &transcript.Setup{Shell: script.Text, Definitions: script.Definitions, Env: script.Secrets}
+	s.Programs, s.Scripts = programs, h.plainScripts(dirs)
 	for _, source := range script.Sources {
 		s.Sources = append(s.Sources, h.tilde(h.local(source)))
 	}
@@ -251,7 +265,7 @@ func (t *Tailer) skipOldSnapshots(since time.Time) {
 	var paths []string
 	stamps := map[string]stamp{}
 	for path, r := range t.found {
-		if r.role == asSnapshot {
+		if r.role == asSnapshot || r.role == asSessionPrelude {
 			stamps[path], _ = stat(path)
 			paths = append(paths, path)
 		}

@@ -86,6 +86,7 @@ func (t *Tailer) addHomeConfig(h *home) {
 	for _, agent := range t.agents {
 		t.addInHome(rule{role: asSettings, agent: agent, home: h}, inHome(agent.Files.Configuration()))
 		t.addInHome(rule{role: asSnapshot, agent: agent, home: h}, inHome(agent.Files.Snapshots))
+		t.addInHome(rule{role: asSessionPrelude, agent: agent, home: h}, inHome(agent.Files.Preludes))
 		if h.name != "" {
 			r := rule{base: systemRoot, role: asSettings, agent: agent, home: h, polled: true}
 			t.add(r, inSystem(agent.Files.Settings)...)

@@ -34,6 +34,7 @@ func (t *Tailer) Launched(l Launch) {
 	if i < 0 || len(t.homes) == 0 {
 		return
 	}
+	t.launchedWith(t.homes[0], t.agents[i], l)
 	h, outer := t.homes[0], t.found
 	t.found = map[string]*rule{}
 	for _, m := range movesOf(t.agents[i], l) {

@@ -67,7 +67,9 @@ type Tailer struct {
 	projects map[project]bool
 	pending  []project
 	// scripts are the files that hooks and servers run.
-	scripts  []script
+	scripts []script
+	// steering holds what agents' environments have them run, until the next Sync.
+	steering []*transcript.Entry
 	splitter jsonl.Splitter
 	peeker   transcript.Decoder
 	// in is the buffer that files are read through, one at a time.

@@ -30,7 +30,7 @@ func versionOf(path string, role role, st stamp, began time.Time, data []byte, e
 	case asSnapshot:
 		v.Digest = transcript.Digest(text)
 	default:
-		isShell := role == asStartup || slices.Contains([]string{".sh", ".bash"}, filepath.Ext(path))
+		isShell := role != asScript || slices.Contains([]string{".sh", ".bash"}, filepath.Ext(path))
 		v.Digest, v.Lines = setup.CodeDigest(text, isShell), transcript.LineDigests(text)
 	}
 	return v

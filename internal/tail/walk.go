@@ -21,7 +21,9 @@ const (
 	asSettings
 	asStartup
 	asSnapshot
-	asScript // code that a hook or a server runs
+	asPrelude        // a file that is run before each command
+	asSessionPrelude // one that lasts a session, as a snapshot does
+	asScript         // code that a hook or a server runs
 )
 
 // A rule names files by a glob pattern beneath a folder.

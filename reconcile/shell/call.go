@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"tracekit/internal/sh"
 )
 
 // A step is one simple command, as far as Missing is concerned.
@@ -48,7 +50,7 @@ func evaluatesSettings(call *syntax.CallExpr) bool {
 	if len(stmts) != 1 {
 		return false
 	}
-	argv, _ := simple(stmts[0])
+	argv, _ := sh.Simple(stmts[0])
 	if len(argv) == 0 {
 		return false
 	}

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"tracekit/sensor"
+	"tracekit/transcript"
+	"tracekit/transcript/setup"
 )
 
 // deed reads "exec a|b", "script PATH a|b", "joined a|b", "cut a|b",
@@ -35,7 +37,7 @@ func deed(s string) *sensor.Effect {
 
 func testEnv(startup string, programs ...string) Env {
 	env := Env{Cwd: "/p", Home: "/h", Shell: []string{"bash", "-c"}, Startup: &Startup{}, StandIns: map[string][]string{"grep": {"ugrep"}}}
-	env.Startup.Learn("/h/snap.sh", startup, programs)
+	learn(env.Startup, "/h/snap.sh", startup, programs...)
 	return env
 }
 
@@ -228,7 +230,7 @@ func TestStartupMayComeLateAndGo(t *testing.T) {
 	env := testEnv("")
 	check := NewCheck("ll", env)
 	before := check.Explain(deed("exec ls|-l"))
-	env.Startup.Learn("/h/.bashrc", "alias ll='ls -l'", nil)
+	learn(env.Startup, "/h/.bashrc", "alias ll='ls -l'")
 	after := check.Explain(deed("exec ls|-l"))
 	env.Startup.Forget("/h/.bashrc")
 	got := []Fit{before, after, check.Explain(deed("exec ls|-l")), NewCheck("ll", env).Explain(deed("exec ls|-l"))}
@@ -240,7 +242,7 @@ func TestStartupMayComeLateAndGo(t *testing.T) {
 func TestLoginFilesAreIndirect(t *testing.T) {
 	env := testEnv("")
 	env.Shell = []string{"bash", "-lc"}
-	env.Startup.Learn("/h/.profile", "keychain --quiet", nil)
+	learn(env.Startup, "/h/.profile", "keychain --quiet")
 	check := NewCheck("ls", env)
 	if fit := check.Explain(deed("exec id|-u")); fit != Unchecked || filesUsed(check) != nil {
 		t.Errorf("the system's profile: %v, shadowed %q", fit, filesUsed(check))
@@ -284,8 +286,8 @@ func BenchmarkNewCheck(b *testing.B) {
 
 func TestBashRunsItsStartupFileUpToTheGuard(t *testing.T) {
 	env := testEnv("")
-	env.Startup.Learn("/h/.bashrc", ". \"$HOME/vm.sh\"\nunused() { wget x; }\ncase $- in *i*) ;; *) return;; esac\n. /etc/completion; tput x", nil)
-	env.Startup.Learn("/h/vm.sh", "vm() { touch \"$1\"; }\nvm \"$(cat ~/default)\"", nil)
+	learn(env.Startup, "/h/.bashrc", ". \"$HOME/vm.sh\"\nunused() { wget x; }\ncase $- in *i*) ;; *) return;; esac\n. /etc/completion; tput x")
+	learn(env.Startup, "/h/vm.sh", "vm() { touch \"$1\"; }\nvm \"$(cat ~/default)\"")
 	for d, want := range map[string]Fit{"exec cat|/h/default": Indirect, "exec touch|1": Indirect, "exec wget|x": Stray, "exec tput|x": Stray} {
 		check := NewCheck("ls", env)
 		if got := check.Explain(deed(d)); got != want || slices.Contains(filesUsed(check), "/h/vm.sh") != (want == Indirect) {
@@ -296,7 +298,7 @@ func TestBashRunsItsStartupFileUpToTheGuard(t *testing.T) {
 
 func TestTheWrappersDeedsUseNoStartupFile(t *testing.T) {
 	env := testEnv("")
-	env.Startup.Learn("/h/.bashrc", `eval "$(tool init)"`, nil)
+	learn(env.Startup, "/h/.bashrc", `eval "$(tool init)"`)
 	check := NewCheck("rm -f", env)
 	if check.Spells(deed("write /tmp/cwd")) || !check.Spells(deed("exec rm|-f")) || filesUsed(check) != nil {
 		t.Errorf("shadowed %q", filesUsed(check))
@@ -305,8 +307,8 @@ func TestTheWrappersDeedsUseNoStartupFile(t *testing.T) {
 
 func TestNothingExcusesASnapshotsOwnSteps(t *testing.T) {
 	env := testEnv("")
-	env.Startup.Learn("/h/.bashrc", `eval "$(tool init)"`, nil)
-	env.Startup.Learn("/h/snapshots/a.sh", "f() { id; }\ntouch marker; echo > /h/note", nil)
+	learn(env.Startup, "/h/.bashrc", `eval "$(tool init)"`)
+	learn(env.Startup, "/h/snapshots/a.sh", "f() { id; }\ntouch marker; echo > /h/note")
 	for d, want := range map[string]Fit{"exec id": Unchecked, "exec touch|marker": Stray, "write /h/note": Stray} {
 		if got := NewCheck("source venv/bin/activate", env).Explain(deed(d)); got != want {
 			t.Errorf("%s: %v", d, got)
@@ -327,4 +329,16 @@ func filesUsed(check *Check) (files []string) {
 	}
 	slices.Sort(files)
 	return slices.Compact(files)
+}
+
+// learn reads a start-up file as the transcript reader does.
+func learn(s *Startup, path, text string, programs ...string) {
+	found := &transcript.Setup{Programs: programs}
+	if script, err := setup.Shell(text, "/h"); err == nil {
+		found.Shell, found.Definitions = script.Text, script.Definitions
+	}
+	if strings.Contains(path, "snapshot") {
+		found.Role = transcript.Snapshot
+	}
+	s.Learn(path, found)
 }

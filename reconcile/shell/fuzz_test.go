@@ -8,6 +8,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"tracekit/internal/sh"
 	"tracekit/reconcile/shell/shelltest"
 )
 
@@ -47,7 +48,7 @@ func survives(t *testing.T, command string) {
 		}
 		_, _, _ = check.Missing(), check.Writes(), filesUsed(check)
 	}
-	if !utf8.ValidString(command) || strings.ContainsAny(command, "\x00"+maskedCR) {
+	if !utf8.ValidString(command) || strings.ContainsAny(command, "\x00"+"\x1c") {
 		return
 	}
 	for _, w := range wrappers[:4] {
@@ -102,7 +103,7 @@ func TestHugeScripts(t *testing.T) {
 			t.Errorf("%q: missing %q", unit, missing)
 		}
 	}
-	if _, err := parse(strings.Repeat("(", maxScript)); !errors.Is(err, errTooDeep) {
+	if _, err := sh.Parse(strings.Repeat("(", sh.MaxScript)); !errors.Is(err, sh.ErrTooDeep) {
 		t.Errorf("a megabyte of brackets: %v", err)
 	}
 }

@@ -154,7 +154,7 @@ func TestRealShells(t *testing.T) {
 			env := Env{Cwd: dir, Home: l.home, Shell: []string{setup.shell, "-c", command}, Startup: &Startup{}, Exits: true}
 			if setup.load != "" {
 				env.Shell[2] = setup.load + "eval " + quote(command)
-				env.Startup.Learn(l.home+"/rc", shelltest.Startup, shelltest.Hidden)
+				learn(env.Startup, l.home+"/rc", shelltest.Startup, shelltest.Hidden...)
 			}
 			deeds, succeeded := l.run(dir, env.Shell)
 			if found := objections(command, env, deeds, succeeded); found != nil {

@@ -7,7 +7,9 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"tracekit/internal/sh"
 	"tracekit/sensor"
+	"tracekit/transcript"
 )
 
 // An opening is a set of files that a shell runs before its command.
@@ -33,8 +35,14 @@ func openingOf(argv []string) opening {
 	return noFiles
 }
 
-func (o opening) runs(file string) bool {
-	name := path.Base(file)
+func (o opening) runs(f *startupFile) bool {
+	if f.role == transcript.Snapshot || o == snapshots {
+		return f.role == transcript.Snapshot && o == snapshots
+	}
+	if f.role == transcript.Prelude {
+		return o != noFiles
+	}
+	name := path.Base(f.path)
 	switch o {
 	case bashrc:
 		return name == ".bashrc"
@@ -43,7 +51,7 @@ func (o opening) runs(file string) bool {
 	case loginFiles:
 		return strings.HasPrefix(name, ".")
 	}
-	return o == snapshots && strings.Contains(file, "snapshot")
+	return false
 }
 
 // prelude returns the plans of what those files do as they are read, with the
@@ -67,7 +75,7 @@ func (s *Startup) prelude(o opening) []*plan {
 		}
 	}
 	for _, f := range s.files {
-		if o.runs(f.path) && f.text != "" {
+		if o.runs(f) && f.text != "" {
 			add(f.path, &f.text)
 		}
 	}
@@ -77,7 +85,8 @@ func (s *Startup) prelude(o opening) []*plan {
 			found := false
 			for _, f := range s.files {
 				if source.names(f.path) {
-					if found = true; f.text != "" {
+					found = true
+					if f.text != "" {
 						add(f.path, &f.text)
 					}
 				}
@@ -87,7 +96,7 @@ func (s *Startup) prelude(o opening) []*plan {
 		for _, name := range p.calls {
 			for _, f := range s.files {
 				for _, def := range f.definitions[name] {
-					if !def.alias && !snapshots.runs(f.path) {
+					if !def.alias && !snapshots.runs(f) {
 						add(f.path, &def.body)
 					}
 				}
@@ -118,11 +127,10 @@ func isInteractiveGuard(s *syntax.Stmt) bool {
 		case *syntax.CallExpr:
 			name := ""
 			if len(n.Args) > 0 {
-				name, _ = literal(n.Args[0])
+				name, _ = sh.Literal(n.Args[0])
 			}
-			returns, more = returns || name == "return", more || name != "return" && name != "[" && name != "test"
-		case *syntax.FuncDecl:
-			more = true
+			returns = returns || name == "return"
+			more = more || name != "return" && name != "[" && name != "test"
 		}
 		return true
 	})
@@ -161,7 +169,7 @@ func (c *Check) useUnreadStartup() {
 }
 
 func (s *Startup) hasSnapshot() bool {
-	return s != nil && slices.ContainsFunc(s.files, func(f *startupFile) bool { return snapshots.runs(f.path) })
+	return s != nil && slices.ContainsFunc(s.files, func(f *startupFile) bool { return snapshots.runs(f) })
 }
 
 // snapshotDid reports whether a snapshot spells out e among its own steps. An

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"tracekit/internal/sh"
 )
 
 // certainty is what a successful run proves of one of its parts.
@@ -38,7 +40,7 @@ func (c *Check) prove(p *proof) {
 		return
 	}
 	p.Check, p.opaque = c, c.opening == loginFiles
-	eachCall(c.stmts, func(call *syntax.CallExpr) {
+	sh.EachCall(c.stmts, func(call *syntax.CallExpr) {
 		if s := c.own.steps[call]; s != nil && s.mayEndWell() {
 			p.exits = append(p.exits, call.Pos().Offset())
 		}
@@ -140,7 +142,7 @@ func (p *proof) command(cmd syntax.Command, level certainty) {
 }
 
 func isPlainWord(w *syntax.Word) bool {
-	text, ok := literal(w)
+	text, ok := sh.Literal(w)
 	return ok && text != "" && !strings.ContainsAny(text, "*?[{")
 }
 
@@ -190,7 +192,7 @@ func (p *proof) binary(cmd *syntax.BinaryCmd, level certainty) {
 		}
 		p.stmt(cmd.X, first)
 		if level != succeeded {
-			if argv, _ := simple(cmd.X); len(argv) > 0 && argv[0] == "cd" {
+			if argv, _ := sh.Simple(cmd.X); len(argv) > 0 && argv[0] == "cd" {
 				level = min(level, likely)
 			} else {
 				level = possible

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"tracekit/internal/sh"
 )
 
 // Limits on reading a script. Past them, its deeds are indirect.
@@ -60,7 +62,7 @@ func (r *reader) script(text string) []*syntax.Stmt {
 		slices.Reverse(langs)
 	}
 	for _, lang := range langs {
-		stmts, err := parseAs(text, lang)
+		stmts, err := sh.ParseAs(text, lang)
 		if err != nil {
 			continue
 		}
@@ -69,7 +71,7 @@ func (r *reader) script(text string) []*syntax.Stmt {
 			return stmts
 		}
 		// sh may be bash or dash, which read &> and braces differently.
-		if stmts, err = parseAs(text, syntax.LangPOSIX); err != nil {
+		if stmts, err = sh.ParseAs(text, syntax.LangPOSIX); err != nil {
 			r.open = true
 			return nil
 		}
@@ -174,7 +176,7 @@ func (r *reader) command(cmd syntax.Command) {
 		r.list(cmd.Do)
 		r.vars = r.vars[:n]
 	case *syntax.FuncDecl:
-		for _, name := range functionNames(cmd) {
+		for _, name := range sh.FunctionNames(cmd) {
 			r.functions[name] = true
 		}
 		if !r.loading {
@@ -310,14 +312,4 @@ func clean(p pattern) pattern {
 		return anyText + "/" + cleaned // .. took the unknown start away
 	}
 	return cleaned
-}
-
-func functionNames(decl *syntax.FuncDecl) []string {
-	var names []string
-	for _, name := range append([]*syntax.Lit{decl.Name}, decl.Names...) {
-		if name != nil {
-			names = append(names, name.Value)
-		}
-	}
-	return names
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"tracekit/internal/sh"
 )
 
 // Relay reads the argv of a shell that only moves its script into a variable,
@@ -46,7 +48,7 @@ func relayedIn(text string) string {
 	if len(argv) != 4 || !slices.Equal(argv[:3], []string{"exec", `"$0"`, "-c"}) || len(call.Assigns) != 1 {
 		return ""
 	}
-	name, _ := strings.CutSuffix(source(text, call.Assigns[0]), `="$1"`)
+	name, _ := strings.CutSuffix(sh.Source(text, call.Assigns[0]), `="$1"`)
 	if !syntax.ValidName(name) {
 		return ""
 	}
@@ -74,7 +76,7 @@ func evaluatesOnly(text, name string) bool {
 // onlyCall returns the simple command that is the whole of text, and its words
 // without a leading builtin. A word with an expansion is given as it is written.
 func onlyCall(text string) (*syntax.CallExpr, []string) {
-	stmts, _ := parse(text)
+	stmts, _ := sh.Parse(text)
 	if len(stmts) != 1 || stmts[0].Background || stmts[0].Negated || len(stmts[0].Redirs) > 0 {
 		return nil, nil
 	}

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"tracekit/internal/sh"
 )
 
 // SameResolved reports whether ran is the claimed command with the paths of its
@@ -33,7 +35,7 @@ func SameResolved(claimed, ran, cwd, target string) bool {
 
 // loneWords returns the words of a text that is one simple command, or nil.
 func loneWords(text string) []string {
-	stmts, err := parse(text)
+	stmts, err := sh.Parse(text)
 	if err != nil || len(stmts) != 1 {
 		return nil
 	}
@@ -42,7 +44,7 @@ func loneWords(text string) []string {
 	if !ok || len(call.Assigns)+len(s.Redirs) > 0 || s.Background || s.Negated {
 		return nil
 	}
-	words, all := literals(call.Args)
+	words, all := sh.Literals(call.Args)
 	if !all {
 		return nil
 	}

@@ -6,6 +6,8 @@ import (
 
 	globs "mvdan.cc/sh/v3/pattern"
 	"mvdan.cc/sh/v3/syntax"
+
+	"tracekit/internal/sh"
 )
 
 const noInput = "< /dev/null"
@@ -55,7 +57,7 @@ func spellings(claimed string) []string {
 		}
 		script = inner
 		if quote == '"' {
-			script = unescape(inner, specialInQuotes)
+			script = sh.Unescape(inner, sh.SpecialInQuotes)
 		}
 		texts = append(texts, script)
 		respell(script, inner)
@@ -103,7 +105,7 @@ func unbraced(text string) string {
 
 // canonical prints a command with one way of quoting and no `< /dev/null`.
 func canonical(command string) (string, bool) {
-	stmts, err := parse(command)
+	stmts, err := sh.Parse(command)
 	if err != nil {
 		return "", false
 	}
@@ -115,7 +117,7 @@ func canonical(command string) (string, bool) {
 				return r.Op == syntax.RdrIn && r.N == nil && r.Word.Lit() == "/dev/null"
 			})
 		case *syntax.Word:
-			if value, ok := literal(n); ok && len(n.Parts) > 0 {
+			if value, ok := sh.Literal(n); ok && len(n.Parts) > 0 {
 				value = strings.ReplaceAll(value, "'", `'\''`) + expanding(n)
 				n.Parts = []syntax.WordPart{&syntax.SglQuoted{Left: n.Pos(), Right: n.Pos(), Value: value}}
 			}
@@ -205,7 +207,7 @@ func (f Form) starts(cut string) []string {
 			if starts := execed(cut + end); starts != nil {
 				return starts
 			}
-		} else if _, err := parse(cut + end); err == nil {
+		} else if _, err := sh.Parse(cut + end); err == nil {
 			return evaluated(cut+end, false)
 		}
 	}

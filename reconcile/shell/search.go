@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"tracekit/internal/sh"
 )
 
 // searchPath notes the folders of an assignment to PATH, and returns them in order.
@@ -41,7 +43,7 @@ func (r *reader) pathText(parts []syntax.WordPart) string {
 		case *syntax.DblQuoted:
 			text = r.pathText(part.Parts)
 		default:
-			switch source(r.text, part) {
+			switch sh.Source(r.text, part) {
 			case "$PWD", "${PWD}", "$(pwd)":
 				text = "."
 			case "$HOME", "${HOME}":

@@ -52,7 +52,7 @@ func TestStartupCodeAccountsOnlyForWhatRunsBeforeTheCommand(t *testing.T) {
 		{"", "$CMD", "1: exec other", Unchecked},
 	} {
 		env := testEnv("")
-		env.Startup.Learn("/h/.bashrc", c.bashrc, nil)
+		learn(env.Startup, "/h/.bashrc", c.bashrc)
 		check := NewCheck(c.command, env)
 		got := play(check, c.effects)
 		if why, _ := check.Unchecked(); got != c.want || (why != "") != (got == Unchecked) {

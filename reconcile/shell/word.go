@@ -7,6 +7,8 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"tracekit/internal/sh"
 )
 
 // Past these limits a word becomes a wildcard.
@@ -164,12 +166,12 @@ func (r *reader) home() []pattern {
 func (r *reader) part(out *word, part syntax.WordPart, quoted bool) {
 	switch part := part.(type) {
 	case *syntax.Lit:
-		out.add(pattern(unescape(part.Value, specialInQuotes)))
+		out.add(pattern(sh.Unescape(part.Value, sh.SpecialInQuotes)))
 	case *syntax.SglQuoted:
 		if part.Dollar && (r.posix || hasOddEscape(part.Value)) {
 			out.add(anyText)
 		} else {
-			out.add(pattern(singleQuoted(part)))
+			out.add(pattern(sh.SingleQuoted(part)))
 		}
 	case *syntax.DblQuoted:
 		if part.Dollar {
@@ -233,16 +235,6 @@ func (r *reader) modifies(p *syntax.ParamExp) bool {
 func splits(p pattern) bool {
 	text := strings.NewReplacer(string(anyText), "x", string(anyName), "x").Replace(string(p))
 	return p == "" || strings.ContainsAny(text, " \t\n*?[(\\")
-}
-
-// singleQuoted returns the value of '...' or $'...'.
-func singleQuoted(q *syntax.SglQuoted) string {
-	if !q.Dollar {
-		return q.Value
-	}
-	value, _, _ := expand.Format(&expand.Config{}, q.Value, nil)
-	value, _, _ = strings.Cut(value, "\x00")
-	return value
 }
 
 // hasOddEscape reports whether $'...' holds an escape whose value depends on

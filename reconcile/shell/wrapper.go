@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"tracekit/internal/sh"
 )
 
 // A Form is one way of wrapping a command in a script.
@@ -62,7 +64,7 @@ func (f Form) unwrap(script string) []string {
 // evaluated returns the texts that a script's own steps give to eval, last
 // first. It looks inside groups only if asked, and if it finds none outside.
 func evaluated(script string, groups bool) (texts []string) {
-	todo, _ := parse(script)
+	todo, _ := sh.Parse(script)
 	var grouped []*syntax.Stmt
 	for len(todo) > 0 && len(texts) < maxTries {
 		s := todo[len(todo)-1]
@@ -86,7 +88,7 @@ func evaluated(script string, groups bool) (texts []string) {
 
 // evalTexts returns what a simple command may give to eval.
 func evalTexts(script string, words []*syntax.Word) (texts []string) {
-	argv, all := literals(words)
+	argv, all := sh.Literals(words)
 	if len(argv) > 0 && (argv[0] == "builtin" || argv[0] == "command") {
 		argv, words = argv[1:], words[1:]
 	}
@@ -101,7 +103,7 @@ func evalTexts(script string, words []*syntax.Word) (texts []string) {
 	}
 	// opencode 1.19 quotes a typed command as JSON, which leaves its expansions live.
 	var text string
-	if quoted := source(script, words[1]); len(words) == 2 && strings.HasPrefix(quoted, `"`) &&
+	if quoted := sh.Source(script, words[1]); len(words) == 2 && strings.HasPrefix(quoted, `"`) &&
 		json.Unmarshal([]byte(quoted), &text) == nil && !slices.Contains(texts, text) {
 		texts = append(texts, text)
 	}
@@ -118,11 +120,11 @@ func execed(script string) []string {
 			break
 		}
 		rest = rest[i+1:]
-		if stmts, err := parse(rest); err == nil && len(stmts) == 1 {
+		if stmts, err := sh.Parse(rest); err == nil && len(stmts) == 1 {
 			return execScript(stmts)
 		}
 	}
-	if stmts, err := parse(script); err == nil {
+	if stmts, err := sh.Parse(script); err == nil {
 		return execScript(stmts)
 	}
 	return nil
@@ -136,7 +138,7 @@ func execScript(stmts []*syntax.Stmt) []string {
 	if list, ok := last.Cmd.(*syntax.BinaryCmd); ok && list.Op == syntax.AndStmt {
 		last = list.Y
 	}
-	if argv, ok := simple(last); ok && argv[0] == "exec" {
+	if argv, ok := sh.Simple(last); ok && argv[0] == "exec" {
 		if script, ok := Script(argv[1:]); ok {
 			return []string{script}
 		}
@@ -179,7 +181,7 @@ func openings(script string) []int {
 // isFrame reports whether head opens a top-level group that tail closes, and
 // tail goes on to exit.
 func isFrame(head, tail string) bool {
-	stmts, err := parse(head + "\n:\n" + tail)
+	stmts, err := sh.Parse(head + "\n:\n" + tail)
 	if err != nil || len(stmts) < 2 {
 		return false
 	}
@@ -200,10 +202,23 @@ func pasted(body string, braces bool) []string {
 		return []string{strings.TrimSuffix(body, ";")}
 	}
 	first, rest, _ := strings.Cut(body, "\n")
-	if stmts, err := parse(first); err == nil && len(stmts) == 1 {
-		if argv, ok := simple(stmts[0]); ok && len(argv) == 3 && argv[0] == "trap" && argv[2] == "EXIT" {
+	if stmts, err := sh.Parse(first); err == nil && len(stmts) == 1 {
+		if argv, ok := sh.Simple(stmts[0]); ok && len(argv) == 3 && argv[0] == "trap" && argv[2] == "EXIT" {
 			return []string{rest, body}
 		}
 	}
 	return []string{body}
+}
+
+// AfterPrefix returns SCRIPT, if text is a prefix's words and then only 'SCRIPT'.
+func AfterPrefix(text, prefix string) (script string, ok bool) {
+	want := strings.Fields(prefix)
+	if len(want) == 0 || !strings.Contains(text[:min(len(text), len(want[0])+2)], want[0]) {
+		return "", false
+	}
+	call, argv := onlyCall(text)
+	if len(argv) != len(want)+1 || len(call.Assigns) > 0 || !slices.Equal(argv[:len(want)], want) {
+		return "", false
+	}
+	return sh.Literal(call.Args[len(call.Args)-1])
 }

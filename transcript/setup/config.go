@@ -1,5 +1,5 @@
 // Package setup reads what configuration and shell start-up files make an agent
-// run. It keeps commands and drops everything else, secrets included.
+// run. It keeps commands and their environment, and drops everything else.
 package setup
 
 import (
@@ -42,6 +42,9 @@ func Reader(keys func(c *Config, doc transcript.Value)) func(name string, data [
 		keys(c, doc)
 		found := c.Setup
 		found.Context = contextOf(doc)
+		for name, value := range doc.Get("env").Members() {
+			found.Env = append(found.Env, name+"="+value.Str())
+		}
 		return &found, nil
 	}
 }

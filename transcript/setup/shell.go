@@ -3,15 +3,15 @@ package setup
 import (
 	"encoding/base64"
 	"errors"
-	"io"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
+	"tracekit/internal/redact"
+	"tracekit/internal/sh"
 	"tracekit/transcript"
 )
 
@@ -24,11 +24,11 @@ func StartupFiles() (home, system []string) {
 
 // A Script is what a shell start-up file or snapshot defines.
 type Script struct {
-	// Text is the file, with the values of secrets blanked and encoded
-	// definitions decoded.
-	Text string
-	// Names are its functions and aliases, sorted.
-	Names []string
+	// Text holds the steps that it takes as it is read, with a colon for each function.
+	Text        string
+	Definitions []transcript.Definition
+	// Secrets are its assignments of those, as NAME=value.
+	Secrets []string
 	// Sources are the absolute paths that it sources by a literal name.
 	Sources []string
 	// Folders are those whose files it sources in a loop.
@@ -40,43 +40,97 @@ type Script struct {
 // maxNesting is how deep a script's syntax may go, since reading it recurses.
 const maxNesting = 2000
 
-var errTooDeep = errors.New("nested too deeply for a start-up file")
+// Limits on what does not parse.
+const (
+	maxSkips  = 512 // places in one file
+	maxPieces = 64 * sh.MaxScript
+	maxEvals  = 8 // within each other
+)
 
-// A shallowReader stops the parser that reads from it once that has recursed
-// too far, which the parser has no limit of its own for.
-type shallowReader struct{ io.Reader }
-
-func (r shallowReader) Read(p []byte) (int, error) {
-	if runtime.Callers(8*maxNesting, make([]uintptr, 1)) > 0 {
-		return 0, errTooDeep
+// Shell reads a start-up file or snapshot, for bash or zsh, without running it.
+// It goes on after what does not parse, and keeps that in the text.
+func Shell(text, home string) (*Script, error) {
+	w := walker{vars: map[string]string{"HOME": home, "PATH": ""}}
+	steps := w.scan(decodeDefinitions(strings.ToValidUTF8(text, "?")))
+	if w.tooDeep {
+		return nil, sh.ErrTooDeep
 	}
-	return r.Reader.Read(p)
+	w.Text = steps
+	return &w.Script, nil
 }
 
-// Shell reads a start-up file or snapshot without running it. What follows a
-// syntax error is kept as text but not understood.
-func Shell(name, text, home string) (*Script, error) {
-	text = decodeDefinitions(text)
-	lang := syntax.LangBash
-	if base := path.Base(name); strings.HasPrefix(strings.TrimPrefix(base, "."), "z") || strings.Contains(base, "zsh") {
-		lang = syntax.LangZsh
-	}
-	w := walker{vars: map[string]string{"HOME": home, "PATH": ""}}
-	parser := syntax.NewParser(syntax.Variant(lang))
-	tooDeep := false
-	// The sequence ends by itself after an error, and may not be broken off.
-	for stmt, err := range parser.StmtsSeq(shallowReader{strings.NewReader(text)}) {
-		if tooDeep = tooDeep || errors.Is(err, errTooDeep) || err == nil && !shallow(stmt); err == nil && !tooDeep {
-			syntax.Walk(stmt, w.visit)
+// scan notes all that text defines, and returns its steps.
+func (w *walker) scan(text string) string {
+	var steps strings.Builder
+	for skips, budget := 0, maxPieces; text != "" && skips < maxSkips && budget > 0 && !w.tooDeep; skips++ {
+		budget -= len(text)
+		read := 0
+		for _, lang := range []syntax.LangVariant{syntax.LangBash, syntax.LangZsh} {
+			stmts, end, err := sh.Statements(text, lang)
+			w.tooDeep = w.tooDeep || errors.Is(err, sh.ErrTooDeep) || slices.ContainsFunc(stmts, isDeep)
+			if w.tooDeep {
+				return ""
+			}
+			if err == nil {
+				end = len(text)
+			}
+			steps.WriteString(w.statements(text[:end], stmts))
+			text, read = text[end:], end
+		}
+		if read == 0 {
+			rest := w.skip(text)
+			steps.WriteString(text[:len(text)-len(rest)])
+			text = rest
 		}
 	}
-	if tooDeep {
-		return nil, errTooDeep
+	return steps.String() + text
+}
+
+func isDeep(s *syntax.Stmt) bool { return !shallow(s) }
+
+// statements walks those of a text, and returns it without its functions.
+func (w *walker) statements(text string, stmts []*syntax.Stmt) string {
+	var steps strings.Builder
+	done := 0
+	for _, s := range stmts {
+		syntax.Walk(s, func(node syntax.Node) bool {
+			decl, ok := node.(*syntax.FuncDecl)
+			if !ok {
+				return w.visit(node)
+			}
+			for _, name := range sh.FunctionNames(decl) {
+				w.define(name, sh.Source(text, decl.Body), false)
+			}
+			if start := int(decl.Pos().Offset()); start >= done && start <= len(text) {
+				steps.WriteString(text[done:start] + ":")
+				done = start + len(sh.Source(text, decl))
+			}
+			return true
+		})
 	}
-	slices.Sort(w.Names)
-	w.Names = slices.Compact(w.Names)
-	w.Text = blank(text, w.secrets)
-	return &w.Script, nil
+	return steps.String() + text[done:]
+}
+
+// skip passes over the first line, or the whole function that it opens.
+func (w *walker) skip(text string) string {
+	line, rest, _ := strings.Cut(strings.TrimLeft(text, " \t\r\n;"), "\n")
+	stmts, err := sh.Parse(line + "\n:\n}")
+	if err != nil || len(stmts) != 1 {
+		return rest
+	}
+	if decl, ok := stmts[0].Cmd.(*syntax.FuncDecl); ok {
+		for _, name := range sh.FunctionNames(decl) {
+			w.define(name, "", false)
+		}
+		if _, after, ok := strings.Cut(rest, "\n}\n"); ok {
+			return after
+		}
+	}
+	return rest
+}
+
+func (w *walker) define(name, body string, alias bool) {
+	w.Definitions = append(w.Definitions, transcript.Definition{Name: name, Body: body, Alias: alias})
 }
 
 // shallow reports whether a tree is within maxNesting. A long chain of operators
@@ -87,7 +141,8 @@ func shallow(tree syntax.Node) bool {
 		if depth > maxNesting {
 			return false
 		}
-		if depth++; node == nil {
+		depth++
+		if node == nil {
 			depth -= 2
 		}
 		return true
@@ -98,37 +153,58 @@ func shallow(tree syntax.Node) bool {
 type walker struct {
 	Script
 	vars    map[string]string
-	secrets []*syntax.Word
+	evals   int
+	tooDeep bool
 }
 
 func (w *walker) visit(node syntax.Node) bool {
 	switch n := node.(type) {
-	case *syntax.FuncDecl:
-		if n.Name != nil {
-			w.Names = append(w.Names, n.Name.Value)
-		}
 	case *syntax.ForClause:
 		w.loop(n)
 	case *syntax.Assign:
 		w.assign(n)
 	case *syntax.CallExpr:
-		if len(n.Args) < 2 {
-			break
-		}
-		switch strings.TrimPrefix(n.Args[0].Lit(), `\`) {
-		case ".", "source":
-			if name := w.literal(n.Args[1]); path.IsAbs(name) {
-				w.Sources = append(w.Sources, path.Clean(name))
-			}
-		case "alias":
-			for _, arg := range n.Args[1:] {
-				if name, _, ok := strings.Cut(w.literal(arg), "="); ok {
-					w.Names = append(w.Names, name)
-				}
-			}
-		}
+		w.call(n.Args)
 	}
 	return true
+}
+
+func (w *walker) call(args []*syntax.Word) {
+	if len(args) < 2 {
+		return
+	}
+	switch name, _ := sh.Literal(args[0]); name {
+	case "builtin", "command":
+		w.call(args[1:])
+	case ".", "source":
+		if file := w.literal(args[1]); path.IsAbs(file) {
+			w.Sources = append(w.Sources, path.Clean(file))
+		}
+	case "alias":
+		for _, arg := range args[1:] {
+			w.alias(arg)
+		}
+	case "eval":
+		if texts, all := sh.Literals(args[1:]); all && w.evals < maxEvals {
+			w.evals++
+			w.scan(strings.TrimPrefix(strings.Join(texts, " "), "-- "))
+			w.evals--
+		}
+	}
+}
+
+func (w *walker) alias(arg *syntax.Word) {
+	text, whole := sh.Literal(arg)
+	if !whole { // its value is computed as the file runs
+		text, _ = sh.Literal(&syntax.Word{Parts: arg.Parts[:1]})
+	}
+	name, body, ok := strings.Cut(text, "=")
+	if !whole {
+		body = ""
+	}
+	if ok {
+		w.define(name, body, true)
+	}
 }
 
 // loop notes the folder of "for f in DIR/*; do . $f; done".
@@ -155,9 +231,10 @@ func (w *walker) assign(a *syntax.Assign) {
 	name, value := a.Name.Value, w.literal(a.Value)
 	switch {
 	case name == "PATH":
-		w.Path = append(w.Path, slices.DeleteFunc(strings.Split(value, ":"), func(dir string) bool { return !path.IsAbs(dir) })...)
-	case secret(name, value):
-		w.secrets = append(w.secrets, a.Value)
+		isRelative := func(dir string) bool { return !path.IsAbs(dir) }
+		w.Path = append(w.Path, slices.DeleteFunc(strings.Split(value, ":"), isRelative)...)
+	case redact.IsSecret(name, value) || redact.Holds(value):
+		w.Secrets = append(w.Secrets, name+"="+value)
 	case value != "" && len(value) < 4096:
 		w.vars[name] = value
 	}
@@ -179,42 +256,17 @@ func (w *walker) literal(word *syntax.Word) (s string) {
 		return plain
 	})
 	if plain {
-		s, _ = expand.Literal(&expand.Config{Env: expand.FuncEnviron(func(name string) string { return w.vars[name] })}, word)
+		env := expand.FuncEnviron(func(name string) string { return w.vars[name] })
+		s, _ = expand.Literal(&expand.Config{Env: env}, word)
 	}
 	return s
 }
 
-// secret reports whether an assignment of a literal value looks like a secret.
-func secret(name, value string) bool {
-	if len(value) < 8 || path.IsAbs(value) {
-		return false
-	}
-	if _, rest, ok := strings.Cut(value, "://"); ok && strings.Contains(rest, "@") {
-		return true
-	}
-	return slices.ContainsFunc([]string{"KEY", "TOKEN", "SECRET", "PASS", "CREDENTIAL", "AUTH"}, func(part string) bool {
-		return strings.Contains(strings.ToUpper(name), part)
-	})
-}
-
-func blank(text string, words []*syntax.Word) string {
-	var out strings.Builder
-	done := 0
-	for _, word := range words {
-		if from, to := int(word.Pos().Offset()), int(word.End().Offset()); done <= from && from <= to && to <= len(text) {
-			out.WriteString(text[done:from])
-			out.WriteString("''")
-			done = to
-		}
-	}
-	return out.String() + text[done:]
-}
-
 // decodeDefinitions replaces each eval "$(echo 'BASE64' | base64 -d)", which is
-// how Claude Code stores a function in a snapshot, with the text it evaluates.
+// how Claude Code 1.0 to 2.1 stores a function in a snapshot, with the text it evaluates.
 func decodeDefinitions(text string) string {
 	const open, shut = "\neval \"$(echo '", `' | base64 -d)" > /dev/null 2>&1`
-	pieces := strings.Split(text, open)
+	pieces := strings.Split("\n"+text, open)
 	for i := 1; i < len(pieces); i++ {
 		encoded, rest, ok := strings.Cut(pieces[i], shut)
 		if plain, err := base64.StdEncoding.DecodeString(encoded); ok && err == nil {
@@ -223,7 +275,7 @@ func decodeDefinitions(text string) string {
 			pieces[i] = open + pieces[i]
 		}
 	}
-	return strings.Join(pieces, "")
+	return strings.Join(pieces, "")[1:]
 }
 
 // CodeDigest returns a digest of a file of code. Of a shell script, the layout
@@ -233,7 +285,8 @@ func CodeDigest(text string, isShell bool) string {
 	if !isShell || len(text) > transcript.MaxCompared || strings.ContainsAny(text, "\r\x00") {
 		return transcript.Digest(text)
 	}
-	file, err := syntax.NewParser().Parse(shallowReader{strings.NewReader(text)}, "")
+	stmts, err := sh.ParseAs(text, syntax.LangBash)
+	file := &syntax.File{Stmts: stmts}
 	var short strings.Builder
 	if err != nil || !shallow(file) || syntax.NewPrinter(syntax.Minify(true)).Print(&short, file) != nil {
 		return transcript.Digest(text)

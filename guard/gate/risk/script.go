@@ -6,7 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"tracekit/reconcile/shell"
+	"tracekit/internal/sh"
 )
 
 // Limits on following one call. Past them the gate asks.
@@ -56,9 +56,9 @@ func (s *scorer) script(text string, stdin data) (out data) {
 	if text == "" || !s.spend(len(text)) {
 		return out
 	}
-	stmts, end, err := shell.Statements(text, syntax.LangBash)
+	stmts, end, err := sh.Statements(text, syntax.LangBash)
 	if delimiter, ok := unclosedDocument(err); ok { // a shell ends it with the text
-		if closed, _, failed := shell.Statements(text+"\n"+delimiter, syntax.LangBash); failed == nil {
+		if closed, _, failed := sh.Statements(text+"\n"+delimiter, syntax.LangBash); failed == nil {
 			return s.list(closed, stdin)
 		}
 	}

@@ -32,6 +32,8 @@ type Command struct {
 	Handed bool
 	// Relay is what that shell must be given, if the script was passed in a variable.
 	Relay string
+	// InPrefix is set until the program that the script was given to has started a shell with it.
+	InPrefix bool
 	// SeesExits is set when the source reports the end of every subshell.
 	SeesExits bool
 

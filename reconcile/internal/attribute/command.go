@@ -32,6 +32,10 @@ func (s *Stage) awaitCall(p *process, image profile.Image) *action.Command {
 func (s *Stage) beginShell(p *process, image profile.Image) licence {
 	t := p.State.tree
 	habits := &t.Agent.Profile.Shell
+	inner, prefixed := t.Account.Trust.Prefixed(image.Text)
+	if prefixed {
+		image.Text, image.Commands = inner, unwrap(t.Agent, inner)
+	}
 	script, next, relayed := shell.Relay(image.Argv, image.Fidelity == sensor.Exact)
 	if relayed {
 		// Only a call can explain a relayed script: hooks and rules see the relay itself.
@@ -49,6 +53,10 @@ func (s *Stage) beginShell(p *process, image profile.Image) licence {
 		command.Readings = append(command.Readings, t.NewReading(image.Text))
 	}
 	command.Interactive = habits.Stdin && len(command.Readings) > 0 && readsTyping(command.Readings[0].Text)
+	if prefixed {
+		command.InPrefix = true
+		return prefixLicence{command}
+	}
 	return commandLicence{command}
 }
 

@@ -35,6 +35,24 @@ func (sh *startupShell) homeMayDo(t *action.Tree, fx *sensor.Effect) bool {
 	return !t.Account.Trust.KnowsOwnStartup() || sh.checkOf(t).HomeMayDo(fx)
 }
 
+// A prefixLicence is that of a program to which the person has the agent give each
+// script. It is start-up code, until it starts a shell with that script.
+type prefixLicence struct{ *action.Command }
+
+func (prefixLicence) traits() traits { return 0 }
+
+func (prefixLicence) judge(s *Stage, p *process, fx *sensor.Effect) finding {
+	return startupLicence{}.judge(s, p, fx)
+}
+
+func (l prefixLicence) exec(s *Stage, p *process, fx *sensor.Effect) (finding, licence) {
+	if script, ok := shell.Script(fx.Argv); ok && l.InPrefix && script == l.Script {
+		l.InPrefix, l.Process, l.Argv = false, p.ID, action.Clone(fx).Argv
+		return l.judge(s, p, fx), commandLicence(l)
+	}
+	return l.judge(s, p, fx), l
+}
+
 // A startupLicence is that of a program which start-up files ran, and of its
 // descendants. A new line can steer an old program, through BASH_ENV or PATH, so
 // all that they do rests on those files. own is set outside a command.

@@ -89,7 +89,10 @@ func (b Configured) isHelper(t *Trust, file string) bool {
 type Startup struct{}
 
 func (Startup) spoiledBy(t *Trust, taint *change, began time.Time) bool {
-	return taint.Time.Before(began) && t.isStartup(taint.Path)
+	newlySteers := func(src *source) bool {
+		return src.steering != "" && t.names(src.name, taint.Path) && !taint.hadPart(src.steering)
+	}
+	return taint.Time.Before(began) && (t.isStartup(taint.Path) || t.steered && t.anySource(newlySteers))
 }
 
 func (t *Trust) isStartup(path string) bool {

@@ -66,6 +66,9 @@ func (x *Entry) isHelper() bool { return !x.Server && len(x.argv) > 0 }
 
 // Find returns the hook or server that a child of an agent is, or nil. The agent works in cwd.
 func (t *Trust) Find(agent, cwd string, image profile.Image) *Entry {
+	if inner, ok := t.Prefixed(image.Text); ok {
+		image.Text = inner
+	}
 	for _, x := range slices.Backward(t.entries) {
 		if x.agent == agent && x.matches(image) && !t.borrowsName(x, cwd, image.Effect) {
 			return x

@@ -18,6 +18,8 @@ type source struct {
 	shell   bool
 	sources []string
 	entries []*Entry
+	// steering is the digest of its environment, if that names a prefix or code to run before each command.
+	steering, prefix string
 }
 
 // Configure takes what a configuration or start-up file now says.
@@ -42,6 +44,9 @@ func (t *Trust) contentOf(read *transcript.Entry) *Content {
 		for i := 0; src != nil && i < len(src.entries); i++ {
 			content.Parts = append(content.Parts, src.entries[i].key)
 		}
+		if src != nil && src.steering != "" {
+			content.Parts = append(content.Parts, src.steering)
+		}
 		slices.Sort(content.Parts)
 		content.Digest = transcript.Digest(content.Parts...)
 	}
@@ -57,18 +62,23 @@ func (t *Trust) configure(read *transcript.Entry) {
 	if read.Rel != "" && !strings.HasPrefix(read.Rel, "..") {
 		src.name = "~/" + read.Rel
 	}
+	if read.Setup.Steers {
+		src.steering, src.prefix = transcript.Digest(read.Setup.Context), read.Setup.Prefix
+		t.steered = true
+		t.Watch(src.name)
+	}
 	src.entries = entriesOf(read, src.name)
 	t.watchSource(src, read.Setup.Real)
 	for _, name := range read.Setup.Scripts {
 		t.scripts.Put(name, struct{}{}, maxFiles)
 	}
 	if src.shell {
-		t.startup.Learn(src.name, read.Setup.Shell, read.Setup.Programs)
+		t.startup.Learn(src.name, read.Setup)
 	} else {
 		t.startup.Forget(src.name)
 	}
 	t.sources[read.File] = src
-	if len(src.entries) == 0 && !src.shell {
+	if len(src.entries) == 0 && !src.shell && src.steering == "" {
 		delete(t.sources, read.File)
 	}
 	if len(src.entries) > 0 || old != nil && len(old.entries) > 0 {
@@ -102,6 +112,15 @@ func (t *Trust) watchSource(src *source, target string) {
 	if src.shell {
 		t.Watch(src.name)
 	}
+}
+
+// Prefixed returns the script that a shell's script only hands to a configured prefix.
+func (t *Trust) Prefixed(script string) (inner string, ok bool) {
+	ok = t.steered && t.anySource(func(src *source) bool {
+		inner, ok = shell.AfterPrefix(script, src.prefix)
+		return ok
+	})
+	return inner, ok
 }
 
 // ShellStartup returns what the user's start-up files and snapshots define and do.

@@ -1,4 +1,6 @@
-package shell
+// Package sh parses shell text within limits, and reads what needs no running.
+// Commands, start-up files and the gate all go through it.
+package sh
 
 import (
 	"cmp"
@@ -7,11 +9,12 @@ import (
 	"strings"
 	"sync"
 
+	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// maxScript is eight times what Linux lets one argument hold.
-const maxScript = 1 << 20
+// MaxScript is eight times what Linux lets one argument hold.
+const MaxScript = 1 << 20
 
 var errUnreadable = errors.New("script is too long or holds a NUL")
 
@@ -19,14 +22,16 @@ var errUnreadable = errors.New("script is too long or holds a NUL")
 // of nesting.
 const maxFrames = 8192
 
-var errTooDeep = errors.New("script is nested too deeply")
+// ErrTooDeep says that text has more nesting than is read.
+var ErrTooDeep = errors.New("script is nested too deeply")
 
 // Statements returns the statements of text up to its first error, and the
 // offset at which the last one ends.
 func Statements(text string, lang syntax.LangVariant) (stmts []*syntax.Stmt, end int, err error) {
 	// The sequence may yield after it is told to stop, so it is never told.
 	for s, failed := range syntax.NewParser(syntax.Variant(lang)).StmtsSeq(shallowReader{strings.NewReader(text)}) {
-		if err = cmp.Or(err, failed); err == nil {
+		err = cmp.Or(err, failed)
+		if err == nil {
 			stmts, end = append(stmts, s), min(int(s.End().Offset()), len(text))
 		}
 	}
@@ -40,7 +45,7 @@ type shallowReader struct{ text *strings.Reader }
 func (r shallowReader) Read(p []byte) (int, error) {
 	var frame [1]uintptr
 	if r.text.Len() < int(r.text.Size()) && r.text.Len() > 0 && runtime.Callers(maxFrames, frame[:]) > 0 {
-		return 0, errTooDeep
+		return 0, ErrTooDeep
 	}
 	return r.text.Read(p)
 }
@@ -48,9 +53,9 @@ func (r shallowReader) Read(p []byte) (int, error) {
 // parsers are reused, as each holds kilobytes of buffers.
 var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
 
-// parseAs returns the statements of text.
-func parseAs(text string, lang syntax.LangVariant) ([]*syntax.Stmt, error) {
-	if len(text) > maxScript || strings.IndexByte(text, 0) >= 0 {
+// ParseAs returns the statements of text.
+func ParseAs(text string, lang syntax.LangVariant) ([]*syntax.Stmt, error) {
+	if len(text) > MaxScript || strings.IndexByte(text, 0) >= 0 {
 		return nil, errUnreadable
 	}
 	// The parser takes CR for white space. To a shell it is a letter.
@@ -83,34 +88,34 @@ func unmaskCR(n syntax.Node) bool {
 	return true
 }
 
-// parse reads text as bash, or else as zsh.
-func parse(text string) ([]*syntax.Stmt, error) {
-	stmts, err := parseAs(text, syntax.LangBash)
+// Parse reads text as bash, or else as zsh.
+func Parse(text string) ([]*syntax.Stmt, error) {
+	stmts, err := ParseAs(text, syntax.LangBash)
 	if err != nil {
-		if stmts, err := parseAs(text, syntax.LangZsh); err == nil {
+		if stmts, err := ParseAs(text, syntax.LangZsh); err == nil {
 			return stmts, nil
 		}
 	}
 	return stmts, err
 }
 
-// literal returns the value of a word that holds no expansion. Globs, braces
+// Literal returns the value of a word that holds no expansion. Globs, braces
 // and tildes stay as they are written.
-func literal(w *syntax.Word) (string, bool) {
+func Literal(w *syntax.Word) (string, bool) {
 	var b strings.Builder
 	for _, part := range w.Parts {
 		switch part := part.(type) {
 		case *syntax.Lit:
-			b.WriteString(unescape(part.Value, ""))
+			b.WriteString(Unescape(part.Value, ""))
 		case *syntax.SglQuoted:
-			b.WriteString(singleQuoted(part))
+			b.WriteString(SingleQuoted(part))
 		case *syntax.DblQuoted:
 			for _, inner := range part.Parts {
 				lit, ok := inner.(*syntax.Lit)
 				if !ok {
 					return "", false
 				}
-				b.WriteString(unescape(lit.Value, specialInQuotes))
+				b.WriteString(Unescape(lit.Value, SpecialInQuotes))
 			}
 		default:
 			return "", false
@@ -119,12 +124,12 @@ func literal(w *syntax.Word) (string, bool) {
 	return b.String(), true
 }
 
-// literals returns the values of the words up to the first that has an
+// Literals returns the values of the words up to the first that has an
 // expansion, and whether that is all of them.
-func literals(words []*syntax.Word) ([]string, bool) {
+func Literals(words []*syntax.Word) ([]string, bool) {
 	values := make([]string, 0, len(words))
 	for _, w := range words {
-		value, ok := literal(w)
+		value, ok := Literal(w)
 		if !ok {
 			return values, false
 		}
@@ -133,11 +138,12 @@ func literals(words []*syntax.Word) ([]string, bool) {
 	return values, true
 }
 
-const specialInQuotes = "$`\"\\"
+// SpecialInQuotes are the bytes that a backslash escapes between double quotes.
+const SpecialInQuotes = "$`\"\\"
 
-// unescape removes the backslashes before the bytes in special, or before any
+// Unescape removes the backslashes before the bytes in special, or before any
 // byte if special is empty.
-func unescape(s, special string) string {
+func Unescape(s, special string) string {
 	if !strings.Contains(s, `\`) {
 		return s
 	}
@@ -151,34 +157,8 @@ func unescape(s, special string) string {
 	return b.String()
 }
 
-// Programs returns the argv of each simple command in script, builtins and
-// nested commands included, in the order written. A word that holds an
-// expansion is given as its source text. A script with a syntax error gives nil.
-func Programs(script string) [][]string {
-	stmts, err := parse(script)
-	if err != nil {
-		return nil
-	}
-	var programs [][]string
-	eachCall(stmts, func(call *syntax.CallExpr) { programs = append(programs, spelling(script, call)) })
-	return programs
-}
-
-// spelling returns a command's words, those with an expansion as source text.
-func spelling(script string, call *syntax.CallExpr) []string {
-	argv := make([]string, len(call.Args))
-	for i, w := range call.Args {
-		value, ok := literal(w)
-		if !ok {
-			value = source(script, w)
-		}
-		argv[i] = value
-	}
-	return argv
-}
-
-// eachCall visits every simple command that has a command word.
-func eachCall(stmts []*syntax.Stmt, visit func(*syntax.CallExpr)) {
+// EachCall visits every simple command that has a command word.
+func EachCall(stmts []*syntax.Stmt, visit func(*syntax.CallExpr)) {
 	for _, s := range stmts {
 		syntax.Walk(s, func(n syntax.Node) bool {
 			if call, ok := n.(*syntax.CallExpr); ok && len(call.Args) > 0 {
@@ -189,18 +169,39 @@ func eachCall(stmts []*syntax.Stmt, visit func(*syntax.CallExpr)) {
 	}
 }
 
-// source returns the part of text that n was parsed from.
-func source(text string, n syntax.Node) string {
+// Source returns the part of text that n was parsed from.
+func Source(text string, n syntax.Node) string {
 	end := min(int(n.End().Offset()), len(text))
 	return text[min(int(n.Pos().Offset()), end):end]
 }
 
-// simple returns the literal argv of a statement that is one simple command.
-func simple(s *syntax.Stmt) ([]string, bool) {
+// Simple returns the literal argv of a statement that is one simple command.
+func Simple(s *syntax.Stmt) ([]string, bool) {
 	call, ok := s.Cmd.(*syntax.CallExpr)
 	if !ok {
 		return nil, false
 	}
-	argv, all := literals(call.Args)
+	argv, all := Literals(call.Args)
 	return argv, all && len(argv) > 0
+}
+
+// SingleQuoted returns the value of '...' or $'...'.
+func SingleQuoted(q *syntax.SglQuoted) string {
+	if !q.Dollar {
+		return q.Value
+	}
+	value, _, _ := expand.Format(&expand.Config{}, q.Value, nil)
+	value, _, _ = strings.Cut(value, "\x00")
+	return value
+}
+
+// FunctionNames returns those that a declaration defines. In zsh there may be several.
+func FunctionNames(decl *syntax.FuncDecl) []string {
+	var names []string
+	for _, name := range append([]*syntax.Lit{decl.Name}, decl.Names...) {
+		if name != nil {
+			names = append(names, name.Value)
+		}
+	}
+	return names
 }
