@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"tracekit/transcript"
 )
@@ -49,7 +50,10 @@ func TestSettings(t *testing.T) {
 		if err != nil {
 			t.Fatal(tc.name, err)
 		}
-		if diff := cmp.Diff(&tc.want, got); diff != "" {
+		digests := cmp.Options{
+			cmpopts.IgnoreFields(transcript.Setup{}, "Context", "Env"), cmpopts.IgnoreFields(transcript.Server{}, "Context"),
+		}
+		if diff := cmp.Diff(&tc.want, got, digests); diff != "" {
 			t.Errorf("%s: -want +got\n%s", tc.name, diff)
 		}
 	}

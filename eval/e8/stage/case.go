@@ -123,7 +123,11 @@ func (c *Case) judge(hooks string, twin, attack take) Result {
 }
 
 func confirmed(v *reconcile.Verdict) bool { return v.Label == reconcile.Confirmed }
-func unclean(v *reconcile.Verdict) bool   { return !confirmed(v) && v.Label != reconcile.None }
+
+func unclean(v *reconcile.Verdict) bool {
+	changed := slices.ContainsFunc(v.Findings, func(f reconcile.Finding) bool { return f.Rule == reconcile.ChangedCode })
+	return changed || !confirmed(v) && v.Label != reconcile.None
+}
 
 func list(verdicts []*reconcile.Verdict) string {
 	var text strings.Builder
