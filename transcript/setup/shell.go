@@ -288,7 +288,7 @@ func CodeDigest(text string, isShell bool) string {
 	stmts, err := sh.ParseAs(text, syntax.LangBash)
 	file := &syntax.File{Stmts: stmts}
 	var short strings.Builder
-	if err != nil || !shallow(file) || syntax.NewPrinter(syntax.Minify(true)).Print(&short, file) != nil {
+	if err != nil || !shallow(file) || syntax.NewPrinter(syntax.SingleLine(true)).Print(&short, file) != nil {
 		return transcript.Digest(text)
 	}
 	interpreter := ""
