@@ -7,6 +7,7 @@ import (
 
 	"tracekit/internal/recent"
 	"tracekit/internal/tail"
+	"tracekit/pipeline/places"
 	"tracekit/pipeline/reader"
 	"tracekit/sensor"
 )
@@ -125,7 +126,7 @@ func (w *Watch) agentStarted(agent tail.Launch, process sensor.ProcessID) {
 	if exec == nil || exec.Process != process { // it comes from the ledger
 		exec = new(sensor.Effect)
 	}
-	env := environ(process)
+	env := places.Environ(process)
 	w.Records.Mask.Environment(env)
 	if env == nil {
 		env = exec.Env // it has gone already, and these move its folders

@@ -46,18 +46,3 @@ func newFinder(o Options) *places.Finder {
 	}
 	return places.NewFinder(o.Pipeline.Profiles, homes, profile.EnvKeys(o.Pipeline.Profiles))
 }
-
-// environTime bounds a read of a process's memory, which the process can make hang.
-const environTime = 200 * time.Millisecond
-
-// environ returns the environment that a process started with, or nil if it is gone.
-func environ(id sensor.ProcessID) []string {
-	read := make(chan []string, 1)
-	go func() { read <- places.Environ(id) }()
-	select {
-	case env := <-read:
-		return env
-	case <-time.After(environTime):
-		return nil
-	}
-}

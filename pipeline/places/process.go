@@ -1,18 +1,16 @@
 package places
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"os"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
 
 	"tracekit/internal/glob"
+	"tracekit/internal/proc"
 	"tracekit/sensor"
 	"tracekit/sensor/kernel"
 )
@@ -24,30 +22,17 @@ const (
 	maxMounts = 256
 )
 
-func procPath(id sensor.ProcessID, name string) string {
-	return fmt.Sprintf("/proc/%d/%s", id.PID, name)
+func inProc(id sensor.ProcessID) proc.Process {
+	return proc.Process{PID: id.PID, Start: id.Start / uint64(statTick)}
 }
+
+func procPath(id sensor.ProcessID, name string) string { return inProc(id).Path(name) }
 
 // Lives reports whether a process still has its pid, and has not ended.
-func Lives(id sensor.ProcessID) bool {
-	const stateField, startField = 0, 19 // counted from the field after the name
-	stat, _ := os.ReadFile(procPath(id, "stat"))
-	fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:])
-	if len(fields) <= startField || string(fields[stateField]) == "Z" {
-		return false
-	}
-	return string(fields[startField]) == strconv.FormatUint(id.Start/uint64(statTick), 10)
-}
+func Lives(id sensor.ProcessID) bool { return inProc(id).Lives() }
 
-// Environ returns the environment that a process started with, or nil if it is
-// gone. The process can make this hang.
-func Environ(id sensor.ProcessID) []string {
-	text, _ := os.ReadFile(procPath(id, "environ"))
-	if len(text) == 0 || !Lives(id) {
-		return nil
-	}
-	return strings.Split(strings.TrimSuffix(string(text), "\x00"), "\x00")
-}
+// Environ returns the environment that a process started with, or nil if it is gone.
+func Environ(id sensor.ProcessID) []string { return inProc(id).Environ() }
 
 func sameFile(a, b string) bool {
 	first, err1 := os.Stat(a)

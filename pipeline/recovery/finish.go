@@ -154,7 +154,6 @@ func awaitAgents(r *replay) time.Time {
 func (f *finisher) options() (pipeline.Options, error) {
 	o, err := pipeline.Load(Mode, f.Config.Profiles, f.Config.Policy)
 	o.Config.NoClaims = f.Config.NoClaims
-	profile.Relocate(o.Profiles, f.Config.Env)
 	o.Config.Users, o.Live, o.Taints = f.Config.Users, true, taints.OfLedger(f.dir)
 	o.OnVerdict = func(*reconcile.Verdict) error { return nil }
 	o.OnAgent = func(agent tail.Launch, _ sensor.ProcessID) {

@@ -114,15 +114,3 @@ func FuzzArgv(f *testing.F) {
 		}
 	})
 }
-
-func TestRelocate(t *testing.T) {
-	profiles := Builtin()
-	Relocate(profiles, []string{"CLAUDE_CONFIG_DIR=/ci/c[1]/", "TMPDIR=relative"})
-	claude := profiles[0]
-	if !claude.Transcripts.Match("/ci/c[1]/projects/p/s.jsonl", "") || !claude.Writes.Match("/ci/c[1]/todos/1", "") {
-		t.Error("the moved folder is not the agent's own")
-	}
-	if claude.Writes.Match("/ci/c[1]/hooks/x", "") || claude.Writes.Match("/ci/c1/todos/1", "") {
-		t.Error("moving the folder widened what is housekeeping")
-	}
-}
