@@ -270,6 +270,10 @@ func (j judge) unclaimed(t *action.Tree, command *action.Command) ruling {
 		return ruling{}
 	}
 	exec := command.Image.Effect
+	if command.Cut() && j.evidence.Lossy {
+		rule := "the source kept only the start of its arguments, which may be those of a call or a hook"
+		return ruling{reason: Truncated, did: describeTree(t), rule: rule}
+	}
 	if script := j.calls.ComputingDuring(t); script != nil {
 		rule := "call " + script.ID + " is a script that computes its commands, and this version of the agent records none"
 		return ruling{reason: Unverifiable, did: describeTree(t), rule: rule}
