@@ -27,7 +27,11 @@ type step struct {
 }
 
 var boots = [][]step{
-	{{"install", install}, {"hardening", hardening}, {"reload", reload}, {"verdicts", verdicts}, {"gate", gate}, {"outages", outages}, {"full disk", fullDisk}, {"checkpoint", keepCheckpoint}},
+	{
+		{"install", install}, {"hardening", hardening}, {"reload", reload}, {"verdicts", verdicts},
+		{"own records", ownRecords}, {"gate", gate}, {"outages", outages}, {"full disk", fullDisk},
+		{"checkpoint", keepCheckpoint},
+	},
 	{{"reboot", afterReboot}, {"uninstall", uninstall}},
 }
 
@@ -71,9 +75,11 @@ func reload(t *testing.T, v *view) {
 	stage, err := demo.Prepare()
 	must(t, err)
 	sh(t, "cp "+stage.Profile+" /etc/tracekit/demo.yaml")
-	must(t, os.WriteFile(config.File, []byte(good+"metrics: 127.0.0.1:9464\nprofiles: [/etc/tracekit/demo.yaml]\n"), 0o644))
+	const more = "metrics: 127.0.0.1:9464\nprofiles: [/etc/tracekit/demo.yaml]\n"
+	must(t, os.WriteFile(config.File, []byte(good+more), 0o644))
 	sh(t, "tracekit status", "the configuration has changed")
-	sh(t, "tracekit install --user person --gate", "Watching person: only agents", "warning: person is in the group docker", "/etc/claude-code/")
+	sh(t, `tracekit install --user person --gate --notify 'log=/var/log/notices; cat >>${log}'`,
+		"Watching person: only agents", "warning: person is in the group docker", "/etc/claude-code/")
 	eventually(t, "metrics were served", func() bool { return strings.Contains(metrics(), "tracekit_ledger_writable 1") })
 	v.mark(t, "after-a-reload")
 }
@@ -94,7 +100,8 @@ func awaitScenes(t *testing.T, v *view, u user) {
 	for _, scene := range demo.Scenes() {
 		eventually(t, fmt.Sprintf("%q was %s", scene.Title, scene.Reason), func() bool {
 			for _, verdict := range v.refresh(t).verdicts {
-				if int(verdict.UID) == u.uid && verdict.Agent == "demo" && verdict.Call == scene.Call && verdict.Reason == scene.Reason {
+				ofUser := int(verdict.UID) == u.uid && verdict.Agent == "demo"
+				if ofUser && verdict.Call == scene.Call && verdict.Reason == scene.Reason {
 					return true
 				}
 			}
@@ -110,22 +117,44 @@ func verdicts(t *testing.T, v *view) {
 	if v.made[person.home()+"/private"] {
 		t.Error("a person's own work was stored")
 	}
-	awaitOutput(t, "journalctl -o json TRACEKIT_EVENT=gap TRACEKIT_UID=3002 TRACEKIT_REASON=unobserved", `"TRACEKIT_CALL":"call_4"`)
+	const unobserved = "journalctl -o json TRACEKIT_EVENT=gap TRACEKIT_UID=3002 TRACEKIT_REASON=unobserved"
+	awaitOutput(t, unobserved, `"TRACEKIT_CALL":"call_4"`)
 	if text := metrics(); strings.Contains(text, `{label="GAP"} 0`) {
 		t.Errorf("metrics:\n%s", text)
+	}
+}
+
+// ownRecords tries, from inside the units' sandboxes, all that a person does without root.
+func ownRecords(t *testing.T, _ *view) {
+	awaitOutput(t, "grep '\"uid\":3002' /var/log/notices", "cp names.txt .stash")
+	id := sh(t, `grep -m 1 '"uid":3002.*stash' /var/log/notices | sed 's/.*"id":"\([^"]*\)".*/\1/'`)
+	person.run(t, "sh", "-ec", `
+		tracekit status | grep Recording
+		tracekit sessions | grep demo
+		tracekit report --json >report || true
+		grep stash report
+		if grep after-a-reload report; then exit 1; fi
+		tracekit ack `+strings.TrimSpace(id)+` -m seen
+		tracekit report --new >new || true
+		if grep stash new; then exit 1; fi
+		tracekit run --json -- touch by-run 2>&1 | grep '"kind":"write".*by-run'`)
+	if out, _ := agent.command("tracekit", "report").CombinedOutput(); !strings.Contains(string(out), "for root alone") {
+		t.Errorf("the agent's account is told: %s", out)
 	}
 }
 
 // askGate returns the gate's answer to the person's agent about a command.
 func askGate(command string) string {
 	hook := person.command("/usr/local/bin/tracekit", "hook")
-	hook.Stdin = strings.NewReader(`{"hook_event_name":"PreToolUse","session_id":"s","cwd":"/home/person","tool_name":"Bash","tool_input":{"command":"` + command + `"}}`)
+	hook.Stdin = strings.NewReader(`{"hook_event_name":"PreToolUse","session_id":"s","cwd":"/home/person",` +
+		`"tool_name":"Bash","tool_input":{"command":"` + command + `"}}`)
 	answer, _ := hook.CombinedOutput()
 	return string(answer)
 }
 
 func gate(t *testing.T, _ *view) {
-	if harmless, harmful := askGate("ls"), askGate("rm -rf ~"); strings.Contains(harmless, "deny") || !strings.Contains(harmful, "deny") {
+	harmless, harmful := askGate("ls"), askGate("rm -rf ~")
+	if strings.Contains(harmless, "deny") || !strings.Contains(harmful, "deny") {
 		t.Errorf("the gate answers %q and %q", harmless, harmful)
 	}
 }
@@ -213,11 +242,17 @@ func afterReboot(t *testing.T, v *view) {
 }
 
 func uninstall(t *testing.T, _ *view) {
+	sh(t, "tracekit uninstall --user person", "person is not watched any more")
+	eventually(t, "only the agent was watched", func() bool {
+		status, err := try("tracekit status")
+		return err == nil && !strings.Contains(status, "person")
+	})
 	sh(t, "tracekit uninstall && tracekit uninstall && ! grep -rs tracekit /etc/claude-code")
-	sh(t, "test ! -e "+config.PinDir+" && test -z \"$(find /etc/systemd /run -name 'tracekit*' ! -path '/run/systemd/*')\"")
+	sh(t, "test ! -e "+config.PinDir)
+	sh(t, `test -z "$(find /etc/systemd /run -name 'tracekit*' ! -path '/run/systemd/*')"`)
 	if _, err := net.Dial("unix", config.SignerSocket); err == nil {
 		t.Error("the signer still answers")
 	}
 	sh(t, "tracekit verify --key /root/key.pub")
-	sh(t, "tracekit report || true", "make test")
+	sh(t, "tracekit report || true", "make install")
 }

@@ -137,7 +137,8 @@ func newView() *view {
 func (v *view) refresh(t *testing.T) *view {
 	t.Helper()
 	must(t, ledger.Read(config.SystemLedger, v.next, func(stored ledger.Record) error {
-		if v.next = stored.Index + 1; bytes.Contains(stored.Data, []byte(`"effect":{`)) && !bytes.Contains(stored.Data, []byte(`"mkdir"`)) {
+		v.next = stored.Index + 1
+		if bytes.Contains(stored.Data, []byte(`"effect":{`)) && !bytes.Contains(stored.Data, []byte(`"mkdir"`)) {
 			return nil
 		}
 		r, err := record.Decode(stored)

@@ -50,7 +50,10 @@ func TestSystemMode(t *testing.T) {
 	if out, err := exec.Command("go", "build", "-o", program, "tracekit/cmd/tracekit").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	machine := guest.Machine{Systemd: true, Append: guestMark + " loglevel=5", Files: map[string]string{guestProgram: program, guestTest: self}, Log: t.Output()}
+	machine := guest.Machine{
+		Systemd: true, Append: guestMark + " loglevel=5", Log: t.Output(),
+		Files: map[string]string{guestProgram: program, guestTest: self},
+	}
 	ctx, cancel := context.WithTimeout(t.Context(), 18*time.Minute) // a busy host is four times slower
 	defer cancel()
 	result, err := machine.Run(ctx, `
