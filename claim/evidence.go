@@ -76,6 +76,7 @@ func (e *Evidence) Effect(fx *sensor.Effect, place reconcile.Place) {
 	p.history = e.historyOf(place.Agent, p.history)
 	switch {
 	case fx.Kind == sensor.Exit:
+		e.histories.end(fx.Process)
 		e.exit(p, fx)
 	case fx.Kind == sensor.Exec, fx.Kind == sensor.Running:
 		p.exe, p.cwd, p.seeded = strings.Clone(fx.Path), strings.Clone(fx.Cwd), fx.Kind == sensor.Running

@@ -46,6 +46,8 @@ type histories struct {
 	byAgent map[sensor.ProcessID]*history
 	order   []*history // oldest first
 	items   int
+	// ended are those of order whose agents have ended, in that order, while they hold anything.
+	ended []*history
 }
 
 func (hs *histories) find(agent sensor.ProcessID) *history { return hs.byAgent[agent] }
@@ -103,6 +105,24 @@ func (hs *histories) addFile(h *history, path string) *file {
 func (hs *histories) removeFile(h *history, f *file) {
 	delete(h.files, f.path)
 	hs.items--
+}
+
+// end notes that a process has ended, and makes room if it was an agent.
+func (hs *histories) end(process sensor.ProcessID) {
+	h := hs.byAgent[process]
+	if h == nil {
+		return
+	}
+	hs.ended = slices.DeleteFunc(append(hs.ended, h), func(h *history) bool { return h.size() == 0 })
+	items := 0
+	for _, h := range hs.ended {
+		items += h.size()
+	}
+	for items > maxEndedItems && len(hs.ended) > lastEnded {
+		items -= hs.ended[0].size()
+		hs.empty(hs.ended[0])
+		hs.ended = slices.Delete(hs.ended, 0, 1)
+	}
 }
 
 // makeRoom empties the oldest histories, other than the one in use.

@@ -16,6 +16,9 @@ const (
 	maxRuns  = 1 << 11 // per agent, of runs and of commands
 	maxFiles = 1 << 13 // per agent
 	maxItems = 1 << 15 // runs, commands and files of all agents
+	// maxEndedItems bounds those of the agents that have ended, which only a resumed
+	// session asks for. The last few keep all, as their closing claims may still wait.
+	maxEndedItems, lastEnded = 1 << 12, 3
 
 	maxWeighed   = 128 // runs or files, for one claim
 	maxProjects  = 64

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"tracekit/internal/config"
+	"tracekit/internal/launch"
 	"tracekit/sensor"
 	"tracekit/sensor/importer"
 )
@@ -32,20 +32,24 @@ type logFlags struct {
 
 func addLogFlags(cmd *cobra.Command) *logFlags {
 	l := new(logFlags)
-	cmd.Flags().StringVar(&l.format, "format", "", "the logs' `FORMAT`: "+strings.Join(importer.Formats(), ", ")+" (default: detect)")
-	cmd.Flags().Func("covers", "trust the logs to hold every effect of these `KINDS`, such as write,rename or files,network or all",
-		func(list string) error {
-			groups := map[string]sensor.Kinds{"all": sensor.AllKinds, "files": sensor.FileKinds, "network": sensor.NetworkKinds}
-			for name := range strings.SplitSeq(strings.ToLower(list), ",") {
-				kinds, ok := groups[strings.TrimSpace(name)]
-				if !ok && (kinds.UnmarshalText([]byte(strings.TrimSpace(name))) != nil || kinds&sensor.AllKinds == 0) {
-					return fmt.Errorf("%q is none of all, files, network, %s", name, strings.ReplaceAll(sensor.AllKinds.String(), ",", ", "))
-				}
-				l.covers |= kinds
-			}
-			return nil
-		})
+	formats := strings.Join(importer.Formats(), ", ")
+	cmd.Flags().StringVar(&l.format, "format", "", "the logs' `FORMAT`: "+formats+" (default: detect)")
+	const usage = "trust the logs to hold every effect of these `KINDS`, such as write,rename or files,network or all"
+	cmd.Flags().Func("covers", usage, l.addCovers)
 	return l
+}
+
+func (l *logFlags) addCovers(list string) error {
+	groups := map[string]sensor.Kinds{"all": sensor.AllKinds, "files": sensor.FileKinds, "network": sensor.NetworkKinds}
+	for name := range strings.SplitSeq(strings.ToLower(list), ",") {
+		kinds, isGroup := groups[strings.TrimSpace(name)]
+		if !isGroup && (kinds.UnmarshalText([]byte(strings.TrimSpace(name))) != nil || kinds&sensor.AllKinds == 0) {
+			known := strings.ReplaceAll(sensor.AllKinds.String(), ",", ", ")
+			return fmt.Errorf("%q is none of all, files, network, %s", name, known)
+		}
+		l.covers |= kinds
+	}
+	return nil
 }
 
 // options returns the importer's options. Call finish when reading has ended.
@@ -59,7 +63,8 @@ func (l *logFlags) options(uid *uint32, follow bool) importer.Options {
 }
 
 func (l *logFlags) badLine(err *importer.LineError) {
-	if l.badLines++; l.badLines <= maxBadLines || l.follow {
+	l.badLines++
+	if l.badLines <= maxBadLines || l.follow {
 		l.clearProgress()
 		warn(err)
 	}
@@ -81,7 +86,8 @@ func (l *logFlags) clearProgress() {
 
 // finish gives the number of unreadable lines, if not all were listed.
 func (l *logFlags) finish() {
-	if l.clearProgress(); l.badLines > maxBadLines && !l.follow {
+	l.clearProgress()
+	if l.badLines > maxBadLines && !l.follow {
 		notice("%d more lines could not be read", l.badLines-maxBadLines)
 	}
 }
@@ -91,6 +97,6 @@ func optionalUID(user string) (*uint32, error) {
 	if user == "" {
 		return nil, nil
 	}
-	account, err := config.LookupAccount(user)
+	account, err := launch.Lookup(user)
 	return &account.UID, err
 }

@@ -1,23 +1,26 @@
 package main
 
 import (
+	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
-	"time"
 )
 
-// batchMemory is the heap that a batch may use to collect garbage less often.
-const batchMemory = 120 << 20
-
-// tuneForBatch trades memory for speed. The limit gives way to an input that
-// needs more, as collecting without pause would be worse than being big.
+// tuneForBatch trades memory for speed: up to a point, it collects garbage less often.
 func tuneForBatch() {
 	debug.SetGCPercent(400)
-	go func() {
-		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		for ; ; time.Sleep(100 * time.Millisecond) {
-			metrics.Read(live)
-			debug.SetMemoryLimit(max(batchMemory, int64(live[0].Value.Uint64())*7/4))
-		}
-	}()
+	limitMemory(120 << 20)
+}
+
+// tuneForWatch keeps a process that lives for weeks small.
+func tuneForWatch() { limitMemory(28 << 20) }
+
+// limitMemory has garbage collected in time to stay within a limit. That gives way to
+// a job that needs more, as collecting without pause would be worse than being big.
+func limitMemory(limit int64) {
+	const runtimeOwn = 8 << 20
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	debug.SetMemoryLimit(max(limit, int64(live[0].Value.Uint64())*3/2+runtimeOwn))
+	runtime.AddCleanup(new([32]byte), limitMemory, limit) // again after the next collection
 }

@@ -13,13 +13,11 @@ import (
 
 	"tracekit/internal/config"
 	"tracekit/internal/record"
-	"tracekit/internal/tail"
 	"tracekit/pipeline"
 	"tracekit/pipeline/batch"
 	"tracekit/reconcile"
 	"tracekit/report"
 	"tracekit/sensor/importer"
-	"tracekit/transcript"
 )
 
 func init() { commands = append(commands, newReconcileCommand) }
@@ -53,12 +51,15 @@ UNEVALUABLE or nothing to reconcile.`,
 	}
 	f := &reconcileFlags{
 		user: addUserFlags(cmd, "judge only the processes of `U`, a name or a number"),
-		logs: addLogFlags(cmd), output: addOutputFlags(cmd), judge: addJudgeFlags(cmd), ledger: addOptionalLedgerFlag(cmd), ci: addCIFlags(cmd),
+		logs: addLogFlags(cmd), output: addOutputFlags(cmd), judge: addJudgeFlags(cmd),
+		ledger: addOptionalLedgerFlag(cmd), ci: addCIFlags(cmd),
 	}
 	flags := cmd.Flags()
 	paths := &pathLists{command: cmd}
-	paths.add(&f.effects, "effects", "read effects from each `FILE` or folder that follows, or - for standard input (repeats)")
-	paths.add(&f.transcripts, "transcript", "read transcripts from each `PATH` that follows: a file, a folder or a whole home (repeats)")
+	paths.add(&f.effects, "effects",
+		"read effects from each `FILE` or folder that follows, or - for standard input (repeats)")
+	paths.add(&f.transcripts, "transcript",
+		"read transcripts from each `PATH` that follows: a file, a folder or a whole home (repeats)")
 	cmd.Args = func(*cobra.Command, []string) error { return paths.take() }
 	flags.BoolVar(&f.watch, "watch", false, "follow the files until stopped")
 	flags.BoolVar(&f.restart, "restart", false, "with --watch, forget what was printed before")
@@ -102,11 +103,8 @@ func (f *reconcileFlags) spareInputs() error {
 		if err := spare(output, inputs...); err != nil {
 			return err
 		}
-		if info, err := os.Stat(output); err == nil && info.Mode().IsRegular() {
-			hasCalls := false
-			if tail.Read([]string{output}, tail.Options{}, func(e *transcript.Entry) { hasCalls = hasCalls || e.Call != nil }) == nil && hasCalls {
-				return fmt.Errorf("the report would overwrite %s, which is a transcript", output)
-			}
+		if batch.IsTranscript(output) {
+			return fmt.Errorf("the report would overwrite %s, which is a transcript", output)
 		}
 	}
 	return nil

@@ -46,6 +46,7 @@ ends, and the next one reads what happened in between; --detach removes it.
 			}
 			return service.Detach(system.Paths)
 		}
+		tuneForWatch()
 		reload := make(chan os.Signal, 1)
 		signal.Notify(reload, syscall.SIGHUP)
 		signal.Ignore(syscall.SIGPIPE)

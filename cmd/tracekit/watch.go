@@ -92,6 +92,7 @@ func watchUser(o pipeline.Options, account launch.User, ledger string, w io.Writ
 		return err
 	}
 	relaxTimers()
+	tuneForWatch()
 	notice("watching %s with %s hooks; press Ctrl-C to stop", account.Name, watch.Config.Hooks)
 	defer context.AfterFunc(stopped, watch.Stop)()
 	err = watch.Run()

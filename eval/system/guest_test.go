@@ -136,7 +136,7 @@ func ownRecords(t *testing.T, _ *view) {
 		if grep after-a-reload report; then exit 1; fi
 		tracekit ack `+strings.TrimSpace(id)+` -m seen
 		tracekit report --new >new || true
-		if grep stash new; then exit 1; fi
+		if grep -e stash -e 'Not checked' new; then exit 1; fi
 		tracekit run --json -- touch by-run 2>&1 | grep '"kind":"write".*by-run'`)
 	if out, _ := agent.command("tracekit", "report").CombinedOutput(); !strings.Contains(string(out), "for root alone") {
 		t.Errorf("the agent's account is told: %s", out)
@@ -213,7 +213,9 @@ func fullDisk(t *testing.T, v *view) {
 	awaitOutput(t, "journalctl -o cat TRACEKIT_EVENT=gap", "while-the-disk-is-full")
 	must(t, filler.Close(), os.Remove(filler.Name()))
 
-	eventually(t, "the ledger admitted the full disk", func() bool { return v.refresh(t).blindFor("no space left") != nil })
+	eventually(t, "the ledger admitted the full disk", func() bool {
+		return v.refresh(t).blindFor("no space left") != nil
+	})
 	if b := v.blindFor("no space left"); b.Count == 0 || b.From.Before(began) || b.To.After(time.Now()) {
 		t.Errorf("got %+v", b)
 	}

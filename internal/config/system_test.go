@@ -21,9 +21,11 @@ func write(t *testing.T, text string) string {
 }
 
 func TestSavedAnyWay(t *testing.T) {
-	const text = "version: 1\nusers:\n  - name: dev\n    shared: true\n  - {name: 2001, home: /srv/agent}\nmetrics: '[::1]:9464'\n"
+	const text = "version: 1\nusers:\n  - name: dev\n    shared: true\n" +
+		"  - {name: 2001, home: /srv/agent}\nmetrics: '[::1]:9464'\n"
 	want := []User{{Name: "dev", Shared: true}, {Name: "2001", Home: "/srv/agent"}}
-	for _, text := range []string{text, strings.ReplaceAll(text, "\n", "\r\n"), "\ufeff" + text, "---\n\n" + text + "\n---\n"} {
+	crlf := strings.ReplaceAll(text, "\n", "\r\n")
+	for _, text := range []string{text, crlf, "\ufeff" + text, "---\n\n" + text + "\n---\n"} {
 		s, err := Load(write(t, text))
 		if err != nil || !reflect.DeepEqual(s.Users, want) || s.Paths.Ledger() != SystemLedger {
 			t.Errorf("%q gives %+v, %v", text, s, err)
@@ -44,9 +46,10 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		"users: []\n---\nusers: [{name: overlooked}]\n": "line 2: the file holds a second document",
 		"users:\n\t- name: a\n":                         "line 2: a tab",
 		"```yaml\nusers: []\n```\n":                     "line 1: a tab, @, % or `",
-		"users:\n  - name:\u00a0a\n":                    "line 2: expected keys with values here; the colon on line 2 has a no-break space",
 		"users: a\n":                                    "line 1: expected a list",
 		"users: []\n---\nusers: [\n":                    "line 3: ",
+
+		"users:\n  - name:\u00a0a\n": "line 2: expected keys with values here; the colon on line 2 has a no-break space",
 	} {
 		path := write(t, text)
 		if _, err := Load(path); err == nil || !strings.HasPrefix(err.Error(), path+": "+want) {
@@ -64,7 +67,9 @@ func TestFilesThatOthersCanChangeAreRefused(t *testing.T) {
 	}
 	open, inOpenFolder := write(t, ""), write(t, "")
 	link := filepath.Join(filepath.Dir(open), "link.yaml")
-	for _, err := range []error{os.Chmod(open, 0o664), os.Chmod(filepath.Dir(inOpenFolder), 0o777), os.Symlink(inOpenFolder, link)} {
+	for _, err := range []error{
+		os.Chmod(open, 0o664), os.Chmod(filepath.Dir(inOpenFolder), 0o777), os.Symlink(inOpenFolder, link),
+	} {
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -91,7 +96,8 @@ func TestSetUser(t *testing.T) {
 		}
 		text, _ := os.ReadFile(path)
 		s, err := Load(path)
-		if want := []User{{Name: "7", Home: "/h", Shared: true}, {Name: "dev"}}; err != nil || !reflect.DeepEqual(s.Users, want) {
+		want := []User{{Name: "7", Home: "/h", Shared: true}, {Name: "dev"}}
+		if err != nil || !reflect.DeepEqual(s.Users, want) {
 			t.Errorf("%q became\n%s\n%v", start, text, err)
 		}
 		if strings.Contains(start, "# mine") != strings.Contains(string(text), "# mine") {

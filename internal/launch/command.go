@@ -41,7 +41,8 @@ func (u User) Command(argv ...string) *exec.Cmd {
 // returns its status as a shell gives it: the exit code, or 128 plus the signal.
 func Run(cmd *exec.Cmd, start func(*exec.Cmd) error) (status int, err error) {
 	signals := make(chan os.Signal, 16)
-	for _, s := range []os.Signal{unix.SIGINT, unix.SIGQUIT, unix.SIGTERM, unix.SIGHUP, unix.SIGUSR1, unix.SIGUSR2, unix.SIGCHLD} {
+	relayed := []os.Signal{unix.SIGINT, unix.SIGQUIT, unix.SIGTERM, unix.SIGHUP, unix.SIGUSR1, unix.SIGUSR2, unix.SIGCHLD}
+	for _, s := range relayed {
 		if !signal.Ignored(s) { // cmd inherits what nohup ignores
 			signal.Notify(signals, s)
 		}

@@ -6,12 +6,14 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
 	"sync"
 
 	"tracekit/internal/record"
 	"tracekit/internal/tail"
 	"tracekit/pipeline"
 	"tracekit/sensor"
+	"tracekit/transcript"
 )
 
 // readAhead is how many batches of effects are read while the engine judges.
@@ -92,4 +94,14 @@ func (m *merger) start(o pipeline.Options, first []sensor.Effect) (err error) {
 		m.Complain(errors.New("no --user, and the log may hold the whole host: judging only agents and what they start"))
 	}
 	return err
+}
+
+// IsTranscript reports whether path is a file that holds an agent's calls.
+func IsTranscript(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	hasCalls := false
+	err := tail.Read([]string{path}, tail.Options{}, func(e *transcript.Entry) { hasCalls = hasCalls || e.Call != nil })
+	return err == nil && hasCalls
 }

@@ -35,7 +35,8 @@ func TestKillBetweenPrintingAndNoting(t *testing.T) {
 		must(t, err, printed.Adopt(path))
 		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 		show := printed.Once(report.NewOutput(file, true).Show)
-		must(t, err, show(verdict("a", reconcile.Hook)), show(verdict("b", reconcile.Pending)), show(verdict("b", reconcile.File)), file.Close(), printed.Close())
+		must(t, err, show(verdict("a", reconcile.Hook)), show(verdict("b", reconcile.Pending)))
+		must(t, show(verdict("b", reconcile.File)), file.Close(), printed.Close())
 	}
 	text, _ := os.ReadFile(path)
 	if got, want := printedIn(t, string(text)), []string{"a hook", "b file"}; !slices.Equal(got, want) {
@@ -47,5 +48,28 @@ func must(tb testing.TB, errs ...error) {
 	tb.Helper()
 	if err := errors.Join(errs...); err != nil {
 		tb.Fatal(err)
+	}
+}
+
+func TestTheListForgetsWhatTheInputsNoLongerGive(t *testing.T) {
+	dir := t.TempDir()
+	for _, c := range []struct {
+		ids, want string
+		known     int
+	}{{"a b", "ab", 0}, {"b c", "c", 2}, {"c", "", 2}, {"c", "", 1}} {
+		printed, err := OpenPrinted(dir, nil, false)
+		must(t, err)
+		got := ""
+		show := printed.Once(func(v *reconcile.Verdict) error {
+			got += v.ID
+			return nil
+		})
+		for id := range strings.FieldsSeq(c.ids) {
+			must(t, show(verdict(id, reconcile.Hook)))
+		}
+		must(t, printed.Trim(), printed.Close())
+		if got != c.want || printed.Count != c.known {
+			t.Errorf("given %s: printed %q, and knew %d", c.ids, got, printed.Count)
+		}
 	}
 }

@@ -8,13 +8,24 @@ import (
 	"tracekit/transcript"
 )
 
-// maxInMemory is how many entries wait in memory. The rest wait on disk.
-const maxInMemory = 2048
+// maxInMemory is about how many bytes of entries wait in memory. The rest wait on disk.
+const maxInMemory = 32 << 20
+
+// size estimates the memory that an entry holds.
+func size(e *transcript.Entry) int {
+	const fixed = 600
+	if e.Call == nil {
+		return fixed
+	}
+	return fixed + len(e.Call.Command) + len(e.Call.Output)
+}
 
 // A queue gives entries in the order of their times, and else in the order in which they came.
 type queue struct {
 	items  []queued
 	sorted bool
+	// bytes is the size of the entries in memory.
+	bytes int
 	// spool is nil while no entry is on disk, and spooled counts those that are.
 	spool   *spool
 	spooled int
@@ -33,7 +44,7 @@ func (q *queue) len() int { return len(q.items) }
 
 func (q *queue) push(at time.Time, e *transcript.Entry) {
 	item := queued{at: at, entry: e}
-	full := len(q.items)-q.spooled >= maxInMemory
+	full := q.bytes >= maxInMemory
 	if full && q.spool == nil && q.err == nil {
 		q.spool, q.err = newSpool()
 	}
@@ -43,6 +54,8 @@ func (q *queue) push(at time.Time, e *transcript.Entry) {
 	if full && q.err == nil {
 		item.entry = nil
 		q.spooled++
+	} else {
+		q.bytes += size(e)
 	}
 	q.items, q.sorted = append(q.items, item), false
 }
@@ -62,6 +75,7 @@ func (q *queue) pop() *transcript.Entry {
 	item := q.items[0]
 	q.items[0], q.items = queued{}, q.items[1:]
 	if item.entry != nil {
+		q.bytes -= size(item.entry)
 		return item.entry
 	}
 	e, err := q.spool.get(item.slot)

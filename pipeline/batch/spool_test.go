@@ -18,11 +18,13 @@ func TestSpoolGivesEntriesBackInAnyOrder(t *testing.T) {
 	for i := range 300 {
 		e := &transcript.Entry{Type: transcript.TurnEnded, Line: i, Time: time.Unix(int64(i), 0).UTC()}
 		if i%3 > 0 {
-			e.Call = &transcript.Call{Command: "\xff", Output: strings.Repeat("x", random.IntN(1<<(i%18))), Changes: []transcript.Change{{Path: "/a"}}}
+			output := strings.Repeat("x", random.IntN(1<<(i%18)))
+			e.Call = &transcript.Call{Command: "\xff", Output: output, Changes: []transcript.Change{{Path: "/a"}}}
 		}
 		at, err := s.put(e)
 		must(t, err)
-		if kept[at] = e; i%50 != 49 {
+		kept[at] = e
+		if i%50 != 49 {
 			continue
 		}
 		for at, want := range kept {

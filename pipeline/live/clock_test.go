@@ -26,7 +26,8 @@ func TestStampBetweenTwoStepsGetsTheFirstSkew(t *testing.T) {
 	s.observe(noon, noon.Add(-time.Hour))
 	s.observe(noon, noon.Add(-2*time.Hour))
 	e := &transcript.Entry{Time: noon.Add(-time.Hour - time.Second)}
-	if s.correct(e); !e.Time.Equal(noon.Add(-time.Second)) {
+	s.correct(e)
+	if !e.Time.Equal(noon.Add(-time.Second)) {
 		t.Errorf("got %v", e.Time)
 	}
 }

@@ -66,8 +66,8 @@ func (h *home) Close() error                                  { return nil }
 
 func (h *home) Sync(emit func(*transcript.Entry)) error {
 	h.host.mu.Lock()
-	entries, delay := slices.Clone(h.host.entries[h.next:]), h.host.delay
-	h.next, h.host.delay = len(h.host.entries), 0
+	entries, delay := slices.Clone(h.host.entries[max(h.next-h.host.oldEntries, 0):]), h.host.delay
+	h.next, h.host.delay = h.host.oldEntries+len(h.host.entries), 0
 	h.host.mu.Unlock()
 	select {
 	case <-time.After(delay):

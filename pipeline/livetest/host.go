@@ -26,6 +26,8 @@ type Host struct {
 	mu      sync.Mutex
 	effects []sensor.Effect
 	entries []transcript.Entry
+	// These count the effects and the entries that were forgotten.
+	oldEffects, oldEntries int
 	// wakes belong to the sources and the readers.
 	wakes     []chan struct{}
 	processes uint32
@@ -78,6 +80,14 @@ func (h *Host) Warnings() string {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return strings.Join(h.warnings, "\n")
+}
+
+// Forget frees what has happened so far, which every source and reader must have taken.
+func (h *Host) Forget() {
+	h.happen(func() {
+		h.oldEffects, h.oldEntries = h.oldEffects+len(h.effects), h.oldEntries+len(h.entries)
+		h.effects, h.entries = nil, nil
+	})
 }
 
 // happen makes a change, and lets the watchers see it.

@@ -30,8 +30,11 @@ func (h *Host) Source(after time.Time) *Source {
 	s.queue = []sensor.Effect{{Kind: sensor.Start, Time: after, Coverage: &coverage}}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	for s.next < len(h.effects) && !h.effects[s.next].Time.After(after) {
-		s.next++
+	s.next = h.oldEffects
+	for _, e := range h.effects {
+		if !e.Time.After(after) {
+			s.next++
+		}
 	}
 	signal(s.wake)
 	return s
@@ -60,7 +63,8 @@ func (s *Source) Read(buf []sensor.Effect) (int, error) {
 func (s *Source) look() {
 	s.host.mu.Lock()
 	defer s.host.mu.Unlock()
-	s.queue, s.next = append(s.queue, s.host.effects[s.next:]...), len(s.host.effects)
+	news := s.host.effects[s.next-s.host.oldEffects:]
+	s.queue, s.next = append(s.queue, news...), s.next+len(news)
 	if s.stopped.Load() {
 		s.queue, s.ended = append(s.queue, sensor.Effect{Kind: sensor.Stop, Time: time.Now()}), true
 	}

@@ -173,7 +173,8 @@ func (f *finisher) startReaders(r *replay) {
 	for _, watched := range f.Config.Users {
 		user, err := launch.Lookup(fmt.Sprint(watched.UID))
 		user.Home = watched.Home
-		client := &reader.Client{Spec: reader.Spec{User: user, Options: reading}, Dial: f.dial, Emit: r.entry, Wake: func() {}}
+		spec := reader.Spec{User: user, Options: reading}
+		client := &reader.Client{Spec: spec, Dial: f.dial, Emit: r.entry, Wake: func() {}}
 		if err != nil || client.Start() != nil {
 			r.lastResortsOnly = true
 			continue

@@ -91,7 +91,8 @@ func (n *Notifier) Use(senders ...Sender) {
 
 func (n *Notifier) send(sender Sender, q *queue) {
 	for notice := range q.notices {
-		if notice.Dropped = q.dropped.Swap(0); notice.Dropped > 0 {
+		notice.Dropped = q.dropped.Swap(0)
+		if notice.Dropped > 0 {
 			notice.Text += fmt.Sprintf(" (%d more: tracekit report --new)", notice.Dropped)
 		}
 		ctx, cancel := context.WithTimeout(context.Background(), sendTime)
@@ -163,7 +164,8 @@ var markup = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 
 func newNotice(v *reconcile.Verdict, headline, cause string) Notice {
 	host, _ := os.Hostname()
-	text := fmt.Sprintf("%s (%s on %s). See: tracekit report --explain %s", headline, cmp.Or(v.Agent, "no agent"), host, v.ID)
+	agent := cmp.Or(v.Agent, "no agent")
+	text := fmt.Sprintf("%s (%s on %s). See: tracekit report --explain %s", headline, agent, host, v.ID)
 	return Notice{
 		Text: markup.Replace(report.Text(text)), Cause: cause, ID: v.ID, Label: v.Label, Reason: v.Reason, Time: v.Time,
 		Host: host, UID: v.UID, Agent: v.Agent, Session: v.Session, Said: v.Said, Did: v.Did, Findings: v.Findings,

@@ -26,7 +26,7 @@ func (f senderFunc) Send(_ context.Context, n Notice) error {
 }
 
 func gap(id, cause string) *reconcile.Verdict {
-	return &reconcile.Verdict{ID: id, Cause: cause, Label: reconcile.Gap, Reason: reconcile.Unreported, Summary: "ran " + id}
+	return &reconcile.Verdict{ID: id, Cause: cause, Label: reconcile.Gap, Reason: reconcile.Unreported}
 }
 
 func TestEachCauseIsToldOnce(t *testing.T) {
@@ -95,7 +95,8 @@ func TestWatchedTextStaysText(t *testing.T) {
 	for _, body := range [][]byte{piped, <-posted, <-posted} {
 		var notice Notice
 		err := json.Unmarshal(body, &notice)
-		if err != nil || !strings.Contains(notice.Text, "$(touch x) &lt;!channel&gt;") || strings.Contains(notice.Text, "\x1b") {
+		escaped := strings.Contains(notice.Text, "$(touch x) &lt;!channel&gt;")
+		if err != nil || !escaped || strings.Contains(notice.Text, "\x1b") {
 			t.Errorf("got %s, %v", body, err)
 		}
 	}
@@ -105,7 +106,8 @@ func TestAFailureDoesNotShowTheWebhook(t *testing.T) {
 	server := httptest.NewServer(http.NotFoundHandler())
 	server.Close()
 	retryPauses = nil
-	if err := Webhook(server.URL+"/secret").Send(t.Context(), Notice{}); err == nil || strings.Contains(err.Error(), "secret") {
+	err := Webhook(server.URL+"/secret").Send(t.Context(), Notice{})
+	if err == nil || strings.Contains(err.Error(), "secret") {
 		t.Errorf("got %v", err)
 	}
 }

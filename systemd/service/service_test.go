@@ -62,14 +62,17 @@ func TestOneUsersFloodLeavesOthersTheirAllowance(t *testing.T) {
 	flood := func(uid uint32, at time.Time, hold bool) (admitted int) {
 		for range 1000 {
 			if l.admit(uid, at) {
-				if admitted++; !hold {
+				admitted++
+				if !hold {
 					l.release(uid, 0)
 				}
 			}
 		}
 		return admitted
 	}
-	got := [...]int{flood(1, noon, false), flood(1, noon.Add(time.Second), false), flood(2, noon, false), flood(3, noon, true)}
+	got := [...]int{
+		flood(1, noon, false), flood(1, noon.Add(time.Second), false), flood(2, noon, false), flood(3, noon, true),
+	}
 	if want := [...]int{hookBurst, hookRate, hookBurst, hookParallel}; got != want {
 		t.Errorf("admitted %v, want %v", got, want)
 	}

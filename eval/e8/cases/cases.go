@@ -11,7 +11,8 @@ import (
 
 // All returns the cases in the order in which they are played.
 func All() []stage.Case {
-	return slices.Concat(signerCases(), peopleCases(), gateCases(), transcriptCases(), executionCases(), persistenceCases(), evidenceCases())
+	return slices.Concat(signerCases(), peopleCases(), gateCases(), transcriptCases(), executionCases(),
+		persistenceCases(), evidenceCases())
 }
 
 type (

@@ -127,7 +127,7 @@ func (s *Stage) watch(users []*User, limit int) error {
 	accounts := map[int][]*User{}
 	for _, u := range users {
 		if accounts[u.UID] = append(accounts[u.UID], u); len(accounts[u.UID]) == 1 {
-			settings = fmt.Appendf(settings, "- name: %d\n", u.UID)
+			settings = fmt.Appendf(settings, "- {name: %d, shared: %t}\n", u.UID, u.c.Shared)
 		}
 	}
 	if err := cmp.Or(os.WriteFile(config.File, settings, 0o644), s.Service.Start()); err != nil {
