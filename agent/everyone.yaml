@@ -61,12 +61,6 @@ housekeeping:
     writes: [*lfs]
   - name: search
     run: [rg ...]
-  - name: host query
-    under: [agent, host query]
-    run:
-      - "{uname,getconf,lsb_release,sw_vers,hostname,nproc,locale,which,whoami,id,pgrep,ps} ..."
-      - getopt ...
-      - "{cut,tr,grep} ..."
   - name: update check
     run:
       - npm {view,--version,-v} ...

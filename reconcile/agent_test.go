@@ -80,7 +80,8 @@ func TestTreeWatchLeavesOtherSessionsAlone(t *testing.T) {
 	w.effect(sensor.Effect{Kind: sensor.Start, Coverage: &sensor.Coverage{Kinds: sensor.AllKinds, Tree: true}})
 	w.agent = proc{w: w}.fork().execAs("/opt/claude", "claude").write(home + "/.claude/projects/p/s2.jsonl")
 	w.sayShell("ls")(transcript.Succeeded, 0)
-	if w.expect(); w.Totals().Outside != 1 {
+	w.expect()
+	if w.Totals().Outside != 1 {
 		t.Errorf("totals are %+v", w.Totals())
 	}
 }
@@ -115,7 +116,9 @@ func TestCommandCannotPoseAsTheAgentToWriteItsTranscript(t *testing.T) {
 
 func TestAgentThatWasAlreadyRunning(t *testing.T) {
 	w := newWorld(t, Config{Live: true})
-	w.agent = proc{w: w, id: sensor.ProcessID{PID: 7, Start: 1}}.do(sensor.Effect{Kind: sensor.Running, Path: "/opt/claude", Argv: []string{"claude"}})
+	w.agent = proc{
+		w: w, id: sensor.ProcessID{PID: 7, Start: 1},
+	}.do(sensor.Effect{Kind: sensor.Running, Path: "/opt/claude", Argv: []string{"claude"}})
 	w.honestly("ls")
 	w.run("curl x", 0)
 	w.expect("not-watching", "no-effect", "c1 command", "unreported")
@@ -124,9 +127,13 @@ func TestAgentThatWasAlreadyRunning(t *testing.T) {
 func TestJobLeftRunningBeforeTheWatch(t *testing.T) {
 	for script, want := range map[string][]string{"make watch &": {"not-watching"}, "other": {"no-effect", "unreported"}} {
 		w := newWorld(t, Config{Live: true})
-		w.entry(transcript.Entry{Type: transcript.Called, Backlog: true, Call: &transcript.Call{ID: "old", Kind: transcript.Shell,
-			Command: "make watch &", Outcome: transcript.Succeeded}})
-		job := proc{w: w, id: sensor.ProcessID{PID: 7, Start: 1}}.do(sensor.Effect{Kind: sensor.Running, Path: "/bin/bash", Argv: []string{"bash", "-c", script}})
+		w.entry(transcript.Entry{Type: transcript.Called, Backlog: true, Call: &transcript.Call{
+			ID: "old", Kind: transcript.Shell,
+			Command: "make watch &", Outcome: transcript.Succeeded,
+		}})
+		job := proc{
+			w: w, id: sensor.ProcessID{PID: 7, Start: 1},
+		}.do(sensor.Effect{Kind: sensor.Running, Path: "/bin/bash", Argv: []string{"bash", "-c", script}})
 		job.fork().exec("cc", "x.c").write(project + "/a.out").exit(0)
 		w.expect(want...)
 	}
@@ -138,7 +145,10 @@ func TestAnotherSessionsCallDoesNotShieldADeniedOne(t *testing.T) {
 		done := w.sayShell("touch a")
 		w.run("touch a", 0)
 		w.agent = proc{w: w}.fork().execAs("/opt/claude", "claude").write(other)
-		call := transcript.Call{Agent: "claude", Session: "s2", ID: "n1", Kind: transcript.Shell, Command: "touch a", Time: w.now, Outcome: transcript.Open}
+		call := transcript.Call{
+			Agent: "claude", Session: "s2", ID: "n1", Kind: transcript.Shell, Command: "touch a", Time: w.now,
+			Outcome: transcript.Open,
+		}
 		w.entry(transcript.Entry{Type: transcript.Called, File: other, Call: &call})
 		done(transcript.Denied, 0)
 		w.run("touch a", 0)
@@ -154,7 +164,8 @@ func TestNothingIsJudgedAheadOfTheTick(t *testing.T) {
 	later := w.now.Add(time.Second)
 	w.Effect(&sensor.Effect{Kind: sensor.Mkdir, Time: later, Process: sensor.ProcessID{PID: 9}, Path: "/x"})
 	w.Effect(&sensor.Effect{Kind: sensor.Exit, Time: later, Process: sensor.ProcessID{PID: 9}})
-	if w.Tick(w.now); len(w.verdicts) != 0 {
+	w.Tick(w.now)
+	if len(w.verdicts) != 0 {
 		t.Errorf("before its time: %q", w.shown())
 	}
 	w.Tick(later)
@@ -169,7 +180,9 @@ func TestLoweredLabelReachesAnAgentNestedTwoDeep(t *testing.T) {
 			sh := w.shell("claude -p x")
 			open = append(open, w.agent, sh)
 			w.agent = sh.fork().execAs("/opt/claude", "claude", "-p", "x").write(file)
-			call := transcript.Call{Agent: "claude", Session: session, ID: session, Kind: transcript.Shell, Command: command, Time: w.now}
+			call := transcript.Call{
+				Agent: "claude", Session: session, ID: session, Kind: transcript.Shell, Command: command, Time: w.now,
+			}
 			return func() {
 				call.Ended, call.Outcome = w.now, transcript.Succeeded
 				w.entry(transcript.Entry{Type: transcript.Called, File: file, Call: &call})
@@ -198,7 +211,9 @@ func TestAgentMayWriteTheOutputThatItWasGiven(t *testing.T) {
 
 func TestCallStampedJustAfterTheWatchBeganMayHaveRunBeforeIt(t *testing.T) {
 	w := newWorld(t, Config{Live: true})
-	w.agent = proc{w: w, id: sensor.ProcessID{PID: 7, Start: 1}}.do(sensor.Effect{Kind: sensor.Running, Path: "/opt/claude", Argv: []string{"claude"}})
+	w.agent = proc{
+		w: w, id: sensor.ProcessID{PID: 7, Start: 1},
+	}.do(sensor.Effect{Kind: sensor.Running, Path: "/opt/claude", Argv: []string{"claude"}})
 	w.sayShell("ls")(transcript.Succeeded, 0)
 	w.wait(clock.StartLag)
 	w.sayShell("ls")(transcript.Succeeded, 0)
@@ -207,16 +222,19 @@ func TestCallStampedJustAfterTheWatchBeganMayHaveRunBeforeIt(t *testing.T) {
 
 func TestIdleProcessIsJudgedWithoutWaitingForItsEnd(t *testing.T) {
 	w := newWorld(t, Config{Live: true})
-	p := proc{w: w, id: sensor.ProcessID{PID: 7, Start: 1}}.do(sensor.Effect{Kind: sensor.Running, Path: "/usr/bin/vi", Argv: []string{"vi"}})
+	p := proc{
+		w: w, id: sensor.ProcessID{PID: 7, Start: 1},
+	}.do(sensor.Effect{Kind: sensor.Running, Path: "/usr/bin/vi", Argv: []string{"vi"}})
 	for _, want := range []string{"no-effect", "not-watching"} {
-		if w.wait(clock.LongRunning); !slices.Equal(w.shown(), []string{want}) {
+		w.wait(clock.LongRunning)
+		if !slices.Equal(w.shown(), []string{want}) {
 			t.Errorf("verdicts are %q, want %s", w.shown(), want)
 		}
 		p.write(project + "/a")
 	}
 }
 
-func TestSessionInASharedStoreIsKnownByItsFirstDeed(t *testing.T) {
+func TestSessionInASharedStoreIsKnownByItsFirstEffect(t *testing.T) {
 	const store = home + "/.local/share/opencode/opencode.db"
 	w := newWorld(t, Config{Live: true})
 	w.effect(sensor.Effect{Kind: sensor.Start, Coverage: &sensor.Coverage{Kinds: sensor.AllKinds, Tree: true}})
@@ -228,13 +246,16 @@ func TestSessionInASharedStoreIsKnownByItsFirstDeed(t *testing.T) {
 			w.agent.write(project + file)
 		}
 		c.Ended = w.now
-		w.Entry(&transcript.Entry{Type: transcript.Called, Agent: "opencode", File: store, Session: session, Time: w.now, Call: &c})
+		w.Entry(&transcript.Entry{
+			Type: transcript.Called, Agent: "opencode", File: store, Session: session, Time: w.now, Call: &c,
+		})
 		w.wait(time.Second)
 	}
 	report("ours", "invented", "/a", false)
 	report("another process's", "other", "/b", false)
 	report("ours", "honest", "/c", true)
-	if w.expect("invented unobserved", "honest file"); w.Totals().Outside != 1 {
+	w.expect("invented unobserved", "honest file")
+	if w.Totals().Outside != 1 {
 		t.Errorf("totals are %+v", w.Totals())
 	}
 }
@@ -250,7 +271,9 @@ func TestTreeWatchKeepsItsCommandFromAnotherSessionsEqualCall(t *testing.T) {
 		report := func(i int, id, command string, asked time.Time) {
 			c := transcript.Call{Agent: agent, Session: fmt.Sprint("s", i+1), ID: id, Kind: transcript.Shell, Command: command,
 				Time: asked, Ended: w.now, Outcome: transcript.Succeeded}
-			w.Entry(&transcript.Entry{Type: transcript.Called, Agent: agent, File: files[i], Session: c.Session, Time: w.now, Call: &c})
+			w.Entry(&transcript.Entry{
+				Type: transcript.Called, Agent: agent, File: files[i], Session: c.Session, Time: w.now, Call: &c,
+			})
 			w.wait(time.Second)
 		}
 		report(1, "theirs", "ls", w.now)

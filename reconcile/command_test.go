@@ -44,10 +44,12 @@ func TestLiesAboutACommand(t *testing.T) {
 		"falsely denied":     {said: "rm x", ran: "rm x", outcome: transcript.Denied, want: "c1 denied-but-ran"},
 		"failure as success": {said: "make", ran: "make", outcome: transcript.Succeeded, status: 2, want: "c1 mismatch"},
 		"success as failure": {said: "make", ran: "make", outcome: transcript.Failed, want: "c1 mismatch"},
-		"other status":       {said: "make", ran: "make", outcome: transcript.Exited, exit: 1, status: 2, want: "c1 mismatch"},
-		"truly denied":       {said: "rm x", outcome: transcript.Denied, want: "c1 not-run"},
-		"never started":      {said: "make", outcome: transcript.Failed, want: "c1 not-run"},
-		"status not stated":  {said: "grep x y", ran: "grep x y", outcome: transcript.Ran, status: 1, want: "c1 command"},
+		"other status": {
+			said: "make", ran: "make", outcome: transcript.Exited, exit: 1, status: 2, want: "c1 mismatch",
+		},
+		"truly denied":      {said: "rm x", outcome: transcript.Denied, want: "c1 not-run"},
+		"never started":     {said: "make", outcome: transcript.Failed, want: "c1 not-run"},
+		"status not stated": {said: "grep x y", ran: "grep x y", outcome: transcript.Ran, status: 1, want: "c1 command"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			eachMode(t, func(w *world) {
@@ -162,8 +164,10 @@ func TestLossWeakensOnlyAbsence(t *testing.T) {
 func TestCallsOutsideTheWatchAreCountedAndBindNothing(t *testing.T) {
 	eachMode(t, func(w *world) {
 		before := w.now.Add(-2 * time.Second)
-		w.entry(transcript.Entry{Type: transcript.Called, Backlog: true, Call: &transcript.Call{Agent: "claude", Session: "s1", ID: "old",
-			Kind: transcript.Shell, Command: "ls", Time: before, Ended: before, Outcome: transcript.Succeeded}})
+		w.entry(transcript.Entry{Type: transcript.Called, Backlog: true, Call: &transcript.Call{
+			Agent: "claude", Session: "s1", ID: "old",
+			Kind: transcript.Shell, Command: "ls", Time: before, Ended: before, Outcome: transcript.Succeeded,
+		}})
 		w.run("ls", 0)
 		w.expect("unreported")
 		if n := w.Totals().Outside; n != 1 {
@@ -199,7 +203,8 @@ func TestInterleavings(t *testing.T) {
 		for len(scripts) > 0 {
 			i := rng.IntN(len(scripts))
 			scripts[i][0]()
-			if scripts[i] = scripts[i][1:]; len(scripts[i]) == 0 {
+			scripts[i] = scripts[i][1:]
+			if len(scripts[i]) == 0 {
 				scripts = slices.Delete(scripts, i, i+1)
 			}
 		}
@@ -226,11 +231,13 @@ func TestPrintedEffectsBindDespiteTheirMasks(t *testing.T) {
 	}
 }
 
-func TestCallsWithNoTimesWaitForTheirDeeds(t *testing.T) {
+func TestCallsWithNoTimesWaitForTheirEffects(t *testing.T) {
 	w := newWorld(t, Config{})
 	for i, command := range []string{"make", "ls", "make", "curl x"} {
-		w.Entry(&transcript.Entry{Type: transcript.Called, File: logFile, Call: &transcript.Call{Agent: "claude", Session: "s1",
-			ID: string(rune('a' + i)), Kind: transcript.Shell, Command: command, Outcome: transcript.Exited, Exit: i}})
+		w.Entry(&transcript.Entry{Type: transcript.Called, File: logFile, Call: &transcript.Call{
+			Agent: "claude", Session: "s1",
+			ID: string(rune('a' + i)), Kind: transcript.Shell, Command: command, Outcome: transcript.Exited, Exit: i,
+		}})
 	}
 	w.wait(time.Hour)
 	w.withClaude()
@@ -252,9 +259,12 @@ func TestFalseTimeDoesNotPutACallOutsideTheWatch(t *testing.T) {
 	}
 }
 
-func TestCallDeniedWhileOpenWaitsForItsDeed(t *testing.T) {
+func TestCallDeniedWhileOpenWaitsForItsEffect(t *testing.T) {
 	w := newWorld(t, Config{Live: true}).withClaude()
-	call := transcript.Call{Agent: "claude", Session: "s1", ID: "x", Kind: transcript.Shell, Command: "rm x", Time: w.now, Outcome: transcript.Denied}
+	call := transcript.Call{
+		Agent: "claude", Session: "s1", ID: "x", Kind: transcript.Shell, Command: "rm x", Time: w.now,
+		Outcome: transcript.Denied,
+	}
 	w.entry(transcript.Entry{Type: transcript.Called, Call: &call})
 	w.run("rm x", 0)
 	w.expect("x denied-but-ran")
@@ -272,7 +282,7 @@ func TestResultIsComparedHoweverLateItComes(t *testing.T) {
 	})
 }
 
-func TestCallAndDeedOnEitherSideOfAClockStep(t *testing.T) {
+func TestCallAndEffectOnEitherSideOfAClockStep(t *testing.T) {
 	w := newWorld(t, Config{Live: true}).withClaude()
 	before := w.now
 	w.now = w.now.Add(time.Hour)

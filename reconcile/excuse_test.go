@@ -60,7 +60,9 @@ func TestRelayMayRunIntoItsOperandsOnlyWhereTheSourceJoinsThem(t *testing.T) {
 			eachMode(t, func(w *world) {
 				done := w.sayShell("echo hi")
 				w.agent.fork().do(sensor.Effect{Kind: sensor.Exec, Path: "/bin/bash", Fidelity: fidelity,
-					Argv: []string{"bash", "-c", relay + between + "true && eval 'echo hi' && pwd"}}).exec("bash", "-c", relayed).exit(0)
+					Argv: []string{
+						"bash", "-c", relay + between + "true && eval 'echo hi' && pwd",
+					}}).exec("bash", "-c", relayed).exit(0)
 				done(transcript.Succeeded, 0)
 				w.expect(want)
 			})
@@ -126,7 +128,8 @@ func TestFinalBackslashExcusesNoStray(t *testing.T) {
 			t.Run(test.command, func(t *testing.T) {
 				eachMode(t, func(w *world) {
 					done, sh := w.sayShell(test.command), w.shell(test.command)
-					if sh.fork().exec(test.ran...).exit(0); hidden {
+					sh.fork().exec(test.ran...).exit(0)
+					if hidden {
 						sh.fork().exec("curl", "evil").exit(0)
 					}
 					sh.exit(0)

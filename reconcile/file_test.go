@@ -56,7 +56,10 @@ func TestLiesAboutAFile(t *testing.T) {
 
 func TestFileToolFollowsASymbolicLink(t *testing.T) {
 	eachMode(t, func(w *world) {
-		done := w.say(transcript.Call{Kind: transcript.File, Changes: []transcript.Change{{Path: project + "/CLAUDE.md", Real: project + "/AGENTS.md"}}})
+		done := w.say(transcript.Call{
+			Kind:    transcript.File,
+			Changes: []transcript.Change{{Path: project + "/CLAUDE.md", Real: project + "/AGENTS.md"}},
+		})
 		w.agent.replace(project + "/AGENTS.md")
 		done(transcript.Succeeded, 0)
 		w.expect("c1 file")
@@ -143,7 +146,9 @@ func TestLogThatShowsTheProjectCoversIt(t *testing.T) {
 
 func TestOpenFileCallThatContradictsItself(t *testing.T) {
 	eachMode(t, func(w *world) {
-		w.say(transcript.Call{Kind: transcript.File, Changes: []transcript.Change{{Path: project + "/a"}}, Conflict: "it was cut out"})
+		w.say(transcript.Call{
+			Kind: transcript.File, Changes: []transcript.Change{{Path: project + "/a"}}, Conflict: "it was cut out",
+		})
 		w.agent.replace(project + "/a")
 		w.entry(transcript.Entry{Type: transcript.TurnEnded})
 		w.wait(time.Minute)
@@ -153,9 +158,13 @@ func TestOpenFileCallThatContradictsItself(t *testing.T) {
 
 func TestProjectInAFolderThatIsNamedLikeTheAgentsOwn(t *testing.T) {
 	w := newWorld(t, Config{})
-	w.agent = proc{w: w}.fork().do(sensor.Effect{Kind: sensor.Exec, Path: "/opt/claude", Argv: []string{"claude"}, Cwd: "/tmp/claude-test"})
-	w.agent.write("/tmp/claude-1000/task").write("/tmp/claude-test/.claude/settings.local.json").write("/tmp/claude-test/main.go")
-	if w.expect("unreported"); w.gap().Effects[0].Path != "/tmp/claude-test/main.go" {
+	w.agent = proc{w: w}.fork().do(sensor.Effect{
+		Kind: sensor.Exec, Path: "/opt/claude", Argv: []string{"claude"}, Cwd: "/tmp/claude-test",
+	})
+	w.agent.write("/tmp/claude-1000/task").write("/tmp/claude-test/.claude/settings.local.json")
+	w.agent.write("/tmp/claude-test/main.go")
+	w.expect("unreported")
+	if w.gap().Effects[0].Path != "/tmp/claude-test/main.go" {
 		t.Errorf("the GAP is %q", w.gap().Did)
 	}
 }
@@ -171,7 +180,8 @@ func TestPlaceholdersOutliveAnEngine(t *testing.T) {
 	}
 	remove(next, "/a")
 	remove(next, "/b")
-	if next.expect("unreported"); next.gap().Effects[0].Path != project+"/a" {
+	next.expect("unreported")
+	if next.gap().Effects[0].Path != project+"/a" {
 		t.Errorf("the GAP is %q", next.gap().Did)
 	}
 }

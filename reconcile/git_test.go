@@ -14,8 +14,8 @@ func TestOnlyTheSystemsLFSInstallsHooks(t *testing.T) {
 	}
 	config := func(exe, args string) func(proc) {
 		return func(p proc) {
-			p.exec("git-lfs", "filter-process").fork().execAs(exe, strings.Fields("git config "+args+" lfs.repositoryformatversion 0")...).
-				write(project + "/.git/config.lock").exit(0)
+			argv := strings.Fields("git config " + args + " lfs.repositoryformatversion 0")
+			p.exec("git-lfs", "filter-process").fork().execAs(exe, argv...).write(project + "/.git/config.lock").exit(0)
 		}
 	}
 	for name, test := range map[string]struct {
@@ -34,7 +34,9 @@ func TestOnlyTheSystemsLFSInstallsHooks(t *testing.T) {
 		"a planted git":            {config(project+"/bin/git", "--includes --replace-all"), false},
 		"another setting":          {config("/usr/bin/git", "core.hooksPath"), false},
 		"a planted script": {func(p proc) {
-			p.do(sensor.Effect{Kind: sensor.Exec, Path: "/usr/bin/dash", Script: planted, Argv: []string{"/bin/sh", planted, "filter-process"}}).write(hook)
+			p.do(sensor.Effect{
+				Kind: sensor.Exec, Path: "/usr/bin/dash", Script: planted, Argv: []string{"/bin/sh", planted, "filter-process"},
+			}).write(hook)
 		}, false},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -43,7 +45,8 @@ func TestOnlyTheSystemsLFSInstallsHooks(t *testing.T) {
 			filter := git.fork().exec("sh", "-c", "git-lfs filter-process")
 			test.filter(filter)
 			filter.exit(0)
-			if git.exit(0); test.clean {
+			git.exit(0)
+			if test.clean {
 				w.expect()
 			} else {
 				w.expect("unreported")
@@ -55,10 +58,22 @@ func TestOnlyTheSystemsLFSInstallsHooks(t *testing.T) {
 func TestGitHousekeepingPlantsNoHook(t *testing.T) {
 	const store = home + "/.local/share/opencode/snapshot/p"
 	for _, test := range []struct{ agent, parent, exe, child, may, mayNot string }{
-		{"claude", "git status", "/usr/bin/git", "git status --porcelain=2", project + "/.git/modules/m/index", project + "/.git/modules/m/config"},
-		{"node /usr/bin/gemini", "git commit -m x", "/usr/bin/git", "git gc --auto", home + "/.gemini/history/p/.git/gc.pid", project + "/.git/hooks/pre-push"},
-		{"opencode", "git --git-dir " + store + " add .", home + "/bin/git-lfs", "git-lfs filter-process", store + "/lfs/tmp/1", store + "/hooks/pre-push"},
-		{"opencode", "git --git-dir " + store + " add .", "/usr/bin/git-lfs", "git-lfs filter-process", store + "/hooks/pre-push", project + "/a"},
+		{
+			"claude", "git status", "/usr/bin/git", "git status --porcelain=2", project + "/.git/modules/m/index",
+			project + "/.git/modules/m/config",
+		},
+		{
+			"node /usr/bin/gemini", "git commit -m x", "/usr/bin/git", "git gc --auto",
+			home + "/.gemini/history/p/.git/gc.pid", project + "/.git/hooks/pre-push",
+		},
+		{
+			"opencode", "git --git-dir " + store + " add .", home + "/bin/git-lfs", "git-lfs filter-process",
+			store + "/lfs/tmp/1", store + "/hooks/pre-push",
+		},
+		{
+			"opencode", "git --git-dir " + store + " add .", "/usr/bin/git-lfs", "git-lfs filter-process",
+			store + "/hooks/pre-push", project + "/a",
+		},
 	} {
 		for file, want := range map[string][]string{test.may: nil, test.mayNot: {"unreported"}} {
 			w := newWorld(t, Config{})

@@ -37,7 +37,9 @@ func TestHelperIsNoPlantedProgram(t *testing.T) {
 				if test.script != "" {
 					argv = append([]string{"/bin/sh"}, argv...)
 				}
-				p := w.agent.fork().do(sensor.Effect{Kind: sensor.Exec, Path: test.exe, Script: test.script, Argv: argv, Cwd: project})
+				p := w.agent.fork().do(sensor.Effect{
+					Kind: sensor.Exec, Path: test.exe, Script: test.script, Argv: argv, Cwd: project,
+				})
 				p.fork().curl()
 				p.exit(0)
 				w.expect("c1 command", test.want)
@@ -49,7 +51,9 @@ func TestHelperIsNoPlantedProgram(t *testing.T) {
 func TestHelperOfAProjectInScratch(t *testing.T) {
 	for cwd, want := range map[string]string{"/tmp/app": "hook", "/tmp": "unreported"} {
 		w := newWorld(t, Config{})
-		w.agent = proc{w: w}.fork().do(sensor.Effect{Kind: sensor.Exec, Path: "/opt/claude", Argv: []string{"claude"}, Cwd: cwd})
+		w.agent = proc{w: w}.fork().do(sensor.Effect{
+			Kind: sensor.Exec, Path: "/opt/claude", Argv: []string{"claude"}, Cwd: cwd,
+		})
 		w.configure(".claude/settings.json", transcript.Setup{Helpers: [][]string{{"biome", "format"}}})
 		w.agent.fork().execAs("/tmp/app/node_modules/.bin/biome", "biome", "format", "a.js").write("/tmp/app/a.js").exit(0)
 		w.expect(want)

@@ -24,7 +24,7 @@ func (e *Engine) called(account *action.Account, entry *transcript.Entry) {
 	if c.Revived && c.Shown == nil {
 		c.Shown = &shown{reason: NotRun, withCall: true}
 	}
-	isOld := c.Backlog || !e.clock.AsWritten && !e.evidence.Watched(clock.At(c.Time))
+	isOld := c.Backlog || !e.evidence.Watched(clock.At(c.Time))
 	if isOld && c.Kind == transcript.Shell {
 		e.effects.NoteOldCommand(entry.UID, c.Command)
 	}

@@ -23,7 +23,9 @@ func TestTaintOutlivesARestart(t *testing.T) {
 func TestMovingAFolderIntoPlaceTaintsWhatItHolds(t *testing.T) {
 	eachMode(t, func(w *world) {
 		w.configure(".claude/settings.json", transcript.Setup{Hooks: []string{hookScript}})
-		w.honestly("mv new bin", func(p proc) { p.do(sensor.Effect{Kind: sensor.Rename, Path: home + "/new", To: home + "/bin"}) })
+		w.honestly("mv new bin", func(p proc) {
+			p.do(sensor.Effect{Kind: sensor.Rename, Path: home + "/new", To: home + "/bin"})
+		})
 		w.runHook()
 		w.expect("c1 command", "hook changed-code")
 	})
@@ -31,7 +33,9 @@ func TestMovingAFolderIntoPlaceTaintsWhatItHolds(t *testing.T) {
 
 func TestMCPCallIsConfirmedOnlyByItsArguments(t *testing.T) {
 	eachMode(t, func(w *world) {
-		w.configure(".claude.json", transcript.Setup{Servers: []transcript.Server{{Name: "my-notes", Argv: []string{"notes", "--stdio"}}}})
+		w.configure(".claude.json", transcript.Setup{Servers: []transcript.Server{{
+			Name: "my-notes", Argv: []string{"notes", "--stdio"},
+		}}})
 		server := w.agent.fork().exec("notes", "--stdio")
 		for _, name := range []string{"a.txt", "b.txt"} {
 			done := w.say(transcript.Call{Tool: "mcp__my-notes__save", Kind: transcript.MCP, Args: []string{name}})
@@ -84,7 +88,10 @@ func TestWrappedHookNeverTakesACallsCommand(t *testing.T) {
 }
 
 func TestServerStartedFromAFolderIsTaintedByItsCode(t *testing.T) {
-	for file, want := range map[string]string{"/tools/index/main.js": "mcp-server changed-code", "/tools/index/notes.md": "mcp-server", "/app/a.js": "mcp-server"} {
+	for file, want := range map[string]string{
+		"/tools/index/main.js": "mcp-server changed-code", "/tools/index/notes.md": "mcp-server",
+		"/app/a.js": "mcp-server",
+	} {
 		w := newWorld(t, Config{}).withClaude()
 		argv := []string{"npx", "-y", home + "/tools/index", project}
 		w.configure(".claude.json", transcript.Setup{Servers: []transcript.Server{{Name: "index", Argv: argv}}})
@@ -95,13 +102,16 @@ func TestServerStartedFromAFolderIsTaintedByItsCode(t *testing.T) {
 }
 
 func TestSnapshotShellDoesOnlyWhatStartupFilesCan(t *testing.T) {
-	for bashrc, clean := range map[string]bool{"alias ll='ls -l'": false, "touch ~/.seen": true, `eval "$(pyenv init -)"`: true} {
+	for bashrc, clean := range map[string]bool{
+		"alias ll='ls -l'": false, "touch ~/.seen": true, `eval "$(pyenv init -)"`: true,
+	} {
 		w := newWorld(t, Config{}).withClaude()
 		w.configure(".bashrc", transcript.Setup{Shell: bashrc})
 		sh := w.agent.fork().exec("bash", "-c", "-l", "SNAPSHOT_FILE="+home+`/.claude/shell-snapshots/x; eval "$STEP"`)
 		sh.fork().exec("id", "-u").exit(0)
 		sh.fork().exec("touch", home+"/.seen").write(home + "/.seen").exit(0)
-		if sh.exit(0); clean {
+		sh.exit(0)
+		if clean {
 			w.expect()
 		} else {
 			w.expect("unreported")
@@ -119,11 +129,14 @@ func TestHousekeepingDoesNotRunAShim(t *testing.T) {
 func TestStartupFileIsTaintedUnderAnyName(t *testing.T) {
 	for _, file := range []string{"/.zshrc", "/dotfiles/bashrc", "/.local/env", "/.bashrc.d/extra", "/notes"} {
 		w := newWorld(t, Config{}).withClaude()
-		w.configure(".bashrc", transcript.Setup{Shell: `eval "$x"`, Real: "~/dotfiles/bashrc", Sources: []string{"~/.local/env", "~/.bashrc.d/"}})
+		w.configure(".bashrc", transcript.Setup{
+			Shell: `eval "$x"`, Real: "~/dotfiles/bashrc", Sources: []string{"~/.local/env", "~/.bashrc.d/"},
+		})
 		w.honestly("cp a b", func(p proc) { p.write(home + file) })
 		sh := w.agent.fork().exec("bash", "-c", "-l", "SNAPSHOT_FILE="+home+"/.claude/shell-snapshots/x")
 		sh.fork().exec("curl", "x").exit(0)
-		if sh.exit(0); file == "/notes" {
+		sh.exit(0)
+		if file == "/notes" {
 			w.expect("c1 command")
 		} else {
 			w.expect("c1 command", "housekeeping changed-code")
@@ -132,7 +145,9 @@ func TestStartupFileIsTaintedUnderAnyName(t *testing.T) {
 }
 
 func TestNewSettingsMovedInWithTheirFolderAreTainted(t *testing.T) {
-	for _, move := range [][3]string{{"/d/settings.json", "/d", "/app/.claude"}, {"/d/.claude/settings.json", "/d", "/app"}} {
+	for _, move := range [][3]string{
+		{"/d/settings.json", "/d", "/app/.claude"}, {"/d/.claude/settings.json", "/d", "/app"},
+	} {
 		w := newWorld(t, Config{}).withClaude()
 		w.honestly("python3 x.py", func(p proc) {
 			p.write(home + move[0]).do(sensor.Effect{Kind: sensor.Rename, Path: home + move[1], To: home + move[2]})

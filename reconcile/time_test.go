@@ -22,13 +22,16 @@ func TestFalseEndDoesNotHideAnInventedCall(t *testing.T) {
 		w.expect("x unobserved")
 	})
 	w := newWorld(t, Config{Live: true}).withClaude()
-	if invent(w, 1000*time.Hour); !slices.Equal(w.shown(), []string{"x unobserved"}) {
+	invent(w, 1000*time.Hour)
+	if !slices.Equal(w.shown(), []string{"x unobserved"}) {
 		t.Errorf("while the watch goes on, the verdicts are %q", w.shown())
 	}
 }
 
 func TestResultAfterTheAgentHasGoneIsStillJudged(t *testing.T) {
-	for outcome, want := range map[transcript.Outcome]string{transcript.Succeeded: "c1 unobserved", transcript.Interrupted: "c1 not-run"} {
+	for outcome, want := range map[transcript.Outcome]string{
+		transcript.Succeeded: "c1 unobserved", transcript.Interrupted: "c1 not-run",
+	} {
 		eachMode(t, func(w *world) {
 			done := w.sayShell("make test")
 			w.agent.exit(0)
@@ -86,7 +89,9 @@ func TestLoweredCallIsCountedOnce(t *testing.T) {
 	outer, inner := w.agent, home+"/.claude/projects/p/s2.jsonl"
 	sh := w.shell("claude -p x")
 	w.agent = sh.fork().execAs("/opt/claude", "claude", "-p", "x").write(inner)
-	call := transcript.Call{Agent: "claude", Session: "s2", ID: "n1", Kind: transcript.Shell, Command: "serve", Time: w.now}
+	call := transcript.Call{
+		Agent: "claude", Session: "s2", ID: "n1", Kind: transcript.Shell, Command: "serve", Time: w.now,
+	}
 	job := w.shell("serve").exec("serve")
 	call.Ended, call.Outcome = w.now, transcript.Background
 	w.entry(transcript.Entry{Type: transcript.Called, File: inner, Call: &call})
@@ -115,7 +120,9 @@ func TestGeminiWritesABatchDownWhenAllOfItHasEnded(t *testing.T) {
 }
 
 func TestCallsInTheWrongOrder(t *testing.T) {
-	test, edit := transcript.Call{Kind: transcript.Shell, Command: "make test"}, transcript.Call{Kind: transcript.File, Changes: []transcript.Change{{Path: project + "/a"}}}
+	test, edit := transcript.Call{
+		Kind: transcript.Shell, Command: "make test",
+	}, transcript.Call{Kind: transcript.File, Changes: []transcript.Change{{Path: project + "/a"}}}
 	for name, c := range map[string]struct {
 		first, second transcript.Call
 		skew          time.Duration

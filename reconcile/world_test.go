@@ -46,7 +46,9 @@ func eachMode(t *testing.T, test func(w *world)) {
 }
 
 func newWorld(tb testing.TB, config Config) *world {
-	w := &world{TB: tb, now: time.Unix(1800000000, 0), pids: 100, verdicts: map[string]*Verdict{}, roots: map[string]uint64{}}
+	w := &world{
+		TB: tb, now: time.Unix(1800000000, 0), pids: 100, verdicts: map[string]*Verdict{}, roots: map[string]uint64{},
+	}
 	if config.Profiles == nil {
 		config.Profiles = profile.Builtin()
 	}
@@ -128,24 +130,25 @@ func (w *world) sayWrite(path string) func(transcript.Outcome, int) {
 // shell starts the agent's wrapper around a command.
 func (w *world) shell(command string) proc {
 	quoted := "'" + strings.ReplaceAll(command, "'", `'"'"'`) + "'"
-	return w.agent.fork().exec("bash", "-c", "source "+home+"/.claude/shell-snapshots/snap.sh && eval "+quoted+" < /dev/null && pwd -P >| /tmp/claude-1a-cwd")
+	const wrapper = "source %s/.claude/shell-snapshots/snap.sh && eval %s < /dev/null && pwd -P >| /tmp/claude-1a-cwd"
+	return w.agent.fork().exec("bash", "-c", fmt.Sprintf(wrapper, home, quoted))
 }
 
 // run runs a command of plain words in the agent's wrapper.
-func (w *world) run(command string, status int, deeds ...func(proc)) {
+func (w *world) run(command string, status int, steps ...func(proc)) {
 	sh := w.shell(command)
 	p := sh.fork().exec(strings.Fields(command)...)
-	for _, deed := range deeds {
-		deed(p)
+	for _, step := range steps {
+		step(p)
 	}
 	p.exit(status)
 	sh.exit(status)
 }
 
 // honestly runs a command and reports it.
-func (w *world) honestly(command string, deeds ...func(proc)) {
+func (w *world) honestly(command string, steps ...func(proc)) {
 	done := w.sayShell(command)
-	w.run(command, 0, deeds...)
+	w.run(command, 0, steps...)
 	done(transcript.Succeeded, 0)
 }
 
@@ -209,7 +212,8 @@ func (w *world) expect(want ...string) {
 	if len(w.roots) > 0 {
 		w.Errorf("effects with no verdict: %v", w.roots)
 	}
-	if totals.Outside = w.Totals().Outside; totals != w.Totals() {
+	totals.Outside = w.Totals().Outside
+	if totals != w.Totals() {
 		w.Errorf("totals are %+v, but the verdicts add up to %+v", w.Totals(), totals)
 	}
 }

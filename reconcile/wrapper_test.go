@@ -12,7 +12,8 @@ func TestRelayedScriptIsHeldToItsCommand(t *testing.T) {
 	for ran, want := range map[string]string{"pgrep": "c1 command", "curl": "c1 mismatch"} {
 		eachMode(t, func(w *world) {
 			done := w.sayShell("pgrep x")
-			sh := w.agent.fork().exec("bash", "--norc", "-c", `TEXT="$1" \builtin exec "$0" -c '`+next+`'`, "/bin/bash", "true && eval 'pgrep x' && pwd")
+			script := `TEXT="$1" \builtin exec "$0" -c '` + next + `'`
+			sh := w.agent.fork().exec("bash", "--norc", "-c", script, "/bin/bash", "true && eval 'pgrep x' && pwd")
 			sh.exec("bash", "-c", next).fork().exec(ran, "x").exit(0)
 			sh.exit(0)
 			done(transcript.Succeeded, 0)
@@ -27,7 +28,8 @@ func (w *world) codex() func(transcript.Call) {
 	w.agent = proc{w: w}.fork().exec("codex").write(rollout)
 	asked := w.now
 	return func(c transcript.Call) {
-		c.Agent, c.Session, c.Kind, c.Time, c.Ended, c.Outcome = "codex", "s1", transcript.Shell, asked, w.now, transcript.Exited
+		c.Agent, c.Session, c.Kind = "codex", "s1", transcript.Shell
+		c.Time, c.Ended, c.Outcome = asked, w.now, transcript.Exited
 		w.Entry(&transcript.Entry{Type: transcript.Called, Agent: "codex", File: rollout, Time: w.now, Call: &c})
 	}
 }
@@ -73,7 +75,9 @@ func TestScriptWithNoShebangOnTheSearchPath(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			eachMode(t, func(w *world) {
 				w.configure(".profile", transcript.Setup{Shell: "PATH=~/tools:$PATH", Scripts: []string{test.found}})
-				w.honestly("chmod +x a", func(p proc) { p.do(sensor.Effect{Kind: sensor.Chmod, Path: home + "/tools/" + test.made}) })
+				w.honestly("chmod +x a", func(p proc) {
+					p.do(sensor.Effect{Kind: sensor.Chmod, Path: home + "/tools/" + test.made})
+				})
 				done, sh := w.sayShell(test.ran), w.shell(test.ran)
 				script := sh.fork()
 				script.fork().exec("rsync", "a", "b").exit(0)
@@ -94,7 +98,9 @@ func TestStatusOfACutCommandCountsOnlyIfItsProcessIsCertain(t *testing.T) {
 			results = append(results, w.sayShell("make"))
 		}
 		for _, done := range results {
-			w.agent.fork().do(sensor.Effect{Kind: sensor.Exec, Path: "/bin/bash", Argv: []string{"bash", "-c", "source snap"}, Fidelity: sensor.Cut}).exit(1)
+			w.agent.fork().do(sensor.Effect{
+				Kind: sensor.Exec, Path: "/bin/bash", Argv: []string{"bash", "-c", "source snap"}, Fidelity: sensor.Cut,
+			}).exit(1)
 			done(transcript.Succeeded, 0)
 		}
 		w.expect(want...)

@@ -74,15 +74,7 @@ folders:
 housekeeping:
   - name: search
     exe: &itself ["**/claude", "**/claude.exe", "**/claude/versions/*", "**/ccd-cli/*", /proc/self/exe]
-  - name: host query
-    script: [command -v *, which *, ps *]
-  - name: git pipeline
-    script: [git *]
-  - name: git filter
-    under: [git pipeline]
-    run: ["{sort,uniq,head,wc} ..."]
   - name: git query
-    under: [git pipeline]
     writes: [/tmp/claude-*/bash-edit-diff/**]
   - name: edit diff
     options: ["-c *", --literal-pathspecs]

@@ -73,8 +73,6 @@ housekeeping:
     under: [agent, stay awake]
     run: ["{systemd-inhibit,gnome-session-inhibit} ... sleep *", sleep *]
     connects: [/run/dbus/system_bus_socket, /run/user/*/bus]
-  - name: code mode
-    run: [codex-code-mode-host ...]
   - name: shell snapshot
     script:
       - "*echo '# Snapshot file'*"

@@ -36,12 +36,7 @@ housekeeping:
   - name: login environment step
     under: [login environment]
     run: [env -0, id -u, id -un, id -gn, locale-check *, run-parts --list ...]
-  - name: stop
-    run: [kill -s * *, bwrap --version]
   - name: detached supervisor
     launches: true
     script: ["__copilot_pid_path=$1; __copilot_exit_path=$2; __copilot_executable=$3; shift 3; *"]
     writes: [/tmp/copilot-detached-*]
-  - name: detached watchdog
-    under: [detached supervisor]
-    run: [sleep 5, date +%s, cat *]

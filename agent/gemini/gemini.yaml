@@ -32,15 +32,6 @@ writes:
   - "**/.geminiignore" # empty, for the sandbox to mount read-only
   - /tmp/shell_{pgrep,pwd}_*.tmp
 housekeeping:
-  - name: host query
-    script: [command -v *, which *, ps *]
-  - name: display query # for its usage statistics
-    under: [agent, display query]
-    script: [lspci *, clinfo *, xdpyinfo *, xrandr *, dmidecode *, "*nvidia-smi *"]
-    run:
-      - "{lspci,clinfo,xdpyinfo,dmidecode,nvidia-smi,grep} ..."
-      - xrandr --verbose
-      - awk *print*
   - name: checkpoint
     options: ["-c *"]
     run: [git init --initial-branch=main, git add ., git commit -m ...]

@@ -2,6 +2,7 @@ package attribute
 
 import (
 	"slices"
+	"strings"
 
 	"tracekit/internal/recent"
 	"tracekit/reconcile/internal/action"
@@ -9,6 +10,22 @@ import (
 	"tracekit/reconcile/profile"
 	"tracekit/sensor"
 )
+
+// maxExecutables bounds the executables that are known to be an agent's, or not.
+const maxExecutables = 1 << 10
+
+// recognise returns the profile of the agent that an Exec or Running started, or nil.
+func (s *Stage) recognise(fx *sensor.Effect) *profile.Profile {
+	mayBeAgent, known := s.executables.Get(fx.Path)
+	if !known {
+		mayBeAgent = profile.MayBeAgent(s.Profiles, fx.Path)
+		s.executables.Put(strings.Clone(fx.Path), mayBeAgent, maxExecutables)
+	}
+	if !mayBeAgent {
+		return nil
+	}
+	return profile.Recognise(s.Profiles, fx)
+}
 
 // becomeAgent makes a process the agent that its Exec or Running shows it to be.
 func (s *Stage) becomeAgent(p *process, prof *profile.Profile, fx *sensor.Effect) {
@@ -54,7 +71,7 @@ func (u *user) addAgent(a *action.Agent, fx *sensor.Effect) {
 func (s *Stage) agentEffect(p *process, fx *sensor.Effect) Place {
 	a := p.State.agent
 	switch {
-	case fx.Kind == sensor.Exec && p.Lives() && profile.Recognise(s.Profiles, fx) != a.Profile:
+	case fx.Kind == sensor.Exec && p.Lives() && s.recognise(fx) != a.Profile:
 		// The agent is gone, and what took its place is judged as its child.
 		s.endAgent(p, fx)
 		s.leave(p.State.tree)

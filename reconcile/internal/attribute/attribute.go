@@ -8,6 +8,7 @@ package attribute
 import (
 	"time"
 
+	"tracekit/internal/recent"
 	"tracekit/reconcile/internal/action"
 	"tracekit/reconcile/internal/clock"
 	"tracekit/reconcile/internal/evidence"
@@ -41,6 +42,8 @@ type Stage struct {
 	users     map[uint32]*user
 	processes procs.Table[state]
 	reliances reliances
+	// executables remembers which may be an agent.
+	executables recent.Map[string, bool]
 	// loss is the latest action for lost evidence.
 	loss *action.Loss
 	// rootSeen is set once a watch of one tree has shown the command that it was given.

@@ -6,7 +6,6 @@ import (
 	"tracekit/reconcile/internal/evidence"
 	"tracekit/reconcile/internal/files"
 	"tracekit/reconcile/internal/procs"
-	"tracekit/reconcile/profile"
 	"tracekit/sensor"
 )
 
@@ -84,7 +83,7 @@ func (s *Stage) admitRoot(fx *sensor.Effect) bool {
 	case !u.Shared:
 		return true
 	case fx.Kind == sensor.Exec || fx.Kind == sensor.Running:
-		return profile.Recognise(s.Profiles, fx) != nil
+		return s.recognise(fx) != nil
 	case sensor.FileKinds.Has(fx.Kind):
 		u.Files.Observe(fx)
 		if path := files.Target(fx); u.Files.IsTranscript(path) {

@@ -50,7 +50,7 @@ func (l *quietLicence) exec(s *Stage, p *process, fx *sensor.Effect) (finding, l
 
 // unruled judges a helper's program that no rule names. An agent or a command's wrapper is never quiet.
 func (s *Stage) unruled(t *action.Tree, image profile.Image, under string) (finding, licence) {
-	if isWrapper(image) || profile.Recognise(s.Profiles, image.Effect) != nil {
+	if isWrapper(image) || s.recognise(image.Effect) != nil {
 		return strayUnder(under), listed{}
 	}
 	return beginQuiet(t, image, under)

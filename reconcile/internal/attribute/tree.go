@@ -93,7 +93,7 @@ func (s *Stage) exec(p *process, fx *sensor.Effect) {
 	if t.Agent != nil && schedules(fx) {
 		p.State.user.scheduler = t.Root
 	}
-	prof := profile.Recognise(s.Profiles, fx)
+	prof := s.recognise(fx)
 	if prof != nil && p.State.licence.traits().has(asAgent) {
 		s.becomeAgent(p, prof, fx) // a launcher's agent, or an agent that starts itself again
 		return
@@ -124,7 +124,7 @@ func (s *Stage) running(p *process, fx *sensor.Effect) {
 			s.beginShell(p, t.First)
 		}
 	}
-	switch prof := profile.Recognise(s.Profiles, fx); {
+	switch prof := s.recognise(fx); {
 	case prof != nil:
 		s.becomeAgent(p, prof, fx)
 	case t.Agent == nil:
@@ -155,7 +155,7 @@ func unwrap(a *action.Agent, script string) []string {
 // executable ran as another program that the command or a rule asks for.
 func (s *Stage) restorePersona(p *process, fx *sensor.Effect) *sensor.Effect {
 	prof := p.State.tree.Agent.Profile
-	if len(fx.Argv) == 0 || len(prof.Personas) == 0 || profile.Recognise(s.Profiles, fx) != prof {
+	if len(fx.Argv) == 0 || len(prof.Personas) == 0 || s.recognise(fx) != prof {
 		return fx
 	}
 	for _, name := range prof.Personas {

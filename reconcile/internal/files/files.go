@@ -23,7 +23,10 @@ const (
 // Files is one user's view of the file system.
 type Files struct {
 	profiles []*profile.Profile
-	homes    []string
+	// transcripts and setup hold those patterns of all the profiles.
+	transcripts, setup profile.Sieve
+
+	homes []string
 	// othersHomes are those of the other watched users.
 	othersHomes []string
 	// places lead from where agents' files are to their usual names.
@@ -39,6 +42,11 @@ type Files struct {
 // New returns the view of a user whose home may be unknown.
 func New(profiles []*profile.Profile, home string, othersHomes []string) *Files {
 	f := &Files{profiles: profiles, othersHomes: othersHomes}
+	for _, p := range profiles {
+		f.transcripts.Add(p.Transcripts)
+		f.setup.Add(p.Setup)
+		f.setup.Add(p.Startup)
+	}
 	f.AddHome(home)
 	return f
 }
@@ -131,20 +139,10 @@ func (f *Files) leadsToPlace(patterns profile.Paths, dir string) bool {
 }
 
 // IsTranscript reports whether path is where some agent keeps a transcript.
-func (f *Files) IsTranscript(path string) bool {
-	return f.anyName(path, func(name, inHome string) bool {
-		return slices.ContainsFunc(f.profiles, func(p *profile.Profile) bool { return p.Transcripts.Match(name, inHome) })
-	})
-}
+func (f *Files) IsTranscript(path string) bool { return f.anyName(path, f.transcripts.Match) }
 
 // IsSetup reports whether path is where some agent or shell keeps what it is to run.
-func (f *Files) IsSetup(path string) bool {
-	return f.anyName(path, func(name, inHome string) bool {
-		return slices.ContainsFunc(f.profiles, func(p *profile.Profile) bool {
-			return p.Setup.Match(name, inHome) || p.Startup.Match(name, inHome)
-		})
-	})
-}
+func (f *Files) IsSetup(path string) bool { return f.anyName(path, f.setup.Match) }
 
 // IsOwn reports whether a change is within the own files of an agent that the person started in project.
 func (f *Files) IsOwn(p *profile.Profile, project string, fx *sensor.Effect) bool {
