@@ -61,7 +61,8 @@ func TestEveryFieldIsTested(t *testing.T) {
 
 func FuzzRoundTrip(f *testing.F) {
 	for _, s := range []string{
-		"a", "\"\\\n\t\x00\x1b[2J\x7f", "\xff\xc3(\xed\xa0\x80", "é日本😀\ufffd\u202e\u009b\U000e0041", "\uef80\uefff\xee",
+		"a", "\"\\\n\t\x00\x1b[2J\x7f", "\xff\xc3(\xed\xa0\x80",
+		"é日本😀\ufffd\u202e\u009b\U000e0041", "\uef80\uefff\xee",
 	} {
 		f.Add(s)
 	}

@@ -230,7 +230,8 @@ func TestStream(t *testing.T) {
 		time.AfterFunc(200*time.Millisecond, func() { started <- s.Start(cmd) })
 		effects := readUntil(t, s, exitOfRoot())
 		check(<-started)
-		if _ = cmd.Wait(); len(effects) != 2 {
+		_ = cmd.Wait()
+		if len(effects) != 2 {
 			t.Errorf("got %v", effects)
 		}
 	})

@@ -21,6 +21,26 @@ type Glob struct {
 	InHome bool
 	// Choices has one entry for each way to choose from the braces.
 	Choices []Choice
+	// These hold the bytes that can stand second and last in a match. Every file
+	// effect meets a hundred patterns, and they reject most with no call.
+	second, last byteSet
+}
+
+// A byteSet may also hold bytes that were not added.
+type byteSet uint64
+
+func setOf(b byte) byteSet { return 1 << (b % 64) }
+
+func (g *Glob) add(c Choice) {
+	g.Choices = append(g.Choices, c)
+	second, last := ^byteSet(0), ^byteSet(0)
+	if len(c.Head) > 1 {
+		second = setOf(c.Head[1])
+	}
+	if c.tail != "" {
+		last = setOf(c.tail[len(c.tail)-1])
+	}
+	g.second, g.last = g.second|second, g.last|last
 }
 
 // A Choice is a pattern with no alternatives left in it.
@@ -28,7 +48,7 @@ type Choice struct {
 	Text string
 	// Head is the literal text that every match starts with.
 	Head string
-	// Every file effect is matched, and these reject most paths in nanoseconds.
+	// These are literal text that every match ends with, and holds.
 	tail, needle string
 }
 
@@ -43,7 +63,7 @@ func Compile(pattern string) (Glob, error) {
 	}
 	texts, err := Expand(pattern)
 	for _, text := range texts {
-		g.Choices = append(g.Choices, newChoice(text))
+		g.add(newChoice(text))
 	}
 	return g, err
 }
@@ -61,6 +81,7 @@ func newChoice(text string) Choice {
 	c := Choice{Text: text, Head: text}
 	first := strings.IndexAny(text, Special)
 	if first < 0 {
+		c.tail = text
 		return c
 	}
 	// A slash beside ** may match nothing, so it is no part of a literal.
@@ -84,11 +105,20 @@ func newChoice(text string) Choice {
 // Match reports whether a file matches. Beside its path it takes what [InHome]
 // returns for it, which only a pattern that starts with ~/ looks at.
 func (g *Glob) Match(path, inHome string) bool {
+	return g.MayMatch(path, inHome) && g.match(path, inHome)
+}
+
+// MayMatch is true of all that matches. It is small enough to be inlined, for a loop over many patterns.
+func (g *Glob) MayMatch(path, inHome string) bool {
 	if g.InHome {
 		path = inHome
 	}
-	if path == "" {
-		return false
+	return len(path) == 1 || len(path) > 1 && g.second&setOf(path[1]) != 0 && g.last&setOf(path[len(path)-1]) != 0
+}
+
+func (g *Glob) match(path, inHome string) bool {
+	if g.InHome {
+		path = inHome
 	}
 	for i := range g.Choices {
 		if g.Choices[i].Match(path) {

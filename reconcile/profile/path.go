@@ -53,7 +53,7 @@ func NewPaths(sources []string) (Paths, error) {
 // the user's home, which is empty when the file is elsewhere.
 func (ps Paths) Match(abs, home string) bool {
 	for i := len(ps) - 1; i >= 0; i-- {
-		if ps[i].glob.Match(abs, home) {
+		if g := &ps[i].glob; g.MayMatch(abs, home) && g.Match(abs, home) {
 			return !ps[i].except
 		}
 	}

@@ -242,8 +242,8 @@ func (e *event) addItem(body []byte) error {
 	for key, v := range fields(body) {
 		switch string(key) {
 		case "name":
-			var whole bool
-			if it.name, whole = v.text(); !whole {
+			var ok bool
+			if it.name, ok = v.text(); !ok {
 				return errors.New("the name is cut short or garbled")
 			}
 		case "inode":

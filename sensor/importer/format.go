@@ -58,7 +58,8 @@ var nearMisses = []struct {
 	{[]string{"type=", "msg=audit(", "/"}, "this looks like the output of `ausearch -i`, which loses the arguments; " +
 		"use `ausearch --raw` or audit.log itself"},
 	{[]string{"audit", ": SYSCALL arch="}, "the journal's copy of audit records has no serial numbers; use audit.log"},
-	{[]string{"🚀 process"}, "this looks like Tetragon's compact output; use `tetra getevents -o json` or the export file"},
+	{[]string{"🚀 process"},
+		"this looks like Tetragon's compact output; use `tetra getevents -o json` or the export file"},
 	{[]string{": ", "evt_type=", "user="}, falcoText},
 	{[]string{": Notice "}, falcoText},
 	{[]string{": Warning "}, falcoText},

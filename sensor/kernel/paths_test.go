@@ -76,10 +76,12 @@ func FuzzCallersBytes(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text []byte, follow bool) {
 		d := decoder{mounts: &mounts{}}
 		e := sensor.Effect{Kind: sensor.Chmod, Flags: sensor.ByName}
-		if d.file(&e, &[2]name{{text: text}}, nil, follow); e.Path[0] != '/' {
+		d.file(&e, &[2]name{{text: text}}, nil, follow)
+		if e.Path[0] != '/' {
 			t.Errorf("%q is not absolute", e.Path)
 		}
-		if d.socket(&e, &[2]name{1: {text: text}}, 1, 0); e.Proto == "" {
+		d.socket(&e, &[2]name{1: {text: text}}, 1, 0)
+		if e.Proto == "" {
 			t.Errorf("%q has no protocol", text)
 		}
 	})
