@@ -1,13 +1,17 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sys/unix"
 
+	"tracekit/internal/config"
 	"tracekit/internal/launch"
 	"tracekit/internal/unblock"
 	"tracekit/pipeline"
@@ -56,6 +60,22 @@ func addJudgeFlags(cmd *cobra.Command) *judgeFlags {
 		policy:   cmd.Flags().String("policy", "", "judge risks by the policy in `FILE`, not the system's or the default"),
 		noClaims: cmd.Flags().Bool("no-claims", false, "do not check what the agent tells the person"),
 	}
+}
+
+// likeService adds the settings of a service that watches the caller, so that the two agree.
+func (j *judgeFlags) likeService() {
+	system := config.Watching()
+	if system == nil {
+		return
+	}
+	for _, file := range slices.Backward(system.Profiles) {
+		if err := unix.Access(file, unix.R_OK); err != nil {
+			notice("only the service judges by %s: %v", file, err)
+			continue
+		}
+		*j.profiles = slices.Insert(*j.profiles, 0, file)
+	}
+	*j.policy, *j.noClaims = cmp.Or(*j.policy, system.Policy), *j.noClaims || system.NoClaims
 }
 
 // options returns the options that the flags decide.

@@ -5,12 +5,10 @@ import (
 	"context"
 	"errors"
 	"os"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"tracekit/internal/config"
 	"tracekit/pipeline/correct"
 	"tracekit/pipeline/run"
 	"tracekit/report"
@@ -59,10 +57,7 @@ was not checked, or no agent was seen; 4 clean, but the command failed.`,
 		if err != nil {
 			return err
 		}
-		if system := config.Watching(); system != nil { // so that the service and this run agree
-			*judge.profiles = slices.Concat(system.Profiles, *judge.profiles)
-			*judge.policy, *judge.noClaims = cmp.Or(*judge.policy, system.Policy), *judge.noClaims || system.NoClaims
-		}
+		judge.likeService()
 		options, err := judge.options("run")
 		if err != nil {
 			return err

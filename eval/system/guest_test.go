@@ -137,7 +137,8 @@ func ownRecords(t *testing.T, _ *view) {
 		tracekit ack `+strings.TrimSpace(id)+` -m seen
 		tracekit report --new >new || true
 		if grep -e stash -e 'Not checked' new; then exit 1; fi
-		tracekit run --json -- touch by-run 2>&1 | grep '"kind":"write".*by-run'`)
+		tracekit run --json -- touch by-run >run || true
+		grep '"kind":"write".*by-run' run`)
 	if out, _ := agent.command("tracekit", "report").CombinedOutput(); !strings.Contains(string(out), "for root alone") {
 		t.Errorf("the agent's account is told: %s", out)
 	}
