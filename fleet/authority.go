@@ -106,13 +106,19 @@ func newAuthority(string) ([]byte, error) {
 	if a.CA, a.CAKey, err = newCA(); err != nil {
 		return nil, err
 	}
-	operator, account, system := newKey(nkeys.PrefixByteOperator), newKey(nkeys.PrefixByteAccount), newKey(nkeys.PrefixByteAccount)
+	operator := newKey(nkeys.PrefixByteOperator)
+	account, system := newKey(nkeys.PrefixByteAccount), newKey(nkeys.PrefixByteAccount)
 	operatorClaims, accountClaims := jwt.NewOperatorClaims(operator.public), jwt.NewAccountClaims(account.public)
 	operatorClaims.SystemAccount = system.public
 	accountClaims.Name = "tracekit"
 	a.OperatorSeed, a.AccountSeed, a.SystemSeed = string(operator.seed), string(account.seed), string(system.seed)
-	accountClaims.Limits.JetStreamLimits = jwt.JetStreamLimits{MemoryStorage: jwt.NoLimit, DiskStorage: jwt.NoLimit, Streams: jwt.NoLimit, Consumer: jwt.NoLimit}
-	for token, claims := range map[*string]jwt.Claims{&a.Operator: operatorClaims, &a.Account: accountClaims, &a.System: jwt.NewAccountClaims(system.public)} {
+	accountClaims.Limits.JetStreamLimits = jwt.JetStreamLimits{
+		MemoryStorage: jwt.NoLimit, DiskStorage: jwt.NoLimit, Streams: jwt.NoLimit, Consumer: jwt.NoLimit,
+	}
+	tokens := map[*string]jwt.Claims{
+		&a.Operator: operatorClaims, &a.Account: accountClaims, &a.System: jwt.NewAccountClaims(system.public),
+	}
+	for token, claims := range tokens {
 		if *token, err = claims.Encode(operator); err != nil {
 			return nil, err
 		}
@@ -212,7 +218,8 @@ func Enroll(dir, host string, key ledger.PublicKey) ([]byte, error) {
 	}
 	path := keyPath(dir, host)
 	if old, err := ledger.ReadPublicKey(path); err == nil && old.Name() != key.Name() {
-		return nil, fmt.Errorf("%s is enrolled with another ledger; enroll the new ledger under another name, so that the old one's mirror stays", host)
+		return nil, fmt.Errorf("%s is enrolled with another ledger; "+
+			"enroll the new ledger under another name, so that the old one's mirror stays", host)
 	}
 	at := addressOf(collector.seed, host, key.Name())
 	credentials, user, err := a.issueAs(a.AccountSeed, host, jwt.Permissions{

@@ -42,7 +42,8 @@ func BenchmarkCollect(b *testing.B) {
 				}
 				stop()
 				b.StopTimer()
-				check(errors.Join(os.RemoveAll(filepath.Join(f.dir, mirror.MirrorsDir)), os.Remove(filepath.Join(f.dir, "position-1-of-1"))))
+				check(os.RemoveAll(filepath.Join(f.dir, mirror.MirrorsDir)))
+				check(os.Remove(filepath.Join(f.dir, "position-1-of-1")))
 				b.StartTimer()
 			}
 			b.ReportMetric(float64(stored)/float64(hosts*shape[0]*shape[1]), "stream-B/record")

@@ -70,7 +70,10 @@ func TestClusterLosesANodeAndACollector(t *testing.T) {
 	f.servers = strings.Join(addresses[:3], ",")
 	nodes := map[string]process{}
 	for n, cluster := 0, addresses[3:]; n < 3; n++ {
-		node := Node{Name: fmt.Sprint("n", n), Listen: addresses[n], Cluster: cluster[n], Peers: slices.Delete(slices.Clone(cluster), n, n+1), Home: t.TempDir()}
+		node := Node{
+			Name: fmt.Sprint("n", n), Listen: addresses[n], Cluster: cluster[n],
+			Peers: slices.Delete(slices.Clone(cluster), n, n+1), Home: t.TempDir(),
+		}
 		check(node.Configure(f.dir, node.Home))
 		nodes[node.Name] = spawn(t, "node", filepath.Join(node.Home, ServerConfigFile))
 	}
@@ -92,7 +95,8 @@ func TestClusterLosesANodeAndACollector(t *testing.T) {
 	}
 	admin, leader := f.admin(t), ""
 	await(t, "a stream with a leader and two replicas", func() bool {
-		if stream, err := admin.stream.Stream(t.Context(), streamName); err == nil && len(stream.CachedInfo().Cluster.Replicas) == 2 {
+		stream, err := admin.stream.Stream(t.Context(), streamName)
+		if err == nil && len(stream.CachedInfo().Cluster.Replicas) == 2 {
 			leader = stream.CachedInfo().Cluster.Leader
 		}
 		return leader != ""

@@ -59,7 +59,9 @@ const (
 // It rides out trouble with NATS, and returns an error for trouble with its disk.
 func Collect(ctx context.Context, options CollectOptions) (err error) {
 	w := &witnesses{CollectOptions: options}
-	w.Silence, w.Takeover, w.Buffer = cmp.Or(w.Silence, 5*time.Minute), cmp.Or(w.Takeover, time.Minute), cmp.Or(w.Buffer, 1<<30)
+	w.Silence = cmp.Or(w.Silence, 5*time.Minute)
+	w.Takeover = cmp.Or(w.Takeover, time.Minute)
+	w.Buffer = cmp.Or(w.Buffer, 1<<30)
 	w.Share = cmp.Or(w.Share, Share{1, 1})
 	if err := Init(w.Dir); err != nil {
 		return err
@@ -108,7 +110,8 @@ func (w *witnesses) collect(ctx context.Context, share Share) (err error) {
 		if c.position, err = lockPosition(c.Dir, share); !errors.Is(err, syscall.EWOULDBLOCK) {
 			break
 		}
-		if problems.add(err); !pause(ctx, time.Second/2) {
+		problems.add(err)
+		if !pause(ctx, time.Second/2) {
 			return nil
 		}
 	}

@@ -35,7 +35,8 @@ func Drop(dir, host, servers string) error {
 		return err
 	}
 	if err := a.announce(servers); err != nil {
-		return fmt.Errorf("collectors now ignore %s, but the servers still take its credentials; drop it again when they answer: %w", host, err)
+		return fmt.Errorf("collectors now ignore %s, but the servers still take its credentials; "+
+			"drop it again when they answer: %w", host, err)
 	}
 	return nil
 }

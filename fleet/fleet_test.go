@@ -64,7 +64,10 @@ type testHost struct {
 
 func enroll(t testing.TB, dir, name string) *testHost {
 	home := t.TempDir()
-	h := &testHost{name: name, ledger: filepath.Join(home, "ledger"), credentials: filepath.Join(home, "creds"), mirror: filepath.Join(dir, mirror.MirrorsDir, name)}
+	h := &testHost{
+		name: name, ledger: filepath.Join(home, "ledger"), credentials: filepath.Join(home, "creds"),
+		mirror: filepath.Join(dir, mirror.MirrorsDir, name),
+	}
 	h.write(0, 0)
 	h.key = must(ledger.ReadPublicKey(filepath.Join(h.ledger, ledger.PublicKeyFile)))
 	check(os.WriteFile(h.credentials, must(Enroll(dir, name, h.key)), 0o600))
@@ -85,7 +88,9 @@ func (h *testHost) commit(w *ledger.Writer, batches, records int) {
 			n += w.Head().Size
 			random := sha256.Sum256(fmt.Append(nil, h.name, n))
 			check(b.Add(fmt.Sprint("root:", n/100), fmt.Appendf(nil,
-				`{"type":"effect","root":"4000.%d","effect":{"kind":"write","time":"2027-01-02T07:00:00.%09dZ","pid":%d,"uid":1000,"process":"%[3]d.81234567890","parent":"4000.81234567890","path":"/home/dev/app/build/%x.o","dev":2049,"ino":%d}}`,
+				`{"type":"effect","root":"4000.%d","effect":{"kind":"write","time":"2027-01-02T07:00:00.%09dZ",`+
+					`"pid":%d,"uid":1000,"process":"%[3]d.81234567890","parent":"4000.81234567890",`+
+					`"path":"/home/dev/app/build/%x.o","dev":2049,"ino":%d}}`,
 				n/100, n*7919%1e9, 4000+n/15, random[:4], 1300000+n)))
 		}
 		must(w.Commit(&b))
@@ -93,7 +98,10 @@ func (h *testHost) commit(w *ledger.Writer, batches, records int) {
 }
 
 func (h *testHost) options(servers string) ShipOptions {
-	return ShipOptions{Ledger: h.ledger, Credentials: h.credentials, Servers: servers, Interval: 50 * time.Millisecond, Heartbeat: 100 * time.Millisecond}
+	return ShipOptions{
+		Ledger: h.ledger, Credentials: h.credentials, Servers: servers,
+		Interval: 50 * time.Millisecond, Heartbeat: 100 * time.Millisecond,
+	}
 }
 
 func (h *testHost) shipOnce(t testing.TB, servers string) {
@@ -108,7 +116,8 @@ func (h *testHost) ship(t testing.TB, servers string) (stop func()) {
 
 func (h *testHost) witnessed() bool {
 	cosigned, err := ledger.ReadCheckpoint(filepath.Join(h.mirror, mirror.WitnessedFile))
-	return err == nil && cosigned.Text() == must(ledger.ReadCheckpoint(filepath.Join(h.ledger, ledger.CheckpointFile))).Text()
+	own := filepath.Join(h.ledger, ledger.CheckpointFile)
+	return err == nil && cosigned.Text() == must(ledger.ReadCheckpoint(own)).Text()
 }
 
 func contents(dir string) string {
@@ -130,7 +139,8 @@ func (h *testHost) wantMirrored(t testing.TB, dir string) {
 	t.Helper()
 	await(t, h.name+" is witnessed", h.witnessed)
 	r := h.verify(dir)
-	if !r.Sound() || len(r.Alarms) > 0 || r.Witnessed[0].Records != r.Head.Size || contents(h.mirror) != contents(h.ledger) {
+	if !r.Sound() || len(r.Alarms) > 0 || r.Witnessed[0].Records != r.Head.Size ||
+		contents(h.mirror) != contents(h.ledger) {
 		t.Fatalf("the mirror of %s differs: %+v", h.name, r)
 	}
 }
@@ -152,7 +162,10 @@ func startFleet(t testing.TB) *testFleet {
 func (f *testFleet) collect(t testing.TB, silence time.Duration) (stop func()) {
 	ready, isReady := context.WithTimeout(t.Context(), time.Minute)
 	stop = background(t, func(ctx context.Context) error {
-		return Collect(ctx, CollectOptions{Dir: f.dir, Servers: f.servers, Silence: silence, OnReady: isReady, OnAlarm: func(a mirror.Alarm) { f.alarms <- a }})
+		return Collect(ctx, CollectOptions{
+			Dir: f.dir, Servers: f.servers, Silence: silence,
+			OnReady: isReady, OnAlarm: func(a mirror.Alarm) { f.alarms <- a },
+		})
 	})
 	<-ready.Done()
 	return stop
@@ -211,7 +224,8 @@ func TestShippingResumesAndMendsLosses(t *testing.T) {
 	h.wantMirrored(t, f.dir)
 
 	check(Prune(f.dir, time.Now().Add(time.Hour), false, func(string, ledger.Pruning) {}))
-	if r := h.verify(f.dir); !r.Sound() || r.First == 0 || must(ledger.Verify(h.mirror, h.key, ledger.VerifyOptions{})).Fault == nil {
+	asLedger := must(ledger.Verify(h.mirror, h.key, ledger.VerifyOptions{}))
+	if r := h.verify(f.dir); !r.Sound() || r.First == 0 || asLedger.Fault == nil {
 		t.Errorf("a pruned mirror must verify, and only with the witness's key: %+v", r)
 	}
 }
@@ -245,7 +259,8 @@ func TestAlarms(t *testing.T) {
 		{mirror.Invalid, "record 44: changed", func(h *testHost, _ string) {
 			h.write(1, 5)
 			path := must(filepath.Glob(h.ledger + "/records/*"))[0]
-			check(os.WriteFile(path, []byte(strings.Replace(string(must(os.ReadFile(path))), `"ino":1300044`, `"ino":1`, 1)), 0o600))
+			edited := strings.Replace(string(must(os.ReadFile(path))), `"ino":1300044`, `"ino":1`, 1)
+			check(os.WriteFile(path, []byte(edited), 0o600))
 		}},
 		{mirror.Gap, "records 40 to 2039 were pruned", func(h *testHost, _ string) {
 			h.write(1, 2000)
@@ -284,7 +299,8 @@ func TestAHostCannotActAsAnother(t *testing.T) {
 	t.Parallel()
 	f := startFleet(t)
 	f.collect(t, 0)
-	intruder, victim, stranger := enroll(t, f.dir, "intruder"), enroll(t, f.dir, "victim"), enroll(t, t.TempDir(), "victim")
+	intruder, victim := enroll(t, f.dir, "intruder"), enroll(t, f.dir, "victim")
+	stranger := enroll(t, t.TempDir(), "victim")
 	at := addressOf(f.admin(t).credentials.seed, victim.name, victim.key.Name())
 	own := must(readCredentials(intruder.credentials))
 	for name, try := range map[string]func(*nats.Conn) error{
@@ -295,7 +311,8 @@ func TestAHostCannotActAsAnother(t *testing.T) {
 		"subscribe": func(c *nats.Conn) error { _, err := c.SubscribeSync("tracekit.>"); return err },
 	} {
 		conn := must(own.connect(f.servers)).Conn()
-		if check(errors.Join(try(conn), conn.Flush())); !errors.Is(conn.LastError(), nats.ErrPermissionViolation) {
+		check(errors.Join(try(conn), conn.Flush()))
+		if !errors.Is(conn.LastError(), nats.ErrPermissionViolation) {
 			t.Errorf("%s: %v", name, conn.LastError())
 		}
 		conn.Close()
@@ -312,7 +329,8 @@ func TestAHostCannotActAsAnother(t *testing.T) {
 
 	// What reaches the stream under the victim's name, but not its token, is ignored.
 	guessed := address{at.partition, strings.Repeat("0", len(at.token)), at.host}
-	must(f.admin(t).stream.PublishMsg(t.Context(), &nats.Msg{Subject: guessed.subject(), Header: nats.Header{kindHeader: {kindHead}}}))
+	head := &nats.Msg{Subject: guessed.subject(), Header: nats.Header{kindHeader: {kindHead}}}
+	must(f.admin(t).stream.PublishMsg(t.Context(), head))
 	victim.shipOnce(t, f.servers)
 	victim.wantMirrored(t, f.dir)
 }

@@ -56,7 +56,10 @@ type event struct {
 }
 
 func newHost(c *collector, name string, key ledger.PublicKey) *host {
-	h := &host{collector: c, key: key, address: addressOf(c.credentials.seed, name, key.Name()), dir: filepath.Join(c.Dir, mirror.MirrorsDir, name)}
+	h := &host{
+		collector: c, key: key, address: addressOf(c.credentials.seed, name, key.Name()),
+		dir: filepath.Join(c.Dir, mirror.MirrorsDir, name),
+	}
 	alarms, _ := mirror.Alarms(h.dir) // the next alarm reports a damaged file
 	h.silent = slices.ContainsFunc(alarms, func(a mirror.Alarm) bool { return a.Kind == mirror.Silent })
 	h.restart()
@@ -150,11 +153,13 @@ func (h *host) takeParcel(m message) error {
 		h.parts, h.part = nil, 0
 		return nil // the next heartbeat shows what is missing
 	}
-	if h.parts, h.part = append(h.parts, m.data...), part; part < parts {
+	h.parts, h.part = append(h.parts, m.data...), part
+	if part < parts {
 		return nil
 	}
 	batches, err := decoder().DecodeAll(h.parts, nil)
-	if h.parts, h.part = nil, 0; err != nil {
+	h.parts, h.part = nil, 0
+	if err != nil {
 		return h.invalid(err)
 	}
 	before := h.mirror.Head().Batch
@@ -181,7 +186,9 @@ func (h *host) takeHead(data []byte) error {
 	case err != nil:
 		return err
 	case head.Batch < h.reached:
-		return h.raise(mirror.Rollback, fmt.Sprintf("its ledger went back to %d records, and the mirror has %d", head.Size, max(own.Size, h.pledged.Size)), head.Note)
+		mirrored := max(own.Size, h.pledged.Size)
+		text := fmt.Sprintf("its ledger went back to %d records, and the mirror has %d", head.Size, mirrored)
+		return h.raise(mirror.Rollback, text, head.Note)
 	}
 	h.reached = head.Batch
 	return errors.Join(h.hear(), h.cosign())
@@ -194,12 +201,14 @@ func (h *host) askAgain(last int64) {
 	}
 	if time.Since(h.resent.time) >= h.resendWait {
 		h.resent, h.resendWait = event{last, time.Now()}, min(4*h.resendWait+time.Second, maxResendWait)
-		_ = h.collector.stream.Conn().Publish(h.address.resend(), fmt.Append(nil, last)) // the next heartbeat leads here again
+		// If this fails, the next heartbeat leads here again.
+		_ = h.collector.stream.Conn().Publish(h.address.resend(), fmt.Append(nil, last))
 	}
 }
 
 func (h *host) hear() error {
-	if h.heard = time.Now(); !h.silent {
+	h.heard = time.Now()
+	if !h.silent {
 		return nil
 	}
 	h.silent = false
@@ -207,7 +216,9 @@ func (h *host) hear() error {
 }
 
 func (h *host) raise(kind mirror.Kind, text string, offered []byte) error {
-	alarm := mirror.Alarm{Time: time.Now().UTC(), Host: h.address.host, Kind: kind, Message: text, Offered: string(offered)}
+	alarm := mirror.Alarm{
+		Time: time.Now().UTC(), Host: h.address.host, Kind: kind, Message: text, Offered: string(offered),
+	}
 	if offered != nil {
 		alarm.Mirrored = string(h.mirror.Head().Note)
 	}
@@ -244,7 +255,8 @@ func (h *host) cosign() error {
 }
 
 func (h *host) cosignDue() bool {
-	return h.mirror != nil && h.pledged.Note == nil && h.mirror.Head().Batch != h.cosigned.batch && time.Since(h.cosigned.time) >= cosignInterval
+	grown := h.mirror != nil && h.pledged.Note == nil && h.mirror.Head().Batch != h.cosigned.batch
+	return grown && time.Since(h.cosigned.time) >= cosignInterval
 }
 
 func (h *host) silenceDue() bool { return !h.silent && time.Since(h.heard) > h.collector.Silence }

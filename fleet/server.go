@@ -61,7 +61,8 @@ func (n Node) Configure(dir, out string) error {
 	if err := os.MkdirAll(out, 0o700); err != nil {
 		return err
 	}
-	for name, text := range map[string]string{ServerConfigFile: config, "ca.pem": a.CA, "server.pem": certificate, "server.key": key} {
+	files := map[string]string{ServerConfigFile: config, "ca.pem": a.CA, "server.pem": certificate, "server.key": key}
+	for name, text := range files {
 		if err := atomicfile.Write(filepath.Join(out, name), []byte(text), 0o600); err != nil {
 			return err
 		}
@@ -120,7 +121,8 @@ func Serve(config string) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	if options.NoSigs = true; options.Port == 0 {
+	options.NoSigs = true
+	if options.Port == 0 {
 		options.Port = server.RANDOM_PORT
 	}
 	s, err := server.NewServer(options)

@@ -199,7 +199,8 @@ func (s *shipper) ship(ctx context.Context, cursor *ledger.Cursor) error {
 		if b.Checkpoint.Batch > durable.Batch {
 			return reached
 		}
-		if parcel = append(parcel, b.Raw...); len(parcel) >= parcelSize {
+		parcel = append(parcel, b.Raw...)
+		if len(parcel) >= parcelSize {
 			err, parcel = s.send(ctx, parcel, b.Checkpoint.Batch), parcel[:0]
 		}
 		return err
@@ -214,7 +215,8 @@ func (s *shipper) ship(ctx context.Context, cursor *ledger.Cursor) error {
 }
 
 var encoder = sync.OnceValue(func() *zstd.Encoder {
-	e, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(256<<10), zstd.WithEncoderConcurrency(2)) // valid options
+	e, _ := zstd.NewWriter(nil, // these options are valid
+		zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(256<<10), zstd.WithEncoderConcurrency(2))
 	return e
 })
 
@@ -240,7 +242,8 @@ func (s *shipper) send(ctx context.Context, batches []byte, last int64) error {
 func (s *shipper) publish(ctx context.Context, kind, part string, data []byte, shipped int64) error {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout+time.Duration(len(data))*time.Second/(32<<10))
 	defer cancel()
-	message := &nats.Msg{Subject: s.address.subject(), Data: data, Header: nats.Header{kindHeader: {kind}, shippedHeader: {fmt.Sprint(shipped)}}}
+	header := nats.Header{kindHeader: {kind}, shippedHeader: {fmt.Sprint(shipped)}}
+	message := &nats.Msg{Subject: s.address.subject(), Data: data, Header: header}
 	if part != "" {
 		message.Header.Set(partHeader, part)
 	}

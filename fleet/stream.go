@@ -40,7 +40,8 @@ func (s *Share) String() string { return fmt.Sprint(s.N, "/", s.Of) }
 
 // Set reads a share such as 2/3.
 func (s *Share) Set(text string) error {
-	if _, err := fmt.Sscanf(text, "%d/%d", &s.N, &s.Of); err != nil || s.String() != text || s.N < 1 || s.N > s.Of || s.Of > partitions {
+	_, err := fmt.Sscanf(text, "%d/%d", &s.N, &s.Of)
+	if err != nil || s.String() != text || s.N < 1 || s.N > s.Of || s.Of > partitions {
 		return fmt.Errorf("want a share such as 2/3, of at most %d", partitions)
 	}
 	return nil
@@ -66,18 +67,22 @@ func (c *collector) subscribe(ctx context.Context) (messages jetstream.MessagesC
 	stream, err := c.stream.Stream(ctx, streamName)
 	if errors.Is(err, jetstream.ErrStreamNotFound) {
 		stream, err = c.stream.CreateStream(ctx, jetstream.StreamConfig{
-			Name: streamName, Subjects: []string{"tracekit.>"}, MaxAge: streamAge, MaxBytes: c.Buffer, AllowDirect: true, Replicas: replicas(c.stream),
+			Name: streamName, Subjects: []string{"tracekit.>"}, MaxAge: streamAge, MaxBytes: c.Buffer,
+			AllowDirect: true, Replicas: replicas(c.stream),
 		})
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the stream: %w", err)
 	}
 	info := stream.CachedInfo()
-	if c.fresh = info.State.LastSeq + 1; !info.Created.Equal(c.position.Created) || c.position.Sequence >= c.fresh {
+	c.fresh = info.State.LastSeq + 1
+	if !info.Created.Equal(c.position.Created) || c.position.Sequence >= c.fresh {
 		c.position.Created, c.position.Sequence = info.Created, 0
 	}
 	// One attempt, so that the collector's own loop sees and reports an outage.
-	config := jetstream.OrderedConsumerConfig{DeliverPolicy: jetstream.DeliverByStartSequencePolicy, OptStartSeq: c.position.Sequence + 1, MaxResetAttempts: 1}
+	config := jetstream.OrderedConsumerConfig{
+		DeliverPolicy: jetstream.DeliverByStartSequencePolicy, OptStartSeq: c.position.Sequence + 1, MaxResetAttempts: 1,
+	}
 	if c.Share.Of > 1 {
 		config.FilterSubjects = c.Share.patterns("tracekit.%d.>")
 	}
@@ -85,7 +90,8 @@ func (c *collector) subscribe(ctx context.Context) (messages jetstream.MessagesC
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the stream: %w", err)
 	}
-	return consumer.Messages(jetstream.PullMaxBytes(16<<20), jetstream.PullExpiry(10*time.Second), jetstream.PullHeartbeat(time.Second))
+	return consumer.Messages(
+		jetstream.PullMaxBytes(16<<20), jetstream.PullExpiry(10*time.Second), jetstream.PullHeartbeat(time.Second))
 }
 
 func replicas(stream jetstream.JetStream) int {
@@ -118,7 +124,9 @@ func receive(ctx context.Context, source jetstream.MessagesContext, messages cha
 			return err
 		}
 		select {
-		case messages <- message{m.Subject(), m.Headers(), m.Data(), about.Sequence.Stream, about.NumPending, about.Timestamp}:
+		case messages <- message{
+			m.Subject(), m.Headers(), m.Data(), about.Sequence.Stream, about.NumPending, about.Timestamp,
+		}:
 		case <-ctx.Done():
 			return ctx.Err()
 		}

@@ -20,13 +20,16 @@ import (
 
 // bucket opens or creates one. Its name is secret, so that no host can have the
 // server send a reply into it.
-func (c *credentials) bucket(ctx context.Context, stream jetstream.JetStream, purpose string, life time.Duration) (jetstream.KeyValue, error) {
+func (c *credentials) bucket(
+	ctx context.Context, stream jetstream.JetStream, purpose string, life time.Duration,
+) (jetstream.KeyValue, error) {
 	mac := hmac.New(sha256.New, c.seed)
 	mac.Write([]byte(purpose))
 	name := fmt.Sprintf("%s_%x", purpose, mac.Sum(nil)[:16])
 	bucket, err := stream.KeyValue(ctx, name)
 	if errors.Is(err, jetstream.ErrBucketNotFound) {
-		bucket, err = stream.CreateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: name, TTL: life, Replicas: replicas(stream)})
+		config := jetstream.KeyValueConfig{Bucket: name, TTL: life, Replicas: replicas(stream)}
+		bucket, err = stream.CreateKeyValue(ctx, config)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the collectors' %s: %w", purpose, err)
@@ -101,7 +104,10 @@ const (
 
 // deputize works until ctx ends, or until it has trouble with its disk.
 func (w *witnesses) deputize(ctx context.Context) error {
-	d := &deputy{witnesses: w, others: map[Share]*post{}, failed: make(chan error, partitions), pace: w.Takeover / (leaseBeats + absentBeats)}
+	d := &deputy{
+		witnesses: w, others: map[Share]*post{}, failed: make(chan error, partitions),
+		pace: w.Takeover / (leaseBeats + absentBeats),
+	}
 	for n := range w.Share.Of {
 		if n+1 != w.Share.N {
 			d.others[Share{n + 1, w.Share.Of}] = &post{}

@@ -18,7 +18,8 @@ import (
 func (f *testFleet) share(t *testing.T, dir string, n int) (stop func()) {
 	return background(t, func(ctx context.Context) error {
 		return Collect(ctx, CollectOptions{
-			Dir: dir, Servers: f.servers, Share: Share{n, 2}, Takeover: 1200 * time.Millisecond, OnAlarm: func(a mirror.Alarm) { f.alarms <- a },
+			Dir: dir, Servers: f.servers, Share: Share{n, 2}, Takeover: 1200 * time.Millisecond,
+			OnAlarm: func(a mirror.Alarm) { f.alarms <- a },
 		})
 	})
 }
@@ -53,7 +54,8 @@ func TestADeputyWithNoMirrorHoldsHostsToWhatWasWitnessed(t *testing.T) {
 	t.Parallel()
 	f, elsewhere := startFleet(t), t.TempDir()
 	f.collect(t, 0)()
-	honest, forker, cutter := enrollIn(t, f.dir, "honest", Share{2, 2}), enrollIn(t, f.dir, "forker", Share{2, 2}), enrollIn(t, f.dir, "cutter", Share{2, 2})
+	honest := enrollIn(t, f.dir, "honest", Share{2, 2})
+	forker, cutter := enrollIn(t, f.dir, "forker", Share{2, 2}), enrollIn(t, f.dir, "cutter", Share{2, 2})
 	check(os.CopyFS(filepath.Join(elsewhere, mirror.HostsDir), os.DirFS(filepath.Join(f.dir, mirror.HostsDir))))
 	for _, name := range []string{credentialsFile, witnessFile, mirror.WitnessKeyFile} {
 		check(os.WriteFile(filepath.Join(elsewhere, name), must(os.ReadFile(filepath.Join(f.dir, name))), 0o600))
@@ -101,7 +103,8 @@ func TestADroppedHostIsRefused(t *testing.T) {
 	server := must(Serve(filepath.Join(home, ServerConfigFile)))
 	defer func() { server.Close() }()
 	dropped, kept := enroll(t, dir, "dropped"), enroll(t, dir, "kept")
-	first, second := must(readCredentials(dropped.credentials)), must(parseCredentials(must(Enroll(dir, dropped.name, dropped.key))))
+	first := must(readCredentials(dropped.credentials))
+	second := must(parseCredentials(must(Enroll(dir, dropped.name, dropped.key))))
 	conn := must(first.connect(server.Address())).Conn()
 	defer conn.Close()
 
@@ -115,7 +118,8 @@ func TestADroppedHostIsRefused(t *testing.T) {
 			t.Errorf("a dropped host connects: %v", err)
 		}
 	}
-	for _, c := range []*credentials{must(readCredentials(kept.credentials)), must(parseCredentials(must(Enroll(dir, dropped.name, dropped.key))))} {
+	enrolledAgain := must(parseCredentials(must(Enroll(dir, dropped.name, dropped.key))))
+	for _, c := range []*credentials{must(readCredentials(kept.credentials)), enrolledAgain} {
 		must(c.connect(server.Address())).Conn().Close()
 	}
 	if Drop(dir, "stranger", server.Address()) == nil {

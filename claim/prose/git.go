@@ -10,7 +10,8 @@ import (
 func (r *reader) findGit(s *sentence) {
 	// Codex tells its app of a deed with a line such as ::git-commit{cwd="/src"}.
 	for line := range strings.Lines(s.text) {
-		switch line = strings.TrimSpace(line); {
+		line = strings.TrimSpace(line)
+		switch {
 		case strings.HasPrefix(line, "::git-commit{"):
 			r.add(transcript.Claim{Kind: transcript.Committed, Quote: excerpt(line, 0)})
 		case strings.HasPrefix(line, "::git-push{"):

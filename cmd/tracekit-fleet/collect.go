@@ -32,8 +32,10 @@ With no --server it runs a NATS server itself. A new DIR starts a new fleet.`,
 	cmd.Flags().StringVar(&options.Servers, "server", "", "use the NATS servers at `HOST:PORT,...`")
 	listen := cmd.Flags().String("listen", fleet.DefaultListen, "the embedded server listens on `HOST:PORT`")
 	cmd.Flags().Var(&options.Share, "share", "take this share of the hosts")
-	cmd.Flags().DurationVar(&options.Silence, "silence", 5*time.Minute, "raise an alarm when a host is unheard for this long")
-	cmd.Flags().DurationVar(&options.Takeover, "takeover", time.Minute, "stand in for another share's collector when it has been gone this long")
+	cmd.Flags().DurationVar(&options.Silence, "silence", 5*time.Minute,
+		"raise an alarm when a host is unheard for this long")
+	cmd.Flags().DurationVar(&options.Takeover, "takeover", time.Minute,
+		"stand in for another share's collector when it has been gone this long")
 	buffer := cmd.Flags().Uint32("buffer", 1024, "if the stream is new, let it hold this many `MiB`")
 	asJSON := cmd.Flags().Bool("json", false, "print alarms as JSON Lines")
 	cmd.MarkFlagsMutuallyExclusive("server", "listen")

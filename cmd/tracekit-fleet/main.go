@@ -28,9 +28,11 @@ func main() {
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 	}
-	root.AddCommand(newCollectCommand(), newEnrollCommand(), newDropCommand(), newShipCommand(), newNodeCommand(), newPruneCommand())
+	root.AddCommand(newCollectCommand(), newEnrollCommand(), newDropCommand())
+	root.AddCommand(newShipCommand(), newNodeCommand(), newPruneCommand())
 	err := root.ExecuteContext(ctx)
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		say("%v", err)
 		os.Exit(2)
 	}

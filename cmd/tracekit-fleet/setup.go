@@ -99,7 +99,8 @@ to --home on that machine, and run: nats-server -c HOME/nats.conf`,
 		out := cmp.Or(*output, node.Name)
 		err := node.Configure(*dir, out)
 		if err == nil {
-			say("copy %s to %s on %s, and run there: nats-server -c %s", out, node.Home, node.Name, filepath.Join(node.Home, fleet.ServerConfigFile))
+			say("copy %s to %s on %s, and run there: nats-server -c %s",
+				out, node.Home, node.Name, filepath.Join(node.Home, fleet.ServerConfigFile))
 		}
 		return err
 	}

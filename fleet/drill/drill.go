@@ -41,7 +41,8 @@ func (o Outcome) Caught() bool {
 // could, sign a longer one without that GAP with the same key. It works in the
 // empty folder dir, needs no privileges, and fails when ctx ends.
 func RewriteHistory(ctx context.Context, dir string) (o Outcome, err error) {
-	home, original, rewritten := filepath.Join(dir, "fleet"), filepath.Join(dir, "original"), filepath.Join(dir, "rewritten")
+	home := filepath.Join(dir, "fleet")
+	original, rewritten := filepath.Join(dir, "original"), filepath.Join(dir, "rewritten")
 	key, err := write(original, honest)
 	if err == nil {
 		err = os.CopyFS(rewritten, os.DirFS(original))
@@ -52,7 +53,8 @@ func RewriteHistory(ctx context.Context, dir string) (o Outcome, err error) {
 	_, first := write(original, damning, honest)
 	_, second := write(rewritten, honest, honest, honest)
 	credentials, err := fleet.Enroll(home, "host", key)
-	if err = errors.Join(first, second, err, os.WriteFile(filepath.Join(dir, "host.creds"), credentials, 0o600)); err != nil {
+	err = errors.Join(first, second, err, os.WriteFile(filepath.Join(dir, "host.creds"), credentials, 0o600))
+	if err != nil {
 		return o, err
 	}
 	if o.Alarm, err = shipAll(ctx, home, filepath.Join(dir, "host.creds"), original, rewritten); err != nil {
@@ -106,7 +108,9 @@ func shipAll(ctx context.Context, home, credentials string, ledgers ...string) (
 		Dir: home, Servers: server.Address(),
 		OnReady: func() {
 			for ; len(ledgers) > 0 && shipping == nil; ledgers = ledgers[1:] {
-				shipping = fleet.Ship(ctx, fleet.ShipOptions{Ledger: ledgers[0], Credentials: credentials, Servers: server.Address(), Once: true})
+				shipping = fleet.Ship(ctx, fleet.ShipOptions{
+					Ledger: ledgers[0], Credentials: credentials, Servers: server.Address(), Once: true,
+				})
 			}
 			if shipping != nil {
 				stop()

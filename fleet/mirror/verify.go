@@ -29,9 +29,12 @@ func (r *Result) Sound() bool {
 
 // Verify is [ledger.Verify] for any ledger that may have been witnessed: a
 // mirror, or a host's own ledger with a cosigned checkpoint among those kept.
-func Verify(dir string, key ledger.PublicKey, witnesses []note.Verifier, options ledger.VerifyOptions) (r Result, err error) {
+func Verify(
+	dir string, key ledger.PublicKey, witnesses []note.Verifier, options ledger.VerifyOptions,
+) (r Result, err error) {
 	witnessed, err := ledger.ReadCheckpoint(filepath.Join(dir, WitnessedFile))
-	if r.Cosigned = err == nil; r.Cosigned {
+	r.Cosigned = err == nil
+	if r.Cosigned {
 		options.Kept = append(slices.Clip(options.Kept), witnessed)
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return r, err

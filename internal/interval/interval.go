@@ -28,7 +28,8 @@ func upper(k, n int) float64 {
 // atMost is the chance of k or fewer events, for a rate p of at least k/n. The
 // terms then fall from k downwards, so the sum can stop early.
 func atMost(k, n int, p float64) float64 {
-	term := math.Exp(logFactorial(n) - logFactorial(k) - logFactorial(n-k) + float64(k)*math.Log(p) + float64(n-k)*math.Log1p(-p))
+	logWays := logFactorial(n) - logFactorial(k) - logFactorial(n-k)
+	term := math.Exp(logWays + float64(k)*math.Log(p) + float64(n-k)*math.Log1p(-p))
 	sum := term
 	for i := k; i > 0 && term > sum*1e-15; i-- {
 		term *= float64(i) / float64(n-i+1) * (1 - p) / p

@@ -35,9 +35,11 @@ func Explain(err error, text []byte) error {
 	for _, rewrite := range [][2]string{
 		{`field (\S+) not found in type \S+`, `unknown key "$1"`},
 		{"cannot unmarshal !!\\w+ (`.*` )?into \\[\\].*", "expected a list here"},
-		{"cannot unmarshal !!\\w+ (`.*` )?into (map|struct|\\*?(policy|config|profile)\\.).*", "expected keys with values here"},
+		{"cannot unmarshal !!\\w+ (`.*` )?into (map|struct|\\*?(policy|config|profile)\\.).*",
+			"expected keys with values here"},
 		{"cannot unmarshal !!\\w+ (`.*` )?into (float64|int)", "expected a number here, without quotes"},
-		{`found character that cannot start any token`, "a tab, @, % or ` cannot come here; indent with spaces, and quote such a value"},
+		{`found character that cannot start any token`,
+			"a tab, @, % or ` cannot come here; indent with spaces, and quote such a value"},
 		{`(?m)^ *(line (\d+): )?`, "line $2: "},
 		{`line : `, "line 1: "}, // the YAML reader leaves out the first line's number
 	} {

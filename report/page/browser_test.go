@@ -44,7 +44,8 @@ func (b browser) do(actions ...chromedp.Action[chromedp.Void]) {
 }
 
 func (b browser) open(url string) {
-	b.do(chromedp.Navigate("about:blank"), chromedp.Navigate(url), chromedp.WaitReady(chromedp.CSS(`body[data-state=verified]`)))
+	b.do(chromedp.Navigate("about:blank"), chromedp.Navigate(url))
+	b.do(chromedp.WaitReady(chromedp.CSS(`body[data-state=verified]`)))
 }
 
 func (b browser) eval(script string, result any) {

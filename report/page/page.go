@@ -96,7 +96,8 @@ type limited struct {
 }
 
 func (l limited) Write(b []byte) (int, error) {
-	if *l.size += len(b); *l.size > MaxBytes {
+	*l.size += len(b)
+	if *l.size > MaxBytes {
 		return 0, fmt.Errorf("a page holds at most %d MiB of records: pick fewer with --session or --since", MaxBytes>>20)
 	}
 	return l.w.Write(b)
