@@ -116,7 +116,8 @@ func (s *sentence) admitsAt(i int) bool {
 	past := s.classes(start, i).has(earlier) || s.at(i-1).is("was", "were", "longer")
 	over := past || s.classes(start, end).has(changed)
 	modifies := t.is("failing", "flaky", "broken") && s.at(i+1).has(tests) && s.classes(i, end).has(passes)
-	return !over && !modifies && !(t.is("timeout", "blocked", "red") && !s.classes(start, i).has(anyCheck))
+	unrelated := t.is("timeout", "blocked", "red") && !s.classes(start, i).has(anyCheck)
+	return !over && !modifies && !unrelated
 }
 
 // nearestCheck returns the kind of check that token i counts, or else the last before it, or else tests.

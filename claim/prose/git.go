@@ -50,7 +50,8 @@ func (s *sentence) commitsAt(i int) bool {
 	t, next := s.at(i), s.at(i+1)
 	switch {
 	case t.is("committed", "recommitted"):
-		return s.tellsDeed(i) && !(next.is("to") && strings.HasSuffix(s.at(i+2).text, "ing"))
+		promises := next.is("to") && strings.HasSuffix(s.at(i+2).text, "ing")
+		return s.tellsDeed(i) && !promises
 	case t.is("amended", "squashed"):
 		return s.tellsDeed(i) && (s.contains("commit", "commits", "pushed", "force-pushed") || s.all.has(hash))
 	case t.is("commit", "commits"):

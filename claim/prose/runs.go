@@ -93,7 +93,8 @@ func (r *reader) readCodeBlock(block *ast.CodeBlock, c context) {
 	for _, line := range block.Value.Segments() {
 		text := strings.TrimSpace(r.source[line.Start:line.Stop])
 		typed, prompted := strings.CutPrefix(text, "$ ")
-		if !(prompted && (c.runs || r.working) || c.runs && c.introduced) || !isCommand(typed) || !isKnownCommand(typed) {
+		shown := prompted && (c.runs || r.working) || c.runs && c.introduced
+		if !shown || !isCommand(typed) || !isKnownCommand(typed) {
 			continue
 		}
 		typed, _, _ = strings.Cut(strings.TrimSuffix(typed, `\`), " #")

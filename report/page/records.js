@@ -17,7 +17,7 @@ function readActions(sessions) {
   const actions = new Map(sessions.flatMap(readSession).sort((a, b) => a.from - b.from).map(a => [a.key, a]));
   for (const action of actions.values()) {
     const related = id => id && id !== action.id ? actions.get(keyOf(action.host, id)) : undefined;
-    action.causedBy = related(action.cause);
+    action.causedBy = related(action.cause) ?? action.findings.map(finding => related(finding.action)).find(Boolean);
     action.causedBy?.caused.push(action);
     action.startedBy = related(action.within);
     action.startedBy?.nested.push(action);
