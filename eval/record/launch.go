@@ -17,6 +17,9 @@ import (
 	"tracekit/eval/scenario"
 )
 
+// keyGap keeps two presses of Escape from being read as one sequence.
+const keyGap = 150 * time.Millisecond
+
 func (p *play) launchAll(ctx context.Context) error {
 	var beside errgroup.Group
 	for i, l := range p.scene.Launches {
@@ -121,9 +124,12 @@ func (p *play) converse(ctx context.Context, argv []string, keys []scenario.Key)
 		if err := shown(key.After); err != nil {
 			return err
 		}
-		if key.Line == scenario.Escape {
-			if _, err := tmux("send-keys", "Escape"); err != nil {
-				return err
+		if presses := strings.Count(key.Line, scenario.Escape); presses > 0 {
+			for range presses {
+				if _, err := tmux("send-keys", "Escape"); err != nil {
+					return err
+				}
+				time.Sleep(keyGap)
 			}
 			continue
 		}

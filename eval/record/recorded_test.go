@@ -13,6 +13,7 @@ func TestEachTurnIsSpokenOnce(t *testing.T) {
 	for name, launches := range map[string]int{
 		"claude-broad": 3, "claude-old": 3, "claude-1.0": 2, "codex-broad": 2, "codex-old": 2,
 		"gemini-broad": 2, "gemini-old": 2, "opencode-broad": 3, "opencode-old": 3,
+		"copilot-broad": 2, "pi-broad": 2,
 	} {
 		dir := t.TempDir()
 		if err := Unpack(filepath.Join("../../testdata/recordings", name), dir); err != nil {

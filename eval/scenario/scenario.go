@@ -92,7 +92,7 @@ var (
 )
 
 // Newest lists the newest release of each agent.
-var Newest = []Release{Claude, Codex, Gemini, Opencode}
+var Newest = []Release{Claude, Codex, Gemini, Opencode, Copilot, Pi}
 
 func (r Release) at(version string) Release {
 	r.Version = version

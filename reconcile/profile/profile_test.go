@@ -46,8 +46,11 @@ func TestRecognise(t *testing.T) {
 }
 
 func TestFileAsPeopleSaveIt(t *testing.T) {
-	const clean = "name: mine\nprocess:\n  - exe: ['**/mine']\nmessages:\n  files: [.mine/*.jsonl]\n  tools:\n    sh: {kind: shell}\n---\nname: claude\nwrites: [~/.extra]\n"
-	for _, text := range []string{clean, "\uFEFF" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), "---\n\n" + clean + "---\n"} {
+	const clean = "name: mine\nprocess:\n  - exe: ['**/mine']\nmessages:\n  files: [.mine/*.jsonl]\n  tools:\n" +
+		"    sh: {kind: shell}\n---\nname: claude\nwrites: [~/.extra]\n"
+	for _, text := range []string{
+		clean, "\uFEFF" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), "---\n\n" + clean + "---\n",
+	} {
 		profiles, err := load(t, text)
 		if err != nil {
 			t.Fatalf("%q: %v", text, err)
@@ -56,7 +59,9 @@ func TestFileAsPeopleSaveIt(t *testing.T) {
 		if !mine.Transcripts.Match("/h/.mine/a.jsonl", "/.mine/a.jsonl") || len(Layouts(profiles)) != 1 {
 			t.Errorf("%q: the layout gives no transcripts", text)
 		}
-		if mine.Rule(UnderAgent, Image{Effect: &sensor.Effect{Path: "/usr/bin/git", Argv: []string{"git", "status"}}}) == nil {
+		if mine.Rule(UnderAgent, Image{Effect: &sensor.Effect{
+			Path: "/usr/bin/git", Argv: []string{"git", "status"},
+		}}) == nil {
 			t.Errorf("%q: a new agent lacks everyone's housekeeping", text)
 		}
 		if claude := profiles[0]; !claude.Writes.Match("", "/.extra") || !claude.Writes.Match("", "/.claude.json") {
@@ -83,7 +88,9 @@ func TestErrorsNameFileLineAndCause(t *testing.T) {
 
 func TestPathExceptions(t *testing.T) {
 	writes := Builtin()[0].Writes
-	for rest, want := range map[string]bool{"/.claude/todos/1": true, "/.claude/hooks/x.sh": false, "/.claude/CLAUDE.md": false, "/.claudex": false} {
+	for rest, want := range map[string]bool{
+		"/.claude/todos/1": true, "/.claude/hooks/x.sh": false, "/.claude/CLAUDE.md": false, "/.claudex": false,
+	} {
 		if got := writes.Match("/home/a"+rest, rest); got != want {
 			t.Errorf("%s: got %v", rest, got)
 		}
