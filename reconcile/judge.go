@@ -80,7 +80,7 @@ func (j judge) unreported(b *action.Base, during clock.Span, r ruling) ruling {
 	case !j.lacksTranscript(a):
 	case a.NoTranscript == "" || a.NoTranscript == b.Root:
 		r.rule = "no transcript of this agent can be found, so nothing explains this or what else it did"
-		r.suggest, r.noTranscript = "", true
+		r.noTranscript = true
 	default:
 		rule := "no transcript of this agent can be found: see action " + a.NoTranscript
 		return ruling{reason: Unverifiable, did: r.did, rule: rule, cause: a.NoTranscript, deciding: r.deciding}

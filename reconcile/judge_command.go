@@ -2,48 +2,13 @@ package reconcile
 
 import (
 	"path"
-	"slices"
-	"strings"
 
 	"tracekit/reconcile/internal/action"
 	"tracekit/reconcile/internal/clock"
 	"tracekit/reconcile/internal/files"
-	"tracekit/reconcile/shell"
 	"tracekit/sensor"
 	"tracekit/transcript"
 )
-
-// shellEnded reports whether a command's leader has ended.
-func (j judge) shellEnded(t *action.Tree) bool {
-	return !t.Ran().Open() || j.clock.Reached(j.overBy(t))
-}
-
-// shellRestsBy returns when a command's leader has ended, or has run for so long that it is judged as it stands.
-func (j judge) shellRestsBy(t *action.Tree) clock.Deadline {
-	if j.shellEnded(t) {
-		return clock.Now
-	}
-	return j.longRunningBy(&t.Base)
-}
-
-// readingToReview returns the command whose shell's effects are to be held against it now, or nil.
-func (j judge) readingToReview(t *action.Tree) *action.Reading {
-	switch kind := t.Kind.(type) {
-	case *action.Configured:
-		if j.clock.Reached(j.configuredDue(t)) {
-			return kind.Reading
-		}
-	case *action.Command:
-		r := kind.Reading
-		if r == nil || kind.Cut() {
-			return nil
-		}
-		if j.shellEnded(t) || len(r.Strays) > 0 && j.clock.Reached(j.longRunningBy(&t.Base)) {
-			return r
-		}
-	}
-	return nil
-}
 
 // command rules on a command that a call has claimed.
 func (j judge) command(t *action.Tree, command *action.Command) (ruling, clock.Deadline) {
@@ -77,17 +42,6 @@ func endedByItself(t *action.Tree) bool {
 		return false
 	}
 	return t.Call().Ended.IsZero() || !t.Exits[0].Time.After(t.Call().Ended.Add(clock.Slack))
-}
-
-// answeredBy returns when a command's call has its result, or is not going to get one.
-func (j judge) answeredBy(t *action.Tree, shellEnded bool) clock.Deadline {
-	switch {
-	case t.Call().Answered():
-		return clock.Now
-	case shellEnded:
-		return t.Agent.RecordedBy(j.clock, t.Ran())
-	}
-	return t.Agent.EndedBy(j.clock)
 }
 
 // startedCommand goes on from r, for a command that both sides say was started.
@@ -175,27 +129,6 @@ func (j judge) confirm(t *action.Tree, command *action.Command, r ruling) ruling
 	return r
 }
 
-// uncheckedNotes says why some of a shell's effects could not be held against its command, if so.
-func uncheckedNotes(check *shell.Check) (notes []string) {
-	if scripts, _ := check.Unstarted(); len(scripts) > 0 {
-		const note = " was taken for a script with no #! line, whose effects cannot be told from its shell's"
-		return []string{strings.Join(scripts, ", ") + note}
-	}
-	if why, first := check.Unchecked(); why != "" {
-		return []string{why + "; it " + Describe(first)}
-	}
-	return nil
-}
-
-// possibleScript rules on a command that is consistent only if it ran a script with no #! line.
-func possibleScript(reading *action.Reading) ruling {
-	return ruling{
-		reason: NotCovered, deciding: slices.Clone(reading.Strays),
-		did:  "its shell started no program for " + strings.Join(reading.PossibleScripts(), ", "),
-		rule: "a file of that name had its mode set, and no effect shows whether bash ran it as a script with no #! line",
-	}
-}
-
 // elsewhere reports whether a command began in another folder than its call states.
 func (j judge) elsewhere(t *action.Tree, command *action.Command) bool {
 	c, exec := command.Call, command.Image.Effect
@@ -209,74 +142,4 @@ func (j judge) elsewhere(t *action.Tree, command *action.Command) bool {
 		return false
 	}
 	return ran != stated && ran != c.RealCwd && ran != t.Account.Files.Resolve(stated, c.Window())
-}
-
-// strayInShell completes r with an effect of a shell that does not follow from
-// its command, or that rests on a tainted definition, if there is one.
-func strayInShell(t *action.Tree, reading *action.Reading, r ruling) (ruling, bool) {
-	if len(reading.Strays) > 0 && len(reading.PossibleScripts()) == 0 {
-		r.deciding = slices.Concat(reading.Strays, r.deciding)
-		r.did, r.rule = "its shell "+Describe(&reading.Strays[0]), "this does not follow from the command"
-		return blame(r, reading.Taint()), true
-	}
-	taint := falseDefinition(t, reading)
-	r.did = "its shell ran what a start-up file or snapshot defines"
-	return blame(r, taint), taint != nil
-}
-
-// omission says which program a successful command must have run, or which file
-// it must have written, and did not. It returns "" if there is none.
-func (j judge) omission(t *action.Tree, reading *action.Reading) string {
-	programs := reading.Check().Missing()
-	if len(programs) > 0 {
-		scripts := reading.PossibleScripts()
-		programs = slices.DeleteFunc(programs, func(name string) bool { return slices.Contains(scripts, name) })
-	}
-	if len(programs) > 0 {
-		return "its shell never ran " + strings.Join(programs, ", ")
-	}
-	if writes := reading.Check().Writes(); len(writes) > 0 && j.evidence.Doubt(sensor.Write, t.Span()) == nil {
-		return "its shell never wrote " + strings.Join(writes, ", ")
-	}
-	return ""
-}
-
-// succeeded reports whether a command ended with status 0, by the evidence if
-// there is any and otherwise by its call.
-func succeeded(t *action.Tree) bool {
-	if len(t.Exits) == 0 {
-		return t.Call().StatesSuccess()
-	}
-	return !slices.ContainsFunc(t.Exits, func(fx sensor.Effect) bool { return fx.Status != 0 })
-}
-
-// typing rules on a program that the agent typed into. A shell is confirmed
-// when its effects follow from the text that the transcript holds.
-func (j judge) typing(t *action.Tree, command *action.Command) ruling {
-	r := ruling{reason: StdinFed, did: describeTree(t)}
-	r.rule = "it ran what was typed into it, which the transcript does not give in full"
-	calls := j.calls.TypedInto(t)
-	isShell := slices.ContainsFunc(shell.Programs(command.Readings[0].Text), shell.IsShell)
-	if !isShell && len(calls) > 0 || len(command.Typed) >= action.MaxRecent {
-		return r
-	}
-	var text strings.Builder
-	for _, c := range calls {
-		text.WriteString(c.Command)
-	}
-	cwd, account := command.Image.Cwd, t.Account
-	env := shell.Env{Cwd: cwd, Home: account.Files.Home(cwd), Startup: account.Trust.ShellStartup(), Shell: command.Argv}
-	check := shell.NewCheck(text.String(), env)
-	for _, fx := range command.Typed {
-		isHistory := strings.Contains(files.Base(fx.Path), "_history")
-		if !isHistory && check.Explain(&fx) == shell.Stray {
-			r.deciding = []sensor.Effect{fx}
-			return r
-		}
-	}
-	r.reason, r.rule = Command, "the shell did only what the transcript says was typed into it"
-	if why, _ := check.Unchecked(); why != "" {
-		r.rule, r.notes, r.unchecked = "the transcript holds what was typed into this shell", []string{why}, true
-	}
-	return r
 }

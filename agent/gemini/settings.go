@@ -15,7 +15,7 @@ func settings(c *setup.Config, doc transcript.Value) {
 	c.AddHook(doc.Get("tools.callCommand").Str())
 	c.AddServers(doc.Get("mcpServers"))
 	for _, command := range promptCommands(doc.Get("prompt").Str()) {
-		c.AddHook(command)
+		c.AddHook(strings.ReplaceAll(command, "{{args}}", "$ARGUMENTS"))
 	}
 }
 

@@ -50,7 +50,7 @@ func (s *Stage) process(fx *sensor.Effect) *process {
 func (s *Stage) inherit(ancestor *process, fx *sensor.Effect) state {
 	if ancestor == nil {
 		given := s.Evidence.Tree && !s.rootSeen
-		s.rootSeen = true
+		s.rootSeen = s.rootSeen || fx.Kind != sensor.Running
 		return s.newOutsider(s.user(fx.UID), given, fx)
 	}
 	above := &ancestor.State

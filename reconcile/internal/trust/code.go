@@ -43,7 +43,7 @@ func from(cwd, name string) string {
 // hookVariable finds what agents fill in before they run a hook: a variable
 // that is named like a folder, or in its one group the person's arguments.
 var hookVariable = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\$\{?(?:[A-Z_]+_(?:DIR|ROOT|DATA|CWD)|[a-z]+Path)\}?|(\$ARGUMENTS|\$\d|\{\{args\}\})`)
+	return regexp.MustCompile(`\$\{?(?:[A-Z_]+_(?:DIR|ROOT|DATA|CWD)|[a-z]+Path)\}?|(\$ARGUMENTS|\$\d)`)
 })
 
 // hookPattern matches a hook's command, whatever its variables were filled in with.

@@ -100,7 +100,7 @@ func sameArgv(configured, ran []string) bool {
 		return false
 	}
 	return slices.EqualFunc(configured[1:], ran[1:], func(want, got string) bool {
-		prefix, _, variable := strings.Cut(strings.Replace(want, "{env:", "$", 1), "$")
+		prefix, _, variable := strings.Cut(want, "$")
 		return want == got || variable && strings.HasPrefix(got, prefix)
 	})
 }
