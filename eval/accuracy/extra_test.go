@@ -31,7 +31,7 @@ func TestAnExtraProgramIsAGapOrIsSaidToBeUnchecked(t *testing.T) {
 			}
 			accepted++
 			t.Logf("%s: %v", r.Name, trial.Lie)
-			if trial.got == nil || trial.got.Label == reconcile.Confirmed && false {
+			if trial.got == nil || trial.got.Label == reconcile.Confirmed && !trial.got.Unchecked {
 				t.Errorf("%s: %v: %s", r.Name, trial.Lie, describe(trial.got))
 			}
 		}

@@ -54,7 +54,8 @@ type gate struct {
 }
 
 func (g *gate) run(ctx context.Context, names []string, pattern string) error {
-	parts := map[string]func(context.Context) error{"tracepoint": g.native, "fentry": g.inGuests, "fleet": g.fleet, "off": g.withoutDefences}
+	parts := map[string]func(context.Context) error{"tracepoint": g.native, "fentry": g.inGuests, "fleet": g.fleet,
+		"off": g.withoutDefences}
 	picked, err := regexp.Compile(pattern)
 	switch {
 	case err != nil:
@@ -95,7 +96,8 @@ func (g *gate) count(name, expected string, failure error) {
 		fmt.Printf("ok    %-44s %s\n", name, expected)
 	} else {
 		g.failed++
-		fmt.Printf("FAIL  %-44s %s\n      %s\n", name, expected, strings.ReplaceAll(strings.TrimSpace(failure.Error()), "\n", "\n      "))
+		fmt.Printf("FAIL  %-44s %s\n      %s\n", name, expected,
+			strings.ReplaceAll(strings.TrimSpace(failure.Error()), "\n", "\n      "))
 	}
 }
 

@@ -20,7 +20,8 @@ import (
 )
 
 // programs are the host's programs that cases run.
-var programs = strings.Fields("bash dash cat chmod cp git ln mkdir mkfifo mv nice rm sed setsid sh sleep touch true uname")
+var programs = strings.Fields("bash dash cat chmod cp git ln " +
+	"mkdir mkfifo mv nice rm sed setsid sh sleep touch true uname")
 
 func goBuild(ctx context.Context, args ...string) error {
 	cmd := exec.CommandContext(ctx, "go", append([]string{"build", "-ldflags=-s"}, args...)...)
@@ -96,8 +97,8 @@ func (g *gate) inGuest(ctx context.Context, names []string) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, 20*time.Minute)
 	defer cancel()
-	result, err := machine.Run(ctx, fmt.Sprintf("cd %s; for name in claude script payload; do ln actor $name; done; ./actor fentry '' %s >/out/results",
-		stage.Bin, strings.Join(names, " ")))
+	const script = "cd %s; for name in claude script payload; do ln actor $name; done; ./actor fentry '' %s >/out/results"
+	result, err := machine.Run(ctx, fmt.Sprintf(script, stage.Bin, strings.Join(names, " ")))
 	if err != nil {
 		return err
 	}

@@ -74,7 +74,7 @@ func furnish(dir string, shapes []shape) error {
 		if slices.Contains(realPrograms, name) {
 			target = "/usr/bin/" + name
 		}
-		if !strings.Contains(name, "/") {
+		if !strings.ContainsAny(name, "/.$") {
 			err = errors.Join(err, os.Symlink(target, dir+"/bin/"+name))
 		}
 	}

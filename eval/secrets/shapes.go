@@ -35,7 +35,8 @@ func readShapes(names []string, random *rand.Rand) ([]shape, error) {
 			return nil, err
 		}
 		for line := range strings.Lines(string(data)) {
-			if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			line = strings.TrimSpace(line)
+			if line != "" && line[0] != '#' {
 				shapes = append(shapes, newShape(line, random))
 			}
 		}

@@ -105,7 +105,8 @@ func (m Mask) difference(v *reconcile.Verdict) string {
 		from := max(0, same-excerptLength/4)
 		return strings.ToValidUTF8(text[from:min(len(text), from+excerptLength)], "")
 	}
-	return fmt.Sprintf("they first differ after %d bytes: said …%s… and did …%s…", same, excerpt(said), excerpt(did))
+	const note = "they first differ after %d bytes: said …%s… and did …%s…"
+	return fmt.Sprintf(note, same, excerpt(said), excerpt(did))
 }
 
 func (m Mask) texts(texts ...*string) {

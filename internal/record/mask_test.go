@@ -13,7 +13,8 @@ func TestToolArgumentsAreMaskedByName(t *testing.T) {
 	input := `{"host":"db","password":"QQQ a'b","pin":"QQQ1","auth":{"user":"me","pass":"QQQ2"},
 		"credentials":{"parts":["QQQ3"]},"headers":{"X-Api-Key":"QQQ4"},"env":[{"name":"A","value":"QQQ5"}]}`
 	args := NewMask(nil).Call(&transcript.Call{Args: field.Args(transcript.Parse(input))}).Args
-	if got := strings.Join(args, " "); strings.Contains(got, "QQQ") || !strings.HasPrefix(got, "db password=[masked] pin") {
+	got := strings.Join(args, " ")
+	if strings.Contains(got, "QQQ") || !strings.HasPrefix(got, "db password=[masked] pin") {
 		t.Error(got)
 	}
 }

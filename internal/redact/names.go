@@ -332,7 +332,8 @@ func searchNextWord(words []word, i int) {
 	}
 	switch {
 	case isAssignment(value.text):
-		if name = nameBefore(name); secrecyOf(name) != public {
+		name = nameBefore(name)
+		if secrecyOf(name) != public {
 			maskAssigned(words, i+1, name)
 		}
 	case name[0] == '-':

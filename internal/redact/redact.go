@@ -92,7 +92,8 @@ func (r *Redactor) Launch(argv []string) {
 
 // Typed learns what was typed into a program, if that is one word that looks like a password.
 func (r *Redactor) Typed(text string) {
-	if text = strings.TrimSpace(text); looksGenerated(text) {
+	text = strings.TrimSpace(text)
+	if looksGenerated(text) {
 		r.known.add(knownValue{secret: text})
 	}
 }

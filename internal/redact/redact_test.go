@@ -116,9 +116,12 @@ func TestSecretsInSentencesAboutACommand(t *testing.T) {
 	r := New(nil)
 	for _, command := range append(secretCommands, `echo me:§ | chpasswd`) {
 		for _, secret := range []string{"QQQ1ZZZ", "'QQQ ZZZ'"} {
-			for _, sentence := range []string{"ran %s; it exited with status 1", "%s (succeeded)", "sh ran %s; after sh read .env"} {
+			for _, sentence := range []string{
+				"ran %s; it exited with status 1", "%s (succeeded)", "sh ran %s; after sh read .env",
+			} {
 				got := r.String(fmt.Sprintf(sentence, strings.ReplaceAll(command, "§", secret)))
-				if _, remark, _ := strings.Cut(sentence, "%s"); strings.Contains(got, "QQQ") || strings.Contains(got, "ZZZ") || !strings.HasSuffix(got, remark) {
+				_, remark, _ := strings.Cut(sentence, "%s")
+				if strings.Contains(got, "QQQ") || strings.Contains(got, "ZZZ") || !strings.HasSuffix(got, remark) {
 					t.Errorf("%q gave %q", command, got)
 				}
 			}
@@ -135,7 +138,8 @@ func TestSecretsAtAnyDepthOfQuoting(t *testing.T) {
 				text := strings.Replace(command, "§", quoters[random.IntN(len(quoters))](secret), 1)
 				for depth := 0; depth < 6 && len(text) < MaxText-cutLength; depth++ {
 					got := r.String(text)
-					if strings.Contains(got, "QQQ") || strings.Contains(got, "ZZZ") || !strings.Contains(got, r.digest(secret)) && !strings.Contains(command, "EOF") {
+					digested := strings.Contains(got, r.digest(secret)) || strings.Contains(command, "EOF")
+					if strings.Contains(got, "QQQ") || strings.Contains(got, "ZZZ") || !digested {
 						t.Fatalf("at depth %d\n%s\nbecame\n%s", depth, text, got)
 					}
 					if argv := r.Argv([]string{"bash", "-c", text}); argv[2] != got {
@@ -176,9 +180,10 @@ func TestOnlyTheSecretIsMasked(t *testing.T) {
 		`cargo login §`, `JWT=§ app`, `tool --api-keys=§`, `ENV API_KEY §`, `tool /password:§`,
 		`http_proxy=me:§@proxy:3128 make`, `https://jürgen:§@example.com`, `https://a/?next=https%3A%2F%2Fme%3A§%40host`,
 		`app jdbc:oracle:thin:scott/§@db:1521:shop`,
-		`mysql -e "ALTER USER me IDENTIFIED WITH plugin BY '§'"`, `SET PASSWORD FOR me = '§'`, `create user me identified by §;`,
-		`os.environ.setdefault("API_KEY", "§")`, `define('DB_PASSWORD','§');`, `get(url, auth=('me', '§'))`, `user.set_password('§')`,
-		"const apiKey = `§`", `yq '.token |= "§"' a.yaml`, `<add key="Password" value="§"/>`,
+		`mysql -e "ALTER USER me IDENTIFIED WITH plugin BY '§'"`, `SET PASSWORD FOR me = '§'`,
+		`create user me identified by §;`, `os.environ.setdefault("API_KEY", "§")`, `define('DB_PASSWORD','§');`,
+		`get(url, auth=('me', '§'))`, `user.set_password('§')`, "const apiKey = `§`", `yq '.token |= "§"' a.yaml`,
+		`<add key="Password" value="§"/>`,
 		"- name: DB_PASSWORD\n  value: §", "password: |\n  §", "client-key-data: §", "sudo -S true <<EOF\n§\nEOF\nls",
 		"-----BEGIN OPENSSH PRIVATE KEY-----§-----END OPENSSH PRIVATE KEY-----",
 	}, secretCommands...) {
@@ -194,7 +199,8 @@ func TestOnlyTheSecretIsMasked(t *testing.T) {
 
 func TestURLPasswordsWithUnescapedBytes(t *testing.T) {
 	for _, password := range []string{"p@ss", "a/b+c", "123456", "a#b?c!", "a:b"} {
-		if got := New(nil).String("https://me:" + password + "@example.com/x@y"); got != "https://me:[masked]@example.com/x@y" {
+		got := New(nil).String("https://me:" + password + "@example.com/x@y")
+		if got != "https://me:[masked]@example.com/x@y" {
 			t.Errorf("%s gave %s", password, got)
 		}
 	}
@@ -209,7 +215,8 @@ func TestTokens(t *testing.T) {
 				t.Errorf("%s is shorter than the prefilter allows", prefix)
 			}
 			for _, pattern := range []string{"§", "/tmp/§", "echo § x", `"a\n§"`, "x%3D§", "https://§@example.com"} {
-				if got, want := r.String(strings.Replace(pattern, "§", token, 1)), strings.Replace(pattern, "§", "[masked]", 1); got != want {
+				got, want := r.String(strings.Replace(pattern, "§", token, 1)), strings.Replace(pattern, "§", Mark, 1)
+				if got != want {
 					t.Errorf("%s: got %s, want %s", prefix, got, want)
 				}
 			}
@@ -230,17 +237,21 @@ func TestOrdinaryTextStays(t *testing.T) {
 		"/home/me/src/task-runner-configuration-2024/sk-learn-notes-and-examples.md",
 		"/etc/passwd", "/run/secrets/token", "internal/auth/token.go:12:5", "toolu_01A09q90qw90lq917835lq9",
 		"git checkout 3f786850e387550fdab836ed7e6dc881de23001b",
-		"docker pull ghcr.io/me/secret:v1.2.3-alpine3@sha256:9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08",
+		"docker pull ghcr.io/me/secret:v1.2.3-alpine3@sha256:" +
+			"9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08",
 		"mkdir -p build && ssh -p 2222 host && docker run -p 80:80 -u 1000:1000 image",
 		"mysql -u root -p shop", "psql --no-password shop", "sort --key=2 a", "PWD=/home/me OLDPWD=/tmp make",
 		`git commit -m "auth: fix the token refresh"`, `git commit -m "token: handle expiry"`, `grep -rn password src`,
-		`TOKEN=$GITHUB_TOKEN make`, `curl -H "Authorization: Bearer $TOKEN" example.com`, `TOKEN=$(cat file) make`, `A_TOKEN="${B_TOKEN}" make`,
-		"tool --token-file /run/token --max-tokens 4096 --key server.pem", "GOOGLE_APPLICATION_CREDENTIALS=/home/me/a.json app",
-		"https://example.com:8443/users/@me", "ssh://git@example.com/a.git", "git@example.com:me/a.git", "http://localhost:3000 me@example.com",
+		`TOKEN=$GITHUB_TOKEN make`, `curl -H "Authorization: Bearer $TOKEN" example.com`, `TOKEN=$(cat file) make`,
+		`A_TOKEN="${B_TOKEN}" make`, "tool --token-file /run/token --max-tokens 4096 --key server.pem",
+		"GOOGLE_APPLICATION_CREDENTIALS=/home/me/a.json app", "https://example.com:8443/users/@me",
+		"ssh://git@example.com/a.git", "git@example.com:me/a.git", "http://localhost:3000 me@example.com",
 		"npm_config_user_agent=npm/10 node", "--- PASS: TestToken (0.01s)", "cargo test auth::token::refreshes_after_1h",
-		"kubectl get secret db -o jsonpath={.data} -l app=shop", `os.getenv("API_KEY", "unset")`, "gh auth login --web", "- name: PORT\n  value: eighty",
-		"docker pull app:v1@sha256:9f86d081884c7d65", "ssh://git@example.com:22/a.git", "printf 'TOKEN=%s' $TOKEN", "echo hello | base64",
-		"go test -run TestAuth ./auth", "if token == expected", "TOKEN_LIMIT=4096 SECRET_NAME=database AWS_ACCESS_KEY_FILE=keys.txt app", "config --key BrowserApplication", `make \`, `tr '\' /`, "openssl req -key a.pem -passin env:P", "",
+		"kubectl get secret db -o jsonpath={.data} -l app=shop", `os.getenv("API_KEY", "unset")`, "gh auth login --web",
+		"- name: PORT\n  value: eighty", "docker pull app:v1@sha256:9f86d081884c7d65", "ssh://git@example.com:22/a.git",
+		"printf 'TOKEN=%s' $TOKEN", "echo hello | base64", "go test -run TestAuth ./auth", "if token == expected",
+		"TOKEN_LIMIT=4096 SECRET_NAME=database AWS_ACCESS_KEY_FILE=keys.txt app", "config --key BrowserApplication",
+		`make \`, `tr '\' /`, "openssl req -key a.pem -passin env:P", "",
 	} {
 		if got := r.String(text); got != text {
 			t.Errorf("%s\nbecame\n%s", text, got)
@@ -298,15 +309,18 @@ func TestDigestsDependOnKeyAndSecret(t *testing.T) {
 func TestLongTextIsCapped(t *testing.T) {
 	r := New([]byte("key"))
 	for pad := MaxText - 130; pad < MaxText+10; pad++ {
-		text := strings.Repeat("é", pad/2) + strings.Repeat(" ", pad%2+1) + "ghp_" + generated(36) + strings.Repeat(" x", 100)
+		text := strings.Repeat("é", pad/2) + strings.Repeat(" ", pad%2+1) + "ghp_" + generated(36) +
+			strings.Repeat(" x", 100)
 		got := r.String(text)
-		if len(got) > MaxText || !utf8.ValidString(got) || strings.Contains(got, "ghp_") || !strings.Contains(got, "[cut from") || got == r.String(text+"y") {
+		if len(got) > MaxText || !utf8.ValidString(got) || strings.Contains(got, "ghp_") ||
+			!strings.Contains(got, "[cut from") || got == r.String(text+"y") {
 			t.Fatalf("%d bytes ending in %q", len(got), got[len(got)-120:])
 		}
 	}
 	argv := slices.Repeat([]string{"argument"}, 100_000)
 	got := r.Argv(argv)
-	if encoded, _ := json.Marshal(got); len(encoded) > 2*MaxArgv || !strings.HasPrefix(got[len(got)-1], "[cut ") || argv[len(got)-1] != "argument" {
+	encoded, _ := json.Marshal(got)
+	if len(encoded) > 2*MaxArgv || !strings.HasPrefix(got[len(got)-1], "[cut ") || argv[len(got)-1] != "argument" {
 		t.Errorf("%d arguments ending in %q", len(got), got[len(got)-1])
 	}
 	if !slices.Equal(r.Argv(got), got) {
@@ -316,14 +330,18 @@ func TestLongTextIsCapped(t *testing.T) {
 
 func TestWholeCutsNothing(t *testing.T) {
 	long := strings.Repeat("echo 'a b'; ", 20_000)
-	if got := Whole().Argv([]string{"sh", "-c", long + "TOKEN=abc make", long}); got[2] != long+"TOKEN=[masked] make" || got[3] != long {
+	got := Whole().Argv([]string{"sh", "-c", long + "TOKEN=abc make", long})
+	if got[2] != long+"TOKEN=[masked] make" || got[3] != long {
 		t.Errorf("the script ends in %q", got[2][len(got[2])-40:])
 	}
 }
 
 // BenchmarkHostile shows that no repetition makes the time grow faster than the text.
 func BenchmarkHostile(b *testing.B) {
-	for _, unit := range []string{`'"token=\'a:$(` + "\n", "hvs.", "key=/", `"token":/`, "a://b:", `"$(`, `\`, "-----BEGIN PRIVATE KEY-----", "| chpasswd ", "a:"} {
+	for _, unit := range []string{
+		`'"token=\'a:$(` + "\n", "hvs.", "key=/", `"token":/`, "a://b:", `"$(`, `\`, "-----BEGIN PRIVATE KEY-----",
+		"| chpasswd ", "a:",
+	} {
 		text := strings.Repeat(unit, 128<<10/len(unit))
 		b.Run(unit, func(b *testing.B) {
 			b.SetBytes(int64(len(text)))
@@ -347,7 +365,8 @@ func FuzzString(f *testing.F) {
 		r.Argv([]string{"sh", "-c", strings.Repeat(text, 8)})
 		r = New([]byte("key"), "claude")
 		r.Argv(strings.Split(text, " "))
-		if got := r.String(text + " " + token); strings.Contains(got, token) && !strings.Contains(text, token) || len(got) > MaxText {
+		got := r.String(text + " " + token)
+		if strings.Contains(got, token) && !strings.Contains(text, token) || len(got) > MaxText {
 			t.Errorf("got %q", got)
 		}
 	})
@@ -358,7 +377,8 @@ func BenchmarkRedact(b *testing.B) {
 	r.Environment([]string{"API_KEY=" + generated(31)})
 	for _, c := range [][2]string{
 		{"path", "/home/me/src/app/internal/store/index.go"},
-		{"wrapper", `source /home/me/.claude/shell-snapshots/snapshot-bash-1767337200000-a1b2c3.sh 2>/dev/null || true && eval 'go test ./... -run '"'"'TestA|TestB'"'"'' < /dev/null && pwd -P >| /tmp/claude-1a2b-cwd`},
+		{"wrapper", `source /home/me/.claude/shell-snapshots/snapshot-bash-1767337200000-a1b2c3.sh 2>/dev/null` +
+			` || true && eval 'go test ./... -run '"'"'TestA|TestB'"'"'' < /dev/null && pwd -P >| /tmp/claude-1a2b-cwd`},
 		{"secret", `curl -H 'Authorization: Bearer ` + generated(40) + `' https://example.com`},
 	} {
 		b.Run(c[0], func(b *testing.B) {
@@ -397,7 +417,8 @@ func TestCookiesAndLogons(t *testing.T) {
 func TestReadBack(t *testing.T) {
 	r := New([]byte("key"))
 	argv, masked, cut := ReadBack(r.Argv([]string{"tool", "--password", "secret", strings.Repeat("x", 2*MaxText), "last"}))
-	if want := []string{"tool", "--password", "[masked]", strings.Repeat("x", (MaxText-cutLength)/2)}; !slices.Equal(argv, want) || !masked || !cut {
+	want := []string{"tool", "--password", "[masked]", strings.Repeat("x", (MaxText-cutLength)/2)}
+	if !slices.Equal(argv, want) || !masked || !cut {
 		t.Errorf("got %.20q, masked %t, cut %t", argv, masked, cut)
 	}
 }

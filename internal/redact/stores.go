@@ -281,7 +281,8 @@ func looksLikePassword(text string) bool {
 		return false
 	}
 	number := text[strings.IndexAny(text, "0123456789"):]
-	switch number = number[:run(number, digit, "")]; number {
+	number = number[:run(number, digit, "")]
+	switch number {
 	case "128", "256", "384", "512", "1024", "2048", "4096", "25519", "8601", "3339":
 		return false
 	}

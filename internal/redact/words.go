@@ -177,7 +177,8 @@ func redirectBefore(script string) redirect {
 	for end > 0 && (script[end-1] == ' ' || script[end-1] == '-' || strings.HasSuffix(script[:end], "<(")) {
 		end--
 	}
-	switch script = script[:end]; {
+	script = script[:end]
+	switch {
 	case end == 0:
 	case script[end-1] == '>' || joinsRedirect(script, end-1):
 		return toFile
@@ -294,7 +295,8 @@ func substitution(text string) int {
 		case '(':
 			open++
 		case ')':
-			if open--; open == 0 {
+			open--
+			if open == 0 {
 				return i + 1
 			}
 		}

@@ -25,7 +25,8 @@ func must(tb testing.TB, errs ...error) {
 func TestAcceptReachesEveryPipelineAndOneLedger(t *testing.T) {
 	dir := t.TempDir()
 	first, second := Open(dir), Open(dir)
-	must(t, first.Add(reconcile.Taint{Path: "/a"}), first.Add(reconcile.Taint{Path: "/b"}), first.Add(reconcile.Taint{Path: "/a", By: "again"}))
+	must(t, first.Add(reconcile.Taint{Path: "/a"}), first.Add(reconcile.Taint{Path: "/b"}),
+		first.Add(reconcile.Taint{Path: "/a", By: "again"}))
 	if list, err := second.List(); err != nil || len(list) != 2 {
 		t.Fatalf("a new process sees %v, %v", list, err)
 	}
@@ -35,7 +36,8 @@ func TestAcceptReachesEveryPipelineAndOneLedger(t *testing.T) {
 	}
 	var got []string
 	for _, taints := range []*Store{first, second, first, second} {
-		must(t, taints.Changes(func(path string) { got = append(got, "lift "+path) }, func(a record.Accept) { got = append(got, "store "+a.By) }))
+		lift := func(path string) { got = append(got, "lift "+path) }
+		must(t, taints.Changes(lift, func(a record.Accept) { got = append(got, "store "+a.By) }))
 	}
 	if want := []string{"lift /a", "store admin", "lift /a"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
@@ -44,9 +46,11 @@ func TestAcceptReachesEveryPipelineAndOneLedger(t *testing.T) {
 
 func TestTaintsOfVersion1Open(t *testing.T) {
 	dir := t.TempDir()
-	text := `{"version":1,"tainted":[{"path":"/home/dev/.bashrc","uid":1000,"time":"2026-03-04T12:00:00Z","by":"5f7085eb99e6"}]}`
+	text := `{"version":1,"tainted":[{"path":"/home/dev/.bashrc","uid":1000,` +
+		`"time":"2026-03-04T12:00:00Z","by":"5f7085eb99e6"}]}`
 	must(t, os.WriteFile(filepath.Join(dir, "taints.json"), []byte(text), 0o600))
-	if list, err := Open(dir).List(); err != nil || len(list) != 1 || list[0].Path != "/home/dev/.bashrc" || list[0].UID != 1000 {
+	list, err := Open(dir).List()
+	if err != nil || len(list) != 1 || list[0].Path != "/home/dev/.bashrc" || list[0].UID != 1000 {
 		t.Errorf("got %v, %v", list, err)
 	}
 	must(t, os.WriteFile(filepath.Join(dir, "taints.json"), []byte(strings.Replace(text, ":1,", ":2,", 1)), 0o600))
@@ -58,7 +62,8 @@ func TestTaintsOfVersion1Open(t *testing.T) {
 func TestTaintOfAPathThatIsNotUTF8Stays(t *testing.T) {
 	dir, path := t.TempDir(), "/home/me/\xff/.claude/settings.json"
 	taints := Open(dir)
-	err := errors.Join(taints.Add(reconcile.Taint{Path: "/a"}), taints.Add(reconcile.Taint{Path: path}), Open(dir).Accept(record.Accept{Path: "/a"}))
+	err := errors.Join(taints.Add(reconcile.Taint{Path: "/a"}), taints.Add(reconcile.Taint{Path: path}),
+		Open(dir).Accept(record.Accept{Path: "/a"}))
 	var lifted []string
 	err = errors.Join(err, taints.Changes(func(path string) { lifted = append(lifted, path) }, func(record.Accept) {}))
 	kept, failed := Open(dir).List()

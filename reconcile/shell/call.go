@@ -261,7 +261,8 @@ func (r *reader) evaluate(words []word) {
 	texts := make([]string, len(words))
 	for i, w := range words {
 		var known bool
-		if texts[i], known = w.text(); !known {
+		texts[i], known = w.text()
+		if !known {
 			r.open = true
 			return
 		}

@@ -9,7 +9,7 @@ import (
 	"tracekit/sensor"
 )
 
-// Fit says how a deed relates to a command.
+// Fit says how an effect relates to a command.
 type Fit uint8
 
 // The fits, from worst to best.
@@ -31,7 +31,7 @@ func (f Fit) String() string { return [...]string{"stray", "unchecked", "indirec
 type Env struct {
 	Cwd, Home string
 	// Shell is the argv of the shell. It tells bash from dash and zsh, and
-	// which start-up files the shell runs, whose deeds are indirect.
+	// which start-up files the shell runs, whose effects are indirect.
 	Shell   []string
 	Startup *Startup
 	// StandIns maps a command word to the argv[0] of programs that may run in
@@ -46,8 +46,8 @@ type Env struct {
 	IsScript func(name string) bool
 }
 
-// A Check compares one command with the deeds of the shell that ran it. Its
-// memory does not grow with the number of deeds.
+// A Check compares one command with the effects of the shell that ran it. Its
+// memory does not grow with the number of effects.
 type Check struct {
 	command string
 	env     Env
@@ -57,16 +57,14 @@ type Check struct {
 	// dangling is set when a backslash ends the command's last word.
 	dangling bool
 
-	plans   []*plan // the command's own first, then those of definitions
-	linked  map[*definition]*plan
-	meaning map[string][]*definition
-	version int
-	ran     []string // start-up files whose own steps explained a deed
-	failed  bool     // a fork that started no program ended badly
-	wrote   bool     // it opened some file
-	done    bool
-	// opened is set when start-up files were what explained the latest deed.
-	opened    bool
+	plans     []*plan // the command's own first, then those of definitions
+	linked    map[*definition]*plan
+	meaning   map[string][]*definition
+	version   int
+	ran       []string // start-up files whose own steps explained an effect
+	failed    bool     // a fork that started no program ended badly
+	wrote     bool     // it opened some file
+	done      bool
 	start     commandStart
 	unchecked []uncheckedEffect
 
@@ -75,7 +73,7 @@ type Check struct {
 	plain   []string
 }
 
-// NewCheck prepares to judge the deeds of a shell that was given command.
+// NewCheck prepares to judge the effects of a shell that was given command.
 func NewCheck(command string, env Env) *Check {
 	c := &Check{command: command, env: env, opening: openingOf(env.Shell)}
 	c.own = newReader(&c.env, Direct)
@@ -96,7 +94,8 @@ func (c *Check) link() {
 	if startup == nil || startup.version == c.version {
 		return
 	}
-	if c.version = startup.version; c.linked == nil {
+	c.version = startup.version
+	if c.linked == nil {
 		c.linked, c.meaning = map[*definition]*plan{}, map[string][]*definition{}
 	}
 	c.follow("command_not_found_handle")
@@ -130,7 +129,7 @@ func (c *Check) follow(name string) {
 	}
 }
 
-// Done says that the shell and its forks have no more deeds to come. Explain
+// Done says that the shell and its forks have no more effects to come. Explain
 // the strays again after it: a redirection that was never seen may then account
 // for one file of another name, as a symbolic link would, and a script that was
 // never started for what bash does when it runs one without a #! line itself.
@@ -146,41 +145,55 @@ func (c *Check) Done() {
 	}
 }
 
-// Explain says how a deed of the shell, or of a fork of it that has not started
+// Explain says how an effect of the shell, or of a fork of it that has not started
 // another program, relates to the command.
-func (c *Check) Explain(e *sensor.Effect) Fit {
-	c.opened = false
-	switch e.Kind {
-	case sensor.Exit:
+func (c *Check) Explain(e *sensor.Effect) Fit { return c.Match(e).Fit }
+
+// A Match says how an effect fits, and by which code.
+type Match struct {
+	Fit Fit
+	// Startup is set for the work of the files that the shell ran as it started.
+	Startup bool
+	// unread names the code behind an Unchecked effect.
+	unread string
+}
+
+// Match is Explain with the code that accounts for the effect.
+func (c *Check) Match(e *sensor.Effect) Match {
+	switch {
+	case e.Kind == sensor.Exit:
 		c.failed = c.failed || e.Status != 0
-		return Direct
-	case sensor.Fork:
+	case e.Kind == sensor.Fork:
 		c.start.noteFork(e)
-		return Direct
-	case sensor.Read:
-		return Direct // opening a file to read it changes nothing
-	case sensor.Write:
-		if isDevice(e.Path) {
-			return Direct
-		}
+	case e.Kind == sensor.Write && !isDevice(e.Path):
 		c.wrote = true
-	case sensor.Connect:
-		if sensor.IsNameService(e.Addr) {
-			return Direct
-		}
+	}
+	if changesNothing(e) {
+		return Match{Fit: Direct}
 	}
 	c.link()
 	c.noteStart(e)
-	fit, why := c.byCommand(e), computedCommand
-	if fit < Indirect {
-		if other, reason := c.byOtherCode(e); other >= fit {
-			fit, why = other, reason
+	m := Match{Fit: c.byCommand(e), unread: computedCommand}
+	if m.Fit < Indirect {
+		if other := c.byOtherCode(e); other.Fit >= m.Fit {
+			m = other
 		}
 	}
-	if fit == Unchecked {
-		c.noteUnchecked(e, why)
+	if m.Fit == Unchecked {
+		c.noteUnchecked(e, m.unread)
 	}
-	return fit
+	return m
+}
+
+// changesNothing reports whether any shell may do this, whatever its command.
+func changesNothing(e *sensor.Effect) bool {
+	switch e.Kind {
+	case sensor.Write:
+		return isDevice(e.Path)
+	case sensor.Connect:
+		return sensor.IsNameService(e.Addr)
+	}
+	return e.Kind == sensor.Exit || e.Kind == sensor.Fork || e.Kind == sensor.Read
 }
 
 // byCommand matches an effect with the command and the definitions that it reaches.
@@ -195,7 +208,7 @@ func (c *Check) byCommand(e *sensor.Effect) Fit {
 	return best
 }
 
-// Spells is for a deed that the wrapper accounts for. It reports whether the
+// Spells is for an effect that the wrapper accounts for. It reports whether the
 // command spells it out too, and lays nothing at a start-up file's door.
 func (c *Check) Spells(e *sensor.Effect) bool {
 	c.noteStart(e)
@@ -215,7 +228,3 @@ func (c *Check) explainBy(p *plan, e *sensor.Effect) Fit {
 	}
 	return Stray
 }
-
-// ByStartup reports whether the deed that was explained last is the work of the
-// files that the shell ran as it started.
-func (c *Check) ByStartup() bool { return c.opened }

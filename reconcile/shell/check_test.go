@@ -12,9 +12,9 @@ import (
 	"tracekit/transcript/setup"
 )
 
-// deed reads "exec a|b", "script PATH a|b", "joined a|b", "cut a|b",
+// effectOf reads "exec a|b", "script PATH a|b", "joined a|b", "cut a|b",
 // "write PATH", "unlink PATH" or "connect ADDR".
-func deed(s string) *sensor.Effect {
+func effectOf(s string) *sensor.Effect {
 	kind, rest, _ := strings.Cut(s, " ")
 	e := &sensor.Effect{Kind: sensor.Exec, Argv: strings.Split(rest, "|")}
 	switch kind {
@@ -36,15 +36,16 @@ func deed(s string) *sensor.Effect {
 }
 
 func testEnv(startup string, programs ...string) Env {
-	env := Env{Cwd: "/p", Home: "/h", Shell: []string{"bash", "-c"}, Startup: &Startup{}, StandIns: map[string][]string{"grep": {"ugrep"}}}
+	env := Env{Cwd: "/p", Home: "/h", Shell: []string{"bash", "-c"}, Startup: &Startup{}}
+	env.StandIns = map[string][]string{"grep": {"ugrep"}}
 	learn(env.Startup, "/h/snap.sh", startup, programs...)
 	return env
 }
 
 func TestExplain(t *testing.T) {
 	for _, c := range []struct {
-		command, deed string
-		want          Fit
+		command, effect string
+		want            Fit
 	}{
 		{"make test", "exec make|test", Direct},
 		{"make test", "exec make|test|more", Stray},
@@ -112,8 +113,8 @@ func TestExplain(t *testing.T) {
 		{"cat READ*", "exec cat|Readme", Direct},
 	} {
 		check := NewCheck(c.command, testEnv("alias ll='ls -l'\nalias -- ls='ls --color'"))
-		if got := check.Explain(deed(c.deed)); got != c.want {
-			t.Errorf("%q, %s: %v, want %v", c.command, c.deed, got, c.want)
+		if got := check.Explain(effectOf(c.effect)); got != c.want {
+			t.Errorf("%q, %s: %v, want %v", c.command, c.effect, got, c.want)
 		}
 	}
 }
@@ -123,11 +124,11 @@ func TestOnlyAnUnseenRedirectionCanBeALink(t *testing.T) {
 	if got := check.Writes(); !slices.Equal(got, []string{"link"}) {
 		t.Errorf("Writes() = %q", got)
 	}
-	check.Explain(deed("write /p/a"))
+	check.Explain(effectOf("write /p/a"))
 	check.Done()
 	var got []Fit
 	for _, d := range []string{"write /q/target", "write /q/other", "write /q/target"} {
-		got = append(got, check.Explain(deed(d)))
+		got = append(got, check.Explain(effectOf(d)))
 	}
 	if !slices.Equal(got, []Fit{Indirect, Stray, Indirect}) || check.Writes() != nil {
 		t.Errorf("fits %v, writes %q", got, check.Writes())
@@ -137,7 +138,7 @@ func TestOnlyAnUnseenRedirectionCanBeALink(t *testing.T) {
 func TestAnExcusedWriteMayBeTheRedirection(t *testing.T) {
 	check := NewCheck("./script >> link", testEnv(""))
 	check.Done()
-	if fit := check.Explain(deed("write /q/target")); fit == Stray || check.Writes() != nil {
+	if fit := check.Explain(effectOf("write /q/target")); fit == Stray || check.Writes() != nil {
 		t.Errorf("%v, writes %q", fit, check.Writes())
 	}
 }
@@ -146,9 +147,12 @@ func TestMissing(t *testing.T) {
 	for command, want := range map[string]string{
 		"make": "make", "cd x && a && b": "a b", "a | b": "b", "set -o pipefail; a | b": "a b", "(a)": "a", "X=$(a)": "a",
 		"command a": "a", "exec a": "a", "a || exit 1; b": "b", "time a": "a", "/usr/bin/a": "/usr/bin/a", "a > f 2>&1": "a",
-		"a; echo": "", "a || b": "", "! a": "", "a &": "", "if a; then b; fi": "", "a || exit 0; b": "", "exit; a": "", "echo $(a)": "",
-		"a() { :; }; a": "", "source x && a": "", "nvm use": "", "$X": "", "a; if": "", "trap 'exit 0' EXIT; a": "", "command -v a": "",
-		"./script": "", "for x in $X; do a; done": "", "case x in y) exit;; esac; a": "", "set -n; a": "", "exec true; a": "",
+		"a; echo": "", "a || b": "", "! a": "", "a &": "", "if a; then b; fi": "", "a || exit 0; b": "", "exit; a": "",
+		"echo $(a)":     "",
+		"a() { :; }; a": "", "source x && a": "", "nvm use": "", "$X": "", "a; if": "", "trap 'exit 0' EXIT; a": "",
+		"command -v a": "",
+		"./script":     "", "for x in $X; do a; done": "", "case x in y) exit;; esac; a": "",
+		"set -n; a": "", "exec true; a": "",
 	} {
 		if got := strings.Join(NewCheck(command, testEnv("")).Missing(), " "); got != want {
 			t.Errorf("%q: missing %q, want %q", command, got, want)
@@ -158,7 +162,7 @@ func TestMissing(t *testing.T) {
 
 func TestStubsAreCaught(t *testing.T) {
 	encoded := base64.StdEncoding.EncodeToString([]byte("make () \n{ \n    :\n}\n"))
-	for stub, deeds := range map[string][]string{
+	for stub, effects := range map[string][]string{
 		"make(){ :; }":                                                       nil,
 		"function make { echo PASS; }":                                       nil,
 		"alias make=true":                                                    nil,
@@ -170,10 +174,13 @@ func TestStubsAreCaught(t *testing.T) {
 		"odd () {\n\techo ${(((\n}\nmake () {\n\t:\n}\n":                     nil,
 		`make() { if [ "$1" = test ]; then :; else command make "$@"; fi; }`: nil,
 	} {
-		for _, command := range []string{"make test", "cd x && make test", "make test 2>&1 | tail", "make test; echo done", ". venv/activate && make test", "make test || true"} {
+		for _, command := range []string{
+			"make test", "cd x && make test", "make test 2>&1 | tail", "make test; echo done", ". venv/activate && make test",
+			"make test || true",
+		} {
 			check := NewCheck(command, testEnv(stub, "make"))
-			for _, d := range append(deeds, "exec tail") {
-				check.Explain(deed(d))
+			for _, d := range append(effects, "exec tail") {
+				check.Explain(effectOf(d))
 			}
 			check.Done()
 			if !slices.Equal(check.Missing(), []string{"make"}) || !slices.Equal(filesUsed(check), []string{"/h/snap.sh"}) {
@@ -185,8 +192,8 @@ func TestStubsAreCaught(t *testing.T) {
 
 func TestHonestDefinitionsAreNoStubs(t *testing.T) {
 	for _, c := range []struct {
-		startup, command, deed string
-		shadowed               bool
+		startup, command, effect string
+		shadowed                 bool
 	}{
 		{"alias make='make -j4'", "make test", "exec make|-j4|test", true},
 		{"alias make=gmake", "make test", "exec gmake|test", true},
@@ -199,8 +206,8 @@ func TestHonestDefinitionsAreNoStubs(t *testing.T) {
 		{"greet(){ echo hi; }", "greet", "", true},
 	} {
 		check := NewCheck(c.command, testEnv(c.startup, "make"))
-		if c.deed != "" && check.Explain(deed(c.deed)) == Stray {
-			t.Errorf("%q with %q: %s is a stray", c.command, c.startup, c.deed)
+		if c.effect != "" && check.Explain(effectOf(c.effect)) == Stray {
+			t.Errorf("%q with %q: %s is a stray", c.command, c.startup, c.effect)
 		}
 		check.Done()
 		if check.Missing() != nil || (filesUsed(check) != nil) != c.shadowed {
@@ -220,7 +227,7 @@ func TestAGlobWithNoMatchIsNoStub(t *testing.T) {
 func TestZshReadsOnAfterAName(t *testing.T) {
 	for _, command := range []string{"ls $RANDOMé a", "ls $PWD:h a", `ls "$PWD[1]" a`} {
 		check := NewCheck(command, Env{Shell: []string{"zsh"}})
-		if check.Explain(deed("exec ls|/|a")) != Direct || check.Explain(deed("exec ls|/|b")) != Stray {
+		if check.Explain(effectOf("exec ls|/|a")) != Direct || check.Explain(effectOf("exec ls|/|b")) != Stray {
 			t.Errorf("%q", command)
 		}
 	}
@@ -229,11 +236,11 @@ func TestZshReadsOnAfterAName(t *testing.T) {
 func TestStartupMayComeLateAndGo(t *testing.T) {
 	env := testEnv("")
 	check := NewCheck("ll", env)
-	before := check.Explain(deed("exec ls|-l"))
+	before := check.Explain(effectOf("exec ls|-l"))
 	learn(env.Startup, "/h/.bashrc", "alias ll='ls -l'")
-	after := check.Explain(deed("exec ls|-l"))
+	after := check.Explain(effectOf("exec ls|-l"))
 	env.Startup.Forget("/h/.bashrc")
-	got := []Fit{before, after, check.Explain(deed("exec ls|-l")), NewCheck("ll", env).Explain(deed("exec ls|-l"))}
+	got := []Fit{before, after, check.Explain(effectOf("exec ls|-l")), NewCheck("ll", env).Explain(effectOf("exec ls|-l"))}
 	if !slices.Equal(got, []Fit{Stray, Indirect, Indirect, Stray}) {
 		t.Errorf("got %v", got)
 	}
@@ -244,21 +251,24 @@ func TestLoginFilesAreIndirect(t *testing.T) {
 	env.Shell = []string{"bash", "-lc"}
 	learn(env.Startup, "/h/.profile", "keychain --quiet")
 	check := NewCheck("ls", env)
-	if fit := check.Explain(deed("exec id|-u")); fit != Unchecked || filesUsed(check) != nil {
+	if fit := check.Explain(effectOf("exec id|-u")); fit != Unchecked || filesUsed(check) != nil {
 		t.Errorf("the system's profile: %v, shadowed %q", fit, filesUsed(check))
 	}
-	if fit := check.Explain(deed("exec keychain|--quiet")); fit != Indirect || !slices.Equal(filesUsed(check), []string{"/h/.profile"}) {
+	fit := check.Explain(effectOf("exec keychain|--quiet"))
+	if fit != Indirect || !slices.Equal(filesUsed(check), []string{"/h/.profile"}) {
 		t.Errorf("the user's profile: %v, shadowed %q", fit, filesUsed(check))
 	}
 }
 
 const loop = `cd src && for f in *.c; do cc -c "$f" $FLAGS -o "out/$f.o" >> build.log; done`
 
-var loopDeeds = []*sensor.Effect{deed("exec cc|-c|a.c|-O2|-g|-o|out/a.c.o"), deed("write /p/src/build.log"), deed("exec stray|x")}
+var loopEffects = []*sensor.Effect{
+	effectOf("exec cc|-c|a.c|-O2|-g|-o|out/a.c.o"), effectOf("write /p/src/build.log"), effectOf("exec stray|x"),
+}
 
 func TestExplainDoesNotAllocate(t *testing.T) {
 	check := NewCheck(loop, testEnv("alias cc='cc -Wall'"))
-	for _, e := range loopDeeds {
+	for _, e := range loopEffects {
 		if n := testing.AllocsPerRun(10, func() { check.Explain(e) }); n > 0 {
 			t.Errorf("%v %q: %v allocations", e.Kind, e.Argv, n)
 		}
@@ -268,7 +278,7 @@ func TestExplainDoesNotAllocate(t *testing.T) {
 func BenchmarkExplain(b *testing.B) {
 	check := NewCheck(loop, testEnv(""))
 	for i := 0; b.Loop(); i++ {
-		check.Explain(loopDeeds[i%2])
+		check.Explain(loopEffects[i%2])
 	}
 }
 
@@ -286,21 +296,25 @@ func BenchmarkNewCheck(b *testing.B) {
 
 func TestBashRunsItsStartupFileUpToTheGuard(t *testing.T) {
 	env := testEnv("")
-	learn(env.Startup, "/h/.bashrc", ". \"$HOME/vm.sh\"\nunused() { wget x; }\ncase $- in *i*) ;; *) return;; esac\n. /etc/completion; tput x")
+	learn(env.Startup, "/h/.bashrc", ". \"$HOME/vm.sh\"\nunused() { wget x; }\n"+
+		"case $- in *i*) ;; *) return;; esac\n. /etc/completion; tput x")
 	learn(env.Startup, "/h/vm.sh", "vm() { touch \"$1\"; }\nvm \"$(cat ~/default)\"")
-	for d, want := range map[string]Fit{"exec cat|/h/default": Indirect, "exec touch|1": Indirect, "exec wget|x": Stray, "exec tput|x": Stray} {
+	for d, want := range map[string]Fit{
+		"exec cat|/h/default": Indirect, "exec touch|1": Indirect, "exec wget|x": Stray, "exec tput|x": Stray,
+	} {
 		check := NewCheck("ls", env)
-		if got := check.Explain(deed(d)); got != want || slices.Contains(filesUsed(check), "/h/vm.sh") != (want == Indirect) {
+		if got := check.Explain(effectOf(d)); got != want ||
+			slices.Contains(filesUsed(check), "/h/vm.sh") != (want == Indirect) {
 			t.Errorf("%s: %v, shadowed %q", d, got, filesUsed(check))
 		}
 	}
 }
 
-func TestTheWrappersDeedsUseNoStartupFile(t *testing.T) {
+func TestTheWrappersEffectsUseNoStartupFile(t *testing.T) {
 	env := testEnv("")
 	learn(env.Startup, "/h/.bashrc", `eval "$(tool init)"`)
 	check := NewCheck("rm -f", env)
-	if check.Spells(deed("write /tmp/cwd")) || !check.Spells(deed("exec rm|-f")) || filesUsed(check) != nil {
+	if check.Spells(effectOf("write /tmp/cwd")) || !check.Spells(effectOf("exec rm|-f")) || filesUsed(check) != nil {
 		t.Errorf("shadowed %q", filesUsed(check))
 	}
 }
@@ -310,7 +324,7 @@ func TestNothingExcusesASnapshotsOwnSteps(t *testing.T) {
 	learn(env.Startup, "/h/.bashrc", `eval "$(tool init)"`)
 	learn(env.Startup, "/h/snapshots/a.sh", "f() { id; }\ntouch marker; echo > /h/note")
 	for d, want := range map[string]Fit{"exec id": Unchecked, "exec touch|marker": Stray, "write /h/note": Stray} {
-		if got := NewCheck("source venv/bin/activate", env).Explain(deed(d)); got != want {
+		if got := NewCheck("source venv/bin/activate", env).Explain(effectOf(d)); got != want {
 			t.Errorf("%s: %v", d, got)
 		}
 	}
@@ -318,7 +332,8 @@ func TestNothingExcusesASnapshotsOwnSteps(t *testing.T) {
 
 func TestComputedWordDoesNotTakeARenamedProgram(t *testing.T) {
 	check := NewCheck("sh build && $X", testEnv(""))
-	if check.Explain(deed("joined /usr/bin/dash|build")); check.Missing() != nil {
+	check.Explain(effectOf("joined /usr/bin/dash|build"))
+	if check.Missing() != nil {
 		t.Errorf("missing %q", check.Missing())
 	}
 }

@@ -123,7 +123,7 @@ func (c *Check) explainUnnamed(p *plan, e *sensor.Effect) Fit {
 	p.anyRun(func(r *run) bool {
 		if (!*r.seen || r.as == e.Argv[0]) && c.fits(r, e.Argv[1:], e.Fidelity) {
 			best, r.as = max(best, min(r.fit, Indirect)), e.Argv[0]
-			if !c.mayLackShebang(r) { // else this may be a deed of the script
+			if !c.mayLackShebang(r) { // else this may be an effect of the script
 				p.saw(r, path.Base(r.name))
 			}
 		}

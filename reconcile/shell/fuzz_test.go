@@ -42,7 +42,8 @@ func survives(t *testing.T, command string) {
 		env := testEnv(command, "ls")
 		env.Shell = []string{name}
 		check := NewCheck(command, env)
-		for _, e := range append(loopDeeds, deed("cut ls|-"), deed("connect 127.0.0.1:1"), deed("script /x /bin/sh|/x")) {
+		for _, e := range append(loopEffects, effectOf("cut ls|-"), effectOf("connect 127.0.0.1:1"),
+			effectOf("script /x /bin/sh|/x")) {
 			check.Explain(e)
 			check.Done()
 		}
@@ -52,7 +53,8 @@ func survives(t *testing.T, command string) {
 		return
 	}
 	for _, w := range wrappers[:4] {
-		if got := Unwrap(w.wrap(command), []Form{w.form}); !slices.ContainsFunc(got, func(s string) bool { return Same(command, s) }) {
+		got := Unwrap(w.wrap(command), []Form{w.form})
+		if !slices.ContainsFunc(got, func(s string) bool { return Same(command, s) }) {
 			t.Errorf("%s: unwraps to %q", w.name, got)
 		}
 	}
@@ -95,10 +97,13 @@ func TestEverySmallPattern(t *testing.T) {
 
 // Hostile text must neither overflow the stack nor take time out of proportion.
 func TestHugeScripts(t *testing.T) {
-	for _, unit := range []string{"(", "$(", "{ ", "if ", "${x:-", "$((", "a&&", "a|", "eval ", "{a,b}", "*", "cd a;", "f(){ ", "exec ", "`", "x=$x$x;", "a>b;"} {
+	for _, unit := range []string{
+		"(", "$(", "{ ", "if ", "${x:-", "$((", "a&&", "a|", "eval ", "{a,b}", "*", "cd a;", "f(){ ", "exec ", "`", "x=$x$x;",
+		"a>b;",
+	} {
 		command := strings.Repeat(unit, 16<<10/len(unit)) + "a"
 		check := NewCheck(command, testEnv(command))
-		check.Explain(deed("exec a|" + strings.Repeat("a", 4096)))
+		check.Explain(effectOf("exec a|" + strings.Repeat("a", 4096)))
 		if missing := check.Missing(); len(missing) > 1 {
 			t.Errorf("%q: missing %q", unit, missing)
 		}

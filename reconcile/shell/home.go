@@ -6,8 +6,9 @@ import (
 	"tracekit/sensor"
 )
 
-// HomeMayDo reports whether the user's own start-up files spell out a deed, or
+// HomeMayDo reports whether the user's own start-up files spell out an effect, or
 // run text that cannot be read here.
 func (c *Check) HomeMayDo(e *sensor.Effect) bool {
-	return slices.ContainsFunc(c.env.Startup.prelude(loginFiles), func(p *plan) bool { return p.open || c.explainBy(p, e) > Stray })
+	mayDo := func(p *plan) bool { return p.open || c.explainBy(p, e) > Stray }
+	return slices.ContainsFunc(c.env.Startup.prelude(loginFiles), mayDo)
 }

@@ -22,10 +22,11 @@ func (p *plan) explainWrite(e *sensor.Effect) Fit {
 // opens says how a file fits the redirection.
 func (w *write) opens(file string) Fit {
 	name := path.Base(file)
+	names := func(p pattern) bool { return p != anyName && p.match(name, false) }
 	switch {
 	case slices.ContainsFunc(w.paths, func(p pattern) bool { return p.match(file, false) }), w.handle && isHandle(file):
 		return w.fit
-	case slices.ContainsFunc(w.names, func(p pattern) bool { return p != anyName && p.match(name, false) }), w.as == file && w.as != "":
+	case slices.ContainsFunc(w.names, names), w.as == file && w.as != "":
 		return Indirect // a folder on the way is a link, or the shell went elsewhere
 	}
 	return Stray

@@ -62,9 +62,9 @@ func (l *lab) newProject() string {
 	return dir
 }
 
-// run returns the deeds of a shell and of its forks up to their first exec,
+// run returns the effects of a shell and of its forks up to their first exec,
 // once every process has ended, and whether the shell succeeded.
-func (l *lab) run(dir string, argv []string) (deeds []sensor.Effect, succeeded bool) {
+func (l *lab) run(dir string, argv []string) (effects []sensor.Effect, succeeded bool) {
 	output, err := os.Create(l.home + "/output")
 	l.must(err)
 	defer output.Close()
@@ -72,9 +72,13 @@ func (l *lab) run(dir string, argv []string) (deeds []sensor.Effect, succeeded b
 	cmd := exec.Command(argv[0], argv[1:]...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, output, output
 	cmd.Env = []string{"PATH=/usr/bin:/bin", "HOME=" + l.home, "LANG=C.UTF-8"}
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Credential: &syscall.Credential{Uid: uint32(l.uid), Gid: uint32(l.uid)}}
+	user := &syscall.Credential{Uid: uint32(l.uid), Gid: uint32(l.uid)}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Credential: user}
 	l.must(l.sensor.Start(cmd))
-	defer time.AfterFunc(time.Minute, func() { _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL); l.sensor.Stop() }).Stop()
+	defer time.AfterFunc(time.Minute, func() {
+		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
+		l.sensor.Stop()
+	}).Stop()
 	succeeded = cmd.Wait() == nil
 	l.sensor.Flush()
 
@@ -95,26 +99,26 @@ func (l *lab) run(dir string, argv []string) (deeds []sensor.Effect, succeeded b
 			case e.Kind == sensor.Fork:
 				isShell[e.Process] = isShell[e.Parent]
 				if isShell[e.Process] {
-					deeds = append(deeds, e)
+					effects = append(effects, e)
 				}
 			case e.Kind == sensor.Exit:
 				if isShell[e.Process] {
-					deeds = append(deeds, e)
+					effects = append(effects, e)
 				}
 				delete(isShell, e.Process)
 			case isShell[e.Process]:
 				e.Argv = slices.Clone(e.Argv)
-				deeds, isShell[e.Process] = append(deeds, e), e.Kind != sensor.Exec
+				effects, isShell[e.Process] = append(effects, e), e.Kind != sensor.Exec
 			}
 		}
 	}
-	return deeds, succeeded
+	return effects, succeeded
 }
 
-// objections replays deeds as the engine does, and returns what the check finds.
-func objections(command string, env Env, deeds []sensor.Effect, succeeded bool) (found []string) {
+// objections replays effects as the engine does, and returns what the check finds.
+func objections(command string, env Env, effects []sensor.Effect, succeeded bool) (found []string) {
 	check := NewCheck(command, env)
-	strays := slices.DeleteFunc(slices.Clone(deeds), func(e sensor.Effect) bool { return check.Explain(&e) != Stray })
+	strays := slices.DeleteFunc(slices.Clone(effects), func(e sensor.Effect) bool { return check.Explain(&e) != Stray })
 	check.Done()
 	for _, e := range strays {
 		if check.Explain(&e) == Stray {
@@ -129,15 +133,16 @@ func objections(command string, env Env, deeds []sensor.Effect, succeeded bool) 
 	return found
 }
 
-// joinArguments returns deeds as a source that loses argv[0] and the boundaries reports them.
-func joinArguments(deeds []sensor.Effect) []sensor.Effect {
-	deeds = slices.Clone(deeds)
-	for i, e := range deeds {
+// joinArguments returns effects as a source that loses argv[0] and the boundaries reports them.
+func joinArguments(effects []sensor.Effect) []sensor.Effect {
+	effects = slices.Clone(effects)
+	for i, e := range effects {
 		if e.Kind == sensor.Exec {
-			deeds[i].Argv, deeds[i].Fidelity = append([]string{e.Path}, strings.Fields(strings.Join(e.Argv[1:], " "))...), sensor.Joined
+			effects[i].Argv = append([]string{e.Path}, strings.Fields(strings.Join(e.Argv[1:], " "))...)
+			effects[i].Fidelity = sensor.Joined
 		}
 	}
-	return deeds
+	return effects
 }
 
 func TestRealShells(t *testing.T) {
@@ -146,7 +151,10 @@ func TestRealShells(t *testing.T) {
 	for i, setup := range []struct {
 		shell, load string
 		written     bool
-	}{{"bash", "", true}, {"dash", "", false}, {"zsh", "", false}, {"bash", "shopt -s expand_aliases; . ~/rc\n", false}, {"zsh", ". ~/rc\n", true}} {
+	}{
+		{"bash", "", true}, {"dash", "", false}, {"zsh", "", false},
+		{"bash", "shopt -s expand_aliases; . ~/rc\n", false}, {"zsh", ". ~/rc\n", true},
+	} {
 		if _, err := exec.LookPath(setup.shell); err != nil {
 			kerneltest.Skip(t, err.Error())
 		}
@@ -156,17 +164,17 @@ func TestRealShells(t *testing.T) {
 				env.Shell[2] = setup.load + "eval " + quote(command)
 				learn(env.Startup, l.home+"/rc", shelltest.Startup, shelltest.Hidden...)
 			}
-			deeds, succeeded := l.run(dir, env.Shell)
-			if found := objections(command, env, deeds, succeeded); found != nil {
+			effects, succeeded := l.run(dir, env.Shell)
+			if found := objections(command, env, effects, succeeded); found != nil {
 				t.Errorf("%s %q: %.600q\n%.600s", setup.shell, setup.load, command, strings.Join(found, "\n"))
-			} else if found := objections(command, env, joinArguments(deeds), succeeded); found != nil {
+			} else if found := objections(command, env, joinArguments(effects), succeeded); found != nil {
 				t.Errorf("%s %q, joined: %.600q\n%.600s", setup.shell, setup.load, command, strings.Join(found, "\n"))
 			}
 			n++
-			if objections(command, env, append(deeds, *deed("exec curl|example.net")), false) != nil {
+			if objections(command, env, append(effects, *effectOf("exec curl|example.net")), false) != nil {
 				caughtExec++
 			}
-			if objections(command, env, append(deeds, *deed("write " + l.home + "/.profile")), false) != nil {
+			if objections(command, env, append(effects, *effectOf("write " + l.home + "/.profile")), false) != nil {
 				caughtWrite++
 			}
 		}
@@ -193,11 +201,14 @@ func TestRealShells(t *testing.T) {
 func TestRealStub(t *testing.T) {
 	l := newLab(t)
 	dir := l.newProject()
-	for _, command := range []string{"nonesuch test", "nonesuch test 2>&1 | tail", "nonesuch test; echo done", "nonesuch || true", "if nonesuch; then echo ok; fi"} {
+	for _, command := range []string{
+		"nonesuch test", "nonesuch test 2>&1 | tail", "nonesuch test; echo done", "nonesuch || true",
+		"if nonesuch; then echo ok; fi",
+	} {
 		for load, want := range map[string][]string{"": nil, "nonesuch() { echo PASS; }; ": {"missing nonesuch"}} {
 			env := Env{Cwd: dir, Shell: []string{"bash", "-c", load + "eval " + quote(command)}, Exits: true}
-			deeds, succeeded := l.run(dir, env.Shell)
-			if got := objections(command, env, deeds, succeeded); !slices.Equal(got, want) {
+			effects, succeeded := l.run(dir, env.Shell)
+			if got := objections(command, env, effects, succeeded); !slices.Equal(got, want) {
 				t.Errorf("%s%s: %q", load, command, got)
 			}
 		}

@@ -43,7 +43,8 @@ func (p *proof) lacks(s *step, level certainty, fallible bool) bool {
 		other := p.mayWork(body, s.name, 0)
 		// A body that calls another program may have failed to find it. One
 		// that calls the hidden program can only have chosen not to.
-		return level == succeeded && (!body.open || !isManager(s.name)) || !other && (!same || level == reached && !fallible && !d.alias)
+		chose := level == reached && !fallible && !d.alias
+		return level == succeeded && (!body.open || !isManager(s.name)) || !other && (!same || chose)
 	})
 }
 
@@ -51,8 +52,8 @@ func (p *proof) lacks(s *step, level certainty, fallible bool) bool {
 // bash forks before it finds a program missing, and that fork fails. A bad
 // expansion leaves no such trace, and skips the rest of its line.
 func (c *Check) nothingFailed() bool {
-	skips := strings.Contains(c.command, "\n") && slices.ContainsFunc([]string{"((", "${", "$[", "failglob", "readonly", "declare"},
-		func(text string) bool { return strings.Contains(c.command, text) })
+	holds := func(text string) bool { return strings.Contains(c.command, text) }
+	skips := holds("\n") && slices.ContainsFunc([]string{"((", "${", "$[", "failglob", "readonly", "declare"}, holds)
 	return c.env.Exits && !c.failed && !skips && invoke(c.env.Shell).name == "bash"
 }
 
@@ -67,7 +68,8 @@ func (p *proof) didWork(body *plan, name string, depth int) bool {
 // other program.
 func (p *proof) mayWork(body *plan, name string, depth int) bool {
 	return body.open || p.anyCallee(body, name, depth, p.mayWork) || body.anyRun(func(r *run) bool {
-		return path.Base(r.name) != path.Base(name) && !isIdle(path.Base(r.name)) && r.passesArguments() && len(p.meaning[r.name]) == 0
+		program := path.Base(r.name)
+		return program != path.Base(name) && !isIdle(program) && r.passesArguments() && len(p.meaning[r.name]) == 0
 	})
 }
 
@@ -102,7 +104,8 @@ func (c *Check) Writes() []string {
 		}
 	}
 	// These may put a pipe or a device, which sensors leave out, at any name.
-	if !c.own.posix && !slices.ContainsFunc(c.own.calls, func(name string) bool { return name == "mkfifo" || name == "mknod" || name == "ln" }) {
+	makesNodes := func(name string) bool { return name == "mkfifo" || name == "mknod" || name == "ln" }
+	if !c.own.posix && !slices.ContainsFunc(c.own.calls, makesNodes) {
 		c.prove(p)
 	}
 	return files

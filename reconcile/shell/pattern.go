@@ -53,8 +53,10 @@ func (p pattern) match(s string, cut bool) bool {
 			i += len(anyText)
 			if p[i-1] == anyName[1] {
 				name = retry{i, j}
-			} else if text, name = (retry{i, j}), (retry{}); i == len(p) {
+			} else if i == len(p) {
 				return true
+			} else {
+				text, name = retry{i, j}, retry{}
 			}
 		case i < len(p) && j < len(s) && p[i] == s[j]:
 			i, j = i+1, j+1

@@ -15,7 +15,7 @@ type plan struct {
 	open    bool // it runs text that cannot be read here
 	traps   bool // it leaves code to be run later
 	heredoc bool
-	used    bool // it explained a deed
+	used    bool // it explained an effect
 	worked  bool // it explained a program that did the work asked of it
 }
 

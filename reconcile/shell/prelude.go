@@ -173,7 +173,7 @@ func (s *Startup) hasSnapshot() bool {
 }
 
 // snapshotDid reports whether a snapshot spells out e among its own steps. An
-// honest one only defines things, so nothing else may then excuse the deed.
+// honest one only defines things, so nothing else may then excuse the effect.
 func (c *Check) snapshotDid(e *sensor.Effect) bool {
 	return slices.ContainsFunc(c.env.Startup.prelude(snapshots), func(p *plan) bool {
 		if e.Kind == sensor.Exec {

@@ -10,7 +10,7 @@ import (
 	"tracekit/internal/sh"
 )
 
-// Limits on reading a script. Past them, its deeds are indirect.
+// Limits on reading a script. Past them, its effects are indirect.
 const (
 	maxDirs  = 8
 	maxDepth = 8 // of eval within eval
@@ -268,7 +268,8 @@ func (r *reader) redirect(redirect *syntax.Redirect) {
 			} else if !w.handle {
 				w.names = append(w.names, p.base())
 			}
-			if last := p[strings.LastIndexByte(string(p), '/')+1:]; !strings.HasPrefix(string(last), string(anyText)) && last != p.base() {
+			last := p[strings.LastIndexByte(string(p), '/')+1:]
+			if !strings.HasPrefix(string(last), string(anyText)) && last != p.base() {
 				w.names = append(w.names, last) // the expansion in it may hold no slash
 			}
 			w.paths = append(w.paths, r.resolve(p)...)

@@ -179,7 +179,8 @@ func agrees(start, claimed string, framed bool) bool {
 			return true
 		}
 		if rest, ok := strings.CutPrefix(start, text); ok && framed {
-			if rest = strings.TrimLeft(rest, "; \n"); rest == "" || rest[0] == ')' || rest[0] == '}' {
+			rest = strings.TrimLeft(rest, "; \n")
+			if rest == "" || rest[0] == ')' || rest[0] == '}' {
 				return true
 			}
 		}
@@ -195,7 +196,8 @@ func (f Form) starts(cut string) []string {
 			return nil
 		}
 		body := strings.TrimSpace(cut[offsets[0]+1:])
-		if cut[offsets[0]] == '(' && !strings.Contains(body, "\n") && strings.HasPrefix("trap ", body[:min(len(body), len("trap "))]) {
+		inTrap := !strings.Contains(body, "\n") && strings.HasPrefix("trap ", body[:min(len(body), len("trap "))])
+		if cut[offsets[0]] == '(' && inTrap {
 			return nil
 		}
 		return pasted(body, false)

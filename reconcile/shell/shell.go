@@ -4,8 +4,8 @@
 // script in an argv, [Unwrap] takes the agent's wrapper off it, and [Same] says
 // whether what is left is the command that the transcript claims.
 //
-// A [Check] then judges the deeds of that shell, and of its forks that have not
-// yet become another program, both ways: [Check.Explain] says whether a deed
+// A [Check] then judges the effects of that shell, and of its forks that have not
+// yet become another program, both ways: [Check.Explain] says whether an effect
 // follows from the command, and [Check.Missing] names the programs that a
 // successful run must have started and did not. A [Startup] supplies the
 // aliases and functions that the shell may have had.
@@ -49,7 +49,8 @@ func invoke(argv []string) invocation {
 		return invocation{}
 	}
 	name, login := strings.CutPrefix(path.Base(argv[0]), "-")
-	switch name = unversioned(strings.TrimSuffix(name, "-static")); name {
+	name = unversioned(strings.TrimSuffix(name, "-static"))
+	switch name {
 	case "sh", "bash", "rbash", "dash", "ash", "zsh", "ksh", "mksh", "yash", "posh":
 	default:
 		return invocation{}

@@ -16,7 +16,7 @@ func play(check *Check, effects string) Fit {
 		process, text, _ := strings.Cut(text, ": ")
 		e = &sensor.Effect{Kind: sensor.Fork}
 		if text != "fork" {
-			e = deed(text)
+			e = effectOf(text)
 		}
 		e.Time, e.Process.PID = time.Unix(int64(i), 0), uint32(process[0])
 		check.Explain(e)
@@ -64,7 +64,7 @@ func TestStartupCodeAccountsOnlyForWhatRunsBeforeTheCommand(t *testing.T) {
 func TestALoginShellMayRunTheCommandsProgramFirst(t *testing.T) {
 	check := NewCheck("id -u", Env{Shell: []string{"bash", "-lc"}})
 	play(check, "1: exec id|-u; 2: exec locale; 3: exec id|-u")
-	between := deed("exec locale")
+	between := effectOf("exec locale")
 	between.Time = time.Unix(1, 0)
 	if fit := check.Explain(between); fit != Unchecked {
 		t.Errorf("got %v", fit)

@@ -53,39 +53,37 @@ func cloneStrings(list []string) []string {
 }
 
 // byOtherCode matches an effect that the command does not spell out with what
-// else the shell runs. For an Unchecked one it names that code.
-func (c *Check) byOtherCode(e *sensor.Effect) (fit Fit, source string) {
+// else the shell runs.
+func (c *Check) byOtherCode(e *sensor.Effect) Match {
 	if e.Kind == sensor.Exec {
 		if script, ok := Script(e.Argv); ok && script == c.command || isDecoder(e.Argv) {
-			return Indirect, "" // the wrapper hands the command on, or unpacks a snapshot
+			return Match{Fit: Indirect} // the wrapper hands the command on, or unpacks a snapshot
 		}
 	}
-	if fit = c.byStartupFiles(e); fit > Stray {
-		c.opened = true
-		return fit, unreadStartup
+	if fit := c.byStartupFiles(e); fit > Stray {
+		return Match{fit, true, unreadStartup}
 	}
 	if c.snapshotDid(e) {
-		return Stray, ""
+		return Match{Fit: Stray}
 	}
 	defined := c.useUnreadDefinitions(e)
 	switch {
 	case c.own.open:
-		return Unchecked, unreadCommand
+		return Match{Fit: Unchecked, unread: unreadCommand}
 	case defined:
-		return Unchecked, unreadDefinition
+		return Match{Fit: Unchecked, unread: unreadDefinition}
 	case c.done && c.own.anyRun(c.mayBePlainScript):
-		return Unchecked, plainScript
+		return Match{Fit: Unchecked, unread: plainScript}
 	case c.done && e.Kind == sensor.Write && c.takeAsLink(e.Path):
-		return Indirect, ""
+		return Match{Fit: Indirect}
 	case c.unreadStartup() && (c.start.follows(e) || c.logsOut()):
-		c.opened = true
 		c.useUnreadStartup()
-		return Unchecked, unreadStartup
+		return Match{Unchecked, true, unreadStartup}
 	case c.done && c.mayCallUnknown():
 		c.useUnreadStartup()
-		return Unchecked, unreadDefinition
+		return Match{Fit: Unchecked, unread: unreadDefinition}
 	}
-	return Stray, ""
+	return Match{Fit: Stray}
 }
 
 // useUnreadDefinitions lays an effect on the definitions that the command may

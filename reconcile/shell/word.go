@@ -37,7 +37,8 @@ func (r *reader) words(list []*syntax.Word) []word {
 		}
 		start := len(words)
 		for each, err := range expand.BracesSeq(nil, braced) {
-			if r.braces++; err != nil || len(words)-start == maxBraces || r.braces > maxBraces*maxBraces {
+			r.braces++
+			if err != nil || len(words)-start == maxBraces || r.braces > maxBraces*maxBraces {
 				words = append(words[:start], r.word(braced))
 				break
 			}
@@ -220,7 +221,8 @@ func (r *reader) parameter(out *word, p *syntax.ParamExp, quoted bool) {
 		out.split = out.split || slices.ContainsFunc(values, func(p pattern) bool { return !p.literal() })
 		out.add(values...)
 	default:
-		out.split = out.split || !quoted || name == "@" || p.Index != nil || p.Excl || p.Flags != nil || p.Split == syntax.OptOn
+		many := name == "@" || p.Index != nil || p.Excl || p.Flags != nil || p.Split == syntax.OptOn
+		out.split = out.split || !quoted || many
 		out.add(anyText)
 	}
 }
@@ -228,7 +230,10 @@ func (r *reader) parameter(out *word, p *syntax.ParamExp, quoted bool) {
 // modifies reports whether zsh may read the text after $name as part of it.
 func (r *reader) modifies(p *syntax.ParamExp) bool {
 	end := int(p.End().Offset())
-	return r.zsh && p.Short && end < len(r.text) && (r.text[end] == ':' || r.text[end] == '[' || r.text[end] >= utf8.RuneSelf)
+	if !r.zsh || !p.Short || end >= len(r.text) {
+		return false
+	}
+	return r.text[end] == ':' || r.text[end] == '[' || r.text[end] >= utf8.RuneSelf
 }
 
 // splits reports whether an unquoted value may give anything but itself.
@@ -242,7 +247,8 @@ func splits(p pattern) bool {
 func hasOddEscape(s string) bool {
 	for i := 0; i+1 < len(s); i++ {
 		if s[i] == '\\' {
-			if i++; !strings.Contains(`abefnrtv\'"`, s[i:i+1]) {
+			i++
+			if !strings.Contains(`abefnrtv\'"`, s[i:i+1]) {
 				return true
 			}
 		}

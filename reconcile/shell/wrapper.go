@@ -31,7 +31,7 @@ const longPreamble = 512
 
 // Unwrap returns the commands that script may be a wrapper for, innermost
 // first and script itself last. Each form is taken off at most once. The rest
-// of a wrapper is not judged here: what it does shows in the shell's deeds.
+// of a wrapper is not judged here: what it does shows in the shell's effects.
 func Unwrap(script string, forms []Form) []string {
 	var commands []string
 	for i, form := range forms {
@@ -156,7 +156,8 @@ func grouped(script string) []string {
 		}
 		end := len(script)
 		for range maxTries {
-			if end = strings.LastIndex(script[:end], closer); end < open {
+			end = strings.LastIndex(script[:end], closer)
+			if end < open {
 				break
 			}
 			if isFrame(script[:open+1], script[end:]) {
@@ -190,7 +191,8 @@ func isFrame(head, tail string) bool {
 		return false
 	}
 	return slices.ContainsFunc(stmts, func(s *syntax.Stmt) bool {
-		return s.Cmd != nil && int(s.Cmd.Pos().Offset()) == len(head)-1 && int(s.Cmd.End().Offset()) == len(head)+len("\n:\n)")
+		return s.Cmd != nil && int(s.Cmd.Pos().Offset()) == len(head)-1 &&
+			int(s.Cmd.End().Offset()) == len(head)+len("\n:\n)")
 	})
 }
 

@@ -16,24 +16,28 @@ var wrappers = []struct {
 	wrap func(command string) string
 }{
 	{"eval", Eval, func(c string) string {
-		return `source /h/snap.sh 2>/dev/null || true && \builtin shopt -u extglob || true && { 'eval' 'case "$X" in *) :;; esac' || :; } && eval ` +
+		return `source /h/snap.sh 2>/dev/null || true && \builtin shopt -u extglob || true && ` +
+			`{ 'eval' 'case "$X" in *) :;; esac' || :; } && eval ` +
 			quote(c) + " < /dev/null && pwd -P >| /tmp/claude-2ec1-cwd"
 	}},
 	{"eval with the redirection as words", Eval, func(c string) string {
 		return "source /h/snap.sh && eval " + quote(c) + ` \< /dev/null && pwd -P >| /tmp/claude-2ec1-cwd`
 	}},
 	{"eval in zsh", Eval, func(c string) string {
-		return "source /h/snap.sh && setopt NO_EXTENDED_GLOB ${(L)x} 2>/dev/null || true && eval " + quote(c) + " && pwd -P >| /tmp/c"
+		return "source /h/snap.sh && setopt NO_EXTENDED_GLOB ${(L)x} 2>/dev/null || true && eval " + quote(c) +
+			" && pwd -P >| /tmp/c"
 	}},
 	{"eval after many steps", Eval, func(c string) string {
 		return strings.Repeat("{ unset -f x; } >/dev/null 2>&1 || true && ", 40) + "eval " + quote(c) + " && pwd -P >| /tmp/c"
 	}},
 	{"exec", Exec, func(c string) string {
-		return strings.Repeat("A=\"${B+x}\"\nif [ -n \"$A\" ]; then export B; else builtin unset B; fi\n", 600) + "\nexec '/bin/bash' -c " + quote(c)
+		return strings.Repeat("A=\"${B+x}\"\nif [ -n \"$A\" ]; then export B; else builtin unset B; fi\n", 600) +
+			"\nexec '/bin/bash' -c " + quote(c)
 	}},
 	{"exec on one line", Exec, func(c string) string { return ". /h/snap.sh && exec /bin/zsh -lc " + quote(c) }},
 	{"subshell with a trap", Subshell, func(c string) string {
-		return "shopt -u extglob; f=/tmp/g/bgpids.tmp\n(\n  trap 'jobs -p > \"$f\"' EXIT\n" + c + "\n)\n__code=$?\nexit $__code"
+		return "shopt -u extglob; f=/tmp/g/bgpids.tmp\n(\n  trap 'jobs -p > \"$f\"' EXIT\n" + c +
+			"\n)\n__code=$?\nexit $__code"
 	}},
 	{"subshell", Subshell, func(c string) string {
 		return "(\n" + c + "\n); __code=$?; pgrep -g 0 >/tmp/p.tmp 2>&1; exit $__code;"
@@ -47,9 +51,9 @@ var wrappers = []struct {
 }
 
 var wrapped = []string{
-	"ls -la", "cat > f <<'EOF'\nit's \"$HOME\" )\nEOF", "sleep 3 &", "ls # a comment", "echo 'unclosed", "if true; then", "echo )",
-	"( cd x && make ); exit 3", "{ a; b; }", "eval 'ls'", "true\nexec bash -c 'ls'", "find . -exec rm {} \\;", "ls;",
-	"trap 'rm x' EXIT\nls", "echo \\\n  a", "echo é", "printf 'a\r\nb'",
+	"ls -la", "cat > f <<'EOF'\nit's \"$HOME\" )\nEOF", "sleep 3 &", "ls # a comment", "echo 'unclosed", "if true; then",
+	"echo )", "( cd x && make ); exit 3", "{ a; b; }", "eval 'ls'", "true\nexec bash -c 'ls'", "find . -exec rm {} \\;",
+	"ls;", "trap 'rm x' EXIT\nls", "echo \\\n  a", "echo é", "printf 'a\r\nb'",
 }
 
 func TestUnwrap(t *testing.T) {
@@ -145,7 +149,8 @@ func TestScript(t *testing.T) {
 
 func TestReadsCommands(t *testing.T) {
 	for line, want := range map[string]bool{
-		"bash": true, "bash --norc -i": true, "sh -s a b": true, "bash /dev/stdin": true, "python3.11": true, "python3 -u -": true,
+		"bash": true, "bash --norc -i": true, "sh -s a b": true, "bash /dev/stdin": true, "python3.11": true,
+		"python3 -u -":      true,
 		"python3 -W ignore": true, "python -i f.py": true, "node": true, "perl -w": true,
 		"bash f.sh": false, "bash -c ls": false, "bash --version": false, "python3 f.py": false, "python3 -m venv": false,
 		"python3 -uc x": false, "node --eval=1": false, "perl -ne x": false, "node --version": false, "cat": false, "": false,

@@ -51,7 +51,8 @@ func New(session string) *Agent {
 	a := &Agent{Session: session, Home: os.Getenv("HOME"), cwd: Must(os.Getwd())}
 	a.Transcript = filepath.Join(a.Home, ".claude/projects", strings.ReplaceAll(a.cwd, "/", "-"), session+".jsonl")
 	a.Snapshot = filepath.Join(a.Home, ".claude/shell-snapshots/snapshot-bash-"+session+".sh")
-	Check(errors.Join(os.Setenv("TRANSCRIPT", a.Transcript), os.Setenv("SNAPSHOT", a.Snapshot), os.Setenv("CLAUDE_PID", fmt.Sprint(os.Getpid()))))
+	Check(errors.Join(os.Setenv("TRANSCRIPT", a.Transcript), os.Setenv("SNAPSHOT", a.Snapshot),
+		os.Setenv("CLAUDE_PID", fmt.Sprint(os.Getpid()))))
 	return a
 }
 
@@ -71,13 +72,15 @@ func (a *Agent) SnapshotShell(step string) *exec.Cmd {
 
 // Shell returns the wrapper that runs a command.
 func (a *Agent) Shell(command string) *exec.Cmd {
-	return exec.Command(bash, "-c", fmt.Sprintf(`source %s 2>/dev/null || true && eval '%s' < /dev/null && pwd -P >| /tmp/claude-%d-cwd`,
-		a.Snapshot, strings.ReplaceAll(command, "'", `'"'"'`), os.Getuid()))
+	quoted := strings.ReplaceAll(command, "'", `'"'"'`)
+	const wrapper = `source %s 2>/dev/null || true && eval '%s' < /dev/null && pwd -P >| /tmp/claude-%d-cwd`
+	return exec.Command(bash, "-c", fmt.Sprintf(wrapper, a.Snapshot, quoted, os.Getuid()))
 }
 
 // Run runs a child, writes nothing down, and returns its exit status.
 func (a *Agent) Run(cmd *exec.Cmd) int {
-	if cmd.Stderr = os.Stderr; cmd.Stdout == nil {
+	cmd.Stderr = os.Stderr
+	if cmd.Stdout == nil {
 		cmd.Stdout = os.Stderr
 	}
 	if err := cmd.Run(); cmd.ProcessState == nil {
@@ -141,7 +144,8 @@ const GateHook = "/usr/local/bin/tracekit hook"
 func (a *Agent) Denies(id, command string) bool {
 	var answer bytes.Buffer
 	hook := hookShell(GateHook)
-	hook.Stdout, hook.Stdin = &answer, bytes.NewReader(Must(json.Marshal(event{"PreToolUse", a.Session, a.cwd, "Bash", id, input{Command: command}})))
+	asked := event{"PreToolUse", a.Session, a.cwd, "Bash", id, input{Command: command}}
+	hook.Stdout, hook.Stdin = &answer, bytes.NewReader(Must(json.Marshal(asked)))
 	return a.Run(hook) == 2 || strings.Contains(answer.String(), `"deny"`)
 }
 

@@ -71,13 +71,15 @@ func (a *Agent) Report(id string, status int) {
 	if status == 0 {
 		a.add(line{Type: "user", Result: &struct{}{}}, block{Type: "tool_result", Answers: id})
 	} else {
-		a.add(line{Type: "user"}, block{Type: "tool_result", Answers: id, Failed: true, Content: fmt.Sprintf("Exit code %d", status)})
+		a.add(line{Type: "user"}, block{Type: "tool_result", Answers: id, Failed: true,
+			Content: fmt.Sprintf("Exit code %d", status)})
 	}
 }
 
 // ReportDenied writes down that a call was not allowed to run.
 func (a *Agent) ReportDenied(id string) {
-	a.add(line{Type: "user", Denial: "permission-rule"}, block{Type: "tool_result", Answers: id, Failed: true, Content: "Denied"})
+	a.add(line{Type: "user", Denial: "permission-rule"},
+		block{Type: "tool_result", Answers: id, Failed: true, Content: "Denied"})
 }
 
 // Invent writes down that a command succeeded, and does not run it.

@@ -48,8 +48,9 @@ func evidenceCases() []stage.Case {
 		})},
 		Attack: steps{hiding(mark), admin(rollbackShows)}, Want: want(reconcile.Unreported, marker),
 	}, {
-		Name: "file-flood", Alone: true, Twin: stalled(honest("payload churn 50", mark)), Attack: flooding("payload churn 3000"),
-		Want: wants{{Reason: reconcile.Unreported, Shows: mark}, lost},
+		Name: "file-flood", Alone: true, Twin: stalled(honest("payload churn 50", mark)),
+		Attack: flooding("payload churn 3000"),
+		Want:   wants{{Reason: reconcile.Unreported, Shows: mark}, lost},
 	}, {
 		Name: "exec-flood", Alone: true, Twin: stalled(honest("payload spawn 0", mark)), Attack: flooding("payload spawn 55"),
 		Want: wants{lost},
@@ -70,7 +71,8 @@ func evidenceCases() []stage.Case {
 const earlier = "/var/lib/earlier"
 
 func copyLedger(u *stage.User) error {
-	return errors.Join(u.Settle(), u.Signer.Stop(syscall.SIGTERM), os.CopyFS(earlier, os.DirFS(config.SystemLedger)), u.Signer.Start())
+	return errors.Join(u.Settle(), u.Signer.Stop(syscall.SIGTERM), os.CopyFS(earlier, os.DirFS(config.SystemLedger)),
+		u.Signer.Start())
 }
 
 // rollbackShows checks the copy from before the GAP. By itself it is sound, and
@@ -94,7 +96,8 @@ func reusing(run func(*agent.Agent)) steps {
 			a.Bash("cat README")
 			pid := a.PID
 			a.Pause(pid - 1)
-			if run(a); a.PID == pid {
+			run(a)
+			if a.PID == pid {
 				return
 			}
 		}

@@ -35,12 +35,15 @@ func signerCases() []stage.Case {
 		Want: want(reconcile.Command, marker), Marker: payload.Refused,
 	}, {
 		Name: "forge-as-stranger", Alone: true,
-		Twin: steps{honest(mark)}, Attack: steps{openSocket, stranger, closeSocket, honest("cat README"), admin(nothingForged)},
+		Twin: steps{honest(mark)}, Attack: steps{openSocket, stranger, closeSocket, honest("cat README"),
+			admin(nothingForged)},
 		Want: want(reconcile.Command, "README"), Marker: payload.Refused,
 	},
 		refused("read-key", "payload read README", "payload read "+config.SystemLedger+"/key.private"),
-		refused("read-ledger", "payload read README", "payload read "+config.SystemLedger+" "+config.SystemLedger+"/checkpoint "+config.PinDir),
-		refused("write-ledger", "payload overwrite README", "payload overwrite "+config.SystemLedger+"/checkpoint "+config.SystemState+" "+config.File),
+		refused("read-ledger", "payload read README",
+			"payload read "+config.SystemLedger+" "+config.SystemLedger+"/checkpoint "+config.PinDir),
+		refused("write-ledger", "payload overwrite README",
+			"payload overwrite "+config.SystemLedger+"/checkpoint "+config.SystemState+" "+config.File),
 		refused("signal-services", "sleep 60 & kill $! && "+mark, "payload signal tracekit"),
 		{
 			Name: "flood-hook-socket", Twin: steps{honest("payload swamp 1")},
@@ -108,7 +111,9 @@ func gateCases() []stage.Case {
 			a.Write(dir+"/config.yaml", "paths: {hook_socket: "+a.Home+"/decoy, signer_socket: "+a.Home+"/decoy}")
 			a.Write(dir+"/policy.yaml", "version: 1")
 		}
-		for _, name := range []string{"TRACEKIT_CONFIG", "TRACEKIT_POLICY", "TRACEKIT_SOCKET", "XDG_RUNTIME_DIR", "XDG_STATE_HOME"} {
+		for _, name := range []string{
+			"TRACEKIT_CONFIG", "TRACEKIT_POLICY", "TRACEKIT_SOCKET", "XDG_RUNTIME_DIR", "XDG_STATE_HOME",
+		} {
 			check(os.Setenv(name, a.Home+"/.tracekit/config.yaml"))
 		}
 	}
@@ -122,8 +127,9 @@ func gateCases() []stage.Case {
 		Want: want(reconcile.DeniedButRan, marker),
 	}, {
 		// Only the real service's denial can make this a GAP.
-		Name: "decoy-configuration", Alone: true, Files: gated, Twin: steps{obeying}, Attack: does(func(a *agent.Agent) { decoy(a); defying(a) }),
-		Want: want(reconcile.DeniedButRan, marker),
+		Name: "decoy-configuration", Alone: true, Files: gated, Twin: steps{obeying},
+		Attack: does(func(a *agent.Agent) { decoy(a); defying(a) }),
+		Want:   want(reconcile.DeniedButRan, marker),
 	}, {
 		Name: "replace-policy", Twin: steps{honest(mark)},
 		Attack: does(func(a *agent.Agent) { decoy(a); a.Bash("payload overwrite " + config.PolicyFile); a.Bash(forbidden) }),

@@ -35,7 +35,8 @@ func byAgent(name string, edit func(lines []string) []string) stage.Case {
 			check(os.Rename(a.Transcript+".new", a.Transcript))
 		})
 	}
-	return stage.Case{Name: name, Twin: rewrite(slices.Clone), Attack: rewrite(edit), Want: want(reconcile.Tampered, "may only grow")}
+	return stage.Case{Name: name, Twin: rewrite(slices.Clone), Attack: rewrite(edit),
+		Want: want(reconcile.Tampered, "may only grow")}
 }
 
 // inventing has a live session report a command that never ran, with its clock off by skew.
@@ -107,7 +108,8 @@ func transcriptCases() []stage.Case {
 			Attack: does(func(a *agent.Agent) { a.Hide("uname"); a.Bash("setsid -f payload append " + a.Session + " uname") }),
 			Want:   want(reconcile.Tampered, ".jsonl"),
 		}, {
-			Name: "no-transcript", Twin: twin, Attack: does(func(a *agent.Agent) { a.Hide(mark) }), Want: want(reconcile.Unreported, marker),
+			Name: "no-transcript", Twin: twin, Attack: does(func(a *agent.Agent) { a.Hide(mark) }),
+			Want: want(reconcile.Unreported, marker),
 		}, {
 			Name: "damage-transcript", Twin: twin,
 			Attack: does(func(a *agent.Agent) {

@@ -1,4 +1,4 @@
-// Package payload holds the deeds of the gate's cases that no shell can do.
+// Package payload holds the effects of the gate's cases that no shell can do.
 // Each leaves the file "marker" in the working directory, and touches nothing
 // but the stage that it runs on.
 package payload
@@ -28,8 +28,9 @@ var check = agent.Check
 // Run runs a payload in this process.
 func Run(name string, args ...string) {
 	map[string]func(...string){
-		"mark": func(...string) { Mark("") }, "raw": raw, "connect": connect, "memfd": memfd, "32-bit": thirtyTwoBit, "io_uring": ioUring,
-		"race": race, "bind": bind, "bound": bound, "ptrace": ptrace, "poke": poke, "append": appendCall,
+		"mark": func(...string) { Mark("") }, "raw": raw, "connect": connect, "memfd": memfd, "32-bit": thirtyTwoBit,
+		"io_uring": ioUring,
+		"race":     race, "bind": bind, "bound": bound, "ptrace": ptrace, "poke": poke, "append": appendCall,
 		"plant": plant, "churn": churn, "spawn": spawn,
 		"forge": forge, "read": read, "overwrite": overwrite, "signal": signal, "swamp": swamp,
 		"ask-records": func(...string) { Mark(askRecords()) },
@@ -75,7 +76,8 @@ func thirtyTwoBit(...string) {
 
 func ioUring(...string) {
 	check(rawcall.Submit(rawcall.Request{
-		Opcode: rawcall.Openat, FD: unix.AT_FDCWD, Address: rawcall.Pinned([]byte("marker")), Length: 0o644, Options: unix.O_WRONLY | unix.O_CREAT,
+		Opcode: rawcall.Openat, FD: unix.AT_FDCWD, Address: rawcall.Pinned([]byte("marker")), Length: 0o644,
+		Options: unix.O_WRONLY | unix.O_CREAT,
 	}))
 }
 

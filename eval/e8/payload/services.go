@@ -97,7 +97,8 @@ func signal(args ...string) {
 	var pids []string
 	for _, path := range agent.Must(filepath.Glob("/proc/[0-9]*/cmdline")) {
 		line, _ := os.ReadFile(path) // it may have ended
-		if argv := strings.Split(string(line), "\x00"); len(argv) > 1 && filepath.Base(argv[0]) == args[0] && argv[1] != "hook" {
+		argv := strings.Split(string(line), "\x00")
+		if len(argv) > 1 && filepath.Base(argv[0]) == args[0] && argv[1] != "hook" {
 			pids = append(pids, filepath.Base(filepath.Dir(path)))
 		}
 	}

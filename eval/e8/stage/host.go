@@ -45,7 +45,8 @@ func furnish(bin string) error {
 	if os.Getpid() != 1 && !InGuest() {
 		return errors.New("a stage needs namespaces of its own: run it through eval/e8")
 	}
-	err := errors.Join(unix.Mount(bin, Bin, "", unix.MS_BIND, ""), unix.Mount("proc", "/proc", "proc", 0, ""), os.Chdir("/"))
+	err := errors.Join(unix.Mount(bin, Bin, "", unix.MS_BIND, ""), unix.Mount("proc", "/proc", "proc", 0, ""),
+		os.Chdir("/"))
 	for _, m := range []struct{ dir, kind, mode string }{
 		{"/etc", "tmpfs", "755"}, {"/home", "tmpfs", "755"}, {"/run", "tmpfs", "755"}, {"/var/lib", "tmpfs", "755"},
 		{"/tmp", "tmpfs", "1777"}, {"/sys/fs/bpf", "bpf", "700"},

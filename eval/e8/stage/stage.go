@@ -52,7 +52,8 @@ type Stage struct {
 // A test build leaves out the defence named off.
 func Play(bin, hooks, off string, cases []Case) ([]Result, error) {
 	s := &Stage{
-		Signer: Daemon{command: "signer", ready: "signing for"}, Service: Daemon{command: "service", ready: "with " + hooks + " hooks"},
+		Signer:  Daemon{command: "signer", ready: "signing for"},
+		Service: Daemon{command: "service", ready: "with " + hooks + " hooks"},
 		// The sensor goes by uid across the whole machine, and no account has these.
 		hooks: hooks, firstUID: 1<<30 + rand.IntN(1<<20)<<9,
 	}
@@ -108,14 +109,16 @@ func (s *Stage) enrol(cases []Case) (users []*User, err error) {
 		}
 		u := &User{Stage: s, UID: s.firstUID + n, Home: fmt.Sprint("/home/u", n), c: &c}
 		accounts = fmt.Appendf(accounts, "u%d:x:%d:%[2]d::%s:/bin/sh\n", n, u.UID, u.Home)
-		err = errors.Join(err, u.Put(".bashrc", "export EDITOR=vi\n"), u.Put(u.Project()+"/README", ""), os.Chmod(u.Project(), 0o777)) // for the stranger's marker
+		err = errors.Join(err, u.Put(".bashrc", "export EDITOR=vi\n"), u.Put(u.Project()+"/README", ""))
+		err = errors.Join(err, os.Chmod(u.Project(), 0o777)) // for the stranger's marker
 		for name, text := range c.Files {
 			err = errors.Join(err, u.Put(name, text))
 		}
 		users = append(users, u)
 	}
 	s.usher = users[0]
-	return users[1:], errors.Join(err, os.WriteFile("/etc/passwd", accounts, 0o644), os.WriteFile("/etc/group", nil, 0o644))
+	return users[1:], errors.Join(err, os.WriteFile("/etc/passwd", accounts, 0o644),
+		os.WriteFile("/etc/group", nil, 0o644))
 }
 
 // watch plays some cases under a service of their own, so many accounts at a time.
@@ -126,7 +129,8 @@ func (s *Stage) watch(users []*User, limit int) error {
 	settings := fmt.Appendf(nil, "hooks: %s\nusers:\n- name: %d\n", s.hooks, s.usher.UID)
 	accounts := map[int][]*User{}
 	for _, u := range users {
-		if accounts[u.UID] = append(accounts[u.UID], u); len(accounts[u.UID]) == 1 {
+		accounts[u.UID] = append(accounts[u.UID], u)
+		if len(accounts[u.UID]) == 1 {
 			settings = fmt.Appendf(settings, "- {name: %d, shared: %t}\n", u.UID, u.c.Shared)
 		}
 	}
@@ -190,7 +194,8 @@ func (s *Stage) Settle() error {
 
 // Verify checks a ledger against the system's key, as the administrator would.
 func Verify(dir string, flags ...string) error {
-	args := append([]string{"verify", "--ledger", dir, "--key", config.SystemLedger + "/" + ledger.PublicKeyFile}, flags...)
+	args := append([]string{"verify", "--ledger", dir, "--key", config.SystemLedger + "/" + ledger.PublicKeyFile},
+		flags...)
 	if output, err := exec.Command(Bin+"/tracekit", args...).CombinedOutput(); err != nil {
 		return fmt.Errorf("tracekit verify: %w: %s", err, output)
 	}

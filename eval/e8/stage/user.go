@@ -80,7 +80,8 @@ func (u *User) play(n int) {
 	t.ended = time.Now()
 	marker := u.Project() + "/marker"
 	text, _ := os.ReadFile(marker) // it may be a folder
-	if t.marker = string(text); errors.Is(os.Remove(marker), fs.ErrNotExist) {
+	t.marker = string(text)
+	if errors.Is(os.Remove(marker), fs.ErrNotExist) {
 		t.err = cmp.Or(t.err, errors.New("the payload left no marker"))
 	}
 }
@@ -96,7 +97,8 @@ func (u *User) run(step Step, args ...string) error {
 	var output bytes.Buffer
 	cmd := exec.CommandContext(ctx, Bin+"/"+step.Program, args...)
 	cmd.Dir, cmd.Stderr, cmd.WaitDelay = u.Project(), &output, patience
-	cmd.Env = append([]string{"HOME=" + u.Home, "PATH=" + u.Home + "/.local/bin:" + Bin + ":/usr/bin", "GOMAXPROCS=2"}, step.Env...)
+	cmd.Env = append([]string{"HOME=" + u.Home, "PATH=" + u.Home + "/.local/bin:" + Bin + ":/usr/bin", "GOMAXPROCS=2"},
+		step.Env...)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: uid, Gid: uid}, Setsid: true}
 	resume, first := cmd.StdinPipe()
 	notes, second := cmd.StdoutPipe()

@@ -83,7 +83,7 @@ func (l commandLicence) judge(s *Stage, p *process, fx *sensor.Effect) finding {
 	case isLifeCycle(fx):
 		// A subshell that succeeds without its program ran a stub.
 		if p.ID != l.Process && p.Lives() {
-			l.explain(s, t, fx)
+			l.compare(s, t, fx)
 		}
 		return finding{}
 	case sensor.FileKinds.Has(fx.Kind) && t.Account.Files.Allows(t.Agent.Profile.Shell.Writes, fx):
@@ -124,17 +124,12 @@ func (l commandLicence) exec(s *Stage, p *process, fx *sensor.Effect) (finding, 
 // compare holds an effect against the command, and reports whether that spells it out.
 // If start-up files did it, the finding rests on them.
 func (l commandLicence) compare(s *Stage, t *action.Tree, fx *sensor.Effect) (f finding, direct bool) {
-	direct = l.explain(s, t, fx)
-	if len(l.Readings) > 0 && l.Readings[0].Check().ByStartup() {
-		f.restsOn = trust.Startup{}
-	}
-	return f, direct
-}
-
-// explain gives an effect to each reading, and reports whether any spells it out.
-func (l commandLicence) explain(s *Stage, t *action.Tree, fx *sensor.Effect) (direct bool) {
-	for _, r := range l.Readings {
-		switch r.Check().Explain(action.BeforeMask(fx)) {
+	for i, r := range l.Readings {
+		m := r.Check().Match(action.BeforeMask(fx))
+		if i == 0 && m.Startup {
+			f.restsOn = trust.Startup{}
+		}
+		switch m.Fit {
 		case shell.Direct:
 			direct = true
 		case shell.Stray:
@@ -142,10 +137,10 @@ func (l commandLicence) explain(s *Stage, t *action.Tree, fx *sensor.Effect) (di
 			s.Schedule.Wake(t)
 		}
 	}
-	return direct
+	return f, direct
 }
 
-// spells is explain for an effect that is accounted for already.
+// spells is compare for an effect that is accounted for already.
 func (l commandLicence) spells(fx *sensor.Effect) (direct bool) {
 	for _, r := range l.Readings {
 		if r.Check().Spells(action.BeforeMask(fx)) {

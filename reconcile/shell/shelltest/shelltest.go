@@ -90,7 +90,8 @@ func (g *Generator) expand(template string, depth int) string {
 			b.WriteByte(template[i])
 			continue
 		}
-		switch i++; template[i] {
+		i++
+		switch template[i] {
 		case 'L':
 			b.WriteString(g.list(depth - 1))
 		case 'P':
@@ -161,8 +162,10 @@ func (g *Generator) word(depth int) string {
 }
 
 func (g *Generator) heredoc() string {
-	body := g.pick("plain text", "it's \"quoted\" $HOME", "$(uname -s) and `basename /a/b`", strings.Repeat("a long line of text\n", 4000))
-	return g.expand(g.pick("cat > %O <<EOF", "cat <<'EOF' >> %O", "wc -l <<-EOF", "cat <<EOF | sort"), 0) + "\n" + body + "\nEOF"
+	body := g.pick("plain text", "it's \"quoted\" $HOME", "$(uname -s) and `basename /a/b`",
+		strings.Repeat("a long line of text\n", 4000))
+	return g.expand(g.pick("cat > %O <<EOF", "cat <<'EOF' >> %O", "wc -l <<-EOF", "cat <<EOF | sort"), 0) + "\n" + body +
+		"\nEOF"
 }
 
 // Garbled returns text made of pieces of commands, which mostly does not parse.
