@@ -136,7 +136,7 @@ func (w *Watch) agentStarted(agent tail.Launch, process sensor.ProcessID) {
 	}
 	h := w.homes.of(agent.UID)
 	if exec.View != nil && exec.View.Contained {
-		h = w.containerHome(agent, exec)
+		h = cmp.Or(w.containerHome(agent, exec), h)
 	}
 	if h == nil {
 		return
