@@ -53,7 +53,7 @@ func OfLedger(dir string) *Store {
 	dir = filepath.Clean(dir)
 	beside := config.Paths{State: filepath.Dir(dir)}
 	_, noService := os.Stat(filepath.Join(beside.State, config.ServiceState))
-	if dir == config.DefaultLedger() || noService == nil && dir == beside.Ledger() {
+	if dir == config.OwnLedger() || noService == nil && dir == beside.Ledger() {
 		return Open(beside.State)
 	}
 	return Open(dir)
