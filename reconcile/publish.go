@@ -50,7 +50,8 @@ func (e *Engine) conclude(b *action.Base, c *action.Call, r ruling, parts ...*ac
 		}
 	}
 	if r.reason != Pending {
-		e.noteAuthors(r.reason.Label() == Gap, b, c, parts)
+		unaccounted := r.reason.Label() == Gap || r.cause != "" || c != nil && c.Refused()
+		e.noteAuthors(unaccounted, b, c, parts)
 	}
 	flagged := e.flagChangedCode(last, &r)
 	if r.reason == last.reason && b.Total == last.effects && last.withCall == (c != nil) && !flagged {
