@@ -69,9 +69,8 @@ func Unconfined(argv []string) []string {
 	return run
 }
 
-// Ready tells systemd that the service is at work, and logs status.
+// Ready tells systemd that the service is at work.
 func Ready(status string) {
-	Log(Info, status, nil)
 	_, _ = daemon.SdNotify(false, daemon.SdNotifyReady+"\nSTATUS="+status)
 }
 

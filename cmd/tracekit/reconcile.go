@@ -13,6 +13,7 @@ import (
 
 	"tracekit/internal/config"
 	"tracekit/internal/record"
+	"tracekit/internal/unblock"
 	"tracekit/pipeline"
 	"tracekit/pipeline/batch"
 	"tracekit/reconcile"
@@ -185,7 +186,7 @@ func (f *reconcileFlags) follow(options pipeline.Options) error {
 	if err != nil {
 		return err
 	}
-	out := report.NewOutput(w, f.output.json)
+	out := report.NewOutput(unblock.Until(stopped, w), f.output.json)
 	options.Records.Observe(out.Summary.Record)
 	show := printed.Once(out.Show)
 	options.OnVerdict = func(v *reconcile.Verdict) error {

@@ -46,8 +46,10 @@ func New(w io.Writer) *Writer {
 }
 
 // Fd returns the descriptor behind the writer, so that a terminal is still known as one.
-func (u *Writer) Fd() uintptr {
-	if file, ok := u.to.(interface{ Fd() uintptr }); ok {
+func (u *Writer) Fd() uintptr { return descriptor(u.to) }
+
+func descriptor(w io.Writer) uintptr {
+	if file, ok := w.(interface{ Fd() uintptr }); ok {
 		return file.Fd()
 	}
 	return ^uintptr(0)

@@ -1,6 +1,7 @@
 package unblock
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -43,6 +44,20 @@ func TestASlowReaderGetsEverythingInOrder(t *testing.T) {
 		}
 		if err := w.Close(); err != nil || string(got) != "0123456789" {
 			t.Errorf("got %q, %v", got, err)
+		}
+	})
+}
+
+func TestUntilWaitsUntilItIsStopped(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		unread, pipe := io.Pipe()
+		defer unread.Close()
+		ctx, stop := context.WithTimeout(t.Context(), time.Hour)
+		defer stop()
+		began := time.Now()
+		_, err := fmt.Fprint(Until(ctx, pipe), "x")
+		if !errors.Is(err, ErrDropped) || time.Since(began) != time.Hour+patience {
+			t.Errorf("after %v: %v", time.Since(began), err)
 		}
 	})
 }

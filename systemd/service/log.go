@@ -35,11 +35,20 @@ func newLogger() *logger {
 	return l
 }
 
-// close waits for the lines so far.
+// close waits for the lines so far, unless nobody reads them.
 func (l *logger) close() {
 	written := make(chan struct{})
-	l.lines <- func() { close(written) }
-	<-written
+	go func() { l.lines <- func() { close(written) } }()
+	select {
+	case <-written:
+	case <-time.After(5 * time.Second):
+	}
+}
+
+// ready tells systemd and the log that the service is at work.
+func (l *logger) ready(status string) {
+	l.info(status)
+	systemd.Ready(status)
 }
 
 func (l *logger) log(priority systemd.Priority, message string, fields map[string]string) {

@@ -195,7 +195,7 @@ func (s *service) run(ctx context.Context, settings *Settings) error {
 	for _, account := range settings.Accounts {
 		names = append(names, account.Name)
 	}
-	systemd.Ready(fmt.Sprintf("watching %s with %s hooks", strings.Join(names, ", "), w.Config.Hooks))
+	s.log.ready(fmt.Sprintf("watching %s with %s hooks", strings.Join(names, ", "), w.Config.Hooks))
 	return cmp.Or(w.Run(acks.finish), o.Records.Close())
 }
 

@@ -57,7 +57,7 @@ func RunSigner(ctx context.Context, path string) error {
 			}
 		}
 	}()
-	systemd.Ready("signing for " + paths.Ledger())
+	log.ready("signing for " + paths.Ledger())
 	err = server.Serve(ctx, listener)
 	log.checkpoint(server.Head())
 	return cmp.Or(err, server.Close())
