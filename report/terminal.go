@@ -147,6 +147,9 @@ func (style Style) findings(v *reconcile.Verdict) (text string) {
 }
 
 func risk(f reconcile.Finding) string {
+	if f.Action != "" {
+		return fmt.Sprintf("%s: %s (%s; see action %s)", f.Rule, f.Message, f.Severity, f.Action)
+	}
 	return fmt.Sprintf("%s: %s (%s)", f.Rule, f.Message, f.Severity)
 }
 

@@ -59,6 +59,8 @@ type Segment struct {
 	Times Times
 	// Decisions is set if it has any of those.
 	Decisions bool
+	// LastEffect is the latest second in which one of its effects names a path or an address.
+	LastEffect string
 	// Losses is set if any of its verdicts tells of lost effects.
 	Losses   bool
 	Sessions []Session
@@ -73,6 +75,16 @@ type Segment struct {
 	file ledger.File
 	// sets is what Keys holds, once it has been read.
 	sets []keySet
+}
+
+const toTheSecond = "2006-01-02T15:04:05"
+
+// Since returns the segments that have a verdict from some time on, or an effect with a path or an address.
+func (c *Catalog) Since(t time.Time) []*Segment {
+	second, times := t.UTC().Format(toTheSecond), Between(t, time.Time{})
+	return slices.DeleteFunc(slices.Clone(c.Segments), func(s *Segment) bool {
+		return s.LastEffect < second && !s.Times.Overlaps(times)
+	})
 }
 
 // A Session is one that has records in a segment.

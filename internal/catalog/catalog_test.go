@@ -133,3 +133,31 @@ func TestEveryFolderAboveAPathHasItsKey(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyRunsThatTellSomethingAreKept(t *testing.T) {
+	dir := t.TempDir()
+	w := must(record.Create(dir))
+	for _, run := range []string{"first", "plain", "left", "plain", "killed", "next", "blind", "after", "plain"} {
+		check(w.Start(record.Start{Run: run, Mode: "run"}))
+		check(w.Config(record.Config{}))
+		switch run {
+		case "killed":
+		case "left":
+			check(w.Stop(record.Stop{Left: 1}))
+		case "blind":
+			check(errors.Join(w.Blind(record.Blind{}), w.Stop(record.Stop{})))
+		default:
+			check(w.Stop(record.Stop{}))
+		}
+	}
+	check(w.Close())
+	var kept []string
+	open(t, dir, Options{}).States(func(r *record.Record) {
+		if r.Start != nil {
+			kept = append(kept, r.Start.Run)
+		}
+	})
+	if got := strings.Join(kept, " "); got != "first left killed next blind after" {
+		t.Errorf("kept %s", got)
+	}
+}

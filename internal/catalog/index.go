@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"net"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -77,7 +78,7 @@ func (c *Catalog) extend(file ledger.File, old *Segment) (*indexer, *ledger.Segm
 		return x, nil, nil, ledger.ErrChanged
 	}
 	x.Segment, x.actions = *old, d.Actions
-	x.Sessions, x.States = slices.Clone(old.Sessions), slices.Clip(old.States)
+	x.Sessions, x.States = slices.Clone(old.Sessions), slices.Clone(old.States)
 	for _, set := range sets {
 		x.keys = append(x.keys, set.list())
 	}
@@ -159,10 +160,51 @@ func (x *indexer) state(stored ledger.Record) error {
 	if r.Effect != nil && r.Effect.Kind == sensor.Start {
 		s.Source = r.Effect
 	}
-	if s != (State{}) {
+	if start, routine := routineRun(x.States, s.Stop); routine {
+		x.States = x.States[:start]
+	} else if s != (State{}) {
 		x.States = append(x.States, s)
 	}
 	return nil
+}
+
+// routineRun reports whether a stop ends a run that tells readers nothing, and
+// where among the states that run starts. It follows straight on a whole run of
+// its kind, with the same source, and left nothing unchecked. Most runs are such.
+func routineRun(states []State, stop *record.Stop) (start int, routine bool) {
+	if stop == nil || stop.Error != "" || stop.Left > 0 || stop.Totals.Outside > 0 {
+		return 0, false
+	}
+	start, source := openingOf(states)
+	if start < 1 || states[start].Start.Run != stop.Run || states[start-1].Stop == nil {
+		return 0, false
+	}
+	before, sourceBefore := openingOf(states[:start-1])
+	if before < 0 {
+		return 0, false
+	}
+	this, last := states[start].Start, states[before].Start
+	alike := this.Mode == "run" && last.Mode == this.Mode && last.Boot == this.Boot && last.Host == this.Host
+	return start, alike && reflect.DeepEqual(source, sourceBefore)
+}
+
+// foreign reports whether another state is the configuration of a run that this one does not start.
+func (s State) foreign(other State) bool { return other.Config != nil && other.Config.Run != s.Start.Run }
+
+// openingOf returns the place of the last start, and its source's coverage, if
+// only its configuration and its source follow it. Else the place is -1.
+func openingOf(states []State) (start int, source *sensor.Coverage) {
+	for i, s := range slices.Backward(states) {
+		switch {
+		case s.Start != nil && !slices.ContainsFunc(states[i:], s.foreign):
+			return i, source
+		case s.Source != nil && source == nil:
+			source = s.Source.Coverage
+		case s.Config == nil:
+			return -1, nil
+		}
+	}
+	return -1, nil
 }
 
 func (x *indexer) ofSession(r ledger.Record, s *Session) error {
@@ -235,6 +277,10 @@ func (x *indexer) verdict(v *fastjson.Value) Action {
 }
 
 func (x *indexer) effect(fx *fastjson.Value) {
+	// Times are in UTC, so up to the second their text sorts as they do.
+	if at := fx.GetStringBytes("time"); string(at[:min(len(at), len(toTheSecond))]) > x.LastEffect {
+		x.LastEffect = string(at[:min(len(at), len(toTheSecond))])
+	}
 	moved := string(fx.GetStringBytes("kind")) == sensor.Rename.String()
 	for _, field := range [...]string{"path", "to", "script"} {
 		path := fx.GetStringBytes(field)

@@ -48,7 +48,8 @@ func (s State) Record() *record.Record {
 }
 
 // States calls fn for each start, config, stop, blind and ack, and each start of
-// a source, in order. It leaves out any ack that is not verified.
+// a source, in order. It leaves out any ack that is not verified, and most runs
+// that ended with nothing unchecked.
 func (c *Catalog) States(fn func(*record.Record)) {
 	for i, s := range c.Segments {
 		for _, state := range s.States {

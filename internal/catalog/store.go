@@ -23,7 +23,7 @@ import (
 
 const (
 	// format changes whenever what is noted does. The MAC covers it.
-	format = "tracekit-catalog/1"
+	format = "tracekit-catalog/2"
 
 	folder       = "catalog"
 	contentsFile = "contents"

@@ -128,7 +128,7 @@ func (w *Writer) Verdict(v *reconcile.Verdict) (*reconcile.Verdict, error) {
 	if v = w.Mask.Verdict(v); w.signer == nil {
 		return v, nil
 	}
-	line, err := AppendVerdict([]byte(`{"type":"verdict","verdict":`), v)
+	line, err := AppendVerdict([]byte(VerdictPrefix), v)
 	if err != nil {
 		return v, err
 	}
@@ -187,7 +187,14 @@ func (w *Writer) Statement(s Statement) error {
 // Ack stores that a person has looked at some alarms.
 func (w *Writer) Ack(a Ack) error {
 	a.Why = w.Mask.String(a.Why)
-	return w.Other(TypeAck, StateTopic, a)
+	const perRecord = 10_000 // one cause can have more GAPs than a record has room for
+	for actions := range slices.Chunk(a.Actions, perRecord) {
+		a.Actions = actions
+		if err := w.Other(TypeAck, StateTopic, a); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Taint stores that a file became tainted.

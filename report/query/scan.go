@@ -64,7 +64,7 @@ func (r *reader) scan(f *Filter, fn func(*source, located)) error {
 // scan calls picked with each action that the filter picks, and other with the
 // rest of those in the times. It returns the search for the filter's effects.
 func (s *source) scan(f *Filter, times catalog.Times, picked, other func(located)) (*search, error) {
-	search, err := s.search(f, s.Segments)
+	search, err := s.search(f, s.Since(f.Since))
 	if err != nil {
 		return nil, err
 	}

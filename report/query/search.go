@@ -25,6 +25,8 @@ const (
 type search struct {
 	names []name
 	host  string
+	// since is the time before which no effect is a hit.
+	since time.Time
 	// hits holds, by root, the first effects that name either.
 	hits map[string][]sensor.Effect
 	// candidates says of each block whether a verdict in it may be picked.
@@ -52,7 +54,7 @@ func (s *source) search(f *Filter, segments []*catalog.Segment) (*search, error)
 		return nil, nil
 	}
 	x := &search{host: f.Host, hits: map[string][]sensor.Effect{}, candidates: map[*catalog.Segment][]bool{}}
-	x.times = catalog.Never
+	x.since, x.times = f.Since, catalog.Never
 	for _, path := range f.Paths {
 		x.names = append(x.names, name{path, catalog.Always})
 	}
@@ -200,7 +202,9 @@ func (x *search) note(root string, fx *sensor.Effect) {
 	}
 }
 
-func (x *search) hit(fx *sensor.Effect) bool { return x.hitsPath(fx) || x.hitsHost(fx) }
+func (x *search) hit(fx *sensor.Effect) bool {
+	return !fx.Time.Before(x.since) && (x.hitsPath(fx) || x.hitsHost(fx))
+}
 
 func (x *search) hitsPath(fx *sensor.Effect) bool {
 	at := catalog.Between(fx.Time, fx.Time)

@@ -95,7 +95,11 @@ func (r *reader) sessionList(f *Filter) ([]report.SessionInfo, error) {
 		}
 	}
 	if f.needsEffects() {
-		err := r.scan(f, func(s *source, a located) { counts[[2]string{s.host, a.Session}].picked = true })
+		err := r.scan(f, func(s *source, a located) {
+			if c := counts[[2]string{s.host, a.Session}]; c != nil {
+				c.picked = true
+			}
+		})
 		if err != nil {
 			return nil, err
 		}

@@ -222,29 +222,39 @@ type knownSession struct {
 
 // known returns the sessions that the filter's session and times admit, the latest first.
 func (r *reader) known(f *Filter) (sessions []knownSession) {
-	place := map[[2]string]int{}
-	for _, s := range r.sources {
-		for _, segment := range s.Segments {
-			for _, part := range segment.Sessions {
-				if !f.admitsSession(part.ID) {
-					continue
-				}
-				i, seen := place[[2]string{s.host, part.ID}]
-				if !seen {
-					i, place[[2]string{s.host, part.ID}] = len(sessions), len(sessions)
-					sessions = append(sessions, knownSession{host: s.host, id: part.ID, times: catalog.Never})
-				}
-				sessions[i].project = cmp.Or(sessions[i].project, part.Project)
-				sessions[i].times = sessions[i].times.With(part.Times)
-			}
+	place, asked := map[[2]string]int{}, map[string]bool{}
+	times := f.times()
+	r.eachSession(func(_ *source, part catalog.Session) {
+		if f.admitsSession(part.ID) && (times == catalog.Always || part.Times.Overlaps(times)) {
+			asked[part.ID] = true
 		}
-	}
-	if times := f.times(); times != catalog.Always {
-		sessions = slices.DeleteFunc(sessions, func(s knownSession) bool { return !s.times.Overlaps(times) })
-	}
+	})
+	r.eachSession(func(s *source, part catalog.Session) {
+		if !asked[part.ID] {
+			return
+		}
+		i, seen := place[[2]string{s.host, part.ID}]
+		if !seen {
+			i, place[[2]string{s.host, part.ID}] = len(sessions), len(sessions)
+			sessions = append(sessions, knownSession{host: s.host, id: part.ID, times: catalog.Never})
+		}
+		sessions[i].project = cmp.Or(sessions[i].project, part.Project)
+		sessions[i].times = sessions[i].times.With(part.Times)
+	})
 	slices.Reverse(sessions) // of two that ended together, the later in the ledger
 	slices.SortStableFunc(sessions, func(a, b knownSession) int { return cmp.Compare(b.times.To, a.times.To) })
 	return sessions
+}
+
+// eachSession calls fn for each session in each segment.
+func (r *reader) eachSession(fn func(*source, catalog.Session)) {
+	for _, s := range r.sources {
+		for _, segment := range s.Segments {
+			for _, part := range segment.Sessions {
+				fn(s, part)
+			}
+		}
+	}
 }
 
 // span returns the time that a filter asks about.

@@ -65,12 +65,14 @@ type segment struct {
 	sealed bool
 }
 
-func (s segment) path() string {
+func (s segment) path() string { return filepath.Join(s.dir, recordsDir, s.name()) }
+
+func (s segment) name() string {
 	suffix := plainSuffix
 	if s.sealed {
 		suffix = sealedSuffix
 	}
-	return filepath.Join(s.dir, recordsDir, fmt.Sprintf("%016d%s", s.first, suffix))
+	return fmt.Sprintf("%016d%s", s.first, suffix)
 }
 
 // segmentNamed returns the segment that a file's name stands for, if any.
@@ -78,7 +80,7 @@ func segmentNamed(dir, name string) (segment, bool) {
 	number, _, _ := strings.Cut(name, ".")
 	first, _ := strconv.ParseUint(number, 10, 63)
 	s := segment{dir, int64(first), strings.HasSuffix(name, sealedSuffix)}
-	return s, filepath.Base(s.path()) == name
+	return s, s.name() == name
 }
 
 // listSegments returns a ledger's segments in order. One that is being sealed
