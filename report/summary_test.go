@@ -45,7 +45,8 @@ func TestHeadlines(t *testing.T) {
 			t.Errorf("want %q and status %d, got %+v", c.start, c.status, a)
 		}
 		s.Miss(Unchecked{Kind: Lost})
-		if a = s.Answer(); a.Status == StatusClean || !strings.Contains(a.Headline, "ot everything was checked") {
+		a = s.Answer()
+		if a.Status == StatusClean || !strings.Contains(a.Headline, "ot everything was checked") {
 			t.Errorf("with a loss, %q became %+v", c.start, a)
 		}
 	}

@@ -154,7 +154,8 @@ func (q *queue) run() {
 
 // commit tries until b is durable, or Close gives up.
 func (q *queue) commit(b *ledger.Batch) bool {
-	if b.ID = rand.Text()[:16]; q.options.Author != "" {
+	b.ID = rand.Text()[:16]
+	if q.options.Author != "" {
 		b.ID = q.options.Author + "." + b.ID
 	}
 	for sent := (attempt{after: q.head.Size}); ; sent.again = true {

@@ -35,10 +35,12 @@ func Recall(ctx context.Context, socket, author string, from int64, fn func(ledg
 			_, err = c.receive(new(reply))
 			return err
 		}
-		if r.Data = append(r.Data[:0], field...); err == nil {
+		r.Data = append(r.Data[:0], field...)
+		if err == nil {
 			field, err = w.get()
 		}
-		if r.Topic = string(field); err == nil {
+		r.Topic = string(field)
+		if err == nil {
 			err = fn(r)
 		}
 	}

@@ -107,7 +107,8 @@ func TestKillsLoseNoAcknowledgedRecord(t *testing.T) {
 				}
 				acknowledged = size
 			}
-			if _ = cmd.Wait(); cmd.ProcessState.Exited() {
+			_ = cmd.Wait()
+			if cmd.ProcessState.Exited() {
 				t.Fatal("the writer failed")
 			}
 		}

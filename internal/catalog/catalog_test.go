@@ -83,7 +83,8 @@ func TestDecayThatNoStampShowsIsFoundByReading(t *testing.T) {
 	if _, err := c.Details(c.Segments[0]); !errors.Is(err, ledger.ErrChanged) {
 		t.Errorf("reading gave %v", err)
 	}
-	if c = open(t, dir, Options{Rebuild: true}); len(c.Damage) != 1 || len(actions(c)) != 1 {
+	c = open(t, dir, Options{Rebuild: true})
+	if len(c.Damage) != 1 || len(actions(c)) != 1 {
 		t.Errorf("the damage is %v, and the actions %v", c.Damage, actions(c))
 	}
 }

@@ -189,7 +189,9 @@ func routineRun(states []State, stop *record.Stop) (start int, routine bool) {
 }
 
 // foreign reports whether another state is the configuration of a run that this one does not start.
-func (s State) foreign(other State) bool { return other.Config != nil && other.Config.Run != s.Start.Run }
+func (s State) foreign(other State) bool {
+	return other.Config != nil && other.Config.Run != s.Start.Run
+}
 
 // openingOf returns the place of the last start, and its source's coverage, if
 // only its configuration and its source follow it. Else the place is -1.

@@ -165,7 +165,8 @@ func TestOutageKeepsVerdictsAndAdmitsTheRest(t *testing.T) {
 		t.Errorf("got  %s\nwant %s", s.lines[1], want)
 	}
 	s.down = true
-	if must(t, w.Stop(Stop{})); w.Close() == nil {
+	must(t, w.Stop(Stop{}))
+	if w.Close() == nil {
 		t.Error("Close hides a record that was never stored")
 	}
 }

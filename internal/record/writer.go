@@ -125,7 +125,8 @@ func (w *Writer) Call(call *transcript.Call) error {
 
 // Verdict stores a verdict in its session, and returns it masked.
 func (w *Writer) Verdict(v *reconcile.Verdict) (*reconcile.Verdict, error) {
-	if v = w.Mask.Verdict(v); w.signer == nil {
+	v = w.Mask.Verdict(v)
+	if w.signer == nil {
 		return v, nil
 	}
 	line, err := AppendVerdict([]byte(VerdictPrefix), v)

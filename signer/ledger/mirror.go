@@ -156,7 +156,8 @@ func (m *Mirror) Append(raw []byte) error {
 	if len(sound) == 0 {
 		return wrong
 	}
-	if m.failed = s.write(raw[start:end]); m.failed != nil {
+	m.failed = s.write(raw[start:end])
+	if m.failed != nil {
 		return m.failed
 	}
 	stale := s.head.Note == nil || !s.key.Equal(ahead.key)

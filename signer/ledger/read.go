@@ -138,7 +138,8 @@ func (c *Cursor) read(seg segment, fn func(*Stored) error) error {
 				return &Fault{Record: c.last.Size, Cause: "missing; run tracekit verify"}
 			}
 			if b.Checkpoint.Size >= c.From && b.Checkpoint.Batch > c.After {
-				if stopped = fn(b); stopped != nil {
+				stopped = fn(b)
+				if stopped != nil {
 					return stopped
 				}
 			}

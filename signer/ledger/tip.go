@@ -54,7 +54,8 @@ func (s segment) tip() (tip Tip, err error) {
 			return err
 		}
 		b, err := ParseStored(piece)
-		if tip.Checkpoint = b.Checkpoint; err == nil && b.Checkpoint.to != "" {
+		tip.Checkpoint = b.Checkpoint
+		if err == nil && b.Checkpoint.to != "" {
 			tip.Handovers = append(tip.Handovers, string(b.Checkpoint.Note))
 			tip.Key, err = ParsePublicKey(b.Checkpoint.to)
 		}

@@ -83,7 +83,8 @@ func (result *Result) verify(r io.Reader, key ledger.PublicKey, checks []ledger.
 func (c *claim) index(n int) (index int64) {
 	left := int64(n)
 	for _, place := range c.Proof.Ranges {
-		if index = place[1]; left < place[1]-place[0] {
+		index = place[1]
+		if left < place[1]-place[0] {
 			return place[0] + left
 		}
 		left -= place[1] - place[0]
