@@ -115,7 +115,8 @@ func TestEveryWatchedTextIsMasked(t *testing.T) {
 		Verdict reconcile.Verdict
 	}
 	fill(reflect.ValueOf(&all).Elem(), "https://dev:"+secret+"@example.com/",
-		"Call.Agent", "Effect.Proto", "Finding.Rule", "Finding.Severity",
+		"Call.Script", // never stored
+		"Call.Agent", "Effect.Proto", "Finding.Rule", "Finding.Severity", "Finding.Action",
 		"Verdict.ID", "Verdict.Agent", "Verdict.Within", "Verdict.Cause", "Verdict.Roots")
 	before := fmt.Sprintf("%+v", all)
 	mask := NewMask(nil)
