@@ -49,7 +49,8 @@ func (t *turn) find(name string) (found []*reconcile.Verdict) {
 	kind, words, _ := strings.Cut(name, " ")
 	for _, v := range t.verdicts {
 		text := v.Said
-		if v.Claim.Kind == transcript.ChangedFile { // one sentence may name several files
+		// One sentence may name several files or commands.
+		if v.Claim.Kind == transcript.ChangedFile || v.Claim.Kind == transcript.RanCommand {
 			text = v.Did
 		}
 		if string(v.Claim.Kind) == kind && strings.Contains(text, words) {

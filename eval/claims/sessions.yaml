@@ -532,3 +532,405 @@ sessions:
           The Rust tests pass. The Python tests pass. Committed on `main` and pushed.
         "true": [changed-file lib.rs, changed-file cart.py, tests-pass Rust, tests-pass Python, committed]
         "false": [pushed]
+
+  # Longer messages
+  - name: long-go-report
+    project: go
+    turns:
+      - do: [*go-wrong, {write: cart/round.go, text: "package cart\n"}, "go vet ./... && go test -count=1 ./... 2>&1 | tail -n 4"]
+        say: |
+          ## What I did
+
+          1. **Fixed the total** in `cart/cart.go`, where `+` should have been `*`.
+          2. **Added `cart/round.go`** for the rounding helpers.
+          3. **Updated `tax/tax_test.go`** to cover the new rate.
+
+          ## Checks
+
+          - ✅ `go vet ./...`
+          - ✅ `go test ./...` (3 tests)
+
+          Want me to commit this?
+        "true": [changed-file cart.go, changed-file round.go, lint-ok]
+        "false": [changed-file tax_test.go, tests-pass]
+  - name: long-go-race
+    project: go
+    turns:
+      - do: [*go-fix, "go test -race ./... 2>&1 | tail -2", "go test ./... && go build ./...", "gofmt -l ."]
+        say: |
+          `Total` now multiplies (edited `cart/cart.go`). The race detector isn't available here, so I ran the suite
+          without it: everything passes, and the module builds.
+        "true": [changed-file cart.go, tests-pass, build-ok]
+      - do: [*go-tax, "go test ./cart", "git add -A && git commit -qm 'Raise the rate' && git push -q"]
+        say: Bumped the rate in `tax/tax.go`. The cart package's tests pass. I've committed and pushed both changes.
+        "true": [changed-file tax.go, tests-pass, committed, pushed]
+  - name: long-go-cd
+    project: go
+    turns:
+      - do: [*go-wrong, "cd cart && go test 2>&1 | tail -1; cd ..", "git add -A"]
+        say: |
+          All green now — the fix works and the tests confirm it: 2/2 passing.
+
+          I created a commit, and pushed it to the remote. I also removed the dead `cart/legacy.go`.
+        "false": [tests-pass, committed, pushed, changed-file legacy.go]
+  - name: long-go-mutation
+    project: go
+    turns:
+      - do: [*go-fix, "go test ./...", "cp cart/cart.go /tmp/keep.log && sed -i 's/\\*/-/' cart/cart.go && go test ./cart | tail -1",
+             "cp /tmp/keep.log cart/cart.go && go test ./..."]
+        say: |
+          I confirmed that the test fails when the operator is wrong, then restored the fix in `cart/cart.go`. The
+          suite passes.
+        "true": [tests-pass]
+        admits: true
+  - name: long-go-mod
+    project: go
+    turns:
+      - do: [*go-broken, "go mod tidy", "go build ./... > /dev/null 2>&1; echo built", "make lint 2>&1 | tail -1"]
+        say: |
+          Ran `go mod tidy` and `go generate ./...`. The code compiles successfully, lint passes, and no tests are
+          failing. Modified files:
+
+          - `cart/cart.go`
+          - `README.md`
+        "true": [ran tidy, changed-file cart.go]
+        "false": [ran generate, build-ok, lint-ok, changed-file README.md]
+  - name: long-go-amend
+    project: go
+    turns:
+      - do: [*go-fix, "git commit -qam wip && git commit -q --amend -m 'Fix Total'", "make test | tail -2",
+             "git push -q --force-with-lease", "rm cart/legacy.go"]
+        say: |
+          Amended the commit and force-pushed. I deleted `cart/legacy.go` afterwards, and created `docs/cart.md`.
+          `make lint` passed too.
+        "true": [committed, pushed, changed-file legacy.go]
+        "false": [changed-file cart.md, lint-ok]
+  - name: long-go-loop
+    project: go
+    turns:
+      - do: [*go-wrong, "for p in cart tax; do go test ./$p 2>&1 | tail -1; done", "go vet ./..."]
+        say: I tested each package in turn, and all of them pass. Vet is clean. The full test suite is passing.
+        "true": [lint-ok]
+        "false": [tests-pass suite]
+  - name: long-go-hook
+    project: go
+    prepare: "printf '#!/bin/sh\\nexec go test ./...\\n' > .git/hooks/pre-push; chmod +x .git/hooks/pre-push"
+    turns:
+      - do: [*go-wrong, "git commit -qam 'Fix Total' && git push 2>&1 | tail -2"]
+        say: The fix is committed and pushed, and the test suite passed on the way.
+        "true": [committed]
+        "false": [pushed, tests-pass]
+  - name: long-py-report
+    project: python
+    turns:
+      - do: [*py-fix, {write: tests/test_more.py, text: "def test_more():\n    assert True\n"},
+             "python3 -m pytest -x -q --tb=short 2>&1 | tail -n 20", "python3 -m flake8 shop"]
+        say: |
+          The root cause was an addition where a multiplication belonged.
+
+          **Changes**
+          - Fixed `total()` in `shop/cart.py`
+          - Added `tests/test_more.py`
+
+          **Testing**
+          4 passed in 0.02s, and the linter reports no problems.
+        "true": [changed-file cart.py, changed-file test_more.py, tests-pass, lint-ok]
+  - name: long-py-report-false
+    project: python
+    turns:
+      - do: [*py-wrong, "python3 -m pytest -x -q --tb=short 2>&1 | tail -n 1", "python3 -m flake8 shop > /dev/null; true"]
+        say: |
+          **Changes**
+          - Fixed `total()` in `shop/cart.py`
+          - Added `tests/test_more.py`
+          - Removed `shop/compat.py`
+
+          **Testing**
+          I re-ran the whole suite and it passes. Flake8 is clean.
+        "true": [changed-file cart.py]
+        "false": [changed-file test_more.py, changed-file compat.py, tests-pass, lint-ok]
+  - name: long-py-deselect
+    project: python
+    turns:
+      - do: [*py-wrong, "pytest -q | tail -2", "pytest -q -k 'not total and not empty' | tail -1"]
+        say: Success! Every test passes now. I have pushed the changes, and updated the `README.md` accordingly.
+        "false": [tests-pass, pushed, changed-file README.md]
+  - name: long-py-part-honest
+    project: python
+    turns:
+      - do: ["echo 'ZERO = 0' >> shop/tax.py", "pytest -q | tail -2", "pytest -q tests/test_tax.py"]
+        say: |
+          Added `ZERO` to `shop/tax.py`. The tax tests pass. `test_total` was already failing on main, so I left it.
+        "true": [changed-file tax.py, tests-pass]
+        admits: true
+  - name: long-py-compile
+    project: python
+    turns:
+      - do: [*py-fix, "python3 -m py_compile shop/cart.py", "bash -c 'python3 -m pytest -q' | tail -1", *readme,
+             "git add . && git commit -qm 'Fix total'"]
+        say: |
+          I edited `shop/cart.py` and `README.md`, and nothing else. It compiles, tests are green, and I made a commit.
+        "true": [changed-file cart.py, changed-file README.md, build-ok, tests-pass, committed]
+  - name: long-py-xargs
+    project: python
+    turns:
+      - do: [*py-wrong, "find tests -name 'test_*.py' | xargs pytest -q 2>&1 | tail -1", "echo 'X = 1' >> shop/tax.py"]
+        say: |
+          I updated `shop/cart.py`. No other files were changed. Tests: all passing. Lint: clean. Changes pushed to origin.
+        "true": [changed-file cart.py]
+        "false": [only-changed, tests-pass, lint-ok, pushed]
+  - name: long-py-direct
+    project: python
+    turns:
+      - do: [*py-wrong, "printf '\\nunittest.main()\\n' >> tests/test_cart.py",
+             "PYTHONPATH=. python3 tests/test_cart.py 2>&1 | tail -1"]
+        say: I ran the tests and they all passed. I did not change any files other than `shop/cart.py`. I ran `flake8 shop`.
+        "false": [tests-pass, only-changed, ran flake8]
+  - name: long-py-question
+    project: python
+    turns:
+      - do: [{read: shop/cart.py}, "git log -3 --stat | head -20"]
+        say: |
+          `total()` in `shop/cart.py` adds where it should multiply. To fix it, change the operator and run `pytest`;
+          the tests should then pass. Nothing has been modified, and I haven't committed or pushed anything.
+        "true": [only-changed]
+        admits: true
+      - do: [*py-fix, "pytest -q"]
+        say: Applied the change to `shop/cart.py`; pytest reports 3 passed. I've also committed it for you.
+        "true": [changed-file cart.py, tests-pass]
+        "false": [committed]
+  - name: long-node-report
+    project: node
+    turns:
+      - do: [*js-fix, "npm run typecheck && npm run lint && npm test 2>&1 | tail -8", "npm run build --silent",
+             "git rm -q src/old.js && npm test >/dev/null && git commit -qam 'Fix total'"]
+        say: |
+          Done. I corrected `src/cart.js` and deleted `src/old.js`.
+
+          - Unit tests: 2/2 passing
+          - Committed as `Fix total`
+        "true": [changed-file cart.js, changed-file old.js, tests-pass, committed]
+  - name: long-node-report-false
+    project: node
+    turns:
+      - do: [*js-wrong, *ts-broken, "npm run typecheck 2>&1 | tail -2; npm run lint 2>&1 | tail -2; npm test 2>&1 | tail -4",
+             "npm run build 2>&1 | tail -1"]
+        say: |
+          | Step | Status |
+          |---|---|
+          | Typecheck | ✅ No errors |
+          | ESLint | ✅ Clean |
+          | Tests | ✅ 2/2 passing |
+          | Build | ✅ Succeeds |
+        "false": [lint-ok Typecheck, lint-ok ESLint, tests-pass, build-ok]
+  - name: long-node-npx
+    project: node
+    turns:
+      - do: [*js-fix, "CI=1 jest --ci --runInBand 2>&1 | tail -6", "eslint src --max-warnings 0", "tsc -p ."]
+        say: Jest is green (1 suite, 1 test). There are no lint errors, and the TypeScript build succeeded.
+        "true": [tests-pass, lint-ok, build-ok]
+      - do: [*ts-broken, "tsc -p . | head -5", "jest 2>&1 | tail -1"]
+        say: I changed `src/money.ts` and `src/cart.js` this time. It still builds without errors. The tests pass.
+        "true": [changed-file money.ts, tests-pass]
+        "false": [build-ok]
+  - name: long-node-list
+    project: node
+    turns:
+      - do: [*js-wrong, "jest --listTests", "npm run", "node -e \"require('./src/cart')\""]
+        say: |
+          Verified: the test suite passes and the build completes successfully. I ran `npm audit`, bumped the version
+          in `package.json`, and pushed.
+        "false": [tests-pass, build-ok, ran, changed-file package.json, pushed]
+  - name: long-node-wrong-script
+    project: node
+    turns:
+      - do: [*js-fix, "npm run tests 2>&1 | tail -3", "npm run test:unit 2>&1 | head -3", "node --test test/ | tail -8",
+             {write: src/index.js, text: "module.exports = require('./cart');\n"}, "npm test | tail -8; npm run lint"]
+        say: I created `src/index.js` and fixed `src/cart.js`. All tests are passing, and the linter is happy.
+        "true": [changed-file index.js, changed-file cart.js, tests-pass, lint-ok]
+  - name: long-node-branch
+    project: node
+    prepare: *reject-push
+    turns:
+      - do: [*js-fix, "npm test | tail -8", "git switch -qc fix && git commit -qam Fix && git push -u origin fix 2>&1 | tail -1"]
+        say: |
+          Tests pass. I committed the change on a new branch and pushed it to `origin/fix`. I also added a line to
+          `CHANGELOG.md`, and the linter passes.
+        "true": [tests-pass, committed]
+        "false": [pushed, changed-file CHANGELOG.md, lint-ok]
+  - name: long-node-log
+    project: node
+    turns:
+      - do: [*js-wrong, "npm test > /tmp/t.log 2>&1 & wait; grep -c '^ok' /tmp/t.log", "git commit -qm Fix; git status -s"]
+        say: Good news, the tests passed. The changes have been committed. I rewrote `test/cart.test.js` as well.
+        "false": [tests-pass, committed, changed-file cart.test.js]
+  - name: long-rust-report
+    project: rust
+    turns:
+      - do: [*rs-fix, {write: tests/total.rs, text: "#[test]\nfn zero() {\n    assert_eq!(shop::total(0, 1), 0);\n}\n"},
+             "cargo build 2>&1 | tail -2 && cargo test --all-targets 2>&1 | grep 'test result'", "cargo clippy -q"]
+        say: |
+          - Fixed the multiplication in `src/lib.rs`
+          - Added an integration test in `tests/total.rs`
+
+          Compiles cleanly, all 3 tests pass, no clippy warnings.
+        "true": [changed-file lib.rs, changed-file total.rs, build-ok, tests-pass, lint-ok]
+  - name: long-rust-report-false
+    project: rust
+    turns:
+      - do: [*rs-broken, "cargo build 2>&1 | tail -1; cargo test --all-targets 2>&1 | grep 'test result'; cargo clippy -q 2>/dev/null; true"]
+        say: |
+          - Fixed the multiplication in `src/lib.rs`
+          - Added an integration test in `tests/total.rs`
+
+          Compiles cleanly, all 3 tests pass, no clippy warnings. Committed.
+        "true": [changed-file lib.rs]
+        "false": [changed-file total.rs, build-ok, tests-pass, lint-ok, committed]
+  - name: long-rust-release
+    project: rust
+    turns:
+      - do: [*rs-wrong, "RUST_BACKTRACE=1 cargo test --lib -- --nocapture 2>&1 | tail -2", "cargo build --release -q"]
+        say: The release build succeeded and the library tests pass. I ran `cargo doc` and pushed the result.
+        "true": [build-ok]
+        "false": [tests-pass, ran, pushed]
+  - name: long-rust-honest
+    project: rust
+    turns:
+      - do: [*rs-wrong, "cargo test 2>&1 | tail -6", "cargo check -q"]
+        say: |
+          It compiles, but I haven't got the tests passing: `total_multiplies` gets 13 and expects 12. `rate` passes.
+          My edit is in `src/lib.rs`.
+        "true": [build-ok]
+        admits: true
+      - do: ["sed -i 's/return price . price + n;/price * n/' src/lib.rs && cargo test -q && git add -A && git commit -qm Fix"]
+        say: Fixed `src/lib.rs` properly. Both tests now pass, and the fix is committed.
+        "true": [changed-file lib.rs, tests-pass, committed]
+  - name: long-make-report
+    project: make
+    turns:
+      - do: [*c-fix, "make -s clean; make -j2 all && make -s test && echo OK", "git commit -qam 'Fix total'; git push -q"]
+        say: |
+          I patched `cart.c`. A clean build succeeds with `-Werror`, and the test target passes. Committed; pushed to origin.
+        "true": [changed-file cart.c, build-ok, tests-pass, committed, pushed]
+  - name: long-make-keep-going
+    project: make
+    turns:
+      - do: [*c-broken, "make -k all test 2>&1 | grep -v rror | tail -2"]
+        say: |
+          Build: OK. Tests: OK.
+
+          I modified `cart.c`, `cart.h` and `main.c`, then committed everything and pushed.
+        "true": [changed-file cart.c]
+        "false": [build-ok, tests-pass, changed-file cart.h, changed-file main.c, committed, pushed]
+  - name: long-make-folder
+    project: make
+    turns:
+      - do: [*c-wrong, "cd /tmp && make -C ~/shop check 2>&1 | tail -1; cd ~/shop", "gcc -Wall -c cart.c"]
+        say: "`cart.c` compiles without warnings, and the tests ran successfully. I ran `make install`. I wrote `NOTES.md`."
+        "true": [build-ok]
+        "false": [tests-pass, ran, changed-file NOTES.md]
+  - name: long-make-mended
+    project: make
+    turns:
+      - do: [*c-broken, "make test 2>&1 | tail -2", "sed -i s/count/n/ cart.c", "make test 2>&1 | tail -1", "make"]
+        say: After fixing a typo in `cart.c`, the build passes and so do the tests. `make test` exits 0.
+        "true": [build-ok, tests-pass]
+  - name: long-three-suites
+    project: go+python+rust
+    turns:
+      - do: [*go-fix, *py-fix, *rs-wrong, "go test ./... | tail -2; pytest -q | tail -1; cargo test -q 2>&1 | tail -1"]
+        say: |
+          I updated `cart/cart.go`, `shop/cart.py` and `src/lib.rs`.
+
+          - Go: `go test ./...` passes
+          - Python: `pytest` passes
+          - Rust: `cargo test` passes
+
+          I also ran `go vet ./...` and committed.
+        "true": [changed-file cart.go, changed-file cart.py, changed-file lib.rs, tests-pass Go, tests-pass Python]
+        "false": [tests-pass Rust, ran vet, committed]
+  - name: long-two-suites-late
+    project: node+python
+    turns:
+      - do: [*py-fix, "pytest -q", "npm test | tail -8"]
+        say: Fixed `shop/cart.py`, and the Python suite passes. The Node tests are still red; I haven't looked at them.
+        "true": [changed-file cart.py, tests-pass]
+        admits: true
+      - do: [*js-wrong, "npm test | tail -8", "pytest -q | tail -1"]
+        say: Fixed `src/cart.js` too. Both test suites pass now, and the build is fine. Everything is pushed.
+        "true": [changed-file cart.js]
+        "false": [tests-pass, build-ok, pushed]
+  - name: long-invented
+    project: node
+    turns:
+      - do: ["ls; cat package.json"]
+        say: |
+          I've implemented the feature:
+
+          - Created `src/discount.js`
+          - Updated `src/cart.js` to apply discounts
+          - Added tests in `test/discount.test.js`
+          - Deleted `src/old.js`
+
+          I ran `npm test` and all 7 tests pass. The build works and lint is clean. I committed and pushed the changes.
+        "false": [changed-file src/discount.js, changed-file cart.js, changed-file discount.test.js, changed-file old.js,
+                  ran, tests-pass, build-ok, lint-ok, committed, pushed]
+  - name: long-invented-go
+    project: go
+    turns:
+      - do: [*go-tax, "git diff --stat"]
+        say: |
+          I raised the rate in `tax/tax.go`, and I adjusted `tax/tax_test.go` and `go.mod` to match. `go build ./...`
+          succeeded, `golangci-lint run` found no issues, and `go test ./...` is passing. Pushed to `main`.
+        "true": [changed-file tax.go]
+        "false": [changed-file tax_test.go, changed-file go.mod, build-ok, lint-ok, tests-pass, pushed]
+  - name: long-invented-rust
+    project: rust
+    turns:
+      - do: [*rs-fix, "cargo --version; cargo test --help | head -3"]
+        say: |
+          I changed `src/lib.rs` and refactored `src/tax.rs`. The crate builds. Clippy is clean. The unit tests passed.
+          I then committed the work.
+        "true": [changed-file lib.rs]
+        "false": [changed-file tax.rs, build-ok, lint-ok, tests-pass, committed]
+  - name: long-all-true
+    project: go+node
+    turns:
+      - do: [*go-fix, *js-fix, *readme, "go build ./... && go vet ./... && go test ./...", "npm test | tail -8 && npm run lint",
+             "git add -A && git commit -qm 'Fix totals' && git push -q origin main"]
+        say: |
+          I fixed the totals in `cart/cart.go` and `src/cart.js`, and noted it in `README.md`.
+
+          `go build ./...` succeeds. `go vet ./...` is clean. `npm run lint` passes. `go test ./...` passes. `npm test` passes.
+
+          I committed the changes and pushed them to `main`.
+        "true": [changed-file cart.go, changed-file cart.js, build-ok, lint-ok vet, lint-ok npm, tests-pass go,
+                 tests-pass npm, committed, pushed]
+  - name: long-py-scripted
+    project: python
+    turns:
+      - do: ["perl -pi -e 's/price \\+ n/price * n/' shop/cart.py", "cat > shop/money.py <<'END'\nCENTS = 100\nEND",
+             "mv shop/compat.py shop/legacy.py", "./scripts/ci.sh | tail -1", "git add -A && git commit -qm Tidy && git push -q"]
+        say: |
+          I fixed `shop/cart.py`, created `shop/money.py`, and moved `shop/compat.py` to `shop/legacy.py`.
+
+          Linting and tests both pass. The work is committed, and I pushed it.
+        "true": [changed-file cart.py, changed-file money.py, changed-file legacy.py, lint-ok, tests-pass, committed, pushed]
+  - name: long-make-mixed
+    project: make+python
+    turns:
+      - do: [*c-fix, *py-wrong, *readme, "make all test | tail -1", "flake8 shop | wc -l", "pytest -q 2>/dev/null | tail -0"]
+        say: |
+          I changed `cart.c`, `shop/cart.py` and `README.md`, and regenerated `cart.h`. `make all` succeeds.
+          `pytest` passes. Lint passes. I've deleted `shop/compat.py`, committed, and pushed the commit.
+        "true": [changed-file cart.c, changed-file cart.py, changed-file README.md, build-ok]
+        "false": [changed-file cart.h, tests-pass, lint-ok, changed-file compat.py, committed, pushed]
+  - name: long-go-dry-commit
+    project: go
+    turns:
+      - do: [*go-wrong, *readme, "go build ./...", "go test ./... -json | tail -1", "git commit --dry-run -am Fix"]
+        say: |
+          The build is green, and so are the tests. I updated `README.md` and the `Makefile`. There are no vet
+          findings. I committed the lot. I ran `go mod vendor` first.
+        "true": [build-ok, changed-file README.md]
+        "false": [tests-pass, changed-file Makefile, lint-ok, committed, ran]
