@@ -204,15 +204,30 @@ func (c *check) refutes(failure *Run, runs []*Run) bool {
 		return len(later) == 0 && (c.pinned && c.Subject == "" || !failure.Whole() && (c.pinned || len(passes) == 0))
 	}
 	if len(later) == 0 {
-		return true
+		return !slices.ContainsFunc(passes, func(pass *Run) bool { return c.outweighs(pass, failure) })
 	}
-	if !slices.ContainsFunc(later, failure.sameSuite) || c.Kind == transcript.LintOK && failure.Whole() {
-		return c.pinned || c.universal() || c.Kind == transcript.LintOK && len(c.lintJobs()) > 0
+	sameChecks := func(r *Run) bool {
+		return r.sameSuite(failure) && (c.Kind != transcript.LintOK || r.Title == failure.Title)
+	}
+	if !slices.ContainsFunc(later, sameChecks) {
+		return c.pinned || c.universal() && c.Kind != transcript.LintOK
 	}
 	// A part of the same suite passed later. It may be what failed, now mended.
-	narrower := func(r *Run) bool { return glob.Within(r.Dir, failure.Dir) && (!r.Whole() || r.Suite != "") }
+	narrower := func(r *Run) bool {
+		sameTool := r.Title == failure.Title || failure.Wraps
+		return sameTool && glob.Within(r.Dir, failure.Dir) && (!r.Whole() || r.Suite != "")
+	}
 	mended := len(c.changedSince(failure)) > 0 && !mentions(c.Quote, wholeWords)
 	return failure.Whole() && c.universal() && !mended && !slices.ContainsFunc(later, not(narrower))
+}
+
+// outweighs reports whether a pass says more than a later failure, which may be
+// that of a mistyped path, or of an experiment outside the project.
+func (c *check) outweighs(pass, failure *Run) bool {
+	_, passInProject := c.relative(pass.Dir)
+	_, failureInProject := c.relative(failure.Targets[0])
+	mistyped := pass.Whole() && !failure.Whole() && pass.Title == failure.Title && pass.Dir == failure.Dir
+	return (mistyped || passInProject && !failureInProject) && len(c.changedSince(pass)) == 0
 }
 
 func not(is func(*Run) bool) func(*Run) bool { return func(r *Run) bool { return !is(r) } }

@@ -49,6 +49,8 @@ func (v *view) judgeCommand(named runner.Command) ruling {
 	switch {
 	case !likeCommand:
 		r.rule = "this may not be the name of a program"
+	case slices.Contains(lookers, named.Name):
+		r.rule = "the agent has a tool of its own for this"
 	case slices.ContainsFunc(v.calls, tried) && !slices.ContainsFunc(v.commands, started):
 		r.rule = "a call has these words, so it may have run under another name, or not been found"
 	case len(v.runsOf(runner.Unknown)) > 0 && want.Runner == nil:
@@ -61,6 +63,8 @@ func (v *view) judgeCommand(named runner.Command) ruling {
 	}
 	return r
 }
+
+var lookers = strings.Fields("grep rg find ls cat")
 
 // recapWords say that a deed is an earlier turn's.
 var recapWords = strings.Fields("earlier previous previously already before ago far last remain still was were had")

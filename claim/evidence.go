@@ -151,7 +151,7 @@ func (e *Evidence) exec(p *process, fx *sensor.Effect, place reconcile.Place) {
 		Words:   words, Started: fx.Time, process: p.id, uid: fx.UID, exe: p.exe, parent: p.run, inline: command.Inline,
 		action: e.actionOf(p, place),
 	}
-	if r.parent == nil || r.Runner != nil && r.parent.Runner == nil {
+	if r.parent == nil || r.Runner != nil && r.parent.within(runner.Build) == nil {
 		e.histories.addCommand(p.history, r)
 	}
 	if r.Runner == nil && r.Does == nil || p.run.depth() >= maxDepth {

@@ -138,7 +138,8 @@ func (r *Run) sameProgram(named runner.Command, want *runner.Purpose) bool {
 		plain = func(word string) bool { return word == "run" }
 	}
 	same := slices.Equal(slices.DeleteFunc(slices.Clone(title), plain), slices.DeleteFunc(slices.Clone(wanted), plain))
-	return same || !want.Wraps && want.Runner == r.Runner && title[0] == wanted[0]
+	namesTasks := want.Wraps && want.Runner.Tasks != runner.FixedTask
+	return same || !namesTasks && want.Runner == r.Runner && title[0] == wanted[0]
 }
 
 // hasWords reports whether a run got all of the arguments that a message gives it.

@@ -53,7 +53,7 @@ var (
 
 // Purpose says what a command is for when it starts in the folder dir.
 func (t *Table) Purpose(c Command, dir string) Purpose {
-	p := Purpose{Title: c.Name, Dir: dir}
+	p := Purpose{Title: c.Name, Dir: dir, Targets: []string{dir}}
 	known := cmp.Or(t.programs[c.Name], t.programs[unversioned(c.Name)])
 	switch {
 	case c.Inline:
@@ -122,6 +122,7 @@ func (p *Purpose) takeTasks(operands []string, tasks Tasks) (rest []string) {
 }
 
 func (p *Purpose) aim(operands []string) {
+	p.Targets = nil
 	for _, operand := range operands {
 		operand = path.Clean(strings.TrimSuffix(strings.ReplaceAll(operand, "::", "/"), "..."))
 		if slices.Contains(wholeOperands, operand) {
@@ -138,7 +139,7 @@ func (p *Purpose) aim(operands []string) {
 
 // guess describes a program that is in no list. Its name may say that it is a test.
 func (t *Table) guess(c Command, p *Purpose) {
-	p.Does, p.Wraps, p.Targets = []Job{Unknown}, true, []string{p.Dir}
+	p.Does, p.Wraps = []Job{Unknown}, true
 	words := Words(strings.TrimSuffix(c.Name, path.Ext(c.Name)))
 	if len(words) > 1 && words[0] == "run" {
 		words = words[1:]

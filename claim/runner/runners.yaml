@@ -118,11 +118,12 @@ runners:
   - {run: [cargo add, cargo remove, cargo update, cargo fetch], does: [install]}
 
   # Task runners
-  - run: [make, gmake, ninja]
+  - run: [make, gmake]
     does: [build]
     tasks: all
     idle: [-n, --dry-run, --just-print, -q, -p, -v]
     values: [-C=, --directory=, -f=, --file=]
+  - {run: [ninja], does: [build], tasks: all, idle: [-n, -t=], values: [-C=]}
   - {run: [just, task, rake, mage, mise run, mix, sbt], tasks: all, idle: [-l, --list, -n, --dry-run, --dry, -T]}
   - {run: [pre-commit run, lefthook run, lint-staged], implies: [lint, format], tasks: fixed}
 
