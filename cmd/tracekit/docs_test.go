@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -31,17 +30,36 @@ func codeBlocks(text, language string) (blocks []string) {
 	return blocks
 }
 
-func TestReadmeExamplesRun(t *testing.T) {
-	_, tour, _ := strings.Cut(readDoc(t, "../../README.md"), "<!-- The tests run this block. -->")
+// The first hour's commands run in order, and print what the page shows. In that, … stands for any text.
+func TestFirstHour(t *testing.T) {
 	dir := t.TempDir()
-	for line := range strings.Lines(codeBlocks(tour, "sh")[0]) {
-		_, stated, _ := strings.Cut(line, "# exits ")
-		want, _ := strconv.Atoi(strings.TrimSpace(stated))
-		cmd := exec.Command("sh", "-c", line)
-		cmd.Dir = dir
-		if out, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != want || len(bytes.TrimSpace(out)) == 0 {
-			t.Errorf("%sexit status %d, want %d:\n%s", line, cmd.ProcessState.ExitCode(), want, out)
+	steps := strings.Split(readDoc(t, "../../docs/first-hour.md"), "<!-- tested -->")[1:]
+	if len(steps) == 0 {
+		t.Fatal("the page has no tested block")
+	}
+	for _, step := range steps {
+		var printed []byte
+		for line := range strings.Lines(codeBlocks(step, "sh")[0]) {
+			_, stated, _ := strings.Cut(line, "# exits ")
+			want, _ := strconv.Atoi(strings.TrimSpace(stated))
+			cmd := exec.Command("sh", "-c", line)
+			cmd.Dir = dir
+			out, _ := cmd.CombinedOutput()
+			if cmd.ProcessState.ExitCode() != want {
+				t.Errorf("%sexit status %d, want %d:\n%s", line, cmd.ProcessState.ExitCode(), want, out)
+			}
+			printed = append(printed, out...)
 		}
+		shown := codeBlocks(step, "text")[0]
+		if !regexp.MustCompile(strings.ReplaceAll(regexp.QuoteMeta(shown), "…", "(?s:.*)")).Match(printed) {
+			t.Errorf("the page shows\n%s\nand the commands print\n%s", shown, printed)
+		}
+	}
+}
+
+func TestWorkflowInTheManualIsTheExample(t *testing.T) {
+	if !strings.Contains(readDoc(t, "../../docs/ci.md"), readDoc(t, "../../packaging/action/example.yml")) {
+		t.Error("docs/ci.md and packaging/action/example.yml differ")
 	}
 }
 
@@ -53,6 +71,9 @@ func TestManualMatchesTheProgram(t *testing.T) {
 		for _, block := range codeBlocks(text, "sh") {
 			checkCommands(t, page, block)
 		}
+		for _, span := range regexp.MustCompile("`((?:sudo )?tracekit [^`|]+)`").FindAllStringSubmatch(text, -1) {
+			checkNames(t, page, span[1])
+		}
 		for _, link := range regexp.MustCompile(`\]\(([^):#]+)[)#]`).FindAllStringSubmatch(text, -1) {
 			if _, err := os.Stat(filepath.Join(filepath.Dir(page), link[1])); err != nil {
 				t.Errorf("%s: %v", page, err)
@@ -61,6 +82,26 @@ func TestManualMatchesTheProgram(t *testing.T) {
 	}
 	for queue := newRootCommand().Commands(); len(queue) > 0; queue = append(queue[1:], queue[0].Commands()...) {
 		checkCommands(t, queue[0].CommandPath(), queue[0].Example)
+	}
+}
+
+// checkNames checks a command in running text, which may leave out operands and values.
+func checkNames(t *testing.T, where, text string) {
+	words := strings.Fields(strings.TrimPrefix(text, "sudo "))[1:]
+	cmd, _, err := newRootCommand().Find(words)
+	if err != nil {
+		t.Errorf("%s: %q: %v", where, text, err)
+		return
+	}
+	for _, word := range words {
+		if word == "--" || cmd.DisableFlagParsing {
+			return
+		}
+		option, isFlag := strings.CutPrefix(word, "--")
+		name, _, _ := strings.Cut(option, "=")
+		if isFlag && name != "help" && cmd.Flag(name) == nil {
+			t.Errorf("%s: %q has no flag --%s", where, text, name)
+		}
 	}
 }
 
