@@ -33,7 +33,9 @@ func TestGolden(t *testing.T) {
 			r, err := openReplay(dir)
 			check(t, err)
 			batch := goldenLines(t, r, "batch")
-			r.live = true
+			calls, err := r.calls()
+			check(t, err)
+			r.live = !calls[0].Time.IsZero() // nothing says when a live watch would have read the others
 			live := goldenLines(t, r, "live")
 			got := slices.Concat(batch, onlyIn(batch, live, "not live: "), onlyIn(live, batch, "only live: "))
 

@@ -114,7 +114,7 @@ func (l commandLicence) exec(s *Stage, p *process, fx *sensor.Effect) (finding, 
 	p.State.byHand = trust.IsFileUtility(fx)
 	switch {
 	case l.Interactive && shell.IsShell(fx.Argv) && shell.ReadsCommands(fx.Argv):
-		return f, typedLicence{l.Command}
+		return f, typedLicence(l)
 	case f.restsOn != nil && !direct:
 		return f, startupLicence{}
 	}
