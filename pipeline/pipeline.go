@@ -40,7 +40,7 @@ const (
 type Pipeline struct {
 	Options
 	// Engine answers questions. Its inputs go through the pipeline's own methods.
-	*reconcile.Engine
+	Engine *reconcile.Engine
 	Claims *claim.Checker
 	// Stored holds the calls and verdicts that are not to be stored again.
 	Stored *seen.Set
@@ -183,7 +183,7 @@ func (p *Pipeline) Abandon(cause error) error {
 	p.fail(p.printer.close())
 	stop := record.Stop{Time: time.Now(), Totals: p.Totals()}
 	if p.Tree {
-		stop.Left, stop.Running = p.LivingCount(), p.leftRunning()
+		stop.Left, stop.Running = p.Engine.LivingCount(), p.leftRunning()
 	}
 	cause = cmp.Or(cause, p.err)
 	if cause != nil {
@@ -194,9 +194,9 @@ func (p *Pipeline) Abandon(cause error) error {
 
 // leftRunning names the oldest of the living processes.
 func (p *Pipeline) leftRunning() (left []record.Process) {
-	living := p.Living()
+	living := p.Engine.Living()
 	for _, e := range living[:min(len(living), maxNamed)] {
-		left = append(left, record.Process{PID: e.Process.PID, Argv: e.Argv, Agent: p.OwnProcess(e.Process)})
+		left = append(left, record.Process{PID: e.Process.PID, Argv: e.Argv, Agent: p.Engine.OwnProcess(e.Process)})
 	}
 	return left
 }

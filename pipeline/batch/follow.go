@@ -125,7 +125,7 @@ func (f *follower) agentAtWork() bool {
 		return time.Since(f.agentTime) < silentAgent
 	}
 	for uid := range f.agents {
-		if f.Agents(uid) > 0 {
+		if f.Engine.Agents(uid) > 0 {
 			return true
 		}
 	}

@@ -77,7 +77,7 @@ func (w *Watch) leaveContainers() {
 		if c == nil {
 			return false
 		}
-		c.agents = slices.DeleteFunc(c.agents, func(id sensor.ProcessID) bool { return !w.Lives(id) })
+		c.agents = slices.DeleteFunc(c.agents, func(id sensor.ProcessID) bool { return !w.Engine.Lives(id) })
 		if len(c.agents) > 0 {
 			return false
 		}

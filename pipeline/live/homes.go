@@ -80,7 +80,7 @@ func (w *Watch) askReaders() {
 	w.leaveContainers()
 	for _, h := range w.homes.all {
 		h.active = h.active || w.homes.allActive
-		quiet := !h.active && !h.Changed() && w.Agents(h.Spec.User.UID) == 0
+		quiet := !h.active && !h.Changed() && w.Engine.Agents(h.Spec.User.UID) == 0
 		idle := quiet && !w.Tree && h.container == nil
 		if !idle && !h.Owes() {
 			w.Complain(h.Ask())

@@ -158,7 +158,7 @@ func (w *Watch) effect(e *sensor.Effect) {
 	w.Handover.Effect(e)
 	w.taking = nil
 	w.homes.markActive(e.UID)
-	if w.Tree && e.Kind == sensor.Exit && w.LivingCount() == 0 && len(w.emptied) == 0 {
+	if w.Tree && e.Kind == sensor.Exit && w.Engine.LivingCount() == 0 && len(w.emptied) == 0 {
 		w.emptied <- struct{}{}
 	}
 }

@@ -33,7 +33,7 @@ const (
 func TestNoFaultHidesACommand(t *testing.T) {
 	if os.Getenv(inOwnProcess) == "" {
 		own := exec.Command(os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$")
-		own.Env = append(os.Environ(), inOwnProcess+"=1")
+		own.Env = append(os.Environ(), inOwnProcess+"=1", "TMPDIR=/dev/shm") // where fsync costs nothing
 		out, err := own.CombinedOutput()
 		t.Logf("%s", out)
 		must(t, err)
@@ -80,9 +80,7 @@ type history struct {
 }
 
 func newHistory(t *testing.T, seed uint64) *history {
-	dir, err := os.MkdirTemp("/dev/shm", "tracekit-test-") // where fsync costs nothing
-	must(t, err)
-	t.Cleanup(func() { os.RemoveAll(dir) })
+	dir := t.TempDir()
 	return &history{T: t, Rand: rand.New(rand.NewPCG(seed, 15)), host: new(livetest.Host), dir: dir + "/ledger"}
 }
 
@@ -123,10 +121,10 @@ func (h *history) run(lie bool) bool {
 	}
 	agent := h.host.StartAgent()
 	for step := range steps + 1 {
-		switch {
-		case step == steps:
+		switch step {
+		case steps:
 			agent.Exit()
-		case step == hideAt:
+		case hideAt:
 			h.tell("hide")
 			agent.Hide("curl x")
 		default:

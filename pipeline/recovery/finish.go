@@ -137,7 +137,7 @@ func (f *finisher) finish() error {
 func awaitAgents(r *replay) time.Time {
 	written := r.to.Add(writingTime)
 	deadline := time.Now().Add(min(time.Until(written), writingTime)) // the clock may have stepped
-	for _, e := range r.Living() {
+	for _, e := range r.Engine.Living() {
 		isAgent := profile.Recognise(r.Profiles, &e) != nil
 		for isAgent && places.Lives(e.Process) && time.Now().Before(deadline) {
 			time.Sleep(writingTime / 100)

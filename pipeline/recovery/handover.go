@@ -173,7 +173,7 @@ func (h *Handover) inherit(before uint64) {
 	for len(h.inherited) > 0 && h.inherited[0].Process.Start < before {
 		old := h.inherited[0]
 		h.inherited = h.inherited[1:]
-		if h.pipeline.Lives(old.Process) {
+		if h.pipeline.Engine.Lives(old.Process) {
 			continue
 		}
 		old.Time = h.pipeline.Began
@@ -226,7 +226,7 @@ func (h *Handover) First() Milestone {
 
 // Milestone returns the present one, given the time up to which the pipeline has every effect.
 func (h *Handover) Milestone(now time.Time) Milestone {
-	m, living := h.First(), h.pipeline.Living()
+	m, living := h.First(), h.pipeline.Engine.Living()
 	if now.Sub(h.opened) > unverifiedTime { // their exits may have been lost
 		living = slices.DeleteFunc(living, func(e sensor.Effect) bool { return h.unverified[e.Process] })
 	}

@@ -207,7 +207,7 @@ func (r *replay) lastCall() time.Time {
 
 // living returns the processes that lived at the end of the records, parents first.
 func (r *replay) living() []sensor.Effect {
-	return slices.SortedFunc(slices.Values(slices.AppendSeq(r.Living(), maps.Values(r.inherited))), olderFirst)
+	return slices.SortedFunc(slices.Values(slices.AppendSeq(r.Engine.Living(), maps.Values(r.inherited))), olderFirst)
 }
 
 func (r *replay) verdict(v *reconcile.Verdict) error {
