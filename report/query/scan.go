@@ -83,15 +83,16 @@ func (s *source) scan(f *Filter, times catalog.Times, picked, other func(located
 	if err != nil {
 		return nil, err
 	}
-	var hit []located
-	err = candidates.verdicts(s, func(a located, v *reconcile.Verdict) error {
-		if search.picks(v) {
-			hit = append(hit, a)
-		}
+	missed := map[int64]bool{}
+	doubtful := slices.DeleteFunc(slices.Clone(candidates), search.surelyPicks)
+	err = doubtful.verdicts(s, func(a located, v *reconcile.Verdict) error {
+		missed[a.Record] = !search.picks(v)
 		return nil
 	})
-	for _, a := range slices.Backward(hit) {
-		picked(a)
+	for _, a := range candidates {
+		if !missed[a.Record] {
+			picked(a)
+		}
 	}
 	return search, err
 }

@@ -244,6 +244,9 @@ func (x *search) mayPick(a located) bool {
 	return x == nil || a.Block < len(x.candidates[a.segment]) && x.candidates[a.segment][a.Block]
 }
 
+// surelyPicks spares reading most verdicts, as an action is named for its first root.
+func (x *search) surelyPicks(a located) bool { return x.host == "" && len(x.hits[a.ID]) > 0 }
+
 func (x *search) picks(v *reconcile.Verdict) bool {
 	if x == nil {
 		return true

@@ -9,7 +9,6 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/klauspost/compress/zstd"
 	"golang.org/x/mod/sumdb/tlog"
 )
 
@@ -171,14 +170,16 @@ func (in *inspection) sealed(data []byte) (tail []byte) {
 	var text []byte
 	for at := 0; at < len(data); {
 		length, err := frameLength(data[at:]), errors.New("no zstd frame starts here")
-		text = append(text[:0], tail...)
-		if length > 0 {
-			text, err = decoder().DecodeAll(data[at:at+length], text)
-		}
-		room -= len(text)
-		if room < 0 || errors.Is(err, zstd.ErrDecoderSizeExceeded) {
+		frame := data[at : at+length]
+		size := len(tail) + textLength(frame)
+		room -= size
+		if room < 0 {
 			in.fail(1, fmt.Sprintf("it holds more text than the limit of %d bytes", maxSegment))
 			return nil
+		}
+		text = append(slices.Grow(text[:0], size), tail...)
+		if length > 0 {
+			text, err = decoder().DecodeAll(frame, text)
 		}
 		if err != nil {
 			in.fail(1, "it cannot be decompressed: "+err.Error())

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -132,6 +133,21 @@ func frameLength(data []byte) int {
 		return 0
 	}
 	return at
+}
+
+// textLength returns the length of a frame's text, or one more than a segment may
+// have, without holding that text. The decoder holds a frame to the length that it states.
+func textLength(frame []byte) int {
+	var h zstd.Header
+	if h.Decode(frame) != nil {
+		return 0
+	}
+	if h.HasFCS {
+		return int(min(h.FrameContentSize, maxSegment+1))
+	}
+	text := new(scanner).text(segment{sealed: true}, bytes.NewReader(frame))
+	n, _ := io.CopyN(io.Discard, text, maxSegment+1) // decoding it meets the same error
+	return int(n)
 }
 
 // Writing reports whether some process holds the ledger's lock. It asks the
