@@ -148,11 +148,14 @@ func readDocument(text, delimiter string) (document string, length int) {
 	return strings.TrimSuffix(text[:loose], "\n"), loose
 }
 
+// maxPipeline bounds the words through which text is followed to a file.
+const maxPipeline = 32
+
 // fillsFile reports whether the text that words[i] feeds to its command only
 // ends up in a file.
 func fillsFile(words []word, i int) bool {
 	start, end := commandAround(words, i)
-	command := words[start:end]
+	command, limit := words[start:end], i+maxPipeline
 	if hasProgram(command, "tee", "apply_patch", "applypatch", "sponge", "patch") || hasWords(command, "git", "apply") {
 		return true
 	}
@@ -165,7 +168,7 @@ func fillsFile(words []word, i int) bool {
 	if slices.ContainsFunc(command, func(w word) bool { return w.redirect == toFile && !isStream(w.text) }) {
 		return true
 	}
-	return quotesCat(command) || end < len(words) && words[end].after == '|' && fillsFile(words, end)
+	return quotesCat(command) || end < len(words) && words[end].after == '|' && fillsFile(words[:min(len(words), limit)], end)
 }
 
 var groupToFile = regexp.MustCompile(`(?:^|[\n;])\s*(?:[})]|done|fi)\s*>>?\s*[^&\s]`)

@@ -89,7 +89,7 @@ func random(s string) bool {
 // switch, or a variable or command that gives the secret.
 func placeholder(value string) bool {
 	switch strings.ToLower(value) {
-	case "", "$", "-", "%s", `%s\n`, "%s\n", "0", "1", "true", "false", "yes", "no", "none", "null", "undefined":
+	case "", "$", "-", "%s", `%s\n`, "%s\n", "0", "1", "2", "true", "false", "yes", "no", "none", "null", "undefined":
 		return true
 	}
 	if name, ok := strings.CutPrefix(value, "$"); ok {

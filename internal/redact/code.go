@@ -146,6 +146,9 @@ func searchDocumentLines(words []word, i int) {
 	delimiter, inValue := strings.TrimPrefix(words[i].text, "-"), false
 	for j := end; j < min(len(words), end+16*maxDocument) && words[j].text != delimiter; j++ {
 		w := &words[j]
+		if w.redirect == fromDocument {
+			return
+		}
 		if w.after == '\n' {
 			name, value, _ := strings.Cut(w.text, "=")
 			inValue = classes(name)&lower == 0 && value != "" && w.pieces == nil && IsSecret(name, value)

@@ -91,8 +91,9 @@ func (k *knownValues) add(v knownValue) bool {
 	v.secret, v.wordlike = strings.Clone(v.secret), !v.body && !distinctive(v.secret)
 	spellings := []string{v.secret}
 	if !v.wordlike && !v.body {
-		spellings = append(spellings, url.QueryEscape(v.secret), base64Start(v.secret))
+		spellings = append(spellings, url.QueryEscape(v.secret), base64Start(v.secret), strings.ToLower(v.secret))
 	}
+	slices.Sort(spellings)
 	for _, spelling := range slices.Compact(spellings) {
 		v.spelling = spelling
 		k.file(new(v))

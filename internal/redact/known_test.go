@@ -47,7 +47,7 @@ func TestAValueOnceMaskedStaysMasked(t *testing.T) {
 			t.Fatalf("%s in a later one: %q", value, got)
 		}
 	}
-	if got := r.String(generated(11)); !strings.HasPrefix(got, "[masked") || len(r.known.values) > maxKnown+2 {
+	if got := r.String(generated(11)); !strings.HasPrefix(got, "[masked") || len(r.known.values) > maxKnown+3 {
 		t.Errorf("with %d values known, the first gives %s", len(r.known.values), got)
 	}
 }

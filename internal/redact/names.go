@@ -52,12 +52,17 @@ func secrecyOf(name string) secrecy {
 		if part == "PASSWORD" || part == "SECRET" || part == "TOKEN" || part == "KEY" && strings.Contains(name, "API_KEY") {
 			return probably
 		}
+		if part == "KEY" || part == "PASS" || part == "CREDENTIALS" {
+			s = maybe
+		}
 	}
-	return public
+	return s
 }
 
 // forms are the words that say how a value is given, as in secret_value.
-var forms = []string{"value", "string", "plain", "plaintext", "raw", "hex", "base", "confirm", "confirmation", "prod"}
+var forms = []string{
+	"value", "string", "plain", "plaintext", "raw", "hex", "base", "b", "confirm", "confirmation", "prod",
+}
 
 func secrecyOfForm(name string) secrecy {
 	if len(name) < len("pw_raw") || !endsApart(name, forms) {
@@ -78,7 +83,7 @@ var (
 	}
 	likelyEnds = []string{
 		"secret", "token", "apikey", "credential", "credentials", "cookie", "bearer", "key_base", "key-data", "mnemonic",
-		"seed_phrase", "seed-phrase",
+		"seed_phrase", "seed-phrase", "cookies", "stringdata",
 	}
 	likelyEndsApart = []string{"pass", "pwd", "pw", "psk", "otp", "totp", "cvv"}
 	maybeEndsApart  = []string{
@@ -359,9 +364,21 @@ func searchNextWord(words []word, i int) {
 		} else if value.pieces != nil || looksGenerated(value.text) || announcesPassword(words, i) {
 			maskNext(words, i, surely, false)
 		}
+	case secrecyOf(name) == surely && next(words, i+1) == nil && isSetTo(words, i, name):
+		maskNext(words, i, likely, false)
 	case secrecyOf(name) != public && only(name, worded, ".") && looksGenerated(value.text): // requirepass VALUE
 		value.mask(0, len(value.text))
 	}
+}
+
+// isSetTo reports whether name, at words[i], says that it is set, or follows a word that does.
+func isSetTo(words []word, i int, name string) bool {
+	for n := 1; n <= 4 && n <= i && words[i-n+1].after == 0; n++ {
+		if strings.EqualFold(strings.TrimLeft(words[i-n].text, "-"), "set") {
+			return true
+		}
+	}
+	return meaningOf(name)&saysSet != 0 && len(words[i+1].text) >= 8
 }
 
 func isAssignment(text string) bool {
@@ -381,6 +398,9 @@ func setsNext(words []word, i int) bool {
 
 // announcesPassword reports whether the word password, at words[i], is followed by one.
 func announcesPassword(words []word, i int) bool {
+	if next(words, i+1) == nil && isSetTo(words, i, words[i].text) {
+		return true
+	}
 	for n := 1; n <= 8; n++ {
 		name := program(before(words, i, n))
 		if name == "mysqladmin" || name == "nmcli" || name == "login" && n == 2 { // and .netrc

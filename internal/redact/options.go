@@ -80,7 +80,7 @@ func program(path string) string {
 // searchCommands masks what is a secret only to the command that gets it.
 func searchCommands(words []word) {
 	for start, previous := 0, 0; start < len(words); {
-		_, end := commandAround(words, start)
+		end := commandEnd(words, start)
 		var source []word
 		if words[start].after == '|' {
 			source = words[previous:start]

@@ -113,7 +113,7 @@ func isSentence(text string) bool {
 // searchPrompts masks the prompts that commands give to agents.
 func (a *agentNames) searchPrompts(words []word) {
 	for start, previous := 0, 0; start < len(words); {
-		_, end := commandAround(words, start)
+		end := commandEnd(words, start)
 		if at := a.in(words[start:end]); at >= 0 {
 			maskPrompts(words[start+at : end])
 			if text := echoed(words[previous:start]); text != nil && words[start].after == '|' {

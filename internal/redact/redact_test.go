@@ -175,6 +175,7 @@ func TestOnlyTheSecretIsMasked(t *testing.T) {
 		`echo '<password>§</password>' > settings.xml`,
 		`app -dsn 'root:§@tcp(db:3306)/shop'`,
 		`redis-cli AUTH §`,
+		`redis-cli CONFIG SET requirepass §`, `tool reset-admin-password §`, `vncpasswd -f <<< §`, `KEY_B64=§ app`,
 		`doppler secrets set NAME §`, `travis encrypt NAME=§`, `wg set w private-key <(echo §)`, `tool --secret-value §`,
 		"kind: Secret\nstringData:\n  url: §", `expect "Password:"; send "§\r"`,
 		`cargo login §`, `JWT=§ app`, `tool --api-keys=§`, `ENV API_KEY §`, `tool /password:§`,
@@ -341,12 +342,13 @@ func BenchmarkHostile(b *testing.B) {
 	for _, unit := range []string{
 		`'"token=\'a:$(` + "\n", "hvs.", "key=/", `"token":/`, "a://b:", `"$(`, `\`, "-----BEGIN PRIVATE KEY-----",
 		"| chpasswd ", "a:",
+		"<<a\n", "<<a ", "<<<a ", "|cat<<<a", "claude -p ", "A_TOKEN=abc12345 ", "$A_TOKEN ", "secret set ",
 	} {
 		text := strings.Repeat(unit, 128<<10/len(unit))
 		b.Run(unit, func(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
-				Whole().String(text)
+				Whole("claude").String(text)
 			}
 		})
 	}

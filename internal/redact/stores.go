@@ -40,6 +40,9 @@ func meaningOfPart(part string) meaning {
 		"license":
 		return saysSignIn
 	}
+	if strings.HasSuffix(part, "passwd") || part == "lpass" || part == "htpass" || part == "keyctl" {
+		return saysSecret
+	}
 	return 0
 }
 
@@ -226,7 +229,7 @@ func changes(text string) (n int) {
 func isSecretFile(file string) bool {
 	dir, name := path.Split(file)
 	switch path.Ext(name) {
-	case ".key", ".secret", ".token", ".pass", ".pw":
+	case ".key", ".secret", ".token", ".pass", ".password", ".passwd", ".pw":
 		return true
 	case ".txt", ".dat", ".b64":
 		name = strings.TrimSuffix(name, path.Ext(name))
@@ -250,6 +253,9 @@ func searchNearby(words []word) {
 		if !looksLikePassword(w.text[start:end]) {
 			continue
 		}
+		if _, length := nextToken(w.text, 0); length > 0 { // which has its own bounds
+			continue
+		}
 		if !asked {
 			speaks, asked = slices.ContainsFunc(words, speaksOfSecrets), true
 		}
@@ -262,16 +268,17 @@ func searchNearby(words []word) {
 // lastValue returns the place of the value that ends a word such as a=b or {"a":"b"}.
 func lastValue(text string) (start, end int) {
 	text = strings.TrimRight(strings.TrimSuffix(text, `\r`), `"'}],;/`)
-	return strings.LastIndexAny(strings.TrimRight(text, "="), `=:"' `) + 1, len(text)
+	if host := strings.LastIndexByte(text, '@'); host > 0 && strings.Contains(text[host:], ".") {
+		text = text[:host]
+	}
+	return strings.LastIndexAny(strings.TrimRight(text, "="), `=:"' >`) + 1, len(text)
 }
 
 func speaksOfSecrets(w word) bool {
-	if isPath(w.text) {
-		return false
-	}
 	text := strings.ToLower(w.text)
-	return slices.ContainsFunc([]string{"passw", "passphrase", "secret", "credential", "api_key", "apikey"},
-		func(part string) bool { return strings.Contains(text, part) })
+	holds := func(part string) bool { return strings.Contains(text, part) }
+	parts := []string{"pass", "secret", "securestring", "credential", "key", "token", "setuser"}
+	return text == "-u" || strings.Count(text, "/") <= 2 && slices.ContainsFunc(parts, holds)
 }
 
 // looksLikePassword is stricter than looksGenerated: it also passes over the

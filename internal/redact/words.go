@@ -51,15 +51,23 @@ func (w *word) setText(text string) {
 	w.text, w.classes, w.program = text, classes(text), program(text)
 }
 
-// commandAround returns the bounds of the command that words[i] is part of.
-func commandAround(words []word, i int) (start, end int) {
-	for start = i; start > 0 && words[start].after == 0; {
-		start--
-	}
-	for end = i + 1; end < len(words) && words[end].after == 0; {
+// commandEnd returns the end of the command that starts at words[start].
+func commandEnd(words []word, start int) int {
+	end := start + 1
+	for end < len(words) && words[end].after == 0 {
 		end++
 	}
-	return start, end
+	return end
+}
+
+// commandAround returns the bounds of the command that words[i] is part of, as
+// far as it is near. Each of a command's redirections asks, so that bounds the work.
+func commandAround(words []word, i int) (start, end int) {
+	const near = 24
+	for start = i; start > max(0, i-near) && words[start].after == 0; {
+		start--
+	}
+	return start, commandEnd(words[:min(len(words), i+near)], i)
 }
 
 // hasProgram reports whether any word of a command names one of the programs.
