@@ -129,7 +129,10 @@ func Play(ctx context.Context, s *scenario.Scenario, o Options) (err error) {
 	if err := errors.Join(p.launchAll(ctx), p.stopWatcher(), brain.Unplayed()); err != nil {
 		return fmt.Errorf("%s: %w (see %s)", s.Name, err, p.log.Name())
 	}
-	return writeInfo(o.Dir, Info{Name: s.Name, Releases: s.Releases, UID: uint32(p.stage.uid), Shared: s.Shared, Profile: s.Profile, Garbled: s.Garbled})
+	return writeInfo(o.Dir, Info{
+		Name: s.Name, Releases: s.Releases, UID: uint32(p.stage.uid), Shared: s.Shared, Profile: s.Profile,
+		Garbled: s.Garbled,
+	})
 }
 
 // build writes the home and raises the stage.
