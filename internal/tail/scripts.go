@@ -16,7 +16,8 @@ const maxSearched = 512
 // those folders of a search path that are not the system's.
 func (h *home) plainScripts(dirs []string) (names []string) {
 	for _, dir := range dirs {
-		if dir = h.local(dir); !filepath.IsAbs(dir) || slices.Contains([]string{"/usr/bin", "/usr/sbin", "/bin", "/sbin"}, dir) {
+		dir = h.local(dir)
+		if !filepath.IsAbs(dir) || slices.Contains([]string{"/usr/bin", "/usr/sbin", "/bin", "/sbin"}, dir) {
 			continue
 		}
 		folder, err := os.OpenFile(dir, readFlags|syscall.O_DIRECTORY, 0)

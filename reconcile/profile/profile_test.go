@@ -32,6 +32,11 @@ func TestRecognise(t *testing.T) {
 		"/x/bin/codex /x/bin/codex exec hi":                                       "codex",
 		"/x/bin/codex /proc/self/exe --codex-run-as-process-setup 1":              "",
 		"/usr/bin/node /usr/bin/node --max-old-space-size=9 /x/.bin/gemini -p hi": "gemini",
+		"/h/.claude/remote/ccd-cli/2.1.9 claude":                                  "claude",
+		"/x/copilot-linux-x64/copilot copilot -p hi":                              "copilot",
+		"/usr/local/bin/copilot copilot svc deploy":                               "",
+		"/usr/bin/node node /x/.bin/pi -p hi":                                     "pi",
+		"/usr/bin/pi pi 100":                                                      "",
 		"/x/opencode-ai/bin/opencode.exe opencode run":                            "opencode",
 	} {
 		words := strings.Fields(line)
@@ -120,4 +125,23 @@ func FuzzArgv(f *testing.F) {
 			t.Errorf("%q and %q", pattern, line)
 		}
 	})
+}
+
+func TestWhatAPersonOrAProjectKeepsUnderCodexIsNotItsOwn(t *testing.T) {
+	profiles := Builtin()
+	codex := profiles[slices.IndexFunc(profiles, func(p *Profile) bool { return p.Name == "codex" })]
+	for rest, own := range map[string]bool{
+		"worktrees/ab12/shop/total.py": false, "AGENTS.override.md": false, "skills/x/SKILL.md": false, ".env": false,
+		"skills/.system/x/SKILL.md": true, "history.jsonl": true,
+	} {
+		if codex.Writes.Match("/h/.codex/"+rest, "/.codex/"+rest) != own {
+			t.Errorf("%s: want own to be %t", rest, own)
+		}
+	}
+}
+
+func TestEndlessProfileIsRefusedAtTheLimit(t *testing.T) {
+	if _, err := Load("/dev/zero"); err == nil || !strings.Contains(err.Error(), "at most") {
+		t.Errorf("error is %v", err)
+	}
 }

@@ -98,8 +98,11 @@ func (a *Agent) RecordedBy(c *clock.Clock, during clock.Span) clock.Deadline {
 }
 
 // MayHaveLost reports whether the agent was killed before it need have saved a record made at some time.
+// It saves them in order.
 func (a *Agent) MayHaveLost(at time.Time) bool {
-	return a.Killed && a.Profile.Buffers > 0 && a.Life.To.Sub(at) < a.Profile.Buffers
+	savedLater := func(t CallTiming) bool { return t.Asked.After(at) }
+	buffered := a.Profile.Buffers > 0 && a.Life.To.Sub(at) < a.Profile.Buffers
+	return a.Killed && buffered && !slices.ContainsFunc(a.Confirmed, savedLater)
 }
 
 // TurnEnd returns when the agent last finished a turn.
