@@ -108,7 +108,7 @@ func TestAGrowingSegmentIsNotedAsAWholeOneIs(t *testing.T) {
 		}
 	}
 	a, b := grown.Segments[0], whole.Segments[0]
-	if !reflect.DeepEqual(a.Segment.Span, b.Segment.Span) || a.Times != b.Times || a.Lines != b.Lines {
+	if !reflect.DeepEqual(a.Span, b.Span) || a.Times != b.Times || a.Lines != b.Lines {
 		t.Errorf("grown: %+v\nwhole: %+v", a, b)
 	}
 }

@@ -14,7 +14,7 @@ import (
 	"tracekit/report"
 )
 
-// LastSession, as a filter's Session, stands for the latest that the rest of the filter admits.
+// LastSession stands for the latest session that the rest of the filter admits.
 const LastSession = "last"
 
 // A Filter picks actions. Fields left at zero pick everything.

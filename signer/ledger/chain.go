@@ -30,7 +30,7 @@ func (d Damage) String() string {
 	if d.End > d.Record && !strings.HasPrefix(d.Cause, "missing, with") {
 		return fmt.Sprintf("%v; no record from there to %d is verified", &d.Fault, d.End-1)
 	}
-	return d.Fault.Error()
+	return d.Error()
 }
 
 // A Chain is a ledger's segments, set against each other and against a key.
