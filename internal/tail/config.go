@@ -180,7 +180,7 @@ func (c *config) read(path string) (data []byte, s *transcript.Setup, sources []
 			h.steer(s, c.rule.agent, s.Env, "")
 		}
 	default:
-		s, sources, err = h.script(path, data)
+		s, sources, err = h.script(data)
 		if err == nil {
 			s.Role = shellRoles[c.rule.role]
 		}
@@ -219,7 +219,7 @@ func (h *home) settings(a *transcript.Agent, path string) (*transcript.Setup, er
 	return a.Settings(path, data)
 }
 
-func (h *home) script(path string, data []byte) (*transcript.Setup, []string, error) {
+func (h *home) script(data []byte) (*transcript.Setup, []string, error) {
 	script, err := setup.Shell(string(data), h.dir)
 	if err != nil {
 		return nil, nil, err
