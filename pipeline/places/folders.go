@@ -133,12 +133,12 @@ func (s *search) addMoved(paths []string, name string) []string {
 }
 
 // add adds a real path of a name to paths. It is a place if it is not the one expected.
-func (s *search) add(paths []string, name, real, expected string) []string {
-	if slices.Contains(paths, real) {
+func (s *search) add(paths []string, name, found, expected string) []string {
+	if slices.Contains(paths, found) {
 		return paths
 	}
-	if real != expected {
-		s.places = append(s.places, sensor.Place{Name: name, Path: real})
+	if found != expected {
+		s.places = append(s.places, sensor.Place{Name: name, Path: found})
 	}
-	return append(paths, real)
+	return append(paths, found)
 }
