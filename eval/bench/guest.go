@@ -63,7 +63,7 @@ func (b *bench) instructions() (rows []row, err error) {
 	if *auditd { // last, as auditing slows every later process a little, even with no rules
 		tracers = append(tracers, auditdTracer())
 	}
-	storms := []workload{sized("file", 4000), sized("read", 10_000), sized("unwatched", 2000), sized("connect", 1000)}
+	storms := []workload{sized("file", 4000), sized("read", 10_000), sized("unwatched", 2000)}
 	plain := make([]time.Duration, len(storms))
 	for i := range storms {
 		storms[i].ownCPU = true
