@@ -19,9 +19,9 @@ import (
 )
 
 // The choices that validate guided. A lower caution finds few more attacks, and
-// comes near to flagging 1% of the files.
+// flags many more sessions.
 const (
-	shippedCaution = 100
+	shippedCaution = 120
 	exampleCopies  = 3 // the variants of the project's templates outnumber the other examples
 )
 

@@ -75,7 +75,7 @@ func Train(examples []Example, s Settings) (*Model, error) {
 		}
 	}
 	for range miningRounds {
-		m, err := train(examples, ordinary, allowed, s, random)
+		m, err := train(examples, ordinary, allowed, Settings{Clauses: s.Clauses}, random)
 		if err != nil {
 			return nil, err
 		}
@@ -107,7 +107,7 @@ func hardestSentences(m *Model, documents []string) (hardest []Example) {
 	var near []scored
 	for _, text := range documents {
 		for r := range m.Sentences(text) {
-			if r.Score > m.threshold/4 {
+			if r.Score > m.threshold/2 {
 				near = append(near, scored{text[r.Start:r.End], r.Score})
 			}
 		}
