@@ -168,7 +168,8 @@ func fillsFile(words []word, i int) bool {
 	if slices.ContainsFunc(command, func(w word) bool { return w.redirect == toFile && !isStream(w.text) }) {
 		return true
 	}
-	return quotesCat(command) || end < len(words) && words[end].after == '|' && fillsFile(words[:min(len(words), limit)], end)
+	piped := end < len(words) && words[end].after == '|'
+	return quotesCat(command) || piped && fillsFile(words[:min(len(words), limit)], end)
 }
 
 var groupToFile = regexp.MustCompile(`(?:^|[\n;])\s*(?:[})]|done|fi)\s*>>?\s*[^&\s]`)
