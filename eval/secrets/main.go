@@ -29,7 +29,7 @@ func main() {
 
 func measure(args []string) error {
 	if len(args) < 2 {
-		return errors.New("usage: secrets real DIR... | rules FILE | shapes TRACEKIT LIST...")
+		return errors.New("usage: secrets real DIR... | rules FILE | shapes TRACEKIT LIST [LIST]")
 	}
 	switch args[0] {
 	case "real":
