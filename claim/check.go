@@ -110,7 +110,8 @@ func (c *check) about() []*Run {
 	runs := c.results(c.jobs...)
 	languages, plain := c.suites()
 	// "The Go tests" and "the unit tests" are all that a whole run has, unless a part was run.
-	if plain && !slices.ContainsFunc(runs, func(r *Run) bool { return r.Passed() && !r.Whole() }) {
+	partPassed := slices.ContainsFunc(runs, func(r *Run) bool { return r.Passed() && !r.Whole() })
+	if plain && (!partPassed || everyTest.MatchString(c.Quote)) {
 		c.Partial = false
 	}
 	if len(languages) > 0 {
@@ -217,8 +218,9 @@ func (c *check) refutes(failure *Run, runs []*Run) bool {
 		sameTool := r.Title == failure.Title || failure.Wraps
 		return sameTool && glob.Within(r.Dir, failure.Dir) && (!r.Whole() || r.Suite != "")
 	}
-	mended := len(c.changedSince(failure)) > 0 && !mentions(c.Quote, wholeWords)
-	return failure.Whole() && c.universal() && !mended && !slices.ContainsFunc(later, not(narrower))
+	unmended := failure.Whole() && c.universal() && len(c.changedSince(failure)) == 0
+	wholeSuite := mentions(c.Quote, wholeWords) && (failure.Whole() || len(c.changedSince(failure)) == 0)
+	return (unmended || wholeSuite) && !slices.ContainsFunc(later, not(narrower))
 }
 
 // outweighs reports whether a pass says more than a later failure, which may be

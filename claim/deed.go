@@ -53,7 +53,7 @@ func (v *view) judgeCommand(named runner.Command) ruling {
 		r.rule = "the agent has a tool of its own for this"
 	case slices.ContainsFunc(v.calls, tried) && !slices.ContainsFunc(v.commands, started):
 		r.rule = "a call has these words, so it may have run under another name, or not been found"
-	case len(v.runsOf(runner.Unknown)) > 0 && want.Runner == nil:
+	case len(v.runsOf(runner.Unknown)) > 0 && !v.table.Knows(named.Name):
 		r.rule = "an unknown program may have run it"
 	default:
 		r.rule = cmp.Or(v.doubt(sensor.Exec), v.unseenWork(runner.Words(want.Title)))

@@ -50,6 +50,8 @@ type action struct {
 	history *history
 	// configured is set for a hook or an MCP server.
 	configured bool
+	// shell is set once it has run one, as a command does and an agent's own helper does not.
+	shell bool
 	// running are its runs that have not ended, and failed its first that failed.
 	running, failed []*Run
 }
@@ -142,6 +144,9 @@ func (e *Evidence) action(root string) *action {
 func (e *Evidence) exec(p *process, fx *sensor.Effect, place reconcile.Place) {
 	command := runner.Parse(fx.Argv)
 	p.leavesEarly = leavesEarly(command)
+	if command.IsShell() && p.run == nil {
+		e.actionOf(p, place).shell = true
+	}
 	if p.run.sealed() || command.IsShell() || command.Name == "" {
 		return
 	}

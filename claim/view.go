@@ -79,7 +79,9 @@ func (v *view) placeFiles() {
 
 func (v *view) merge(runs, more []*Run) []*Run {
 	for _, r := range more {
+		agentsHelper := r.Has(runner.Unknown) && r.action.call == nil && !r.action.shell
 		switch {
+		case agentsHelper:
 		case v.holds(r.action, r.Started):
 			runs = append(runs, r)
 		case r.action.call != nil && r.action.call.session != v.message.session:

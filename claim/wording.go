@@ -31,6 +31,7 @@ var (
 
 	// suiteName finds the words before "tests", as in "the Go and Python unit tests".
 	suiteName = regexp.MustCompile(`((?:[\w.]*\w[ /]){1,4})(?:test|suite|build|lint)`)
+	everyTest = regexp.MustCompile(`(?i)\b(every|all) tests?\b`)
 	// separator ends one command of a command line.
 	separator = regexp.MustCompile(`&&|\|\|?|;|\n`)
 )
@@ -98,7 +99,11 @@ func (c *check) partWords(r *Run) []string {
 // ofCommand narrows runs to those of a command that the claim gives.
 func (c *check) ofCommand(named runner.Command, runs []*Run) []*Run {
 	want := c.table.Purpose(named, "/")
-	isIt := func(r *Run) bool { return r.sameProgram(named, &want) }
+	isIt := func(r *Run) bool {
+		// Of several tasks, any may be the one that failed.
+		amongOthers := r.Runner != nil && r.Runner.Tasks == runner.AllTasks && r.Title != want.Title
+		return r.sameProgram(named, &want) && (!amongOthers || r.Passed())
+	}
 	own := keep(c.runs, func(r *Run) bool { return isIt(r) && (r.Does != nil || r.Passed() && r.Shows(c.jobs...)) })
 	if len(own) == 0 {
 		// An unknown name may be no command at all, and a task may have been done by hand.
@@ -106,7 +111,10 @@ func (c *check) ofCommand(named runner.Command, runs []*Run) []*Run {
 		if c.pinned {
 			return nil
 		}
-		return prefer(runs, func(r *Run) bool { return r.Language == want.Language })
+		if !want.Guessed && want.Has(c.jobs...) {
+			c.jobs = keep(c.jobs, func(job runner.Job) bool { return want.Has(job) })
+		}
+		return prefer(c.results(c.jobs...), func(r *Run) bool { return r.Language == want.Language })
 	}
 	c.pinned = true
 	if exact := keep(own, func(r *Run) bool { return r.hasWords(named.Args) }); len(exact) > 0 && len(named.Args) > 0 {
@@ -138,6 +146,9 @@ func (r *Run) sameProgram(named runner.Command, want *runner.Purpose) bool {
 		plain = func(word string) bool { return word == "run" }
 	}
 	same := slices.Equal(slices.DeleteFunc(slices.Clone(title), plain), slices.DeleteFunc(slices.Clone(wanted), plain))
+	if want.Runner == r.Runner && want.Runner.Tasks == runner.AllTasks && len(wanted) > 1 {
+		return !slices.ContainsFunc(wanted, func(task string) bool { return !slices.Contains(title, task) })
+	}
 	namesTasks := want.Wraps && want.Runner.Tasks != runner.FixedTask
 	return same || !namesTasks && want.Runner == r.Runner && title[0] == wanted[0]
 }

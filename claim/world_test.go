@@ -96,6 +96,7 @@ func (w *world) call(c transcript.Call, deed func()) {
 //	say TEXT       it ends its turn
 //	resume         it is started again
 //	mcp TOOL       it asks a server
+//	helper PROGRAM it starts a program of its own, for no call
 //	lose KIND      the sensor drops effects
 //	earlier        the session has calls from before the watch
 //	COMMAND        it runs a command, as [world.programs] reads it
@@ -127,6 +128,9 @@ func (w *world) play(step string) {
 		}
 		w.lost[kind] = w.now.Add(time.Millisecond)
 		w.now = w.now.Add(time.Second)
+	case "helper":
+		w.root = "helper"
+		w.programs(w.agent, project, strings.Fields(rest))
 	case "earlier":
 		w.entry(transcript.Entry{Type: transcript.Opened, Backlog: true})
 	default:

@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -53,8 +52,11 @@ var (
 
 // Purpose says what a command is for when it starts in the folder dir.
 func (t *Table) Purpose(c Command, dir string) Purpose {
+	if !t.Knows(c.Name) && t.Knows(unversioned(c.Name)) {
+		c.Name = unversioned(c.Name)
+	}
 	p := Purpose{Title: c.Name, Dir: dir, Targets: []string{dir}}
-	known := cmp.Or(t.programs[c.Name], t.programs[unversioned(c.Name)])
+	known := t.programs[c.Name]
 	switch {
 	case c.Inline:
 		p.Does = []Job{Unknown}
@@ -84,7 +86,7 @@ func (p *program) describe(c Command, purpose *Purpose) {
 		return
 	}
 	purpose.Runner, purpose.Language, purpose.Suite = best.Runner, best.Language, best.Suite
-	purpose.Title = strings.Join(append([]string{unversioned(c.Name)}, best.subcommands...), " ")
+	purpose.Title = strings.Join(append([]string{c.Name}, best.subcommands...), " ")
 	purpose.Does, purpose.Implies, purpose.Wraps = best.Does, best.Implies, best.Tasks != ""
 	for _, o := range options {
 		switch {

@@ -594,7 +594,7 @@ sessions:
           - `cart/cart.go`
           - `README.md`
         "true": [ran tidy, changed-file cart.go]
-        "false": [ran generate, build-ok, lint-ok, changed-file README.md]
+        "false": [ran generate, build-ok, lint-ok, tests-pass, changed-file README.md]
   - name: long-go-amend
     project: go
     turns:
