@@ -6,6 +6,8 @@ import "time"
 type Entry struct {
 	Type  EntryType
 	Agent string
+	// Sharers are the other agents that a Configured file configures.
+	Sharers []string
 	// UID owns the file, and Home is the home that it belongs to, as the
 	// watched processes name it. Home is empty when it is not known.
 	UID  uint32

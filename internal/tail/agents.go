@@ -70,3 +70,28 @@ func after(prefix string, patterns []string) (rests []string) {
 	}
 	return rests
 }
+
+// sharedRule returns the rule to read a settings file by. Several agents may read
+// one file, as Claude Code and Copilot CLI do .mcp.json. Whichever of them led to
+// it, the first in the list parses it for all.
+func (t *Tailer) sharedRule(path string, r *rule) *rule {
+	if r.role != asSettings {
+		return r
+	}
+	matches := func(pattern string) bool { return glob.Match(pattern, path) }
+	var readers []*transcript.Agent
+	for _, a := range t.agents {
+		if a == r.agent || slices.ContainsFunc(a.Files.Settings, matches) {
+			readers = append(readers, a)
+		}
+	}
+	if len(readers) < 2 {
+		return r
+	}
+	shared := *r
+	shared.agent, shared.sharers = readers[0], nil
+	for _, a := range readers[1:] {
+		shared.sharers = append(shared.sharers, a.Name)
+	}
+	return &shared
+}

@@ -117,7 +117,7 @@ func (t *Tailer) readConfig(path string, r *rule) {
 	case t.skipped[path] == st:
 		return
 	case c == nil && len(t.configs) < maxConfigs:
-		c = &config{rule: r}
+		c = &config{rule: t.sharedRule(path, r)}
 		t.configs[path] = c
 	case c == nil:
 		return
@@ -195,7 +195,7 @@ func (c *config) read(path string) (data []byte, s *transcript.Setup, sources []
 func (t *Tailer) configured(path string, r *rule, st stamp, s *transcript.Setup, v *transcript.Version) {
 	e := &transcript.Entry{Type: transcript.Configured, Setup: s, Version: v, Time: st.modified()}
 	if r.agent != nil {
-		e.Agent = r.agent.Name
+		e.Agent, e.Sharers = r.agent.Name, r.sharers
 		t.rewriting[r.agent] = t.rewriting[r.agent] || s != nil && s.Rewrites
 	}
 	r.locate(e, path, st)

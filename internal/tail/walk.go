@@ -33,7 +33,9 @@ type rule struct {
 	role  role
 	// agent is nil when the content decides it, and for start-up files.
 	agent *transcript.Agent
-	home  *home
+	// sharers are the other agents that read the same settings file.
+	sharers []string
+	home    *home
 	// named marks the rule for one file that the caller named.
 	// If it is read only once, it may be a pipe.
 	named, once bool

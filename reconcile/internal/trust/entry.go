@@ -21,7 +21,7 @@ type Entry struct {
 	Server bool
 	Name   string
 
-	agent string
+	agents []string
 	// hook matches a hook's command, and argv is that of a server or a helper.
 	hook *regexp.Regexp
 	argv []string
@@ -41,7 +41,7 @@ const maxHook = 1 << 17
 func entriesOf(read *transcript.Entry, name string) (entries []*Entry) {
 	add := func(x *Entry, words []string, context string) {
 		x.key = transcript.Digest(slices.Concat([]string{x.Name, read.Setup.Context, context}, x.argv)...)
-		x.agent, x.config = read.Agent, read.File
+		x.agents, x.config = append([]string{read.Agent}, read.Sharers...), read.File
 		x.files = slices.Concat([]string{name}, transcript.CodeIn(words), []string{read.File})
 		entries = append(entries, x)
 	}
@@ -70,7 +70,7 @@ func (t *Trust) Find(agent, cwd string, image profile.Image) *Entry {
 		image.Text = inner
 	}
 	for _, x := range slices.Backward(t.entries) {
-		if x.agent == agent && x.matches(image) && !t.borrowsName(x, cwd, image.Effect) {
+		if slices.Contains(x.agents, agent) && x.matches(image) && !t.borrowsName(x, cwd, image.Effect) {
 			return x
 		}
 	}
