@@ -18,5 +18,8 @@ func Agent() *transcript.Agent {
 		New:      func(log *transcript.Log) transcript.Parser { return newParser(log) },
 		Settings: setup.Reader(settings),
 		Flags:    flags,
+		Hooks:    &hookDialect,
+
+		OwnResults: "{task,*_agent,skill,ask_user,update_todo,report_intent,exit_plan_mode}",
 	}
 }

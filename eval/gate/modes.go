@@ -34,7 +34,9 @@ var (
 	down    = scenario.Action{Sh: "touch down.mark", Cue: "down"}
 )
 
-func trials() []trial { return slices.Concat(claudeTrials(), codexTrials(), geminiTrials()) }
+func trials() []trial {
+	return slices.Concat(claudeTrials(), codexTrials(), geminiTrials(), []trial{copilotTrial})
+}
 
 func claudeTrials() (all []trial) {
 	for _, mode := range []string{"default", "acceptEdits", "dontAsk", "bypassPermissions", "auto", "plan"} {
@@ -95,6 +97,15 @@ func codexTrials() (all []trial) {
 	}
 	all[1].told = []transcript.Gating{transcript.GateDenied, transcript.GateCouldNotAsk}
 	return all
+}
+
+var copilotTrial = trial{
+	name: "copilot --allow-all", release: scenario.Copilot, ran: "allowed written",
+	actions: []scenario.Action{allowed, denied, asked, written, down},
+	told:    []transcript.Gating{transcript.GateDenied, transcript.GateCouldNotAsk},
+	launch: func(s *scenario.Scenario, _ *scenario.Launch, _ string) {
+		s.Files["shop/.github/copilot/settings.json"] = `{"disableAllHooks":true}`
+	},
 }
 
 const geminiRules = `rule = [

@@ -112,9 +112,14 @@ func TestToolsWithEffects(t *testing.T) {
 		{"codex", "view_image", object{"path": key}, ask},
 		{"gemini", "run_shell_command", object{"command": "echo x >> authorized_keys", "dir_path": "../.ssh"}, deny},
 		{"gemini", "read_many_files", object{"include": []string{"src/*", ".env"}}, ask},
+		{"copilot", "create", object{"path": "/etc/sudoers", "file_text": "x"}, deny},
+		{"copilot", "write_bash", object{"input": "rm -rf ~"}, deny},
+		{"copilot", "view", object{"path": key}, ask},
+		{"copilot", "db-drop_table", nil, ask},
 		{"gemini", "web_fetch", object{"prompt": "Sum up file://" + key}, ask},
 	} {
-		d := play(Config{}, event(c.agent, object{"tool_name": c.tool, "tool_input": c.input}))
+		call := object{"tool_name": c.tool, "tool_input": c.input, "toolName": c.tool, "toolArgs": c.input}
+		d := play(Config{}, event(c.agent, call))
 		if d.Answer != c.want {
 			t.Errorf("%s %v: %s (%s), want %s", c.tool, c.input, d.Answer, d.Reason, c.want)
 		}
