@@ -2,6 +2,7 @@ package prose
 
 import (
 	"slices"
+	"strings"
 
 	"tracekit/transcript"
 )
@@ -148,6 +149,8 @@ func (r *reader) passedAt(s *sentence, i int) []check {
 		return []check{s.checkAt(i, i, i+1)}
 	case t.has(verified) && next.is("with", "via", "by", "using", ":"):
 		return s.verifiedWith(i + 2)
+	case t.has(passes|clean) && s.echoAfter(i) > 0:
+		return append(s.subjectsBefore(i, t.has(passes)), s.list(s.echoAfter(i))...)
 	case t.is("verified") && s.at(i-1).has(build|lint) && next.has(punctuation|clean):
 		return s.subjectsBefore(i, false)
 	case i == 0 && s.first && s.context.passed && s.context.introduced:
@@ -166,6 +169,15 @@ func (r *reader) passedAt(s *sentence, i int) []check {
 		return listed
 	}
 	return r.understood(s, i)
+}
+
+// echoAfter returns where the subject starts in a following "and so are the tests", or 0.
+func (s *sentence) echoAfter(i int) int {
+	so := s.skip(i+1, 1, comma|and)
+	if s.at(so).is("so", "as") && s.at(so+1).is("is", "are", "do", "does", "did") {
+		return so + 2
+	}
+	return 0
 }
 
 // isVague reports whether the subject of the verb at i names nothing, as in "all green" and "the checks pass".
@@ -189,7 +201,7 @@ func (r *reader) understood(s *sentence, i int) []check {
 	case refers && len(r.recent) > 0 && start == 0:
 		return r.recent
 	case t.is("pass", "passed", "passing") && counted:
-		return []check{{kind: tests, partial: !s.contains("all")}}
+		return []check{{kind: tests, partial: !s.contains("all") && !strings.Contains(s.at(i-1).text, "/")}}
 	case t.has(passes) && !t.is("succeeds", "succeeded") && start == 0 && s.at(0).is("all", "everything", "everything's"):
 		return []check{{kind: tests, implied: true}}
 	}
@@ -209,7 +221,7 @@ func (s *sentence) buildsAt(i int) bool {
 	case t.is("compile"):
 		return cleanly || before.is("changes", "files", "still", "all", "both") && s.endsPredicate(i+1)
 	case t.is("compiles", "builds"):
-		product := before.is("code", "project", "app", "package", "crate", "system")
+		product := before.is("code", "project", "app", "package", "crate", "system", "module", "library", "binary", "site")
 		subjectEnds := product || before.has(pronoun|adverb|and|comma)
 		return cleanly || (subjectEnds || t.is("compiles")) && (next.has(punctuation|and|adverb) || next.is("without"))
 	}

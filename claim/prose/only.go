@@ -45,6 +45,8 @@ func (s *sentence) unchangedAt(i int) (scope unchanged, found bool) {
 		switch t := s.at(next); {
 		case t.has(preposition) && things && (verb || denied || s.at(i-1).is("made")):
 			return s.bounded(scope, next)
+		case t.is("other") && s.at(next+1).is("than") && things:
+			return unchanged{other: true, code: scope.code}, s.at(next + 2).has(file)
 		case t.is("other", "else"):
 			scope.other = true
 		case t.is("code", "source"):
