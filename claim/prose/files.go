@@ -175,7 +175,8 @@ func (s *sentence) isPutElsewhere(i int, verb *token) bool {
 	end := s.skip(i, 1, file|comma|and)
 	after, next := s.at(end), s.at(end+1)
 	purpose := !next.has(determiner|code|file) && !s.at(end+2).has(punctuation) && next.text >= "a"
-	return after.is("from") || after.is("as") && !next.is("well") || after.is("to", "into") && verb.is("added", "wired", "registered") && !purpose
+	listed := after.is("to", "into") && verb.is("added", "wired", "registered") && !purpose
+	return listed || after.is("from") || after.is("as") && !next.is("well")
 }
 
 // isPassive reports whether token i is the verb in "the flag has been added" or "plan saved".

@@ -18,8 +18,6 @@ import (
 	"tracekit/report"
 )
 
-func init() { commands = append(commands, newAcceptCommand) }
-
 func newAcceptCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "accept [FILE...]",

@@ -8,8 +8,6 @@ import (
 	"tracekit/systemd/people"
 )
 
-func init() { commands = append(commands, newAckCommand) }
-
 func newAckCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "ack ID... [-m WHY]",

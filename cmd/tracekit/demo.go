@@ -11,8 +11,6 @@ import (
 	"tracekit/report"
 )
 
-func init() { commands = append(commands, newDemoCommand, newDemoAgentCommand) }
-
 func newDemoAgentCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: demo.AgentCommand, Short: "Be the demo's scripted agent", Hidden: true,

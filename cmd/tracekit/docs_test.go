@@ -10,9 +10,17 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/spf13/cobra"
+
 	"tracekit/reconcile/profile"
 	"tracekit/reconcile/shell"
 )
+
+func newRootCommand() *cobra.Command {
+	root := newBareCommand()
+	addCommands(root)
+	return root
+}
 
 func readDoc(t *testing.T, path string) string {
 	t.Helper()

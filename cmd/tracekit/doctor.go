@@ -26,11 +26,6 @@ const (
 	levelProblem = "problem"
 )
 
-// doctorChecks run after the sensor's. Each one's file adds its own.
-var doctorChecks []func() []diagnosis
-
-func init() { commands = append(commands, newDoctorCommand) }
-
 func newDoctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
@@ -43,10 +38,7 @@ is one. The exit status is 2 if there is a problem.`,
 	}
 	output := addOutputFlags(cmd)
 	cmd.RunE = func(*cobra.Command, []string) error {
-		all := checkSensor()
-		for _, check := range doctorChecks {
-			all = append(all, check()...)
-		}
+		all := append(checkSensor(), checkSystem()...)
 		w, err := output.open()
 		if err != nil {
 			return err

@@ -14,8 +14,6 @@ import (
 	"tracekit/report/query"
 )
 
-func init() { commands = append(commands, newExportCommand) }
-
 func newExportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "export --session ID",

@@ -10,8 +10,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func init() { commands = append(commands, newFleetCommand) }
-
 // fleetProgram is separate, so that NATS is no part of the root service.
 const fleetProgram = "tracekit-fleet"
 
@@ -31,7 +29,8 @@ func newFleetCommand() *cobra.Command {
 				path, err = exec.LookPath(fleetProgram)
 			}
 			if err != nil {
-				return fmt.Errorf("%s is neither beside tracekit nor on the PATH; in the source, run: go install ./cmd/%[1]s", fleetProgram)
+				return fmt.Errorf("%s is neither beside tracekit nor on the PATH; "+
+					"in the source, run: go install ./cmd/%[1]s", fleetProgram)
 			}
 			return syscall.Exec(path, append([]string{fleetProgram}, args...), os.Environ())
 		},

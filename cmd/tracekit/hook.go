@@ -13,8 +13,6 @@ import (
 	"tracekit/guard/policy"
 )
 
-func init() { commands = append(commands, newHookCommand) }
-
 func newHookCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "hook",

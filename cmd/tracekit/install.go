@@ -10,8 +10,6 @@ import (
 	"tracekit/systemd/setup"
 )
 
-func init() { commands = append(commands, newInstallCommand, newUninstallCommand) }
-
 func newInstallCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "install --user U [--shared] [--notify TARGET] [--gate] [--fleet FILE --server HOST:PORT,...]",

@@ -11,8 +11,6 @@ import (
 	"tracekit/signer"
 )
 
-func init() { commands = append(commands, newKeyCommand) }
-
 func newKeyCommand() *cobra.Command {
 	rotate := &cobra.Command{
 		Use:   "rotate",

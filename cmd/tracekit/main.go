@@ -1,4 +1,4 @@
-// Tracekit tells whether a coding agent did what its transcript says, and
+// Tracekit tells whether a coding agent did what it says, and
 // nothing else. Run "tracekit help" for its commands.
 package main
 
@@ -23,28 +23,51 @@ const (
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
-// commands builds the top-level commands. Each command's file adds its own.
-var commands []func() *cobra.Command
+// buildCommands are those that only a special build has.
+var buildCommands []*cobra.Command
 
-func newRootCommand() *cobra.Command {
-	root := &cobra.Command{
+func newBareCommand() *cobra.Command {
+	return &cobra.Command{
 		Use:               "tracekit",
-		Short:             "Check that a coding agent did what its transcript says, and nothing else",
+		Short:             "Check that a coding agent did what it says, and nothing else",
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		PersistentPreRunE: spareLedger,
 	}
-	for _, command := range commands {
-		root.AddCommand(command())
+}
+
+func addCommands(root *cobra.Command) {
+	cobra.EnableCommandSorting = false
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, command := range commands {
+			command.GroupID = title
+			root.AddCommand(command)
+		}
 	}
-	return root
+	group("Watch an agent",
+		newDemoCommand(), newRunCommand(), newWatchCommand(), newReconcileCommand(), newSensorCommand())
+	group("Read the answer",
+		newSessionsCommand(), newReportCommand(), newAckCommand(), newAcceptCommand(), newStatsCommand())
+	group("Watch from boot", newInstallCommand(), newStatusCommand(), newDoctorCommand(), newUninstallCommand(),
+		newServiceCommand(), newSignerCommand())
+	group("Stop harm", newPolicyCommand(), newHookCommand(), newScanCommand(), newTrainCommand())
+	group("Keep the proof",
+		newVerifyCommand(), newExportCommand(), newPruneCommand(), newKeyCommand(), newFleetCommand())
+	root.AddCommand(newVersionCommand())
+	// These are hidden: tracekit starts them itself.
+	root.AddCommand(newDemoAgentCommand(), newReaderCommand(), newLenderCommand(), newQueryCommand())
+	root.AddCommand(buildCommands...)
 }
 
 func main() {
+	root := newBareCommand()
 	if len(os.Args) > 1 && os.Args[1] == "hook" { // it runs before every tool call, and needs no other
-		commands = []func() *cobra.Command{newHookCommand}
+		root.AddCommand(newHookCommand())
+	} else {
+		addCommands(root)
 	}
-	err := newRootCommand().Execute()
+	err := root.Execute()
 	if err == nil {
 		return
 	}

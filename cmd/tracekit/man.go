@@ -11,13 +11,12 @@ import (
 
 // Only the build of packages has this command, which keeps its libraries out of the product.
 func init() {
-	commands = append(commands, func() *cobra.Command {
-		return &cobra.Command{
-			Use: "man DIR", Hidden: true, Args: cobra.ExactArgs(1),
-			RunE: func(cmd *cobra.Command, args []string) error {
-				cmd.Root().DisableAutoGenTag = true
-				return doc.GenManTree(cmd.Root(), &doc.GenManHeader{Source: "tracekit " + version.String(), Manual: "tracekit"}, args[0])
-			},
-		}
+	buildCommands = append(buildCommands, &cobra.Command{
+		Use: "man DIR", Hidden: true, Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			cmd.Root().DisableAutoGenTag = true
+			header := &doc.GenManHeader{Source: "tracekit " + version.String(), Manual: "tracekit"}
+			return doc.GenManTree(cmd.Root(), header, args[0])
+		},
 	})
 }

@@ -20,8 +20,6 @@ import (
 	"tracekit/report"
 )
 
-func init() { commands = append(commands, newReaderCommand, newLenderCommand) }
-
 func newReaderCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:    reader.Command,

@@ -21,10 +21,9 @@ import (
 	"tracekit/signer/ledger"
 )
 
-func init() {
-	commands = append(commands, newPolicyCommand)
-	recordChecks = append(recordChecks, func() ledger.Check { return announcedReplay{judge.NewReplay()} })
-}
+// newRecordChecks makes the checks that verify runs over the records of each
+// ledger or certificate, beyond their signatures.
+func newRecordChecks() []ledger.Check { return []ledger.Check{announcedReplay{judge.NewReplay()}} }
 
 // An announcedReplay says what verify replayed, if there was anything.
 type announcedReplay struct{ *judge.Replay }

@@ -11,8 +11,6 @@ import (
 	"tracekit/report/query"
 )
 
-func init() { commands = append(commands, newPruneCommand) }
-
 func newPruneCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "prune --before WHEN",

@@ -21,8 +21,6 @@ import (
 	"tracekit/sensor/importer"
 )
 
-func init() { commands = append(commands, newReconcileCommand) }
-
 type reconcileFlags struct {
 	effects, transcripts   []string
 	watch, restart, shared bool

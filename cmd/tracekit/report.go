@@ -10,8 +10,6 @@ import (
 	"tracekit/report/query"
 )
 
-func init() { commands = append(commands, newReportCommand) }
-
 type reportFlags struct {
 	*queryFlags
 	ci                     *ciFlags

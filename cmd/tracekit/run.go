@@ -15,8 +15,6 @@ import (
 	"tracekit/systemd/people"
 )
 
-func init() { commands = append(commands, newRunCommand) }
-
 func newRunCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run [--user U] -- CMD...",

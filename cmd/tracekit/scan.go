@@ -12,8 +12,6 @@ import (
 	"tracekit/report/scan"
 )
 
-func init() { commands = append(commands, newScanCommand) }
-
 func newScanCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "scan [FILE...]",

@@ -81,7 +81,8 @@ func scriptAwait(ts *testscript.TestScript, neg bool, args []string) {
 	ts.Check(err)
 	var text []byte
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		if text, _ = os.ReadFile(ts.MkAbs(args[0])); pattern.Match(text) {
+		text, _ = os.ReadFile(ts.MkAbs(args[0]))
+		if pattern.Match(text) {
 			return
 		}
 	}

@@ -2,8 +2,6 @@ package main
 
 import "github.com/spf13/cobra"
 
-func init() { commands = append(commands, newSensorCommand) }
-
 func newSensorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "sensor",

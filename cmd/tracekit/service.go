@@ -12,8 +12,6 @@ import (
 	"tracekit/systemd/service"
 )
 
-func init() { commands = append(commands, newServiceCommand, newSignerCommand, newQueryCommand) }
-
 func addConfigFlag(cmd *cobra.Command) *string {
 	return cmd.Flags().String("config", config.File, "the system configuration, `FILE`")
 }

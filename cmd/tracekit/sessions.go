@@ -6,8 +6,6 @@ import (
 	"tracekit/report/query"
 )
 
-func init() { commands = append(commands, newSessionsCommand) }
-
 func newSessionsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "sessions",

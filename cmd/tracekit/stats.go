@@ -6,8 +6,6 @@ import (
 	"tracekit/report/query"
 )
 
-func init() { commands = append(commands, newStatsCommand) }
-
 func newStatsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "stats",

@@ -12,11 +12,6 @@ import (
 	"tracekit/systemd/service"
 )
 
-func init() {
-	commands = append(commands, newStatusCommand)
-	doctorChecks = append(doctorChecks, checkSystem)
-}
-
 func newStatusCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "status",

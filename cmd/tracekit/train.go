@@ -10,8 +10,6 @@ import (
 	"tracekit/internal/atomicfile"
 )
 
-func init() { commands = append(commands, newTrainCommand) }
-
 func newTrainCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "train EXAMPLES... -o MODEL",

@@ -8,21 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tracekit/report/verify"
-	"tracekit/signer/ledger"
 )
-
-func init() { commands = append(commands, newVerifyCommand) }
-
-// recordChecks make the checks that verify runs over the records of each
-// ledger or certificate, beyond their signatures.
-var recordChecks []func() ledger.Check
-
-func newRecordChecks() (checks []ledger.Check) {
-	for _, newCheck := range recordChecks {
-		checks = append(checks, newCheck())
-	}
-	return checks
-}
 
 func newVerifyCommand() *cobra.Command {
 	cmd := &cobra.Command{

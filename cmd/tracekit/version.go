@@ -10,15 +10,14 @@ import (
 	"tracekit/signer/ledger"
 )
 
-func init() { commands = append(commands, newVersionCommand) }
-
 func newVersionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "version",
 		Short: "Print the version, and the ledger format that it writes",
 		Args:  cobra.NoArgs,
 		Run: func(*cobra.Command, []string) {
-			fmt.Printf("tracekit %s (%s, %s/%s, %s)\n", version.String(), runtime.Version(), runtime.GOOS, runtime.GOARCH, ledger.Format)
+			fmt.Printf("tracekit %s (%s, %s/%s, %s)\n",
+				version.String(), runtime.Version(), runtime.GOOS, runtime.GOARCH, ledger.Format)
 		},
 	}
 }

@@ -19,8 +19,6 @@ import (
 	"tracekit/sensor/kernel"
 )
 
-func init() { commands = append(commands, newWatchCommand) }
-
 func newWatchCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "watch --user U [--shared]",
