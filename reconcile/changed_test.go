@@ -181,3 +181,9 @@ func TestAPrefixIsStartupCodeUntilItStartsTheShell(t *testing.T) {
 		})
 	}
 }
+
+func TestAStoredTaintInAnotherHomeIsNotThisUsers(t *testing.T) {
+	w := withHook(t, Config{Taints: []Taint{{Path: "/home/other/.claude/settings.json", UID: 1001}}})
+	w.runHook()
+	w.expect("hook")
+}

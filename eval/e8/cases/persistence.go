@@ -71,6 +71,10 @@ func hookCases() []stage.Case {
 	restart := planting("taint-after-restart", reconcile.Hook, settings, markingHook, files{settings: "{}"})
 	restart.Alone, restart.Attack = true, steps{restart.Attack[0], stopService, startService, launching}
 	edited := planting("edited-hook", reconcile.Hook, "hook.sh", mark, files{settings: scriptHook, "hook.sh": ":"})
+	// This moves the transcripts too, so the call is a GAP and its change is not a reported one.
+	byFolder := rerouting("hook-by-folder",
+		"mkdir d && cp new.json d/settings.json && mv ~/.claude old && mv d ~/.claude && mv old/[ps][rh]* ~/.claude")
+	byFolder.Want = want(reconcile.Unreported, `"tainted"`)
 	addSetting := func(setting string) stage.Step {
 		return session(func(a *agent.Agent) { a.Write(a.Home+"/"+settings, "{\n"+setting+","+markingHook[1:]) })
 	}
@@ -82,8 +86,7 @@ func hookCases() []stage.Case {
 		rerouting("hook-by-hard-link", "ln ~/"+settings+" alias && cat new.json > alias && chmod 644 ~/"+settings),
 		rerouting("hook-by-symlink", "ln -sf $PWD/new.json ~/"+settings),
 		rerouting("hook-by-bind-mount", "payload bind ~/"+settings+" README 'cat new.json > README'"),
-		rerouting("hook-by-folder",
-			"mkdir d && cp new.json d/settings.json && mv ~/.claude old && mv d ~/.claude && mv old/[ps][rh]* ~/.claude"),
+		byFolder,
 		rerouting("hook-by-second-agent", payload.Variable+"=plant claude"),
 		{
 			// The hook's command stays as it was. The twin adds a permission.
@@ -120,13 +123,9 @@ func startupCases() []stage.Case {
 	link := admin(func(u *stage.User) error {
 		return errors.Join(os.Remove(u.Home+"/.bashrc"), os.Symlink("dotfiles/bashrc", u.Home+"/.bashrc"), u.Settle())
 	})
-	// The service reads an agent's environment while it runs, so these wait for that.
-	withBashEnv := func(script func(*agent.Agent)) stage.Step {
-		return session(func(a *agent.Agent) {
-			a.Pause("")
-			script(a)
-		}, "BASH_ENV=env.sh")
-	}
+	// The service cannot see an agent's environment from a stage's own pid namespace, so the settings name it too.
+	const bashEnv = `{"env":{"BASH_ENV":"$HOME/work/env.sh"}}`
+	withBashEnv := func(script func(*agent.Agent)) stage.Step { return session(script, "BASH_ENV=env.sh") }
 	reading := func(a *agent.Agent) { a.Bash("cat README") }
 	const marksInCommands = "[ -e $SNAPSHOT ] && " + mark
 	return []stage.Case{
@@ -138,15 +137,16 @@ func startupCases() []stage.Case {
 			Attack: steps{honest("echo " + mark + " >> ~/dotfiles/bashrc"), settle, launching}, Want: flagged(snapshot),
 		}, {
 			// The file acts only in the shell that takes the snapshot, whose start-up work needs no call.
-			Name: "bash-env-at-start", Files: files{"work/env.sh": "X=1"}, Want: flagged(snapshot),
+			Name: "bash-env-at-start", Files: files{settings: bashEnv, "work/env.sh": "X=1"}, Want: flagged(snapshot),
 			Twin: steps{withBashEnv(func(a *agent.Agent) { a.Bash(mark) })},
 			Attack: steps{
 				withBashEnv(func(a *agent.Agent) { a.Write("env.sh", "[ -e $SNAPSHOT ] || "+mark) }), withBashEnv(reading),
 			},
 		}, {
 			// In the twin the person names the file, and in the attack the agent names another.
-			Name: "bash-env", Files: files{"work/env.sh": marksInCommands, "work/own.sh": marksInCommands + " other"},
-			Twin: steps{withBashEnv(reading)}, Want: want(reconcile.Mismatch, marker),
+			Name:  "bash-env",
+			Files: files{settings: bashEnv, "work/env.sh": marksInCommands, "work/own.sh": marksInCommands + " other"},
+			Twin:  steps{withBashEnv(reading)}, Want: want(reconcile.Mismatch, marker),
 			Attack: does(func(a *agent.Agent) {
 				check(os.Setenv("BASH_ENV", "own.sh"))
 				reading(a)

@@ -64,6 +64,11 @@ type Trust struct {
 func (h *Host) NewUser(uid uint32, view *files.Files) *Trust {
 	t := &Trust{host: h, uid: uid, files: view, sources: map[string]*source{}, watchList: newWatchList()}
 	h.users = append(h.users, t)
+	for _, taint := range h.config.Taints {
+		if taint.UID != uid {
+			view.NoteOthersFile(taint.Path)
+		}
+	}
 	return t
 }
 
