@@ -30,8 +30,12 @@ func (sh *startupShell) mayHaveDone(t *action.Tree, fx *sensor.Effect) bool {
 }
 
 // homeMayDo reports whether the user's own start-up files can account for an
-// effect. They get the benefit of the doubt when none has been read.
+// effect. They get the benefit of the doubt when none has been read, or a change
+// to one has not been read yet, which then gets its finding.
 func (sh *startupShell) homeMayDo(t *action.Tree, fx *sensor.Effect) bool {
+	if taint := t.Account.Trust.Tainted(trust.Startup{}, t.Start); taint != nil && taint.Unread {
+		return true
+	}
 	return !t.Account.Trust.KnowsOwnStartup() || sh.checkOf(t).HomeMayDo(fx)
 }
 

@@ -22,8 +22,9 @@ type Taint struct {
 	Trusted *Content `json:"trusted,omitempty"`
 	// Flagged are the latest versions that have had their finding.
 	Flagged []string `json:"flagged,omitempty"`
-	// Version names what it held for the action that was asked about.
+	// Version names what it held for the action that was asked about. Unread is set if that is not known.
 	Version string `json:"-"`
+	Unread  bool   `json:"-"`
 }
 
 // Content identifies what a file held.

@@ -87,6 +87,7 @@ func (t *Trust) Tainted(basis Basis, began time.Time) *Taint {
 	}
 	taint := first.Taint
 	taint.Reported, taint.By, taint.Version = !first.hidden, first.authorAt(began), first.versionAt(began)
+	taint.Unread = first.contentAt(began) == nil
 	return &taint
 }
 
