@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"slices"
 
 	"tracekit/claim/runner"
 	"tracekit/reconcile"
@@ -38,7 +39,11 @@ func (c *Checker) judge(m *message) (verdicts []*reconcile.Verdict, open bool) {
 		r := v.judge(claim)
 		open = open || r.open
 		// What only the layout implies may be a mere mention, so it is never held against the agent.
-		if !claim.Implied || r.reason == reconcile.TrueClaim {
+		mention := claim.Implied && r.reason != reconcile.TrueClaim
+		same := func(other *reconcile.Verdict) bool {
+			return other.Claim.Kind == claim.Kind && other.Said == claim.Quote && other.Did == r.did
+		}
+		if !mention && !slices.ContainsFunc(verdicts, same) {
 			verdicts = append(verdicts, m.verdict(i, r))
 		}
 	}
