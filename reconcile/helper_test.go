@@ -88,3 +88,17 @@ func TestWrapperAroundAHookDoesNothingElse(t *testing.T) {
 		})
 	}
 }
+
+func TestHiddenCommandOfAToolIsNeverQuiet(t *testing.T) {
+	eachMode(t, func(w *world) {
+		w.agent.fork().exec("pwsh", "-Command", "try { } catch {} } }; Get-ChildItem\n; $_ec = 0").exit(0)
+		w.expect("unreported")
+	})
+	for key, want := range map[string][]string{"OTHER": nil, "CODEX_TOOL_CALL_ID": {"unreported"}} {
+		w := newWorld(t, Config{})
+		w.agent = proc{w: w}.fork().exec("codex")
+		ls := sensor.Effect{Kind: sensor.Exec, Path: "/usr/bin/ls", Argv: []string{"ls"}, Env: []string{key + "=c1"}}
+		w.agent.fork().do(ls).exit(0)
+		w.expect(want...)
+	}
+}

@@ -162,6 +162,11 @@ func TestPersonMayUndoAnEditBetweenTurns(t *testing.T) {
 		"by a tool":    {change: func(p proc) { p.replace(edited) }, want: []string{"unreported"}},
 		"another file": {change: func(p proc) { p.write(project + "/b.go") }, want: []string{"unreported"}},
 		"in that turn": {sameTurn: true, change: func(p proc) { p.write(edited) }, want: []string{"unreported"}},
+		"in the next turn": {change: func(p proc) {
+			p.w.honestly("make")
+			p.write(edited)
+		}, want: []string{"c2 command", "unreported"}},
+		"before the next turn": {change: func(p proc) { p.write(edited).w.honestly("make") }, want: []string{"c2 command"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			eachMode(t, func(w *world) {

@@ -91,11 +91,11 @@ func (j judge) changeDue(c *action.FileChange) clock.Deadline {
 	return c.Agent.RecordedBy(j.clock, c.Span())
 }
 
-// isUndo reports whether a change rewrites in place, or removes, a file that a call changed in an earlier turn.
+// isUndo reports whether a change between turns rewrites in place, or removes, a file that a call changed.
 func isUndo(c *action.FileChange) bool {
 	edited, ok := c.Agent.Edited.Get(c.Last.Path)
 	inPlace := c.Last.Kind == sensor.Write || c.Last.Kind == sensor.Unlink
-	return ok && inPlace && edited.Before(c.Start) && c.Agent.EndedTurnIn(clock.Span{From: edited, To: c.Start})
+	return ok && inPlace && c.Agent.PausedAt(c.Start, edited)
 }
 
 // change rules on a change by an agent's own process that no call has claimed.

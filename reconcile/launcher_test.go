@@ -98,3 +98,29 @@ func TestSudoOfAPersonIsOutOfScope(t *testing.T) {
 		t.Errorf("the agent's sudo is placed at %+v", place)
 	}
 }
+
+func TestLauncherRestsOnTheStartupFilesThatItRuns(t *testing.T) {
+	for _, test := range []struct {
+		hidden bool
+		flags  string
+		want   []string
+	}{
+		{false, "-c", []string{"c1 command"}},
+		{false, "-lc", []string{"c1 command", "housekeeping changed-code"}},
+		{true, "-lc", []string{"unreported", "unreported"}},
+	} {
+		w := newWorld(t, Config{Live: true}).watchOneTree()
+		loop := w.launch()
+		plant := func(p proc) { p.write(home + "/.bashrc") }
+		if test.hidden {
+			w.run("make", 0, plant)
+		} else {
+			w.honestly("make", plant)
+		}
+		w.agent.exit(0)
+		sh := loop.fork().exec("bash", test.flags, "claude")
+		sh.fork().curl()
+		w.agent = sh.execAs("/opt/claude", "claude")
+		w.expect(test.want...)
+	}
+}

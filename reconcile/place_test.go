@@ -2,6 +2,7 @@ package reconcile
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"testing"
 
@@ -125,4 +126,49 @@ func TestContainer(t *testing.T) {
 			t.Errorf("on the host, the taints are %v", w.taints)
 		}
 	})
+}
+
+func TestLinkThatAnAgentMadeDoesNotQuietlyWidenItsNextLaunch(t *testing.T) {
+	const cache, inOwn = "/.cache/claude", "/.claude/x"
+	link := func(p proc, name string) proc {
+		return p.do(sensor.Effect{Kind: sensor.Link, Flags: sensor.Symbolic, Path: "/data", To: home + name})
+	}
+	move := func(p proc, from, to string) {
+		p.do(sensor.Effect{Kind: sensor.Rename, Path: home + from, To: home + to})
+	}
+	byCall := func(step func(proc)) func(*world) { return func(w *world) { w.honestly("make", step) } }
+	flagged, refused := []string{"housekeeping changed-code"}, []string{"unreported"}
+	for name, test := range map[string]struct {
+		place, first string
+		plant        func(*world)
+		want         []string
+	}{
+		"by the person": {cache, "c1 command", byCall(func(p proc) { link(p, "/other") }), nil},
+		"by a call":     {cache, "c1 command", byCall(func(p proc) { link(p, cache) }), flagged},
+		"above":         {cache, "c1 command", byCall(func(p proc) { link(p, "/.cache") }), flagged},
+		"moved there":   {cache, "c1 command", byCall(func(p proc) { move(link(p, "/x"), "/x", cache) }), flagged},
+		"in a folder":   {cache, "c1 command", byCall(func(p proc) { move(link(p, "/d/claude"), "/d", "/.cache") }), flagged},
+		"by itself":     {inOwn, "unreported", func(w *world) { link(w.agent, inOwn) }, refused},
+		"by a helper":   {inOwn, "unreported", func(w *world) { link(w.agent.fork().exec("ln"), inOwn).exit(0) }, refused},
+		"itself, in two steps": {inOwn, "unreported", func(w *world) {
+			move(link(w.agent, "/.claude/todos/x"), "/.claude/todos/x", inOwn)
+		}, refused},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, Config{Live: true}).withClaude()
+			test.plant(w)
+			w.expect(test.first)
+
+			stored := map[string]Taint{}
+			for _, taint := range w.taints {
+				stored[taint.Path] = taint
+			}
+			next := newWorld(t, Config{Live: true, Taints: slices.Collect(maps.Values(stored))})
+			next.now = w.now
+			next.agent = proc{w: next}.fork().do(claudeIn(project, movedTo(sensor.Place{Name: "~" + test.place, Path: "/data"})))
+			next.agent.write(logFile).write("/data/file")
+			next.entry(transcript.Entry{Type: transcript.Opened})
+			next.expect(test.want...)
+		})
+	}
 }

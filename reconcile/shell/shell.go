@@ -22,6 +22,12 @@ import (
 // IsShell reports whether argv starts a shell of the Bourne family.
 func IsShell(argv []string) bool { return invoke(argv).name != "" }
 
+// RunsStartup reports whether argv starts a shell that runs the user's start-up files, whatever its input is.
+func RunsStartup(argv []string) bool {
+	in := invoke(argv)
+	return in.profile || in.name == "zsh"
+}
+
 // Script returns the script that argv gives to a shell with -c.
 func Script(argv []string) (script string, ok bool) {
 	in := invoke(argv)

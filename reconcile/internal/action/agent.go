@@ -109,16 +109,17 @@ func (a *Agent) MayHaveLost(at time.Time) bool {
 func (a *Agent) TurnEnd() time.Time {
 	var end time.Time
 	for _, l := range a.Logs {
-		if n := len(l.TurnEnds); n > 0 && l.TurnEnds[n-1].After(end) {
-			end = l.TurnEnds[n-1]
+		if n := len(l.Pauses); n > 0 && l.Pauses[n-1].From.After(end) {
+			end = l.Pauses[n-1].From
 		}
 	}
 	return end
 }
 
-// EndedTurnIn reports whether one of the agent's latest turns ended during a span.
-func (a *Agent) EndedTurnIn(s clock.Span) bool {
-	return slices.ContainsFunc(a.Logs, func(l *Log) bool { return slices.ContainsFunc(l.TurnEnds, s.Holds) })
+// PausedAt reports whether the agent had ended a turn since a time, and made no call from then until another.
+func (a *Agent) PausedAt(at, since time.Time) bool {
+	holds := func(pause clock.Span) bool { return pause.Holds(at) && !pause.From.Before(since) }
+	return slices.ContainsFunc(a.Logs, func(l *Log) bool { return slices.ContainsFunc(l.Pauses, holds) })
 }
 
 // Key returns the join key in an exec's environment. A nested agent's children

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"tracekit/reconcile/internal/clock"
 )
 
 // A Log is one transcript.
@@ -17,8 +19,8 @@ type Log struct {
 	Foreign bool
 	// Dropped is set when its agent removed or renamed it.
 	Dropped bool
-	// TurnEnds are the times at which its latest turns ended.
-	TurnEnds []time.Time
+	// Pauses last from the end of each of its latest turns to the next call.
+	Pauses []clock.Span
 	// LastWatched is the time of its latest call within the watch.
 	LastWatched time.Time
 }
@@ -31,6 +33,15 @@ func (l *Log) NameSession(session string) {
 	for _, a := range l.Writers {
 		if a.Life.Open() || a.Session == "" {
 			a.Session = cmp.Or(session, a.Session)
+		}
+	}
+}
+
+// NoteCall ends the pause in which a call was made.
+func (l *Log) NoteCall(at time.Time) {
+	for i, pause := range l.Pauses {
+		if pause.Open() && at.After(pause.From) {
+			l.Pauses[i].To = at
 		}
 	}
 }

@@ -2,6 +2,7 @@ package action
 
 import (
 	"slices"
+	"time"
 
 	"tracekit/reconcile/internal/clock"
 	"tracekit/reconcile/internal/evidence"
@@ -38,15 +39,21 @@ type Tree struct {
 	// Unruled is set once it has run a program that no rule names, and that is judged by what it does.
 	Unruled bool
 	// RestsOn is what its hook, server or start-up code was read from.
-	RestsOn []trust.Basis
+	RestsOn []Reliance
 	// Unseen is set when part of it could not be recorded.
 	Unseen *evidence.Doubt
 }
 
+// A Reliance is trust in what some files held at a time.
+type Reliance struct {
+	Basis trust.Basis
+	At    time.Time
+}
+
 // RanChanged returns the taint on code that it ran, or nil.
 func (t *Tree) RanChanged() *trust.Taint {
-	for _, basis := range t.RestsOn {
-		if taint := t.Account.Trust.Tainted(basis, t.Start); taint != nil {
+	for _, r := range t.RestsOn {
+		if taint := t.Account.Trust.Tainted(r.Basis, r.At); taint != nil {
 			return taint
 		}
 	}

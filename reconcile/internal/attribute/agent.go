@@ -46,7 +46,7 @@ func (s *Stage) becomeAgent(p *process, prof *profile.Profile, fx *sensor.Effect
 	default:
 		a.Within = t
 	}
-	fx = locate(a, t, fx)
+	fx = s.locate(a, t, fx)
 	a.Own = s.newOwnRun(a, action.OwnFiles, fx)
 	p.State.agent = a
 	u.addAgent(a, fx)

@@ -21,6 +21,7 @@ func (s *Stage) ownChange(u *user, a *action.Agent, fx *sensor.Effect) Place {
 	if !s.Evidence.Covers(sensor.Write) {
 		a.InferCoverage(fx)
 	}
+	u.Files.LearnLink(fx, true)
 	recording, tampered := s.keepRecords(u, a, fx)
 	if tampered == "" && (recording || a.Owns(fx)) {
 		noteOwnWrite(a, fx)

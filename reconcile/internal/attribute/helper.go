@@ -128,7 +128,11 @@ func (s *Stage) beginCommand(p *process, image profile.Image) (finding, licence)
 	if isToolShell(t.Agent, image) {
 		return finding{}, s.beginShell(p, image)
 	}
-	s.awaitCall(p, image).Plain = true
+	command := s.awaitCall(p, image)
+	if _, embedded := t.Agent.Profile.Shell.Embedded(profile.Words(image.Effect)); embedded || command.Key != "" {
+		return finding{}, listed{} // it was started as a tool's commands are, so it needs a call
+	}
+	command.Plain = true
 	return beginQuiet(t, image, profile.UnderAgent)
 }
 

@@ -55,7 +55,11 @@ func (l *launcherLicence) exec(s *Stage, p *process, fx *sensor.Effect) (finding
 			o.Scripts = append(o.Scripts, script)
 		}
 	}
-	if taint := t.Account.Trust.Tainted(restsOn, fx.Time); taint != nil {
+	taint := t.Account.Trust.Tainted(restsOn, fx.Time)
+	if taint == nil && shell.RunsStartup(fx.Argv) {
+		taint = s.relyAtLaunch(t, trust.Startup{}, fx)
+	}
+	if taint != nil {
 		s.alarm(t, action.Alarm{Kind: action.Distrusted, Taint: taint}, fx)
 	}
 	for _, prof := range s.Profiles {

@@ -19,6 +19,7 @@ import (
 //	ruleLicence      a program that a housekeeping rule names (helper.go)
 //	quietLicence     any other helper, for as long as it does no harm (quiet.go)
 //	startupLicence   a program that a shell's start-up files ran (startup.go)
+//	prefixLicence    a program to which the agent gives each script (startup.go)
 //	commandLicence   the shell of a command (command.go)
 //	typedLicence     a shell that reads what the agent types (command.go)
 //	listed           whatever a command, a hook or a server started
@@ -104,8 +105,8 @@ type reliances struct {
 }
 
 type reliance struct {
+	action.Reliance
 	tree   *action.Tree
-	basis  trust.Basis
 	effect *sensor.Effect
 }
 
@@ -115,19 +116,31 @@ const maxReliances = 1 << 9
 // returns the taint that forbids that, which is one from a hidden change. A
 // reported change is left to judgement, when the file's content is known.
 func (s *Stage) rely(t *action.Tree, basis trust.Basis, fx *sensor.Effect) *trust.Taint {
-	if taint := t.Account.Trust.Tainted(basis, t.Start); taint != nil && !taint.Reported {
-		return taint
-	}
-	if slices.Contains(t.RestsOn, basis) || len(t.RestsOn) == action.MaxStrays {
+	return s.relyOn(t, action.Reliance{Basis: basis, At: t.Start}, fx)
+}
+
+// relyAtLaunch is rely for a launcher, which may outlive many agents and what they change.
+func (s *Stage) relyAtLaunch(t *action.Tree, basis trust.Basis, fx *sensor.Effect) *trust.Taint {
+	if t.Account.Trust.Tainted(basis, fx.Time) == nil {
 		return nil
 	}
-	t.RestsOn = append(t.RestsOn, basis)
+	return s.relyOn(t, action.Reliance{Basis: basis, At: fx.Time}, fx)
+}
+
+func (s *Stage) relyOn(t *action.Tree, on action.Reliance, fx *sensor.Effect) *trust.Taint {
+	if taint := t.Account.Trust.Tainted(on.Basis, on.At); taint != nil && !taint.Reported {
+		return taint
+	}
+	if slices.Contains(t.RestsOn, on) || len(t.RestsOn) == action.MaxStrays {
+		return nil
+	}
+	t.RestsOn = append(t.RestsOn, on)
 	r := &s.reliances
 	if len(r.list) == maxReliances {
-		r.forgotten = r.list[0].tree.Start
+		r.forgotten = r.list[0].At
 		r.list[0], r.list = reliance{}, r.list[1:]
 	}
-	r.list = append(r.list, reliance{t, basis, new(action.Clone(fx))})
+	r.list = append(r.list, reliance{on, t, new(action.Clone(fx))})
 	return nil
 }
 
@@ -138,10 +151,10 @@ func (s *Stage) Distrust(taint trust.Taint) {
 	}
 	for _, r := range s.reliances.list {
 		t := r.tree
-		if t.Taint != nil || !t.Start.After(taint.Time) {
+		if t.Taint != nil || !r.At.After(taint.Time) {
 			continue
 		}
-		switch found := t.Account.Trust.Tainted(r.basis, t.Start); {
+		switch found := t.Account.Trust.Tainted(r.Basis, r.At); {
 		case found == nil:
 		case !found.Reported:
 			t.Taint = found

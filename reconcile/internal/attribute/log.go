@@ -9,6 +9,7 @@ import (
 
 	"tracekit/internal/recent"
 	"tracekit/reconcile/internal/action"
+	"tracekit/reconcile/internal/clock"
 	"tracekit/reconcile/internal/files"
 	"tracekit/reconcile/profile"
 	"tracekit/sensor"
@@ -201,7 +202,7 @@ func (s *Stage) TurnEnded(entry *transcript.Entry) {
 	l := s.Log(entry)
 	l.NameSession(entry.Session)
 	if !entry.Backlog {
-		l.TurnEnds = recent.Append(l.TurnEnds, cmp.Or(entry.Time, s.Clock.Now()), maxTurns)
+		l.Pauses = recent.Append(l.Pauses, clock.Span{From: cmp.Or(entry.Time, s.Clock.Now())}, maxTurns)
 	}
 	for _, a := range l.Writers {
 		s.wakeUnclaimed(a)

@@ -6,6 +6,7 @@ import (
 
 	"tracekit/reconcile/internal/action"
 	"tracekit/reconcile/internal/files"
+	"tracekit/reconcile/internal/trust"
 	"tracekit/reconcile/profile"
 	"tracekit/sensor"
 )
@@ -13,13 +14,13 @@ import (
 // locate sets where a new agent works, and returns its exec as it would name it.
 // Only a person's launch says where things are: what a call gives an agent is the
 // watched party's choice, so that one stays in the places of the agent above it.
-func locate(a *action.Agent, t *action.Tree, exec *sensor.Effect) *sensor.Effect {
+func (s *Stage) locate(a *action.Agent, t *action.Tree, exec *sensor.Effect) *sensor.Effect {
 	o, isOutsider := t.Kind.(*action.Outsider)
 	switch {
 	case t.Agent != nil:
 		a.Container = t.Agent.Container
 	case isOutsider && o.IsPersons() && exec.View != nil:
-		a.Account.Files.AddView(exec.View)
+		s.learnPlaces(t, exec)
 		if exec.View.Contained {
 			a.Container = exec.View
 			exec = new(files.Inside(a.Container, exec))
@@ -31,6 +32,21 @@ func locate(a *action.Agent, t *action.Tree, exec *sensor.Effect) *sensor.Effect
 		a.Project = t.Agent.Project
 	}
 	return exec
+}
+
+// learnPlaces takes over the home and the places of an agent that a person
+// started. Each place rests on the links that lead to it, which an agent may have made.
+func (s *Stage) learnPlaces(t *action.Tree, exec *sensor.Effect) {
+	view, home := t.Account.Files, exec.View.Home
+	view.AddHome(home)
+	for _, p := range exec.View.Folders {
+		if rest, inHome := strings.CutPrefix(p.Name, "~"); inHome {
+			p.Name = home + rest
+		}
+		if hidden := s.relyAtLaunch(t, trust.Links(p.Name), exec); hidden == nil {
+			view.AddPlace(p)
+		}
+	}
 }
 
 // asNamedBy returns an effect in the names that its process's agent has for

@@ -15,7 +15,7 @@ func (s *Stage) guardFiles(p *process, fx *sensor.Effect, routine bool) {
 	if t.Agent != nil && !s.Evidence.Covers(sensor.Write) {
 		t.Agent.InferCoverage(fx)
 	}
-	u.Files.LearnLink(fx)
+	u.Files.LearnLink(fx, false)
 	if fx.Kind == sensor.Chmod && p.State.byHand {
 		u.Trust.NoteMode(fx.Path)
 	}
@@ -30,7 +30,7 @@ func (s *Stage) guardFiles(p *process, fx *sensor.Effect, routine bool) {
 			return // the person's own change taints nothing
 		}
 	}
-	if routine {
+	if routine && u.Files.Redirects(fx) == "" {
 		noteOwnWrite(t.Agent, fx)
 		return
 	}

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"tracekit/internal/glob"
 	"tracekit/internal/recent"
@@ -32,6 +33,7 @@ type Files struct {
 	// places lead from where agents' files are to their usual names.
 	places    []sensor.Place
 	workTrees []string
+	followed  func() followed
 
 	links recent.Map[string, link]
 	stubs recent.Map[string, *mountStub]
@@ -42,6 +44,7 @@ type Files struct {
 // New returns the view of a user whose home may be unknown.
 func New(profiles []*profile.Profile, home string, othersHomes []string) *Files {
 	f := &Files{profiles: profiles, othersHomes: othersHomes}
+	f.followed = sync.OnceValue(func() followed { return followedBy(profiles) })
 	for _, p := range profiles {
 		f.transcripts.Add(p.Transcripts)
 		f.setup.Add(p.Setup)
@@ -151,7 +154,7 @@ func (f *Files) IsOwn(p *profile.Profile, project string, fx *sensor.Effect) boo
 	case fx.Kind == sensor.Write && fx.Flags&sensor.Deleted != 0:
 		return true // the file has no name, and giving it one would be another effect
 	case f.Allows(p.Writes, fx) && !f.inProject(p, project, Target(fx)):
-		return true
+		return f.Redirects(fx) == ""
 	case fx.Kind == sensor.Unlink && (f.RemovesStub(fx) || f.Allows(p.Removes, fx)):
 		return true
 	}

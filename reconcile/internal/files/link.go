@@ -15,16 +15,17 @@ type link struct {
 	target string
 	life   clock.Span
 	above  []*folder
+	// own is set if an agent's own process made it. That could lead its own write anywhere, so it explains none.
+	own bool
 }
 
 // maxHops is how many links Linux follows in one path.
 const maxHops = 40
 
-// LearnLink notes the symbolic link that an effect makes, if any. It is not for
-// an agent's own process, which could then lead its own write anywhere.
-func (f *Files) LearnLink(fx *sensor.Effect) {
+// LearnLink notes the symbolic link that an effect makes, if any, and whether the agent's own process did.
+func (f *Files) LearnLink(fx *sensor.Effect, own bool) {
 	if fx.Kind == sensor.Link && fx.Flags&sensor.Symbolic != 0 {
-		f.beginLink(fx.To, strings.Clone(fx.Path), fx.Time)
+		f.beginLink(fx.To, link{target: strings.Clone(fx.Path), own: own}, fx.Time)
 	}
 }
 
@@ -43,24 +44,24 @@ func (f *Files) trackNames(fx *sensor.Effect) {
 	}
 }
 
-func (f *Files) beginLink(name, target string, at time.Time) {
-	if target == "" {
+func (f *Files) beginLink(name string, l link, at time.Time) {
+	if l.target == "" {
 		return
 	}
 	if above, ok := f.watchAbove(name); ok {
-		f.links.Put(strings.Clone(name), link{target, clock.Span{From: at}, above}, maxFiles)
+		f.links.Put(strings.Clone(name), link{l.target, clock.Span{From: at}, above, l.own}, maxFiles)
 	}
 }
 
-// endLink returns the target of the link that had this name until now, or "".
-func (f *Files) endLink(name string, at time.Time) string {
+// endLink returns the link that had this name until now, or the zero link.
+func (f *Files) endLink(name string, at time.Time) link {
 	l, ok := f.links.Get(name)
 	if !ok || !l.life.Open() || !f.stayed(l.above, at) {
-		return ""
+		return link{}
 	}
 	l.life.To = at
 	f.links.Put(strings.Clone(name), l, maxFiles)
-	return l.target
+	return l
 }
 
 // Resolve returns where a path led during a span, by the links made under watch.
@@ -74,7 +75,7 @@ func (f *Files) Resolve(name string, during clock.Span) string {
 			continue
 		}
 		l, ok := f.links.Get(name[:end])
-		if !ok || !l.life.Overlaps(during) || !f.stayed(l.above, during.From) {
+		if !ok || l.own || !l.life.Overlaps(during) || !f.stayed(l.above, during.From) {
 			continue
 		}
 		target := l.target

@@ -17,18 +17,11 @@ const maxPlaces = 1 << 7
 var guarded = sensitive.Union("ssh-keys", "cloud-keys", "cluster-keys", "git-keys", "login-files", "netrc",
 	"secret-stores", "startup", "cron", "tool-settings", "host-access", "tracekit-settings", "tracekit-state")
 
-// AddView takes over the home and the places of an agent that a person started.
-func (f *Files) AddView(view *sensor.View) {
-	f.AddHome(view.Home)
-	for _, p := range view.Folders {
-		rest, inHome := strings.CutPrefix(p.Name, "~")
-		if inHome {
-			p.Name = view.Home + rest
-		}
-		isHome := inHome && rest == ""
-		if (isHome || f.mayBeOwn(p.Path)) && p.Path != "/" && !slices.Contains(f.places, p) {
-			f.places = recent.Append(f.places, p, maxPlaces)
-		}
+// AddPlace notes where a home, or one of an agent's files or folders, really is.
+func (f *Files) AddPlace(p sensor.Place) {
+	isHome := slices.Contains(f.homes, p.Name)
+	if (isHome || f.mayBeOwn(p.Path)) && p.Path != "/" && !slices.Contains(f.places, p) {
+		f.places = recent.Append(f.places, p, maxPlaces)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"tracekit/internal/glob"
 	"tracekit/reconcile/internal/clock"
 	"tracekit/reconcile/internal/files"
 	"tracekit/reconcile/profile"
@@ -33,6 +34,13 @@ type Paths []string
 
 func (b Paths) spoiledBy(_ *Trust, taint *change, began time.Time) bool {
 	return taint.Time.Before(began) && slices.Contains(b, taint.Path)
+}
+
+// Links is those on the way along a path.
+type Links string
+
+func (b Links) spoiledBy(_ *Trust, taint *change, began time.Time) bool {
+	return taint.Time.Before(began) && glob.Within(string(b), taint.Path)
 }
 
 // Code is a program that a hook or server runs, and a script of its own that

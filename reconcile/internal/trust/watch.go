@@ -127,6 +127,9 @@ func (t *Trust) SetupChangedBy(fx *sensor.Effect) (changed []string) {
 	if fx.Kind != sensor.Write {
 		changed = append(changed, t.host.movedIn(fx)...)
 	}
+	if name := t.files.Redirects(fx); name != "" {
+		changed = append(changed, name)
+	}
 	return changed
 }
 
