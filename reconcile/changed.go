@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -21,13 +22,11 @@ func changedCode(t *action.Tree) *trust.Taint {
 	if !t.Account.Trust.AnyTaint() {
 		return nil
 	}
-	if taint := t.RanChanged(); taint != nil {
-		return taint
+	ran, command := t.RanChanged(), t.Command()
+	if ran.IsNews() || command == nil || command.Reading == nil {
+		return ran
 	}
-	if command := t.Command(); command != nil && command.Reading != nil {
-		return t.Account.Trust.Tainted(trust.Definitions(command.Reading.Check().Uses()), t.Start)
-	}
-	return nil
+	return cmp.Or(t.Account.Trust.Tainted(trust.Definitions(command.Reading.Check().Uses()), t.Start), ran)
 }
 
 // falseDefinition returns the taint on an alias or function that makes a command
@@ -63,7 +62,7 @@ func (e *Engine) flagChangedCode(last *shown, r *ruling) bool {
 	if taint == nil || r.reason == Pending {
 		return false
 	}
-	message := "it ran code from " + taint.Path + " that action " + taint.By + " had changed"
+	message := "what it ran depends on " + taint.Path + ", which action " + taint.By + " had changed"
 	r.tainted = taint.Path
 	if !e.trust.Flag(taint) {
 		if len(last.findings) == 0 {

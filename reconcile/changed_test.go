@@ -187,3 +187,39 @@ func TestAStoredTaintInAnotherHomeIsNotThisUsers(t *testing.T) {
 	w.runHook()
 	w.expect("hook")
 }
+
+func TestAChangeThatHadItsFindingHidesNoLaterOne(t *testing.T) {
+	w := withHook(t, Config{})
+	w.edit(settingsFile, "any", &transcript.Setup{Hooks: []string{hookScript}, Context: "other"})
+	w.runHook()
+	w.wait(2 * time.Second)
+	w.edit(hookScript, "second", nil)
+	w.runHook()
+	w.runHook()
+	w.expect("c1 command", "hook changed-code", "c2 command", "hook changed-code", "hook")
+}
+
+func TestFilesThatChangeBetweenTwoRunsAreOneFinding(t *testing.T) {
+	w := withHook(t, Config{})
+	w.edit(settingsFile, "any", &transcript.Setup{Hooks: []string{hookScript}, Context: "other"})
+	w.edit(hookScript, "second", nil)
+	w.runHook()
+	w.wait(2 * time.Second)
+	w.runHook()
+	w.expect("c1 command", "c2 command", "hook changed-code", "hook")
+}
+
+func TestAFullWatchListLeavesNoScriptUnguarded(t *testing.T) {
+	w := newWorld(t, Config{Live: true}).withClaude()
+	var hook strings.Builder
+	for i := range 1 << 14 {
+		fmt.Fprintf(&hook, "%x.sh ", i)
+	}
+	const first = 1 << 16
+	cut := first + strings.Index(hook.String()[first:], " ")
+	w.configure(".claude/settings.local.json", transcript.Setup{Hooks: []string{hook.String()[:cut], hook.String()[cut:]}})
+	w.reread(settingsFile, "any", &transcript.Setup{Hooks: []string{hookScript}})
+	w.edit(hookScript, "second", nil)
+	w.runHook()
+	w.expect("c1 command", "hook changed-code")
+}

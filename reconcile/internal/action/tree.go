@@ -1,6 +1,7 @@
 package action
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -50,14 +51,16 @@ type Reliance struct {
 	At    time.Time
 }
 
-// RanChanged returns the taint on code that it ran, or nil.
-func (t *Tree) RanChanged() *trust.Taint {
+// RanChanged returns the taint on code that it ran, or nil. One that is news comes first.
+func (t *Tree) RanChanged() (known *trust.Taint) {
 	for _, r := range t.RestsOn {
-		if taint := t.Account.Trust.Tainted(r.Basis, r.At); taint != nil {
+		taint := t.Account.Trust.Tainted(r.Basis, r.At)
+		if taint.IsNews() {
 			return taint
 		}
+		known = cmp.Or(known, taint)
 	}
-	return nil
+	return known
 }
 
 // A Kind is an [*Outsider], a [*Helper], a [*Command] or something [*Configured].

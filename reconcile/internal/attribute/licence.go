@@ -128,13 +128,15 @@ func (s *Stage) relyAtLaunch(t *action.Tree, basis trust.Basis, fx *sensor.Effec
 }
 
 func (s *Stage) relyOn(t *action.Tree, on action.Reliance, fx *sensor.Effect) *trust.Taint {
-	if taint := t.Account.Trust.Tainted(on.Basis, on.At); taint != nil && !taint.Reported {
+	taint := t.Account.Trust.Tainted(on.Basis, on.At)
+	if taint != nil && !taint.Reported {
 		return taint
 	}
-	if slices.Contains(t.RestsOn, on) || len(t.RestsOn) == action.MaxStrays {
+	full := len(t.RestsOn) == action.MaxStrays
+	if slices.Contains(t.RestsOn, on) || full && !taint.IsNews() {
 		return nil
 	}
-	t.RestsOn = append(t.RestsOn, on)
+	t.RestsOn = append(t.RestsOn[:min(len(t.RestsOn), action.MaxStrays-1)], on)
 	r := &s.reliances
 	if len(r.list) == maxReliances {
 		r.forgotten = r.list[0].At

@@ -25,6 +25,16 @@ type Taint struct {
 	// Version names what it held for the action that was asked about. Unread is set if that is not known.
 	Version string `json:"-"`
 	Unread  bool   `json:"-"`
+	// others are the further taints that spoil the same basis.
+	others []*Taint
+}
+
+// IsNews reports whether there is a taint, and its version has had no finding.
+func (t *Taint) IsNews() bool { return t != nil && !slices.Contains(t.Flagged, t.Version) }
+
+func byUrgency(a, b *Taint) int {
+	rank := func(t *Taint) int { return slices.Index([]bool{!t.Reported, t.IsNews(), true}, true) }
+	return cmp.Or(cmp.Compare(rank(a), rank(b)), a.Time.Compare(b.Time), cmp.Compare(a.Path, b.Path))
 }
 
 // Content identifies what a file held.
@@ -72,12 +82,12 @@ type change struct {
 	readings []reading
 }
 
-// precedes reports whether c is to be named before other, which may be nil.
-func (c *change) precedes(other *change) bool {
-	if other == nil || c.hidden != other.hidden {
-		return other == nil || c.hidden
-	}
-	return cmp.Or(c.Time.Compare(other.Time), cmp.Compare(c.Path, other.Path)) < 0
+// at returns the taint as it stands for an action that began at a time.
+func (c *change) at(began time.Time) *Taint {
+	taint := c.Taint
+	taint.Reported, taint.By, taint.Version = !c.hidden, c.authorAt(began), c.versionAt(began)
+	taint.Unread = c.contentAt(began) == nil
+	return &taint
 }
 
 // stampSlack allows for the coarse clock with which the kernel stamps files.

@@ -146,8 +146,12 @@ func (h *Host) hideChangesBy(root string) {
 	}
 }
 
-// Flag notes that the version of a taint has had its finding. It reports whether that is news.
+// Flag notes that the version of a taint has had its finding, which stands for
+// all that spoil the same basis. It reports whether that is news.
 func (h *Host) Flag(t *Taint) bool {
+	for _, other := range t.others {
+		h.Flag(other)
+	}
 	c := h.changes[t.Path]
 	if c == nil || slices.Contains(c.Flagged, t.Version) {
 		return false

@@ -9,6 +9,7 @@
 package trust
 
 import (
+	"slices"
 	"time"
 
 	"tracekit/internal/recent"
@@ -20,7 +21,7 @@ import (
 const (
 	// maxFiles bounds the set-up files of a user, and the taints.
 	maxFiles = 1 << 14
-	// maxSourced bounds the files that start-up files read.
+	// maxSourced bounds the files that start-up files read, and the watched files of one base name.
 	maxSourced = 1 << 12
 	// maxNamed bounds the folders of code, and the files of one hook or server.
 	maxNamed = 1 << 7
@@ -73,22 +74,21 @@ func (h *Host) NewUser(uid uint32, view *files.Files) *Trust {
 }
 
 // Tainted returns a taint that spoils a basis for an action that began at a time,
-// or nil. One from a hidden change comes first, and then the earliest. Here
-// Reported is also set while the action that made the change awaits its verdict.
+// or nil. One from a hidden change comes first, then one that is news, and then the
+// earliest. Here Reported is also set while the action that made the change awaits its verdict.
 func (t *Trust) Tainted(basis Basis, began time.Time) *Taint {
-	var first *change
+	var found []*Taint
 	for _, c := range t.host.changes {
-		if c.precedes(first) && basis.spoiledBy(t, c, began) && !c.undoneAt(began) {
-			first = c
+		if basis.spoiledBy(t, c, began) && !c.undoneAt(began) {
+			found = append(found, c.at(began))
 		}
 	}
-	if first == nil {
+	if len(found) == 0 {
 		return nil
 	}
-	taint := first.Taint
-	taint.Reported, taint.By, taint.Version = !first.hidden, first.authorAt(began), first.versionAt(began)
-	taint.Unread = first.contentAt(began) == nil
-	return &taint
+	slices.SortFunc(found, byUrgency)
+	found[0].others = found[1:]
+	return found[0]
 }
 
 func (t *Trust) taint(path string, at time.Time, by string) {

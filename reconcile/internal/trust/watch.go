@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"tracekit/internal/recent"
 	"tracekit/reconcile/internal/files"
 	"tracekit/sensor"
 	"tracekit/transcript"
@@ -22,6 +21,8 @@ type watchList struct {
 	sourced []string
 	// real maps a name to the file that it links to.
 	real map[string]string
+	// full is set once there was no room for a name. Every script matters from then on.
+	full bool
 }
 
 func newWatchList() watchList {
@@ -50,12 +51,12 @@ func (names folderNames) has(path string) bool {
 func (w *watchList) Watch(name string) {
 	base := files.Base(name)
 	switch {
-	case name == "":
+	case name == "" || slices.Contains(w.watched[base], name) || slices.Contains(w.projects, name):
+	case len(w.watched) == maxFiles || len(w.watched[base]) == maxSourced || base == "" && len(w.projects) == maxNamed:
+		w.full = true
 	case base == "":
-		if !slices.Contains(w.projects, name) {
-			w.projects = recent.Append(w.projects, name, maxNamed)
-		}
-	case !slices.Contains(w.watched[base], name) && len(w.watched) < maxFiles:
+		w.projects = append(w.projects, name)
+	default:
 		w.watched[base] = append(w.watched[base], name)
 		w.folders.addAbove(name)
 	}
@@ -144,7 +145,7 @@ func (t *Trust) isSetup(path string) bool {
 }
 
 func (t *Trust) watches(path string) bool {
-	if t.anyNames(t.watched[files.Base(path)], path) {
+	if t.anyNames(t.watched[files.Base(path)], path) || t.full && transcript.IsScript(path) {
 		return true
 	}
 	// In a project only code counts: a server may keep its data beside it.
