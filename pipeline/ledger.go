@@ -30,8 +30,15 @@ func OpenLedgerAs(dir, author string, warn func(error)) (*record.Writer, string,
 	records, err := OpenExactly(dir, author, warn)
 	isDefault := filepath.Clean(dir) == config.OwnLedger()
 	for n := 2; isDefault && errors.Is(err, ledger.ErrLocked); n++ {
-		dir = fmt.Sprintf("%s.%d", config.OwnLedger(), n)
+		sibling := ledger.SiblingOf(config.OwnLedger(), n)
+		if sibling.Gone() { // a new one in its place would hide that
+			continue
+		}
+		dir = sibling.Dir
 		records, err = OpenExactly(dir, author, warn)
+		if err == nil {
+			_ = sibling.Note() // readers find it anyway, for as long as it is there
+		}
 	}
 	return records, dir, err
 }

@@ -106,8 +106,9 @@ func (p *Pipeline) Effect(e *sensor.Effect) reconcile.Place {
 		p.fail(p.Records.Effect(e, place.Root))
 	}
 	if p.Live && e.Kind == sensor.Loss && e.Loss != nil && e.Process == (sensor.ProcessID{}) {
-		from := cmp.Or(e.Loss.Since, e.Time)
-		p.fail(p.Records.Blind(record.Blind{From: from, To: e.Time, Cause: e.Loss.Cause, Count: e.Count}))
+		p.fail(p.Records.Blind(record.Blind{
+			From: cmp.Or(e.Loss.Since, e.Time), To: e.Time, Cause: e.Loss.Cause, Count: e.Count, Agents: p.Engine.OldestAgent(),
+		}))
 	}
 	p.Claims.Effect(e, place)
 	p.guard.Effect(e, place)

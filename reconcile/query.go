@@ -35,6 +35,10 @@ func (e *Engine) Lives(id sensor.ProcessID) bool { return e.effects.Lives(id) }
 // Agents returns the number of a user's living agents.
 func (e *Engine) Agents(uid uint32) int { return e.effects.RunningAgents(uid) }
 
+// OldestAgent returns when the oldest living agent began, or zero if there is none.
+// One that is older than the evidence began in 1970.
+func (e *Engine) OldestAgent() time.Time { return e.effects.OldestAgent() }
+
 // OwnProcess reports whether a process is an agent that no call started, or such an agent's housekeeping.
 func (e *Engine) OwnProcess(id sensor.ProcessID) bool { return e.effects.IsOwn(id) }
 

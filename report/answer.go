@@ -83,6 +83,8 @@ func (s *Summary) Answer() Answer {
 		a.Headline = fmt.Sprintf("%sNo new GAP (%s).", risk, counts)
 	case !s.sawAgent:
 		a.Headline = risk + "Nothing to reconcile: no agent was seen."
+	case s.Part:
+		a.Headline = fmt.Sprintf("%sNo GAP among the actions that match (%s).", risk, counts)
 	case risk != "" || s.partial > 0:
 		a.Headline = fmt.Sprintf("%sNo GAP: the agent did what its transcript says (%s).", risk, counts)
 	default:

@@ -148,6 +148,9 @@ func (rs *Runs) stop(s *record.Stop) {
 }
 
 func (rs *Runs) blind(b *record.Blind) {
+	if b.Down {
+		return
+	}
 	what := "not recorded: " + b.Cause
 	if b.Count > 0 {
 		what += fmt.Sprintf(" (%d lost)", b.Count)
@@ -156,7 +159,11 @@ func (rs *Runs) blind(b *record.Blind) {
 	if b.Run != "" {
 		run = rs.named(b.Run)
 	}
-	rs.add(run, between(Lost, b.From, b.To, what))
+	u := between(Lost, b.From, b.To, what)
+	if !b.Agents.IsZero() && b.Agents.Before(u.From) {
+		u.RunBegan = slices.MaxFunc([]time.Time{b.Agents, run.began}, time.Time.Compare)
+	}
+	rs.add(run, u)
 }
 
 func (rs *Runs) add(run *Run, u Unchecked) {

@@ -25,6 +25,8 @@ type Summary struct {
 	Coverage
 	// Acknowledged counts the alarms that were left out, as someone has seen them.
 	Acknowledged int
+	// Part is set if the actions were picked by their label, cause or effects, so that they vouch for no other.
+	Part bool
 
 	reasons                      map[reconcile.Reason]int
 	calls, partial               int

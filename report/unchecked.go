@@ -21,9 +21,11 @@ type Unchecked struct {
 	// Host is set for a fleet's mirror.
 	Host string `json:"host,omitempty"`
 
+	// Action is the id of the one action that it tells of, if it does.
+	Action string `json:"-"`
 	// Users are those whom it concerns, if it does not concern all.
 	Users []uint32 `json:"-"`
-	// RunBegan is set if it concerns every session of a run, though it came after them.
+	// RunBegan is set if it concerns the sessions from then on, though it came after their last record.
 	RunBegan time.Time `json:"-"`
 	// UnderWay is set if it is only a run that is still at work.
 	UnderWay bool `json:"-"`
@@ -39,7 +41,8 @@ const (
 	Lost        UncheckedKind = "lost"         // effects or records were dropped
 	Unfinished  UncheckedKind = "unfinished"   // a run was killed, failed or is under way
 	LeftRunning UncheckedKind = "left-running" // a job outlived its watch
-	Unplaced    UncheckedKind = "unplaced"     // a GAP in no session may be of the one asked about
+	Unplaced    UncheckedKind = "unplaced"     // an alarm in no session may be of the one asked about
+	Elsewhere   UncheckedKind = "elsewhere"    // runs are in a ledger that was not read
 	Pruned      UncheckedKind = "pruned"
 	Damaged     UncheckedKind = "damaged"   // records are missing, or not as they were signed
 	Rewritten   UncheckedKind = "rewritten" // a fleet's collector caught the host
@@ -58,7 +61,9 @@ func (u Unchecked) brief() string {
 	case LeftRunning:
 		return "a job was still running when the watch ended"
 	case Unplaced:
-		return "a GAP of that time is in no session"
+		return "an alarm of that time is in no session"
+	case Elsewhere:
+		return "some runs are in another ledger"
 	case Pruned:
 		return "older records were pruned"
 	}
@@ -81,10 +86,11 @@ func (u Unchecked) When() string {
 	return from + " to " + to
 }
 
-// ID names it, as a verdict's id names an action.
+// ID names it, as a verdict's id names an action. One with no known start
+// gets a new id as it grows, so that an acknowledgement covers only what was seen.
 func (u Unchecked) ID() string {
-	sum := sha256.Sum256(fmt.Append(nil, u.Kind, u.From.UnixNano(), u.What))
-	return fmt.Sprintf("%x", sum[:6])
+	sum := sha256.Sum256(fmt.Append(nil, u.Kind, cmp.Or(u.From, u.To).UnixNano(), u.What))
+	return cmp.Or(u.Action, fmt.Sprintf("%x", sum[:6]))
 }
 
 // Verdict returns it as an UNEVALUABLE action, for programs that read verdicts.

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tracekit/report/query"
+	"tracekit/systemd/people"
 )
 
 func newExportCommand() *cobra.Command {
@@ -25,7 +26,7 @@ out, so export runs where that key is. No other session's record is included.
 A certificate is JSON Lines. A file name that ends in .gz compresses it.
 
 Exit status: 0 written; 1 none of the session verifies; 2 could not do the job;
-3 written, but the session may have more records, in a damaged part or another ledger.`,
+3 written, but some of the session may be lost, in a damaged part or in another ledger.`,
 		Example: `  tracekit export --session 0b1f6c1e-6f0a-4a5e-9d51-3c8f2a7e4b90 -o session.jsonl.gz
   tracekit verify session.jsonl.gz --key key.pub`,
 		Args: cobra.NoArgs,
@@ -36,6 +37,7 @@ Exit status: 0 written; 1 none of the session verifies; 2 could not do the job;
 		if !cmd.Flags().Changed("session") {
 			return errors.New(`name a session with --session: "tracekit sessions" lists them`)
 		}
+		people.Ledger{Dir: *dir, Warn: warn}.Recover()
 		out := &lateFile{open: output.open, compress: strings.HasSuffix(output.path, ".gz")}
 		certificate, err := query.Export(out, *dir, *id, cmd.Flags().Changed("ledger"))
 		if errors.Is(err, os.ErrPermission) && out.layers == nil {

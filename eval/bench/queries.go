@@ -182,7 +182,7 @@ func (b *bench) peakMiB(args ...string) (float64, error) {
 }
 
 func measureOversize(b *bench) ([]row, error) {
-	const limitMiB = 64
+	const limitMiB = 512
 	h, err := b.history(0)
 	if err != nil {
 		return nil, err

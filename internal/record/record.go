@@ -75,6 +75,10 @@ type Blind struct {
 	Cause string    `json:"cause"`
 	// Count is the number of records or effects that were lost, if it is known.
 	Count uint64 `json:"count,omitempty"`
+	// Agents is the start of the oldest agent then at work, whose session it may belong to.
+	Agents time.Time `json:"agents,omitzero"`
+	// Down is set if nobody could work in that time: it lasted from a shutdown until logins began.
+	Down bool `json:"down,omitempty"`
 }
 
 // Accept says that an administrator vouched for a tainted file.
@@ -192,6 +196,8 @@ type Ack struct {
 	UID     uint32  `json:"uid"`
 	Why     string  `json:"why,omitempty"`
 	Actions []Acked `json:"actions"`
+	// Personal is set if the person could read only their own records, and so speaks for no other user.
+	Personal bool `json:"personal,omitempty"`
 }
 
 // Acked is an action as the person saw it. If a later verdict gives it another

@@ -108,7 +108,7 @@ func (w *Writer) Effect(e *sensor.Effect, root string) error {
 	}
 	w.line, w.process = append(w.encoder.Append(append(w.line[:0], w.prefix...), &masked), '}'), e.Process
 	if err := w.append(topic, w.line); errors.Is(err, signer.ErrUnavailable) {
-		w.drop(e.Time, err)
+		w.drop(e.Time, e.Time, err)
 		w.process = sensor.ProcessID{}
 	}
 	return w.err
@@ -133,7 +133,7 @@ func (w *Writer) Verdict(v *reconcile.Verdict) (*reconcile.Verdict, error) {
 	if err != nil {
 		return v, err
 	}
-	return v, w.keep(session.Topic(v.Session), append(line, '}'))
+	return v, w.keep(session.Topic(v.Session), append(line, '}'), v.Time)
 }
 
 // Stores reports whether the writer has a ledger.
@@ -220,15 +220,15 @@ func (w *Writer) Other(typ, topic string, value any) error {
 	if err != nil {
 		return err
 	}
-	return w.keep(topic, line)
+	return w.keep(topic, line, time.Time{})
 }
 
-// keep stores a line, or holds it until the signer can.
-func (w *Writer) keep(topic string, line []byte) error {
+// keep stores a line, or holds it until the signer can. What it tells of began at since, or with zero now.
+func (w *Writer) keep(topic string, line []byte, since time.Time) error {
 	switch err := w.append(topic, line); {
 	case !errors.Is(err, signer.ErrUnavailable):
 	case w.heldBytes+len(line) > maxHeld:
-		w.drop(time.Now(), err)
+		w.drop(cmp.Or(since, time.Now()), time.Now(), err)
 	default:
 		w.held, w.heldBytes = append(w.held, heldRecord{topic, line}), w.heldBytes+len(line)
 	}
@@ -249,12 +249,15 @@ func (w *Writer) append(topic string, line []byte) error {
 	return err
 }
 
-func (w *Writer) drop(at time.Time, cause error) {
+func (w *Writer) drop(from, to time.Time, cause error) {
 	if w.dropped.Count == 0 {
-		w.dropped = Blind{Run: w.run, From: at, To: at, Cause: cause.Error()}
+		w.dropped = Blind{Run: w.run, From: from, To: to, Cause: cause.Error()}
 	}
-	if at.After(w.dropped.To) {
-		w.dropped.To = at
+	if from.Before(w.dropped.From) {
+		w.dropped.From = from
+	}
+	if to.After(w.dropped.To) {
+		w.dropped.To = to
 	}
 	w.dropped.Count++
 	w.lost = true
@@ -319,7 +322,8 @@ func (w *Writer) Close() error {
 	closing := w.signer.Close()
 	w.err = cmp.Or(w.err, closing)
 	if w.err != nil {
-		w.drop(time.Now(), w.err)
+		now := time.Now()
+		w.drop(now, now, w.err)
 		w.dropped.Count = 0 // only the signer knows how many of those that it took are durable
 		w.observeDropped()
 	}

@@ -119,11 +119,12 @@ func (f *finisher) finish() error {
 	written := awaitAgents(r)
 	f.catchUp(r) // which also brings the settings that the agents were started with
 	r.lastResortsOnly = r.lastResortsOnly || r.lacksCalls()
+	agents := p.Engine.OldestAgent()
 	r.stopWatching(written)
 	r.close()
 
 	run := f.Start.Run
-	blind := record.Blind{Run: run, From: r.to, To: time.Now()}
+	blind := record.Blind{Run: run, From: r.to, To: time.Now(), Agents: agents}
 	blind.Cause = "tracekit " + f.Start.Mode + " was killed, or its ledger was full"
 	if f.Coverage.Tree { // it would have ended with its command
 		blind.To = r.lastCall()

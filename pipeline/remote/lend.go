@@ -101,7 +101,8 @@ func (l *lender) launch(thread uint32) error {
 	if thread == 0 {
 		return l.sensor.Launch(0)
 	}
-	if _, err := os.Stat(proc.Process{PID: l.peer.PID}.Path(fmt.Sprint("task/", thread))); err != nil {
+	borrower := proc.Process{PID: l.peer.PID} // once that has ended, its number may be another user's
+	if _, err := os.Stat(borrower.Path(fmt.Sprint("task/", thread))); err != nil || !borrower.RunsAs(l.peer.UID) {
 		return fmt.Errorf("thread %d is not yours, or you are in another pid namespace", thread)
 	}
 	time.AfterFunc(launchTime, func() { _ = l.launch(0) })

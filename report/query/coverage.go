@@ -19,7 +19,7 @@ import (
 func (s *source) unchecked() (all []report.Unchecked, recording bool, err error) {
 	runs := report.Runs{Shared: slices.ContainsFunc(s.Segments, func(s *catalog.Segment) bool { return s.Served })}
 	s.States(runs.Record)
-	all = runs.Unchecked()
+	all = append(runs.Unchecked(), s.unread()...)
 	for _, run := range runs.Open() {
 		alive := s.alive(run)
 		u := run.Unchecked(alive)
@@ -87,7 +87,8 @@ func (r *reader) cover(summary *report.Summary, s *source, f *Filter, times cata
 		return err
 	}
 	elsewhere := f.hasSession() && !s.hasSession(f)
-	summary.Recording = summary.Recording || recording && !elsewhere && f.Until.IsZero()
+	recent := f.Until.IsZero() || time.Since(f.Until) < time.Minute
+	summary.Recording = summary.Recording || recording && !elsewhere && recent
 	for _, u := range all {
 		from := u.From
 		if f.hasSession() {
@@ -95,8 +96,10 @@ func (r *reader) cover(summary *report.Summary, s *source, f *Filter, times cata
 		}
 		ofLedger := u.Kind == report.Damaged || u.Kind == report.Rewritten
 		ofOthers := len(u.Users) > 0 && !slices.ContainsFunc(u.Users, f.admitsUser)
+		mayBeLast := f.latest && !u.UnderWay && (u.Kind == report.Elsewhere || u.From.UnixMicro() > times.From)
 		switch {
-		case ofOthers || elsewhere && !ofLedger:
+		case ofOthers || elsewhere && !ofLedger && !mayBeLast:
+		case u.Kind == report.Elsewhere && f.namesSession():
 		case u.Kind == report.Pruned && f.hasSession() && !elsewhere && s.startsWithImport():
 		case catalog.Between(from, u.To).Overlaps(times):
 			r.miss(summary, f, u)
@@ -129,25 +132,52 @@ func asSeen(v *reconcile.Verdict) record.Acked {
 }
 
 func (r *reader) miss(summary *report.Summary, f *Filter, u report.Unchecked) {
-	if f.New && r.acks[ackKey{u.Host, asSeen(u.Verdict())}] != nil {
+	ack := r.acks[ackKey{u.Host, asSeen(u.Verdict())}]
+	// What concerns several people is not settled for all when one has seen it.
+	settled := ack != nil && (!ack.Personal || f.UID != nil || slices.Equal(u.Users, []uint32{ack.UID}))
+	if f.New && settled {
 		summary.Acknowledged++
 	} else {
 		summary.Miss(u)
 	}
 }
 
-// bystander returns what an action that the filter left out means for the answer.
-// Lost evidence could have been anyone's, and a GAP in no session could be any session's.
-func bystander(a located, f *Filter) (u report.Unchecked, matters bool) {
+// bystander tells a summary what an action that the filter left out means for the answer.
+// Lost evidence could have been anyone's, and an alarm in no session could be any session's.
+func (r *reader) bystander(summary *report.Summary, s *source, f *Filter, a located) {
 	if a.Session != "" || len(f.Labels) > 0 || f.Cause != "" {
-		return u, false
+		return
 	}
-	u = report.Unchecked{From: time.UnixMicro(a.Times.From), To: time.UnixMicro(a.Times.To)}
+	u := report.Unchecked{From: time.UnixMicro(a.Times.From), To: time.UnixMicro(a.Times.To), Host: s.host}
+	if f.admitsUser(a.UID) {
+		u.Action = a.ID
+	}
 	switch {
 	case a.Reason == reconcile.EventsLost && a.Agent == "":
 		u.Kind, u.What = report.Lost, "evidence was lost: see action "+a.ID
-	case a.Reason.Label() == reconcile.Gap && f.hasSession() && f.admitsUser(a.UID) && !f.needsEffects():
-		u.Kind, u.What = report.Unplaced, "a GAP of that time is in no session: see action "+a.ID
+	case a.isDoubtful() && f.hasSession() && f.admitsUser(a.UID) && !f.needsEffects():
+		u.Kind, u.What = report.Unplaced, fmt.Sprintf("an action in no session is %s: see action %s", a.Reason.Label(), a.ID)
 	}
-	return u, u.Kind != ""
+	switch {
+	case u.Kind == "" || f.namesSession() && !s.hasSession(f):
+	case f.New && r.acks[ackKey{s.host, a.asSeen()}] != nil:
+		summary.Acknowledged++
+	default:
+		summary.Miss(u)
+	}
+}
+
+// lacking returns the result of a command that lists, and gives no verdict of its own.
+func (r *reader) lacking() (result Result, err error) {
+	var coverage report.Summary
+	for _, s := range r.sources {
+		if err := r.cover(&coverage, s, &r.Filter, r.span(&r.Filter)); err != nil {
+			return result, err
+		}
+	}
+	result.Status = verified(coverage.Unchecked())
+	for _, u := range coverage.Unchecked() {
+		result.Notices = append(result.Notices, u.String())
+	}
+	return result, nil
 }

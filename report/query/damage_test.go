@@ -79,6 +79,13 @@ func spoil(random *rand.Rand, dir string) string {
 	return how + " " + strings.TrimPrefix(path, dir)
 }
 
+// inMemory returns a folder in which a sync costs nothing.
+func inMemory(t *testing.T) string {
+	dir := must(os.MkdirTemp("/dev/shm", "tracekit-test-"))
+	t.Cleanup(func() { check(os.RemoveAll(dir)) })
+	return dir
+}
+
 func TestNoHistoryWithAHiddenCommandIsClean(t *testing.T) {
 	var bases [2]string // with and without a hidden command of their own
 	for i := range bases {
@@ -92,8 +99,9 @@ func TestNoHistoryWithAHiddenCommandIsClean(t *testing.T) {
 	}
 	random := rand.New(rand.NewPCG(15, 1))
 	statuses := map[report.Status]int{}
+	dir := filepath.Join(inMemory(t), "ledger")
 	for round := range 500 {
-		dir, base := filepath.Join(t.TempDir(), "ledger"), random.IntN(2)
+		base := random.IntN(2)
 		check(os.CopyFS(dir, os.DirFS(bases[base])))
 		s := &failing{Signer: must(signer.Open(dir, signer.Options{})), from: 2 + random.IntN(20)}
 		s.to, s.killed = s.from+random.IntN(20), random.IntN(2) == 0
@@ -195,6 +203,7 @@ func TestDamageIsNamedAndReadRound(t *testing.T) {
 		put(t, dir, Request{Filter: Filter{Session: "day2"}}).want(t, report.StatusUnchecked, "does not verify", "day2.go")
 		put(t, dir, Request{Command: Stats}).want(t, report.StatusUnchecked, "Not checked")
 		put(t, dir, Request{Command: Sessions}).want(t, report.StatusUnchecked, "day3", "Not checked")
+		put(t, dir, Request{Command: Screens}).want(t, report.StatusUnchecked, "day3", "Not checked")
 		put(t, dir, Request{Format: SARIF}).want(t, report.StatusGap, "UNEVALUABLE/unreadable")
 		put(t, dir, Request{Format: JUnit}).want(t, report.StatusGap, `<error message="UNEVALUABLE/unreadable"`)
 

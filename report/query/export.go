@@ -132,6 +132,9 @@ func (r *reader) export(w io.Writer) (c Certificate, err error) {
 			c.Status = report.StatusUnchecked
 		}
 	}
+	if err := r.noteLosses(&c.Result, s, x.id); err != nil {
+		return c, err
+	}
 	key, err := ledger.ReadPrivateKey(s.Dir)
 	if err != nil {
 		return c, fmt.Errorf("a certificate needs the ledger's private key: %w", err)
@@ -139,6 +142,19 @@ func (r *reader) export(w io.Writer) (c Certificate, err error) {
 	c.Key = filepath.Join(s.Dir, ledger.PublicKeyFile)
 	c.Records, err = session.Export(w, key, x.id, x.topics, x.parts[lo:hi])
 	return c, err
+}
+
+// noteLosses tells of what may have happened in a session, and is in no record.
+func (r *reader) noteLosses(result *Result, s *source, id string) error {
+	var coverage report.Summary
+	f := Filter{Session: id, exact: true}
+	err := r.cover(&coverage, s, &f, r.span(&f))
+	for _, u := range coverage.Unchecked() {
+		if u.Kind == report.Lost || u.Kind == report.Unfinished && !u.UnderWay {
+			result.Status, result.Notices = report.StatusUnchecked, append(result.Notices, u.String())
+		}
+	}
+	return err
 }
 
 func (r *reader) noSession() error {

@@ -35,8 +35,8 @@ type Filter struct {
 	// New leaves out the alarms that someone has acknowledged.
 	New bool
 
-	// exact is set once Session is known to be a whole id.
-	exact bool
+	// exact is set once Session is known to be a whole id, and latest if it stands for [LastSession].
+	exact, latest bool
 }
 
 // SetTimes sets Since and Until.
@@ -106,6 +106,9 @@ func (f *Filter) active() bool { return f.narrows() || f.UID != nil || f.times()
 
 func (f *Filter) hasSession() bool { return f.Session != "" || f.exact }
 
+// namesSession reports whether the filter asks for a session by its id.
+func (f *Filter) namesSession() bool { return f.hasSession() && !f.latest }
+
 func (f *Filter) needsEffects() bool { return len(f.Paths) > 0 || f.Host != "" }
 
 func (f *Filter) times() catalog.Times { return catalog.Between(f.Since, f.Until) }
@@ -130,5 +133,5 @@ func (f *Filter) picks(a *catalog.Action) bool {
 
 // only returns the filter for the whole of one session.
 func (f *Filter) only(session string) Filter {
-	return Filter{Session: session, exact: true, UID: f.UID, New: f.New}
+	return Filter{Session: session, exact: true, latest: f.latest, UID: f.UID, New: f.New}
 }

@@ -34,7 +34,7 @@ type follower struct {
 func (r *reader) follow(ctx context.Context, w io.Writer) (Result, error) {
 	f := &follower{reader: r, out: bufio.NewWriter(w), next: map[*source]int64{}, told: map[string]bool{}}
 	f.printer = report.NewOutput(f.out, r.Format == JSON)
-	f.printer.Style = r.Style
+	f.printer.Style, f.printer.Summary.Part = r.Style, r.Filter.lists()
 	if r.Format == OCSF {
 		f.events = newOCSF(w)
 	}
@@ -80,6 +80,9 @@ func (f *follower) refresh() error {
 		if _, err := s.Refresh(); err != nil {
 			return err
 		}
+	}
+	if f.Filter.New {
+		f.readAcks()
 	}
 	if len(f.sources) == 1 && f.sources[0].host != "" {
 		return nil
@@ -170,8 +173,12 @@ func (f *follower) newsIn(s *source, segment *catalog.Segment, from int64, searc
 	for i := range slices.Backward(d.Actions) {
 		a := located{&d.Actions[i], segment, d.Blocks}
 		isNew := !f.Filter.New || a.isAlarm() && f.acks[ackKey{s.host, a.asSeen()}] == nil
-		if a.Record >= from && isNew && f.Filter.picks(a.Action) && search.mayPick(a) {
+		isPicked := f.Filter.picks(a.Action) && search.mayPick(a)
+		if a.Record >= from && isNew && isPicked {
 			picked.add(a)
+		}
+		if a.Record >= from && !isPicked && a.Reason != reconcile.Pending && a.Times.Overlaps(f.Filter.times()) {
+			f.bystander(&f.printer.Summary, s, &f.Filter, a)
 		}
 	}
 	return picked.verdicts(s, func(_ located, v *reconcile.Verdict) error {

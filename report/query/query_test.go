@@ -155,7 +155,7 @@ func TestOneUserSeesNothingOfAnother(t *testing.T) {
 }
 
 func TestASessionIsNotCleanBesideWhatIsInNone(t *testing.T) {
-	for _, reason := range []reconcile.Reason{reconcile.EventsLost, reconcile.Unreported} {
+	for _, reason := range []reconcile.Reason{reconcile.EventsLost, reconcile.Unreported, reconcile.Unreadable} {
 		dir := newLedger(t)
 		r := begin(dir, "s", noon)
 		r.honest()
@@ -164,7 +164,9 @@ func TestASessionIsNotCleanBesideWhatIsInNone(t *testing.T) {
 		r.judge(stray)
 		r.honest()
 		r.end()
-		put(t, dir, Request{Filter: Filter{Session: "s"}}).want(t, report.StatusUnchecked, "see action s-0002")
+		put(t, dir, Request{Filter: Filter{Session: "s"}}).want(t, report.StatusUnchecked, "see action s-0002", "id s-0002")
+		acknowledge(t, dir, "s-0002")
+		put(t, dir, Request{Filter: Filter{Session: "s", New: true}}).want(t, report.StatusClean, "1 acknowledged")
 	}
 }
 

@@ -29,6 +29,7 @@ type findings struct {
 // see, which says whether to keep it in picked.
 func (r *reader) find(sources []*source, f *Filter, see func(*source, located) bool) (*findings, error) {
 	found := &findings{sessions: map[[2]string]bool{}, picked: map[*source]selection{}, searches: map[*source]*search{}}
+	found.Part = f.lists()
 	times := r.span(f)
 	for _, s := range sources {
 		var alarms, kept selection
@@ -47,13 +48,7 @@ func (r *reader) find(sources []*source, f *Filter, see func(*source, located) b
 				kept.add(a)
 			}
 		}
-		search, err := s.scan(f, times, picked, func(a located) {
-			u, matters := bystander(a, f)
-			u.Host = s.host
-			if matters && (!f.hasSession() || s.hasSession(f)) {
-				r.miss(&found.Summary, f, u)
-			}
-		})
+		search, err := s.scan(f, times, picked, func(a located) { r.bystander(&found.Summary, s, f, a) })
 		if err != nil {
 			return nil, err
 		}
@@ -84,9 +79,7 @@ func (r *reader) report(w io.Writer) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	if other := r.otherLedger(); other != "" {
-		found.Note(other)
-	}
+	r.noteRootsLedger(&found.Summary)
 	result := r.result(&found.Summary)
 	out := bufio.NewWriterSize(w, 64<<10)
 	switch {

@@ -16,10 +16,12 @@ type located struct {
 	blocks  []ledger.Block
 }
 
-func (a located) isAlarm() bool {
+func (a located) isDoubtful() bool {
 	label := a.Reason.Label()
-	return label == reconcile.Gap || label == reconcile.Unevaluable || len(a.Findings) > 0
+	return label == reconcile.Gap || label == reconcile.Unevaluable
 }
+
+func (a located) isAlarm() bool { return a.isDoubtful() || len(a.Findings) > 0 }
 
 func (a located) asSeen() record.Acked {
 	return record.Acked{ID: a.ID, Reason: a.Reason, Findings: len(a.Findings)}

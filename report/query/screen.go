@@ -104,9 +104,12 @@ func earlier(omitted int) string {
 }
 
 func (r *reader) printScreens(w io.Writer) (result Result, err error) {
+	if result, err = r.lacking(); err != nil {
+		return result, err
+	}
 	screens, omitted, err := r.screens()
 	if omitted > 0 {
-		result.Notices = []string{earlier(omitted)}
+		result.Notices = append(result.Notices, earlier(omitted))
 	}
 	for _, screen := range screens {
 		if r.Format == JSON {

@@ -122,6 +122,9 @@ func (r *reader) sessions(w io.Writer) (result Result, err error) {
 	if err != nil {
 		return result, err
 	}
+	if result, err = r.lacking(); err != nil {
+		return result, err
+	}
 	for _, info := range list {
 		if info.Session == "" && info.Open > 0 {
 			notice := fmt.Sprintf("Open alarms in no session: %d. See tracekit report --new.", info.Open)
@@ -129,16 +132,6 @@ func (r *reader) sessions(w io.Writer) (result Result, err error) {
 		}
 	}
 	list = slices.DeleteFunc(list, func(s report.SessionInfo) bool { return s.Session == "" || f.New && s.Open == 0 })
-	var coverage report.Summary
-	for _, s := range r.sources {
-		if err := r.cover(&coverage, s, f, r.span(f)); err != nil {
-			return result, err
-		}
-	}
-	result.Status = verified(coverage.Unchecked())
-	for _, u := range coverage.Unchecked() {
-		result.Notices = append(result.Notices, u.String())
-	}
 	if r.Format != JSON {
 		return result, report.PrintSessions(w, list, r.Style)
 	}

@@ -2,65 +2,17 @@ package query
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 
 	"golang.org/x/mod/sumdb/note"
 
 	"tracekit/fleet/mirror"
 	"tracekit/internal/catalog"
-	"tracekit/internal/config"
-	"tracekit/internal/launch"
 	"tracekit/internal/record"
 	"tracekit/signer/ledger"
 )
-
-// Ledgers returns the folders of the ledger in dir. Those of the default ledger
-// include ledger.2 and so on, where runs record while another holds it.
-func Ledgers(dir string) []string {
-	path, _ := filepath.Abs(dir)
-	if path != config.DefaultLedger() && path != config.SystemLedger {
-		return []string{dir}
-	}
-	var numbers []int
-	entries, _ := os.ReadDir(filepath.Dir(path)) // opening dir says what is wrong
-	for _, entry := range entries {
-		suffix, found := strings.CutPrefix(entry.Name(), filepath.Base(path)+".")
-		if n, err := strconv.Atoi(suffix); found && err == nil && entry.IsDir() {
-			numbers = append(numbers, n)
-		}
-	}
-	slices.Sort(numbers)
-	dirs := []string{dir}
-	for _, n := range numbers {
-		dirs = append(dirs, fmt.Sprintf("%s.%d", path, n))
-	}
-	return dirs
-}
-
-// otherLedger tells of the runs that a person made with sudo if they ask without it, and the reverse.
-func (r *reader) otherLedger() string {
-	if filepath.Clean(r.dir) != config.DefaultLedger() || r.Filter.hasSession() {
-		return ""
-	}
-	if os.Geteuid() != 0 {
-		if _, err := os.Stat(config.SystemLedger); errors.Is(err, fs.ErrNotExist) {
-			return ""
-		}
-		return "Not read: runs made with sudo, which sudo tracekit report shows."
-	}
-	person, err := launch.Lookup("")
-	if err != nil || person.UID == 0 || !ledger.Exists(filepath.Join(person.Home, ".local/state/tracekit/ledger")) {
-		return ""
-	}
-	return "Not read: runs made without sudo, which tracekit report shows without it."
-}
 
 // A reader answers one request.
 type reader struct {
@@ -139,10 +91,8 @@ func (r *reader) hosts() []mirror.Host {
 	if len(hosts) > 0 {
 		return hosts
 	}
-	for i, dir := range Ledgers(r.dir) {
-		if i == 0 || ledger.Exists(dir) {
-			hosts = append(hosts, mirror.Host{Dir: dir})
-		}
+	for _, dir := range Ledgers(r.dir) {
+		hosts = append(hosts, mirror.Host{Dir: dir})
 	}
 	return hosts
 }
@@ -171,11 +121,15 @@ func (r *reader) readAcks() {
 	r.acks = map[ackKey]*record.Ack{}
 	for _, s := range r.sources {
 		s.States(func(state *record.Record) {
-			if state.Ack == nil {
+			ack := state.Ack
+			if ack == nil || ack.Personal && !r.Filter.admitsUser(ack.UID) {
 				return
 			}
-			for _, seen := range state.Ack.Actions {
-				r.acks[ackKey{s.host, seen}] = state.Ack
+			for _, seen := range ack.Actions {
+				key := ackKey{s.host, seen}
+				if earlier := r.acks[key]; earlier == nil || earlier.Personal || !ack.Personal {
+					r.acks[key] = ack
+				}
 			}
 		})
 	}
@@ -208,6 +162,7 @@ func (r *reader) resolveLast(known []knownSession) error {
 		err := r.scan(&f, func(*source, located) { found = true })
 		if err != nil || found && candidate.id != "" {
 			r.Filter = f
+			r.Filter.latest = true
 			return err
 		}
 	}
@@ -269,6 +224,9 @@ func (r *reader) span(f *Filter) catalog.Times {
 	}
 	if lived == catalog.Never { // what is missing could be why
 		return asked
+	}
+	if f.latest { // what came after it in no session could be a later one
+		lived.To = asked.To
 	}
 	return catalog.Times{From: max(asked.From, lived.From), To: min(asked.To, lived.To)}
 }

@@ -61,8 +61,8 @@ func Inspect(f File, visit Visitor) (*Segment, []Block, error) {
 // inspect is Inspect, and also gives onBatch each sound batch, if it is set.
 func inspect(f File, visit Visitor, onBatch func(*Stored)) (*Segment, []Block, error) {
 	in := &inspection{Segment: Segment{Stamp: f.Stamp, Span: emptySpan(f.Stamp.First)}, visit: visit, onBatch: onBatch}
-	if f.Stamp.Size > maxSegment {
-		in.fail(1, fmt.Sprintf("the file has %d bytes, and the limit is %d", f.Stamp.Size, maxSegment))
+	if err := f.checkSize(); err != nil {
+		in.fail(1, err.Error())
 		return &in.Segment, nil, nil
 	}
 	data, err := f.read(0, f.Stamp.Size)
@@ -195,6 +195,9 @@ func (in *inspection) sealed(data []byte) (tail []byte) {
 		at += length
 		if len(tail) == 0 {
 			in.cut(data, int64(at))
+		}
+		if len(tail) == 0 && len(text) > 0 && in.Fault == nil {
+			room = maxSegment
 		}
 	}
 	return tail

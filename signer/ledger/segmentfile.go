@@ -14,7 +14,8 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
-// maxSegment bounds a segment's file and its text. A writer seals one at an eighth of this, plus one batch.
+// maxSegment bounds what is held of a segment on trust. A writer seals one at an eighth of
+// this, plus one batch. If it cannot, the segment grows on, so whole batches have no limit.
 const maxSegment = 2 * MaxBatch
 
 // A File is a segment's file as it was at one moment.
@@ -96,6 +97,29 @@ func (f File) read(offset, length int64) ([]byte, error) {
 		err = nil
 	}
 	return data[:n], err
+}
+
+// checkSize refuses a large file, without holding it, unless it is made of batches.
+func (f File) checkSize() error {
+	if f.Stamp.Size <= maxSegment {
+		return nil
+	}
+	file, err := f.segment.open()
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	var s scanner
+	_, err = s.scan(s.text(f.segment, file), true, func(piece []byte, isHeader bool) (err error) {
+		if !isHeader {
+			_, err = ParseStored(piece)
+		}
+		return err
+	})
+	if err != nil {
+		return fmt.Errorf("the file has %d bytes, and the limit is %d for a damaged one: %w", f.Stamp.Size, maxSegment, err)
+	}
+	return nil
 }
 
 var decoder = sync.OnceValue(func() *zstd.Decoder {

@@ -311,6 +311,23 @@ func TestOversizeInputIsRefusedAtTheLimit(t *testing.T) {
 	}
 }
 
+// A writer that cannot seal, as on a disk with no inode left, goes on in one file.
+func TestASegmentThatCouldNotBeSealedOpensWhole(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "ledger")
+	w := must(OpenWriter(dir, false))
+	w.store.sizes.segment, w.store.sizes.closing = 1<<40, 1<<40
+	const records = maxSegment>>22 + 1
+	for range records {
+		var b Batch
+		check(b.Add("", fmt.Appendf(nil, `{"type":"test","text":"%s"}`, bytes.Repeat([]byte("x"), 1<<22))))
+		must(w.Commit(&b))
+	}
+	wantSound(t, dir, w.Key().Public, records)
+	check(w.store.seal(0))
+	check(w.Close())
+	wantSound(t, dir, w.Key().Public, records)
+}
+
 func TestRetentionBySize(t *testing.T) {
 	dir, key := build(t, 1200)
 	const limit = 6 << 10

@@ -258,10 +258,13 @@ func (e endless) Read(p []byte) (int, error) {
 func TestAnEndlessLineIsRefusedAtTheLimit(t *testing.T) {
 	dir := t.TempDir()
 	write(dir, 0, 1, 1)
-	for start, limit := range map[string]string{"": "8 MiB", `{"type":"certificate",`: "64 MiB"} {
-		_, err := Verify(io.MultiReader(strings.NewReader(start), endless('x')), keyOf(dir))
-		if err == nil || !strings.HasSuffix(err.Error(), "the limit is "+limit) {
-			t.Errorf("after %q: %v", start, err)
-		}
+	_, err := Verify(endless('x'), keyOf(dir))
+	if err == nil || !strings.HasSuffix(err.Error(), "the limit is 8 MiB") {
+		t.Errorf("an endless line gave %v", err)
+	}
+	// A first line grows with its session.
+	long := io.MultiReader(strings.NewReader(`{"type":"certificate",`), io.LimitReader(endless('x'), 65<<20))
+	if result, err := Verify(long, keyOf(dir)); err != nil || !strings.Contains(result.Fault.Cause, "malformed") {
+		t.Errorf("a long first line gave %v, %v", result.Fault, err)
 	}
 }

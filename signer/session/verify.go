@@ -12,8 +12,8 @@ import (
 	"tracekit/signer/ledger"
 )
 
-// maxClaim admits the claim of a session with some ten million records.
-const maxClaim = 64 << 20
+// maxClaim admits the claim of a session with tens of millions of records.
+const maxClaim = 512 << 20
 
 // A Result says whether a certificate is as it was signed.
 type Result struct {

@@ -32,16 +32,21 @@ func (l Ledger) Ask(ctx context.Context, w io.Writer, q query.Request) (query.Re
 	if config.BehindService(l.Dir) {
 		return askService(ctx, w, Request{Query: &q})
 	}
-	for _, dir := range query.Ledgers(l.Dir) {
-		if err := recovery.Finish(dir); err != nil {
-			l.Warn(err)
-		}
-	}
+	l.Recover()
 	result, err := query.Do(ctx, w, l.Dir, q)
 	if errors.Is(err, os.ErrPermission) {
 		err = fmt.Errorf("%w (this ledger is another user's: use sudo)", err)
 	}
 	return result, err
+}
+
+// Recover has each run judged that was killed.
+func (l Ledger) Recover() {
+	for _, dir := range query.Ledgers(l.Dir) {
+		if err := recovery.Finish(dir); err != nil {
+			l.Warn(err)
+		}
+	}
 }
 
 // Acknowledge stores that the caller has looked at some alarms, and returns their number.

@@ -55,6 +55,8 @@ type mark struct {
 	milestones
 	// behind is set when the signer has refused records.
 	behind bool
+	// shutdown is for [State.Shutdown].
+	shutdown bool
 }
 
 func (s *service) startAcks(w *live.Watch, source *kernel.Sensor, client signer.Signer, first milestones) *acks {
@@ -130,7 +132,8 @@ func (a *acks) ack() bool {
 	a.metrics.failing.Store(!durable)
 	release := durable || m.behind || waiting >= ringShare
 	if durable {
-		err = cmp.Or(a.handOver(m.older), a.state.save(State{Stored: m.time, Before: a.state.last.Stored}))
+		state := State{Stored: m.time, Before: a.state.last.Stored, Shutdown: m.shutdown}
+		err = cmp.Or(a.handOver(m.older), a.state.save(state))
 	} else {
 		state := a.state.last
 		state.Failing, state.Unstored = true, state.Unstored || release
@@ -164,6 +167,7 @@ func (a *acks) finish() {
 	if a.watch.Err() == nil {
 		a.note(0)
 		a.latest.older = &handover{Stopped: true, Milestone: a.watch.Handover.Milestone(a.sensor.Watermark())}
+		a.latest.shutdown = a.watch.Engine.LivingCount() == 0 && lockedOut(a.watch.Config.Users)
 		a.ack()
 	}
 }

@@ -87,7 +87,7 @@ func (s *service) begin(o live.Options, socket string, from int64) (w *live.Watc
 		s.log.blind(blind)
 		_ = w.Records.Blind(blind) // the pipeline meets the same error
 	}
-	if blind, ok := last.blind(o.Source.Resumed(), o.Source.Watermark()); ok {
+	if blind, ok := last.blind(o.Source.Resumed(), o.Source.Watermark(), w.Config.Users); ok {
 		admit(blind)
 	}
 	seamless, err := w.Salvage()

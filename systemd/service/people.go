@@ -116,8 +116,9 @@ func (s *service) answerPerson(ctx context.Context, conn net.Conn, peer proc.Pee
 	case request.Query != nil:
 		result, err := s.query(ctx, conn, w, *request.Query, user)
 		if err == nil && len(result.Acked) > 0 {
-			ack := record.Ack{Time: time.Now(), By: user.Name, UID: user.UID, Why: request.Why, Actions: result.Acked}
-			err = store(ctx, w, ack)
+			err = store(ctx, w, record.Ack{
+				Time: time.Now(), By: user.Name, UID: user.UID, Why: request.Why, Actions: result.Acked, Personal: true,
+			})
 		}
 		return people.Finish(conn, result, err)
 	}

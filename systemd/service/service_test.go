@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"tracekit/internal/record"
 	"tracekit/pipeline"
 	"tracekit/reconcile"
 	"tracekit/sensor"
@@ -26,9 +27,26 @@ func TestWhatAStartAdmits(t *testing.T) {
 		{State{Boot: boot, Stored: noon, Unstored: true}, true, "signer had not taken"},
 		{State{Boot: boot, Stored: noon, Detached: true}, true, "not attached"},
 	} {
-		b, blind := c.before.blind(c.resumed, now)
+		b, blind := c.before.blind(c.resumed, now, nil)
 		if blind != (c.cause != "") || !strings.Contains(b.Cause, c.cause) || blind && !b.From.Equal(noon) {
 			t.Errorf("%+v, resumed %t: got %+v", c.before, c.resumed, b)
+		}
+	}
+}
+
+func TestOnlyAnOrderlyRebootLeavesNothingUnchecked(t *testing.T) {
+	defer func(path string) { noLogin = path }(noLogin)
+	closed, open := t.TempDir(), t.TempDir()+"/none"
+	for _, c := range []struct {
+		shutdown, shared bool
+		logins           string
+		down             bool
+	}{{true, true, closed, true}, {false, true, closed, false}, {true, false, closed, false}, {true, true, open, false}} {
+		noLogin = c.logins
+		before := State{Boot: "another", Stored: noon, Shutdown: c.shutdown}
+		b, blind := before.blind(false, noon.Add(time.Hour), []record.User{{Shared: c.shared}})
+		if !blind || b.Down != c.down {
+			t.Errorf("%+v: got %+v", c, b)
 		}
 	}
 }

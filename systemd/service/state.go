@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -40,19 +41,21 @@ type State struct {
 	Unstored bool `json:"unstored"`
 	// Detached is set when the sensor had to be attached anew since then.
 	Detached bool `json:"detached,omitempty"`
+	// Shutdown is set when the service stopped in order, after logins had closed and the last agent had ended.
+	Shutdown bool `json:"shutdown,omitempty"`
 	// Salvages counts the starts that have tried to judge what was left unsettled.
 	Salvages int `json:"salvages,omitempty"`
 }
 
 // blind returns what the ledger lacks when a watch's evidence starts at began.
 // With resumed, the sensor was attached already.
-func (s State) blind(resumed bool, began time.Time) (record.Blind, bool) {
+func (s State) blind(resumed bool, began time.Time, users []record.User) (record.Blind, bool) {
 	b := record.Blind{From: s.Stored, To: began}
 	switch {
 	case s.Stored.IsZero():
 		return b, false
 	case s.Boot != pipeline.BootID():
-		b.Cause = "reboot"
+		b.Cause, b.Down = "reboot", s.Shutdown && lockedOut(users)
 	case !resumed || s.Detached:
 		b.Cause = "the sensor was not attached"
 	case s.Unstored:
@@ -61,6 +64,17 @@ func (s State) blind(resumed bool, began time.Time) (record.Blind, bool) {
 		return b, false
 	}
 	return b, true
+}
+
+// noLogin exists from the start of a shutdown until a boot lets people in. The
+// service's unit stops after the one and starts before the other.
+var noLogin = "/run/nologin"
+
+// lockedOut reports whether none of the users can begin any work now. An
+// account that is an agent's own may have jobs that need no login.
+func lockedOut(users []record.User) bool {
+	_, err := os.Lstat(noLogin)
+	return err == nil && !slices.ContainsFunc(users, func(u record.User) bool { return !u.Shared })
 }
 
 // A stateFile is locked for as long as its service lives.

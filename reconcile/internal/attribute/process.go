@@ -1,6 +1,8 @@
 package attribute
 
 import (
+	"cmp"
+	"time"
 	"tracekit/reconcile/internal/action"
 	"tracekit/reconcile/internal/clock"
 	"tracekit/reconcile/internal/evidence"
@@ -146,6 +148,20 @@ func (s *Stage) LivingCount() int { return s.processes.Len() }
 func (s *Stage) Lives(id sensor.ProcessID) bool {
 	p := s.processes.Find(id)
 	return p != nil && p.Lives()
+}
+
+// OldestAgent returns when the oldest living agent began, or zero if there is none.
+func (s *Stage) OldestAgent() (oldest time.Time) {
+	for p := range s.processes.All() {
+		if p.State.agent == nil {
+			continue
+		}
+		began := cmp.Or(p.State.agent.Life.From, time.Unix(0, 0))
+		if oldest.IsZero() || began.Before(oldest) {
+			oldest = began
+		}
+	}
+	return oldest
 }
 
 // IsOwn reports whether a process is an agent that no call started, or such an agent's housekeeping.
