@@ -119,7 +119,7 @@ func (f *finisher) finish() error {
 	written := awaitAgents(r)
 	f.catchUp(r) // which also brings the settings that the agents were started with
 	r.lastResortsOnly = r.lastResortsOnly || r.lacksCalls()
-	agents := p.Engine.OldestAgent()
+	agents := r.Engine.OldestAgent()
 	r.stopWatching(written)
 	r.close()
 

@@ -264,7 +264,7 @@ func TestAnEndlessLineIsRefusedAtTheLimit(t *testing.T) {
 	}
 	// A first line grows with its session.
 	long := io.MultiReader(strings.NewReader(`{"type":"certificate",`), io.LimitReader(endless('x'), 65<<20))
-	if result, err := Verify(long, keyOf(dir)); err != nil || !strings.Contains(result.Fault.Cause, "malformed") {
-		t.Errorf("a long first line gave %v, %v", result.Fault, err)
+	if _, err := Verify(long, keyOf(dir)); err == nil || !strings.Contains(err.Error(), "not a certificate") {
+		t.Errorf("a long first line gave %v", err)
 	}
 }
