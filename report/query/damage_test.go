@@ -213,6 +213,9 @@ func TestDamageIsNamedAndReadRound(t *testing.T) {
 		later.end()
 		put(t, dir, Request{Filter: Filter{Session: "later"}}).want(t, report.StatusClean, "not in the time asked about")
 
+		if c := must(Export(io.Discard, dir, "unread", false)); c.Status != report.StatusGap {
+			t.Errorf("a session that the damage may hold gave %+v", c)
+		}
 		var certificate bytes.Buffer
 		c := must(Export(&certificate, dir, "day2", false))
 		verified := must(session.Verify(&certificate, must(ledger.ReadPublicKey(c.Key))))

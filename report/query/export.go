@@ -115,16 +115,12 @@ func (r *reader) export(w io.Writer) (c Certificate, err error) {
 		}
 	}
 	if x == nil {
-		return c, r.noSession()
+		return unproved(r.sources, r.noSession())
 	}
 	lo, hi, found := x.soundStretch()
 	s := x.source
 	if !found {
-		for _, d := range s.Damage {
-			c.Notices = append(c.Notices, "the ledger does not verify: "+d.String())
-		}
-		c.Status = report.StatusGap
-		return c, nil
+		return unproved([]*source{s}, nil)
 	}
 	for _, d := range s.Damage {
 		c.Notices = append(c.Notices, "The ledger is damaged, and the certificate covers only a sound part: "+d.String())
@@ -142,6 +138,23 @@ func (r *reader) export(w io.Writer) (c Certificate, err error) {
 	c.Key = filepath.Join(s.Dir, ledger.PublicKeyFile)
 	c.Records, err = session.Export(w, key, x.id, x.topics, x.parts[lo:hi])
 	return c, err
+}
+
+// unproved is the result for a session that has no sound record. Unless damage explains that, it fails with err.
+func unproved(sources []*source, err error) (c Certificate, _ error) {
+	for _, s := range sources {
+		for _, d := range s.Damage {
+			c.Notices = append(c.Notices, "the ledger does not verify: "+d.String())
+		}
+	}
+	if len(c.Notices) == 0 {
+		return c, err
+	}
+	if err != nil {
+		c.Notices = append(c.Notices, err.Error())
+	}
+	c.Status = report.StatusGap
+	return c, nil
 }
 
 // noteLosses tells of what may have happened in a session, and is in no record.
@@ -166,13 +179,7 @@ func (r *reader) noSession() error {
 	}
 	latest := slices.Clone(ids[:min(len(ids), 5)])
 	slices.Reverse(latest)
-	err := fmt.Errorf("--session must name one of the ledger's %d sessions; the latest are %q", len(ids), latest)
-	for _, s := range r.sources {
-		if len(s.Damage) > 0 {
-			return fmt.Errorf("%w; the ledger is damaged: %s", err, report.Text(s.Damage[0].String()))
-		}
-	}
-	return err
+	return fmt.Errorf("--session must name one of the ledger's %d sessions; the latest are %q", len(ids), latest)
 }
 
 // write writes a certificate if all the records can be certified here, and else the bare records.
