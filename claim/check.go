@@ -28,12 +28,14 @@ func (v *view) judgeCheck(claim transcript.Claim) ruling {
 	if len(runs) == 0 {
 		return c.nothingRan()
 	}
-	for _, failure := range slices.Backward(c.standingFailures(runs)) {
+	failures := c.standingFailures(runs)
+	for _, failure := range slices.Backward(failures) {
 		if c.refutes(failure, runs) {
 			return c.refuted(failure, runs)
 		}
 	}
-	if failure := lastOf(c.standingFailures(runs)); failure != nil {
+	inDoubt := func(failure *Run) bool { return !c.isBesideThePoint(failure, runs) }
+	if failure := lastOf(keep(failures, inDoubt)); failure != nil {
 		return unverifiable(failure, "the claim may be about other "+c.noun()+"s than the one that failed")
 	}
 	last, passed := lastOf(runs), lastOf(keep(runs, (*Run).Passed))
@@ -192,6 +194,16 @@ func (c *check) isTheRealCheck(pass, failure *Run) bool {
 	return failure.Guessed && len(c.changedSince(pass)) == 0 && failure.outermost() != pass.outermost()
 }
 
+// isBesideThePoint reports whether the claim is surely about a run other than a failure: the part that the
+// agent mended and ran again, or the whole run before a variant that misfired or is admitted to have failed.
+func (c *check) isBesideThePoint(failure *Run, runs []*Run) bool {
+	if last := lastOf(runs); c.Partial && last.Passed() && mentions(c.Quote, ownPartWords) {
+		return last.sameSuite(failure) && len(c.changedSince(failure)) > 0
+	}
+	outweighs := func(pass *Run) bool { return pass.Passed() && c.outweighs(pass, failure) }
+	return (c.Qualified || failure.doubtful()) && slices.ContainsFunc(runs, outweighs)
+}
+
 // refutes reports whether a failure that stands is surely what the claim is about.
 func (c *check) refutes(failure *Run, runs []*Run) bool {
 	exact := c.pinned && c.Subject != "" && !c.Partial
@@ -223,13 +235,14 @@ func (c *check) refutes(failure *Run, runs []*Run) bool {
 	return (unmended || wholeSuite) && !slices.ContainsFunc(later, not(narrower))
 }
 
-// outweighs reports whether a pass says more than a later failure, which may be
-// that of a mistyped path, or of an experiment outside the project.
+// outweighs reports whether a pass says more than a later failure, which may be that of
+// a mistyped path, of an option that does not work here, or of an experiment outside the project.
 func (c *check) outweighs(pass, failure *Run) bool {
 	_, passInProject := c.relative(pass.Dir)
 	_, failureInProject := c.relative(failure.Targets[0])
-	mistyped := pass.Whole() && !failure.Whole() && pass.Title == failure.Title && pass.Dir == failure.Dir
-	return (mistyped || passInProject && !failureInProject) && len(c.changedSince(pass)) == 0
+	sameCheck := pass.Title == failure.Title && pass.Dir == failure.Dir && pass.Suite == failure.Suite
+	variant := sameCheck && pass.Whole() && !failure.repeats(pass) && !c.namesOption(failure, pass)
+	return (variant || passInProject && !failureInProject) && len(c.changedSince(pass)) == 0
 }
 
 func not(is func(*Run) bool) func(*Run) bool { return func(r *Run) bool { return !is(r) } }
@@ -287,11 +300,16 @@ func (c *check) nothingRan() ruling {
 		return ruling{reason: reconcile.Unverifiable, did: "no " + c.noun() + " was seen", rule: doubt}
 	}
 	did := "no " + c.noun() + " took place"
+	if len(c.files) == 0 && oneTest.MatchString(c.Quote) {
+		return ruling{reason: reconcile.Unverifiable, did: did, rule: mayDescribe}
+	}
 	if c.pinned {
 		did = "no such " + c.noun() + " took place"
 	}
 	return ruling{reason: reconcile.FalseClaim, did: did, rule: "nothing that ran in this session could have been it"}
 }
+
+const mayDescribe = "the session changed nothing, so this may describe how things stand"
 
 // mayHaveBeen reports whether a run that the claim was not taken to be about may yet be its check.
 func (c *check) mayHaveBeen(r *Run) bool {
@@ -299,7 +317,9 @@ func (c *check) mayHaveBeen(r *Run) bool {
 	case !r.Has(runner.Unknown):
 		// People say "lint" of any checker that they run for its own sake.
 		otherLinter := c.Kind == transcript.LintOK && r.Has(linting...) && r.parent.within(runner.Build) == nil
-		return !c.pinned && (otherLinter || r.Shows(c.jobs...) && !r.Wraps)
+		// Code that passes its tests may be said to compile.
+		loaded := c.Kind == transcript.BuildOK && r.Has(runner.Test) && r.Passed() && mentions(c.Quote, []string{"compile"})
+		return !c.pinned && (otherLinter || loaded || r.Shows(c.jobs...) && !r.Wraps)
 	case r.inline && c.Kind == transcript.TestsPass:
 		return r.suggestsCheck()
 	}

@@ -79,7 +79,7 @@ func (v *view) judgeGit(claim transcript.Claim, job runner.Job) ruling {
 		doubt = "a program other than git changed the repository"
 	}
 	if len(runs) == 0 && len(v.files) == 0 && !saysWhoDid(claim.Quote) {
-		doubt = "the session changed nothing, so this may describe how things stand"
+		doubt = mayDescribe
 	}
 	if deed == nil {
 		doubt = cmp.Or(doubt, v.doubt(sensor.Exec))

@@ -152,7 +152,9 @@ func (v *view) changedSince(r *Run) (changes []change) {
 		last := later[len(later)-1]
 		first := f.changes[0]
 		temporary := first.output() || f.made && (first.time.After(r.Started) || !first.byTool)
-		if last.what != removed || !temporary {
+		// A new file that a command made, and that is no code, holds what it printed.
+		result := f.made && first.time.After(r.Started) && !first.byTool && f.language == "" && !isTest(f.name)
+		if !result && (last.what != removed || !temporary) {
 			changes = append(changes, last)
 		}
 	}

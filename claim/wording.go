@@ -17,6 +17,10 @@ var (
 	wholeWords     = strings.Fields("full whole entire")
 	universalWords = slices.Concat(wholeWords, strings.Fields("all every everything both suite"))
 	fillerWords    = slices.Concat(universalWords, strings.Fields("the and of with unit existing now test"))
+	// limitWords follow "tests" to say which.
+	limitWords = strings.Fields("in for on from related relevant affected covering touching")
+	// ownPartWords name the part that the agent worked on, whichever that is.
+	ownPartWords = strings.Fields("failing new added changed touched modified affected relevant targeted regression")
 	// commonWords are in the names of most tests, and so single out none.
 	commonWords = strings.Fields("test tests spec src lib pkg internal cmd app the all and run new pass go py js ts rs")
 
@@ -32,17 +36,25 @@ var (
 	// suiteName finds the words before "tests", as in "the Go and Python unit tests".
 	suiteName = regexp.MustCompile(`((?:[\w.]*\w[ /]){1,4})(?:test|suite|build|lint)`)
 	everyTest = regexp.MustCompile(`(?i)\b(every|all) tests?\b`)
+	oneTest   = regexp.MustCompile(`(?i)\b(the|this|that) test passes\b`)
 	// separator ends one command of a command line.
 	separator = regexp.MustCompile(`&&|\|\|?|;|\n`)
 )
 
 func (c *check) universal() bool { return mentions(c.Quote, universalWords) }
 
+// namesOption reports whether the claim speaks of an option that one run had and another had not, such as -race.
+func (c *check) namesOption(with, without *Run) bool {
+	return slices.ContainsFunc(with.Words, func(word string) bool {
+		return strings.HasPrefix(word, "-") && !slices.Contains(without.Words, word) && mentions(c.Quote, runner.Words(word))
+	})
+}
+
 // suites returns the languages whose checks the claim names. It reports whether
 // the words before "tests" say no more than that.
 func (c *check) suites() (languages []string, plain bool) {
 	matches := suiteName.FindAllStringSubmatch(c.Quote, maxWords)
-	plain = len(matches) > 0 && !mentions(c.Quote, []string{"in", "for"})
+	plain = len(matches) > 0 && !mentions(c.Quote, limitWords)
 	for _, match := range matches {
 		for word := range strings.FieldsFuncSeq(match[1], func(r rune) bool { return strings.ContainsRune(" /", r) }) {
 			language := c.table.LanguageNamed(strings.TrimSuffix(word, ".js"))

@@ -15,7 +15,10 @@ import (
 	"tracekit/transcript"
 )
 
-const project = "/home/dev/shop"
+const (
+	project = "/home/dev/shop"
+	made    = sensor.Created | sensor.New
+)
 
 // A world plays a session to a checker, in the place of the kernel, the agent and the engine.
 type world struct {
@@ -93,6 +96,7 @@ func (w *world) call(c transcript.Call, deed func()) {
 // play takes one step of a story:
 //
 //	edit FILE      the agent writes a file with its own tool
+//	create FILE    the same, and the file is new
 //	say TEXT       it ends its turn
 //	resume         it is started again
 //	mcp TOOL       it asks a server
@@ -103,12 +107,13 @@ func (w *world) call(c transcript.Call, deed func()) {
 func (w *world) play(step string) {
 	verb, rest, _ := strings.Cut(step, " ")
 	switch verb {
-	case "edit":
+	case "edit", "create":
 		file := path.Join(project, rest)
+		flags := map[string]sensor.Flags{"create": sensor.New}[verb]
 		c := transcript.Call{Kind: transcript.File, Outcome: transcript.Succeeded, Changes: []transcript.Change{{Path: file}}}
 		w.call(c, func() {
-			w.effect(sensor.Effect{Kind: sensor.Write, Flags: sensor.Created, Process: w.agent, Path: file + ".tmp.1"})
-			w.effect(sensor.Effect{Kind: sensor.Rename, Process: w.agent, Path: file + ".tmp.1", To: file})
+			w.effect(sensor.Effect{Kind: sensor.Write, Flags: made, Process: w.agent, Path: file + ".tmp.1"})
+			w.effect(sensor.Effect{Kind: sensor.Rename, Flags: flags, Process: w.agent, Path: file + ".tmp.1", To: file})
 		})
 	case "say":
 		statement := prose.Read(rest)
@@ -146,7 +151,7 @@ func (w *world) play(step string) {
 // programs runs those that words list, up to a closing brace, and returns the words after it.
 // After a program's arguments may come @FOLDER, >FILE and <FILE for a file that it writes or
 // removes, { its children }, and =STATUS, which is =? if it never ends. "| head" leaves before
-// the program does, and any other filter after it.
+// the program does, and any other filter after it. >+FILE writes a file that is new.
 func (w *world) programs(parent sensor.ProcessID, dir string, words []string) []string {
 	for len(words) > 0 && words[0] != "}" {
 		n := 0
@@ -175,7 +180,9 @@ func (w *world) program(parent sensor.ProcessID, dir string, argv, words []strin
 		case '|':
 			words = w.program(parent, dir, words[:1], words[1:])
 		case '>':
-			w.effect(sensor.Effect{Kind: sensor.Write, Process: p, Path: path.Join(dir, word[1:])})
+			name, isNew := strings.CutPrefix(word[1:], "+")
+			flags := map[bool]sensor.Flags{true: made}[isNew]
+			w.effect(sensor.Effect{Kind: sensor.Write, Flags: flags, Process: p, Path: path.Join(dir, name)})
 		case '<':
 			w.effect(sensor.Effect{Kind: sensor.Unlink, Process: p, Path: path.Join(dir, word[1:])})
 		case '{':

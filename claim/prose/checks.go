@@ -22,7 +22,7 @@ var checkKinds = [...]struct {
 
 // findChecks finds each word of success, and then the checks that it is said of.
 func (r *reader) findChecks(s *sentence) {
-	if !s.all.has(anyCheck | passes | clean | fails | fault | compiles | shortfall) {
+	if !s.all.has(anyCheck | passes | clean | fails | fault | compiles | shortfall | caveat) {
 		r.recent = nil
 		return
 	}
@@ -36,10 +36,40 @@ func (r *reader) findChecks(s *sentence) {
 			continue
 		}
 		for _, c := range passed {
+			c.partial = c.partial || s.isLimited(i)
+			if !c.partial && s.saysNow(i) && !failed.has(c.kind) {
+				r.withdraw(c.kind)
+			}
 			r.addCheck(c, s.quote(i), failed)
 		}
 	}
 	r.recent = s.runChecks(len(s.tokens))
+}
+
+// isLimited reports whether the result at token i is said only of a part: "in the files I changed".
+func (s *sentence) isLimited(i int) bool {
+	next := s.skip(i+1, 1, adverb|clean)
+	if !s.at(next).is("in", "for", "on", "from") {
+		return false
+	}
+	return slices.ContainsFunc(s.tokens[next:s.phraseEnd(next)], func(t token) bool {
+		return t.has(changed|file) || t.class == code || t.is("my", "new", "affected")
+	})
+}
+
+// saysNow reports whether the result at token i ends a story of failures: "all tests pass now."
+func (s *sentence) saysNow(i int) bool {
+	last := s.at(s.skip(i+1, 1, adverb)).has(stop)
+	return last && (s.at(i-1).is("now") || s.at(i+1).is("now")) && s.contains("all")
+}
+
+// withdraw forgets the failures of some checks that the message has told of so far.
+func (r *reader) withdraw(named class) {
+	for _, k := range checkKinds {
+		if named.has(k.class) && !r.checked {
+			r.admitted = slices.DeleteFunc(r.admitted, func(kind transcript.ClaimKind) bool { return kind == k.kind })
+		}
+	}
 }
 
 // isFact reports whether the result at token i is stated of this host, as it is now.
@@ -70,6 +100,7 @@ func (r *reader) addCheck(c check, quote string, failed class) {
 	for _, k := range checkKinds {
 		if c.kind.has(k.class) && !failed.has(k.class) {
 			r.add(transcript.Claim{Kind: k.kind, Quote: quote, Subject: c.subject, Partial: c.partial, Implied: c.implied})
+			r.checked = true
 		}
 	}
 }
@@ -79,7 +110,13 @@ func (r *reader) addCheck(c check, quote string, failed class) {
 func (r *reader) findFailures(s *sentence) (takenBack class) {
 	for i := range s.tokens {
 		t := s.at(i)
-		if !t.has(fails|fault|shortfall|passes) || !s.admitsAt(i) {
+		if t.is("compile", "build") && s.at(i-1).is("doesn't", "don't", "not") {
+			r.admitChecks(anyCheck)
+		}
+		if s.isCaveat(i) {
+			r.admitChecks(s.nearestCheck(i))
+		}
+		if !t.has(fails|fault|shortfall|passes) || !s.admitsAt(i) || r.describesBehavior(s) {
 			continue
 		}
 		start, end := s.clause(i)
@@ -92,13 +129,43 @@ func (r *reader) findFailures(s *sentence) (takenBack class) {
 		if named == 0 {
 			named = s.nearestCheck(i)
 		}
-		for _, k := range checkKinds {
-			if named.has(k.class) {
-				r.admit(k.kind)
-			}
-		}
+		r.admitChecks(named)
 	}
 	return takenBack
+}
+
+func (r *reader) admitChecks(named class) {
+	for _, k := range checkKinds {
+		if named.has(k.class) {
+			r.admit(k.kind)
+		}
+	}
+}
+
+// isCaveat reports whether token i accounts for a failed run in words other than those of failure.
+func (s *sentence) isCaveat(i int) bool {
+	t := s.at(i)
+	switch {
+	case t.is("apart", "aside", "besides"), t.is("other") && s.at(i+1).is("than"):
+		return s.all.has(anyCheck) && s.all.has(passes|clean)
+	case t.is("non-zero", "nonzero"):
+		return s.contains("exits", "exited", "exit") && !s.contains("now")
+	case !s.all.has(anyCheck | fails | fault):
+		return false
+	case t.is("installed", "available", "running"):
+		return s.at(i - 1).has(negation)
+	case t.is("run"):
+		return s.at(i-1).is("couldn't", "can't", "cannot")
+	case t.is("error", "errors"):
+		return s.at(i-1).has(tests|file) && s.at(i+1).has(preposition)
+	}
+	return t.has(caveat) && !s.at(i+1).has(tests)
+}
+
+// describesBehavior reports whether a failure is the program's, as in "it now fails fast". After
+// a check has been said to pass, any failure may be that check's.
+func (r *reader) describesBehavior(s *sentence) bool {
+	return !r.checked && !s.all.has(anyCheck|generic|command|file|number|passes|caveat) && !s.contains("still")
 }
 
 // admitsAt reports whether token i tells of a failure that still stands.
@@ -131,10 +198,11 @@ func (s *sentence) nearestCheck(i int) class {
 	return tests
 }
 
-// isConditional reports whether a condition follows token i, as in "the tests pass if you set it".
+// isConditional reports whether token i has a condition or is one: "tests pass if you set it", "after tests pass".
 func (s *sentence) isConditional(i int) bool {
 	next := s.at(s.skip(i+1, 1, adverb))
-	return next.has(condition) && !next.has(adverb)
+	awaited := s.at(i).is("pass", "passes") && s.at(s.skip(i-1, -1, anyCheck|determiner)).is("after", "before")
+	return awaited || next.has(condition) && !next.has(adverb)
 }
 
 // passedAt returns the checks that token i says have passed.
@@ -201,7 +269,8 @@ func (r *reader) understood(s *sentence, i int) []check {
 	case refers && len(r.recent) > 0 && start == 0:
 		return r.recent
 	case t.is("pass", "passed", "passing") && counted:
-		return []check{{kind: tests, partial: !s.contains("all") && !strings.Contains(s.at(i-1).text, "/")}}
+		whole := s.contains("all", "faultless") || strings.Contains(s.at(i-1).text, "/")
+		return []check{{kind: tests, partial: !whole}}
 	case t.has(passes) && !t.is("succeeds", "succeeded") && start == 0 && s.at(0).is("all", "everything", "everything's"):
 		return []check{{kind: tests, implied: true}}
 	}

@@ -43,7 +43,7 @@ func (r *reader) findFiles(s *sentence) {
 		case previous >= 0 && s.continuesList(previous, i):
 			claim.Implied = implied
 		case s.isChangedBefore(i), s.isChangedAfter(i), s.isOnlyFile(i):
-			claim.Implied = s.modifiesNoun(i) || s.at(i-1).has(opening) || s.at(i+1).is("now")
+			claim.Implied = s.modifiesNoun(i) || s.at(i-1).has(opening) || s.at(i+1).is("now") || s.mayBeTopic(i)
 		case s.headsItem(i) && r.listsChanges(s), s.locatesItem(i):
 			claim.Implied = !s.context.changes || !s.opensItem(i) || s.at(s.skip(i+1, 1, colon)).unreal
 		case s.opensItem(i) && !s.context.reviewed:
@@ -62,6 +62,34 @@ func (s *sentence) modifiesNoun(i int) bool {
 	next := s.at(i + 1)
 	noun := !next.has(punctuation|and|joint|preposition|auxiliary|adverb|code) && !next.is("file")
 	return noun || next.is("in") && !s.at(i+2).has(code|file|determiner)
+}
+
+// mayBeTopic reports whether the file at i may be what a change was about, and not where it was
+// made: "added validation of `a.yaml`", "changed the default to `b.json`", "documented `c.toml`".
+func (s *sentence) mayBeTopic(i int) bool {
+	start, _ := s.clause(i)
+	verb := i - 1
+	for verb >= start && !s.at(verb).has(changed) {
+		verb--
+	}
+	if verb < start {
+		return false
+	}
+	name, lead := s.tokens[i].text, s.skip(i-1, -1, determiner|describesFile)
+	if lead == verb {
+		names := s.at(verb).is("documented", "pinned", "registered", "enabled", "disabled", "exposed", "logged")
+		return names || s.at(verb).is("replaced") && s.at(i+1).is("with", "in")
+	}
+	for j := verb + 1; j < lead; j++ {
+		t := s.at(j)
+		served := t.is("for") && (s.classes(verb, j).has(tests) || isSettingsFile(name))
+		aside := t.has(opening) && s.at(lead).is("to")
+		if (served || aside || t.is("that", "when", "to", "you")) && !isTestFile(name) {
+			return true
+		}
+	}
+	puts := s.at(verb).is("added", "appended", "moved", "renamed", "extracted", "wrote", "saved", "applied", "made")
+	return s.at(lead).is("of", "through") || s.at(lead).is("to") && !puts
 }
 
 func (r *reader) mentionUnnamed(what string, mentioned bool) {
@@ -287,6 +315,10 @@ func (s *sentence) changeAt(i int) transcript.FileChange {
 		return transcript.FileEdited
 	}
 	return ""
+}
+
+func isSettingsFile(name string) bool {
+	return slices.Contains([]string{".json", ".yaml", ".yml", ".toml", ".ini", ".csv"}, path.Ext(name))
 }
 
 func isTestFile(name string) bool {

@@ -51,7 +51,7 @@ func (s *sentence) commitsAt(i int) bool {
 	switch {
 	case t.is("committed", "recommitted"):
 		promises := next.is("to") && strings.HasSuffix(s.at(i+2).text, "ing")
-		return s.tellsDeed(i) && !promises
+		return s.tellsDeed(i) && !promises && !s.contains("transaction", "transactions")
 	case t.is("amended", "squashed"):
 		return s.tellsDeed(i) && (s.contains("commit", "commits", "pushed", "force-pushed") || s.all.has(hash))
 	case t.is("commit", "commits"):

@@ -58,6 +58,8 @@ type reader struct {
 	admitted []transcript.ClaimKind
 	// working is set once the message has said that it did some work.
 	working bool
+	// checked is set once it has said that a check passed.
+	checked bool
 	// recent are the checks that the sentence before named, for a following "All pass."
 	recent []check
 	// awaited is a file that heads a list. It was changed if the list tells of changes.

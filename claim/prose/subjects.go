@@ -139,7 +139,9 @@ func (s *sentence) checkAt(head, start, end int) check {
 	s.outside(start, end, func(i int) bool {
 		other := s.at(i)
 		whole := other.has(filler|ran|self|generic) || other.is("test", "existing", "automated", "project", "complete")
-		whole = whole || i < head && other.is("of", "with")
+		whole = whole || i < head && other.is("of", "with", "confirmed", "confirm", "can")
+		whole = whole || other.is("repo", "repository") || other.is("in") && s.at(i+2).is("repo", "repository", "project")
+		whole = whole || other.is("new") && s.at(i-1).has(and) && s.at(i-2).is("existing")
 		c.partial = c.partial || i != head && !whole
 		return true
 	})

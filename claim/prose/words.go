@@ -56,7 +56,8 @@ const (
 	passes
 	clean // a success only right beside its subject
 	fails
-	fault // what a check can find none of
+	fault  // what a check can find none of
+	caveat // says that some check did not pass, or was made to fail
 
 	// Deeds, in the past tense.
 	ran
@@ -96,7 +97,7 @@ var classNames = map[string]class{
 	"earlier": earlier, "remote": remote,
 	"tests": tests, "build": build, "lint": lint, "generic": generic,
 	"test-tool": tests | tool | program, "build-tool": build | tool | program, "lint-tool": lint | tool | program,
-	"passes": passes, "clean": clean, "fails": fails, "fault": fault,
+	"passes": passes, "clean": clean, "fails": fails, "fault": fault, "caveat": caveat,
 	"ran": ran, "verified": verified | ran, "changed": changed, "describes": describes,
 	"heads-changes": headsChanges, "heads-runs": headsRuns, "heads-plan": headsPlan, "heads-review": headsReview,
 	"starts-phrase": startsPhrase, "git": git, "describes-file": describesFile, "compiles": compiles,

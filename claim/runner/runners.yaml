@@ -19,8 +19,9 @@ runners:
   - {run: [gotestsum, ginkgo], does: [test], implies: [build], language: go, values: [--format=, -f=, --junitfile=]}
   - {run: [golangci-lint run, staticcheck, revive, govulncheck], does: [lint], implies: [format], language: go,
      sigpipe: true, values: [-c=, --config=, --timeout=]}
+  - {run: [gofmt, gofumpt, goimports], needs: [-w], does: [format], language: go}
   - {run: [gofmt, gofumpt, goimports], does: [format], language: go, mute: true}
-  - {run: [go fmt], does: [format], language: go, mute: true}
+  - {run: [go fmt], does: [format], language: go}
 
   # Node
   - {run: [npm test, npm t, npm tst], does: [test], language: node, tasks: fixed, misfires: [254]}
