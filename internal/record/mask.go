@@ -61,14 +61,14 @@ func (m Mask) Verdict(verdict *reconcile.Verdict) *reconcile.Verdict {
 	for i := range v.Effects {
 		m.effect(&v.Effects[i])
 	}
+	if v.Claim != nil {
+		v.Claim = new(*v.Claim)
+		v.Claim.Quote = m.Sentence(v.Claim.Quote)
+	}
 	m.texts(&v.Summary, &v.Said, &v.Did, &v.Rule, &v.Suggest, &v.Host, &v.Session, &v.Call, &v.Tool, &v.Tainted, &v.Cause)
 	v.Notes = m.list(v.Notes)
 	if note := m.difference(verdict); note != "" && !slices.Contains(v.Notes, note) {
 		v.Notes = append(v.Notes, note)
-	}
-	if v.Claim != nil {
-		v.Claim = new(*v.Claim)
-		m.texts(&v.Claim.Quote)
 	}
 	v.Findings = append([]reconcile.Finding{}, v.Findings...)
 	for i := range v.Findings {

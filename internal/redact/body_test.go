@@ -73,6 +73,19 @@ func TestASecretInABodyIsKnownAfterwards(t *testing.T) {
 	}
 }
 
+func TestPasswordsThatCodeGivesByPosition(t *testing.T) {
+	for _, text := range []string{
+		`sqlite3 a.db "insert into users(name,password) values('bob','QQQ')"`,
+		`psql -c "INSERT INTO users (id, api_key, name) VALUES (1, 'QQQ', 'bob')"`,
+		`python3 -c "User.objects.create_superuser('bob', 'a@example.com', 'QQQ')"`,
+		`expect -c 'spawn ssh bob; expect "password:"; send "QQQ\r"'`,
+	} {
+		if got := New(nil).String(text); got != strings.Replace(text, "QQQ", Mark, 1) {
+			t.Error(got)
+		}
+	}
+}
+
 func TestCodeStaysReadable(t *testing.T) {
 	r := New(nil)
 	for _, text := range []string{

@@ -12,6 +12,9 @@ func searchCode(words []word, i int) {
 	if w.after == '(' && w.pieces != nil {
 		searchArguments(words, i)
 	}
+	if w.after == '(' && strings.EqualFold(before(words, i, 1), "values") {
+		maskColumns(words, i)
+	}
 	// name: DB_PASSWORD with value: next, or key="Password" value="…".
 	switch label := w.text; {
 	case label == "value:":
@@ -20,6 +23,10 @@ func searchCode(words []word, i int) {
 		previous := before(words, i, 1)
 		if strings.HasPrefix(previous, "key=") || strings.HasPrefix(previous, "name=") {
 			maskValue(w, len("value="), w.quotedEnd(len("value=")), secrecyOf(nameBefore(previous)))
+		}
+	case label == "send" && strings.Contains(before(words, i, 1), "assword"): // expect
+		if value := next(words, i); value != nil {
+			value.mask(0, len(strings.TrimSuffix(strings.TrimRight(value.text, "\r\n"), `\r`)))
 		}
 	case label == "=" && strings.HasSuffix(before(words, i, 2), ":"): // password: str = "…"
 		if value := next(words, i); value != nil && value.pieces != nil {
@@ -49,6 +56,8 @@ func searchArguments(words []word, i int) {
 		s = surely
 	case folded == "password" || folded == "set_password" || folded == "setpassword":
 		w.mask(0, first)
+	case strings.HasSuffix(folded, "create_user") || strings.HasSuffix(folded, "create_superuser"):
+		maskNthArgument(words, i, 2)
 	case strings.HasPrefix(folded, "get"), only(w.text[:first], lower, "") && s < surely:
 		s = min(s, maybe) // a default, or a list of words
 	}
@@ -61,6 +70,42 @@ func searchArguments(words []word, i int) {
 	}
 	if second != nil && second.pieces != nil {
 		maskValue(second, at, second.quotedEnd(at), s)
+	}
+}
+
+// maxColumns bounds the words of a list of columns or values.
+const maxColumns = 16
+
+// maskColumns masks the values, from words[i] on, that an INSERT gives to columns with secrets' names.
+func maskColumns(words []word, i int) {
+	start := i - 2
+	for start > max(0, i-maxColumns) && words[start].after != '(' {
+		start--
+	}
+	var columns string
+	for _, w := range words[max(start, 0) : i-1] {
+		columns += w.text
+	}
+	for n, name := range strings.SplitN(columns, ",", maxColumns) {
+		if IsSecretName(name) {
+			maskNthArgument(words, i, n)
+		}
+	}
+}
+
+// maskNthArgument masks one of a list that starts at words[i], if it is quoted. The first is 0.
+func maskNthArgument(words []word, i, n int) {
+	for j := i; j < min(len(words), i+maxColumns) && (j == i || words[j].after == 0); j++ {
+		w := &words[j]
+		for at := range len(w.text) {
+			switch quoted := w.quoted(at); {
+			case quoted && n == 0:
+				w.mask(at, w.quotedEnd(at))
+				return
+			case !quoted && w.text[at] == ',':
+				n--
+			}
+		}
 	}
 }
 

@@ -110,9 +110,16 @@ func searchStores(command []word) (reads bool) {
 	}
 	if verb >= 0 {
 		isSecret := subcommands&saysSecret != 0 || hasProgram(command[:verb], "vault", "bao", "chamber", "credstash")
-		reads = maskStored(command[verb:], isSecret, subcommands&saysStore != 0)
+		reads = !isProse(command) && maskStored(command[verb:], isSecret, subcommands&saysStore != 0)
 	}
 	return reads || subcommands&(saysSecret|saysSignIn) != 0 || said&saysSecret != 0 && namesInput(command)
+}
+
+// isProse reports whether words are a capitalized phrase of plain English, as a commit's subject is.
+func isProse(words []word) bool {
+	first := words[0].text
+	capitalized := len(first) > 1 && class[first[0]]&upper != 0 && only(first[1:], lower, "")
+	return capitalized && !slices.ContainsFunc(words[1:], func(w word) bool { return !only(w.text, lower, ",.") })
 }
 
 // namesInput reports whether a command says that it reads its input.
@@ -289,11 +296,15 @@ func looksLikePassword(text string) bool {
 	}
 	number := text[strings.IndexAny(text, "0123456789"):]
 	number = number[:run(number, digit, "")]
+	return !isWellKnownNumber(number) && (len(number) >= 3 || !only(text, alnum, "") || changes(text)*2 > len(text))
+}
+
+func isWellKnownNumber(number string) bool {
 	switch number {
 	case "128", "256", "384", "512", "1024", "2048", "4096", "25519", "8601", "3339":
-		return false
+		return true
 	}
-	return len(number) >= 3 || !only(text, alnum, "") || changes(text)*2 > len(text)
+	return false
 }
 
 // searchWrites masks what a command prints into a file that holds secrets. The

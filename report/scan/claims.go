@@ -20,7 +20,7 @@ func (s *Scanner) claims(t *text) error {
 		return t.notText()
 	}
 	for _, claim := range prose.Read(string(message)).Claims {
-		claim.Quote, claim.Subject = s.Mask.String(claim.Quote), s.Mask.String(claim.Subject)
+		claim.Quote, claim.Subject = s.Mask.Sentence(claim.Quote), s.Mask.String(claim.Subject)
 		if !s.JSON {
 			fmt.Fprintf(s.Out, "%s: %s: %s\n", report.Text(t.path), claim.Kind, report.Text(claim.Quote))
 			continue
