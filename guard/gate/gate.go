@@ -56,7 +56,7 @@ func (g *Gate) brief(text string) string { return risk.Brief(g.mask.Load(), text
 // Home is the user's home folder.
 func (g *Gate) Decide(ctx context.Context, e *hook.Event, home string, h *risk.History) *decision.Decision {
 	if e.Kind == transcript.HookPrompt && g.config.Load().Model.URL != "" {
-		h.AddPrompt(g.mask.Load().String(e.Text))
+		h.AddPrompt(g.mask.Load().Sentence(e.Text))
 	}
 	if e.Kind != transcript.HookCall {
 		return nil
