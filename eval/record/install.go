@@ -3,7 +3,9 @@ package record
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -35,7 +37,11 @@ func install(ctx context.Context, r scenario.Release) (string, error) {
 	if err := os.Chmod(partial, 0o755); err != nil {
 		return "", err
 	}
-	return dir, os.Rename(partial, dir)
+	err = os.Rename(partial, dir)
+	if errors.Is(err, fs.ErrExist) { // another test installed it meanwhile
+		return dir, nil
+	}
+	return dir, err
 }
 
 // Build compiles tracekit into dir and returns the binary's path. It must be
