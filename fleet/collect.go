@@ -50,9 +50,9 @@ const (
 	// A round is the messages that are at hand, which are handled side by side.
 	roundMessages = 256
 	roundWorkers  = 16 // most of their time is spent waiting for the disk
-	// choreInterval is the time between saving the position, cosigning, and
+	// upkeepInterval is the time between saving the position, cosigning, and
 	// looking for silent hosts.
-	choreInterval = time.Second
+	upkeepInterval = time.Second
 )
 
 // Collect mirrors and witnesses the enrolled hosts of a share until ctx ends.
@@ -175,8 +175,8 @@ func (c *collector) read(ctx context.Context) error {
 		c.OnReady()
 		c.callbacks.Unlock()
 	}
-	chores := time.NewTicker(choreInterval)
-	defer chores.Stop()
+	upkeep := time.NewTicker(upkeepInterval)
+	defer upkeep.Stop()
 	for behind := false; err == nil; {
 		select {
 		case <-ctx.Done():
@@ -189,7 +189,7 @@ func (c *collector) read(ctx context.Context) error {
 			m = round[len(round)-1]
 			behind = m.pending > 0 && time.Since(m.time) > c.Silence/4
 			err = c.handle(round)
-		case <-chores.C:
+		case <-upkeep.C:
 			// A host is not silent while its messages may be waiting, or cannot come.
 			err = c.doChores(!behind && c.stream.Conn().IsConnected())
 		}
@@ -245,7 +245,7 @@ func (c *collector) doChores(listening bool) error {
 	work.SetLimit(roundWorkers)
 	for _, h := range c.hosts {
 		if !listening {
-			h.heard = h.heard.Add(choreInterval)
+			h.heard = h.heard.Add(upkeepInterval)
 		}
 		if h.cosignDue() || h.silenceDue() {
 			work.Go(h.doChores)

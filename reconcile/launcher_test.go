@@ -124,3 +124,12 @@ func TestLauncherRestsOnTheStartupFilesThatItRuns(t *testing.T) {
 		w.expect(test.want...)
 	}
 }
+
+func TestSchedulingOnASharedAccountCostsTheNextLaunchNoPlaces(t *testing.T) {
+	w := newWorld(t, Config{Live: true, Shared: map[uint32]bool{1000: true}}).withClaude()
+	w.honestly("systemctl --user restart app")
+	w.agent.exit(0)
+	w.agent = proc{w: w}.fork().do(claudeIn(project, movedTo(sensor.Place{Name: "~/.claude", Path: "/srv/cfg"})))
+	w.agent.write("/srv/cfg/todos/1")
+	w.expect("c1 command")
+}

@@ -92,7 +92,7 @@ func (t *Tailer) readConfigs(found map[string]*rule) {
 		for path, c := range t.configs {
 			found[path] = cmp.Or(found[path], c.rule)
 		}
-		t.found, t.polled = outer, time.Now().Add(thrift*time.Since(start)/4)
+		t.found, t.polled = outer, time.Now().Add(recheckRatio*time.Since(start)/4)
 	} else if len(found) > 0 {
 		t.notifier.wakeAt(t.polled.Add(pollInterval))
 	}

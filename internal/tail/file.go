@@ -11,9 +11,9 @@ import (
 	"tracekit/transcript"
 )
 
-// thrift is how many times longer than a full check of a file takes we wait
+// recheckRatio is how many times longer than a full check of a file takes we wait
 // before the next. It keeps the cost of a long session in step with its duration.
-const thrift = 400
+const recheckRatio = 400
 
 var errUnknownFormat = errors.New("not a transcript of an agent that tracekit knows, nor tool-call messages")
 
@@ -239,7 +239,7 @@ func (f *file) read(fresh bool) error {
 	if check {
 		f.checkAt = time.Now()
 		if !fresh {
-			f.checkAt = f.checkAt.Add(min(thrift*time.Since(start), time.Minute))
+			f.checkAt = f.checkAt.Add(min(recheckRatio*time.Since(start), time.Minute))
 		}
 	}
 	f.backlog = false

@@ -1,7 +1,7 @@
-// Package profile holds each agent's habits as data.
+// Package profile describes each agent's behaviour as data.
 //
 // A [Profile] says how to recognise an agent's process, how it wraps shell
-// commands, where its transcripts are, and which of its deeds are housekeeping.
+// commands, where its transcripts are, and which of its effects are housekeeping.
 // The built-in profiles are the YAML files under agent/. An administrator's
 // file extends the profile of the same name, or adds an agent.
 //

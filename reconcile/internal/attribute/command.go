@@ -31,7 +31,7 @@ func (s *Stage) awaitCall(p *process, image profile.Image) *action.Command {
 // beginShell makes a tree the command that a shell was given, and returns the shell's licence.
 func (s *Stage) beginShell(p *process, image profile.Image) licence {
 	t := p.State.tree
-	habits := &t.Agent.Profile.Shell
+	style := &t.Agent.Profile.Shell
 	inner, prefixed := t.Account.Trust.Prefixed(image.Text)
 	if prefixed {
 		image.Text, image.Commands = inner, unwrap(t.Agent, inner)
@@ -49,10 +49,10 @@ func (s *Stage) beginShell(p *process, image profile.Image) licence {
 	for _, text := range image.Commands {
 		command.Readings = append(command.Readings, t.NewReading(text))
 	}
-	if habits.Bare {
+	if style.Bare {
 		command.Readings = append(command.Readings, t.NewReading(image.Text))
 	}
-	command.Interactive = habits.Stdin && len(command.Readings) > 0 && readsTyping(command.Readings[0].Text)
+	command.Interactive = style.Stdin && len(command.Readings) > 0 && readsTyping(command.Readings[0].Text)
 	if prefixed {
 		command.InPrefix = true
 		return prefixLicence{command}

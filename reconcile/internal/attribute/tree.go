@@ -89,7 +89,8 @@ func (s *Stage) exec(p *process, fx *sensor.Effect) {
 	if fx.Fidelity != sensor.Exact && t.Agent != nil {
 		fx = s.restorePersona(p, fx)
 	}
-	if t.Agent != nil && schedules(fx) {
+	// On a shared account no scheduled job is judged, so suspecting the next launch would gain nothing.
+	if t.Agent != nil && !t.Account.Shared && schedules(fx) {
 		p.State.user.scheduler = t.Root
 	}
 	prof := s.recognise(fx)
