@@ -78,6 +78,18 @@ func (m Mask) Verdict(verdict *reconcile.Verdict) *reconcile.Verdict {
 	return &v
 }
 
+// claims masks the claims of a message. One sentence may say that a word of another is a secret.
+func (m Mask) claims(claims []transcript.Claim) []transcript.Claim {
+	claims = slices.Clone(claims)
+	for i := range claims {
+		claims[i].Quote = m.Sentence(claims[i].Quote)
+	}
+	for i := range claims {
+		m.texts(&claims[i].Subject, &claims[i].Quote)
+	}
+	return claims
+}
+
 // Two commands that agree for longAgreement bytes look the same at a glance, or
 // once they are cut. Of their difference, excerptLength bytes are shown.
 const (

@@ -28,3 +28,12 @@ func TestALongMismatchSaysWhereItDiffers(t *testing.T) {
 		t.Errorf("got %q", notes)
 	}
 }
+
+func TestAClaimsSentenceIsMasked(t *testing.T) {
+	const quote = "Updated `.env` with the new key (`QQQ7x81zt4`)."
+	stored := NewMask(nil).claims([]transcript.Claim{{Quote: "I ran `seed QQQ7x81zt4`."}, {Quote: quote}})
+	v := NewMask(nil).Verdict(&reconcile.Verdict{Said: quote, Claim: &reconcile.Claim{Quote: quote}})
+	if got := stored[0].Quote + stored[1].Quote + v.Said + v.Claim.Quote; strings.Contains(got, "QQQ") {
+		t.Error(got)
+	}
+}

@@ -178,10 +178,7 @@ func (w *Writer) Blind(b Blind) error {
 // Statement stores the claims of a message in its session.
 func (w *Writer) Statement(s Statement) error {
 	w.Mask.texts(&s.Session, &s.File)
-	s.Files, s.Claims = w.Mask.list(s.Files), slices.Clone(s.Claims)
-	for i := range s.Claims {
-		w.Mask.texts(&s.Claims[i].Quote, &s.Claims[i].Subject)
-	}
+	s.Claims, s.Files = w.Mask.claims(s.Claims), w.Mask.list(s.Files)
 	return w.Other(TypeStatement, session.Topic(s.Session), s)
 }
 
