@@ -81,7 +81,7 @@ func (f *queryFlags) print(ctx context.Context, q query.Request) error {
 	q.Style = report.StyleFor(w)
 	result, err := ask(ctx, w, *f.dir, q)
 	if errors.Is(err, ledger.ErrNotLedger) && *f.dir == config.DefaultLedger() {
-		err = fmt.Errorf("%w; nothing is recorded until you use tracekit run, watch or install", err)
+		err = fmt.Errorf("%w; tracekit run, watch or install begins one, and runs with sudo have their own", err)
 	}
 	if err = cmp.Or(err, w.Close()); err != nil {
 		return err

@@ -12,6 +12,7 @@ import (
 	"tracekit/pipeline/correct"
 	"tracekit/pipeline/run"
 	"tracekit/report"
+	"tracekit/report/query"
 	"tracekit/systemd/people"
 )
 
@@ -87,6 +88,8 @@ was not checked, or no agent was seen; 4 clean, but the command failed.`,
 			return err
 		}
 		defer unblockNotices()()
+		query.MarkSudoRun(*ledger)
+		defer query.MarkSudoRun(*ledger)
 		result, err := job.Run()
 		if err != nil {
 			return err

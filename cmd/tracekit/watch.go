@@ -16,6 +16,7 @@ import (
 	"tracekit/pipeline/taints"
 	"tracekit/reconcile"
 	"tracekit/report"
+	"tracekit/report/query"
 	"tracekit/sensor/kernel"
 )
 
@@ -89,6 +90,8 @@ func watchUser(o pipeline.Options, account launch.User, ledger string, w io.Writ
 	if err != nil {
 		return err
 	}
+	query.MarkSudoRun(ledger)
+	defer query.MarkSudoRun(ledger)
 	relaxTimers()
 	tuneForWatch()
 	notice("watching %s with %s hooks; press Ctrl-C to stop", account.Name, watch.Config.Hooks)

@@ -79,15 +79,9 @@ func spoil(random *rand.Rand, dir string) string {
 	return how + " " + strings.TrimPrefix(path, dir)
 }
 
-// inMemory returns a folder in which a sync costs nothing.
-func inMemory(t *testing.T) string {
-	dir := must(os.MkdirTemp("/dev/shm", "tracekit-test-"))
-	t.Cleanup(func() { check(os.RemoveAll(dir)) })
-	return dir
-}
-
 func TestNoHistoryWithAHiddenCommandIsClean(t *testing.T) {
-	var bases [2]string // with and without a hidden command of their own
+	t.Setenv("TMPDIR", "/dev/shm") // where a sync costs nothing
+	var bases [2]string            // with and without a hidden command of their own
 	for i := range bases {
 		bases[i] = filepath.Join(t.TempDir(), "ledger")
 		r := begin(bases[i], "old", noon)
@@ -99,7 +93,7 @@ func TestNoHistoryWithAHiddenCommandIsClean(t *testing.T) {
 	}
 	random := rand.New(rand.NewPCG(15, 1))
 	statuses := map[report.Status]int{}
-	dir := filepath.Join(inMemory(t), "ledger")
+	dir := newLedger(t)
 	for round := range 500 {
 		base := random.IntN(2)
 		check(os.CopyFS(dir, os.DirFS(bases[base])))
