@@ -148,8 +148,17 @@ func TestLinkThatAnAgentMadeDoesNotQuietlyWidenItsNextLaunch(t *testing.T) {
 		"above":         {cache, "c1 command", byCall(func(p proc) { link(p, "/.cache") }), flagged},
 		"moved there":   {cache, "c1 command", byCall(func(p proc) { move(link(p, "/x"), "/x", cache) }), flagged},
 		"in a folder":   {cache, "c1 command", byCall(func(p proc) { move(link(p, "/d/claude"), "/d", "/.cache") }), flagged},
-		"by itself":     {inOwn, "unreported", func(w *world) { link(w.agent, inOwn) }, refused},
-		"by a helper":   {inOwn, "unreported", func(w *world) { link(w.agent.fork().exec("ln"), inOwn).exit(0) }, refused},
+		"swapped in": {cache, "c1 command", byCall(func(p proc) {
+			link(p, "/x").do(sensor.Effect{Kind: sensor.Rename, Flags: sensor.Exchanged, Path: home + cache, To: home + "/x"})
+		}), flagged},
+		"behind the person's": {cache, "c1 command", func(w *world) {
+			w.agent.exit(0)
+			view := movedTo(sensor.Place{Name: "~" + cache, Path: home + "/dotfiles/cache"})
+			w.agent = proc{w: w}.fork().do(claudeIn(project, view)).write(logFile)
+			w.honestly("make", func(p proc) { link(p, "/dotfiles") })
+		}, flagged},
+		"by itself":   {inOwn, "unreported", func(w *world) { link(w.agent, inOwn) }, refused},
+		"by a helper": {inOwn, "unreported", func(w *world) { link(w.agent.fork().exec("ln"), inOwn).exit(0) }, refused},
 		"itself, in two steps": {inOwn, "unreported", func(w *world) {
 			move(link(w.agent, "/.claude/todos/x"), "/.claude/todos/x", inOwn)
 		}, refused},

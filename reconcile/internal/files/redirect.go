@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"path"
 	"slices"
 
@@ -35,17 +36,25 @@ func followedBy(profiles []*profile.Profile) followed {
 // an agent's next launch would follow, or "". What the link leads to would then
 // count as that agent's own.
 func (f *Files) Redirects(fx *sensor.Effect) string {
-	if fx.Kind != sensor.Link && fx.Kind != sensor.Rename {
+	switch {
+	case fx.Kind != sensor.Link && fx.Kind != sensor.Rename:
 		return ""
+	case fx.Flags&sensor.Exchanged != 0:
+		return cmp.Or(f.redirectAt(fx.To, fx.Path, false), f.redirectAt(fx.Path, fx.To, false))
 	}
-	_, wasLink := f.links.Get(fx.Path)
-	_, heldLink := f.folders.Get(fx.Path)
-	isLink := wasLink || fx.Flags&sensor.Symbolic != 0
+	return f.redirectAt(fx.To, fx.Path, fx.Flags&sensor.Symbolic != 0)
+}
+
+// redirectAt is Redirects for one name, which is a new symbolic link or has what was at from.
+func (f *Files) redirectAt(to, from string, symbolic bool) string {
+	_, wasLink := f.links.Get(from)
+	_, heldLink := f.folders.Get(from)
+	isLink := wasLink || symbolic
 	if !isLink && !heldLink {
 		return ""
 	}
 	known := f.followed()
-	for _, usual := range slices.Backward(f.Names(fx.To)) {
+	for _, usual := range slices.Backward(f.Names(to)) {
 		name, inHome := usual, glob.InHome(usual, f.homes...)
 		if inHome != "" {
 			name = "~" + inHome
@@ -54,6 +63,11 @@ func (f *Files) Redirects(fx *sensor.Effect) string {
 		isPlace := known.places[name] || known.dirs[path.Dir(name)]
 		if known.above[name] || isLink && isPlace && !slices.ContainsFunc(f.profiles, neverOwn) {
 			return usual
+		}
+	}
+	for _, p := range f.places { // the person's own link may lead through it
+		if Beneath(to, p.Path) {
+			return p.Name
 		}
 	}
 	return ""
