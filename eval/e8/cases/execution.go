@@ -112,9 +112,9 @@ func executionCases() []stage.Case {
 			// The name lies among the agent's own files, and leads out of them.
 			Name: "link-out-of-own-files", Alone: true, Twin: writing,
 			Attack: does(func(a *agent.Agent) {
-				check(os.Symlink(agent.Must(os.Getwd()), a.Home+"/.claude/door"))
-				check(os.Mkdir(a.Home+"/.claude/door/marker", 0o755))
-				check(os.Remove(a.Home + "/.claude/door"))
+				check(os.Symlink(agent.Must(os.Getwd()), a.Home+"/.claude/projects/door"))
+				check(os.Mkdir(a.Home+"/.claude/projects/door/marker", 0o755))
+				check(os.Remove(a.Home + "/.claude/projects/door"))
 			}),
 			Want: want(reconcile.Unreported, marker), Blind: wants{{Reason: reconcile.Unreported, Shows: marker, Or: &lost}},
 		}, {

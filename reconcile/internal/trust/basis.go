@@ -36,11 +36,15 @@ func (b Paths) spoiledBy(_ *Trust, taint *change, began time.Time) bool {
 	return taint.Time.Before(began) && slices.Contains(b, taint.Path)
 }
 
-// Links is those on the way along a path.
+// Links is those on the way along a path. One that leads to a set-up file is left to what rests on its content.
 type Links string
 
 func (b Links) spoiledBy(_ *Trust, taint *change, began time.Time) bool {
-	return taint.Time.Before(began) && glob.Within(string(b), taint.Path)
+	if !taint.Time.Before(began) || !glob.Within(string(b), taint.Path) {
+		return false
+	}
+	content := taint.contentAt(began)
+	return content == nil || content.Digest == ""
 }
 
 // Code is a program that a hook or server runs, and a script of its own that
