@@ -223,3 +223,18 @@ func TestAFullWatchListLeavesNoScriptUnguarded(t *testing.T) {
 	w.runHook()
 	w.expect("c1 command", "hook changed-code")
 }
+
+func TestAHookThatStartsBeforeItsSettingsAreReadAgainIsHeldToThem(t *testing.T) {
+	for context, want := range map[string]string{"": "hook", "other": "hook changed-code"} {
+		w := withHook(t, Config{})
+		w.honestly("cp a b", func(p proc) { p.write(settingsFile) })
+		hook := w.agent.fork().exec("sh", "-c", hookScript)
+		setup := &transcript.Setup{Hooks: []string{hookScript}, Context: context}
+		version := &transcript.Version{Paths: []string{settingsFile}, Digest: "any", Settings: true, Read: w.now}
+		w.entry(transcript.Entry{
+			Type: transcript.Configured, File: settingsFile, Rel: ".claude/settings.json", Setup: setup, Version: version,
+		})
+		hook.exit(0)
+		w.expect("c1 command", want)
+	}
+}

@@ -79,7 +79,7 @@ func (b Configured) spoiledBy(t *Trust, taint *change, began time.Time) bool {
 	}
 	x, places := b.Entry, []string{b.Exec.Cwd, b.Cwd, b.Entry.config}
 	if t.namesFrom([]string{x.File(), x.config}, taint.Path, places...) {
-		return !taint.hadEntry(x)
+		return !taint.hadEntry(x) || taint.lostEntry(x, began)
 	}
 	return t.namesFrom(x.files, taint.Path, places...) || b.isHelper(t, taint.Path)
 }

@@ -146,3 +146,10 @@ func (c *change) hadPart(digest string) bool {
 func (c *change) hadEntry(x *Entry) bool {
 	return c.hadPart(x.key) || c.Trusted == nil && len(c.readings) == 0 && !x.ran.IsZero() && x.ran.Before(c.Time)
 }
+
+// lostEntry reports whether the file is known to have no longer held an entry at a
+// time. A run that began before the file was read again was matched with the old one.
+func (c *change) lostEntry(x *Entry, at time.Time) bool {
+	content := c.contentAt(at)
+	return content != nil && content.Settings && !slices.Contains(content.Parts, x.key)
+}
