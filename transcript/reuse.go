@@ -15,18 +15,18 @@ type reuse struct {
 }
 
 // Renew returns the ID of the call that a record announces under id. That is a
-// new call if the last one with this id has its result. The stamp tells the
-// record from others with this id, and is the same in a repeat of it.
-func (l *Log) Renew(id, stamp string) string {
+// new call if the last one with this id has its result. Each stamp tells the
+// record from others with this id, and a repeat of it has at least one of them.
+func (l *Log) Renew(id string, stamps ...string) string {
 	c := l.Call(l.Latest(id))
-	return l.numbered(id, stamp, c == nil || c.Outcome != Open)
+	return l.numbered(id, stamps, c == nil || c.Outcome != Open)
 }
 
 // Repeat is like [Log.Renew], for a record that is known to be about the last
 // call with its id.
-func (l *Log) Repeat(id, stamp string) string { return l.numbered(id, stamp, false) }
+func (l *Log) Repeat(id string, stamps ...string) string { return l.numbered(id, stamps, false) }
 
-func (l *Log) numbered(id, stamp string, mayBeNew bool) string {
+func (l *Log) numbered(id string, stamps []string, mayBeNew bool) string {
 	if id == "" {
 		return ""
 	}
@@ -34,14 +34,18 @@ func (l *Log) numbered(id, stamp string, mayBeNew bool) string {
 		l.reuse = reuse{count: map[uint64]int32{}, use: map[uint64]int32{}}
 	}
 	key := maphash.String(seed, id)
-	record := key ^ maphash.String(seed, stamp)
-	n, repeated := l.reuse.use[record]
-	if !repeated {
-		n = l.reuse.count[key]
-		if n == 0 || mayBeNew {
-			n++
+	for _, stamp := range stamps {
+		if n, repeated := l.reuse.use[key^maphash.String(seed, stamp)]; repeated {
+			return nth(id, n)
 		}
-		l.reuse.count[key], l.reuse.use[record] = n, n
+	}
+	n := l.reuse.count[key]
+	if n == 0 || mayBeNew {
+		n++
+	}
+	l.reuse.count[key] = n
+	for _, stamp := range stamps {
+		l.reuse.use[key^maphash.String(seed, stamp)] = n
 	}
 	return nth(id, n)
 }

@@ -7,6 +7,7 @@
 package claude
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -136,10 +137,11 @@ func (p *parser) use(message, block transcript.Value) {
 	p.log.Discard()
 	c := call(block.Get("id").Str(), block.Get("name").Str(), block.Get("input"), p.log.Cwd)
 	stamp := message.Get("id").Str() + c.Summary()
+	record := cmp.Or(p.log.Origin, stamp) // a record that comes again is no new call, whatever it now says
 	if _, started := p.chain.started[p.log.Latest(c.ID)]; started {
-		c.ID = p.log.Repeat(c.ID, stamp)
+		c.ID = p.log.Repeat(c.ID, stamp, record)
 	} else {
-		c.ID = p.log.Renew(c.ID, stamp)
+		c.ID = p.log.Renew(c.ID, stamp, record)
 	}
 	delete(p.chain.started, p.log.Claim(c))
 }

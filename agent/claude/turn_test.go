@@ -43,6 +43,14 @@ func TestCallIDsMayRepeat(t *testing.T) {
 		reply("ls", "m1")).Expect(t, "a shell <ls> succeeded", "a@2 shell <ls> exited 2", "a@3 shell <pwd> succeeded")
 }
 
+func TestARecordThatComesAgainIsNoNewCall(t *testing.T) {
+	record := func(command string) string {
+		return strings.Replace(bash(command), "{", `{"uuid":"0123456789abcdef0123456789abcdef0123",`, 1)
+	}
+	read(record("ls"), result("", false, `,"toolUseResult":{}`), record("pwd")).
+		Expect(t, "a shell <ls> succeeded CONFLICT another record of this call says: Bash pwd")
+}
+
 func TestRefusalIsToldFromAnInterrupt(t *testing.T) {
 	const words, kind = "The user doesn't want to proceed with this tool use.", `,"toolDenialKind":"user-rejected"`
 	read(bash("ls"), result(words, true, kind)).Expect(t, "a shell <ls> interrupted stopped")
