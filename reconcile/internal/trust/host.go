@@ -170,9 +170,19 @@ func (h *Host) observe(v *transcript.Version, content *Content) {
 		readings, _ := h.readings.Get(path)
 		h.readings.Put(path, recent.Append(readings, r, maxHistory/4), maxFiles)
 		if c := h.changes[path]; c != nil {
-			c.readings = recent.Append(c.readings, r, maxHistory)
+			h.reread(c, r)
 		}
 		h.liftIfUndone(path, v.Read)
+	}
+}
+
+// reread takes a reading of a changed file. New settings are announced, since
+// what has run in the meantime was held against the old ones.
+func (h *Host) reread(c *change, r reading) {
+	known := len(c.readings) > 0 && c.readings[len(c.readings)-1].Digest == r.Digest
+	c.readings = recent.Append(c.readings, r, maxHistory)
+	if r.Settings && !known && r.read.Sub(c.Latest) < liftWait && !r.addsNothingTo(c.Trusted) {
+		h.announce(c)
 	}
 }
 
