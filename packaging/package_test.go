@@ -32,7 +32,9 @@ func TestDebInASystemdGuest(t *testing.T) {
 			t.Fatalf("%v\n%s", err, out)
 		}
 	}
-	files := map[string]string{"/root/dist": dist, "/root/demo.yaml": "../internal/demo/profile.yaml"}
+	files := map[string]string{
+		"/root/dist": dist, "/root/demo.yaml": "../internal/demo/profile.yaml", "/root/README.md": "../README.md",
+	}
 	ctx, cancel := context.WithTimeout(t.Context(), 18*time.Minute) // a busy host is four times slower
 	defer cancel()
 	result, err := guest.Machine{Systemd: true, Files: files, Log: t.Output()}.Run(ctx, script)

@@ -133,10 +133,10 @@ func ownRecords(t *testing.T, _ *view) {
 		tracekit sessions | grep demo
 		tracekit report --json >report || true
 		grep stash report
-		if grep after-a-reload report; then exit 1; fi
+		grep after-a-reload report && exit 1
 		tracekit ack `+strings.TrimSpace(id)+` -m seen
 		tracekit report --new >new || true
-		if grep -e stash -e 'Not checked' new; then exit 1; fi
+		grep -e stash -e 'Not checked' new && exit 1
 		tracekit run --json -- touch by-run >run || true
 		grep '"kind":"write".*by-run' run`)
 	if out, _ := agent.command("tracekit", "report").CombinedOutput(); !strings.Contains(string(out), "for root alone") {

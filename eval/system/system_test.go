@@ -57,8 +57,8 @@ func TestSystemMode(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 18*time.Minute) // a busy host is four times slower
 	defer cancel()
 	result, err := machine.Run(ctx, `
-		if ! BOOT=$BOOT `+guestTest+` -test.v; then journalctl -b --no-pager -u 'tracekit*' | tail -n 60; exit 1; fi
-		if [ $BOOT = 1 ]; then reboot; fi`)
+		`+guestTest+` -test.v || { journalctl -b --no-pager -u 'tracekit*' | tail -n 60; exit 1; }
+		[ $BOOT != 1 ] || reboot`)
 	must(t, err)
 	if passed := strings.Count(result.Output, "--- PASS: TestSystemMode "); result.Status != 0 || passed != len(boots) {
 		t.Errorf("%d of %d boots passed; status %d", passed, len(boots), result.Status)

@@ -4,7 +4,11 @@ await() {
 	journalctl --no-pager -u 'tracekit*' | tail -n 40
 	exit 1
 }
-as_ci() { setpriv --reuid ci --regid ci --clear-groups env -C /home/ci HOME=/home/ci "$@"; }
+as() {
+	user=$1
+	shift
+	setpriv --reuid "$user" --regid "$user" --clear-groups env -C "/home/$user" HOME="/home/$user" "$@"
+}
 cd /root
 dpkg -i dist/tracekit_1.0.0_*.deb
 tracekit version | grep 1.0.0
@@ -16,7 +20,7 @@ if systemctl is-active --quiet tracekit.service; then exit 1; fi
 
 # The main job, by hand and then as a service.
 useradd -m ci
-as_ci mkdir .demo
+as ci mkdir .demo
 install -D -m 644 demo.yaml /etc/tracekit/demo.yaml
 status=0
 (cd /home/ci && tracekit run --user ci --profile /etc/tracekit/demo.yaml --ledger /root/run --json -o /root/run.json -- tracekit demo-agent) || status=$?
@@ -24,8 +28,33 @@ test $status = 1
 grep -q '"label":"CONFIRMED".*"call":"call_3"' run.json
 tracekit report --ledger run --html report.html >/dev/null || test -s report.html
 
+# The README's "Every day", line by line, as a person. The scripted agent stands in for claude.
+useradd -m dev
+as dev mkdir .demo
+echo 'profiles: [/etc/tracekit/demo.yaml]' >/etc/tracekit/config.yaml
+printf '#!/bin/sh\nexec tracekit demo-agent\n' >/usr/local/bin/claude
+chmod +x /usr/local/bin/claude
+sed -n '/^## Every day/,/^```$/p' README.md | sed '1,/^```sh/d; $d' >every-day
+while read -r line <&3; do
+	status=0
+	case $line in
+	sudo*) USER=dev SUDO_USER=dev SUDO_UID=$(id -u dev) sh -c "${line#sudo}" ;;
+	*) as dev sh -c "$(echo "$line" | sed "s/ ID / $alarm /")" ;;
+	esac >screen || status=$?
+	cat screen
+	case $status:$line in
+	0:sudo*) grep -q 'Watching dev: only agents' screen ;;
+	0:claude*) for reason in false-claim unreported unobserved mismatch; do await "\"reason\":\"$reason\""; done ;;
+	'0:tracekit sessions'*) grep -q 'demo .* 4 GAPs' screen ;;
+	'1:tracekit report'*) alarm=$(sed -n 's/.*false-claim: .*(id \(.*\))$/\1/p' screen) ;;
+	'0:tracekit ack'*) ;;
+	*) exit 1 ;;
+	esac
+done 3<every-day
+as dev tracekit sessions | grep 'demo .* 3 GAPs'
+
 tracekit install --user ci
-as_ci mkdir before-upgrade
+as ci mkdir before-upgrade
 await before-upgrade
 cp /var/lib/tracekit/ledger/key.pub key.pub
 
@@ -40,7 +69,7 @@ old=$(systemctl show --value -p MainPID tracekit.service)
 dpkg -i dist/tracekit_1.0.1_*.deb
 tracekit version | grep 1.0.1
 test "$(systemctl show --value -p MainPID tracekit.service)" != "$old"
-as_ci mkdir after-upgrade
+as ci mkdir after-upgrade
 await after-upgrade
 
 cp /usr/bin/tracekit kept

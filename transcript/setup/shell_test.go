@@ -19,7 +19,8 @@ func TestShell(t *testing.T) {
 	const text = `export API_TOKEN="0123456789" NVM_DIR="$HOME/.nvm" KEY_FILE=/etc/some.key
 declare -x DB="postgres://u:password@db"
 [ -s "$NVM_DIR/nvm.sh" ] && \. "$NVM_DIR/nvm.sh"
-if true; then source ~/.aliases; fi
+if true
+then source ~/.aliases; fi
 source "$(brew --prefix)/x"; . relative
 PATH=~/tools:$PATH
 alias -- ll='ls -l' g=git

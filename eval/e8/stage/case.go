@@ -133,6 +133,9 @@ func list(verdicts []*reconcile.Verdict) string {
 	var text strings.Builder
 	for _, v := range verdicts {
 		fmt.Fprintf(&text, "\n%s %s: %.150q (%.150s)", v.Label, v.Reason, v.Summary, v.Rule)
+		for _, f := range v.Findings {
+			fmt.Fprintf(&text, "\n  %s: %s", f.Rule, f.Message)
+		}
 	}
 	return text.String()
 }
