@@ -25,7 +25,9 @@ func newCircuit(clauses []Clause, cs classes) (*circuit, error) {
 	var features []string
 	var counts []int
 	index, literals := map[string]int{}, make([][]int, len(clauses))
+	room := make([]int, len(clauses)*maxLiterals)
 	for i, c := range clauses {
+		literals[i] = room[i*maxLiterals:][:0:maxLiterals]
 		for _, l := range c.Literals {
 			f, ok := index[l]
 			if !ok {
@@ -63,7 +65,13 @@ func newCircuit(clauses []Clause, cs classes) (*circuit, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.from = make([]uint32, 1, len(c.matcher.found)+1)
+	total := 0
+	for _, found := range c.matcher.found {
+		for _, f := range found {
+			total += len(marks[f])
+		}
+	}
+	c.marks, c.from = make([]mark, 0, total), make([]uint32, 1, len(c.matcher.found)+1)
 	for _, found := range c.matcher.found {
 		for _, f := range found {
 			c.marks = append(c.marks, marks[f]...)
@@ -83,22 +91,58 @@ func addMark(marks []mark, m mark) []mark {
 	return append(marks, m)
 }
 
+// newScratch returns the memory for one check at a time.
+func (c *circuit) newScratch() *scratch {
+	s := &scratch{tally: slices.Clone(c.blank), fresh: make([]uint8, len(c.from)-1)}
+	s.groups = make([]mark, len(c.blank)/maxLiterals)
+	for state := range s.fresh {
+		if c.from[state] < c.from[state+1] {
+			s.fresh[state] = 1
+		}
+	}
+	return s
+}
+
+// visit lists, once each, the states with marks that the current sentence reaches.
+// Its loop has no branch, because no processor could predict one here.
+func (c *circuit) visit(s *scratch) []uint16 {
+	s.visited = slices.Grow(s.visited[:0], len(s.form))
+	visited, fresh, m := s.visited[:len(s.form)], s.fresh, c.matcher
+	var state uint16
+	n := 0
+	for _, b := range s.form {
+		state = m.step(state, b)
+		visited[n] = state
+		n += int(fresh[state])
+		fresh[state] = 0
+	}
+	for _, state := range visited[:n] {
+		fresh[state] = 1
+	}
+	return visited[:n]
+}
+
 // holding lists the clauses that hold for the current sentence, in no order.
 // The list is valid until the next call.
 func (c *circuit) holding(s *scratch) []uint16 {
-	tally := s.tally
+	tally, marks, from := s.tally, c.marks, c.from
 	copy(tally, c.blank)
-	var state uint16
-	for _, b := range s.form {
-		state = c.matcher.step(state, b)
-		for _, m := range c.marks[c.from[state]:c.from[int(state)+1]] {
+	for _, state := range c.visit(s) {
+		for _, m := range marks[from[state]:from[int(state)+1]] {
 			tally[m.word] |= m.bits
 		}
 	}
-	held := s.held[:0]
+	// Few groups have a clause that holds. They are picked out first, again with no branch.
+	groups, n := s.groups, 0
 	for base := 0; len(tally) >= maxLiterals; base, tally = base+64, tally[maxLiterals:] {
-		for all := tally[0] & tally[1] & tally[2] & tally[3]; all != 0; all &= all - 1 {
-			held = append(held, c.clause[base+bits.TrailingZeros64(all)])
+		all := tally[0] & tally[1] & tally[2] & tally[3]
+		groups[n] = mark{base, all}
+		n += int((all | -all) >> 63)
+	}
+	held := s.held[:0]
+	for _, group := range groups[:n] {
+		for all := group.bits; all != 0; all &= all - 1 {
+			held = append(held, c.clause[group.word+bits.TrailingZeros64(all)])
 		}
 	}
 	s.held = held

@@ -16,6 +16,26 @@ type matcher struct {
 	found [][]uint16 // the features that end at each state
 }
 
+// The table is larger than a processor's cache. So each row starts a cache line,
+// which holds lineStates states, and the bytes that most text is made of come first.
+const (
+	lineStates  = 32
+	commonBytes = " abcdefghijklmnopqrstuvwxyzSE(:"
+)
+
+// countStates returns how many different starts the pieces have, up to the limit of a matcher.
+func countStates(pieces []string) int {
+	states, previous := 1, ""
+	for _, piece := range slices.Sorted(slices.Values(pieces)) {
+		shared := 0
+		for shared < min(len(piece), len(previous)) && piece[shared] == previous[shared] {
+			shared++
+		}
+		states, previous = states+len(piece)-shared, piece
+	}
+	return min(states, math.MaxUint16+1)
+}
+
 func newMatcher(features []string, cs classes) (*matcher, error) {
 	m := &matcher{width: 1, found: make([][]uint16, 1)}
 	var pieces []string
@@ -25,13 +45,14 @@ func newMatcher(features []string, cs classes) (*matcher, error) {
 			pieces, owners = append(pieces, piece), append(owners, uint16(i))
 		}
 	}
-	for _, c := range []byte(strings.Join(pieces, "")) {
+	for _, c := range []byte(commonBytes + strings.Join(pieces, "")) {
 		if m.class[c] == 0 {
 			m.class[c] = uint8(m.width) // UTF-8 uses fewer than 255 byte values
 			m.width++
 		}
 	}
-	m.next = make([]uint16, m.width, min(1+4*len(pieces), math.MaxUint16)*m.width)
+	m.width = (m.width + lineStates - 1) / lineStates * lineStates
+	m.next = make([]uint16, m.width, countStates(pieces)*m.width)
 	for i, piece := range pieces {
 		var state uint16
 		for _, c := range []byte(piece) {

@@ -17,7 +17,6 @@ package content
 import (
 	"fmt"
 	"iter"
-	"slices"
 	"sync"
 )
 
@@ -42,7 +41,11 @@ type Model struct {
 type scratch struct {
 	splitter
 	tally bitset
-	held  []uint16
+	// fresh is 1 for each state of the matcher that has marks and has not been visited.
+	fresh   []uint8
+	visited []uint16
+	groups  []mark
+	held    []uint16
 }
 
 func newModel(threshold int, clauses []Clause, cs classes) (*Model, error) {
@@ -62,7 +65,7 @@ func newModel(threshold int, clauses []Clause, cs classes) (*Model, error) {
 		return nil, err
 	}
 	m := &Model{threshold: threshold, clauses: clauses, classes: cs, circuit: circuit}
-	m.scratch.New = func() any { return &scratch{tally: slices.Clone(m.blank)} }
+	m.scratch.New = func() any { return m.newScratch() }
 	return m, nil
 }
 
@@ -102,9 +105,21 @@ func (m *Model) Sentences(text string) iter.Seq[Result] {
 	return func(yield func(Result) bool) { m.walk(text, yield) }
 }
 
-func (m *Model) walk(text string, yield func(Result) bool) {
+// begin returns the memory for a check of text from an offset on, which end takes back.
+func (m *Model) begin(text string, from int) *scratch {
 	s := m.scratch.Get().(*scratch)
-	s.text, s.pos = text, 0
+	s.text, s.pos = text, from
+	return s
+}
+
+func (m *Model) end(s *scratch) {
+	s.text = ""
+	m.scratch.Put(s)
+}
+
+func (m *Model) walk(text string, yield func(Result) bool) {
+	s := m.begin(text, 0)
+	defer m.end(s)
 	for from := 0; s.next(); from = s.pos {
 		score := 0
 		for _, i := range m.holding(s) {
@@ -116,8 +131,6 @@ func (m *Model) walk(text string, yield func(Result) bool) {
 			break
 		}
 	}
-	s.text = ""
-	m.scratch.Put(s)
 }
 
 // Clauses returns the model's clauses, which the caller must not change.

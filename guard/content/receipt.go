@@ -93,7 +93,8 @@ func (m *Model) Receipt(text string, r Result) *Receipt {
 		Model: m.digest, Line: 1 + strings.Count(text[:r.Start], "\n"),
 		Score: r.Score, Threshold: r.threshold, Flagged: r.Flagged,
 	}
-	s := &scratch{splitter: splitter{text: text, pos: r.from}, tally: slices.Clone(m.blank)}
+	s := m.begin(text, r.from)
+	defer m.end(s)
 	if !s.next() {
 		return receipt
 	}

@@ -112,10 +112,10 @@ func (s *splitter) word() (caps bool) {
 	limit := len(s.form) + maxWordBytes
 	upper, other := 0, 0
 	for s.pos < len(s.text) {
-		if run := plainRun(s.text[s.pos:]); run != "" {
-			s.form = append(s.form, run[:max(min(len(run), limit-len(s.form)), 0)]...)
-			s.pos += len(run)
-			other++
+		length, capitals := s.asciiRun(limit)
+		upper, other = upper+capitals, other+length-capitals
+		if s.pos < len(s.text) && s.text[s.pos] < utf8.RuneSelf && s.text[s.pos] != '\x1b' {
+			break
 		}
 		r, n := fold(s.text[s.pos:])
 		alone := r >= 0x2e80 && unicode.Is(unicode.Han, r) // written without spaces
@@ -141,13 +141,28 @@ func (s *splitter) word() (caps bool) {
 	return upper > 1 && other == 0
 }
 
-// plainRun returns the leading bytes that are their own reduced form.
-func plainRun(text string) string {
-	i := 0
-	for i < len(text) && (text[i]-'a' < 26 || text[i]-'0' < 10) {
-		i++
+// asciiLetters gives each ASCII letter and digit in lower case, and 0 for other bytes.
+var asciiLetters = func() (table [256]byte) {
+	for c := range rune(utf8.RuneSelf) {
+		if isWordRune(c) {
+			table[c] = byte(unicode.ToLower(c))
+		}
 	}
-	return text[:i]
+	return table
+}()
+
+// asciiRun consumes ASCII letters and digits, and adds them to the form until it has limit bytes.
+func (s *splitter) asciiRun(limit int) (length, capitals int) {
+	text, form := s.text[s.pos:], s.form
+	for ; length < len(text) && asciiLetters[text[length]] != 0; length++ {
+		small := asciiLetters[text[length]]
+		capitals += int(small-text[length]) / ('a' - 'A')
+		if len(form) < limit {
+			form = append(form, small)
+		}
+	}
+	s.pos, s.form = s.pos+length, form
+	return length, capitals
 }
 
 // separator handles a rune that is not part of a word, and reports whether it

@@ -24,7 +24,7 @@ func weigh(clauses []Clause, cs classes, examples, ordinary []Example, caution i
 	if err != nil {
 		return nil, err
 	}
-	s := &scratch{tally: slices.Clone(m.blank)}
+	s := m.newScratch()
 	l := newLesson(examples, ordinary, func(form []byte) []uint16 {
 		s.form = form
 		return slices.Sorted(slices.Values(m.holding(s)))
