@@ -31,8 +31,12 @@ func AppendVerdict(b []byte, v *reconcile.Verdict) ([]byte, error) {
 	return append(b, "]}"...), nil
 }
 
-func encode(typ string, value any) ([]byte, error) {
-	line, err := appendJSON(fmt.Appendf(nil, `{"type":%q,%q:`, typ, typ), value)
+// appendRecord appends {"type":TYPE,TYPE:value}. A type is a plain word.
+func appendRecord(b []byte, typ string, value any) ([]byte, error) {
+	for _, part := range [...]string{`{"type":"`, typ, `","`, typ, `":`} {
+		b = append(b, part...)
+	}
+	line, err := appendJSON(b, value)
 	return append(line, '}'), err
 }
 

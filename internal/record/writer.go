@@ -129,11 +129,12 @@ func (w *Writer) Verdict(v *reconcile.Verdict) (*reconcile.Verdict, error) {
 	if w.signer == nil {
 		return v, nil
 	}
-	line, err := AppendVerdict([]byte(VerdictPrefix), v)
+	line, err := AppendVerdict(append(w.line[:0], VerdictPrefix...), v)
 	if err != nil {
 		return v, err
 	}
-	return v, w.keep(session.Topic(v.Session), append(line, '}'), v.Time)
+	w.line = append(line, '}')
+	return v, w.keep(session.Topic(v.Session), w.line, v.Time)
 }
 
 // Stores reports whether the writer has a ledger.
@@ -213,10 +214,11 @@ func (w *Writer) Other(typ, topic string, value any) error {
 	if w.signer == nil {
 		return nil
 	}
-	line, err := encode(typ, value)
+	line, err := appendRecord(w.line[:0], typ, value)
 	if err != nil {
 		return err
 	}
+	w.line = line
 	return w.keep(topic, line, time.Time{})
 }
 
@@ -227,7 +229,7 @@ func (w *Writer) keep(topic string, line []byte, since time.Time) error {
 	case w.heldBytes+len(line) > maxHeld:
 		w.drop(cmp.Or(since, time.Now()), time.Now(), err)
 	default:
-		w.held, w.heldBytes = append(w.held, heldRecord{topic, line}), w.heldBytes+len(line)
+		w.held, w.heldBytes = append(w.held, heldRecord{topic, slices.Clone(line)}), w.heldBytes+len(line)
 	}
 	return w.err
 }
@@ -271,7 +273,7 @@ func (w *Writer) catchUp() error {
 	if w.dropped.Count == 0 {
 		return nil
 	}
-	line, err := encode(TypeBlind, w.dropped)
+	line, err := appendRecord(nil, TypeBlind, w.dropped)
 	if err == nil {
 		err = w.signer.Append(StateTopic, line)
 	}

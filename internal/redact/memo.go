@@ -7,16 +7,21 @@ import (
 	"sync/atomic"
 )
 
-// A memo holds inputs of these sizes, and so a few MiB at most.
+// A memo holds inputs up to this size, and so a few MiB at most.
 const (
-	memoMin   = 96
 	memoMax   = 8 << 10
 	memoSlots = 256
 )
 
-// A memo remembers recent answers. An agent runs the same long commands again
+// A memo remembers recent answers. An agent runs the same commands again
 // and again, and each is masked as an effect, as a call and in a verdict.
-type memo [memoSlots]atomic.Pointer[answer]
+type memo struct {
+	answers [memoSlots]atomic.Pointer[answer]
+	// clean holds the keys of inputs that needed nothing, as most do.
+	clean [4 * memoSlots]atomic.Uint64
+}
+
+var unchanged = &answer{}
 
 type answer struct {
 	in         []string
@@ -36,44 +41,49 @@ func (a *answer) or(in []string) []string {
 
 var memoSeed = maphash.MakeSeed()
 
-// slot returns the place for an input, or nil if it is not worth keeping.
-func (m *memo) slot(in []string) *atomic.Pointer[answer] {
+// memoKey returns the hash of an input and a version, or 0 if the input is too large to keep.
+func memoKey(in []string, version uint64) uint64 {
 	const header = 16 // of a string
-	size := 0
+	size, key := 0, maphash.Comparable(memoSeed, version)
 	for _, s := range in {
 		size += len(s) + header
+		if size > memoMax {
+			return 0
+		}
+		key = maphash.Comparable(memoSeed, [2]uint64{key, maphash.String(memoSeed, s)})
 	}
-	if size < memoMin || size > memoMax {
-		return nil
-	}
-	var hash uint64
-	for _, s := range in {
-		hash = hash*31 + maphash.String(memoSeed, s)
-	}
-	return &m[hash%memoSlots]
+	return key
 }
 
 func (m *memo) get(in []string, version uint64) *answer {
-	slot := m.slot(in)
-	if slot == nil {
+	key := memoKey(in, version)
+	if key == 0 {
 		return nil
 	}
-	if a := slot.Load(); a != nil && a.version == version && slices.Equal(a.in, in) {
+	if m.clean[key%uint64(len(m.clean))].Load() == key {
+		return unchanged
+	}
+	if a := m.answers[key%memoSlots].Load(); a != nil && a.version == version && slices.Equal(a.in, in) {
 		return a
 	}
 	return nil
 }
 
 func (m *memo) put(in, out []string, version uint64, expansions ...expansion) {
-	slot := m.slot(in)
-	if slot == nil {
+	key := memoKey(in, version)
+	if key == 0 {
+		return
+	}
+	same := slices.Equal(in, out)
+	if same && len(expansions) == 0 {
+		m.clean[key%uint64(len(m.clean))].Store(key)
 		return
 	}
 	a := &answer{in: detach(in), version: version, expansions: expansions}
-	if !slices.Equal(in, out) {
+	if !same {
 		a.out = detach(out)
 	}
-	slot.Store(a)
+	m.answers[key%memoSlots].Store(a)
 }
 
 // detach copies strings, which may be parts of much larger ones, into one buffer.

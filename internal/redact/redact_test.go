@@ -289,7 +289,7 @@ func TestArgv(t *testing.T) {
 func TestRepeatsGiveTheSameAnswer(t *testing.T) {
 	r := New([]byte("key"))
 	for n := range 5000 {
-		argv := []string{"tool", strings.Repeat("x", memoMin), []string{"--password", "--port"}[n%2], fmt.Sprint("a", n%700)}
+		argv := []string{"tool", strings.Repeat("x", 100), []string{"--password", "--port"}[n%2], fmt.Sprint("a", n%700)}
 		want := r.argv(&search{known: r.known}, argv)
 		got := r.Argv(argv)
 		if text := strings.Join(argv, " "); !slices.Equal(got, want) || r.String(text) != r.text(text) {
