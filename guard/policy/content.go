@@ -44,7 +44,7 @@ func (p *Policy) Injection(c *transcript.Call) *content.Receipt {
 // isAgentsOwn reports whether the result of a call is the agent's own words, or the person's.
 func isAgentsOwn(c *transcript.Call) bool {
 	a := agent.Named(c.Agent)
-	return a != nil && glob.Match(a.OwnResults, c.Tool)
+	return a != nil && c.Kind != transcript.Shell && glob.Match(a.OwnResults, c.Tool)
 }
 
 // SourceOf tells where a call's result came from. If that is this host, the files that the call names say more.
