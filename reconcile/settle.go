@@ -22,13 +22,13 @@ func (e *Engine) settle(x action.Action) {
 	}
 }
 
-// postpone has an action woken at a deadline, unless that has been reached. It reports whether it did.
-func (e *Engine) postpone(x action.Action, until clock.Deadline) bool {
-	if e.clock.Reached(until) {
-		return false
+// lookAgain has an action woken at the first of some deadlines that is still to come.
+func (e *Engine) lookAgain(x action.Action, deadlines ...clock.Deadline) {
+	for _, d := range deadlines {
+		if !e.clock.Reached(d) {
+			e.schedule.WakeAt(x, d)
+		}
 	}
-	e.schedule.WakeAt(x, until)
-	return true
 }
 
 // finish settles an action and frees its evidence.
@@ -55,7 +55,8 @@ func (e *Engine) settleTree(t *action.Tree) {
 	}
 	over, longRunning := e.judge.overBy(t), e.judge.longRunningBy(&t.Base)
 	first := e.judge.firstLookAt(t)
-	if e.postpone(t, first) {
+	if !e.clock.Reached(first) {
+		e.lookAgain(t, first)
 		return
 	}
 	e.claimTree(t)
@@ -64,18 +65,18 @@ func (e *Engine) settleTree(t *action.Tree) {
 	}
 	r, due := e.judge.tree(t)
 	switch {
-	case !e.postpone(t, due):
+	case e.clock.Reached(due):
 		e.conclude(&t.Base, t.Call(), r)
 		e.passDown(t)
-		if !e.postpone(t, e.judge.doneBy(t)) {
+		due = e.judge.doneBy(t)
+		if e.clock.Reached(due) {
 			e.release(t)
 			return
 		}
 	case (!t.Seeded || t.Call() != nil) && e.clock.Reached(e.pendingDue(&t.Base)):
 		e.conclude(&t.Base, t.Call(), pending(describeTree(t)))
 	}
-	e.postpone(t, over)
-	e.postpone(t, longRunning)
+	e.lookAgain(t, due, over, longRunning)
 }
 
 // claimTree finds what explains a command that cannot wait for its call's result:
@@ -114,8 +115,11 @@ func (e *Engine) settleChange(c *action.FileChange) {
 	if c.Settled() {
 		return
 	}
-	if due := e.judge.changeDue(c); e.postpone(c, due) {
-		if !e.postpone(c, e.pendingDue(&c.Base)) {
+	due := e.judge.changeDue(c)
+	if !e.clock.Reached(due) {
+		showPending := e.pendingDue(&c.Base)
+		e.lookAgain(c, due, showPending)
+		if e.clock.Reached(showPending) {
 			e.conclude(&c.Base, nil, pending(Describe(&c.Last)))
 		}
 		return
@@ -137,12 +141,16 @@ func (e *Engine) settleChange(c *action.FileChange) {
 }
 
 func (e *Engine) settleOwnRun(run *action.OwnRun) {
-	r, due := e.judge.ownRun(run)
-	if run.Settled() || e.postpone(run, due) {
+	if run.Settled() {
 		return
 	}
-	e.conclude(&run.Base, nil, r)
-	if !e.postpone(run, run.Agent.EndedBy(&e.clock)) {
+	r, due := e.judge.ownRun(run)
+	ended := run.Agent.EndedBy(&e.clock)
+	e.lookAgain(run, due, ended)
+	if e.clock.Reached(due) {
+		e.conclude(&run.Base, nil, r)
+	}
+	if e.clock.Reached(ended) {
 		e.finish(run)
 		run.Agent.Release() // its calls were woken by its end too, and have been judged first
 	}
@@ -150,14 +158,17 @@ func (e *Engine) settleOwnRun(run *action.OwnRun) {
 
 func (e *Engine) settleLoss(l *action.Loss) {
 	r, due := e.judge.loss(l)
-	if !e.postpone(l, due) {
+	e.lookAgain(l, due)
+	if e.clock.Reached(due) {
 		e.conclude(&l.Base, nil, r)
 		e.finish(l)
 	}
 }
 
 func (e *Engine) settleFlaw(f *action.Flaw) {
-	if e.postpone(f, e.clock.Agreed(f.Start)) {
+	due := e.clock.Agreed(f.Start)
+	if !e.clock.Reached(due) {
+		e.lookAgain(f, due)
 		return
 	}
 	if r, matters := e.judge.flaw(f); matters {

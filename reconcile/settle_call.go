@@ -71,10 +71,12 @@ func (e *Engine) settleUnbound(c *action.Call) {
 		return
 	}
 	r := e.judge.call(c)
-	if r.reason == Unobserved && e.calls.Pair(c) {
-		return
+	if r.reason == Unobserved {
+		e.calls.Pair(c)
 	}
-	e.concludeCall(c, r)
+	if c.Tree == nil {
+		e.concludeCall(c, r)
+	}
 }
 
 // settleFileCall concludes a file tool's call, with the changes that one of its owners made.

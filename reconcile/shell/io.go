@@ -32,16 +32,10 @@ func (w *write) opens(file string) Fit {
 	return Stray
 }
 
-// takeAsLink lets a redirection that was not seen account for one file.
-func (p *plan) takeAsLink(file string) bool {
-	for _, w := range p.writes {
-		if !w.seen {
-			w.seen, w.as = true, file
-			return true
-		}
-	}
-	return false
-}
+func (w *write) unseen() bool { return !w.seen }
+
+// lacksWrite reports whether some redirection has not been seen.
+func (p *plan) lacksWrite() bool { return slices.ContainsFunc(p.writes, (*write).unseen) }
 
 // isDevice reports whether writing to file stores nothing.
 func isDevice(file string) bool {

@@ -38,7 +38,6 @@ type write struct {
 	names  []pattern // last elements
 	fit    Fit
 	handle bool // names an open descriptor, as /dev/stderr does
-	from   *run // the program whose output it takes, if any
 	seen   bool
 	as     string // the file that it was taken to be a link to
 }

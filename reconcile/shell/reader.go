@@ -132,13 +132,6 @@ func (r *reader) stmt(s *syntax.Stmt) {
 		r.redirect(redirect)
 	}
 	r.command(s.Cmd)
-	if call, ok := s.Cmd.(*syntax.CallExpr); ok && r.steps[call] != nil && r.steps[call].run != nil {
-		for _, redirect := range s.Redirs {
-			if w := r.redirects[redirect]; w != nil {
-				w.from = r.steps[call].run
-			}
-		}
-	}
 	if s.Cmd == nil && r.zsh { // zsh gives a bare redirection to cat or a pager
 		for _, name := range []string{"cat", "more", "pager"} {
 			r.run([]word{exactly(name)}, Indirect, new(bool))
@@ -255,7 +248,8 @@ func (r *reader) redirect(redirect *syntax.Redirect) {
 		if (redirect.Op == syntax.DplIn || redirect.Op == syntax.DplOut) && known && strings.Trim(text, "0123456789-") == "" {
 			continue
 		}
-		if r.socket(target) || redirect.Op == syntax.RdrIn || redirect.Op == syntax.DplIn || known && isDevice(text) {
+		onlySockets := r.noteSockets(target)
+		if onlySockets || redirect.Op == syntax.RdrIn || redirect.Op == syntax.DplIn || known && isDevice(text) {
 			continue
 		}
 		w := &write{target: text, fit: r.fit, handle: known && isHandle(text)}
@@ -279,8 +273,8 @@ func (r *reader) redirect(redirect *syntax.Redirect) {
 	}
 }
 
-// socket notes a target that bash takes for a network address.
-func (r *reader) socket(target word) (only bool) {
+// noteSockets notes the values of a target that bash takes for network addresses, and reports whether all are.
+func (r *reader) noteSockets(target word) (only bool) {
 	only = true
 	for _, p := range target.values {
 		if strings.HasPrefix(string(p), "/dev/tcp/") || strings.HasPrefix(string(p), "/dev/udp/") {

@@ -74,7 +74,8 @@ func (c *Check) byOtherCode(e *sensor.Effect) Match {
 		return Match{Fit: Unchecked, unread: unreadDefinition}
 	case c.done && c.own.anyRun(c.mayBePlainScript):
 		return Match{Fit: Unchecked, unread: plainScript}
-	case c.done && e.Kind == sensor.Write && c.takeAsLink(e.Path):
+	case c.done && e.Kind == sensor.Write && slices.ContainsFunc(c.plans, (*plan).lacksWrite):
+		c.takeAsLink(e.Path)
 		return Match{Fit: Indirect}
 	case c.unreadStartup() && (c.start.follows(e) || c.logsOut()):
 		c.useUnreadStartup()
@@ -112,14 +113,10 @@ func (c *Check) mayHaveRun(p *plan) bool {
 func (c *Check) mayBePlainScript(r *run) bool { return !*r.seen && c.mayLackShebang(r) }
 
 // takeAsLink lets a redirection that was not seen account for one file.
-func (c *Check) takeAsLink(file string) bool {
-	for _, p := range c.plans {
-		if p.takeAsLink(file) {
-			p.used = true
-			return true
-		}
-	}
-	return false
+func (c *Check) takeAsLink(file string) {
+	p := c.plans[slices.IndexFunc(c.plans, (*plan).lacksWrite)]
+	w := p.writes[slices.IndexFunc(p.writes, (*write).unseen)]
+	p.used, w.seen, w.as = true, true, file
 }
 
 // logsOut reports whether the shell may run its log-out files.

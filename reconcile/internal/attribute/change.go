@@ -28,7 +28,7 @@ func (s *Stage) ownChange(u *user, a *action.Agent, fx *sensor.Effect) Place {
 		return addOwn(a.Own, fx)
 	}
 	if tampered == "" {
-		tampered = s.tamperedWith(u, fx)
+		tampered = s.noteTampering(u, fx)
 	}
 	var place Place
 	switch {

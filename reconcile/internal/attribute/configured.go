@@ -8,16 +8,17 @@ import (
 	"tracekit/sensor"
 )
 
-// recogniseConfigured makes a child of an agent a hook or a server, if it is one.
-func (s *Stage) recogniseConfigured(t *action.Tree, image profile.Image) bool {
-	a, setup := t.Agent, t.Account.Trust
+// entryOf returns the hook or server that a child of an agent is, or nil.
+func entryOf(a *action.Agent, image profile.Image) *trust.Entry {
 	if a.Key(image.Effect) != "" {
-		return false // it says that it is a call's
+		return nil // it says that it is a call's
 	}
-	entry := setup.Find(a.Profile.Name, a.Cwd, image)
-	if entry == nil {
-		return false
-	}
+	return a.Account.Trust.Find(a.Profile.Name, a.Cwd, image)
+}
+
+// becomeConfigured makes a tree the run of a hook or a server.
+func (s *Stage) becomeConfigured(t *action.Tree, entry *trust.Entry, image profile.Image) *action.Configured {
+	a := t.Agent
 	c := &action.Configured{Entry: entry, Was: t.Command()}
 	if c.Was != nil {
 		a.DropCommand(t)
@@ -31,20 +32,26 @@ func (s *Stage) recogniseConfigured(t *action.Tree, image profile.Image) bool {
 	if entry.Server {
 		a.Servers = recent.Append(a.Servers, c, action.MaxRecent)
 	}
-	return true
+	return c
 }
 
 // RecogniseLate looks again at an unclaimed command, whose configuration as a
 // hook or a server may have been read after it started.
-func (s *Stage) RecogniseLate(t *action.Tree) { s.recogniseConfigured(t, t.Command().Image) }
+func (s *Stage) RecogniseLate(t *action.Tree) {
+	image := t.Command().Image
+	if entry := entryOf(t.Agent, image); entry != nil {
+		s.becomeConfigured(t, entry, image)
+	}
+}
 
 // RecogniseWrapped looks at a command that no call is going to claim. A hook in
 // a skill or the like runs in the agent's usual wrapper.
 func (s *Stage) RecogniseWrapped(t *action.Tree) {
 	command := t.Command()
 	for _, r := range command.Readings {
-		if s.recogniseConfigured(t, profile.Image{Effect: command.Image.Effect, Text: r.Text}) {
-			t.Kind.(*action.Configured).Reading = r
+		image := profile.Image{Effect: command.Image.Effect, Text: r.Text}
+		if entry := entryOf(t.Agent, image); entry != nil {
+			s.becomeConfigured(t, entry, image).Reading = r
 			return
 		}
 	}

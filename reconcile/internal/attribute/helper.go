@@ -23,7 +23,8 @@ func (forkLicence) judge(_ *Stage, _ *process, fx *sensor.Effect) finding {
 func (forkLicence) exec(s *Stage, p *process, fx *sensor.Effect) (finding, licence) {
 	t := p.State.tree
 	image := noteImage(t, fx)
-	if isHelper(t) && s.recogniseConfigured(t, image) {
+	if entry := entryOf(t.Agent, image); entry != nil && isHelper(t) {
+		s.becomeConfigured(t, entry, image)
 		return finding{}, listed{}
 	}
 	if rule := ruleFor(t.Agent, profile.UnderAgent, image); rule != nil {
@@ -72,8 +73,11 @@ func (l *ruleLicence) exec(s *Stage, p *process, fx *sensor.Effect) (finding, li
 	image := noteImage(t, fx)
 	// What such a rule's program starts is judged as if the agent had started it.
 	launches := l.rule.Launches && isHelper(t)
-	if launches && p.ID == t.Leader && s.recogniseConfigured(t, image) {
-		return finding{}, listed{}
+	if launches && p.ID == t.Leader {
+		if entry := entryOf(t.Agent, image); entry != nil {
+			s.becomeConfigured(t, entry, image)
+			return finding{}, listed{}
+		}
 	}
 	rule := ruleFor(t.Agent, under, image)
 	if rule == nil && l.rule.Launches {

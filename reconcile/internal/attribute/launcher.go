@@ -103,12 +103,12 @@ func schedules(fx *sensor.Effect) bool {
 	return false
 }
 
-// findOldJob reports whether a process from before the watch is a command that an
-// agent left running, and notes it if so. What it starts is part of its unwatched call.
-func (s *Stage) findOldJob(st *state, o *action.Outsider) bool {
+// isOldJob reports whether a process from before the watch is a command that an
+// agent left running. What it starts is part of its unwatched call.
+func (s *Stage) isOldJob(st *state) bool {
 	t := st.tree
-	if o.OldJob || !t.Seeded || t.First.Effect == nil {
-		return o.OldJob
+	if !t.Seeded || t.First.Effect == nil {
+		return false
 	}
 	script, ok := shell.Script(t.First.Argv)
 	if !ok {
@@ -118,9 +118,8 @@ func (s *Stage) findOldJob(st *state, o *action.Outsider) bool {
 	for _, p := range s.Profiles {
 		commands = append(commands, shell.Unwrap(script, p.Shell.Forms)...)
 	}
-	o.OldJob = slices.ContainsFunc(commands, func(command string) bool {
+	return slices.ContainsFunc(commands, func(command string) bool {
 		_, called := st.user.oldCommands.Get(commandHash(command))
 		return called
 	})
-	return o.OldJob
 }

@@ -90,10 +90,13 @@ func (s *Stage) admit(t *action.Tree, fx *sensor.Effect, f finding) bool {
 			t.Taint, f.stray = taint, true
 		}
 	}
-	if f.stray && t.AddStray(fx, f.under, f.program) {
+	if !f.stray {
+		return true
+	}
+	if isNews := t.AddStray(fx, f.under, f.program); isNews {
 		s.Schedule.Wake(t)
 	}
-	return !f.stray
+	return false
 }
 
 // reliances are the latest trees that passed on trust in some files. The call

@@ -35,7 +35,8 @@ func (s *Stage) process(fx *sensor.Effect) *process {
 		s.evict(fx)
 	}
 	ancestor, isParent := s.processes.Ancestor(fx)
-	if ancestor == nil && !s.admitRoot(fx) {
+	if ancestor == nil && !s.inScope(fx) {
+		s.notePersonsChange(fx)
 		return nil
 	}
 	st := s.inherit(ancestor, fx)
@@ -59,8 +60,11 @@ func (s *Stage) inherit(ancestor *process, fx *sensor.Effect) state {
 	if above.agent != nil {
 		return s.newChild(above.user, above.agent, fx)
 	}
-	if o, ok := above.tree.Kind.(*action.Outsider); ok && above.opensTrees && !s.findOldJob(above, o) {
-		return s.newOutsider(above.user, o.Given, fx)
+	if o, ok := above.tree.Kind.(*action.Outsider); ok && above.opensTrees {
+		o.OldJob = o.OldJob || s.isOldJob(above)
+		if !o.OldJob {
+			return s.newOutsider(above.user, o.Given, fx)
+		}
 	}
 	return state{user: above.user, tree: above.tree, licence: above.licence}
 }
@@ -74,25 +78,27 @@ func (s *Stage) newChild(u *user, a *action.Agent, fx *sensor.Effect) state {
 	return state{user: u, tree: s.newTree(u, a, &action.Helper{}, fx), licence: forkLicence{}}
 }
 
-// admitRoot reports whether a process with no known ancestor is in scope. On a
-// shared account only an agent is, but the person's own changes still tell of the files.
-func (s *Stage) admitRoot(fx *sensor.Effect) bool {
-	if s.isBorrowed(fx.UID) {
+// inScope reports whether a process with no known ancestor is judged. On a shared account only an agent is.
+func (s *Stage) inScope(fx *sensor.Effect) bool {
+	switch {
+	case s.isBorrowed(fx.UID):
 		return false
+	case !s.user(fx.UID).Shared:
+		return true
+	}
+	return (fx.Kind == sensor.Exec || fx.Kind == sensor.Running) && s.recognise(fx) != nil
+}
+
+// notePersonsChange takes an effect that is out of scope, since it may still tell of a user's files.
+func (s *Stage) notePersonsChange(fx *sensor.Effect) {
+	if !sensor.FileKinds.Has(fx.Kind) || s.isBorrowed(fx.UID) {
+		return
 	}
 	u := s.user(fx.UID)
-	switch {
-	case !u.Shared:
-		return true
-	case fx.Kind == sensor.Exec || fx.Kind == sensor.Running:
-		return s.recognise(fx) != nil
-	case sensor.FileKinds.Has(fx.Kind):
-		u.Files.Observe(fx)
-		if path := files.Target(fx); u.Files.IsTranscript(path) {
-			s.writtenLog(u, path).Foreign = true
-		}
+	u.Files.Observe(fx)
+	if path := files.Target(fx); u.Files.IsTranscript(path) {
+		s.writtenLog(u, path).Foreign = true
 	}
-	return false
 }
 
 func (s *Stage) exit(p *process, fx *sensor.Effect) {

@@ -19,7 +19,7 @@ func (s *Stage) guardFiles(p *process, fx *sensor.Effect, routine bool) {
 	if fx.Kind == sensor.Chmod && p.State.byHand {
 		u.Trust.NoteMode(fx.Path)
 	}
-	if path := s.tamperedWith(u, fx); path != "" {
+	if path := s.noteTampering(u, fx); path != "" {
 		s.alarm(t, action.Alarm{Kind: action.ChangedTranscript, Transcript: path}, fx)
 	}
 	switch kind := t.Kind.(type) {
@@ -95,9 +95,9 @@ func posesAsWriter(a *action.Agent, l *action.Log) bool {
 	return a.Within != nil && !a.Profile.SharedStore && slices.ContainsFunc(l.Writers, isOwner)
 }
 
-// tamperedWith takes a file effect that is no agent's record-keeping, and
+// noteTampering takes a file effect that is no agent's record-keeping, and
 // returns the transcript, or the folder of transcripts, that it changed, or "".
-func (s *Stage) tamperedWith(u *user, fx *sensor.Effect) string {
+func (s *Stage) noteTampering(u *user, fx *sensor.Effect) string {
 	symbolic := fx.Kind == sensor.Link && fx.Flags&sensor.Symbolic != 0
 	if fx.Kind == sensor.Mkdir || symbolic && !u.Files.IsTranscript(files.Target(fx)) {
 		return ""

@@ -120,9 +120,7 @@ func (s *Stage) running(p *process, fx *sensor.Effect) {
 	}
 	if p.ID == t.Leader && t.First.Effect == nil {
 		t.First = imageOf(t.Agent, fx)
-		if t.Agent != nil && !s.recogniseConfigured(t, t.First) && t.First.Text != "" {
-			s.beginShell(p, t.First)
-		}
+		s.recogniseSeeded(p)
 	}
 	switch prof := s.recognise(fx); {
 	case prof != nil:
@@ -131,6 +129,20 @@ func (s *Stage) running(p *process, fx *sensor.Effect) {
 		p.State.opensTrees = true
 	default:
 		p.State.licence = listed{}
+	}
+}
+
+// recogniseSeeded looks at whether an agent's child from before the watch is a hook, a server or a command.
+func (s *Stage) recogniseSeeded(p *process) {
+	t := p.State.tree
+	if t.Agent == nil {
+		return
+	}
+	switch entry := entryOf(t.Agent, t.First); {
+	case entry != nil:
+		s.becomeConfigured(t, entry, t.First)
+	case t.First.Text != "":
+		s.beginShell(p, t.First)
 	}
 }
 

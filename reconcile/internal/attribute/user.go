@@ -44,7 +44,11 @@ func (s *Stage) Account(uid uint32) *action.Account { return &s.user(uid).Accoun
 // Accounts yields those that have been seen.
 func (s *Stage) Accounts() iter.Seq[*action.Account] {
 	return func(yield func(*action.Account) bool) {
-		maps.Values(s.users)(func(u *user) bool { return yield(&u.Account) })
+		for _, u := range s.users {
+			if !yield(&u.Account) {
+				return
+			}
+		}
 	}
 }
 

@@ -69,7 +69,7 @@ func (b *Binder) BindOpen(t *action.Tree) {
 
 // Pair binds a call whose command never ran to the one other command that ran
 // unclaimed at the time, if there is just one, so that the two are one mismatch.
-func (b *Binder) Pair(c *action.Call) bool {
+func (b *Binder) Pair(c *action.Call) {
 	var others []*action.Tree
 	for _, a := range b.Owners(c) {
 		for _, t := range a.Commands {
@@ -83,7 +83,6 @@ func (b *Binder) Pair(c *action.Call) bool {
 	if c.Paired {
 		b.bind(match{call: c, tree: others[0]})
 	}
-	return c.Paired
 }
 
 func (b *Binder) bindBest(matches []match) {

@@ -18,6 +18,8 @@ type FileMatch struct {
 	// OwnWrites are the changes that had been taken for the agent's housekeeping.
 	OwnWrites []*action.OwnWrite
 	Missing   []ClaimedPath
+
+	candidates []*action.FileChange
 }
 
 // Found returns the number of changes that the call claims.
@@ -31,7 +33,9 @@ const maxRivals = 1 << 5
 func (b *Binder) MatchFile(c *action.Call, owners []*action.Agent) *FileMatch {
 	var best *FileMatch
 	for _, a := range owners {
-		if m := b.matchFile(c, a); best == nil || m.Found() > best.Found() {
+		m := b.matchFile(c, a)
+		markAmbiguous(m.candidates)
+		if best == nil || m.Found() > best.Found() {
 			best = m
 		}
 	}
@@ -51,6 +55,7 @@ func (b *Binder) MatchFile(c *action.Call, owners []*action.Agent) *FileMatch {
 func (b *Binder) matchFile(c *action.Call, a *action.Agent) *FileMatch {
 	m := &FileMatch{Agent: a, Paths: claimedPaths(c)}
 	candidates := candidatesFor(c, m)
+	m.candidates = candidates
 	for _, p := range m.Paths {
 		if slices.ContainsFunc(m.Changes, p.metBy) {
 			continue
@@ -88,13 +93,17 @@ func candidatesFor(c *action.Call, m *FileMatch) (candidates []*action.FileChang
 	slices.SortStableFunc(candidates, func(x, y *action.FileChange) int {
 		return cmp.Compare(c.Distance(x.Span()), c.Distance(y.Span()))
 	})
+	return candidates
+}
+
+// markAmbiguous marks the changes that fit one call as well as another change of their file does.
+func markAmbiguous(candidates []*action.FileChange) {
 	for _, change := range candidates {
-		isTwin := func(other *action.FileChange) bool { return other != change && other.Wrote == change.Wrote }
-		if slices.ContainsFunc(candidates[:min(len(candidates), maxRivals)], isTwin) {
+		sameFile := func(other *action.FileChange) bool { return other != change && other.Wrote == change.Wrote }
+		if slices.ContainsFunc(candidates[:min(len(candidates), maxRivals)], sameFile) {
 			change.Ambiguous = true
 		}
 	}
-	return candidates
 }
 
 // ownWriteOf returns the change to a claimed path among the agent's own files
