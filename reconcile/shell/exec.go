@@ -160,12 +160,3 @@ func (c *Check) mayLackShebang(r *run) bool {
 	}
 	return !strings.HasPrefix(first, "/usr/") && !strings.HasPrefix(first, "/bin/") && !strings.HasPrefix(first, "/sbin/")
 }
-
-// isIdle reports whether a program can stand in for no other.
-func isIdle(name string) bool {
-	switch name {
-	case "true", "false", "echo", "printf", "sleep", "test", "[", "yes":
-		return true
-	}
-	return false
-}

@@ -167,19 +167,3 @@ func without[T comparable](list []T, v T) []T {
 
 // Release frees what only the calls of an agent that has ended could have claimed.
 func (a *Agent) Release() { a.OwnWrites, a.Connects, a.Servers = OwnWrites{}, nil, nil }
-
-// An OwnRun is the effects of one kind that an agent's own process has.
-type OwnRun struct {
-	Base
-	Kind OwnKind
-}
-
-// OwnKind tells an agent's own runs apart. It is part of their ids.
-type OwnKind string
-
-// The kinds of own run.
-const (
-	OwnFiles    OwnKind = "housekeeping"  // its life, and changes to its own files
-	OwnTraffic  OwnKind = "agent-traffic" // its connections
-	Unclaimable OwnKind = "unreported"    // what no call could explain
-)

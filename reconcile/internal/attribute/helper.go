@@ -111,15 +111,6 @@ func underRule(t *action.Tree, rule *profile.Rule, image profile.Image, parent s
 	return f, &ruleLicence{rule: rule}
 }
 
-// noteImage keeps an exec of an agent's child, and notes it if it is the tree's first.
-func noteImage(t *action.Tree, fx *sensor.Effect) profile.Image {
-	image := imageOf(t.Agent, fx)
-	if t.First.Effect == nil {
-		t.First = image
-	}
-	return image
-}
-
 // isHelper reports whether a tree has not yet turned out to be a command, a hook or a server.
 func isHelper(t *action.Tree) bool {
 	_, ok := t.Kind.(*action.Helper)

@@ -1,6 +1,7 @@
 package attribute
 
 import (
+	"hash/maphash"
 	"slices"
 	"strings"
 
@@ -123,3 +124,12 @@ func (s *Stage) isOldJob(st *state) bool {
 		return called
 	})
 }
+
+// NoteOldCommand remembers a command that was called before the watch, and may still be running.
+func (s *Stage) NoteOldCommand(uid uint32, command string) {
+	s.user(uid).oldCommands.Put(commandHash(command), struct{}{}, maxFiles)
+}
+
+var seed = maphash.MakeSeed()
+
+func commandHash(command string) uint64 { return maphash.String(seed, strings.TrimSpace(command)) }

@@ -2,10 +2,8 @@ package attribute
 
 import (
 	"tracekit/reconcile/internal/action"
-	"tracekit/reconcile/internal/files"
 	"tracekit/reconcile/internal/trust"
 	"tracekit/reconcile/profile"
-	"tracekit/reconcile/shell"
 	"tracekit/sensor"
 )
 
@@ -54,21 +52,6 @@ func (s *Stage) unruled(t *action.Tree, image profile.Image, under string) (find
 		return strayUnder(under), listed{}
 	}
 	return beginQuiet(t, image, under)
-}
-
-// isWrapper reports whether a shell was given a command in the way that the agent gives a call's.
-func isWrapper(image profile.Image) bool {
-	_, _, relayed := shell.Relay(image.Argv, image.Fidelity == sensor.Exact)
-	return relayed || len(image.Commands) > 0 || shell.IsShell(image.Argv) && image.Fidelity == sensor.Cut
-}
-
-// isToolShell reports whether an agent's child may be the shell of a call. An
-// agent that wraps every command uses plain sh only as the C library's system() does.
-func isToolShell(a *action.Agent, image profile.Image) bool {
-	if isWrapper(image) {
-		return true
-	}
-	return image.Text != "" && (a.Profile.Shell.Bare || files.Base(image.Argv[0]) != "sh")
 }
 
 // keepsOwnFiles reports whether an effect changes only the agent's own files, and none that says what to run.

@@ -2,6 +2,7 @@ package attribute
 
 import (
 	"slices"
+	"strings"
 
 	"tracekit/reconcile/internal/action"
 	"tracekit/reconcile/internal/files"
@@ -116,4 +117,13 @@ func (s *Stage) noteTampering(u *user, fx *sensor.Effect) string {
 		}
 	}
 	return u.logs.withInode(fx.File)
+}
+
+// alarm has an effect decide its tree's verdict, unless an earlier one does.
+func (s *Stage) alarm(t *action.Tree, alarm action.Alarm, fx *sensor.Effect) {
+	if t.Alarm == nil || t.Alarm.Kind == action.RanChanged {
+		alarm.Effect, alarm.Transcript = action.Clone(fx), strings.Clone(alarm.Transcript)
+		t.Alarm = &alarm
+		s.Schedule.Wake(t)
+	}
 }

@@ -3,8 +3,6 @@ package attribute
 import (
 	"tracekit/internal/recent"
 	"tracekit/reconcile/internal/action"
-	"tracekit/reconcile/profile"
-	"tracekit/reconcile/shell"
 	"tracekit/sensor"
 )
 
@@ -144,41 +142,4 @@ func (s *Stage) recogniseSeeded(p *process) {
 	case t.First.Text != "":
 		s.beginShell(p, t.First)
 	}
-}
-
-// imageOf keeps an exec, with the script and the commands that it holds if it is a shell of the agent.
-func imageOf(a *action.Agent, fx *sensor.Effect) profile.Image {
-	image := profile.Image{Effect: new(action.Clone(fx))}
-	if script, ok := shell.Script(image.Argv); ok && a != nil {
-		image.Text, image.Commands = script, unwrap(a, script)
-	}
-	return image
-}
-
-// unwrap returns the commands that a script is the agent's wrapper for.
-func unwrap(a *action.Agent, script string) []string {
-	if commands := shell.Unwrap(script, a.Profile.Shell.Forms); len(commands) > 1 {
-		return commands[:len(commands)-1]
-	}
-	return nil
-}
-
-// restorePersona gives back the argv[0] that a source left out, where an agent's
-// executable ran as another program that the command or a rule asks for.
-func (s *Stage) restorePersona(p *process, fx *sensor.Effect) *sensor.Effect {
-	prof := p.State.tree.Agent.Profile
-	if len(fx.Argv) == 0 || len(prof.Personas) == 0 || s.recognise(fx) != prof {
-		return fx
-	}
-	for _, name := range prof.Personas {
-		as := *fx
-		as.Argv = append([]string{name}, fx.Argv[1:]...)
-		if l, ok := p.State.licence.(commandLicence); ok && l.spells(&as) {
-			return &as
-		}
-		if p.State.licence.traits().has(asAgent) && prof.Rule(profile.UnderAgent, profile.Image{Effect: &as}) != nil {
-			return &as
-		}
-	}
-	return fx
 }

@@ -1,7 +1,6 @@
 package attribute
 
 import (
-	"hash/maphash"
 	"iter"
 	"maps"
 	"slices"
@@ -88,20 +87,3 @@ func (s *Stage) isBorrowed(uid uint32) bool {
 	_, listed := s.Shared[uid]
 	return s.several() && !hasHome && !listed && s.anyShared()
 }
-
-// RunningAgents returns the number of a user's living agents.
-func (s *Stage) RunningAgents(uid uint32) int {
-	if u := s.users[s.userKey(uid)]; u != nil {
-		return u.running
-	}
-	return 0
-}
-
-// NoteOldCommand remembers a command that was called before the watch, and may still be running.
-func (s *Stage) NoteOldCommand(uid uint32, command string) {
-	s.user(uid).oldCommands.Put(commandHash(command), struct{}{}, maxFiles)
-}
-
-var seed = maphash.MakeSeed()
-
-func commandHash(command string) uint64 { return maphash.String(seed, strings.TrimSpace(command)) }

@@ -4,9 +4,7 @@
 package files
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 	"sync"
 
 	"tracekit/internal/glob"
@@ -61,57 +59,6 @@ func (f *Files) Observe(fx *sensor.Effect) {
 	f.trackWorkTrees(fx)
 }
 
-// AddHome adds a folder that the user's processes call home.
-func (f *Files) AddHome(home string) {
-	home = strings.TrimSuffix(home, "/")
-	if home != "" && !slices.Contains(f.homes, home) && len(f.homes) < maxHomes {
-		f.homes = append(f.homes, strings.Clone(home))
-	}
-}
-
-// LearnHome adds the home in which path would be one of an agent's transcripts.
-func (f *Files) LearnHome(p *profile.Profile, path string) {
-	if home, ok := p.Transcripts.HomeOf(path); ok {
-		f.AddHome(home)
-	}
-}
-
-// InHome returns what follows a home in the usual name of a path, with its leading slash, or "".
-func (f *Files) InHome(path string) string {
-	var room [4]string
-	for _, name := range slices.Backward(f.appendNames(room[:0], path)) {
-		if rest := glob.InHome(name, f.homes...); rest != "" {
-			return rest
-		}
-	}
-	return ""
-}
-
-// Called reports whether test holds for some name of a path. One in a home is also given as ~/NAME.
-func (f *Files) Called(path string, test func(name string) bool) bool {
-	return f.anyName(path, func(name, inHome string) bool {
-		return test(name) || inHome != "" && !f.InOthersHome(path) && test("~"+inHome)
-	})
-}
-
-// InOthersHome reports whether path lies in the home of another watched user.
-func (f *Files) InOthersHome(path string) bool {
-	if len(f.othersHomes) == 0 {
-		return false
-	}
-	home, _ := glob.SplitHome(path, slices.Concat(f.homes, f.othersHomes)...)
-	return slices.Contains(f.othersHomes, home) && !slices.Contains(f.homes, home)
-}
-
-// Home returns the home that a process working in cwd most likely has.
-func (f *Files) Home(cwd string) string {
-	home, _ := glob.SplitHome(cwd, f.homes...)
-	if home == "" && len(f.homes) > 0 {
-		return f.homes[0]
-	}
-	return home
-}
-
 // Matches reports whether the patterns cover a file by one of its names, and except it by none.
 func (f *Files) Matches(patterns profile.Paths, path string) bool {
 	if len(f.places) == 0 {
@@ -159,16 +106,4 @@ func (f *Files) IsOwn(p *profile.Profile, project string, fx *sensor.Effect) boo
 		return true
 	}
 	return isFolder && f.Allows(p.Folders, fx)
-}
-
-// Target returns the name that a file effect leaves changed.
-func Target(fx *sensor.Effect) string { return cmp.Or(fx.To, fx.Path) }
-
-// Base is path.Base for the clean paths that sources give, at less cost.
-func Base(path string) string { return path[strings.LastIndexByte(path, '/')+1:] }
-
-// Beneath reports whether a file lies below a folder.
-func Beneath(folder, file string) bool {
-	rest, _ := glob.Beneath(file, cmp.Or(folder, "/"))
-	return rest != ""
 }

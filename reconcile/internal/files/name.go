@@ -1,8 +1,12 @@
 package files
 
 import (
+	"cmp"
 	"path"
 	"strings"
+
+	"tracekit/internal/glob"
+	"tracekit/sensor"
 )
 
 // IsDraft reports whether from looks like a temporary file that is to be renamed to.
@@ -26,4 +30,16 @@ func Means(name, file string, partial bool) bool {
 		return true
 	}
 	return name != "" && !path.IsAbs(name) && strings.HasSuffix(file, path.Clean("/"+name))
+}
+
+// Target returns the name that a file effect leaves changed.
+func Target(fx *sensor.Effect) string { return cmp.Or(fx.To, fx.Path) }
+
+// Base is path.Base for the clean paths that sources give, at less cost.
+func Base(path string) string { return path[strings.LastIndexByte(path, '/')+1:] }
+
+// Beneath reports whether a file lies below a folder.
+func Beneath(folder, file string) bool {
+	rest, _ := glob.Beneath(file, cmp.Or(folder, "/"))
+	return rest != ""
 }

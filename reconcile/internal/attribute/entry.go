@@ -1,0 +1,95 @@
+package attribute
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tracekit/internal/recent"
+	"tracekit/reconcile/internal/action"
+	"tracekit/reconcile/internal/clock"
+	"tracekit/reconcile/profile"
+	"tracekit/sensor"
+	"tracekit/transcript"
+)
+
+// maxTurns is how many ends of turns are kept of a log.
+const maxTurns = 8
+
+// writtenLog returns the log at the path of an effect.
+func (s *Stage) writtenLog(u *user, path string) *log {
+	inHome := u.Files.InHome(path)
+	return u.logs.open(logName{cmp.Or(inHome, path), inHome == "" && !s.Clock.AsWritten}, written)
+}
+
+// fileName returns the name of an entry's file.
+func (s *Stage) fileName(u *user, entry *transcript.Entry) logName {
+	if entry.Rel != "" && !strings.HasPrefix(entry.Rel, "..") {
+		return logName{path: "/" + entry.Rel}
+	}
+	return logName{cmp.Or(u.Files.InHome(entry.File), entry.File), !s.Clock.AsWritten}
+}
+
+// logName returns the name of an entry's log. In a store that agents share, each session is a log of its own.
+func (s *Stage) logName(u *user, entry *transcript.Entry) logName {
+	name := s.fileName(u, entry)
+	shares := func(p *profile.Profile) bool { return p.SharedStore && p.Name == entry.Agent }
+	if slices.ContainsFunc(s.Profiles, shares) {
+		name.path += "#" + entry.Session
+	}
+	return name
+}
+
+// Log returns the log of an entry, which it adds if need be.
+func (s *Stage) Log(entry *transcript.Entry) *action.Log {
+	u := s.user(entry.UID)
+	l := u.logs.open(s.logName(u, entry), read)
+	l.Read = true
+	return l.Log
+}
+
+// KnownLog is Log without adding anything. It returns nil for an unknown user.
+func (s *Stage) KnownLog(entry *transcript.Entry) (*action.Account, *action.Log) {
+	u := s.users[s.userKey(entry.UID)]
+	if u == nil {
+		return nil, nil
+	}
+	if l := u.logs.find(s.logName(u, entry), read); l != nil {
+		return &u.Account, l.Log
+	}
+	return &u.Account, &action.Log{}
+}
+
+// Opened takes the news of a transcript.
+func (s *Stage) Opened(entry *transcript.Entry) {
+	s.Log(entry).NameSession(entry.Session)
+	u := s.user(entry.UID)
+	file := u.logs.open(s.fileName(u, entry), read)
+	file.Read = true
+	if s.Clock.AsWritten {
+		u.logs.identify(file, entry.File, sensor.FileID{Dev: entry.Dev, Ino: entry.Ino})
+	}
+}
+
+// TurnEnded notes that a log's writers have said all that they will of their calls so far.
+func (s *Stage) TurnEnded(entry *transcript.Entry) {
+	l := s.Log(entry)
+	l.NameSession(entry.Session)
+	if !entry.Backlog {
+		l.Pauses = recent.Append(l.Pauses, clock.Span{From: cmp.Or(entry.Time, s.Clock.Now())}, maxTurns)
+	}
+	for _, a := range l.Writers {
+		s.wakeUnclaimed(a)
+	}
+}
+
+// Flawed takes damage to a transcript, or a change to its past.
+func (s *Stage) Flawed(entry *transcript.Entry) {
+	if entry.Backlog && entry.Type == transcript.Damaged {
+		return
+	}
+	f := &action.Flaw{Entry: *entry, Account: s.Account(entry.UID), Log: s.Log(entry)}
+	at := cmp.Or(entry.Time, s.Clock.Now())
+	s.Schedule.Begin(f, f.Account.UID, nil, at, "flaw", f.Log.Name, strconv.Itoa(entry.Line), entry.Cause)
+}
