@@ -1,21 +1,19 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"time"
 )
 
 func init() {
 	measurements = append(measurements,
-		measurement{name: "reconcile", take: measureReconcile}, measurement{name: "watch", take: measureLongWatch})
+		measurement{name: "reconcile", take: measureReconcile}, measurement{name: "home", take: measureLargeHome})
 }
 
 // The formats of one small call's records and effects.
@@ -23,7 +21,7 @@ const (
 	smallCall = `{"type":"assistant","uuid":"a%[2]d","timestamp":"%[1]s","cwd":"/work","sessionId":"s","message":` +
 		`{"role":"assistant","content":[{"type":"tool_use","id":"c%[2]d","name":"Bash","input":{"command":"make t%[2]d"}}]}}
 {"type":"user","uuid":"u%[2]d","timestamp":"%[3]s","cwd":"/work","sessionId":"s","message":` +
-		`{"role":"user","content":[{"type":"tool_result","tool_use_id":"c%[2]d","content":"ok","is_error":false}]}}
+		`{"role":"user","content":[{"type":"tool_result","tool_use_id":"c%[2]d","content":%[4]q,"is_error":false}]}}
 `
 	smallEffect = `{"kind":%q,"time":%q,"pid":%[3]d,"uid":2201,"process":"%[3]d@1","parent":"%[4]d@1"%s}` + "\n"
 	smallShell  = `,"path":"/usr/bin/bash","cwd":"/work","argv":["/bin/bash","-c",` +
@@ -46,7 +44,7 @@ func smallCalls(transcript, log string, n int) error {
 	for i := range n {
 		at = at.Add(time.Second)
 		shell, program := 10+2*i, 11+2*i
-		fmt.Fprintf(&calls, smallCall, stamp(0), i, stamp(time.Second/2))
+		fmt.Fprintf(&calls, smallCall, stamp(0), i, stamp(time.Second/2), "ok")
 		effect("fork", shell, agent, "")
 		effect("exec", shell, agent, fmt.Sprintf(smallShell, i))
 		effect("fork", program, shell, "")
@@ -64,77 +62,59 @@ func smallCalls(transcript, log string, n int) error {
 
 func measureReconcile(b *bench) ([]row, error) {
 	home, log, calls := filepath.Join(b.disk, "small"), filepath.Join(b.disk, "small.jsonl"), int(40000**scale)
-	transcript := home + "/.claude/projects/-work/s.jsonl"
+	transcript, ledger := home+"/.claude/projects/-work/s.jsonl", home+"-ledger"
 	if err := smallCalls(transcript, log, calls); err != nil {
 		return nil, err
 	}
-	var ratios []float64
-	for pair := range min(*pairs, 3) {
-		var seconds []float64
-		for _, argv := range [][]string{
-			{b.program, "reconcile", "--effects", log, "--transcript", home, "--ledger", fmt.Sprint(home, "-ledger", pair)},
-			{"jq", "empty", log, transcript},
-		} {
-			began := time.Now()
-			if out, err := exec.Command(argv[0], argv[1:]...).CombinedOutput(); err != nil {
-				return nil, fmt.Errorf("%s: %w: %.1000s", argv[0], err, out)
-			}
-			seconds = append(seconds, time.Since(began).Seconds())
-		}
-		ratios = append(ratios, seconds[0]/seconds[1])
+	ours := func() (float64, error) {
+		defer os.RemoveAll(ledger)
+		return seconds(b.program, "reconcile", "--effects", log, "--transcript", home, "--ledger", ledger)
 	}
-	work := fmt.Sprintf("reconcile --ledger, %d small calls", calls)
-	return []row{{work: work, against: "jq empty", ratio: median(ratios), target: 1}}, nil
+	jq := func() (float64, error) { return seconds("jq", "empty", log, transcript) }
+	r, err := compare(fmt.Sprintf("reconcile --ledger, %d small calls", calls), "jq empty", 1, ours, jq)
+	if err != nil {
+		return nil, err
+	}
+	return []row{r}, nil
 }
 
-const (
-	busyProfile = `{name: busy, process: [{exe: ["**/bash"], argv: ["bash busy.sh"]}],
-  messages: {files: ["*.jsonl"], tools: {bash: {kind: shell}}}}`
-	// busyAgent makes a session of 1000 calls.
-	busyAgent = `for ((n = 0; n < 1000; n++)); do
-	echo '{"role":"assistant","tool_calls":[{"id":"c'$n'","function":{"name":"bash","arguments":{"command":": '$n'"}}}]}'
-	/bin/sh -c ": $n"
-	echo '{"role":"tool","tool_call_id":"c'$n'","content":"{\"exit_code\":0}"}'
-done >>$$.jsonl`
-)
+// oldSessions writes so many transcripts of 1 MiB, which ended a month ago. The files are new, as a copy's are.
+func oldSessions(dir string, n int) error {
+	const line = "The build finished with no warning, and all of its tests have passed.\n"
+	stamp, result := time.Now().AddDate(0, -1, 0).UTC().Format(time.RFC3339), strings.Repeat(line, 70)
+	var session []byte
+	for i := 0; len(session) < 1<<20; i++ {
+		session = fmt.Appendf(session, smallCall, stamp, i, stamp, result)
+	}
+	err := os.MkdirAll(dir, 0o700)
+	for i := 0; i < n && err == nil; i++ {
+		own := bytes.ReplaceAll(session, []byte(`"sessionId":"s"`), fmt.Appendf(nil, `"sessionId":"s%d"`, i))
+		err = os.WriteFile(fmt.Sprintf("%s/s%d.jsonl", dir, i), own, 0o600)
+	}
+	return err
+}
 
-// measureLongWatch takes the peak memory of a watch. A day of a busy host is -scale 24.
-func measureLongWatch(b *bench) ([]row, error) {
-	home, err := os.MkdirTemp("", "tracekit-bench-")
+// measureLargeHome reconciles one call against a home that holds little else, and one with 2 GiB of history.
+func measureLargeHome(b *bench) ([]row, error) {
+	bare, large, mib := filepath.Join(b.disk, "bare"), filepath.Join(b.disk, "large"), int(2048**scale)
+	defer os.RemoveAll(large)
+	command := func(home string) []string {
+		return []string{b.program, "reconcile", "--effects", home + ".jsonl", "--transcript", home}
+	}
+	const projects = "/.claude/projects/"
+	err := errors.Join(smallCalls(bare+projects+"-work/s.jsonl", bare+".jsonl", 1),
+		smallCalls(large+projects+"-work/s.jsonl", large+".jsonl", 1), oldSessions(large+projects+"-old", mib))
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(home)
-	profile := filepath.Join(b.disk, "busy.yaml")
-	watch := exec.Command(b.program, "watch", "--user", fmt.Sprint(b.uid), "--home", home, "--profile", profile,
-		"--ledger", filepath.Join(b.disk, "busy-ledger"), "--json")
-	notices, err := watch.StderrPipe()
-	err = errors.Join(err, os.Chown(home, int(b.uid), int(b.uid)), os.WriteFile(profile, []byte(busyProfile), 0o600),
-		os.WriteFile(home+"/busy.sh", []byte(busyAgent), 0o644))
-	if err == nil {
-		err = watch.Start()
-	}
-	if err != nil {
+	work, against := fmt.Sprintf("reconcile of one call, %d MiB home", mib), "a home with one session"
+	timed, err := compare(work, against, 2,
+		func() (float64, error) { return seconds(command(large)...) },
+		func() (float64, error) { return seconds(command(bare)...) })
+	peak, _, err1 := peakMiB(nil, command(large)...)
+	least, _, err2 := peakMiB(nil, command(bare)...)
+	if err := cmp.Or(err, err1, err2); err != nil {
 		return nil, err
 	}
-	lines := bufio.NewScanner(notices)
-	lines.Scan() // it is watching
-	sessions := max(int(10**scale), 1)
-	for range sessions {
-		agent := exec.Command("bash", "busy.sh")
-		agent.Dir, agent.Env = home, []string{"HOME=" + home, "SHELL=/bin/sh"}
-		agent.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: b.uid, Gid: b.uid}}
-		err = errors.Join(err, agent.Run())
-	}
-	err = errors.Join(err, watch.Process.Signal(syscall.SIGTERM))
-	var said []string
-	for lines.Scan() {
-		said = append(said, lines.Text())
-	}
-	if err := errors.Join(err, watch.Wait()); err != nil {
-		return nil, fmt.Errorf("%w: %s", err, strings.Join(said, "\n"))
-	}
-	mib := float64(watch.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
-	work := fmt.Sprintf("watch, peak memory over %d calls", sessions*1000)
-	return []row{{work: work, against: "64 MiB", ratio: mib / 64, target: 1, note: fmt.Sprintf("%.0f MiB", mib)}}, nil
+	return []row{timed, {"  its memory", against, peak / least, 2, fmt.Sprintf("%.0f MiB", peak)}}, nil
 }

@@ -5,9 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strconv"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,10 +16,7 @@ import (
 	"tracekit/transcript"
 )
 
-func init() {
-	measurements = append(measurements,
-		measurement{name: "queries", take: measureQueries}, measurement{name: "oversize", take: measureOversize})
-}
+func init() { measurements = append(measurements, measurement{name: "queries", take: measureQueries}) }
 
 const (
 	callsPerSession = 200
@@ -95,12 +91,7 @@ func storeCall(w *record.Writer, s, c int, at time.Time) error {
 
 // seconds returns the time that a command takes on the ledger.
 func (h *history) seconds(args string) (float64, error) {
-	command := exec.Command(h.b.program, append(strings.Fields(args), "--ledger", h.dir)...)
-	began := time.Now()
-	if err := command.Run(); err != nil {
-		return 0, fmt.Errorf("tracekit %s: %w", args, err)
-	}
-	return time.Since(began).Seconds(), nil
+	return seconds(slices.Concat([]string{h.b.program}, strings.Fields(args), []string{"--ledger", h.dir})...)
 }
 
 func (h *history) verify() (float64, error) { return h.seconds("verify --key " + h.dir + "/key.pub") }
@@ -117,20 +108,6 @@ func (h *history) questions() [][2]string {
 		{"report --path --since 1h", fmt.Sprintf("report --since 1h --path /work/build/%d/7/f.o", last)},
 		{"report --path", fmt.Sprintf("report --path /work/build/%d/7/f.o", last)},
 	}
-}
-
-// compare returns the median ratio of two times, taken in turn.
-func compare(work, against string, target float64, ours, theirs func() (float64, error)) (row, error) {
-	var ratios, times []float64
-	for range *pairs {
-		a, err1 := ours()
-		b, err2 := theirs()
-		if err := cmp.Or(err1, err2); err != nil {
-			return row{}, err
-		}
-		ratios, times = append(ratios, a/b), append(times, a)
-	}
-	return row{work, against, median(ratios), target, fmt.Sprintf("%.0f ms", 1000*median(times))}, nil
 }
 
 func (h *history) timer(args string) func() (float64, error) {
@@ -167,34 +144,4 @@ func measureQueries(b *bench) (rows []row, err error) {
 			large.timer(large.questions()[i][1]), small.timer(q[1])))
 	}
 	return rows, errors.Join(err, os.RemoveAll(small.dir), os.RemoveAll(large.dir))
-}
-
-// peakMiB returns the memory that a command takes, whatever its exit status.
-func (b *bench) peakMiB(args ...string) (float64, error) {
-	// A child's own figure would count this process's memory, which it shares until its exec.
-	out, err := exec.Command("/usr/bin/time", append([]string{"-f", "%M", b.program}, args...)...).CombinedOutput()
-	words := strings.Fields(string(out))
-	if len(words) == 0 {
-		return 0, err
-	}
-	kib, err := strconv.ParseFloat(words[len(words)-1], 64)
-	return kib / 1024, err
-}
-
-func measureOversize(b *bench) ([]row, error) {
-	const limitMiB = 512
-	h, err := b.history(0)
-	if err != nil {
-		return nil, err
-	}
-	path := filepath.Join(b.disk, "oversize")
-	err = cmp.Or(os.WriteFile(path, []byte(`{"type":"certificate",`), 0o600), os.Truncate(path, 2<<30))
-	defer os.Remove(path)
-	idle, err1 := b.peakMiB("version")
-	peak, err2 := b.peakMiB("verify", path, "--key", h.dir+"/key.pub")
-	if err := cmp.Or(err, err1, err2); err != nil {
-		return nil, err
-	}
-	note := fmt.Sprintf("%.0f MiB, of which %.0f are the program's own", peak, idle)
-	return []row{{"memory to refuse a 2 GiB certificate", "its limit", (peak - idle) / limitMiB, 1, note}}, nil
 }

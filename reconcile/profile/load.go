@@ -73,11 +73,12 @@ func readFile(name string) ([]byte, error) {
 		return nil, err
 	}
 	defer f.Close()
-	text, err := io.ReadAll(io.LimitReader(f, MaxFile+1))
-	if len(text) > MaxFile {
-		return nil, fmt.Errorf("%s: a profile file may hold at most %d bytes", name, MaxFile)
+	text := bytes.NewBuffer(make([]byte, 0, MaxFile+2*bytes.MinRead)) // it takes memory only as it is filled
+	size, err := text.ReadFrom(io.LimitReader(f, MaxFile+1))
+	if size > MaxFile {
+		return nil, fmt.Errorf("%s: a profile file may hold at most %d MiB", name, MaxFile>>20)
 	}
-	return text, err
+	return text.Bytes(), err
 }
 
 // read adds the documents of one file to profiles.
