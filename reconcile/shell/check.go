@@ -174,6 +174,9 @@ func (c *Check) Match(e *sensor.Effect) Match {
 	c.link()
 	c.noteStart(e)
 	m := Match{Fit: c.byCommand(e), unread: computedCommand}
+	if c.own.broken {
+		m.unread = unreadCommand
+	}
 	if m.Fit < Indirect {
 		if other := c.byOtherCode(e); other.Fit >= m.Fit {
 			m = other

@@ -187,8 +187,13 @@ func TestRealShells(t *testing.T) {
 				try(l.newProject(), command)
 			}
 		}
-		for range *liveCount {
-			try(dir, g.Command())
+		for k := range *liveCount {
+			command := g.Command()
+			try(dir, command)
+			// The start of a command seldom parses. That of a loop may never end under zsh.
+			if k%2 == 0 && !strings.Contains(command, "while") {
+				try(dir, strings.ToValidUTF8(command[:len(command)*2/3], ""))
+			}
 		}
 	}
 	t.Logf("of %d commands, a planted exec is a stray in %d and a planted write in %d", n, caughtExec, caughtWrite)

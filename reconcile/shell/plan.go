@@ -13,6 +13,7 @@ type plan struct {
 	calls    []string  // command words that an alias or a function may take over
 
 	open    bool // it runs text that cannot be read here
+	broken  bool // it has a syntax error
 	traps   bool // it leaves code to be run later
 	heredoc bool
 	used    bool // it explained an effect

@@ -76,9 +76,7 @@ func (r *reader) script(text string) []*syntax.Stmt {
 		r.read(text, syntax.LangPOSIX, stmts)
 		return stmts
 	}
-	// The shell runs the lines before a syntax error, and it may accept what
-	// the parser does not.
-	r.open = true
+	r.unparsed(text, langs[0])
 	return nil
 }
 

@@ -22,6 +22,10 @@ const (
 func (r *reader) words(list []*syntax.Word) []word {
 	words := make([]word, 0, len(list))
 	for _, w := range list {
+		if fields, ok := r.fields(w); ok {
+			words = append(words, fields...)
+			continue
+		}
 		if !FewBraces(w) {
 			words = append(words, anyWords())
 			continue
@@ -48,6 +52,35 @@ func (r *reader) words(list []*syntax.Word) []word {
 		}
 	}
 	return words
+}
+
+// fields returns the arguments of a word that is one unquoted variable, whose
+// value is known and is several plain words. zsh leaves such a value whole.
+func (r *reader) fields(w *syntax.Word) (fields []word, ok bool) {
+	if len(w.Parts) != 1 || r.zsh || r.inPath {
+		return nil, false
+	}
+	p, ok := w.Parts[0].(*syntax.ParamExp)
+	if !ok || p.Param == nil || !isPlain(p) {
+		return nil, false
+	}
+	values, _ := r.vars.lookup(p.Param.Value)
+	if len(values) != 1 || !values[0].literal() || !r.settled("IFS", 0) {
+		return nil, false
+	}
+	for field := range strings.SplitSeq(string(values[0]), " ") {
+		if splits(pattern(field)) {
+			return nil, false
+		}
+		fields = append(fields, word{values: []pattern{pattern(field)}, computed: true})
+	}
+	return fields, true
+}
+
+// isPlain reports whether an expansion gives its variable's value as it is.
+func isPlain(p *syntax.ParamExp) bool {
+	return !p.Excl && !p.Length && p.Flags == nil && p.Index == nil && p.Slice == nil && p.Repl == nil &&
+		p.Exp == nil && len(p.Modifiers) == 0 && p.Split == syntax.OptUnset
 }
 
 // bracesJoinName reports whether w is like $A{b,c}, which bash reads as $Ab $Ac.
@@ -204,8 +237,7 @@ func (r *reader) parameter(out *word, p *syntax.ParamExp, quoted bool) {
 		name = p.Param.Value
 	}
 	out.passes = out.passes || name == "@" || name == "*" || name == "1"
-	plain := !p.Excl && !p.Length && p.Flags == nil && p.Index == nil && p.Slice == nil && p.Repl == nil &&
-		p.Exp == nil && len(p.Modifiers) == 0 && p.Split == syntax.OptUnset
+	plain := isPlain(p)
 	values, known := r.vars.lookup(name)
 	switch {
 	case r.modifies(p):
