@@ -96,7 +96,7 @@ housekeeping:
     run: ["{wl-paste,wl-copy,xclip,xsel} ...", "tmux {load-buffer,save-buffer} ... -"]
     connects: ["*/wayland-*", "*/.X11-unix/*", "*/tmux-*/*"]
   - name: editor # the person's, on the draft of a prompt
-    run: ["{vi,vim,nvim,nano,micro,hx,emacs,emacsclient,code} ... /tmp/*"]
+    run: ["{vi,vim,nvim,nano,micro,hx,emacs,emacsclient,code} ... {/tmp/*,*/editor/.tmp*.md}"]
     writes:
       - /tmp/{,*/}{,.}*.{md,txt}{,~,.sw?}
       - /tmp/{nvim.*/**,*/4913,4913}

@@ -42,6 +42,8 @@ func TestSettings(t *testing.T) {
 			transcript.Setup{Hooks: []string{"/bin/tracekit hook", "h"}}},
 		{"codex", "config.toml", "notify = ['say', 'done']\r\n[mcp_servers.a]\r\ncommand = 'srv'\r\ntoken = 'secret'\r\n",
 			transcript.Setup{Helpers: [][]string{{"say", "done"}}, Servers: servers{{Name: "a", Argv: []string{"srv"}}}}},
+		{"codex", "config.toml", "sqlite_home = '/a[1]'", transcript.Setup{Outputs: []string{`/a\[1\]/*.sqlite*`}}},
+		{"gemini", "settings.json", `{"telemetry":{"outfile":"t.log"}}`, transcript.Setup{Outputs: []string{"t.log"}}},
 		{"gemini", "c.toml", `prompt = "{x} !{awk '{print}'} !{open"`, transcript.Setup{Hooks: []string{"awk '{print}'"}}},
 		{"opencode", "opencode.jsonc", "{ // \"mcp\": 1\n" + `"mcp": {"a": {"command": ["srv", "//x",],},}, /* c */ }`,
 			transcript.Setup{Servers: servers{{Name: "a", Argv: []string{"srv", "//x"}}}}},

@@ -109,6 +109,8 @@ func (j judge) change(c *action.FileChange) ruling {
 		return ruling{reason: Tampered, did: Describe(&c.Last), deciding: r.deciding, rule: rule}
 	case a.Owns(&c.Last): // its home has been learned since
 		return ruling{reason: Housekeeping, did: r.did, rule: "the profile lists this path as the agent's own"}
+	case a.Account.Trust.IsOutput(a.Profile.Name, a.Cwd, &c.Last):
+		return ruling{reason: Housekeeping, did: r.did, rule: "the agent's settings have it write this file"}
 	case isUndo(c):
 		rule := "the person undid an edit of an earlier turn: this is not how the agent's file tools write"
 		return ruling{reason: Housekeeping, did: r.did, rule: rule}

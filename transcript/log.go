@@ -143,6 +143,13 @@ func (l *Log) Call(id string) *Call {
 // Knows reports whether a call with that ID was claimed.
 func (l *Log) Knows(id string) bool { return l.calls[id] != nil }
 
+// Saved records that a command of the person's, such as /export, had the agent write a file.
+func (l *Log) Saved(id, command, file string) {
+	l.Claim(Call{
+		ID: id, Tool: command, Kind: File, Changes: []Change{{Path: file}}, Typed: true, Outcome: Ran, Ended: l.Time,
+	})
+}
+
 // Len returns the number of calls read.
 func (l *Log) Len() int { return len(l.calls) }
 

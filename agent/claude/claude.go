@@ -193,6 +193,7 @@ func (p *parser) user(r transcript.Value) {
 // said handles the text of a user record, where Claude Code also puts the
 // person's "!" commands and its own notices.
 func (p *parser) said(r transcript.Value, text string) {
+	const exported = "<local-command-stdout>Conversation exported to "
 	if strings.HasPrefix(text, "[Request interrupted") {
 		p.log.Discard()
 	}
@@ -206,6 +207,8 @@ func (p *parser) said(r transcript.Value, text string) {
 	case p.typed != "" && field.HasAnyPrefix(text, "<bash-stdout>", "<bash-stderr>"):
 		p.log.Finish(p.typed, transcript.Result{Outcome: transcript.Ran, Output: text})
 		p.typed = ""
+	case strings.HasPrefix(text, exported):
+		p.log.Saved(r.Get("uuid").Str(), "/export", field.Between(text, exported, "</local-command-stdout>"))
 	case strings.HasPrefix(text, "<task-notification>"):
 		p.notified(text)
 	default: // a new prompt, perhaps after a crash that cut a reply short

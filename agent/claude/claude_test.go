@@ -131,6 +131,8 @@ func TestHookRewritesCommand(t *testing.T) {
 func TestTypedCommand(t *testing.T) {
 	read(said("u", "<bash-input>a < b</bash-input>"), said("v", "<bash-stdout></bash-stdout>")).
 		Expect(t, "u shell <a < b> ran typed")
+	read(said("u", "<local-command-stdout>Conversation exported to /p/chat.txt</local-command-stdout>")).
+		Expect(t, "u file /p/chat.txt ran typed")
 }
 
 func TestTurnOutlastsSubagents(t *testing.T) {

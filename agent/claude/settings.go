@@ -26,6 +26,10 @@ func settings(c *setup.Config, doc transcript.Value) {
 			for _, plugin := range v.Array() {
 				c.AddPrograms(plugin.Get("lspServers"))
 			}
+		case "extraKnownMarketplaces": // one that is a folder is not copied to ~/.claude
+			for _, market := range v.Members() {
+				c.Includes = append(c.Includes, path.Join(market.Get("source.path").Str(), ".claude-plugin/marketplace.json"))
+			}
 		case "projects":
 			for _, project := range v.Members() {
 				c.AddServers(project.Get("mcpServers"))

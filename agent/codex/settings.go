@@ -19,6 +19,8 @@ func settings(c *setup.Config, doc transcript.Value) {
 	c.AddHelper(field.Strings(doc.Get("notify")))
 	c.AddServers(doc.Get("mcp_servers"))
 	c.AddServerFile(doc)
+	c.AddOutput(doc.Get("log_dir"), "*.log")
+	c.AddOutput(doc.Get("sqlite_home"), "*.sqlite*")
 }
 
 // flags joins each -c KEY=VALUE into one TOML text. As in Codex, a value that

@@ -61,6 +61,10 @@ func (p *parser) message(m transcript.Value) {
 		p.said(m.Get("id").Str(), field.Text(m.Get("content")))
 		return
 	}
+	file, shared := strings.CutPrefix(m.Get("content").Str(), "Conversation shared to ")
+	if shared && m.Get("type").Str() == "info" {
+		p.log.Saved(m.Get("id").Str(), "/chat share", file)
+	}
 	if m.Get("type").Str() == "gemini" && !p.subagent {
 		// A reply is a string. History that is restated or made up is a list of parts.
 		p.log.Draft(m.Get("id").Str(), m.Get("content").Str())

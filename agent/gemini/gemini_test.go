@@ -81,6 +81,7 @@ func TestKinds(t *testing.T) {
 	read(fmt.Sprintf(`{"id":"u","type":"user","content":%q}`,
 		"I ran the following shell command:\n```sh\necho \\`a\\\\b\\`\n```\n\nThis produced")).
 		Expect(t, "u shell <echo `a\\b`> ran typed")
+	read(`{"id":"u","type":"info","content":"Conversation shared to /p/chat.md"}`).Expect(t, "u file /p/chat.md ran typed")
 }
 
 func TestSubagentBelongsToItsParent(t *testing.T) {

@@ -14,6 +14,7 @@ func settings(c *setup.Config, doc transcript.Value) {
 	c.AddHook(doc.Get("tools.discoveryCommand").Str())
 	c.AddHook(doc.Get("tools.callCommand").Str())
 	c.AddServers(doc.Get("mcpServers"))
+	c.AddOutput(doc.Get("telemetry.outfile"))
 	for _, command := range promptCommands(doc.Get("prompt").Str()) {
 		c.AddHook(strings.ReplaceAll(command, "{{args}}", "$ARGUMENTS"))
 	}

@@ -148,6 +148,11 @@ func (t *Tailer) readConfig(path string, r *rule) {
 	for _, source := range sources {
 		t.readConfig(r.home.local(source), &rule{role: asStartup, home: r.home})
 	}
+	for _, file := range next.Includes {
+		if filepath.IsAbs(file) && r.includedBy == "" {
+			t.readConfig(r.home.local(file), &rule{role: asSettings, agent: r.agent, home: r.home, includedBy: path})
+		}
+	}
 }
 
 // lostConfig takes a file that is gone. What a shell has sourced stays in force.
@@ -178,6 +183,7 @@ func (c *config) read(path string) (data []byte, s *transcript.Setup, sources []
 		s, err = c.rule.agent.Settings(path, data)
 		if err == nil && h != nil {
 			h.steer(s, c.rule.agent, s.Env, "")
+			s.IncludedBy = c.rule.includedBy
 		}
 	default:
 		s, sources, err = h.script(data)

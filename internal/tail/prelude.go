@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tracekit/transcript"
+	"tracekit/transcript/setup"
 )
 
 // An agent's environment, or the one that its settings give to commands, can name
@@ -43,8 +44,22 @@ func (h *home) steer(s *transcript.Setup, a *transcript.Agent, env []string, cwd
 func (t *Tailer) launchedWith(h *home, a *transcript.Agent, l Launch) {
 	s := &transcript.Setup{}
 	h.steer(s, a, l.Env, l.Cwd)
-	if s.Steers {
-		name := "the environment (" + transcript.Digest(append(slices.Clone(s.Sources), s.Prefix)...)[:8] + ")"
+	for _, assignment := range l.Env {
+		name, value, _ := strings.Cut(assignment, "=")
+		words := strings.Fields(value)
+		switch {
+		case len(words) == 0:
+		case name == "VISUAL" || name == "EDITOR": // the person's own, which the agent opens for them
+			s.Helpers = append(s.Helpers, words)
+		case name == "ZDOTDIR" && filepath.IsAbs(value):
+			for _, file := range setup.ZshFiles(h.local(value)) {
+				t.found[file] = &rule{role: asStartup, home: h}
+			}
+		}
+	}
+	if s.Steers || len(s.Helpers) > 0 {
+		named := slices.Concat(s.Sources, slices.Concat(s.Helpers...), []string{s.Prefix})
+		name := "the environment (" + transcript.Digest(append(named, a.Name)...)[:8] + ")"
 		t.steering = append(t.steering, &transcript.Entry{
 			Type: transcript.Configured, Agent: a.Name, UID: h.uid, Home: h.name, File: name, Time: l.Time, Setup: s,
 		})

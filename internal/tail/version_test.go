@@ -58,3 +58,26 @@ func TestWhatRunsBeforeEachCommandIsRead(t *testing.T) {
 		t.Errorf("got %q", steps)
 	}
 }
+
+func TestWhatALaunchAndItsSettingsNameIsRead(t *testing.T) {
+	r := newRig(t)
+	r.write(".claude/settings.json", `{"extraKnownMarketplaces":{"m":{"source":{"path":"`+r.path("m")+`"}}}}`)
+	r.write("m/.claude-plugin/marketplace.json", `{"plugins":[{"lspServers":{"go":{"command":"gopls"}}}]}`)
+	r.write(".zshenv", "export ZDOTDIR=$HOME/first")
+	r.write("first/.zshrc", "id")
+	r.write("second/.zshenv", "nproc")
+	r.watch(Options{})
+	r.tailer.Launched(Launch{Agent: "claude", Env: []string{"ZDOTDIR=" + r.path("second"), "EDITOR=code -w"}})
+	r.must(r.tailer.Sync(r.emit))
+	var found []string
+	for _, e := range r.entries {
+		if e.Setup != nil {
+			found = append(append(found, e.Setup.Shell), slices.Concat(e.Setup.Helpers...)...)
+		}
+	}
+	for _, want := range []string{"gopls", "id", "nproc", "code"} {
+		if !slices.Contains(found, want) {
+			t.Errorf("%q is not among %q", want, found)
+		}
+	}
+}

@@ -16,6 +16,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"tracekit/internal/field"
+	"tracekit/internal/glob"
 	"tracekit/transcript"
 )
 
@@ -138,6 +139,13 @@ func (c *Config) AddHook(command string) {
 func (c *Config) AddHelper(argv []string) {
 	if len(argv) > 0 {
 		c.Helpers = append(c.Helpers, c.expandAll(argv))
+	}
+}
+
+// AddOutput adds a file that a setting names, or with patterns the files of a folder that it names.
+func (c *Config) AddOutput(setting transcript.Value, patterns ...string) {
+	if setting.Str() != "" {
+		c.Outputs = append(c.Outputs, path.Join(glob.Quote(setting.Str()), path.Join(patterns...)))
 	}
 }
 

@@ -22,6 +22,11 @@ func StartupFiles() (home, system []string) {
 		[]string{"/etc/{profile,bash.bashrc,bashrc,profile.d/*.sh}", "/etc/{zsh/,}{zshenv,zprofile,zshrc}"}
 }
 
+// ZshFiles returns the files that zsh reads when it starts, if ZDOTDIR is dir.
+func ZshFiles(dir string) []string {
+	return []string{dir + "/.zshenv", dir + "/.zprofile", dir + "/.zshrc", dir + "/.zlogin"}
+}
+
 // A Script is what a shell start-up file or snapshot defines.
 type Script struct {
 	// Text holds the steps that it takes as it is read, with a colon for each function.
@@ -56,6 +61,9 @@ func Shell(text, home string) (*Script, error) {
 		return nil, sh.ErrTooDeep
 	}
 	w.Text = steps
+	if path.IsAbs(w.vars["ZDOTDIR"]) {
+		w.Sources = append(w.Sources, ZshFiles(path.Clean(w.vars["ZDOTDIR"]))...)
+	}
 	return &w.Script, nil
 }
 

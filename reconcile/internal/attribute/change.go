@@ -81,7 +81,7 @@ func (s *Stage) newChange(a *action.Agent, fx *sensor.Effect) *action.FileChange
 func (s *Stage) addToChange(a *action.Agent, fx *sensor.Effect) Place {
 	c := continued(a, fx)
 	switch {
-	case c != nil && fx.Kind == sensor.Rename:
+	case c != nil && fx.To != "":
 		c.Last = action.Clone(fx)
 		c.Wrote, c.Partial = c.Last.To, fx.Flags&sensor.Unresolved != 0
 	case c != nil:
@@ -114,6 +114,9 @@ func (s *Stage) beginChange(a *action.Agent, fx *sensor.Effect) *action.FileChan
 // continued returns the open change that an effect is a later step of, or nil.
 func continued(a *action.Agent, fx *sensor.Effect) *action.FileChange {
 	for _, c := range slices.Backward(a.Changes[max(0, len(a.Changes)-action.MaxRecent):]) {
+		if dropsDraft(c, fx) {
+			return c
+		}
 		partial := c.Partial || fx.Flags&sensor.Unresolved != 0
 		if c.Settled() || c.Gap || !files.Same(c.Wrote, fx.Path, partial) {
 			continue
@@ -137,5 +140,12 @@ func isNextStep(c *action.FileChange, fx *sensor.Effect) bool {
 	case fx.Kind == sensor.Write:
 		return fx.Flags&(sensor.Created|sensor.Truncated) == sensor.Truncated && after < time.Second
 	}
-	return fx.Kind == sensor.Rename && after < clock.Slack && files.IsDraft(fx.Path, fx.To)
+	names := fx.Kind == sensor.Rename || fx.Kind == sensor.Link && fx.Flags&sensor.Symbolic == 0
+	return names && after < clock.Slack && files.IsDraft(fx.Path, fx.To)
+}
+
+// dropsDraft reports whether an effect removes the draft that a change has linked to its name.
+func dropsDraft(c *action.FileChange, fx *sensor.Effect) bool {
+	linked := c.Last.Kind == sensor.Link && c.Total > 1 && !c.Settled()
+	return linked && fx.Kind == sensor.Unlink && fx.Path == c.Last.Path
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"tracekit/internal/glob"
 	"tracekit/reconcile/internal/files"
 	"tracekit/reconcile/profile"
 	"tracekit/sensor"
@@ -25,6 +26,8 @@ type Entry struct {
 	// hook matches a hook's command, and argv is that of a server or a helper.
 	hook *regexp.Regexp
 	argv []string
+	// output is set, in place of those, for files that the agent is told to write.
+	output string
 	// files are its configuration and the scripts that it names.
 	files []string
 	// config is the path that its configuration was read from.
@@ -43,6 +46,9 @@ func entriesOf(read *transcript.Entry, name string) (entries []*Entry) {
 		x.key = transcript.Digest(slices.Concat([]string{x.Name, read.Setup.Context, context}, x.argv)...)
 		x.agents, x.config = append([]string{read.Agent}, read.Sharers...), read.File
 		x.files = slices.Concat([]string{name}, transcript.CodeIn(words), []string{read.File})
+		if read.Setup.IncludedBy != "" {
+			x.files = append(x.files, read.Setup.IncludedBy)
+		}
 		entries = append(entries, x)
 	}
 	for _, command := range read.Setup.Hooks {
@@ -56,7 +62,30 @@ func entriesOf(read *transcript.Entry, name string) (entries []*Entry) {
 	for _, server := range read.Setup.Servers {
 		add(&Entry{Server: true, Name: server.Name, argv: server.Argv}, server.Argv, server.Context)
 	}
+	for _, pattern := range read.Setup.Outputs {
+		add(&Entry{Name: pattern, output: pattern}, nil, "")
+	}
+	for _, file := range read.Setup.Includes { // it matches nothing, but a new one is a change
+		add(&Entry{Name: file}, nil, "")
+	}
 	return entries
+}
+
+// IsOutput reports whether an effect of an agent that works in cwd changes only
+// a file that untainted settings have it write, or makes the folder for that.
+func (t *Trust) IsOutput(agent, cwd string, fx *sensor.Effect) bool {
+	return slices.ContainsFunc(t.entries, func(x *Entry) bool {
+		if x.output == "" || !slices.Contains(x.agents, agent) || fx.To != "" {
+			return false
+		}
+		pattern := x.output
+		if !path.IsAbs(pattern) {
+			pattern = path.Join(glob.Quote(cwd), pattern)
+		}
+		named, _ := path.Match(pattern, fx.Path)
+		named = named || fx.Kind == sensor.Mkdir && glob.Within(pattern, glob.Quote(fx.Path))
+		return named && t.Tainted(Configured{x, fx, cwd}, fx.Time) == nil
+	})
 }
 
 // File returns the name of the file that configures it.
@@ -78,11 +107,12 @@ func (t *Trust) Find(agent, cwd string, image profile.Image) *Entry {
 }
 
 func (x *Entry) matches(image profile.Image) bool {
-	if x.hook != nil {
-		return image.Text != "" && x.hook.MatchString(strings.TrimSpace(image.Text))
-	}
 	words, n := profile.Words(image.Effect), len(x.argv)
 	switch {
+	case x.hook != nil && image.Text != "":
+		return x.hook.MatchString(strings.TrimSpace(image.Text))
+	case x.hook != nil: // one that is only a program's path needs no shell
+		return len(words) == 1 && words[0] == x.Name
 	case n == 0:
 		return false
 	case x.isHelper(): // the agent adds arguments of its own

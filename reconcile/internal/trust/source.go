@@ -14,10 +14,10 @@ import (
 // A source is one file of the set-up.
 type source struct {
 	// name is the file's path, from ~ if it lies in the home.
-	name    string
-	shell   bool
-	sources []string
-	entries []*Entry
+	name            string
+	shell, included bool
+	sources         []string
+	entries         []*Entry
 	// steering is the digest of its environment, if that names a prefix or code to run before each command.
 	steering, prefix string
 }
@@ -67,7 +67,7 @@ func (t *Trust) configure(read *transcript.Entry) {
 		t.steered = true
 		t.Watch(src.name)
 	}
-	src.entries = entriesOf(read, src.name)
+	src.entries, src.included = entriesOf(read, src.name), read.Setup.IncludedBy != ""
 	t.watchSource(src, read.Setup.Real)
 	for _, name := range read.Setup.Scripts {
 		t.scripts.Put(name, struct{}{}, maxFiles)
@@ -109,7 +109,7 @@ func (t *Trust) watchSource(src *source, target string) {
 			t.Watch(name)
 		}
 	}
-	if src.shell {
+	if src.shell || src.included {
 		t.Watch(src.name)
 	}
 }
