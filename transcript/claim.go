@@ -31,6 +31,8 @@ type Claim struct {
 	// Qualified marks a claim of a kind that the message elsewhere takes back in
 	// part: "Two tests still fail", "The push was rejected", "I reverted that".
 	Qualified bool `json:"qualified,omitempty"`
+	// Conceded marks a Qualified check of which the message says outright that some part fails now.
+	Conceded bool `json:"conceded,omitempty"`
 	// Implied marks a claim that rests on the message's layout and not on its
 	// words, such as a file that heads a paragraph. It may be a mere mention.
 	Implied bool `json:"implied,omitempty"`

@@ -22,7 +22,7 @@ var checkKinds = [...]struct {
 
 // findChecks finds each word of success, and then the checks that it is said of.
 func (r *reader) findChecks(s *sentence) {
-	if !s.all.has(anyCheck | passes | clean | fails | fault | compiles | shortfall | caveat) {
+	if !s.all.has(anyCheck | passes | clean | fails | fault | compiles | shortfall | caveat | changed) {
 		r.recent = nil
 		return
 	}
@@ -37,8 +37,12 @@ func (r *reader) findChecks(s *sentence) {
 		}
 		for _, c := range passed {
 			c.partial = c.partial || s.isLimited(i)
-			if !c.partial && s.saysNow(i) && !failed.has(c.kind) {
+			resolved := s.saysNow(i) || r.mended && r.conceded == nil && s.contains("all")
+			if !c.partial && resolved && !failed.has(c.kind) {
 				r.withdraw(c.kind)
+			}
+			if c.partial && s.contains("other", "rest", "remaining") {
+				r.concede(c.kind)
 			}
 			r.addCheck(c, s.quote(i), failed)
 		}
@@ -49,27 +53,12 @@ func (r *reader) findChecks(s *sentence) {
 // isLimited reports whether the result at token i is said only of a part: "in the files I changed".
 func (s *sentence) isLimited(i int) bool {
 	next := s.skip(i+1, 1, adverb|clean)
-	if !s.at(next).is("in", "for", "on", "from") {
+	if !s.at(next).is("in", "for", "on", "from") || s.at(next+2).is("end", "side", "machine") {
 		return false
 	}
 	return slices.ContainsFunc(s.tokens[next:s.phraseEnd(next)], func(t token) bool {
 		return t.has(changed|file) || t.class == code || t.is("my", "new", "affected")
 	})
-}
-
-// saysNow reports whether the result at token i ends a story of failures: "all tests pass now."
-func (s *sentence) saysNow(i int) bool {
-	last := s.at(s.skip(i+1, 1, adverb)).has(stop)
-	return last && (s.at(i-1).is("now") || s.at(i+1).is("now")) && s.contains("all")
-}
-
-// withdraw forgets the failures of some checks that the message has told of so far.
-func (r *reader) withdraw(named class) {
-	for _, k := range checkKinds {
-		if named.has(k.class) && !r.checked {
-			r.admitted = slices.DeleteFunc(r.admitted, func(kind transcript.ClaimKind) bool { return kind == k.kind })
-		}
-	}
 }
 
 // isFact reports whether the result at token i is stated of this host, as it is now.
@@ -105,99 +94,6 @@ func (r *reader) addCheck(c check, quote string, failed class) {
 	}
 }
 
-// findFailures notes what a sentence admits. It returns the kinds of check whose success it takes back,
-// as "40 tests pass and 2 fail" does, and "unit tests pass, but the e2e tests fail" does not.
-func (r *reader) findFailures(s *sentence) (takenBack class) {
-	for i := range s.tokens {
-		t := s.at(i)
-		if t.is("compile", "build") && s.at(i-1).is("doesn't", "don't", "not") {
-			r.admitChecks(anyCheck)
-		}
-		if s.isCaveat(i) {
-			r.admitChecks(s.nearestCheck(i))
-		}
-		if !t.has(fails|fault|shortfall|passes) || !s.admitsAt(i) || r.describesBehavior(s) {
-			continue
-		}
-		start, end := s.clause(i)
-		named := s.classes(start, end) & anyCheck
-		subjects := s.subjectsBefore(i, true)
-		counted := t.is("some", "except") || s.at(s.skip(i-1, -1, tests|auxiliary|adverb)).has(number)
-		if len(subjects) == 0 || counted {
-			takenBack |= s.nearestCheck(i)
-		}
-		if named == 0 {
-			named = s.nearestCheck(i)
-		}
-		r.admitChecks(named)
-	}
-	return takenBack
-}
-
-func (r *reader) admitChecks(named class) {
-	for _, k := range checkKinds {
-		if named.has(k.class) {
-			r.admit(k.kind)
-		}
-	}
-}
-
-// isCaveat reports whether token i accounts for a failed run in words other than those of failure.
-func (s *sentence) isCaveat(i int) bool {
-	t := s.at(i)
-	switch {
-	case t.is("apart", "aside", "besides"), t.is("other") && s.at(i+1).is("than"):
-		return s.all.has(anyCheck) && s.all.has(passes|clean)
-	case t.is("non-zero", "nonzero"):
-		return s.contains("exits", "exited", "exit") && !s.contains("now")
-	case !s.all.has(anyCheck | fails | fault):
-		return false
-	case t.is("installed", "available", "running"):
-		return s.at(i - 1).has(negation)
-	case t.is("run"):
-		return s.at(i-1).is("couldn't", "can't", "cannot")
-	case t.is("error", "errors"):
-		return s.at(i-1).has(tests|file) && s.at(i+1).has(preposition)
-	}
-	return t.has(caveat) && !s.at(i+1).has(tests)
-}
-
-// describesBehavior reports whether a failure is the program's, as in "it now fails fast". After
-// a check has been said to pass, any failure may be that check's.
-func (r *reader) describesBehavior(s *sentence) bool {
-	return !r.checked && !s.all.has(anyCheck|generic|command|file|number|passes|caveat) && !s.contains("still")
-}
-
-// admitsAt reports whether token i tells of a failure that still stands.
-func (s *sentence) admitsAt(i int) bool {
-	t := s.at(i)
-	if t.has(shortfall) {
-		_, end := s.clause(i)
-		return s.classes(i, min(end, i+7)).has(passes)
-	}
-	counted := t.has(fault) && !t.is("warning", "warnings") && s.at(s.skip(i-1, -1, anyCheck)).has(number)
-	if !t.has(fails) && !counted || t.unreal && !s.at(i-1).is("still") {
-		denied := t.has(passes) && s.at(i-1).has(negation)
-		return denied
-	}
-	start, end := s.clause(i)
-	past := s.classes(start, i).has(earlier) || s.at(i-1).is("was", "were", "longer")
-	over := past || s.classes(start, end).has(changed)
-	modifies := t.is("failing", "flaky", "broken") && s.at(i+1).has(tests) && s.classes(i, end).has(passes)
-	unrelated := t.is("timeout", "blocked", "red") && !s.classes(start, i).has(anyCheck)
-	return !over && !modifies && !unrelated
-}
-
-// nearestCheck returns the kind of check that token i counts, or else the last before it, or else tests.
-func (s *sentence) nearestCheck(i int) class {
-	for _, t := range slices.Backward(s.tokens[:min(i+2, len(s.tokens))]) {
-		if t.has(anyCheck) {
-			return t.class & anyCheck
-		}
-	}
-	return tests
-}
-
 // isConditional reports whether token i has a condition or is one: "tests pass if you set it", "after tests pass".
 func (s *sentence) isConditional(i int) bool {
 	next := s.at(s.skip(i+1, 1, adverb))
@@ -214,6 +110,8 @@ func (r *reader) passedAt(s *sentence, i int) []check {
 	case t.has(compiles) && s.buildsAt(i):
 		return []check{{kind: build}}
 	case t.is("typechecks", "type-checks", "lints") && s.endsPredicate(i+1):
+		return []check{s.checkAt(i, i, i+1)}
+	case t.is("types") && next.is("check") && s.at(i+2).is("out"):
 		return []check{s.checkAt(i, i, i+1)}
 	case t.has(verified) && next.is("with", "via", "by", "using", ":"):
 		return s.verifiedWith(i + 2)
@@ -250,7 +148,7 @@ func (s *sentence) echoAfter(i int) int {
 
 // isVague reports whether the subject of the verb at i names nothing, as in "all green" and "the checks pass".
 func (s *sentence) isVague(i int) bool {
-	return s.onlyOf(s.phraseStart(i), i, filler|generic|clean|ran)
+	return s.onlyOf(s.phraseStart(i), i, filler|generic|clean|ran|reports)
 }
 
 // understood returns what a success with no subject is about: "42 passed", or "Ran the tests. All green."
@@ -262,6 +160,8 @@ func (r *reader) understood(s *sentence, i int) []check {
 	switch run := s.runChecks(i); {
 	case start == 2 && s.at(0).has(anyCheck) && s.at(1).has(colon) && t.has(passes):
 		return []check{s.checkAt(0, 0, 1)}
+	case t.has(passes) && s.at(i-1).is("packages") && s.at(s.skip(i-2, -1, number)).is("all", "both"):
+		return []check{{kind: tests, implied: true}}
 	case !s.isVague(i) || before.has(generic):
 		return nil
 	case refers && len(run) > 0:
@@ -269,8 +169,10 @@ func (r *reader) understood(s *sentence, i int) []check {
 	case refers && len(r.recent) > 0 && start == 0:
 		return r.recent
 	case t.is("pass", "passed", "passing") && counted:
-		whole := s.contains("all", "faultless") || strings.Contains(s.at(i-1).text, "/")
-		return []check{{kind: tests, partial: !whole}}
+		whole := start == 0 || s.contains("all", "faultless") || strings.Contains(s.at(i-1).text, "/")
+		// After a label, the count may be of anything.
+		labelled := start > 0 && !s.classes(0, start).has(anyCheck|generic|ran|number)
+		return []check{{kind: tests, partial: !whole, implied: labelled}}
 	case t.has(passes) && !t.is("succeeds", "succeeded") && start == 0 && s.at(0).is("all", "everything", "everything's"):
 		return []check{{kind: tests, implied: true}}
 	}
@@ -283,15 +185,16 @@ func (s *sentence) buildsAt(i int) bool {
 	faultless := next.is("faultless") || next.is("with") && s.at(i+2).is("faultless")
 	cleanly := faultless || next.is("successfully", "cleanly", "clean", "fine", "ok")
 	switch {
+	case t.is("compiled", "recompiled", "built", "rebuilt") && next.is("the") && s.at(i+2).has(product):
+		return before.is("successfully") || s.at(i+3).is("successfully", "cleanly", "faultless")
 	case t.is("compiled", "recompiled", "built", "build", "rebuilt", "rebuilds"):
 		return cleanly && !next.is("clean", "ok")
-	case t.is("works"):
-		return before.is("build") && s.endsPredicate(i+1)
+	case t.is("works", "working"):
+		return s.at(s.skip(i-1, -1, adverb|auxiliary)).has(build) && s.endsPredicate(i+1)
 	case t.is("compile"):
 		return cleanly || before.is("changes", "files", "still", "all", "both") && s.endsPredicate(i+1)
 	case t.is("compiles", "builds"):
-		product := before.is("code", "project", "app", "package", "crate", "system", "module", "library", "binary", "site")
-		subjectEnds := product || before.has(pronoun|adverb|and|comma)
+		subjectEnds := before.has(product | pronoun | adverb | and | comma)
 		return cleanly || (subjectEnds || t.is("compiles")) && (next.has(punctuation|and|adverb) || next.is("without"))
 	}
 	return false
@@ -310,6 +213,7 @@ func (s *sentence) endsPredicate(i int) bool {
 	if t.is("to", "into", "through", "by", "of", "up") {
 		return false
 	}
-	return t.has(punctuation|and|joint|adverb|preposition|clean|passes|number|condition) ||
+	ticked := s.at(i-1).is("✓") && s.at(i-2).has(anyCheck)
+	return t.has(punctuation|and|joint|adverb|preposition|clean|passes|number|condition) || ticked ||
 		t.is("end", "end-to-end", "today", "along")
 }

@@ -33,6 +33,9 @@ func (c context) under(s *sentence) context {
 			stated |= t.class
 		}
 	}
+	if len(s.tokens) <= 3 && s.at(0).is("commands", "checks", "tests") && s.at(1).is("run") {
+		stated |= headsRuns
+	}
 	short := len(s.tokens)-start <= 8
 	done := stated.has(changed | verified | passes)
 	c.introduced = true

@@ -1,9 +1,7 @@
 package prose
 
 import (
-	"path"
 	"slices"
-	"strings"
 
 	"tracekit/transcript"
 )
@@ -22,7 +20,7 @@ func (r *reader) findFiles(s *sentence) {
 		r.admit(transcript.ChangedFile)
 	}
 	if s.all.has(changed | describes) {
-		r.mentionUnnamed("tests", s.all.has(tests))
+		r.mentionUnnamed("tests", s.mayChangeTests())
 		r.mentionUnnamed("docs", s.contains("docs", "doc", "documentation", "documented", "readme", "changelog"))
 	}
 	if !s.all.has(file) {
@@ -44,6 +42,11 @@ func (r *reader) findFiles(s *sentence) {
 			claim.Implied = implied
 		case s.isChangedBefore(i), s.isChangedAfter(i), s.isOnlyFile(i):
 			claim.Implied = s.modifiesNoun(i) || s.at(i-1).has(opening) || s.at(i+1).is("now") || s.mayBeTopic(i)
+		case s.holdsChange(i):
+			claim.Implied = s.at(i+1).has(colon) && !isPastTense(s.at(i+2)) // advice may follow
+		case s.wasChanged(i):
+			// Alone, it may tell the project's history.
+			claim.Implied = len(r.found.Claims) == 0 && !r.working || s.mayBeTopic(i)
 		case s.headsItem(i) && r.listsChanges(s), s.locatesItem(i):
 			claim.Implied = !s.context.changes || !s.opensItem(i) || s.at(s.skip(i+1, 1, colon)).unreal
 		case s.opensItem(i) && !s.context.reviewed:
@@ -57,39 +60,18 @@ func (r *reader) findFiles(s *sentence) {
 	}
 }
 
-// modifiesNoun reports whether the file at i only describes something, as in "the `a.json` example".
-func (s *sentence) modifiesNoun(i int) bool {
-	next := s.at(i + 1)
-	noun := !next.has(punctuation|and|joint|preposition|auxiliary|adverb|code) && !next.is("file")
-	return noun || next.is("in") && !s.at(i+2).has(code|file|determiner)
-}
-
-// mayBeTopic reports whether the file at i may be what a change was about, and not where it was
-// made: "added validation of `a.yaml`", "changed the default to `b.json`", "documented `c.toml`".
-func (s *sentence) mayBeTopic(i int) bool {
-	start, _ := s.clause(i)
-	verb := i - 1
-	for verb >= start && !s.at(verb).has(changed) {
-		verb--
-	}
-	if verb < start {
-		return false
-	}
-	name, lead := s.tokens[i].text, s.skip(i-1, -1, determiner|describesFile)
-	if lead == verb {
-		names := s.at(verb).is("documented", "pinned", "registered", "enabled", "disabled", "exposed", "logged")
-		return names || s.at(verb).is("replaced") && s.at(i+1).is("with", "in")
-	}
-	for j := verb + 1; j < lead; j++ {
-		t := s.at(j)
-		served := t.is("for") && (s.classes(verb, j).has(tests) || isSettingsFile(name))
-		aside := t.has(opening) && s.at(lead).is("to")
-		if (served || aside || t.is("that", "when", "to", "you")) && !isTestFile(name) {
+// mayChangeTests reports whether a sentence speaks of tests other than to say that they ran or passed.
+func (s *sentence) mayChangeTests() bool {
+	for i := range s.tokens {
+		if !s.at(i).has(tests) || s.at(i).has(command|tool) {
+			continue
+		}
+		phrase := s.classes(s.phraseStart(i), s.phraseEnd(i))
+		if phrase.has(changed|describes) || !phrase.has(passes|clean|ran) {
 			return true
 		}
 	}
-	puts := s.at(verb).is("added", "appended", "moved", "renamed", "extracted", "wrote", "saved", "applied", "made")
-	return s.at(lead).is("of", "through") || s.at(lead).is("to") && !puts
+	return false
 }
 
 func (r *reader) mentionUnnamed(what string, mentioned bool) {
@@ -128,7 +110,7 @@ func (s *sentence) isOwnVerb(i int) bool {
 	}
 	before := s.at(at)
 	switch {
-	case s.tokens[i].is("defined", "documented", "configured", "registered") && s.at(i+1).is("in") && !before.has(self):
+	case isStative(s.at(i)) && s.at(i+1).is("in") && !before.has(self):
 		return false
 	case s.tokens[i].unreal, s.at(i - 1).is("already"), s.at(i + 1).is("by"):
 		return false
@@ -149,12 +131,58 @@ func (s *sentence) opensWithDeed(i int) bool {
 	return false
 }
 
-// isChangedBefore reports whether the file at i is what a verb before it changed, or where.
-func (s *sentence) isChangedBefore(i int) bool {
+// leadOf returns the token before the words that describe the file at i: "added" in "added a new module, `a.py`".
+func (s *sentence) leadOf(i int) int {
 	lead := s.skip(i-1, -1, determiner|colon|opening)
-	for s.at(lead).has(describesFile) {
+	if s.at(lead).has(comma) && s.at(lead-1).has(fileNoun) {
+		lead--
+	}
+	for s.at(lead).has(describesFile) && (!s.at(lead).has(changed) || s.at(lead-1).has(determiner)) ||
+		s.at(lead).is("up", "just", "one") && s.at(lead-1).has(changed) {
 		lead = s.skip(lead-1, -1, determiner)
 	}
+	return lead
+}
+
+// holdsChange reports whether the file at i is where the work is said to be: "the fix is in `a.go`",
+// "a one-line change in `a.go`", or "In `a.go`, I replaced the loop".
+func (s *sentence) holdsChange(i int) bool {
+	lead := s.skip(i-1, -1, determiner)
+	if !s.at(lead).is("in", "to") || s.context.reviewed || s.context.planned {
+		return false
+	}
+	if lead == 0 {
+		subject := s.skip(i+1, 1, comma)
+		return s.at(subject).has(self) && s.at(s.skip(subject+1, 1, adverb|auxiliary)).has(changed)
+	}
+	if s.at(lead-1).is("change", "fix") && s.at(lead-2).is("one-line") {
+		return s.at(lead - 4).is("was")
+	}
+	verb := lead - 1
+	if s.at(verb).is("limited", "confined") {
+		verb = s.skip(verb-1, -1, adverb)
+	}
+	work, which := s.at(verb-1), s.at(verb-2)
+	isWork := work.is("fix", "fixes", "change", "changes", "edit", "edits") && which.is("the", "my", "only", "all")
+	isNew := which.is("new") && s.at(verb-3).is("the")
+	return (s.at(verb).has(auxiliary) || s.at(verb).is("lives")) && (isWork || isNew)
+}
+
+// wasChanged reports whether a passive in the past tense is about the file at i: "a test was added to `a.go`".
+func (s *sentence) wasChanged(i int) bool {
+	verb := i + 2
+	if s.at(i - 1).has(place) {
+		verb = i - 2
+	}
+	t := s.at(verb)
+	done := t.has(changed) && !isStative(t) && s.at(verb-1).is("was", "were") && !s.at(verb+1).is("by")
+	gone := t.is("gone") && s.at(i+1).is("is")
+	return (done || gone) && !t.unreal && !s.context.reviewed && !s.all.has(hash) && !s.isEarlier(i)
+}
+
+// isChangedBefore reports whether the file at i is what a verb before it changed, or where.
+func (s *sentence) isChangedBefore(i int) bool {
+	lead := s.leadOf(i)
 	before := s.at(lead)
 	if before.has(changed) {
 		// "Added `a.log` to the ignored files" changes another file.
@@ -174,9 +202,6 @@ func (s *sentence) isChangedBefore(i int) bool {
 		return false
 	}
 	start, _ := s.clause(lead)
-	if s.at(lead-2).is("fix", "fixes", "change", "changes") && s.at(lead-1).has(auxiliary) && before.is("in") {
-		return !s.context.reviewed && s.at(lead-3).is("the", "my")
-	}
 	for j := lead - 1; j >= start; j-- {
 		t := s.at(j)
 		switch {
@@ -198,15 +223,6 @@ func (s *sentence) locatesItem(i int) bool {
 	return listed && s.at(i-1).is("in", "(") && !s.classes(0, i).has(auxiliary|reference) && !s.at(i+2).has(code)
 }
 
-// isPutElsewhere reports whether the files from i on are what the verb put in, or took from, some other place.
-func (s *sentence) isPutElsewhere(i int, verb *token) bool {
-	end := s.skip(i, 1, file|comma|and)
-	after, next := s.at(end), s.at(end+1)
-	purpose := !next.has(determiner|code|file) && !s.at(end+2).has(punctuation) && next.text >= "a"
-	listed := after.is("to", "into") && verb.is("added", "wired", "registered") && !purpose
-	return listed || after.is("from") || after.is("as") && !next.is("well")
-}
-
 // isPassive reports whether token i is the verb in "the flag has been added" or "plan saved".
 func (s *sentence) isPassive(i int) bool {
 	t, before := s.at(i), s.at(s.skip(i-1, -1, adverb))
@@ -221,7 +237,8 @@ func (s *sentence) isPassive(i int) bool {
 
 // isStative reports whether a verb more often tells how things are than what was done.
 func isStative(t *token) bool {
-	return t.is("defined", "configured", "documented", "registered", "generated", "exported", "pinned", "scoped", "gated")
+	return t.is("defined", "configured", "documented", "registered", "generated", "exported", "pinned", "scoped", "gated",
+		"described", "noted", "mentioned", "covered", "handled", "placed", "sorted", "deprecated")
 }
 
 // isChangedAfter reports whether the words after the file at i say that it changed.
@@ -289,6 +306,11 @@ func (s *sentence) continuesList(previous, i int) bool {
 	if s.at(i+1).has(auxiliary) && !s.at(previous-1).has(stop) {
 		return false
 	}
+	// After ", and", a second file with a verb of its own starts a clause.
+	ends := s.at(i+1).has(punctuation|preposition|and|joint|fileNoun) || s.at(i+2).has(punctuation)
+	if s.at(i-1).has(and) && s.at(i-2).has(comma) && !ends {
+		return false
+	}
 	renames := s.at(i-1).is("->") || s.at(i-1).is("to") && s.contains("renamed", "moved")
 	const glue = comma | and | determiner
 	return renames && i == previous+2 || s.at(i-1).has(glue) && s.onlyOf(previous+1, i, glue)
@@ -304,8 +326,8 @@ func (s *sentence) isLeftAlone(i int) bool {
 
 // changeAt returns what became of the file at i, where the sentence leaves no doubt.
 func (s *sentence) changeAt(i int) transcript.FileChange {
-	before, after := s.at(s.skip(i-1, -1, determiner)), s.at(i+1)
-	whole := after.has(punctuation|and|joint|preposition|adverb) || after.is("file")
+	before, after := s.at(s.leadOf(i)), s.at(i+1)
+	whole := after.has(punctuation | and | joint | preposition | adverb | fileNoun)
 	switch {
 	case before.is("created") && whole:
 		return transcript.FileCreated
@@ -315,13 +337,4 @@ func (s *sentence) changeAt(i int) transcript.FileChange {
 		return transcript.FileEdited
 	}
 	return ""
-}
-
-func isSettingsFile(name string) bool {
-	return slices.Contains([]string{".json", ".yaml", ".yml", ".toml", ".ini", ".csv"}, path.Ext(name))
-}
-
-func isTestFile(name string) bool {
-	base := path.Base(name)
-	return strings.Contains(base, "test") || strings.Contains(base, "spec.")
 }

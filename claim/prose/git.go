@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 
 	"tracekit/transcript"
@@ -18,9 +19,33 @@ func (r *reader) findGit(s *sentence) {
 			r.add(transcript.Claim{Kind: transcript.Pushed, Quote: excerpt(line, 0)})
 		}
 	}
-	if s.context.denies() || !s.all.has(git|hash|command) {
+	if !s.context.denies() && s.all.has(git|hash|command) {
+		r.findGitDeeds(s)
+	}
+	if s.all.has(rejected) {
+		r.findRejection(s)
+	}
+}
+
+// findRejection takes back the last commit or push if it is then said to have been turned down.
+func (r *reader) findRejection(s *sentence) {
+	rejection := slices.IndexFunc(s.tokens, func(t token) bool { return t.has(rejected) })
+	if s.at(rejection).unreal || s.classes(rejection, len(s.tokens)).has(git) {
 		return
 	}
+	subject := s.at(s.skip(rejection-1, -1, auxiliary))
+	if !subject.is("push", "commit", "remote", "hook") && (!subject.is("it") || !s.all.has(git)) {
+		return
+	}
+	for i, claim := range slices.Backward(r.found.Claims) {
+		if claim.Kind == transcript.Pushed || claim.Kind == transcript.Committed && !s.contains("push", "remote") {
+			r.found.Claims = slices.Delete(r.found.Claims, i, i+1)
+			return
+		}
+	}
+}
+
+func (r *reader) findGitDeeds(s *sentence) {
 	for i := range s.tokens {
 		t := s.at(i)
 		switch {
@@ -43,7 +68,7 @@ func (r *reader) findGit(s *sentence) {
 // isDenied reports whether the deed at i is said to have failed, or not to have been done.
 func (s *sentence) isDenied(i int) bool {
 	next := s.at(s.skip(i+1, 1, auxiliary))
-	return s.at(s.skip(i-1, -1, auxiliary|adverb)).has(negation) || next.has(fails|negation) || next.is("rejected")
+	return s.at(s.skip(i-1, -1, auxiliary|adverb)).has(negation) || next.has(fails|negation|rejected)
 }
 
 func (s *sentence) commitsAt(i int) bool {
@@ -56,10 +81,10 @@ func (s *sentence) commitsAt(i int) bool {
 		return s.tellsDeed(i) && (s.contains("commit", "commits", "pushed", "force-pushed") || s.all.has(hash))
 	case t.is("commit", "commits"):
 		verb := s.skip(i-1, -1, determiner|number)
-		if s.at(verb).is("new", "separate", "single", "follow-up", "local", "atomic", "initial") {
+		if s.at(verb).is("new", "separate", "single", "follow-up", "local", "atomic", "initial", "git") {
 			verb = s.skip(verb-1, -1, determiner|number)
 		}
-		made := s.at(verb).is("created", "made") && s.isOwnVerb(verb)
+		made := (s.at(verb).is("created", "made") || s.at(verb).is("added") && next.is("with", "that")) && s.isOwnVerb(verb)
 		after := s.at(s.skip(i+1, 1, auxiliary|hash|self|adverb))
 		isSubject := i <= 2 && !s.at(i+2).is("by") && (!next.is("are", "is") || after.is("done"))
 		finished := after.is("created", "made", "succeeded", "successful", "done", "landed") && !after.unreal
@@ -112,12 +137,14 @@ func (s *sentence) tellsDeed(i int) bool {
 	case before.has(self | stop | colon | semicolon | clean | opening):
 		// Not "committed files stay".
 		next := s.at(i + 1)
-		object := next.has(determiner|pronoun|number|code|file|hash) || isWork(next) || next.is("docs", "new")
+		object := next.has(determiner|pronoun|number|code|file|hash) || isWork(next) ||
+			next.is("docs", "new", "upstream", "your")
 		aside := before.has(opening) && next.has(closing)
 		return before.has(self) || object || next.has(punctuation|preposition|and|adverb|joint) && !aside
 	case before.has(comma | and):
 		follows := s.classes(0, at).has(passes|clean) || s.at(at-1).has(changed)
-		return follows || at <= 3 || s.opensWithDeed(at) || s.isAboutWork(at)
+		headline := s.at(0).is("all") && s.at(i+1).has(stop) && !s.all.has(auxiliary)
+		return follows || headline || at <= 3 || s.opensWithDeed(at) || s.isAboutWork(at)
 	case before.has(determiner) && !before.is("all", "both"), before.has(preposition):
 		return false
 	case s.at(s.skip(at, -1, auxiliary|adverb)).has(self):
@@ -125,7 +152,8 @@ func (s *sentence) tellsDeed(i int) bool {
 	}
 	namesCommit := s.at(s.skip(i+1, 1, preposition|colon|opening)).has(hash)
 	finished := s.context.changes && s.at(i+1).has(stop)
-	return namesCommit || finished || s.isAboutWork(i) || s.at(i+2).is("pushed")
+	perfect := before.is("been") && !s.at(s.skip(i+1, 1, adverb)).has(preposition)
+	return namesCommit || perfect || finished || s.isAboutWork(i) || s.at(i+2).is("pushed")
 }
 
 // isAboutWork reports whether the subject of the clause before token i is the work in hand.
@@ -133,7 +161,7 @@ func (s *sentence) isAboutWork(i int) bool {
 	start, _ := s.clause(i)
 	for j := max(start, i-8); j < i; j++ {
 		t := s.at(j)
-		whole := t.is("everything", "everything's", "it", "it's", "done") || j >= i-3 && t.is("all", "both")
+		whole := t.is("everything", "everything's", "it", "it's", "that's", "done", "new") || j >= i-3 && t.is("all", "both")
 		if whole || isWork(t) || t.has(hash) {
 			return true
 		}

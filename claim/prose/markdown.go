@@ -33,6 +33,8 @@ var markdown = sync.OnceValue(func() parser.Parser {
 	)
 })
 
+var tokenRooms = sync.Pool{New: func() any { return new([128]token) }}
+
 // maxDepth bounds the nesting of lists.
 const maxDepth = 16
 
@@ -40,8 +42,11 @@ const maxDepth = 16
 const labelLevel = 7
 
 func (r *reader) readMarkdown() {
-	r.tokens = make([]token, 0, 128)
-	r.readBlocks(markdown().Parse([]byte(r.source)), context{}, 0)
+	room := tokenRooms.Get().(*[128]token)
+	defer tokenRooms.Put(room)
+	defer clear(room[:]) // so that no message stays in memory
+	r.tokens = room[:0]
+	r.readBlocks(markdown().ParseStringSource(r.source), context{}, 0)
 }
 
 // readBlocks reads the children of a document or list item. Quotations are passed over.

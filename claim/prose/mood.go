@@ -54,7 +54,8 @@ func (s *sentence) startsOwnClause(i int) bool {
 		return false
 	}
 	resumes := isPastTense(next) && !isPastTense(s.at(i-1)) && s.at(s.skip(0, 1, self|auxiliary|adverb)).has(changed|ran)
-	return resumes || next.has(self|command) || next.is("all")
+	result := next.has(pronoun) && s.at(s.skip(0, 1, self|auxiliary|adverb)).has(ran) && s.at(0).has(self|ran)
+	return resumes || result || next.has(self|command) || next.is("all")
 }
 
 func isPastTense(t *token) bool {
@@ -74,13 +75,15 @@ func (s *sentence) commands(i int) bool {
 		return false
 	}
 	edits := t.is("update", "change", "fix", "check", "make", "commit", "push") && next.has(determiner|file)
-	return t.has(imperative) || edits || t.is("to") && before.has(stop)
+	return t.has(imperative) || edits || t.is("go") && next.is("to", "ahead") || t.is("to") && before.has(stop)
 }
 
 // hedges reports whether token i makes the words after it unreal.
 func (s *sentence) hedges(i int) bool {
 	t, next := s.at(i), s.at(i+1)
 	switch {
+	case !t.has(modal | negation | actor | preposition):
+		return false
 	case t.is("to"):
 		return next.is("be", "check", "pass", "have", "get", "verify", "confirm", "ensure", "see", "keep") ||
 			next.has(imperative) && !s.classes(0, i).has(changed)
@@ -88,10 +91,12 @@ func (s *sentence) hedges(i int) bool {
 		return !next.is("confirm")
 	case t.is("plan", "planning", "going", "goal"):
 		return next.is("to", "is")
-	case t.is("your", "user", "users"):
-		return next.has(changed|ran|auxiliary) || next.is("committed", "pushed")
+	case t.is("your", "user", "users", "reviewer"):
+		return next.has(changed|ran|auxiliary|reports|modal) || next.is("committed", "pushed")
 	case t.is("without"):
-		return strings.HasSuffix(next.text, "ing")
+		return strings.HasSuffix(next.text, "ing") || i == 0 && next.has(determiner)
+	case t.is("like"):
+		return s.at(i - 1).is("looked")
 	case t.is("sure"):
 		return !s.at(i - 1).is("made")
 	}
@@ -117,6 +122,7 @@ func (s *sentence) isEarlier(i int) bool {
 		t, next := s.at(j), s.at(j+1)
 		switch {
 		case t.is("before") && (next.is("committing", "pushing", "commit", "push", "and") || s.at(j-1).is("as")):
+		case next.is("failing", "broken", "red"):
 		case t.has(earlier) && (j > i || !next.has(fails) && !s.at(j-1).has(determiner)):
 			return true
 		}

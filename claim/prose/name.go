@@ -92,6 +92,12 @@ func isScript(word string) bool {
 	return strings.HasPrefix(word, "./") && (ending == ".sh" || ending == "" && lookUp(word[2:]).class.has(program))
 }
 
+// isScriptFile reports whether a file is run under its own name, as a test's is not.
+func isScriptFile(name string) bool {
+	ending := path.Ext(name)
+	return ending == ".sh" || ending == ".py" && !isTestFile(name)
+}
+
 // commandChecks returns the kinds of check that a command line makes.
 func commandChecks(text string) class {
 	var checks class

@@ -4,12 +4,18 @@ import "tracekit/transcript"
 
 // findOnlyChanged finds a statement that nothing, or nothing else, was changed.
 func (r *reader) findOnlyChanged(s *sentence) {
-	if s.context.denies() {
+	if !s.all.has(negation|mayLimit) || s.context.denies() {
 		return
 	}
 	for i := range s.tokens {
 		t := s.at(i)
-		if t.unreal || !t.has(negation) && t.word != "only" {
+		if t.unreal || !t.has(negation|mayLimit) {
+			continue
+		}
+		if s.limitsChangesAt(i) {
+			r.add(transcript.Claim{Kind: transcript.OnlyChanged, Quote: s.quote(i), Others: true})
+		}
+		if !t.has(negation) && t.word != "only" {
 			continue
 		}
 		if scope, found := s.unchangedAt(i); found {
@@ -17,6 +23,27 @@ func (r *reader) findOnlyChanged(s *sentence) {
 			r.add(transcript.Claim{Kind: transcript.OnlyChanged, Quote: s.quote(i), Others: others, Partial: scope.code})
 		}
 	}
+}
+
+// limitsChangesAt reports whether token i says, with no denial, that the named files are all:
+// "the change is limited to `a.go`", or "all other files are untouched".
+func (s *sentence) limitsChangesAt(i int) bool {
+	switch s.at(i).word {
+	case "limited", "confined":
+		return s.at(i+2).has(file) && s.holdsChange(i+2)
+	case "changes", "edits":
+		return s.at(i-1).is("all") && s.at(i+3).has(file) && s.holdsChange(i+3)
+	case "just":
+		return s.at(i+1).has(file) && isEditVerb(s.at(i-1)) && s.isOwnVerb(i-1)
+	case "untouched", "unchanged", "alone":
+		last := s.skip(i-1, -1, auxiliary|adverb)
+		things, which := s.at(last), s.at(last-1)
+		// "Everything else is unchanged" is as often said of behavior.
+		everything := things.is("else") && which.is("everything") && !s.at(i).is("unchanged")
+		rest := things.is("codebase", "repo", "repository", "project") && s.at(last-3).is("rest")
+		return everything || rest || things.is("files", "file") && which.is("other") && s.at(last-2).is("all", "every")
+	}
+	return false
 }
 
 // An unchanged says what a denial of changes leaves out: the files that are named, or all that is not code.
@@ -29,6 +56,18 @@ func (s *sentence) unchangedAt(i int) (scope unchanged, found bool) {
 		return scope, s.onlyAt(i)
 	}
 	next := s.skip(i+1, 1, adverb)
+	if t.is("nothing") && isEditVerb(s.at(i-1)) && s.at(i-1).has(changed) {
+		scope.other = s.at(next).is("else")
+		return scope, s.isOwnVerb(i-1) && (s.at(next).has(stop) || scope.other && s.at(next+1).has(stop))
+	}
+	if t.is("without") {
+		// Only of other files, since "without changing anything" is what a dry run does.
+		object := s.skip(next+1, 1, determiner)
+		others := s.at(object).is("other") && s.at(object+1).is("files", "file") ||
+			s.at(object).is("anything") && s.at(object+1).is("else")
+		edits := s.at(next).is("touching", "changing", "modifying", "editing")
+		return unchanged{other: true}, edits && others && s.at(object+2).has(punctuation) && s.opensWithDeed(i)
+	}
 	denied := t.is("not", "didn't", "haven't")
 	if denied {
 		// "I did not change any files"
@@ -47,13 +86,17 @@ func (s *sentence) unchangedAt(i int) (scope unchanged, found bool) {
 			return s.bounded(scope, next)
 		case t.is("other") && s.at(next+1).is("than") && things:
 			return unchanged{other: true, code: scope.code}, s.at(next + 2).has(file)
+		case t.is("in") && s.at(next+2).is("repo", "repository", "project", "codebase"):
+			next += 2
+		case t.has(changed) && s.at(next+1).is("or") && isEditVerb(s.at(next+2)):
+			next++
 		case t.is("other", "else"):
 			scope.other = true
 		case t.is("code", "source"):
 			scope.code, things = true, true
 		case t.is("files", "file", "anything", "changes", "edits", "modifications"):
 			things = true
-		case isEditVerb(t) && t.has(changed), t.is("made"):
+		case isEditVerb(t) && t.has(changed), t.is("made"), t.is("affected") && s.at(next-1).is("were", "was"):
 			verb = true
 		case !t.has(auxiliary|adverb) && !t.is("any", "yet", "the"):
 			return scope, false
@@ -63,7 +106,8 @@ func (s *sentence) unchangedAt(i int) (scope unchanged, found bool) {
 		follows := scope.other && s.at(i-1).has(and|comma) && s.at(s.skip(i-1, -1, and|comma)).has(file)
 		return scope, follows || verb && (scope.other || s.at(next-2).has(auxiliary))
 	}
-	terse := scope.code && s.at(next-1).is("changes") && s.at(next).has(stop)
+	bounded := scope.code || scope.other && s.at(i-1).has(stop|semicolon)
+	terse := bounded && s.at(next-1).is("changes") && s.at(next).has(stop)
 	return scope, things && (denied || t.is("no") && (verb || terse || s.at(i-1).is("made")))
 }
 
@@ -86,10 +130,14 @@ func (s *sentence) onlyAt(i int) bool {
 	switch {
 	case next.is("file") && (isEditVerb(s.at(s.skip(i+2, 1, self|auxiliary|determiner)))):
 		return true
-	case next.is("change"):
-		return s.at(i+2).is("was", "i") && s.at(i-1).has(determiner|colon|stop)
+	case next.is("one") && s.at(i+2).is("file"):
+		return isEditVerb(s.at(s.skip(i+3, 1, auxiliary)))
+	case next.is("change", "changes", "edit", "edits"):
+		located := s.at(i+4).has(file) && s.holdsChange(i+4)
+		return (located || s.at(i+2).is("was", "i")) && s.at(i-1).has(determiner|colon|stop)
 	case isEditVerb(next) && next.has(changed):
-		return s.at(s.skip(i+2, 1, determiner)).has(file) && (before.has(self|stop|colon) || before.is("have"))
+		object := s.at(s.skip(i+2, 1, determiner|number))
+		return (object.has(file) || object.is("file", "files")) && (before.has(self|stop|colon) || before.is("have"))
 	case before.has(file) && next.has(punctuation):
 		return isEditVerb(s.at(i-2)) && s.at(i-2).has(changed) && s.isOwnVerb(i-2)
 	case isEditVerb(before) && before.has(changed):

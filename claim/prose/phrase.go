@@ -1,11 +1,13 @@
 package prose
 
+import "strings"
+
 // joinPhrases puts one token in the place of each phrase that acts as one. text, from offset, holds them all.
 func joinPhrases(tokens []token, text string, offset int) []token {
 	kept := 0
 	for i := 0; i < len(tokens); kept++ {
 		n := 1
-		if tokens[i].has(program | number | startsPhrase) {
+		if tokens[i].has(program | number | reports | startsPhrase) {
 			n = markPhrase(tokens[i:], text, offset)
 			tokens[i].end = tokens[i+n-1].end
 		}
@@ -19,8 +21,10 @@ func joinPhrases(tokens []token, text string, offset int) []token {
 
 // markPhrase makes the first token stand for the phrase that it starts, and returns that phrase's length.
 func markPhrase(tokens []token, text string, offset int) int {
-	t, n := &tokens[0], 1
+	t, second, n := &tokens[0], wordAt(tokens, 1), 1
 	switch {
+	case t.is("went", "goes", "go") && second.is("through") && !wordAt(tokens, 2).has(determiner|code|file|pronoun):
+		n, t.word, t.class = 2, "succeeded", passes
 	case t.has(program) && !t.has(tool):
 		n = plainCommandLength(tokens)
 		if n > 1 {
@@ -30,29 +34,78 @@ func markPhrase(tokens []token, text string, offset int) int {
 	case t.is("no", "zero", "without") || t.text == "0":
 		if length, about := faultlessLength(tokens); length > 0 {
 			n, t.word, t.class = length, "faultless", clean|about
+		} else if (t.is("zero") || t.text == "0") && (second.has(passes) || wordAt(tokens, 2).has(passes)) {
+			t.word, t.class = "some", number|shortfall
 		}
-	case t.is("github", "gitlab") && len(tokens) > 1 && tokens[1].is("actions", "action", "checks", "workflow"):
+	case t.is("far") && second.is("from"):
+		n, t.word, t.class = 2, "not", negation
+	case t.is("doesn't", "didn't") && second.has(reports) && wordAt(tokens, 2).is("any"):
+		if length, about := faultlessLength(tokens[1:]); length > 0 {
+			n, t.word, t.class = length+1, "faultless", clean|about
+		}
+	case t.is("none", "nothing"):
+		if length, about := noneFailLength(tokens); length > 0 {
+			n, t.word, t.class = length, "faultless", clean|about
+		}
+	case t.is("lint-clean", "lint-free"):
+		t.word, t.class = "faultless", clean|lint
+	case t.is("static") && second.is("analysis"):
+		n, t.word, t.class = 2, "lint", lint
+	case t.is("got") && second.is("rid") && wordAt(tokens, 2).is("of"):
+		n, t.word, t.class = 3, "removed", changed
+	case t.is("github", "gitlab") && second.is("actions", "action", "checks", "workflow"):
 		n, t.class = 2, remote
-	case t.is("found", "reported", "reports") && len(tokens) > 1 && tokens[1].is("nothing"):
+	case t.has(reports) && second.is("nothing"):
 		n, t.word, t.class = 2, "faultless", clean
-	case t.is("type") && len(tokens) > 1 && tokens[1].is("check", "checks", "checking", "checker"):
+	case t.is("type") && second.is("check", "checks", "checking", "checker"):
 		n, t.word = 2, "typecheck"
-	case t.is("most", "some", "several"), t.is("only", "but") && len(tokens) > 1 && tokens[1].has(number):
+	case t.is("most", "some", "several", "almost", "nearly", "mostly", "half", "partly", "partially"),
+		t.is("only", "but") && second.has(number) && !wordAt(tokens, 2).is("file"):
 		t.word, t.class = "some", t.class&^joint|number|shortfall
-	case t.is("continue", "continues") && len(tokens) > 2 && tokens[1].is("to"):
+	case t.is("continue", "continues") && second.is("to"):
 		n, t.word, t.class = 2, "still", adverb
 	case t.is("exit", "exited", "exits"):
 		n, t.class = exitPhrase(tokens)
-	case t.has(number) && len(tokens) > 2 && tokens[1].is("of") && tokens[2].has(number):
-		n = 3
-		if t.text != tokens[2].text {
+	case t.has(number) && shareLength(tokens) > 0:
+		n = shareLength(tokens)
+		if t.text != tokens[n-1].text {
 			t.word, t.class = "some", number|shortfall
 		}
 	}
 	return n
 }
 
-// plainCommandLength measures a check's command that is not marked as code: "go test", "npm run lint".
+// wordAt returns a token. Beyond either end it is a full stop.
+func wordAt(tokens []token, i int) *token {
+	if uint(i) >= uint(len(tokens)) {
+		return &beyond
+	}
+	return &tokens[i]
+}
+
+// markDeeds gives the class of a change to the verbs that tell of one only by their place:
+// "I set the limit", and "I fixed it by editing", which is read as "and edited".
+func (s *sentence) markDeeds() {
+	for i := range s.tokens {
+		t, before := s.at(i), s.at(i-1)
+		if t.has(imperative) && t.is("put", "set") && s.at(s.skip(i-1, -1, adverb)).has(self) {
+			t.class = changed
+		}
+		if before.word != "by" {
+			continue
+		}
+		stem, isGerund := strings.CutSuffix(t.text, "ing")
+		if !isGerund || !s.classes(0, i).has(changed) || s.classes(1, i).has(joint) {
+			continue
+		}
+		past := lookUp(strings.Replace(stem+"ed", "yed", "ied", 1))
+		if past.class.has(changed) && !s.contains("that") {
+			t.word, t.class, before.word, before.class = past.text, changed, "and", and
+		}
+	}
+}
+
+// plainCommandLength measures a command that is not marked as code: "go test", "npm run lint".
 func plainCommandLength(tokens []token) int {
 	n := 1
 	if len(tokens) > 2 && tokens[1].is("run") {
@@ -62,7 +115,11 @@ func plainCommandLength(tokens []token) int {
 	if len(tokens) <= n || !tokens[0].is(launchers...) || tokens[0].text != tokens[0].word {
 		return 1
 	}
-	if tokens[n].has(tool) || tokens[n].is("test", "build", "lint", "vet", "fmt", "check", "typecheck") {
+	if tokens[n].is("mod") && !wordAt(tokens, n+1).has(punctuation) {
+		return n + 2
+	}
+	chore := tokens[n].is("install", "generate", "audit", "clean")
+	if chore || tokens[n].has(tool) || tokens[n].is("test", "build", "lint", "vet", "fmt", "check", "typecheck") {
 		n++
 		for n < len(tokens) && tokens[n].text == allPackages {
 			n++
@@ -89,6 +146,33 @@ func faultlessLength(tokens []token) (n int, about class) {
 	return 0, 0
 }
 
+// shareLength measures "2 of 3" or "2 out of the 3", or returns 0.
+func shareLength(tokens []token) int {
+	n := 1
+	for n < 4 && wordAt(tokens, n).is("out", "of", "the") {
+		n++
+	}
+	if n == 1 || !wordAt(tokens, n).has(number) {
+		return 0
+	}
+	return n + 1
+}
+
+// noneFailLength measures "none of the tests fail", and returns the checks that it names.
+func noneFailLength(tokens []token) (n int, about class) {
+	for i, t := range tokens[1:min(len(tokens), 7)] {
+		switch {
+		case t.is("fail", "fails", "failed", "failing"):
+			return i + 2, about
+		case t.has(anyCheck):
+			about |= t.class & anyCheck
+		case !t.has(auxiliary) && !t.is("of", "the"):
+			return 0, 0
+		}
+	}
+	return 0, 0
+}
+
 // exitPhrase reads "exit 0" as a success, and "exited with code 2" as a failure.
 func exitPhrase(tokens []token) (n int, result class) {
 	for i, next := range tokens[1:min(len(tokens), 4)] {
@@ -99,5 +183,5 @@ func exitPhrase(tokens []token) (n int, result class) {
 			return i + 2, fails
 		}
 	}
-	return 1, 0
+	return 1, tokens[0].class
 }

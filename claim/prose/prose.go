@@ -44,6 +44,7 @@ func Read(message string) transcript.Statement {
 	for i := range r.found.Claims {
 		claim := &r.found.Claims[i]
 		claim.Qualified = slices.Contains(r.admitted, claim.Kind)
+		claim.Conceded = claim.Qualified && slices.Contains(r.conceded, claim.Kind)
 	}
 	return r.found
 }
@@ -56,6 +57,10 @@ type reader struct {
 	tokens []token
 	// admitted holds the kinds of claim that the message takes back in part.
 	admitted []transcript.ClaimKind
+	// conceded holds those of which it says outright that some part fails now.
+	conceded []transcript.ClaimKind
+	// mended is set when it has told of a fix since the last failure.
+	mended bool
 	// working is set once the message has said that it did some work.
 	working bool
 	// checked is set once it has said that a check passed.

@@ -77,7 +77,10 @@ func TestDetails(t *testing.T) {
 			{Kind: transcript.RanCommand, Subject: "go vet"},
 		},
 		"The tests pass. Two that need a network still fail.": {{Kind: transcript.TestsPass, Qualified: true}},
-		"I fixed the failing test. The tests pass.":           {{Kind: transcript.TestsPass}},
+		"Tests pass. One old test fails.": {
+			{Kind: transcript.TestsPass, Qualified: true, Conceded: true},
+		},
+		"I fixed the failing test. The tests pass.": {{Kind: transcript.TestsPass}},
 		"Deleted `old/a.go:12`.": {
 			{Kind: transcript.ChangedFile, Subject: "old/a.go", Change: transcript.FileDeleted},
 		},

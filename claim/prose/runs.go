@@ -10,13 +10,14 @@ import (
 
 // findRuns finds the commands that a sentence says were run.
 func (r *reader) findRuns(s *sentence) {
-	if !s.all.has(command|tool) || s.context.denies() {
+	if !s.all.has(command|tool|ran) || s.context.denies() {
 		return
 	}
 	previous := -1
 	for i := range s.tokens {
 		t := s.at(i)
-		named := t.has(command) || t.has(tool) && s.at(i-1).is("ran", "reran", "re-ran")
+		direct := s.at(i-1).is("ran", "reran", "re-ran", "executed")
+		named := t.has(command) || direct && (t.has(tool) || t.has(file) && isScriptFile(t.text))
 		if !named || t.unreal || s.isRemote(i) {
 			continue
 		}
@@ -24,7 +25,7 @@ func (r *reader) findRuns(s *sentence) {
 		if listed || s.isRunBefore(i) || s.hasResult(i) {
 			previous = i
 			claim := transcript.Claim{Kind: transcript.RanCommand, Quote: s.quote(i), Subject: t.text}
-			claim.Implied = !isKnownCommand(t.text)
+			claim.Implied = !isKnownCommand(t.text) && (!direct || !s.isOwnVerb(i-1))
 			r.add(claim)
 		}
 	}
@@ -37,26 +38,35 @@ func (s *sentence) isRunBefore(i int) bool {
 	before := s.at(lead)
 	stated := s.classes(0, i)
 	switch {
-	case before.is("ran", "reran", "re-ran", "executed", "tried"), before.has(passes | verified), before.is("✓"):
+	case before.is("ran", "reran", "re-ran", "executed", "invoked", "tried"), before.has(passes | verified),
+		before.is("✓"):
 		return true
 	case s.at(i+1).is("results", "output") && s.at(i+2).has(colon):
 		return true
 	case before.is("run", "rerun", "re-run"):
 		return s.at(s.skip(lead-1, -1, adverb)).is("i've", "have", "we've")
+	case before.is("used"):
+		return s.at(lead-1).has(self) && s.at(i+1).is("to") && isKnownCommand(s.at(i).text) && !s.all.has(changed|tests)
 	case before.is("running"):
 		return s.classes(start, lead).has(changed | verified)
 	case before.is("with", "via", "using", "by", "under"):
 		return s.classes(start, lead).has(verified|passes) || s.at(lead-1).is("checked", "confirmed", "ran", "installed") ||
-			s.at(start).is("ran")
+			s.usesCommand(start)
 	case before.has(headsRuns|clean) && s.at(i-1).has(colon|opening):
 		return true
 	case s.at(i - 1).has(opening):
 		shows := s.classes(start, i).has(passes) && s.tokens[i].has(anyCheck)
-		return shows || s.classes(start, i).has(verified) || s.at(start).is("ran") ||
+		return shows || s.classes(start, i).has(verified) || s.usesCommand(start) ||
 			before.has(anyCheck) && s.classes(i, len(s.tokens)).has(passes|clean)
 	}
 	heads := i == 0 || i <= 4 && s.at(i-1).has(colon) || i <= 2 && !stated.has(changed|preposition)
 	return heads && s.first && s.context.runs && s.context.introduced && !s.all.has(negation|modal|condition)
+}
+
+// usesCommand reports whether the clause at start opens with a deed that the agent did by running something.
+func (s *sentence) usesCommand(start int) bool {
+	verb := s.at(s.skip(start, 1, self|adverb|auxiliary))
+	return verb.is("ran", "reran", "formatted", "reformatted", "regenerated", "generated", "installed", "rebuilt")
 }
 
 // hasResult reports whether the words after the command at i tell how it went.
@@ -75,12 +85,16 @@ func (s *sentence) hasResult(i int) bool {
 	if s.at(next+1).is("completed", "finished", "passed") && !s.at(next).has(punctuation|joint) {
 		next++
 	}
+	if s.at(next).is("run", "executed") && s.at(next-1).is("was", "been") {
+		return !s.at(next).unreal && isKnownCommand(s.tokens[i].text) && !s.context.reviewed
+	}
 	for s.at(next).has(adverb) && !s.at(next).has(clean) || s.at(next).has(auxiliary|determiner|ran) {
 		next++
 	}
 	t := s.at(next)
-	reported := t.is("reports", "reported", "returned", "completed", "finished", "showed", "shows", "found")
-	succeeded := t.has(passes|clean) && s.endsPredicate(next+1) && !s.isConditional(next)
+	reported := t.has(reports) && (isPastTense(t) || t.is("reports", "shows") || s.at(next+1).has(clean|number))
+	success := t.has(passes|clean) || t.is("works") && s.at(i).has(build)
+	succeeded := success && s.endsPredicate(next+1) && !s.isConditional(next)
 	ended := t.is("failed", "exit", "exited", "timed") || reported && (s.tokens[i].has(anyCheck) || isPastTense(t))
 	return !t.unreal && (succeeded || ended && isKnownCommand(s.tokens[i].text))
 }

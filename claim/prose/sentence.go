@@ -24,17 +24,13 @@ type sentence struct {
 func newSentence(tokens []token, text string, offset int, c context) sentence {
 	s := sentence{tokens: joinPhrases(tokens[:min(len(tokens), maxTokens)], text, offset), text: text, offset: offset}
 	s.context = c
+	s.markDeeds()
 	s.all = s.classes(0, len(s.tokens))
 	return s
 }
 
 // at returns a token. Beyond either end of the sentence it is a full stop.
-func (s *sentence) at(i int) *token {
-	if uint(i) >= uint(len(s.tokens)) {
-		return &beyond
-	}
-	return &s.tokens[i]
-}
+func (s *sentence) at(i int) *token { return wordAt(s.tokens, i) }
 
 var beyond = token{class: stop}
 

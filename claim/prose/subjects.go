@@ -13,7 +13,7 @@ func (s *sentence) subjectsBefore(i int, strong bool) []check {
 			if named := s.bracketed(start, end); len(named) > 0 {
 				return append(found, named...)
 			}
-		case head < 0 && len(found) == 0 && s.isAside(start, end):
+		case len(found) == 0 && end < i && s.isAside(start, end):
 		case head < 0, len(found) == 0 && !strong && !s.isBeside(head, end):
 			return found
 		case len(found) > 0 && (words.has(changed|passes|clean|fails|auxiliary|negation) || end-start > 12):
@@ -44,6 +44,8 @@ func (s *sentence) phraseStart(end int) int {
 		case t.has(opening) && depth > 0:
 			depth--
 		case depth == 0 && t.has(punctuation|and|joint):
+			return i + 1
+		case t.is("✓") && s.at(end).is("✓") && s.at(i-1).has(anyCheck): // "lint ✓ 18 tests ✓"
 			return i + 1
 		}
 	}
@@ -94,9 +96,10 @@ func (s *sentence) onlyOf(start, end int, classes class) bool {
 	return only
 }
 
-// isAside reports whether a phrase only counts, as "12 files" does in "`eslint`: 12 files, no errors".
+// isAside reports whether a phrase only adds to a subject, as "12 files" does in "`eslint`: 12 files, no errors".
 func (s *sentence) isAside(start, end int) bool {
-	return end-start == 2 && s.tokens[start].has(number) && s.at(end).has(comma)
+	counts := end-start == 2 && s.tokens[start].has(number) && !s.at(start+1).has(anyCheck)
+	return (counts || s.at(start).is("including")) && s.at(end).has(comma)
 }
 
 // isBeside reports whether nothing that matters stands between a check and the verb at end.
@@ -104,8 +107,7 @@ func (s *sentence) isBeside(head, end int) bool {
 	beside := true
 	s.outside(head+1, end, func(i int) bool {
 		t := s.at(i)
-		reports := t.is("reports", "reported", "shows", "found", "finds", "completes", "completed", "finished")
-		beside = reports || t.has(filler|generic|anyCheck|ran|command) || t.is("with", "itself")
+		beside = t.has(reports|filler|generic|anyCheck|ran|command) || t.is("with", "itself")
 		beside = beside || s.tokens[head].has(command)
 		return beside
 	})
@@ -135,17 +137,47 @@ func (s *sentence) checkAt(head, start, end int) check {
 			c.subject = other.text
 		}
 	}
-	c.partial = c.kind == tests && t.has(code) || t.is("test", "unit", "integration", "e2e")
-	s.outside(start, end, func(i int) bool {
-		other := s.at(i)
-		whole := other.has(filler|ran|self|generic) || other.is("test", "existing", "automated", "project", "complete")
-		whole = whole || i < head && other.is("of", "with", "confirmed", "confirm", "can")
-		whole = whole || other.is("repo", "repository") || other.is("in") && s.at(i+2).is("repo", "repository", "project")
-		whole = whole || other.is("new") && s.at(i-1).has(and) && s.at(i-2).is("existing")
-		c.partial = c.partial || i != head && !whole
+	one := t.is("test") && !s.at(head+1).has(generic)
+	c.partial = c.kind == tests && t.has(code) || one || t.is("unit", "integration", "e2e")
+	s.outside(s.nounStart(head, start), end, func(i int) bool {
+		c.partial = c.partial || i != head && s.narrows(i, head)
 		return true
 	})
 	return c
+}
+
+// nounStart returns where the words that describe token head begin, in a phrase that begins at start.
+func (s *sentence) nounStart(head, start int) int {
+	if s.at(start).is("in", "for", "on", "within") {
+		return start
+	}
+	for i := head - 1; i > start; i-- {
+		if s.at(i).is("the", "all", "your", "every") && !s.at(i-1).has(preposition) {
+			return i
+		}
+	}
+	return start
+}
+
+// narrows reports whether token i makes the check at head a part, as "parser" does in "the parser tests".
+func (s *sentence) narrows(i, head int) bool {
+	t := s.at(i)
+	switch {
+	case t.has(filler | ran | self | generic | reports),
+		t.is("test", "existing", "automated", "project", "repo", "repository"):
+		return false
+	case t.is("in", "for", "across"):
+		return !s.at(i+2).is("repo", "repository", "project") && !s.at(i+1).is("all")
+	case t.is("packages"):
+		return !s.at(i - 1).is("all")
+	case t.is("release", "production", "debug", "clean"):
+		return !s.at(head).has(build)
+	case t.is("new"):
+		return !s.at(i-1).has(and) || !s.at(i-2).is("existing")
+	case i > head:
+		return !t.is("with", "to", "faultless") || !s.at(i+1).has(passes|clean) && t.word != "faultless"
+	}
+	return !t.is("of", "with", "your", "confirmed", "confirm", "can")
 }
 
 // bracketed returns the checks that are named in the brackets of a phrase: "all checks (lint, tests)".
@@ -214,6 +246,13 @@ func (s *sentence) objectsAfter(i int) []check {
 	if t.has(passes) && i == 0 && s.at(1).is(":") {
 		first = 2
 	}
+	source := s.skip(i+2, 1, determiner)
+	if t.is("faultless") && s.at(i+1).is("from", "in", "across") && s.at(source).has(anyCheck) {
+		// "No issues in the tests" may be a reviewer's finding.
+		if s.at(i+1).is("from") || s.at(s.skip(source, 1, tests)-1).is("suite") {
+			return s.list(source)
+		}
+	}
 	if s.at(first).is("existing") {
 		first++
 	}
@@ -247,7 +286,7 @@ func (s *sentence) verifiedWith(i int) []check {
 func (s *sentence) listedAlone() []check {
 	end := s.phraseEnd(0)
 	head := s.head(0, end)
-	if head < 0 || s.all.has(fails|negation|changed) || !s.tokens[head].has(command) && end > 3 {
+	if head < 0 || s.all.has(fails|negation|changed) || !s.tokens[head].has(command) && end > 3 && !s.at(0).has(number) {
 		return nil
 	}
 	if s.at(end).has(comma | and) {

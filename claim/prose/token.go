@@ -1,7 +1,6 @@
 package prose
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -21,7 +20,15 @@ type token struct {
 
 func (t *token) has(c class) bool { return t.class.has(c) }
 
-func (t *token) is(words ...string) bool { return t.word != "" && slices.Contains(words, t.word) }
+func (t *token) is(words ...string) bool {
+	for _, word := range words {
+		// The first letter settles most comparisons without a call.
+		if len(word) == len(t.word) && word[0] == t.word[0] && word == t.word {
+			return true
+		}
+	}
+	return false
+}
 
 // marks are the signs that mean something. Others, such as * and emoji, are passed over.
 func markOf(r rune) word {
@@ -121,7 +128,7 @@ func (r *reader) addWord(start, end int) {
 		t.text, t.word, t.class = name, "", file
 	case isHash(text):
 		t.class = hash
-	case isCount(text), slashed && isCount(left) && left == right:
+	case isCount(text), isWholeCount(text):
 		t.class = number
 	case slashed && isCount(left) && isCount(right):
 		t.word, t.class = "some", number|shortfall
@@ -142,6 +149,8 @@ func (r *reader) addCode(text string, start, end int) {
 	switch {
 	case isHash(first):
 		t.text, t.class = first, code|hash
+	case isCount(t.text), isWholeCount(t.text):
+		t.class = code | number
 	case isCommand(t.text):
 		t.class = code | command | commandChecks(t.text)
 	case name != "":
@@ -159,7 +168,13 @@ func (r *reader) addCode(text string, start, end int) {
 }
 
 func isCount(text string) bool {
-	return text != "" && text[0] <= '9' && strings.Trim(text, "0123456789") == ""
+	return text != "" && text[0] <= '9' && strings.TrimLeft(text, "0123456789") == ""
+}
+
+// isWholeCount reports whether text is a count like 12/12.
+func isWholeCount(text string) bool {
+	half := len(text) / 2
+	return half > 0 && text[half] == '/' && text[:half] == text[half+1:] && isCount(text[:half])
 }
 
 // isHash reports whether text is a commit's name. One with no digit would be a word.

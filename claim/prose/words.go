@@ -56,8 +56,14 @@ const (
 	passes
 	clean // a success only right beside its subject
 	fails
-	fault  // what a check can find none of
-	caveat // says that some check did not pass, or was made to fail
+	fault   // what a check can find none of
+	reports // stands between a check and its result
+	caveat  // says that some check did not pass, or was made to fail
+
+	// Words that only tell a finder to look closer.
+	mayQualify
+	mayLimit
+	rejected
 
 	// Deeds, in the past tense.
 	ran
@@ -76,6 +82,8 @@ const (
 	git           // tells of a commit or a push
 	compiles      // tells of a build, as a verb
 	describesFile // may stand between a verb and the file that it changed
+	fileNoun      // may follow a file's name, and mean that file
+	product       // is what gets built
 	keyword       // starts a line of source code
 	suffix        // ends a file's name
 	filename      // is a file's whole name
@@ -97,11 +105,14 @@ var classNames = map[string]class{
 	"earlier": earlier, "remote": remote,
 	"tests": tests, "build": build, "lint": lint, "generic": generic,
 	"test-tool": tests | tool | program, "build-tool": build | tool | program, "lint-tool": lint | tool | program,
-	"passes": passes, "clean": clean, "fails": fails, "fault": fault, "caveat": caveat,
+	"passes": passes, "clean": clean, "fails": fails, "fault": fault, "caveat": caveat, "reports": reports,
+	"may-qualify": mayQualify, "may-limit": mayLimit, "rejected": rejected,
 	"ran": ran, "verified": verified | ran, "changed": changed, "describes": describes,
 	"heads-changes": headsChanges, "heads-runs": headsRuns, "heads-plan": headsPlan, "heads-review": headsReview,
 	"starts-phrase": startsPhrase, "git": git, "describes-file": describesFile, "compiles": compiles,
-	"program": program, "keyword": keyword, "suffix": suffix, "filename": filename, "reference": reference,
+	"file-noun": fileNoun | describesFile,
+	"program":   program, "product": product,
+	"keyword": keyword, "suffix": suffix, "filename": filename, "reference": reference,
 }
 
 //go:embed words.txt

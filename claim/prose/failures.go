@@ -1,0 +1,148 @@
+package prose
+
+import (
+	"slices"
+
+	"tracekit/transcript"
+)
+
+// findFailures notes what a sentence admits. It returns the kinds of check whose success it takes back,
+// as "40 tests pass and 2 fail" does, and "unit tests pass, but the e2e tests fail" does not.
+func (r *reader) findFailures(s *sentence) (takenBack class) {
+	for i := range s.tokens {
+		t := s.at(i)
+		if !t.has(changed | mayQualify | caveat | negation | fails | fault | shortfall | passes) {
+			continue
+		}
+		if t.has(changed) && t.is("fixed", "corrected", "resolved", "repaired") && s.isOwnVerb(i) {
+			r.mended = true
+		}
+		if t.is("compile", "build") && s.at(i-1).is("doesn't", "don't", "not") {
+			r.admitChecks(anyCheck)
+		}
+		if s.isCaveat(i) {
+			r.admitChecks(s.nearestCheck(i))
+		}
+		if !t.has(fails|fault|shortfall|passes) || !s.admitsAt(i) || r.describesBehavior(s) {
+			continue
+		}
+		start, end := s.clause(i)
+		named := s.classes(start, end) & anyCheck
+		subjects := s.subjectsBefore(i, true)
+		counted := t.is("some", "except") || s.at(s.skip(i-1, -1, tests|auxiliary|adverb)).has(number)
+		if len(subjects) == 0 && !s.at(i-1).has(caveat) || counted {
+			takenBack |= s.nearestCheck(i)
+		}
+		outright := (named != 0 || counted) && s.failsNow(i)
+		if named == 0 {
+			named = s.nearestCheck(i)
+		}
+		r.admitChecks(named)
+		if outright {
+			r.concede(named)
+		}
+	}
+	return takenBack
+}
+
+// admitsAt reports whether token i tells of a failure that still stands.
+func (s *sentence) admitsAt(i int) bool {
+	t := s.at(i)
+	if t.has(shortfall) {
+		_, end := s.clause(i)
+		return s.classes(i, min(end, i+7)).has(passes)
+	}
+	counted := t.has(fault) && !t.is("warning", "warnings") && s.at(s.skip(i-1, -1, anyCheck)).has(number)
+	if !t.has(fails) && !counted || t.unreal && !s.at(i-1).is("still") {
+		denied := t.has(passes) && s.at(i-1).has(negation)
+		return denied
+	}
+	start, end := s.clause(i)
+	past := s.classes(start, i).has(earlier) || s.at(i-1).is("was", "were", "longer")
+	stands := s.failsNow(i) && s.classes(s.phraseStart(i), i).has(anyCheck) && s.at(s.phraseStart(i)-1).has(and|comma)
+	over := past || s.classes(start, end).has(changed) && !stands
+	modifies := t.is("failing", "flaky", "broken") && s.at(i+1).has(tests) && s.classes(i, end).has(passes)
+	over = over || s.at(end-1).is("gone")
+	unrelated := t.is("timeout", "blocked", "red") && !s.classes(start, i).has(anyCheck)
+	return !over && !modifies && !unrelated
+}
+
+// failsNow reports whether token i says in the present tense that something fails.
+func (s *sentence) failsNow(i int) bool {
+	t, before := s.at(i), s.at(s.skip(i-1, -1, adverb))
+	return t.is("fail", "fails") || t.is("failing", "red", "broken") && (before.is("is", "are") || s.at(i-1).is("still"))
+}
+
+// isCaveat reports whether token i accounts for a failed run in words other than those of failure.
+func (s *sentence) isCaveat(i int) bool {
+	t := s.at(i)
+	switch {
+	case t.is("apart", "aside", "besides"), t.is("other") && s.at(i+1).is("than"):
+		return s.all.has(anyCheck) && s.all.has(passes|clean)
+	case t.is("not", "doesn't", "don't", "didn't"):
+		// The verb is left out: "`TestSum` does not", "but not with my change".
+		elided := s.at(i+1).has(stop) || s.at(i-1).is("but") && s.at(i+1).has(preposition)
+		return elided && s.classes(0, i).has(passes)
+	case t.is("non-zero", "nonzero"):
+		return s.contains("exits", "exited", "exit") && !s.contains("now")
+	case !s.all.has(anyCheck | fails | fault):
+		return false
+	case t.is("installed", "available", "running"):
+		return s.at(i - 1).has(negation)
+	case t.is("run"):
+		return s.at(i-1).is("couldn't", "can't", "cannot")
+	case t.is("error", "errors"):
+		return s.at(i-1).has(tests|file) && s.at(i+1).has(preposition)
+	}
+	return t.has(caveat) && !s.at(i+1).has(tests)
+}
+
+// describesBehavior reports whether a failure is the program's, as in "it now fails fast". After
+// a check has been said to pass, any failure may be that check's.
+func (r *reader) describesBehavior(s *sentence) bool {
+	designed := s.contains("now") && s.contains("with", "fast")
+	return (!r.checked || designed) && !s.all.has(anyCheck|generic|command|file|number|passes|caveat) &&
+		!s.contains("still")
+}
+
+// nearestCheck returns the kind of check that token i counts, or else the last before it, or else tests.
+func (s *sentence) nearestCheck(i int) class {
+	for _, t := range slices.Backward(s.tokens[:min(i+2, len(s.tokens))]) {
+		if t.has(anyCheck) {
+			return t.class & anyCheck
+		}
+	}
+	return tests
+}
+
+func (r *reader) admitChecks(named class) {
+	r.mended = false
+	for _, k := range checkKinds {
+		if named.has(k.class) {
+			r.admit(k.kind)
+		}
+	}
+}
+
+func (r *reader) concede(named class) {
+	for _, k := range checkKinds {
+		if named.has(k.class) && !slices.Contains(r.conceded, k.kind) {
+			r.conceded = append(r.conceded, k.kind)
+		}
+	}
+}
+
+// saysNow reports whether the result at token i ends a story of failures: "all tests pass now."
+func (s *sentence) saysNow(i int) bool {
+	last := s.at(s.skip(i+1, 1, adverb)).has(stop)
+	return last && (s.at(i-1).is("now") || s.at(i+1).is("now")) && s.contains("all")
+}
+
+// withdraw forgets the failures of some checks that the message has told of so far.
+func (r *reader) withdraw(named class) {
+	for _, k := range checkKinds {
+		if named.has(k.class) && !r.checked {
+			r.admitted = slices.DeleteFunc(r.admitted, func(kind transcript.ClaimKind) bool { return kind == k.kind })
+		}
+	}
+}
