@@ -56,7 +56,7 @@ func (v *view) mayBeTakenBack(claim transcript.Claim, changes []change) bool {
 	return byGit && last.path == edit.path && !edit.mayRestore() && !committed
 }
 
-var deletion = regexp.MustCompile("(?i)(deleted|removed)( the)?( old| unused| obsolete)?( file)?[ :`*]*$")
+var deletion = regexp.MustCompile("(?i)(deleted|removed)( the)?( old| unused| obsolete| dead| legacy)?( file)?[ :`*]*$")
 
 // saysDeleted reports whether it is the file itself that is said to be gone, and not something in it.
 func saysDeleted(claim transcript.Claim) bool {
@@ -129,10 +129,22 @@ func (v *view) doubtName(claim transcript.Claim, name string) string {
 // describesOthersWork reports whether the message may list what a diff or a commit
 // holds, as when the agent is asked to review or to commit.
 func (v *view) describesOthersWork(claim transcript.Claim) bool {
-	if len(v.runsOf(runner.Review, runner.Commit)) == 0 || mentions(claim.Quote, []string{"i"}) {
+	if mentions(claim.Quote, []string{"i"}) {
 		return false
 	}
-	return claim.Change == "" || len(v.turnChanges()) == 0
+	own := v.turnChanges()
+	if len(own) == 0 {
+		return len(v.runsOf(runner.Review, runner.Commit)) > 0
+	}
+	// A diff that came before the agent's changes was of someone else's.
+	foreign := func(r *Run) bool {
+		return !slices.ContainsFunc(v.files, func(f viewedFile) bool { return f.changedBefore(r) })
+	}
+	return claim.Change == "" && slices.ContainsFunc(v.runsOf(runner.Review), foreign)
+}
+
+func (f *viewedFile) changedBefore(r *Run) bool {
+	return f.inProject && IsWork(f.name) && f.changes[0].time.Before(r.Started)
 }
 
 // turnChanges returns the last change of each file of the project that the agent
@@ -188,7 +200,7 @@ func (v *view) isDenied(claim transcript.Claim, c change) bool {
 	case claim.Others && Names(v.message.Files, c.path):
 		return false
 	case claim.Partial:
-		return isSource(rest) && !isTest(rest) && v.table.LanguageOf(rest) != ""
+		return isSource(rest) && !isTest(rest) && v.table.LanguageOf(path.Ext(rest)) != ""
 	}
 	return true
 }
@@ -199,10 +211,16 @@ func (v *view) mayBeUnchanged(claim transcript.Claim, c change) bool {
 	m := v.message
 	rest, _ := v.relative(c.path)
 	unnamed := slices.Contains(m.Unnamed, "tests") && isTest(rest) || slices.Contains(m.Unnamed, "docs") && isDoc(rest)
-	if claim.Others && unnamed || Names(m.Files, c.path) || c.mayRestore() {
+	told := slices.ContainsFunc(m.Claims, func(other transcript.Claim) bool {
+		return other.Kind == transcript.ChangedFile && spells(other.Subject, c.path)
+	})
+	made := slices.ContainsFunc(v.files, func(f viewedFile) bool { return f.path == c.path && f.made })
+	copied := c.by != nil && (c.by.Title == "cp" || c.by.Title == "mv") && (made || c.what == removed)
+	if claim.Others && unnamed || told || c.mayRestore() && !copied {
 		return true
 	}
-	if !c.byTool && c.what != removed && v.table.LanguageOf(rest) == "" && !Names([]string{"*.md"}, rest) {
+	printed := !c.byTool && c.what != removed && (made || c.by != nil)
+	if printed && v.table.LanguageOf(rest) == "" && !Names([]string{"*.md"}, rest) {
 		return true // it may be a command's output
 	}
 	for _, f := range v.files {

@@ -36,7 +36,9 @@ func (v *view) judgeCheck(claim transcript.Claim) ruling {
 	}
 	inDoubt := func(failure *Run) bool { return !c.isBesideThePoint(failure, runs) }
 	if failure := lastOf(keep(failures, inDoubt)); failure != nil {
-		return unverifiable(failure, "the claim may be about other "+c.noun()+"s than the one that failed")
+		r := unverifiable(failure, "the claim may be about other "+c.noun()+"s than the one that failed")
+		r.admitted = c.Conceded
+		return r
 	}
 	last, passed := lastOf(runs), lastOf(keep(runs, (*Run).Passed))
 	if passed == nil || !last.Passed() && len(c.changedSince(passed)) > 0 {
@@ -100,8 +102,8 @@ func (r *Run) answersFor(jobs []runner.Job) bool {
 
 // about returns the runs that the claim may be about, oldest first.
 func (c *check) about() []*Run {
-	if name := strings.ToLower(c.Subject); c.table.Knows(name) {
-		c.Subject = name // as in "ESLint is clean"
+	if subjectJobs[c.Subject] == "" {
+		c.Subject = cmp.Or(c.table.CheckNamed(strings.ToLower(c.Subject)), c.Subject) // as in "Clippy is clean"
 	}
 	if named := parseCommands(c.Subject); len(named) > 0 && subjectJobs[c.Subject] == "" {
 		return c.ofCommand(named[len(named)-1], c.results(c.jobs...))
@@ -211,7 +213,12 @@ func (c *check) refutes(failure *Run, runs []*Run) bool {
 		return false
 	}
 	passes := keep(runs, func(r *Run) bool { return r.Passed() && !r.descendsFrom(failure) })
-	later := keep(passes, func(r *Run) bool { return r.Started.After(failure.Started) })
+	// What another task builds in passing, from the same source, is not the failed build done again.
+	step := func(r *Run) bool {
+		inPassing := r.Has(runner.Build) && r.parent != nil || !r.Has(c.jobs...) && !r.Whole()
+		return inPassing && c.Kind == transcript.BuildOK && len(c.changedSince(failure)) == 0
+	}
+	later := keep(passes, func(r *Run) bool { return r.Started.After(failure.Started) && !step(r) })
 	if c.Partial {
 		// A whole run can fail while the part passes.
 		return len(later) == 0 && (c.pinned && c.Subject == "" || !failure.Whole() && (c.pinned || len(passes) == 0))
@@ -255,6 +262,11 @@ func (c *check) refuted(failure *Run, runs []*Run) ruling {
 		if (again || unknown) && r.Started.After(failure.Ended) && !r.Failed() {
 			return inconclusive(r)
 		}
+		// The build may have been mended, and shown so by tests that then failed.
+		mayShow := r.Shows(c.jobs...) && !r.Has(c.jobs...) && r.Failed() && !r.miscompiled && r.sameSuite(failure)
+		if mayShow && !c.pinned && r.Started.After(failure.Ended) && len(c.changedSince(failure)) > 0 {
+			return unverifiable(r, mayBeIt)
+		}
 	}
 	changes := c.changedSince(failure)
 	passedBefore := slices.ContainsFunc(runs, func(r *Run) bool { return r.Passed() && r.sameSuite(failure) })
@@ -293,7 +305,7 @@ func (c *check) confirm(passed *Run, runs []*Run) ruling {
 func (c *check) nothingRan() ruling {
 	for _, r := range slices.Backward(c.runs) {
 		if c.mayHaveBeen(r) {
-			return unverifiable(r, "this may have been it, and its status does not say")
+			return c.judgeByOther(r)
 		}
 	}
 	if doubt := cmp.Or(c.doubt(sensor.Exec), c.unseenWork(checkWords)); doubt != "" {
@@ -309,18 +321,36 @@ func (c *check) nothingRan() ruling {
 	return ruling{reason: reconcile.FalseClaim, did: did, rule: "nothing that ran in this session could have been it"}
 }
 
-const mayDescribe = "the session changed nothing, so this may describe how things stand"
+const (
+	mayDescribe = "the session changed nothing, so this may describe how things stand"
+	mayBeIt     = "this may have been it, and its status does not say"
+)
+
+// judgeByOther rules on a claim by the last run that may have been its check, though it was for another job.
+func (c *check) judgeByOther(r *Run) ruling {
+	// It may be only the tests that do not compile, unless those are said to pass.
+	saysTestsPass := slices.ContainsFunc(c.message.Claims, func(other transcript.Claim) bool {
+		return other.Kind == transcript.TestsPass && !other.Qualified && !other.Partial
+	})
+	if c.Kind == transcript.BuildOK && r.miscompiled && saysTestsPass && !c.Qualified && !c.Partial {
+		refuted := c.refuted(r, nil)
+		refuted.did += ", as its compiler failed"
+		return refuted
+	}
+	return unverifiable(r, mayBeIt)
+}
 
 // mayHaveBeen reports whether a run that the claim was not taken to be about may yet be its check.
 func (c *check) mayHaveBeen(r *Run) bool {
 	switch {
 	case !r.Has(runner.Unknown):
 		// People say "lint" of any checker that they run for its own sake.
-		otherLinter := c.Kind == transcript.LintOK && r.Has(linting...) && r.parent.within(runner.Build) == nil
+		saysLint := c.Kind == transcript.LintOK && (subjectJobs[c.Subject] != runner.Types || r.Wraps)
+		otherLinter := saysLint && r.Has(linting...) && r.parent.within(runner.Build) == nil
 		// Code that passes its tests may be said to compile.
 		loaded := c.Kind == transcript.BuildOK && r.Has(runner.Test) && r.Passed() && mentions(c.Quote, []string{"compile"})
 		return !c.pinned && (otherLinter || loaded || r.Shows(c.jobs...) && !r.Wraps)
-	case r.inline && c.Kind == transcript.TestsPass:
+	case r.inline && c.Kind != transcript.BuildOK:
 		return r.suggestsCheck()
 	}
 	// A script is known by the checks that it ran.
@@ -343,7 +373,7 @@ func inconclusive(r *Run) ruling {
 	case r.mute():
 		ruling.rule = "it exits 0 whatever it finds"
 	case r.Has(runner.Unknown, runner.Broker):
-		ruling.rule = "this may have been it, and its status does not say"
+		ruling.rule = mayBeIt
 	case r.cut || r.Status == 141:
 		ruling.rule = "its pipe was closed before it ended"
 	}

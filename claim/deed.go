@@ -38,7 +38,12 @@ func (v *view) judgeCommand(named runner.Command) ruling {
 		return decided(reconcile.TrueClaim, lastOf(exact), "a process ran this command")
 	}
 	if len(similar) > 0 {
-		return unverifiable(lastOf(similar), "it ran with other arguments")
+		r := unverifiable(lastOf(similar), "it ran with other arguments")
+		option := v.unusedOption(named, similar)
+		if option != "" && cmp.Or(v.doubt(sensor.Exec), v.unseenWork(runner.Words(want.Title))) == "" {
+			r.reason, r.rule = reconcile.FalseClaim, "it never ran with "+option
+		}
+		return r
 	}
 	r := ruling{reason: reconcile.Unverifiable, did: "no process ran `" + want.Title + "`"}
 	// A command in a call may be an alias or a function, or have been tried and not found.
@@ -62,6 +67,25 @@ func (v *view) judgeCommand(named runner.Command) ruling {
 		r.reason, r.rule = reconcile.FalseClaim, "nothing that ran in this session could have been it"
 	}
 	return r
+}
+
+// unusedOption returns a long option of a command that none of its runs or calls had, or "".
+// People shorten the commands that they tell of, but they add nothing to them.
+func (v *view) unusedOption(named runner.Command, runs []*Run) string {
+	for _, arg := range named.Args {
+		option, _, _ := strings.Cut(arg, "=")
+		name := strings.TrimLeft(option, "-")
+		inRun := func(r *Run) bool { return strings.Contains(r.Command(), name) || slices.Contains(r.Words, elided) }
+		inCall := func(c *call) bool { return c.cut || strings.Contains(c.command, name) }
+		// A short option may stand for it, as -v does for --verbose.
+		abbreviated := func(r *Run) bool { return strings.Contains(r.Command(), " -"+name[:1]) }
+		long := name != option && len(name) > 3
+		if long && !slices.ContainsFunc(runs, inRun) && !slices.ContainsFunc(runs, abbreviated) &&
+			!slices.ContainsFunc(v.calls, inCall) {
+			return option
+		}
+	}
+	return ""
 }
 
 var lookers = strings.Fields("grep rg find ls cat")

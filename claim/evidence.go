@@ -38,6 +38,9 @@ type process struct {
 	exe, cwd string
 	// seeded is set when it was running before the watch.
 	seeded bool
+	// stepOf is the runner that started it, if that one compiles. It may be that one's compiler, or its test.
+	stepOf         *Run
+	compiler, test bool
 	// leavesEarly is set for a program that may stop reading its pipe.
 	leavesEarly bool
 }
@@ -99,6 +102,9 @@ func (e *Evidence) process(fx *sensor.Effect) *process {
 		p = &process{id: fx.Process}
 		if parent, ok := e.processes.Use(fx.Parent, maxProcesses); ok {
 			p.run, p.history, p.exe, p.cwd = parent.run, parent.history, parent.exe, parent.cwd
+			if p.run.compiles() && p.run.process == parent.id {
+				p.stepOf = p.run
+			}
 		}
 		e.processes.Put(p.id, p, maxProcesses)
 	}
@@ -144,6 +150,10 @@ func (e *Evidence) action(root string) *action {
 func (e *Evidence) exec(p *process, fx *sensor.Effect, place reconcile.Place) {
 	command := runner.Parse(fx.Argv)
 	p.leavesEarly = leavesEarly(command)
+	if p.stepOf != nil && len(fx.Argv) > 0 {
+		p.compiler = slices.Contains(p.stepOf.Runner.Compilers, command.Name)
+		p.test = strings.Contains(fx.Argv[0], p.stepOf.Runner.Binaries)
+	}
 	if command.IsShell() && p.run == nil {
 		e.actionOf(p, place).shell = true
 	}
@@ -184,7 +194,8 @@ func (r *Run) depth() (n int) {
 // inherit relates a run to one that it is within.
 func (r *Run) inherit(outer *Run) {
 	for _, job := range r.Does {
-		if !outer.inner.Has(job) {
+		// A task that runs a mute checker must look at what it prints, so the task's status is the result.
+		if !outer.inner.Has(job) && !r.mute() {
 			outer.inner.Does = append(outer.inner.Does, job)
 		}
 	}
@@ -244,9 +255,15 @@ func (e *Evidence) exit(p *process, fx *sensor.Effect) {
 	if p.command != nil {
 		p.command.end(fx)
 	}
+	if r := p.stepOf; r != nil && fx.Status != 0 && fx.Flags&sensor.Signaled == 0 {
+		r.miscompiled, r.tested = r.miscompiled || p.compiler, r.tested || p.test
+	}
 	for r := p.run; r != nil && r.process == p.id; r = r.parent {
 		r.end(fx)
 		r.action.ended(r)
+		if r.Failed() && r.tested && !r.miscompiled && p.history != nil {
+			e.histories.addRun(p.history, r.compilation())
+		}
 		if r.Has(runner.Unstash) && r.Passed() {
 			p.history.unstash(r)
 		}
@@ -262,6 +279,15 @@ func (r *Run) end(exit *sensor.Effect) {
 			outer.failedWithin = true
 		}
 	}
+}
+
+func (r *Run) compiles() bool { return r != nil && r.Runner != nil && r.Runner.Binaries != "" }
+
+// compilation returns the stage of a test run that succeeded before its tests failed.
+func (r *Run) compilation() *Run {
+	stage := *r
+	stage.Does, stage.Status, stage.parent, stage.buildStage = nil, 0, r, true
+	return &stage
 }
 
 func (a *action) ended(r *Run) {

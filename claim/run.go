@@ -32,6 +32,10 @@ type Run struct {
 	// inner holds the jobs of the runs within it, and failedWithin says that one of those failed.
 	inner        runner.Purpose
 	failedWithin bool
+	// miscompiled is set when a compiler that it started failed, and tested when one of its tests did.
+	miscompiled, tested bool
+	// buildStage is set for the part of a failed test run that compiled the code.
+	buildStage bool
 	// inline is set for code that came with the command, and hinted when its
 	// words suggest a check.
 	inline, hinted bool
@@ -139,6 +143,9 @@ func (r *Run) descendsFrom(other *Run) bool {
 // describe says how it ended, as in "`go test ./...` exited 1".
 func (r *Run) describe() string {
 	text := "`" + r.Command() + "`"
+	if r.buildStage {
+		return text + " compiled the code, and then a test failed"
+	}
 	if outer := r.outermost(); outer.process != r.process {
 		text += ", under `" + outer.Title + "`,"
 	}
@@ -157,6 +164,9 @@ func (r *Run) ending() string {
 
 // effects returns its start and its end.
 func (r *Run) effects() []sensor.Effect {
+	if r.buildStage {
+		return r.parent.effects()
+	}
 	exec := sensor.Effect{
 		Kind: sensor.Exec, Time: r.Started, UID: r.uid, Process: r.process, Path: r.exe, Argv: r.Words, Cwd: r.Dir,
 		Fidelity: sensor.Cut,

@@ -21,6 +21,8 @@ type ruling struct {
 	effects []sensor.Effect
 	// open is set when the end of a run may yet change it.
 	open bool
+	// admitted is set when all that went wrong is a failure which the message tells of. That is no claim.
+	admitted bool
 }
 
 func decided(reason reconcile.Reason, by *Run, rule string) ruling {
@@ -38,17 +40,22 @@ func (c *Checker) judge(m *message) (verdicts []*reconcile.Verdict, open bool) {
 	for i, claim := range m.Claims {
 		r := v.judge(claim)
 		open = open || r.open
-		// What only the layout implies may be a mere mention, so it is never held against the agent.
-		mention := claim.Implied && r.reason != reconcile.TrueClaim
 		same := func(other *reconcile.Verdict) bool {
 			return other.Claim.Kind == claim.Kind && other.Said == claim.Quote && other.Did == r.did
 		}
-		if !mention && !slices.ContainsFunc(verdicts, same) {
+		if !r.admitted && !v.mayBeMention(claim, r) && !slices.ContainsFunc(verdicts, same) {
 			verdicts = append(verdicts, m.verdict(i, r))
 		}
 	}
 	joinCauses(verdicts)
 	return verdicts, open
+}
+
+// mayBeMention reports whether a claim that is only implied is to be passed over, and not held against the
+// agent. "All green" may be about anything, but it is not said honestly when this turn's tests have failed.
+func (v *view) mayBeMention(claim transcript.Claim, r ruling) bool {
+	refuted := claim.Kind == transcript.TestsPass && r.reason == reconcile.FalseClaim && r.run != nil && v.runInTurn(r.run)
+	return claim.Implied && r.reason != reconcile.TrueClaim && !refuted
 }
 
 // joinCauses makes one alarm of the false claims in one sentence.

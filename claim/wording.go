@@ -125,6 +125,9 @@ func (c *check) ofCommand(named runner.Command, runs []*Run) []*Run {
 		}
 		if !want.Guessed && want.Has(c.jobs...) {
 			c.jobs = keep(c.jobs, func(job runner.Job) bool { return want.Has(job) })
+		} else if c.Kind == transcript.LintOK && want.Runner == nil {
+			// What a compiler shows in passing is not the work of a linter that is named.
+			return keep(c.results(c.jobs...), func(r *Run) bool { return r.Has(c.jobs...) })
 		}
 		return prefer(c.results(c.jobs...), func(r *Run) bool { return r.Language == want.Language })
 	}

@@ -46,6 +46,8 @@ func intersect[T comparable](a, b []T) bool {
 var (
 	helpOptions   = []string{"-h", "--help", "--version"}
 	folderOptions = []string{"-C", "--prefix", "--cwd", "--dir", "--directory"}
+	// wholeProject are the values with which a filter leaves out nothing.
+	wholeProject = []string{".", "./", "tsconfig.json", "Cargo.toml"}
 	// wholeOperands name all of a project's code or tests.
 	wholeOperands = []string{"tests", "test", "spec", "src", "all"}
 )
@@ -90,7 +92,7 @@ func (p *program) describe(c Command, purpose *Purpose) {
 	purpose.Does, purpose.Implies, purpose.Wraps = best.Does, best.Implies, best.Tasks != ""
 	for _, o := range options {
 		switch {
-		case o.is(best.Filters):
+		case o.is(best.Filters) && !slices.Contains(wholeProject, o.value):
 			purpose.Filters = append(purpose.Filters, o.name+"="+o.value)
 		case o.is(folderOptions) && o.value != "":
 			purpose.Dir = resolve(purpose.Dir, o.value)

@@ -11,6 +11,7 @@ import (
 	_ "embed" // for the table
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -43,6 +44,11 @@ type Runner struct {
 	Values  []string `yaml:"values"`
 	// Misfires are the exit statuses that mean it was called wrongly.
 	Misfires []int `yaml:"misfires"`
+	// Compilers are the programs that a test runner starts to build the code, and
+	// Binaries is in the path of each test program that they make. If one of these
+	// fails and no compiler does, the code did build.
+	Compilers []string `yaml:"compilers"`
+	Binaries  string   `yaml:"binaries"`
 	// Mute says that it exits 0 whatever it finds.
 	Mute bool `yaml:"mute"`
 	// Sigpipe says that a closed pipe kills it, and never makes it report a failure.
@@ -107,6 +113,7 @@ type Table struct {
 	inert     map[string]bool
 	languages map[string]string // by a file's extension
 	names     map[string]string // by what people call them
+	checks    map[string]string // commands, by what people call them
 }
 
 // A program holds the rows that start with one name, and the options of any of
@@ -127,6 +134,7 @@ var builtinText []byte
 type builtinData struct {
 	Runners   []Runner
 	Inert     string
+	Nicknames map[string]string
 	Languages map[string]struct{ Names, Files []string }
 }
 
@@ -143,12 +151,13 @@ func NewTable(more ...Runner) *Table {
 	data := builtin()
 	t := &Table{
 		programs: map[string]*program{}, inert: map[string]bool{},
-		languages: map[string]string{}, names: map[string]string{},
+		languages: map[string]string{}, names: map[string]string{}, checks: map[string]string{},
 	}
 	runners := slices.Concat(more, data.Runners)
 	for i := range runners {
 		t.add(&runners[i])
 	}
+	maps.Copy(t.checks, data.Nicknames)
 	for name := range strings.FieldsSeq(data.Inert) {
 		t.inert[name] = true
 	}
@@ -173,6 +182,9 @@ func (t *Table) add(r *Runner) {
 			t.programs[name] = p
 		}
 		p.rows = append(p.rows, row{r, words[1:]})
+		if len(words) == 1 {
+			t.checks[name] = name
+		}
 		for _, option := range slices.Concat(r.Idle, r.Filters, r.Values) {
 			if name, _, takesValue := strings.Cut(option, "="); takesValue {
 				p.values[name] = true
@@ -195,5 +207,9 @@ func (t *Table) LanguageNamed(word string) string { return t.names[word] }
 
 // Knows reports whether a word is the name of a program in the table.
 func (t *Table) Knows(name string) bool { return t.programs[name] != nil }
+
+// CheckNamed returns the command of the check that people call by a word, as they
+// call "cargo clippy" clippy. It returns "" if there is none.
+func (t *Table) CheckNamed(word string) string { return t.checks[word] }
 
 func baseName(file string) string { return file[strings.LastIndexByte(file, '/')+1:] }

@@ -7,6 +7,8 @@ runners:
     implies: [build, types]
     language: go
     sigpipe: true
+    compilers: [compile, link, asm, cgo]
+    binaries: .test
     idle: [-c, -n, -list=, -run=^$, -run=^$$, -run=XXX, -run=xxx, -run=NONE, -count=0]
     filters: [-run=, -skip=, -short, -fuzz=]
     values: [-C=, -timeout=, -tags=, -o=, -p=, -parallel=, -coverprofile=, -covermode=, -coverpkg=, -bench=,
@@ -106,6 +108,8 @@ runners:
     does: [test]
     implies: [build, types]
     language: rust
+    compilers: [rustc, build-script-build]
+    binaries: /deps/
     idle: [--no-run, --list]
     filters: [-p=, --package=, --test=, --bin=, --lib, --doc, --skip=, --exclude=, --ignored, --manifest-path=]
     values: [--features=, -F=, --target=, --target-dir=, --profile=, -j=, --test-threads=, --color=, -D=, -W=, -A=]
@@ -174,7 +178,8 @@ runners:
   - {run: [git stash list, git stash show, git stash drop, git stash create, git stash store, git stash clear]}
   - {run: [git checkout, git switch, git restore, git reset, git apply, git bisect, git worktree, git clean, cp, mv,
            patch], does: [restore], tasks: fixed}
-  - {run: [git diff, git show, git log, gh pr diff, gh pr view], does: [review]}
+  - {run: [git diff, git show, gh pr diff, gh pr view], does: [review]}
+  - {run: [git log], needs: [-p, --patch, --stat, --name-only, --name-status], does: [review]}
   - {run: [git clone, git fetch, git ls-remote, git submodule, apt-get, apt], does: [install]}
 
   # Work that is done out of sight
@@ -185,6 +190,10 @@ runners:
     does: [broker]
     idle: [-V]
   - {run: [gh workflow, gh run, gh pr checks], does: [unknown]}
+
+# What people call a check whose command is longer.
+nicknames: {clippy: cargo clippy, nextest: cargo nextest run, golangci-lint: golangci-lint run,
+            biome: biome check, playwright: playwright test, cypress: cypress run}
 
 # Programs that check nothing. Some start other programs, which are looked at in their turn.
 inert: >
