@@ -5,6 +5,7 @@ import (
 	"os"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"tracekit/internal/record"
@@ -32,7 +33,8 @@ func TestTheFirstReleaseHandsOver(t *testing.T) {
 	if err != nil || before == nil {
 		t.Fatalf("no predecessor: %v", err)
 	}
-	if len(before.Processes) != 1 || before.Processes[0].Path != "/usr/bin/sleep" || !before.Time.Equal(state.last.Stored) {
+	asleep := len(before.Processes) == 1 && before.Processes[0].Path == "/usr/bin/sleep"
+	if !asleep || !before.Time.Equal(state.last.Stored) {
 		t.Errorf("the milestone is %+v", before.Milestone)
 	}
 	var stored []seen.Key
@@ -66,8 +68,9 @@ func TestEveryRecordOfTheFirstReleaseOpensWhole(t *testing.T) {
 		return err
 	})
 	slices.Sort(types)
-	want := []string{"blind", "call", "config", "decision", "effect", "policy", "start", "step", "stop", "taint", "verdict"}
-	if types = slices.Compact(types); err != nil || !slices.Equal(types, want) {
+	want := strings.Fields("blind call config decision effect policy start step stop taint verdict")
+	types = slices.Compact(types)
+	if err != nil || !slices.Equal(types, want) {
 		t.Errorf("read %q: %v", types, err)
 	}
 }

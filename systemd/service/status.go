@@ -96,6 +96,19 @@ func Inspect(path string) (*Status, error) {
 	return s, nil
 }
 
+// Await returns once the service records under these settings. A reload only asks it to.
+func Await(settings *Settings) error {
+	for deadline := time.Now().Add(startTime); time.Now().Before(deadline); time.Sleep(200 * time.Millisecond) {
+		s := &Status{Ledger: settings.Paths.Ledger()}
+		inUse := s.inspectLedger()
+		_, phase, _ := ReadState(settings.Paths.State)
+		if inUse != nil && slices.Equal(inUse.Files, settings.Pipeline.Config.Files) && phase != Starting {
+			return nil
+		}
+	}
+	return errors.New("the service has not taken up the configuration: see tracekit status")
+}
+
 const failing = "the signer is not storing the service's records; is the disk full?"
 
 func (s *Status) inspectOwn(paths config.Paths) error {

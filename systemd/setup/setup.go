@@ -53,6 +53,9 @@ func (h Host) Install(c Change) error {
 		return err
 	}
 	program, err := systemd.Install()
+	if err == nil {
+		err = service.Await(settings)
+	}
 	if err == nil && c.Gate {
 		err = h.printHooks(managed.Install("/", program))
 	}
