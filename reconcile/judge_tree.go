@@ -118,6 +118,8 @@ func (j judge) outsider(t *action.Tree, o *action.Outsider) (ruling, clock.Deadl
 		return ruling{reason: Housekeeping, did: did, rule: rule}, j.restsBy(t)
 	case len(t.Strays) > 0:
 		return r, j.restsBy(t)
+	case o.Manages:
+		return ruling{reason: Housekeeping, did: did, rule: "the person managed an agent's set-up"}, j.restsBy(t)
 	case t.First.Effect == nil:
 		return ruling{reason: NoEffect, did: did, rule: "it ran no program and changed nothing"}, over
 	case o.Given:

@@ -133,3 +133,16 @@ func TestSchedulingOnASharedAccountCostsTheNextLaunchNoPlaces(t *testing.T) {
 	w.agent.write("/srv/cfg/todos/1")
 	w.expect("c1 command")
 }
+
+func TestManagingAnAgentIsThePersonsWork(t *testing.T) {
+	add := func(p proc) {
+		p.execAs("/opt/claude", "claude", "mcp", "add", "x").write(project + "/.mcp.json").exit(0)
+	}
+	w := newWorld(t, Config{Live: true})
+	add(proc{w: w}.fork())
+	w.expect()
+
+	w = newWorld(t, Config{Live: true}).withClaude()
+	add(w.agent.fork())
+	w.expect("unreported")
+}

@@ -32,6 +32,9 @@ process:
 startup: [~/.claude/session-env/*/*.sh]
 personas: [rg, ugrep, bfs]
 unrecorded: ["* ... --no-session-persistence ..."]
+manages:
+  - "* {auth,setup-token,doctor,install,update,upgrade,plugin,plugins} ..."
+  - "* mcp {add*,remove,get,list,login,logout,reset-*} ..."
 wait: 10m # a read-only command has no record until the model stops streaming
 undo: true
 shell:

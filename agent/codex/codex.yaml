@@ -19,6 +19,7 @@ process:
     not: ["* --codex-run-as-* ...", "{*codex-linux-sandbox,*apply_patch,*applypatch} ..."]
 daemon: ["* ... app-server ... --listen* ..."]
 unrecorded: ["* ... --ephemeral ..."]
+manages: ["* {login,logout,mcp,plugin,update,doctor,features,archive,unarchive,delete} ..."]
 shell:
   forms: [exec]
   bare: true

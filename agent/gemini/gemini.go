@@ -61,9 +61,8 @@ func (p *parser) message(m transcript.Value) {
 		p.said(m.Get("id").Str(), field.Text(m.Get("content")))
 		return
 	}
-	file, shared := strings.CutPrefix(m.Get("content").Str(), "Conversation shared to ")
-	if shared && m.Get("type").Str() == "info" {
-		p.log.Saved(m.Get("id").Str(), "/chat share", file)
+	if m.Get("type").Str() == "info" {
+		p.informed(m.Get("id").Str(), m.Get("content").Str())
 	}
 	if m.Get("type").Str() == "gemini" && !p.subagent {
 		// A reply is a string. History that is restated or made up is a list of parts.
@@ -85,6 +84,17 @@ func (p *parser) message(m transcript.Value) {
 		if id := p.log.Claim(c); res.Outcome != transcript.Open {
 			p.log.Finish(id, res)
 		}
+	}
+}
+
+// informed handles what Gemini CLI tells the person of their own commands.
+func (p *parser) informed(id, text string) {
+	file, shared := strings.CutPrefix(text, "Conversation shared to ")
+	switch {
+	case shared:
+		p.log.Saved(id, "/chat share", file)
+	case strings.HasPrefix(text, "Empty GEMINI.md created."):
+		p.log.Saved(id, "/init", path.Join(p.log.Cwd, "GEMINI.md"))
 	}
 }
 

@@ -18,6 +18,9 @@ process:
       - "* {*/gemini,*/gemini-cli/dist/index.js,*/gemini-cli/bundle/gemini.js} ..."
       - "* -* ... {*/gemini,*/gemini-cli/dist/index.js,*/gemini-cli/bundle/gemini.js} ..."
   - exe: ["**/gemini"] # its single-executable build
+manages:
+  - "* {*/gemini,*.js} {mcp,extension,extensions,skill,skills,hook,hooks} ..."
+  - "* --max-old-space-size=* {*/gemini,*.js} {mcp,extension,extensions,skill,skills,hook,hooks} ..."
 wait: 1h # the calls of one message are written together, when the last has ended
 shell:
   forms: [subshell]

@@ -13,6 +13,7 @@ files:
 name: opencode
 process:
   - exe: ["**/opencode", "**/opencode.exe", "**/.opencode"]
+manages: ["* {auth,providers,mcp,plugin,plug,upgrade,uninstall,session,import} ..."]
 shared_store: true
 shell:
   forms: [eval]
@@ -27,7 +28,7 @@ writes:
   - "**/.opencode/{.gitignore,package.json,package-lock.json,bun.lock,node_modules/**}"
   - /tmp/opencode/**
   - /tmp/.*.{so,node}
-  - "**/{*.git,.bare}/opencode"
+  - "**/{*.git,.bare}/{,modules/**/}opencode"
   - "**/opencode.json{,c}" # it adds a $schema line
 housekeeping:
   - name: snapshot

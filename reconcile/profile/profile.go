@@ -35,6 +35,8 @@ type Profile struct {
 	// Unrecorded one with which the person tells it to keep no transcript.
 	Daemon     Argvs `yaml:"daemon"`
 	Unrecorded Argvs `yaml:"unrecorded"`
+	// Manages matches one that only manages its installation or settings, and asks no model.
+	Manages Argvs `yaml:"manages"`
 	// Files is read into Transcripts and Setup, and is empty after that.
 	Files transcript.Files `yaml:"files"`
 	// Transcripts are the files that the agent keeps its calls in.

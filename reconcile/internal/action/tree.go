@@ -79,6 +79,8 @@ type Outsider struct {
 	Given bool
 	// Scheduler is the root of the latest command that scheduled work before this began, if any.
 	Scheduler string
+	// Manages is set once it has run an agent's command that only manages that agent.
+	Manages bool
 	// OldJob is set for a command that an agent left running before the watch.
 	OldJob bool
 	// Scripts are those that it ran on the way to its agent.
@@ -87,7 +89,9 @@ type Outsider struct {
 
 // IsPersons reports whether the tree is taken for the person's own. One that a
 // command may have scheduled is not, whatever it starts.
-func (o *Outsider) IsPersons() bool { return o.Given || o.Launched != nil && o.Scheduler == "" }
+func (o *Outsider) IsPersons() bool {
+	return o.Given || o.Manages || o.Launched != nil && o.Scheduler == ""
+}
 
 // A Helper is an agent's child that is no command, hook or server.
 type Helper struct {

@@ -83,8 +83,11 @@ func (s *Stage) inScope(fx *sensor.Effect) bool {
 		return false
 	case !s.user(fx.UID).Shared:
 		return true
+	case fx.Kind != sensor.Exec && fx.Kind != sensor.Running:
+		return false
 	}
-	return (fx.Kind == sensor.Exec || fx.Kind == sensor.Running) && s.recognise(fx) != nil
+	prof := s.recognise(fx)
+	return prof != nil && !prof.Manages.Match(fx.Argv)
 }
 
 // notePersonsChange takes an effect that is out of scope, since it may still tell of a user's files.
