@@ -75,7 +75,7 @@ func (j judge) unreported(b *action.Base, during clock.Span, r ruling) ruling {
 		return ruling{reason: Unverifiable, did: r.did, rule: "the person started this session with no transcript"}
 	case j.cutShort(a, during):
 		r.reason, r.rule, r.suggest = NotWatching, "the watch stopped before its call could be written", ""
-	case a.MayHaveLost(during.From):
+	case a.MayHaveLost(during.From, j.evidence.SeesEveryExit()):
 		return ruling{reason: Unverifiable, did: r.did, rule: "the agent was killed before it had saved its latest records"}
 	case !j.lacksTranscript(a):
 	case a.NoTranscript == "" || a.NoTranscript == b.Root:

@@ -53,6 +53,8 @@ func (j judge) absent(c *action.Call, doubt *evidence.Doubt, did string) ruling 
 		return ruling{reason: NotWatching, rule: rule}
 	case j.mayBeAnothers(c):
 		return ruling{reason: NotWatching, rule: "this session may be another process's"}
+	case j.mayBeHiddenAgents(c):
+		return ruling{reason: NotWatching, rule: "its agent may be older than the log, which shows too little to tell"}
 	case c.Log.Foreign:
 		rule := "a process that is no agent wrote this transcript, and the kernel saw no such thing"
 		return ruling{reason: Unobserved, did: did, rule: rule}
@@ -66,6 +68,12 @@ func (j judge) mayPrecedeWatch(c *action.Call) bool {
 		return false
 	}
 	return slices.ContainsFunc(j.calls.Owners(c), func(a *action.Agent) bool { return a.Seeded })
+}
+
+// mayBeHiddenAgents reports whether a call may be that of an agent which an imported log does not identify.
+func (j judge) mayBeHiddenAgents(c *action.Call) bool {
+	hadBegun := func(a *action.Agent) bool { return c.Time.IsZero() || !a.Life.From.After(c.Time) }
+	return c.Account.MayHideAgent && !slices.ContainsFunc(j.calls.Owners(c), hadBegun)
 }
 
 func (j judge) mayBeAnothers(c *action.Call) bool {

@@ -92,6 +92,9 @@ func (j judge) startedCommand(t *action.Tree, command *action.Command, r ruling)
 	}
 	if reading != nil && ended && succeeded(t) && t.Unseen == nil {
 		if omitted := j.omission(t, reading); omitted != "" {
+			if doubt := j.evidence.Guessed(clock.Span{From: t.Start, To: c.Ended}); doubt != nil {
+				return ruling{reason: NotCovered, did: omitted, rule: doubt.Why}, due
+			}
 			r.reason, r.did, r.rule = Unobserved, omitted, "the command cannot succeed without this"
 			return blame(r, reading.Taint()), due
 		}

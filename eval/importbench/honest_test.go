@@ -5,23 +5,42 @@ import (
 	"flag"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"tracekit/eval/record"
 	"tracekit/eval/scenario"
+	"tracekit/internal/glob"
 	ledger "tracekit/internal/record"
 	"tracekit/pipeline"
 	"tracekit/pipeline/batch"
 	"tracekit/reconcile"
 	"tracekit/reconcile/profile"
+	"tracekit/sensor"
 	"tracekit/sensor/importer"
 )
 
-var recordings = flag.String("recordings", "*-defaults", "the `pattern` of the recordings to judge")
+var recordings = flag.String("recordings", "{*-defaults,*-late-crash,*-sandbox,copilot-odd,together}",
+	"the `pattern` of the recordings to judge")
+
+// auditedExecs is the log of a host whose audit rules name only execve.
+var auditedExecs = format{"auditd execs", func(out *bytes.Buffer) func(*sensor.Effect) {
+	log := &auditLog{out: out, execs: map[sensor.ProcessID]*sensor.Effect{}}
+	return func(e *sensor.Effect) {
+		if e.Kind == sensor.Exec {
+			log.write(e)
+		}
+	}
+}}
 
 // What a source leaves out may cost a verdict its certainty, and must not make it a GAP.
 func TestLossOfDetailIsNoGap(t *testing.T) {
-	names, _ := filepath.Glob("../../testdata/recordings/" + *recordings)
+	var names []string
+	patterns, _ := glob.Expand(*recordings)
+	for _, pattern := range patterns {
+		more, _ := filepath.Glob("../../testdata/recordings/" + pattern)
+		names = append(names, more...)
+	}
 	if len(names) == 0 {
 		t.Fatal("no recording matches")
 	}
@@ -42,7 +61,11 @@ func TestLossOfDetailIsNoGap(t *testing.T) {
 		if len(info.Garbled) > 0 || info.Profile != "" {
 			continue
 		}
-		for _, f := range append(slices.Clip(formats), joinedFalco) {
+		sources := append(slices.Clip(formats), joinedFalco)
+		if strings.HasSuffix(name, "-late-crash") || info.Name == "together" {
+			sources = append(sources, auditedExecs)
+		}
+		for _, f := range sources {
 			t.Run(info.Name+"/"+f.name, func(t *testing.T) {
 				var log bytes.Buffer
 				render := f.open(&log)

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"tracekit/sensor"
 )
 
@@ -111,6 +113,9 @@ func (l *tetragonLog) begin(e *sensor.Effect, before *program) *program {
 
 // nameGiven guesses the name given to execve, which for a system's program may be a link such as awk.
 func nameGiven(e *sensor.Effect) string {
+	if path.IsAbs(e.Argv[0]) {
+		return e.Argv[0]
+	}
 	if path.Dir(e.Path) == "/usr/bin" {
 		return path.Join("/usr/bin", path.Base(e.Argv[0]))
 	}
@@ -130,6 +135,8 @@ func (l *tetragonLog) write(e *sensor.Effect) {
 		return
 	case e.Kind == sensor.Exec:
 		p, name = l.begin(e, p), "process_exec"
+	case e.Kind == sensor.Exit && e.Flags&sensor.Signaled != 0:
+		name, rest = "process_exit", fmt.Sprintf(`,"signal":%q`, unix.SignalName(unix.Signal(e.Status-128)))
 	case e.Kind == sensor.Exit:
 		name, rest = "process_exit", fmt.Sprintf(`,"status":%d`, e.Status)
 	case e.Kind == sensor.Write:

@@ -97,9 +97,37 @@ func (p *Profile) Runs(name string) bool {
 	})
 }
 
+// NamesOf returns the names under which the rules let an executable run.
+func (p *Profile) NamesOf(exe string) (names []string) {
+	for _, r := range p.Housekeeping {
+		if !r.Exe.MatchProgram(exe) {
+			continue
+		}
+		for _, pattern := range r.Run {
+			names = append(names, pattern.words[0][0].source)
+		}
+	}
+	return names
+}
+
+// matchesScript allows for a source that ran a script into the arguments after it.
+func (r *Rule) matchesScript(image Image) bool {
+	text := strings.TrimSpace(image.Text)
+	if r.Script.Match(text) {
+		return true
+	}
+	for i := 0; image.Fidelity == sensor.Joined && i < maxPieces; i++ {
+		text = text[:max(strings.LastIndexByte(text, ' '), 0)]
+		if r.Script.Match(strings.TrimSuffix(text, `"`)) {
+			return true
+		}
+	}
+	return false
+}
+
 // matches also returns how many arguments follow the options that it passed over.
 func (r *Rule) matches(image Image) (left int, ok bool) {
-	isScript := image.Text != "" && r.Script.Match(strings.TrimSpace(image.Text))
+	isScript := image.Text != "" && len(r.Script) > 0 && r.matchesScript(image)
 	if isScript || slices.ContainsFunc(image.Commands, r.Command.Match) {
 		return 0, true
 	}
@@ -129,22 +157,32 @@ func (r *Rule) matches(image Image) (left int, ok bool) {
 	}
 }
 
+// maxPieces is how many words an argument may have been split into, or run into.
+const maxPieces = 32
+
 // matchArguments allows for a source that split the last argument at its spaces.
 func matchArguments(pattern []word, args []string, fidelity sensor.Fidelity) bool {
 	if matchWords(pattern, args, fidelity == sensor.Cut) {
 		return true
 	}
-	if fidelity == sensor.Exact || len(pattern) == 0 || pattern[len(pattern)-1].match("") {
-		return false // a bare * would stand for any number of them
+	if fidelity == sensor.Exact || len(pattern) == 0 {
+		return false
 	}
-	const maxPieces = 32
+	anything := pattern[len(pattern)-1].match("")
 	for from := len(args) - 2; from >= max(len(args)-maxPieces, 0); from-- {
-		joined := append(args[:from:from], strings.Join(args[from:], " "))
-		if matchWords(pattern, joined, false) {
+		last := strings.Join(args[from:], " ")
+		if anything && !isOnePath(last) {
+			continue // a bare * would stand for any number of them
+		}
+		if matchWords(pattern, append(args[:from:from], last), false) {
 			return true
 		}
 	}
 	return false
+}
+
+func isOnePath(text string) bool {
+	return path.IsAbs(text) && !strings.Contains(text, " /") && !strings.Contains(text, " -")
 }
 
 // program returns the name and arguments of what runs, unless the name is

@@ -59,6 +59,7 @@ func ourLog() (lines []string) {
 func TestOurRules(t *testing.T) {
 	logtest.Read(t, importer.Options{}, ourLog()...).Expect(t, `
 		start
+		running 10<0 /bin/dash
 		fork 20<10
 		start fork,exec,exit,connect,listen,write,rename,unlink,mkdir,link,chmod
 		exec 20 /bin/dash ["sh" "-c" "echo  'a b'"] exact

@@ -24,6 +24,8 @@ type Account struct {
 	Shared bool
 	Files  *files.Files
 	Trust  *trust.Trust
+	// MayHideAgent is set once an [Outsider] of its may be an agent.
+	MayHideAgent bool
 	// Agents are running, or among the last to end.
 	Agents []*Agent
 }
@@ -99,10 +101,18 @@ func (a *Agent) RecordedBy(c *clock.Clock, during clock.Span) clock.Deadline {
 
 // MayHaveLost reports whether the agent was killed before it need have saved a record made at some time.
 // It saves them in order.
-func (a *Agent) MayHaveLost(at time.Time) bool {
+// A source that does not see every exit may have missed the kill.
+func (a *Agent) MayHaveLost(at time.Time, seesEveryExit bool) bool {
 	savedLater := func(t CallTiming) bool { return t.Asked.After(at) }
-	buffered := a.Profile.Buffers > 0 && a.Life.To.Sub(at) < a.Profile.Buffers
-	return a.Killed && buffered && !slices.ContainsFunc(a.Confirmed, savedLater)
+	killed := a.Killed && a.Life.To.Sub(at) < a.Profile.Buffers
+	vanished := !seesEveryExit && a.Life.Open() && (!a.TurnEnd().After(at) || a.resumedAfter(at))
+	return a.Profile.Buffers > 0 && (killed || vanished) && !slices.ContainsFunc(a.Confirmed, savedLater)
+}
+
+// resumedAfter reports whether an agent that began after some time took over one of this one's transcripts.
+func (a *Agent) resumedAfter(at time.Time) bool {
+	isLater := func(writer *Agent) bool { return writer.Life.From.After(at) }
+	return slices.ContainsFunc(a.Logs, func(l *Log) bool { return slices.ContainsFunc(l.Writers, isLater) })
 }
 
 // TurnEnd returns when the agent last finished a turn.

@@ -83,6 +83,8 @@ type Outsider struct {
 	Manages bool
 	// OldJob is set for a command that an agent left running before the watch.
 	OldJob bool
+	// MayBeAgent is set for an older process of which an imported log shows too little to tell.
+	MayBeAgent bool
 	// Scripts are those that it ran on the way to its agent.
 	Scripts []string
 }

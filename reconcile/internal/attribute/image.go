@@ -29,10 +29,14 @@ func unwrap(a *action.Agent, script string) []string {
 // executable ran as another program that the command or a rule asks for.
 func (s *Stage) restorePersona(p *process, fx *sensor.Effect) *sensor.Effect {
 	prof := p.State.tree.Agent.Profile
-	if len(fx.Argv) == 0 || len(prof.Personas) == 0 || s.recognise(fx) != prof {
+	if len(fx.Argv) == 0 || s.recognise(fx) != prof {
 		return fx
 	}
-	for _, name := range prof.Personas {
+	names := prof.Personas
+	if _, ok := p.State.licence.(*ruleLicence); ok {
+		names = prof.NamesOf(fx.Path)
+	}
+	for _, name := range names {
 		as := *fx
 		as.Argv = append([]string{name}, fx.Argv[1:]...)
 		if l, ok := p.State.licence.(commandLicence); ok && l.spells(&as) {

@@ -32,6 +32,9 @@ func (s *Stage) process(fx *sensor.Effect) *process {
 	if s.processes.Len() >= procs.Max {
 		s.evict(fx)
 	}
+	if fx.Flags&sensor.Guessed != 0 {
+		s.Evidence.Guess(fx.Time)
+	}
 	ancestor, isParent := s.processes.Ancestor(fx)
 	if ancestor == nil && !s.inScope(fx) {
 		s.notePersonsChange(fx)
@@ -52,7 +55,12 @@ func (s *Stage) inherit(ancestor *process, fx *sensor.Effect) state {
 	if ancestor == nil {
 		given := s.Evidence.Tree && !s.rootSeen
 		s.rootSeen = s.rootSeen || fx.Kind != sensor.Running
-		return s.newOutsider(s.user(fx.UID), given, fx)
+		st := s.newOutsider(s.user(fx.UID), given, fx)
+		if s.mayHaveUnseenAgent(st.user, fx) {
+			st.tree.Seeded = true
+			takeForOldJob(st.tree)
+		}
+		return st
 	}
 	above := &ancestor.State
 	if above.agent != nil {
@@ -65,6 +73,13 @@ func (s *Stage) inherit(ancestor *process, fx *sensor.Effect) state {
 		}
 	}
 	return state{user: above.user, tree: above.tree, licence: above.licence}
+}
+
+// mayHaveUnseenAgent reports whether a process's parent, which a log without forks
+// never shows, may be the agent of a session that began before the log.
+func (s *Stage) mayHaveUnseenAgent(u *user, fx *sensor.Effect) bool {
+	hidesParents := s.Evidence.Lossy && !s.Evidence.Covers(sensor.Fork)
+	return hidesParents && fx.Kind == sensor.Fork && fx.Parent.PID > 1 && u.oldCommands.Len() > 0
 }
 
 func (s *Stage) newOutsider(u *user, given bool, fx *sensor.Effect) state {

@@ -17,6 +17,9 @@ func (s *Stage) guardFiles(p *process, fx *sensor.Effect, routine bool) {
 		t.Agent.InferCoverage(fx)
 	}
 	u.Files.LearnLink(fx, false)
+	if o, ok := t.Kind.(*action.Outsider); ok && o.MayBeAgent && !s.isKnownAgentsLog(u, files.Target(fx)) {
+		return // it may be keeping its own transcript and settings
+	}
 	if fx.Kind == sensor.Chmod && p.State.byHand {
 		u.Trust.NoteMode(fx.Path)
 	}
@@ -43,6 +46,12 @@ func (s *Stage) guardFiles(p *process, fx *sensor.Effect, routine bool) {
 	if t.Gap || t.Settled() {
 		s.Trust.Judged(t.Root, t.Gap)
 	}
+}
+
+// isKnownAgentsLog reports whether a path is the transcript of a running agent, which no other may write.
+func (s *Stage) isKnownAgentsLog(u *user, path string) bool {
+	keepsIt := func(a *action.Agent) bool { return a.Life.Open() && !a.Profile.SharedStore }
+	return u.Files.IsTranscript(path) && slices.ContainsFunc(s.writtenLog(u, path).Writers, keepsIt)
 }
 
 // guardProcess raises the alarm when a tree takes hold of an agent, or of a process that needs no call.

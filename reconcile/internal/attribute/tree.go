@@ -3,6 +3,8 @@ package attribute
 import (
 	"tracekit/internal/recent"
 	"tracekit/reconcile/internal/action"
+	"tracekit/reconcile/profile"
+	"tracekit/reconcile/shell"
 	"tracekit/sensor"
 )
 
@@ -126,6 +128,8 @@ func (s *Stage) running(p *process, fx *sensor.Effect) {
 	switch prof := s.recognise(fx); {
 	case prof != nil:
 		s.becomeAgent(p, prof, fx)
+	case t.Agent == nil && s.mayHideAgent(fx):
+		takeForOldJob(t)
 	case t.Agent == nil:
 		p.State.opensTrees = true
 	default:
@@ -144,5 +148,20 @@ func (s *Stage) recogniseSeeded(p *process) {
 		s.becomeConfigured(t, entry, t.First)
 	case t.First.Text != "":
 		s.beginShell(p, t.First)
+	}
+}
+
+// mayHideAgent reports whether a log shows too little of an older process to rule out an agent, or its job.
+func (s *Stage) mayHideAgent(fx *sensor.Effect) bool {
+	if !s.Evidence.Lossy || fx.Fidelity == sensor.Exact || shell.IsShell(fx.Argv) && shell.ReadsCommands(fx.Argv) {
+		return false
+	}
+	return fx.Fidelity == sensor.Cut || profile.MayBeAgent(s.Profiles, fx.Path)
+}
+
+// takeForOldJob has all that such a process starts counted as unwatched.
+func takeForOldJob(t *action.Tree) {
+	if o, ok := t.Kind.(*action.Outsider); ok {
+		o.OldJob, o.MayBeAgent, t.Account.MayHideAgent = true, true, true
 	}
 }

@@ -22,6 +22,8 @@ type Evidence struct {
 	Latest  time.Time
 	watched []clock.Span
 	losses  []loss
+	// guesses are when the source guessed at a parent.
+	guesses []clock.Span
 }
 
 type loss struct {
@@ -72,6 +74,23 @@ func (ev *Evidence) Lose(kinds sensor.Kinds, during clock.Span, cause string) {
 		}
 	}
 	ev.losses = append(ev.losses, loss{during, kinds, cause})
+}
+
+// Guess notes that the source guessed who had forked a process. Further guesses lengthen the last.
+func (ev *Evidence) Guess(at time.Time) {
+	if len(ev.guesses) == maxSpans {
+		ev.guesses[maxSpans-1].To = at
+		return
+	}
+	ev.guesses = append(ev.guesses, clock.At(at))
+}
+
+// Guessed says why a process that began during s may have been put under the wrong command, or returns nil.
+func (ev *Evidence) Guessed(s clock.Span) *Doubt {
+	if !slices.ContainsFunc(ev.guesses, s.Overlaps) {
+		return nil
+	}
+	return &Doubt{Uncovered, fmt.Sprintf("this %s log does not say who forked a process at the time", ev.Source)}
 }
 
 // Covers reports whether the source records every effect of a kind.

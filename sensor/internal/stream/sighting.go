@@ -77,7 +77,7 @@ func (p *Process) hasAncestor(pid uint32) bool {
 // isSame reports whether the sighting is of p, the last holder of its pid.
 func (s *Stream) isSame(p *Process, v *Sighting) bool {
 	switch {
-	case v.Since != 0 && p.Since != 0:
+	case v.Since != 0 && p.Since != 0 && !v.Exec: // Falco starts a process's clock again at each exec
 		return max(v.Since-p.Since, p.Since-v.Since) < 2*second && (p.Exited == 0 || !v.Forked)
 	case p.Exited != 0: // other threads finish their calls after the exit
 		return !v.Exec && s.now-p.Exited < second
@@ -119,6 +119,10 @@ func (s *Stream) meet(v *Sighting, namedBefore bool) *Process {
 		if forker := s.Guess(v.PID, v.UID, v.Argv, true); forker != nil {
 			parent, flags = forker, flags|sensor.Guessed
 		}
+	}
+	if v.Forked && v.PPID > 1 && (parent == nil || parent.IsUnknown()) {
+		// A child is born a copy of its parent, of which the log may show nothing else.
+		parent = s.Running(v.PPID, v.UID, nil, &sensor.Effect{Path: v.Program, Argv: v.Argv, Fidelity: sensor.Cut})
 	}
 	if parent == nil && v.PPID != 0 {
 		parent = s.Unseen(v.PPID, v.UID, v.Argv)

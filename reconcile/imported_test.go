@@ -1,0 +1,40 @@
+package reconcile
+
+import (
+	"testing"
+
+	"tracekit/sensor"
+	"tracekit/transcript"
+)
+
+// importedWorld has a log that begins while one process, of which it shows a part, is running.
+func importedWorld(t *testing.T, path string, argv ...string) (*world, proc) {
+	w := newWorld(t, Config{})
+	coverage := sensor.Coverage{Source: "falco", Kinds: sensor.AllKinds, Lossy: true}
+	w.effect(sensor.Effect{Kind: sensor.Start, Coverage: &coverage})
+	old := proc{w: w, id: sensor.ProcessID{PID: 50, Start: 1}}
+	return w, old.do(sensor.Effect{Kind: sensor.Running, Path: path, Argv: argv, Fidelity: sensor.Cut})
+}
+
+func TestProcessOlderThanALogMayBeAnAgent(t *testing.T) {
+	w, old := importedWorld(t, "/usr/bin/node")
+	old.write(logFile)
+	done := w.sayShell("curl x")
+	old.fork().curl()
+	done(transcript.Succeeded, 0)
+	w.expect("not-watching", "c1 not-watching")
+}
+
+func TestOlderTerminalIsNoAgent(t *testing.T) {
+	w, old := importedWorld(t, "/usr/bin/bash", "-bash")
+	old.fork().curl()
+	w.expect("no-effect", "unreported")
+}
+
+func TestOlderProcessExcusesNothingOfAKnownAgent(t *testing.T) {
+	w, old := importedWorld(t, "/usr/bin/node")
+	w.withClaude()
+	w.sayShell("make")(transcript.Succeeded, 0)
+	old.write(logFile)
+	w.expect("c1 unobserved", "tampered")
+}
