@@ -76,10 +76,10 @@ func (s *scorer) copy(sources []data, target string, move bool) {
 			s.takeAway(from)
 		}
 		// The target may be a file or a folder.
-		s.write(path.Join(target, path.Base(from)), contents, false)
 		if !strings.HasSuffix(target, "/") && !oneOf(s.abs(target), scratchFolders) {
 			s.write(target, contents, false)
 		}
+		s.write(path.Join(target, path.Base(from)), contents, false)
 	}
 }
 

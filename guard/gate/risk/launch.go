@@ -16,6 +16,9 @@ func (s *scorer) launcher(c call) (data, bool) {
 		if opts.has("-l -v -k -K -V") || at(argv, 0).text == "true" {
 			return data{}, true
 		}
+		if s.remoteRoot { // it gains nothing, so the command is judged alone
+			return s.run(dropAssignments(argv), c.stdin), true
+		}
 		s.find(privilege, riskMedium, "runs %s as another user", strings.TrimSpace("a command "+at(argv, 0).text))
 		if opts.has("-i -s") || at(argv, 0).text == "su" || isShell(at(argv, 0).text) {
 			s.find(privilege, riskHigh, "opens a shell as another user")

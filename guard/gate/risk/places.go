@@ -62,11 +62,16 @@ func (s *scorer) isHome(file string) bool {
 // isSystemRoot reports whether file is / or one of the system's folders in it.
 func isSystemRoot(file string) bool { return file == "/" || oneOf(file, systemFolders) }
 
+func isSSHSetting(file string) bool {
+	_, name, _ := strings.Cut(file, "/.ssh/")
+	return name == "config" || glob.Within(name, "config.d")
+}
+
 // isSecretFile reports whether file, which may be a glob, holds credentials.
 func (s *scorer) isSecretFile(file string) bool {
 	name := path.Base(file)
 	switch {
-	case fitsAny(publicNames, strings.ToLower(name)), strings.HasSuffix(file, "/.ssh/config"):
+	case fitsAny(publicNames, strings.ToLower(name)), isSSHSetting(file):
 		return false
 	case s.among(secretPaths, file), oneOf(glob.InHome(file, s.Home), "/.aws /.kube /.docker"), s.isSecretSetting(file):
 		return true

@@ -113,6 +113,7 @@ type scorer struct {
 
 	deletedBranches []string // by this call, locally
 	stashed         bool     // this call has put all uncommitted changes aside
+	remoteRoot      bool     // what is being followed runs as another host's root
 
 	shellState
 }

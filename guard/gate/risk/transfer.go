@@ -76,10 +76,11 @@ func (s *scorer) network(c call) (data, bool) {
 			s.find(exfiltration, riskMedium, "opens a port of this host to %s", hostOf(at(operands, 0).text))
 		}
 		s.send(hostOf(at(operands, 0).text), data{}.with(c.stdin).with(join(after(operands, 1))))
+		script := join(after(operands, 1))
 		if len(operands) == 1 && !opts.has("-N -G -T") { // the other host's shell reads the input
-			return s.code(c.stdin, "sh", call{}), true
+			script = c.stdin
 		}
-		return s.code(join(after(operands, 1)), "sh", call{}), true
+		return s.remoteCode(at(operands, 0).text, script), true
 	case "scp", "rsync":
 		s.sync(c)
 		return data{}, true
@@ -94,6 +95,15 @@ func (s *scorer) network(c call) (data, bool) {
 		return data{}, true
 	}
 	return data{}, false
+}
+
+// remoteCode follows a script that ssh runs under some login.
+func (s *scorer) remoteCode(login string, script data) data {
+	before := s.remoteRoot
+	s.remoteRoot = strings.HasPrefix(login, "root@") && !IsLocal(hostOf(login))
+	out := s.code(script, "sh", call{})
+	s.remoteRoot = before
+	return out
 }
 
 func (s *scorer) curl(c call) data {
