@@ -27,7 +27,7 @@ func (p *Pipeline) checkEntry(e *transcript.Entry) {
 		return
 	}
 	if e.Statement != nil && !e.Backlog {
-		p.storeStatement(e)
+		p.later(func() { p.storeStatement(e) })
 	}
 	p.Claims.Entry(e)
 }

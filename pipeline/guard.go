@@ -10,7 +10,7 @@ import (
 )
 
 // A Guard says what is acceptable, which labels do not. It sees the inputs
-// unmasked, on the pipeline's goroutine, and copies what it keeps of an effect.
+// unmasked, in order and on one goroutine, and copies what it keeps of an effect.
 type Guard interface {
 	// Effect gets each effect that is in scope, after the engine has placed it.
 	Effect(*sensor.Effect, reconcile.Place)
@@ -28,7 +28,7 @@ type Guard interface {
 // newGuard returns the policy's guard. It stores records of its own, and publishes
 // a verdict again when a finding comes after it.
 func (p *Pipeline) newGuard() Guard {
-	guard := judge.New(p.Policy, p.Records, p.Publish)
+	guard := judge.New(p.Policy, p.Records, p.publish)
 	guard.Watch(p.Config.Users)
 	return guard
 }

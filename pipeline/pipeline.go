@@ -16,6 +16,7 @@ import (
 	"errors"
 	"os"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"tracekit/claim"
@@ -48,11 +49,11 @@ type Pipeline struct {
 	Began time.Time
 
 	guard Guard
-	// printer, if set, masks and reports the verdicts on another goroutine.
-	printer *printer
+	// aside is nil unless [Pipeline.WorkAside] was called.
+	aside *aside
 	// resumed is nil unless an earlier run has stored part of the same inputs.
 	resumed *effectCursor
-	err     error
+	err     atomic.Pointer[error]
 }
 
 // New stores the start and the configuration, and returns a pipeline that is
@@ -76,7 +77,7 @@ func New(o Options) (*Pipeline, error) {
 		p.guard = p.newGuard()
 	}
 	p.TakeAccepted()
-	return p, p.err
+	return p, p.Err()
 }
 
 func (p *Pipeline) engineConfig() reconcile.Config {
@@ -102,6 +103,16 @@ func (p *Pipeline) Effect(e *sensor.Effect) reconcile.Place {
 	if place.Root == "" && !aboutSource {
 		return place
 	}
+	p.Claims.Effect(e, place)
+	if p.aside == nil { // a storm is spared the making of jobs
+		p.keepEffect(e, place)
+	} else {
+		p.later(func() { p.keepEffect(e, place) })
+	}
+	return place
+}
+
+func (p *Pipeline) keepEffect(e *sensor.Effect, place reconcile.Place) {
 	if !p.resumed.pass(e) {
 		p.fail(p.Records.Effect(e, place.Root))
 	}
@@ -110,30 +121,35 @@ func (p *Pipeline) Effect(e *sensor.Effect) reconcile.Place {
 			From: cmp.Or(e.Loss.Since, e.Time), To: e.Time, Cause: e.Loss.Cause, Count: e.Count, Agents: p.Engine.OldestAgent(),
 		}))
 	}
-	p.Claims.Effect(e, place)
 	p.guard.Effect(e, place)
-	return place
 }
 
 // Entry takes one thing learned from an agent's files.
 func (p *Pipeline) Entry(e *transcript.Entry) {
-	if e.Setup != nil {
-		p.Records.Mask.Environment(e.Setup.Env)
-	}
-	// A home's history would otherwise be stored again at every start.
-	history := e.Backlog && !e.Time.After(p.Began)
 	if e.Call != nil {
 		e.Call.Gate = ""
 	}
 	if e.Call != nil && p.Gate != nil {
 		e.Call.Gate = p.Gate(e.UID, e.Call)
 	}
+	p.later(func() { p.keepEntry(e) })
+	if p.aside != nil && e.Call != nil && len(e.Call.Output) > largeOutput {
+		p.aside.handOver()
+	}
+	p.checkEntry(e)
+	p.Engine.Entry(e)
+}
+
+func (p *Pipeline) keepEntry(e *transcript.Entry) {
+	if e.Setup != nil {
+		p.Records.Mask.Environment(e.Setup.Env)
+	}
+	// A home's history would otherwise be stored again at every start.
+	history := e.Backlog && !e.Time.After(p.Began)
 	if e.Call != nil && !history {
 		p.storeCall(e.Call)
 	}
 	p.guard.Entry(e)
-	p.checkEntry(e)
-	p.Engine.Entry(e)
 }
 
 func (p *Pipeline) storeCall(call *transcript.Call) {
@@ -152,7 +168,7 @@ func (p *Pipeline) storeCall(call *transcript.Call) {
 func (p *Pipeline) Tick(now time.Time) {
 	p.Engine.Tick(now)
 	p.Claims.Tick(now)
-	p.guard.Tick(now)
+	p.later(func() { p.guard.Tick(now) })
 }
 
 // Next returns when a tick could next settle something without new input.
@@ -168,25 +184,30 @@ func (p *Pipeline) Next() (at time.Time, waiting bool) {
 }
 
 // Err returns the first failure to store or to print.
-func (p *Pipeline) Err() error { return p.err }
+func (p *Pipeline) Err() error {
+	if err := p.err.Load(); err != nil {
+		return *err
+	}
+	return nil
+}
 
 // Close settles every action and stores the stop, with cause as the reason if
 // the work ended early. It returns cause, or else the pipeline's first error.
 func (p *Pipeline) Close(cause error) error {
 	p.Engine.Close()
 	p.Claims.Close()
-	p.guard.Close()
+	p.later(p.guard.Close)
 	return p.Abandon(cause)
 }
 
 // Abandon is Close for work that another run will take up: it settles nothing.
 func (p *Pipeline) Abandon(cause error) error {
-	p.fail(p.printer.close())
+	p.rejoin()
 	stop := record.Stop{Time: time.Now(), Totals: p.Totals()}
 	if p.Tree {
 		stop.Left, stop.Running = p.Engine.LivingCount(), p.leftRunning()
 	}
-	cause = cmp.Or(cause, p.err)
+	cause = cmp.Or(cause, p.Err())
 	if cause != nil {
 		stop.Error = cause.Error()
 	}
@@ -205,16 +226,19 @@ func (p *Pipeline) leftRunning() (left []record.Process) {
 func (p *Pipeline) verdict(v *reconcile.Verdict) {
 	judged := *v
 	p.Claims.Annotate(&judged)
-	noted := judged // the guard keeps what it is given
-	judged.Findings = p.guard.Findings(&noted)
-	p.Publish(&judged)
+	p.later(func() {
+		found := judged // the guard keeps what it is given
+		found.Findings = p.guard.Findings(&judged)
+		p.publish(&found)
+	})
 }
 
 // Publish stores and reports a verdict.
-func (p *Pipeline) Publish(v *reconcile.Verdict) {
-	if p.printer != nil {
-		p.printer.add(v)
-		return
+func (p *Pipeline) Publish(v *reconcile.Verdict) { p.later(func() { p.publish(v) }) }
+
+func (p *Pipeline) publish(v *reconcile.Verdict) {
+	if p.Brief && !p.Records.Stores() {
+		v = brief(v)
 	}
 	var err error
 	if p.resumed != nil && p.Stored.Has(seen.Verdict(v)) {
@@ -251,7 +275,7 @@ func (p *Pipeline) taint(t reconcile.Taint) {
 	if p.OnTaint != nil {
 		p.OnTaint(t)
 	}
-	p.fail(p.Records.Taint(t))
+	p.later(func() { p.fail(p.Records.Taint(t)) })
 	if p.Taints != nil {
 		p.Complain(p.Taints.Add(t))
 	}
@@ -262,7 +286,8 @@ func (p *Pipeline) TakeAccepted() {
 	if p.Taints == nil {
 		return
 	}
-	p.Complain(p.Taints.Changes(p.Engine.Accept, func(a record.Accept) { p.fail(p.Records.Accept(a)) }))
+	store := func(a record.Accept) { p.later(func() { p.fail(p.Records.Accept(a)) }) }
+	p.Complain(p.Taints.Changes(p.Engine.Accept, store))
 }
 
 // Complain gives Warn a problem that does not end the work, masked, unless it is nil.
@@ -273,7 +298,7 @@ func (p *Pipeline) Complain(err error) {
 }
 
 func (p *Pipeline) fail(err error) {
-	if p.err == nil {
-		p.err = err
+	if err != nil {
+		p.err.CompareAndSwap(nil, new(err))
 	}
 }

@@ -51,7 +51,7 @@ func Run(ctx context.Context, o pipeline.Options, log Log, paths []string) error
 	if err := m.start(o, effects); err != nil {
 		return err
 	}
-	m.PrintAside()
+	m.WorkAside()
 	for ; more && m.failure() == nil; effects, more = <-batches {
 		for i := range effects {
 			m.effect(&effects[i])

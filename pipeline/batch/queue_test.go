@@ -15,14 +15,14 @@ func TestAQueueKeepsOrderAndFreesItsSpool(t *testing.T) {
 	for line, second := range []int64{3, 1, 2, 1, 0, 3} {
 		q.push(time.Unix(second, 0), &transcript.Entry{Line: line, Call: big})
 	}
-	if q.spooled != 2 {
-		t.Errorf("%d entries are on disk", q.spooled)
+	if q.spool.onDisk != 2 {
+		t.Errorf("%d entries are on disk", q.spool.onDisk)
 	}
 	var lines []int
 	for q.len() > 0 {
 		lines = append(lines, q.pop().Line)
 	}
-	if !slices.Equal(lines, []int{4, 1, 3, 2, 0, 5}) || q.spool != nil || q.bytes != 0 || q.err != nil {
+	if !slices.Equal(lines, []int{4, 1, 3, 2, 0, 5}) || q.spool.file != nil || q.spool.inMemory != 0 || q.err != nil {
 		t.Errorf("got the lines %v, and then %+v", lines, q)
 	}
 }

@@ -11,50 +11,100 @@ import (
 	"tracekit/transcript"
 )
 
-// A spool keeps transcript entries on disk until their turn comes, in any order.
+// maxInMemory is how many bytes of entries wait in memory. The rest wait on disk.
+const maxInMemory = 32 << 20
+
+// A spool keeps transcript entries until their turn comes, in any order. It holds
+// them encoded, as the garbage collector would otherwise go through them all again
+// and again. The zero spool is empty.
 type spool struct {
-	file    *os.File
-	writing *bufio.Writer
-	size    int64
 	// The encoder and the decoder meet in message, so they have agreed on the types.
 	message bytes.Buffer
 	encoder *gob.Encoder
 	decoder *gob.Decoder
+
+	// inMemory counts bytes, and onDisk entries. With none of those there is no file.
+	inMemory, onDisk int
+	file             *os.File
+	writing          *bufio.Writer
+	size             int64
 }
 
-// A slot is where an entry lies in a spool.
-type slot struct{ offset, size int64 }
+// A slot holds an entry, or else says where in the file it lies.
+type slot struct {
+	data         []byte
+	offset, size int64
+}
 
-func newSpool() (*spool, error) {
-	file, err := namelessFile()
-	if err != nil {
-		return nil, err
-	}
-	s := &spool{file: file, writing: bufio.NewWriterSize(file, 64<<10)}
+func (s *spool) agree() error {
 	s.encoder, s.decoder = gob.NewEncoder(&s.message), gob.NewDecoder(&s.message)
-	return s, cmp.Or(s.encoder.Encode(new(transcript.Entry)), s.decoder.Decode(new(transcript.Entry)))
+	return cmp.Or(s.encoder.Encode(new(transcript.Entry)), s.decoder.Decode(new(transcript.Entry)))
 }
 
 func (s *spool) put(e *transcript.Entry) (slot, error) {
+	if s.encoder == nil {
+		if err := s.agree(); err != nil {
+			return slot{}, err
+		}
+	}
+	defer s.message.Reset()
 	if err := s.encoder.Encode(e); err != nil {
 		return slot{}, err
 	}
-	size, err := s.message.WriteTo(s.writing)
-	s.size += size
-	return slot{s.size - size, size}, err
+	if s.inMemory >= maxInMemory {
+		return s.write(s.message.Bytes())
+	}
+	s.inMemory += s.message.Len()
+	return slot{data: bytes.Clone(s.message.Bytes())}, nil
 }
 
-func (s *spool) get(at slot) (*transcript.Entry, error) {
+func (s *spool) write(data []byte) (slot, error) {
+	if s.file == nil {
+		file, err := namelessFile()
+		if err != nil {
+			return slot{}, err
+		}
+		s.file, s.writing, s.size = file, bufio.NewWriterSize(file, 64<<10), 0
+	}
+	at := slot{offset: s.size, size: int64(len(data))}
+	s.size += at.size
+	s.onDisk++
+	_, err := s.writing.Write(data)
+	return at, err
+}
+
+// take returns an entry, and frees its place.
+func (s *spool) take(at slot) (_ *transcript.Entry, err error) {
+	s.inMemory -= len(at.data)
+	if at.data == nil {
+		at.data, err = s.read(at)
+	}
+	if err != nil {
+		return nil, err
+	}
+	s.message.Write(at.data)
+	e := new(transcript.Entry)
+	return e, s.decoder.Decode(e)
+}
+
+func (s *spool) read(at slot) ([]byte, error) {
 	if err := s.writing.Flush(); err != nil {
 		return nil, err
 	}
 	data := slices.Grow(s.message.AvailableBuffer(), int(at.size))[:at.size]
-	if _, err := s.file.ReadAt(data, at.offset); err != nil {
-		return nil, err
+	_, err := s.file.ReadAt(data, at.offset)
+	s.onDisk--
+	if s.onDisk == 0 {
+		s.close()
 	}
-	s.message.Write(data)
-	e := new(transcript.Entry)
-	return e, s.decoder.Decode(e)
+	return data, err
+}
+
+func (s *spool) close() {
+	if s.file != nil {
+		s.file.Close()
+		s.file = nil
+	}
 }
 
 // namelessFile returns a temporary file that no other process can open by

@@ -11,10 +11,9 @@ import (
 )
 
 func TestSpoolGivesEntriesBackInAnyOrder(t *testing.T) {
-	s, err := newSpool()
-	must(t, err)
+	s := spool{inMemory: maxInMemory - 100<<10}
 	random := rand.New(rand.NewPCG(1, 2))
-	kept := map[slot]*transcript.Entry{}
+	kept := map[*transcript.Entry]slot{}
 	for i := range 300 {
 		e := &transcript.Entry{Type: transcript.TurnEnded, Line: i, Time: time.Unix(int64(i), 0).UTC()}
 		if i%3 > 0 {
@@ -23,14 +22,15 @@ func TestSpoolGivesEntriesBackInAnyOrder(t *testing.T) {
 		}
 		at, err := s.put(e)
 		must(t, err)
-		kept[at] = e
+		kept[e] = at
 		if i%50 != 49 {
 			continue
 		}
-		for at, want := range kept {
-			if got, err := s.get(at); err != nil || !reflect.DeepEqual(got, want) {
+		for want, at := range kept {
+			if got, err := s.take(at); err != nil || !reflect.DeepEqual(got, want) {
 				t.Fatalf("entry %d came back changed: %v", want.Line, err)
 			}
 		}
+		clear(kept)
 	}
 }
