@@ -36,6 +36,30 @@ func (m Mask) effect(e *sensor.Effect) {
 	}
 }
 
+func sameTexts(a, b *sensor.Effect) bool {
+	return a.Path == b.Path && a.To == b.To && a.Script == b.Script && a.Cwd == b.Cwd && a.Addr == b.Addr &&
+		slices.Equal(a.Argv, b.Argv) && slices.Equal(a.Env, b.Env)
+}
+
+// effects masks a list, which it returns as it is if there is nothing to hide.
+func (m Mask) effects(list []sensor.Effect) []sensor.Effect {
+	if list == nil {
+		return []sensor.Effect{}
+	}
+	masked, shared := slices.Clip(list), true
+	for i := range list {
+		e := m.Effect(&list[i])
+		if shared && sameTexts(&e, &list[i]) {
+			continue
+		}
+		if shared {
+			masked, shared = slices.Clone(list), false
+		}
+		masked[i] = e
+	}
+	return masked
+}
+
 // Call masks a call and drops its output.
 func (m Mask) Call(call *transcript.Call) *transcript.Call {
 	c := *call
@@ -57,10 +81,7 @@ func (m Mask) Verdict(verdict *reconcile.Verdict) *reconcile.Verdict {
 	v := *verdict
 	// The effects come first: their arguments are exact, and teach the mask what
 	// to look for in the sentences about them.
-	v.Effects = append([]sensor.Effect{}, v.Effects...)
-	for i := range v.Effects {
-		m.effect(&v.Effects[i])
-	}
+	v.Effects = m.effects(v.Effects)
 	if v.Claim != nil {
 		v.Claim = new(*v.Claim)
 		v.Claim.Quote = m.Sentence(v.Claim.Quote)
