@@ -48,9 +48,10 @@ type Log struct {
 	// earlier reading has emitted.
 	notes, quiet int
 
-	reuse reuse
-	early []earlyResult
-	draft draft
+	resting resting
+	reuse   reuse
+	early   []earlyResult
+	draft   draft
 	// spoken holds the digest of each message that was emitted, in any reading.
 	spoken map[uint64]bool
 }
@@ -151,7 +152,7 @@ func (l *Log) Saved(id, command, file string) {
 }
 
 // Len returns the number of calls read.
-func (l *Log) Len() int { return len(l.calls) }
+func (l *Log) Len() int { return len(l.calls) + l.resting.count }
 
 // Amend applies a change to a call and emits it again.
 func (l *Log) Amend(id string, change func(*Call)) {

@@ -11,6 +11,7 @@ import (
 // that were read have changed. Until Settle, what the earlier readings emitted
 // is not emitted again.
 func (l *Log) Rewind() {
+	l.wake()
 	if l.before == nil {
 		l.before = map[string]*state{}
 	}

@@ -60,6 +60,8 @@ type file struct {
 	// doubtAt is when a file that is gone, or lacks calls, stops being given time.
 	doubtAt   time.Time
 	rereading bool
+	// silent is set while what was emitted before is parsed again.
+	silent bool
 	// speakAt is when a message that no call has followed counts as ending its turn.
 	speakAt time.Time
 }

@@ -63,6 +63,9 @@ func (f *file) announce() {
 
 // send completes an entry of the file's log and emits it.
 func (f *file) send(e *transcript.Entry) {
+	if f.silent {
+		return
+	}
 	if f.agent == nil {
 		if len(f.held) < maxHeld {
 			f.held = append(f.held, e)

@@ -42,6 +42,8 @@ type text struct {
 	whole   stamp
 	racy    bool
 	mayDrop bool
+	// rested says that the log and the parser have let go of what was read.
+	rested bool
 }
 
 func (x *text) from(offset int64) *bufio.Reader {
@@ -58,9 +60,17 @@ func (x *text) read(check bool) error {
 		x.settle(x.mayDrop)
 		return nil
 	}
-	if x.whole != (stamp{}) || !x.unchanged(check) {
+	if x.whole != (stamp{}) || !x.unchanged(check || x.rested) {
 		*x = text{file: x.file}
 		x.rewind()
+	}
+	if x.rested && st.size == x.offset {
+		return nil
+	}
+	if x.rested {
+		if err := x.replay(); err != nil {
+			return err
+		}
 	}
 	switch {
 	case x.offset == 0 && !appendable(x.from(0)):

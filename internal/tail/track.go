@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"math"
 	"slices"
 	"strings"
@@ -96,6 +95,7 @@ func (t *Tailer) readTranscripts(found map[string]*rule) error {
 			t.notifier.wakeAt(due)
 		}
 	}
+	t.restIdle(now)
 	if len(t.found) > 0 { // the subagents of a file that was named
 		found, t.found = t.found, map[string]*rule{}
 		errs = append(errs, t.readTranscripts(found))
@@ -170,28 +170,5 @@ func (t *Tailer) keep(f *file) {
 			t.active[0].release()
 			t.active = t.active[1:]
 		}
-	}
-}
-
-// maxCopies is how many recent records a fork's copies are recognised among.
-const maxCopies = 1 << 18
-
-// copies remembers which file first held each record that states a call.
-type copies struct {
-	recent, older map[uint64]uint32
-}
-
-// checker returns the Copied function for a file's log.
-func (c *copies) checker(path string) func(uint64) bool {
-	self := crc32.ChecksumIEEE([]byte(path)) | 1
-	return func(digest uint64) bool {
-		if first := cmp.Or(c.recent[digest], c.older[digest]); first != 0 {
-			return first != self
-		}
-		if c.recent == nil || len(c.recent) >= maxCopies {
-			c.older, c.recent = c.recent, map[uint64]uint32{}
-		}
-		c.recent[digest] = self
-		return false
 	}
 }
