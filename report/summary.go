@@ -3,7 +3,9 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"hash/maphash"
 	"slices"
+	"unique"
 
 	"tracekit/internal/recent"
 	"tracekit/reconcile"
@@ -20,6 +22,8 @@ const (
 	maxSessions = 10
 )
 
+var seed = maphash.MakeSeed()
+
 // A Summary gathers verdicts and coverage in bounded memory. The zero value is ready to use.
 type Summary struct {
 	Coverage
@@ -34,7 +38,8 @@ type Summary struct {
 	sawAgent                     bool
 	sessions                     []string
 
-	recent recent.Map[string, Tally]
+	// recent is by a digest of each key. Most tallies are alike, and so are shared.
+	recent recent.Map[uint64, unique.Handle[Tally]]
 	kept   map[string]*reconcile.Verdict
 	room   [urgencies]int // bytes used
 	causes map[string]*cause
@@ -111,17 +116,18 @@ func (t Tally) urgency() urgency {
 // Add records v in place of any earlier verdict with its ID.
 func (s *Summary) Add(v *reconcile.Verdict) {
 	key, t := v.Host+v.ID, tallyOf(v)
+	digest := maphash.String(seed, key)
 	if old := s.kept[key]; old != nil {
 		s.count(tallyOf(old), -1)
 		s.drop(key)
-	} else if old, known := s.recent.Get(key); known {
-		s.count(old, -1)
+	} else if old, known := s.recent.Get(digest); known {
+		s.count(old.Value(), -1)
 	}
 	s.count(t, 1)
 	if v.Session != "" && len(s.sessions) < maxSessions && !slices.Contains(s.sessions, v.Session) {
 		s.sessions = append(s.sessions, v.Session)
 	}
-	s.recent.Put(key, t, maxRecent)
+	s.recent.Put(digest, unique.Make(t), maxRecent)
 	if t.isAlarm() {
 		s.keep(key, v, t)
 	}

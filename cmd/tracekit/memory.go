@@ -15,6 +15,9 @@ func tuneForBatch() {
 // tuneForWatch keeps a process that lives for weeks small.
 func tuneForWatch() { limitMemory(28 << 20) }
 
+// tuneForReader collects sooner, which is cheap: little of a reader's memory holds pointers.
+func tuneForReader() { debug.SetGCPercent(50) }
+
 // limitMemory has garbage collected in time to stay within a limit. That gives way to
 // a job that needs more, as collecting without pause would be worse than being big.
 func limitMemory(limit int64) {

@@ -27,6 +27,7 @@ func newReaderCommand() *cobra.Command {
 		Hidden: true,
 		RunE: func(*cobra.Command, []string) error {
 			relaxTimers()
+			tuneForReader()
 			return reader.Serve(os.Stdin, os.Stdout)
 		},
 	}
