@@ -7,6 +7,7 @@ import (
 	"encoding/gob"
 	"os"
 	"slices"
+	"strings"
 
 	"tracekit/transcript"
 )
@@ -22,6 +23,7 @@ type spool struct {
 	message bytes.Buffer
 	encoder *gob.Encoder
 	decoder *gob.Decoder
+	latest  *origin
 
 	// inMemory counts bytes, and onDisk entries. With none of those there is no file.
 	inMemory, onDisk int
@@ -34,6 +36,28 @@ type spool struct {
 type slot struct {
 	data         []byte
 	offset, size int64
+	origin       *origin
+}
+
+// An origin holds the texts that most entries share with the one before, and that are most of their size.
+type origin [9]string
+
+// clone returns a copy that holds on to no larger text.
+func (o *origin) clone() *origin {
+	var c origin
+	for i := range o {
+		c[i] = strings.Clone(o[i])
+	}
+	return &c
+}
+
+// swap exchanges those texts with an entry's.
+func (o *origin) swap(e *transcript.Entry) {
+	c := cmp.Or(e.Call, new(transcript.Call))
+	texts := [...]*string{&e.Agent, &e.Home, &e.File, &e.Rel, &e.Session, &c.Agent, &c.Session, &c.File, &c.Cwd}
+	for i, text := range texts {
+		o[i], *text = *text, o[i]
+	}
 }
 
 func (s *spool) agree() error {
@@ -48,6 +72,12 @@ func (s *spool) put(e *transcript.Entry) (slot, error) {
 		}
 	}
 	defer s.message.Reset()
+	var own origin
+	own.swap(e)
+	defer own.swap(e)
+	if s.latest == nil || *s.latest != own {
+		s.latest = own.clone()
+	}
 	if err := s.encoder.Encode(e); err != nil {
 		return slot{}, err
 	}
@@ -55,7 +85,7 @@ func (s *spool) put(e *transcript.Entry) (slot, error) {
 		return s.write(s.message.Bytes())
 	}
 	s.inMemory += s.message.Len()
-	return slot{data: bytes.Clone(s.message.Bytes())}, nil
+	return slot{data: bytes.Clone(s.message.Bytes()), origin: s.latest}, nil
 }
 
 func (s *spool) write(data []byte) (slot, error) {
@@ -66,7 +96,7 @@ func (s *spool) write(data []byte) (slot, error) {
 		}
 		s.file, s.writing, s.size = file, bufio.NewWriterSize(file, 64<<10), 0
 	}
-	at := slot{offset: s.size, size: int64(len(data))}
+	at := slot{offset: s.size, size: int64(len(data)), origin: s.latest}
 	s.size += at.size
 	s.onDisk++
 	_, err := s.writing.Write(data)
@@ -84,7 +114,10 @@ func (s *spool) take(at slot) (_ *transcript.Entry, err error) {
 	}
 	s.message.Write(at.data)
 	e := new(transcript.Entry)
-	return e, s.decoder.Decode(e)
+	err = s.decoder.Decode(e)
+	shared := *at.origin
+	shared.swap(e)
+	return e, err
 }
 
 func (s *spool) read(at slot) ([]byte, error) {

@@ -16,9 +16,13 @@ func TestSpoolGivesEntriesBackInAnyOrder(t *testing.T) {
 	kept := map[*transcript.Entry]slot{}
 	for i := range 300 {
 		e := &transcript.Entry{Type: transcript.TurnEnded, Line: i, Time: time.Unix(int64(i), 0).UTC()}
+		e.File = strings.Repeat("f", i/7)
 		if i%3 > 0 {
 			output := strings.Repeat("x", random.IntN(1<<(i%18)))
 			e.Call = &transcript.Call{Command: "\xff", Output: output, Changes: []transcript.Change{{Path: "/a"}}}
+		}
+		if i%5 == 1 && e.Call != nil {
+			e.Call = &transcript.Call{Cwd: "/work"}
 		}
 		at, err := s.put(e)
 		must(t, err)
