@@ -27,6 +27,7 @@ import (
 	"golang.org/x/mod/sumdb/note"
 	"golang.org/x/sync/errgroup"
 
+	"tracekit/internal/recent"
 	"tracekit/signer/ledger"
 )
 
@@ -40,6 +41,8 @@ type Catalog struct {
 	options Options
 	store   *store
 	files   []ledger.File
+	// checked holds the details that were last asked for, as one query asks again and again.
+	checked recent.Map[*Segment, *Details]
 }
 
 // Options may all be zero.
@@ -73,8 +76,8 @@ type Segment struct {
 	Details, Keys string
 
 	file ledger.File
-	// sets is what Keys holds, once it has been read.
-	sets []keySet
+	// keys is what has been read of Keys.
+	keys *blockKeys
 }
 
 const toTheSecond = "2006-01-02T15:04:05"
@@ -157,7 +160,7 @@ func (c *Catalog) Refresh() (changed bool, err error) {
 		return false, err
 	}
 	ledger.CloseFiles(c.files)
-	c.files = files
+	c.files, c.checked = files, recent.Map[*Segment, *Details]{}
 	segments, err := c.segmentsOf(files)
 	if err != nil {
 		return false, err

@@ -57,31 +57,31 @@ func (c *Catalog) index(file ledger.File, old *Segment) (*Segment, error) {
 			x.actions[i].Block = 0
 		}
 	}
-	sets := make([]keySet, len(blocks))
-	for i := range min(len(sets), len(x.keys)) {
-		sets[i] = newKeySet(x.keys[i])
+	var keys blockKeys
+	for _, ofBlock := range x.keys[:min(len(blocks), len(x.keys))] {
+		keys.add(ofBlock)
 	}
 	maps.DeleteFunc(x.settled, func(_ Key, settled bool) bool { return settled })
 	s := x.Segment
-	s.Segment, s.file, s.sets = *inspected, file, nil
+	s.Segment, s.file, s.keys = *inspected, file, nil
 	s.Loose = newKeySet(slices.Collect(maps.Keys(x.settled)))
 	s.Details = c.store.put(Details{blocks, x.actions}, file.Stamp.Sealed)
-	s.Keys = c.store.put(sets, file.Stamp.Sealed)
+	s.Keys = c.store.putParts(&keys.parts, file.Stamp.Sealed)
 	return &s, nil
 }
 
 func (c *Catalog) extend(file ledger.File, old *Segment) (*indexer, *ledger.Segment, []ledger.Block, error) {
 	x := newIndexer()
 	var d Details
-	var sets []keySet
-	if old == nil || file.Stamp.Sealed || c.store.load(old.Details, &d) != nil || c.store.load(old.Keys, &sets) != nil {
+	if old == nil || file.Stamp.Sealed || c.store.load(old.Details, &d) != nil {
 		return x, nil, nil, ledger.ErrChanged
 	}
-	x.Segment, x.actions = *old, d.Actions
-	x.Sessions, x.States = slices.Clone(old.Sessions), slices.Clone(old.States)
-	for _, set := range sets {
-		x.keys = append(x.keys, set.list())
+	keys, err := c.allKeys(old, len(d.Blocks))
+	if err != nil {
+		return x, nil, nil, err
 	}
+	x.Segment, x.actions, x.keys = *old, d.Actions, keys
+	x.Sessions, x.States = slices.Clone(old.Sessions), slices.Clone(old.States)
 	for _, root := range old.Loose.list() {
 		x.settled[root] = false
 	}
@@ -292,7 +292,7 @@ func (x *indexer) effect(fx *fastjson.Value) {
 		x.keys[x.block] = appendPathKeys(x.keys[x.block], path, x.lastPath)
 		x.lastPath = append(x.lastPath[:0], path...)
 		if moved {
-			x.add(keyOf(movedKind, path))
+			x.add(MovedKey(string(path)))
 		}
 	}
 	if address := text(fx, "addr"); address != "" {

@@ -57,8 +57,9 @@ func PathKey(path string) Key {
 	return keyOf(pathKind, path)
 }
 
-// MovedKey returns the key of the renames from or to a path.
-func MovedKey(path string) Key { return keyOf(movedKind, path) }
+// MovedKey returns the key of the renames from or to a path. All lie in the first
+// part, since a search asks for those of every folder above its file.
+func MovedKey(path string) Key { return keyOf(movedKind, path) % (1 << partShift) }
 
 // AddressKey returns the key of the effects with an address or its host, and of the verdicts that show one.
 func AddressKey(address string) Key { return keyOf(addressKind, address) }

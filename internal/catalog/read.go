@@ -61,12 +61,21 @@ func (c *Catalog) States(fn func(*record.Record)) {
 }
 
 // Details returns a segment's details, once it has checked that the file is still what they describe.
+// The caller must not change them.
 func (c *Catalog) Details(s *Segment) (*Details, error) {
+	const remembered = 1
+	if d, ok := c.checked.Use(s, remembered); ok {
+		return d, nil
+	}
 	d := new(Details)
 	if err := c.store.load(s.Details, d); err != nil {
 		return nil, err
 	}
-	return d, s.file.Check(d.Blocks)
+	if err := s.file.Check(d.Blocks); err != nil {
+		return nil, err
+	}
+	c.checked.Put(s, d, remembered)
+	return d, nil
 }
 
 // Part returns a segment with the blocks for which want reports true.
@@ -81,20 +90,18 @@ func (s *Segment) Part(blocks []ledger.Block, want func(block int) bool) ledger.
 // Find returns a segment with the blocks in which any of the keys may occur.
 // They must be [Sorted]. With nil for keys it returns every block.
 func (c *Catalog) Find(s *Segment, keys []Key) (ledger.Part, error) {
-	if s.sets == nil {
-		if err := c.store.load(s.Keys, &s.sets); err != nil {
-			return ledger.Part{}, err
-		}
+	blocks, err := c.blocksWith(s, keys)
+	if err != nil {
+		return ledger.Part{}, err
 	}
-	has := func(set keySet) bool { return keys == nil || set.hasAny(keys) }
-	if !slices.ContainsFunc(s.sets, has) {
+	if keys != nil && len(blocks) == 0 {
 		return s.Part(nil, nil), nil
 	}
 	d, err := c.Details(s)
 	if err != nil {
 		return ledger.Part{}, err
 	}
-	return s.Part(d.Blocks, func(block int) bool { return has(s.sets[block]) }), nil
+	return s.Part(d.Blocks, func(block int) bool { return keys == nil || blocks[block] }), nil
 }
 
 // FindTopics returns every segment, with the blocks that may hold some topics:

@@ -11,6 +11,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -23,7 +24,7 @@ import (
 
 const (
 	// format changes whenever what is noted does. The MAC covers it.
-	format = "tracekit-catalog/2"
+	format = "tracekit-catalog/3"
 
 	folder       = "catalog"
 	contentsFile = "contents"
@@ -153,7 +154,10 @@ func decode(data []byte, value any) error {
 // put stores a value and returns its name. One that is not final waits in memory for save.
 func (s *store) put(value any, final bool) string {
 	data := encode(value)
-	name := name(data)
+	return s.putNamed(name(data), data, final)
+}
+
+func (s *store) putNamed(name string, data []byte, final bool) string {
 	if !final || !s.write(name, data) {
 		s.keep(name, data)
 	}
@@ -166,16 +170,19 @@ func (s *store) keep(name string, data []byte) {
 	s.held[name] = data
 }
 
-// get returns the data that a name stands for, or nil.
-func (s *store) get(wanted string) []byte {
+func (s *store) kept(name string) []byte {
 	s.mu.Lock()
-	data := s.held[wanted]
-	s.mu.Unlock()
-	if data != nil {
+	defer s.mu.Unlock()
+	return s.held[name]
+}
+
+// get returns the data that a name stands for, or nil. A file in parts is checked as they are loaded.
+func (s *store) get(wanted string) []byte {
+	if data := s.kept(wanted); data != nil {
 		return data
 	}
-	data = s.read(wanted)
-	if name(data) != wanted {
+	data := s.read(wanted)
+	if !strings.HasPrefix(wanted, partsPrefix) && name(data) != wanted {
 		return nil
 	}
 	return data
@@ -184,7 +191,7 @@ func (s *store) get(wanted string) []byte {
 func (s *store) load(name string, value any) error {
 	data := s.get(name)
 	if data == nil || decode(data, value) != nil {
-		return fmt.Errorf("the catalog %w", ledger.ErrChanged)
+		return errWrong
 	}
 	return nil
 }
