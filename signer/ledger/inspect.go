@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"golang.org/x/mod/sumdb/tlog"
+
+	"tracekit/internal/recent"
 )
 
 // ErrChanged means that a file is no longer what [Inspect] found.
@@ -326,22 +328,47 @@ func (f File) block(b Block) ([]byte, error) {
 }
 
 // ReadBlock verifies one block of a segment, and gives fn the records that [Inspect] gave.
+// Of the files that [Files] listed together, one goroutine at a time may call it.
 func (f File) ReadBlock(s *Segment, b Block, fn func(Record) error) error {
+	if s.Fault != nil {
+		return f.readDamaged(b, fn)
+	}
+	batches, err := f.batches(b)
+	for _, batch := range batches {
+		if err == nil {
+			err = batch.Records(fn)
+		}
+	}
+	return err
+}
+
+func (f File) readDamaged(b Block, fn func(Record) error) error {
 	text, err := f.block(b)
 	if err != nil {
 		return err
 	}
-	if s.Fault != nil {
-		in := &inspection{Segment: Segment{Stamp: f.Stamp, Span: emptySpan(f.Stamp.First)}}
-		in.visit = func(_ int, r Record) {
-			if err == nil {
-				err = fn(r)
-			}
+	in := &inspection{Segment: Segment{Stamp: f.Stamp, Span: emptySpan(f.Stamp.First)}}
+	in.visit = func(_ int, r Record) {
+		if err == nil {
+			err = fn(r)
 		}
-		in.finish(text)
-		return err
 	}
-	if f.Stamp.Sealed {
+	in.finish(text)
+	return err
+}
+
+// latestBlocks holds the batches of the blocks that were read last, by their digests.
+// One query reads the same few again and again.
+type latestBlocks = recent.Map[string, []*Stored]
+
+func (f File) batches(b Block) ([]*Stored, error) {
+	const remembered = 2
+	batches, ok := f.latest.Use(string(b.Digest), remembered)
+	if ok {
+		return batches, nil
+	}
+	text, err := f.block(b)
+	if err == nil && f.Stamp.Sealed {
 		text, err = decoder().DecodeAll(text, nil)
 	}
 	splitBatches(text, b.Offset == 0, func(piece []byte, isHeader bool) {
@@ -349,9 +376,12 @@ func (f File) ReadBlock(s *Segment, b Block, fn func(Record) error) error {
 			return
 		}
 		var batch *Stored
-		if batch, err = ParseStored(piece); err == nil {
-			err = batch.Records(fn)
-		}
+		batch, err = ParseStored(piece)
+		batches = append(batches, batch)
 	})
-	return err
+	if err != nil {
+		return nil, err
+	}
+	f.latest.Put(string(b.Digest), batches, remembered)
+	return batches, nil
 }

@@ -23,6 +23,7 @@ type File struct {
 	Stamp Stamp
 
 	segment segment
+	latest  *latestBlocks
 	// plain keeps an unsealed file readable while its writer seals it.
 	plain *os.File
 }
@@ -42,7 +43,7 @@ func Files(dir string) ([]File, error) {
 	if err != nil {
 		return nil, err
 	}
-	files := make([]File, 0, len(segments))
+	files, latest := make([]File, 0, len(segments)), new(latestBlocks)
 	for _, seg := range segments {
 		file, err := seg.file()
 		if errors.Is(err, os.ErrNotExist) {
@@ -52,6 +53,7 @@ func Files(dir string) ([]File, error) {
 			CloseFiles(files)
 			return nil, err
 		}
+		file.latest = latest
 		files = append(files, file)
 	}
 	return files, nil
