@@ -11,6 +11,8 @@ import (
 // VerdictPrefix begins each verdict's record, which ends with one more brace than the verdict.
 const VerdictPrefix = `{"type":"verdict","verdict":`
 
+const effectPrefix = `{"type":"effect",`
+
 // AppendVerdict appends a verdict as one JSON object. It writes the effects
 // itself, because encoding/json would parse each of them again.
 func AppendVerdict(b []byte, v *reconcile.Verdict) ([]byte, error) {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -37,6 +38,9 @@ var parsers fastjson.ParserPool
 // unmarshal takes a verdict's effects apart from the rest, as [AppendVerdict]
 // put them, since encoding/json would scan each of them twice before it is parsed.
 func (r *Record) unmarshal(line []byte) error {
+	if bytes.HasPrefix(line, []byte(effectPrefix)) {
+		return r.unmarshalEffect(line)
+	}
 	head, effects, found := bytes.Cut(line, []byte(`,"effects":`))
 	if !found || !bytes.HasPrefix(line, []byte(VerdictPrefix)) || !bytes.HasSuffix(effects, []byte("]}}")) {
 		return json.Unmarshal(line, r)
@@ -57,6 +61,17 @@ func (r *Record) unmarshal(line []byte) error {
 		}
 	}
 	return nil
+}
+
+func (r *Record) unmarshalEffect(line []byte) error {
+	parser := parsers.Get()
+	defer parsers.Put(parser)
+	v, err := parser.ParseBytes(line)
+	if err != nil || v.GetObject(TypeEffect) == nil {
+		return json.Unmarshal(line, r) // which says what is wrong without quoting it
+	}
+	r.Type, r.Root, r.Effect = TypeEffect, string(v.GetStringBytes("root")), new(sensor.Effect)
+	return r.Effect.DecodeJSON(v.Get(TypeEffect))
 }
 
 // Decoding adapts fn to the readers of package ledger.
@@ -100,23 +115,29 @@ func LastVerdicts(dir, prefix string, fn func(*reconcile.Verdict) error) error {
 	start := session.Topic(prefix)
 	wanted := func(topic string) bool { return strings.HasPrefix(topic, start) }
 	last := map[string]int64{}
+	var parser fastjson.Parser
 	err := ledger.Select(dir, wanted, func(stored ledger.Record) error {
-		var r struct{ Verdict *struct{ ID string } }
-		if err := json.Unmarshal(stored.Data, &r); err != nil {
-			return fmt.Errorf("record %d: %w", stored.Index, err)
+		r, err := parser.ParseBytes(stored.Data)
+		if err != nil {
+			return fmt.Errorf("record %d is not JSON", stored.Index)
 		}
-		if r.Verdict != nil {
-			last[r.Verdict.ID] = stored.Index
+		if r.Exists(TypeVerdict) {
+			last[string(r.GetStringBytes(TypeVerdict, "id"))] = stored.Index
 		}
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	return ledger.Select(dir, wanted, Decoding(func(r *Record) error {
-		if r.Verdict == nil || last[r.Verdict.ID] != r.Index {
+	places := slices.Sorted(maps.Values(last))
+	return ledger.Select(dir, wanted, func(stored ledger.Record) error {
+		if _, isLast := slices.BinarySearch(places, stored.Index); !isLast {
 			return nil
 		}
+		r, err := Decode(stored)
+		if err != nil || r.Verdict == nil {
+			return err
+		}
 		return fn(r.Verdict)
-	}))
+	})
 }

@@ -90,7 +90,7 @@ func (w *Writer) Effect(e *sensor.Effect, root string) error {
 	}
 	if root != w.root || w.prefix == nil {
 		w.root, w.topic, w.process = root, "", sensor.ProcessID{}
-		w.prefix = append(w.prefix[:0], `{"type":"effect",`...)
+		w.prefix = append(w.prefix[:0], effectPrefix...)
 		if root != "" {
 			w.topic = session.RootTopic(root)
 			w.prefix = append(strconv.AppendQuote(append(w.prefix, `"root":`...), root), ',')

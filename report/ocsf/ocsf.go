@@ -76,7 +76,12 @@ func (w *Writer) write(e *event) error {
 	if err != nil {
 		return err
 	}
-	for _, r := range string(text) {
+	plain := 0
+	for plain < len(text) && text[plain] <= '~' {
+		plain++
+	}
+	_, _ = w.out.Write(text[:plain]) // JSON has no control character as it stands
+	for _, r := range string(text[plain:]) {
 		if strconv.IsPrint(r) {
 			_, _ = w.out.WriteRune(r) // the last write returns any error
 			continue

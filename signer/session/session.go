@@ -11,9 +11,10 @@ package session
 
 import (
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"strings"
+
+	"github.com/valyala/fastjson"
 
 	"tracekit/signer/ledger"
 )
@@ -47,15 +48,19 @@ type Topics map[string]bool
 // Has reports whether a topic is among them.
 func (t Topics) Has(topic string) bool { return t[topic] }
 
+var parsers fastjson.ParserPool
+
 // Learn takes one record of the session's own topic, and adds the roots that it lists.
 func (t Topics) Learn(r ledger.Record) error {
-	var record struct{ Verdict struct{ Roots []string } }
-	if err := json.Unmarshal(r.Data, &record); err != nil {
-		return fmt.Errorf("record %d: %w", r.Index, err)
+	parser := parsers.Get()
+	defer parsers.Put(parser)
+	record, err := parser.ParseBytes(r.Data)
+	if err != nil {
+		return fmt.Errorf("record %d is not JSON", r.Index) // the parser's message quotes it
 	}
 	t[r.Topic] = true
-	for _, root := range record.Verdict.Roots {
-		t[RootTopic(root)] = true
+	for _, root := range record.GetArray("verdict", "roots") {
+		t[RootTopic(string(root.GetStringBytes()))] = true
 	}
 	return nil
 }
