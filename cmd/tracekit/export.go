@@ -37,6 +37,7 @@ Exit status: 0 written; 1 none of the session verifies; 2 could not do the job;
 		if !cmd.Flags().Changed("session") {
 			return errors.New(`name a session with --session: "tracekit sessions" lists them`)
 		}
+		tuneForBatch()
 		people.Ledger{Dir: *dir, Warn: warn}.Recover()
 		out := &lateFile{open: output.open, compress: strings.HasSuffix(output.path, ".gz")}
 		certificate, err := query.Export(out, *dir, *id, cmd.Flags().Changed("ledger"))

@@ -78,6 +78,7 @@ func (f *queryFlags) print(ctx context.Context, q query.Request) error {
 	if err != nil {
 		return err
 	}
+	tuneForBatch()
 	q.Style = report.StyleFor(w)
 	result, err := ask(ctx, w, *f.dir, q)
 	if errors.Is(err, ledger.ErrNotLedger) && *f.dir == config.DefaultLedger() {

@@ -140,6 +140,7 @@ Exit status: 0 no finding would fail a run; 1 one would; 2 could not do the job.
 			return err
 		}
 		out := report.NewOutput(w, output.json)
+		tuneForBatch()
 		var actions, found, failed int
 		err = judge.Try(p, profiles, *dir, func(v *reconcile.Verdict) error {
 			actions++

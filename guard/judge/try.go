@@ -59,7 +59,7 @@ func Try(p *policy.Policy, profiles []*profile.Profile, dir string, fn func(*rec
 	}
 	begin()
 	active := 0
-	err = record.Read(dir, func(r *record.Record) error {
+	take := record.Decoding(func(r *record.Record) error {
 		switch {
 		case r.Start != nil:
 			active++
@@ -85,6 +85,12 @@ func Try(p *policy.Policy, profiles []*profile.Profile, dir string, fn func(*rec
 			j.Effect(r.Effect, place)
 		}
 		return nil
+	})
+	err = ledger.Read(dir, 0, func(stored ledger.Record) error {
+		if recordType(stored.Data) == record.TypeVerdict { // those are read last
+			return nil
+		}
+		return take(stored)
 	})
 	j.Close()
 	if err != nil {
