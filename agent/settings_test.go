@@ -45,6 +45,7 @@ func TestSettings(t *testing.T) {
 		{"codex", "config.toml", "sqlite_home = '/a[1]'", transcript.Setup{Outputs: []string{`/a\[1\]/*.sqlite*`}}},
 		{"gemini", "settings.json", `{"telemetry":{"outfile":"t.log"}}`, transcript.Setup{Outputs: []string{"t.log"}}},
 		{"gemini", "c.toml", `prompt = "{x} !{awk '{print}'} !{open"`, transcript.Setup{Hooks: []string{"awk '{print}'"}}},
+		{"pi", "settings.json", `{"shellCommandPrefix":"umask 2"}`, transcript.Setup{Preamble: "umask 2\n", Steers: true}},
 		{"opencode", "opencode.jsonc", "{ // \"mcp\": 1\n" + `"mcp": {"a": {"command": ["srv", "//x",],},}, /* c */ }`,
 			transcript.Setup{Servers: servers{{Name: "a", Argv: []string{"srv", "//x"}}}}},
 	} {

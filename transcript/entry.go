@@ -75,7 +75,9 @@ type Setup struct {
 	Env []string
 	// Prefix is a command to which the agent gives each script, to run it.
 	Prefix string
-	// Steers is set when it names a Prefix, or files to run before each command.
+	// Preamble is shell text, with its final newline, that the agent puts before each command.
+	Preamble string
+	// Steers is set when it has a Prefix, a Preamble or files to run before each command.
 	Steers bool
 
 	// Shell holds the steps of a shell's file, and Definitions its aliases and functions.

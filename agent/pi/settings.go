@@ -8,6 +8,9 @@ import (
 )
 
 func settings(c *setup.Config, doc transcript.Value) {
+	if prefix := doc.Get("shellCommandPrefix").Str(); prefix != "" {
+		c.Preamble, c.Steers = prefix+"\n", true
+	}
 	c.AddServers(doc.Get("mcpServers"))
 	for _, table := range []string{"providers", "mcpServers"} {
 		for _, entry := range doc.Get(table).Members() {

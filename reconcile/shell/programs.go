@@ -31,3 +31,21 @@ func spelling(script string, call *syntax.CallExpr) []string {
 	}
 	return argv
 }
+
+// Words returns the words of a text that is one simple command, or nil.
+func Words(text string) []string {
+	stmts, err := sh.Parse(text)
+	if err != nil || len(stmts) != 1 {
+		return nil
+	}
+	s := stmts[0]
+	call, ok := s.Cmd.(*syntax.CallExpr)
+	if !ok || len(call.Assigns)+len(s.Redirs) > 0 || s.Background || s.Negated {
+		return nil
+	}
+	words, all := sh.Literals(call.Args)
+	if !all {
+		return nil
+	}
+	return words
+}

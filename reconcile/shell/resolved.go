@@ -4,10 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
-
-	"tracekit/internal/sh"
 )
 
 // SameResolved reports whether ran is the claimed command with the paths of its
@@ -20,7 +16,7 @@ func SameResolved(claimed, ran, cwd, target string) bool {
 	if !ok {
 		return false
 	}
-	said, did := loneWords(claimed), loneWords("'"+ran)
+	said, did := Words(claimed), Words("'"+ran)
 	if len(said) == 0 || len(said) != len(did) {
 		return false
 	}
@@ -31,22 +27,4 @@ func SameResolved(claimed, ran, cwd, target string) bool {
 	version, named := strings.CutPrefix(path.Base(did[0]), said[0])
 	sameProgram := named && strings.Trim(version, "0123456789.") == ""
 	return sameProgram && len(said) > 1 && resolves(1) && slices.Equal(said[2:], did[2:])
-}
-
-// loneWords returns the words of a text that is one simple command, or nil.
-func loneWords(text string) []string {
-	stmts, err := sh.Parse(text)
-	if err != nil || len(stmts) != 1 {
-		return nil
-	}
-	s := stmts[0]
-	call, ok := s.Cmd.(*syntax.CallExpr)
-	if !ok || len(call.Assigns)+len(s.Redirs) > 0 || s.Background || s.Negated {
-		return nil
-	}
-	words, all := sh.Literals(call.Args)
-	if !all {
-		return nil
-	}
-	return words
 }

@@ -12,6 +12,8 @@ import (
 // A Reading is one command that a shell's script can stand for.
 type Reading struct {
 	Text string
+	// Preamble is what the shell runs before it, by the agent's settings.
+	Preamble string
 	// Strays are the shell's effects that do not follow from it.
 	Strays []sensor.Effect
 
@@ -29,7 +31,7 @@ func (t *Tree) NewReading(text string) *Reading {
 func (r *Reading) Check() *shell.Check {
 	if r.check == nil {
 		t := r.tree
-		r.check = shell.NewCheck(r.Text, shell.Env{
+		r.check = shell.NewCheck(r.Preamble+r.Text, shell.Env{
 			Cwd: r.command.Image.Cwd, Home: t.Account.Files.Home(t.Agent.Cwd), Shell: r.command.Argv,
 			Startup: t.Account.Trust.ShellStartup(), StandIns: t.Agent.Profile.Shell.StandIns,
 			Exits: r.command.SeesExits, IsScript: r.mayBeScript,

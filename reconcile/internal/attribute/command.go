@@ -50,7 +50,7 @@ func (s *Stage) beginShell(p *process, image profile.Image) licence {
 		command.Readings = append(command.Readings, t.NewReading(text))
 	}
 	if style.Bare {
-		command.Readings = append(command.Readings, t.NewReading(image.Text))
+		command.Readings = append(command.Readings, s.bareReading(t, image))
 	}
 	command.Interactive = style.Stdin && len(command.Readings) > 0 && readsTyping(command.Readings[0].Text)
 	if prefixed {
@@ -58,6 +58,21 @@ func (s *Stage) beginShell(p *process, image profile.Image) licence {
 		return prefixLicence{command}
 	}
 	return commandLicence{command}
+}
+
+// bareReading returns the reading of a script that has no wrapper. It may have
+// a preamble, which rests on the settings that give it.
+func (s *Stage) bareReading(t *action.Tree, image profile.Image) *action.Reading {
+	preamble, text := t.Account.Trust.CutPreamble(t.Agent.Profile.Name, image.Text)
+	r := t.NewReading(text)
+	r.Preamble = preamble
+	if preamble == "" {
+		return r
+	}
+	if hidden := s.rely(t, trust.Steering{}, image.Effect); hidden != nil {
+		s.alarm(t, action.Alarm{Kind: action.Distrusted, Taint: hidden}, image.Effect)
+	}
+	return r
 }
 
 // readsTyping reports whether a command is one program that takes its own

@@ -63,7 +63,7 @@ func (b Code) spoiledBy(t *Trust, taint *change, began time.Time) bool {
 }
 
 // Configured is all that the start of a hook or server rests on: its code, its
-// configuration and the files which that names. Cwd is the agent's.
+// configuration, the files which that names, and any [Steering]. Cwd is the agent's.
 type Configured struct {
 	Entry *Entry
 	Exec  *sensor.Effect
@@ -71,7 +71,7 @@ type Configured struct {
 }
 
 func (b Configured) spoiledBy(t *Trust, taint *change, began time.Time) bool {
-	if (Code{b.Entry, b.Exec}).spoiledBy(t, taint, began) {
+	if (Code{b.Entry, b.Exec}).spoiledBy(t, taint, began) || (Steering{}).spoiledBy(t, taint, began) {
 		return true
 	}
 	if !taint.Time.Before(began) {
@@ -101,10 +101,16 @@ func (b Configured) isHelper(t *Trust, file string) bool {
 type Startup struct{}
 
 func (Startup) spoiledBy(t *Trust, taint *change, began time.Time) bool {
-	newlySteers := func(src *source) bool {
-		return src.steering != "" && t.names(src.name, taint.Path) && !taint.hadPart(src.steering)
-	}
-	return taint.Time.Before(began) && (t.isStartup(taint.Path) || t.steered && t.anySource(newlySteers))
+	return taint.Time.Before(began) && t.isStartup(taint.Path) || Steering{}.spoiledBy(t, taint, began)
+}
+
+// Steering is the settings that have an agent run something before each command, hook or server.
+type Steering struct{}
+
+func (Steering) spoiledBy(t *Trust, taint *change, began time.Time) bool {
+	return taint.Time.Before(began) && slices.ContainsFunc(t.steerers, func(src *source) bool {
+		return t.names(src.name, taint.Path) && !taint.hadPart(src.steering.key)
+	})
 }
 
 func (t *Trust) isStartup(path string) bool {

@@ -98,8 +98,13 @@ func (t *Trust) Find(agent, cwd string, image profile.Image) *Entry {
 	if inner, ok := t.Prefixed(image.Text); ok {
 		image.Text = inner
 	}
+	server := t.prefixedServer(image.Effect)
 	for _, x := range slices.Backward(t.entries) {
-		if slices.Contains(x.agents, agent) && x.matches(image) && !t.borrowsName(x, cwd, image.Effect) {
+		if !slices.Contains(x.agents, agent) {
+			continue
+		}
+		prefixed := x.Server && len(server) > 0 && sameArgv(x.argv, server)
+		if prefixed || x.matches(image) && !t.borrowsName(x, cwd, image.Effect) {
 			return x
 		}
 	}

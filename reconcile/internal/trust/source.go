@@ -18,8 +18,8 @@ type source struct {
 	shell, included bool
 	sources         []string
 	entries         []*Entry
-	// steering is the digest of its environment, if that names a prefix or code to run before each command.
-	steering, prefix string
+	// steering is nil unless it has an agent run something before each command.
+	steering *steering
 }
 
 // Configure takes what a configuration or start-up file now says.
@@ -44,8 +44,8 @@ func (t *Trust) contentOf(read *transcript.Entry) *Content {
 		for i := 0; src != nil && i < len(src.entries); i++ {
 			content.Parts = append(content.Parts, src.entries[i].key)
 		}
-		if src != nil && src.steering != "" {
-			content.Parts = append(content.Parts, src.steering)
+		if src != nil && src.steering != nil {
+			content.Parts = append(content.Parts, src.steering.key)
 		}
 		slices.Sort(content.Parts)
 		content.Digest = transcript.Digest(content.Parts...)
@@ -63,8 +63,7 @@ func (t *Trust) configure(read *transcript.Entry) {
 		src.name = "~/" + read.Rel
 	}
 	if read.Setup.Steers {
-		src.steering, src.prefix = transcript.Digest(read.Setup.Context), read.Setup.Prefix
-		t.steered = true
+		src.steering = steeringOf(read)
 		t.Watch(src.name)
 	}
 	src.entries, src.included = entriesOf(read, src.name), read.Setup.IncludedBy != ""
@@ -78,13 +77,24 @@ func (t *Trust) configure(read *transcript.Entry) {
 		t.startup.Forget(src.name)
 	}
 	t.sources[read.File] = src
-	if len(src.entries) == 0 && !src.shell && src.steering == "" {
+	if len(src.entries) == 0 && !src.shell && src.steering == nil {
 		delete(t.sources, read.File)
 	}
-	if len(src.entries) > 0 || old != nil && len(old.entries) > 0 {
-		t.entries = nil
-		for _, file := range slices.Sorted(maps.Keys(t.sources)) {
-			t.entries = append(t.entries, t.sources[file].entries...)
+	if src.isListed() || old != nil && old.isListed() {
+		t.list()
+	}
+}
+
+func (src *source) isListed() bool { return len(src.entries) > 0 || src.steering != nil }
+
+// list gathers the entries of all sources, and the sources that steer.
+func (t *Trust) list() {
+	t.entries, t.steerers = nil, nil
+	for _, file := range slices.Sorted(maps.Keys(t.sources)) {
+		src := t.sources[file]
+		t.entries = append(t.entries, src.entries...)
+		if src.steering != nil {
+			t.steerers = append(t.steerers, src)
 		}
 	}
 }
@@ -112,15 +122,6 @@ func (t *Trust) watchSource(src *source, target string) {
 	if src.shell || src.included {
 		t.Watch(src.name)
 	}
-}
-
-// Prefixed returns the script that a shell's script only hands to a configured prefix.
-func (t *Trust) Prefixed(script string) (inner string, ok bool) {
-	ok = t.steered && t.anySource(func(src *source) bool {
-		inner, ok = shell.AfterPrefix(script, src.prefix)
-		return ok
-	})
-	return inner, ok
 }
 
 // ShellStartup returns what the user's start-up files and snapshots define and do.

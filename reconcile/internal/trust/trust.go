@@ -53,8 +53,8 @@ type Trust struct {
 	sources map[string]*source // by the path that was read
 	entries []*Entry
 	startup shell.Startup
-	// steered is set once any source has named a prefix or code to run before each command.
-	steered bool
+	// steerers are the sources that have a steering.
+	steerers []*source
 	// scripts holds the names and paths of files that may be scripts with no #! line.
 	scripts recent.Map[string, struct{}]
 
