@@ -111,6 +111,8 @@ func (j judge) change(c *action.FileChange) ruling {
 		return ruling{reason: Housekeeping, did: r.did, rule: "the profile lists this path as the agent's own"}
 	case a.Account.Trust.IsOutput(a.Profile.Name, a.Cwd, &c.Last):
 		return ruling{reason: Housekeeping, did: r.did, rule: "the agent's settings have it write this file"}
+	case c.Fills:
+		return ruling{reason: Housekeeping, did: r.did, rule: "the agent was filling a work tree that it had just made"}
 	case isUndo(c):
 		rule := "the person undid an edit of an earlier turn: this is not how the agent's file tools write"
 		return ruling{reason: Housekeeping, did: r.did, rule: rule}

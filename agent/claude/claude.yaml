@@ -37,6 +37,7 @@ manages:
   - "* mcp {add*,remove,get,list,login,logout,reset-*} ..."
 wait: 10m # a read-only command has no record until the model stops streaming
 undo: true
+fills_worktrees: true
 shell:
   forms: [eval]
   embeds: [{run: ["{pwsh,*/pwsh} ... -Command *"], after: "} catch {} } }; ", before: "\n; $_ec = "}]
@@ -62,7 +63,6 @@ writes:
   - "**/.claude/{scheduled_tasks.{json,lock},agent-registry.json,assistant-daemon-state.json,first-run}{,.*}"
   - "**/.claude/{checkpoints,mailbox,routines/.state}/**"
   - "**/.git/worktrees/**"
-  - "**/.claude/worktrees/*/**/.env{,.*}" # what .worktreeinclude most often has it copy
   - ~/.local/share/applications/claude-code-url-handler.desktop
 outputs: [--debug-file]
 removes:

@@ -167,6 +167,7 @@ func (p *Profile) extend(q *Profile) {
 	p.Messages = cmp.Or(q.Messages, p.Messages)
 	p.Wait, p.Buffers = cmp.Or(q.Wait, p.Wait), cmp.Or(q.Buffers, p.Buffers)
 	p.SharedStore, p.Undo = p.SharedStore || q.SharedStore, p.Undo || q.Undo
+	p.FillsWorkTrees = p.FillsWorkTrees || q.FillsWorkTrees
 
 	s, t := &p.Shell, &q.Shell
 	s.Forms, s.Writes = slices.Concat(s.Forms, t.Forms), slices.Concat(s.Writes, t.Writes)

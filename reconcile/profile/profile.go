@@ -50,6 +50,9 @@ type Profile struct {
 	// Undo says that the person can have it put back the files that its file tools
 	// changed. It does that in place, while those tools rename a draft.
 	Undo bool `yaml:"undo"`
+	// FillsWorkTrees says that it copies and links files into a Git work tree that
+	// it has made. Its file tools must differ from that by renaming a draft.
+	FillsWorkTrees bool `yaml:"fills_worktrees"`
 	// Buffers is how long it may hold a record in memory, where a kill loses it.
 	Buffers time.Duration `yaml:"buffers"`
 

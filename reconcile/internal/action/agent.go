@@ -71,6 +71,8 @@ type Agent struct {
 	Inferred  InferredCoverage
 	// Edited holds when its file tools first changed each path, if the person can undo that.
 	Edited recent.Map[string, time.Time]
+	// Filling are the work trees that it has made, and in which no tool has worked yet.
+	Filling []string
 	// Confirmed are its latest confirmed calls, whose order a new one is held against.
 	Confirmed []CallTiming
 }

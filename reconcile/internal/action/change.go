@@ -10,6 +10,8 @@ type FileChange struct {
 	Wrote, Removed string
 	// Partial is set when only the last part of its paths is known.
 	Partial bool
+	// Fills is set when it only adds to a work tree that the agent had just made.
+	Fills bool
 	// Last is the effect that says what the change was.
 	Last sensor.Effect
 	// Transcript is the one that it tampered with, if any.

@@ -79,11 +79,14 @@ func (s *Stage) newChange(a *action.Agent, fx *sensor.Effect) *action.FileChange
 
 // addToChange adds an effect to the change that it continues, or begins a new one.
 func (s *Stage) addToChange(a *action.Agent, fx *sensor.Effect) Place {
+	if fx.Kind == sensor.Rename {
+		endFilling(a, fx.To)
+	}
 	c := continued(a, fx)
 	switch {
 	case c != nil && fx.To != "":
 		c.Last = action.Clone(fx)
-		c.Wrote, c.Partial = c.Last.To, fx.Flags&sensor.Unresolved != 0
+		c.Wrote, c.Partial, c.Fills = c.Last.To, fx.Flags&sensor.Unresolved != 0, false
 	case c != nil:
 	case len(a.Changes) >= action.MaxWaiting && !a.Changes[0].Gap:
 		s.Overflow("file changes without a call", sensor.FileKinds, clock.At(fx.Time))
@@ -97,7 +100,7 @@ func (s *Stage) addToChange(a *action.Agent, fx *sensor.Effect) Place {
 
 func (s *Stage) beginChange(a *action.Agent, fx *sensor.Effect) *action.FileChange {
 	c := s.newChange(a, fx)
-	c.Wrote = files.Target(&c.Last)
+	c.Wrote, c.Fills = files.Target(&c.Last), fills(a, fx)
 	switch {
 	case fx.Kind == sensor.Unlink:
 		c.Wrote, c.Removed = "", c.Last.Path

@@ -32,6 +32,7 @@ func (s *Stage) awaitCall(p *process, image profile.Image) *action.Command {
 func (s *Stage) beginShell(p *process, image profile.Image) licence {
 	t := p.State.tree
 	style := &t.Agent.Profile.Shell
+	endFilling(t.Agent, image.Cwd)
 	inner, prefixed := t.Account.Trust.Prefixed(image.Text)
 	if prefixed {
 		image.Text, image.Commands = inner, unwrap(t.Agent, inner)

@@ -59,6 +59,7 @@ func (l *ruleLicence) judge(_ *Stage, p *process, fx *sensor.Effect) finding {
 		t.Account.Files.AddStub(fx.Path, fx.Time)
 		return finding{routine: true}
 	case ruleAllows(t.Account, l.rule, fx):
+		beginFilling(t.Agent, fx)
 		return finding{routine: true}
 	case keepsOwnFiles(t, fx):
 		return finding{}

@@ -10,10 +10,16 @@ import (
 	"tracekit/sensor"
 )
 
-// trackWorkTrees notes a folder in which Git makes a linked work tree, whose .git is a file.
+// NewWorkTree returns the folder that an effect makes a linked work tree of Git, whose .git is a file, or "".
+func NewWorkTree(fx *sensor.Effect) string {
+	if dir, ok := strings.CutSuffix(fx.Path, "/.git"); ok && fx.Kind == sensor.Write {
+		return dir
+	}
+	return ""
+}
+
 func (f *Files) trackWorkTrees(fx *sensor.Effect) {
-	dir, ok := strings.CutSuffix(fx.Path, "/.git")
-	if ok && fx.Kind == sensor.Write && !slices.Contains(f.workTrees, dir) {
+	if dir := NewWorkTree(fx); dir != "" && !slices.Contains(f.workTrees, dir) {
 		f.workTrees = recent.Append(f.workTrees, strings.Clone(dir), maxPlaces)
 	}
 }
