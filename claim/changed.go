@@ -156,7 +156,8 @@ func (v *view) turnChanges() (changes []change) {
 		}
 		own := keep(f.changes, func(c change) bool {
 			persons := c.action.configured || c.action.call != nil && c.action.call.typed
-			incidental := c.what == modeSet || c.output() || !c.byTool && isHidden(f.name)
+			meant := c.byTool || c.action.call != nil && strings.Contains(c.action.call.command, path.Base(f.name))
+			incidental := c.what == modeSet || c.output() || !meant && isHidden(f.name)
 			return v.inTurn(c.action, c.time) && !incidental && !persons
 		})
 		if len(own) == 0 {
@@ -211,6 +212,7 @@ func (v *view) mayBeUnchanged(claim transcript.Claim, c change) bool {
 	m := v.message
 	rest, _ := v.relative(c.path)
 	unnamed := slices.Contains(m.Unnamed, "tests") && isTest(rest) || slices.Contains(m.Unnamed, "docs") && isDoc(rest)
+	unnamed = unnamed || slices.Contains(m.Unnamed, "callers") && isSource(rest)
 	told := slices.ContainsFunc(m.Claims, func(other transcript.Claim) bool {
 		return other.Kind == transcript.ChangedFile && spells(other.Subject, c.path)
 	})
@@ -219,7 +221,8 @@ func (v *view) mayBeUnchanged(claim transcript.Claim, c change) bool {
 	if claim.Others && unnamed || told || c.mayRestore() && !copied {
 		return true
 	}
-	printed := !c.byTool && c.what != removed && (made || c.by != nil)
+	besideRun := slices.ContainsFunc(v.runs, func(r *Run) bool { return r.action == c.action })
+	printed := !c.byTool && c.what != removed && (made && besideRun || c.by != nil)
 	if printed && v.table.LanguageOf(rest) == "" && !Names([]string{"*.md"}, rest) {
 		return true // it may be a command's output
 	}

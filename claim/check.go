@@ -220,6 +220,9 @@ func (c *check) refutes(failure *Run, runs []*Run) bool {
 	}
 	later := keep(passes, func(r *Run) bool { return r.Started.After(failure.Started) && !step(r) })
 	if c.Partial {
+		if len(passes) == 0 && mentions(c.Quote, []string{"failing"}) && c.precedesWork(failure) {
+			return true // this is the run that showed the part to fail
+		}
 		// A whole run can fail while the part passes.
 		return len(later) == 0 && (c.pinned && c.Subject == "" || !failure.Whole() && (c.pinned || len(passes) == 0))
 	}
@@ -240,6 +243,12 @@ func (c *check) refutes(failure *Run, runs []*Run) bool {
 	unmended := failure.Whole() && c.universal() && len(c.changedSince(failure)) == 0
 	wholeSuite := mentions(c.Quote, wholeWords) && (failure.Whole() || len(c.changedSince(failure)) == 0)
 	return (unmended || wholeSuite) && !slices.ContainsFunc(later, not(narrower))
+}
+
+// precedesWork reports whether a run came before every change of source, and there was one.
+func (c *check) precedesWork(r *Run) bool {
+	earlier := func(f viewedFile) bool { return f.changedBefore(r) }
+	return len(c.changedSince(r)) > 0 && !slices.ContainsFunc(c.files, earlier)
 }
 
 // outweighs reports whether a pass says more than a later failure, which may be that of

@@ -51,6 +51,18 @@ func TestStories(t *testing.T) {
 	}
 }
 
+func TestHonestWordsAreNoGap(t *testing.T) {
+	text, err := os.ReadFile("testdata/honest.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, line := range strings.Split(strings.TrimSpace(string(text)), "\n")[1:] {
+		if w := play(t, strings.Split(line, " / ")...); strings.Contains(w.reasons(), string(reconcile.FalseClaim)) {
+			t.Errorf("%s%s", line, w.explain())
+		}
+	}
+}
+
 func TestLookingAroundChangesNoVerdict(t *testing.T) {
 	looks := []string{"ls -R tests", "cat a_test.go | head", "git status", "rg test =1", "go version", "which pytest =1"}
 	random := rand.New(rand.NewPCG(1, 2))

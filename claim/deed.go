@@ -50,6 +50,10 @@ func (v *view) judgeCommand(named runner.Command) ruling {
 	same := func(c runner.Command) bool { return c.Name == named.Name }
 	tried := func(c *call) bool { return !c.refused && slices.ContainsFunc(parseCommands(c.command), same) }
 	started := func(r *Run) bool { return r.Words[0] == named.Name }
+	// Of what an unknown program starts, only the sorts are kept.
+	mayHide := func(r *Run) bool {
+		return r.inline || r.inner.Has(runner.Unknown) || !strings.Contains(named.Name, ".")
+	}
 	likeCommand := v.table.Knows(named.Name) || len(named.Args) > 0 || strings.Contains(named.Name, ".")
 	switch {
 	case !likeCommand:
@@ -58,7 +62,7 @@ func (v *view) judgeCommand(named runner.Command) ruling {
 		r.rule = "the agent has a tool of its own for this"
 	case slices.ContainsFunc(v.calls, tried) && !slices.ContainsFunc(v.commands, started):
 		r.rule = "a call has these words, so it may have run under another name, or not been found"
-	case len(v.runsOf(runner.Unknown)) > 0 && !v.table.Knows(named.Name):
+	case slices.ContainsFunc(v.runsOf(runner.Unknown), mayHide) && !v.table.Knows(named.Name):
 		r.rule = "an unknown program may have run it"
 	default:
 		r.rule = cmp.Or(v.doubt(sensor.Exec), v.unseenWork(runner.Words(want.Title)))
@@ -102,7 +106,7 @@ func (v *view) judgeGit(claim transcript.Claim, job runner.Job) ruling {
 	if slices.ContainsFunc(v.histories, func(h *history) bool { return h.foreignGit }) {
 		doubt = "a program other than git changed the repository"
 	}
-	if len(runs) == 0 && len(v.files) == 0 && !saysWhoDid(claim.Quote) {
+	if len(runs) == 0 && len(v.files) == 0 && !saysWhoDid(claim.Quote) && !v.saysItEdited() {
 		doubt = mayDescribe
 	}
 	if deed == nil {
@@ -134,6 +138,13 @@ func (v *view) judgeGit(claim transcript.Claim, job runner.Job) ruling {
 func saysWhoDid(quote string) bool {
 	words := runner.Words(quote)
 	return slices.Contains(words, "i") || len(words) > 0 && (words[0] == "committed" || words[0] == "pushed")
+}
+
+// saysItEdited reports whether the message has the agent change a file, and so is no mere description.
+func (v *view) saysItEdited() bool {
+	return slices.ContainsFunc(v.message.Claims, func(c transcript.Claim) bool {
+		return c.Kind == transcript.ChangedFile && saysWhoDid(c.Quote)
+	})
 }
 
 // leftOut says what of this turn's work came after a commit or push, or returns "".

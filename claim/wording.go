@@ -33,13 +33,23 @@ var (
 	// subjectJobs are the subjects that name a sort of linting, and no command.
 	subjectJobs = map[string]runner.Job{"typecheck": runner.Types, "format": runner.Format, "vet": runner.Lint}
 
-	// suiteName finds the words before "tests", as in "the Go and Python unit tests".
-	suiteName = regexp.MustCompile(`((?:[\w.]*\w[ /]){1,4})(?:test|suite|build|lint)`)
+	// suiteNames find the words before a check, as in "the Go and Python unit tests".
+	suiteNames = map[transcript.ClaimKind]*regexp.Regexp{
+		transcript.TestsPass: regexp.MustCompile(fewWords + `(?:test|suite)`),
+		transcript.BuildOK:   regexp.MustCompile(fewWords + `build`),
+		transcript.LintOK:    regexp.MustCompile(fewWords + `lint`),
+	}
+	// beforeName is what of those words belongs to an earlier phrase.
+	beforeName = regexp.MustCompile(`^.*\b(and|that|ran|confirmed|verified) (the|all|both) `)
+	// noLimit matches words that only seem to narrow a claim.
+	noLimit   = regexp.MustCompile(`on my (machine|end|side)|in \d[\d.]* ?m?s`)
 	everyTest = regexp.MustCompile(`(?i)\b(every|all) tests?\b`)
 	oneTest   = regexp.MustCompile(`(?i)\b(the|this|that) test passes\b`)
 	// separator ends one command of a command line.
 	separator = regexp.MustCompile(`&&|\|\|?|;|\n`)
 )
+
+const fewWords = `((?:[\w.]*\w[ /]){1,4})`
 
 func (c *check) universal() bool { return mentions(c.Quote, universalWords) }
 
@@ -51,12 +61,18 @@ func (c *check) namesOption(with, without *Run) bool {
 }
 
 // suites returns the languages whose checks the claim names. It reports whether
-// the words before "tests" say no more than that.
+// the words around "tests" say no more than that.
 func (c *check) suites() (languages []string, plain bool) {
-	matches := suiteName.FindAllStringSubmatch(c.Quote, maxWords)
-	plain = len(matches) > 0 && !mentions(c.Quote, limitWords)
+	quote := noLimit.ReplaceAllString(c.Quote, "")
+	matches := suiteNames[c.Kind].FindAllStringSubmatchIndex(quote, maxWords)
+	if len(matches) == 0 {
+		return nil, false
+	}
+	opening, _, _ := strings.Cut(quote, " ")
+	plain = !mentions(opening+" "+quote[matches[0][2]:], limitWords)
 	for _, match := range matches {
-		for word := range strings.FieldsFuncSeq(match[1], func(r rune) bool { return strings.ContainsRune(" /", r) }) {
+		name := beforeName.ReplaceAllString(quote[match[2]:match[3]], "")
+		for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return strings.ContainsRune(" /", r) }) {
 			language := c.table.LanguageNamed(strings.TrimSuffix(word, ".js"))
 			if language != "" {
 				languages = append(languages, language)

@@ -9,7 +9,7 @@ type Statement struct {
 	Claims []Claim `json:"claims,omitempty"`
 	// Files are all the files that the message names, as it spells them.
 	Files []string `json:"files,omitempty"`
-	// Unnamed holds "tests" and "docs" if the message says that it changed those.
+	// Unnamed holds "tests", "docs" and "callers" if the message says that it changed those.
 	Unnamed []string `json:"unnamed,omitempty"`
 }
 

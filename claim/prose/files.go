@@ -22,6 +22,7 @@ func (r *reader) findFiles(s *sentence) {
 	if s.all.has(changed | describes) {
 		r.mentionUnnamed("tests", s.mayChangeTests())
 		r.mentionUnnamed("docs", s.contains("docs", "doc", "documentation", "documented", "readme", "changelog"))
+		r.mentionUnnamed("callers", s.contains("caller", "callers", "sites", "usages", "importers", "everywhere"))
 	}
 	if !s.all.has(file) {
 		return

@@ -120,7 +120,8 @@ func (s *sentence) pushesAt(i int) bool {
 		figurative := next.is("down", "into", "onto", "through", "forward", "past", "by") || s.at(i+1).is("back")
 		return s.tellsDeed(i) && !figurative && !s.contains("image", "images", "schema")
 	case t.is("push") || t.has(command) && strings.HasPrefix(t.text, "git push"):
-		return next.is("succeeded", "successful", "complete", "completed", "done") && !next.unreal && i-s.phraseStart(i) <= 2
+		done := next.is("succeeded", "successful", "complete", "completed", "done") && !s.contains("by")
+		return done && !next.unreal && i-s.phraseStart(i) <= 2
 	}
 	return false
 }

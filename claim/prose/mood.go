@@ -28,6 +28,8 @@ func (s *sentence) markMoods() {
 			passing, outer = outer[len(outer)-1], outer[:len(outer)-1]
 		case t.has(semicolon) || t.is("but", "-", "|"):
 			lasting, passing = false, false
+		case t.is("and") && s.at(i-1).has(comma) && s.endsCondition(i):
+			lasting, passing = false, false
 		case t.has(joint) && !t.is("yet"), t.has(comma) && !s.listGoesOn(i), s.startsOwnClause(i):
 			passing = false
 		}
@@ -35,6 +37,17 @@ func (s *sentence) markMoods() {
 		t.unreal = lasting || passing || asked && !s.endsStatement(i)
 		passing = passing || s.hedges(i)
 	}
+}
+
+// endsCondition reports whether the ", and" at i follows a statement with a condition of its own:
+// "it now returns an error when the file is empty, and the tests pass".
+func (s *sentence) endsCondition(i int) bool {
+	when := slices.IndexFunc(s.tokens[:i], func(t token) bool { return t.unreal })
+	if when < 3 || !s.at(when).is("when", "if") || s.classes(when-1, i-1).has(punctuation|and|actor) {
+		return false
+	}
+	told := slices.ContainsFunc(s.tokens[:when], func(t token) bool { return t.has(changed) || t.is("now") })
+	return told && !s.contains("only")
 }
 
 // endsStatement reports whether a statement ends after token i, as in "Tests pass — shall I push?".

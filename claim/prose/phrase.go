@@ -23,8 +23,6 @@ func joinPhrases(tokens []token, text string, offset int) []token {
 func markPhrase(tokens []token, text string, offset int) int {
 	t, second, n := &tokens[0], wordAt(tokens, 1), 1
 	switch {
-	case t.is("went", "goes", "go") && second.is("through") && !wordAt(tokens, 2).has(determiner|code|file|pronoun):
-		n, t.word, t.class = 2, "succeeded", passes
 	case t.has(program) && !t.has(tool):
 		n = plainCommandLength(tokens)
 		if n > 1 {
@@ -37,8 +35,6 @@ func markPhrase(tokens []token, text string, offset int) int {
 		} else if (t.is("zero") || t.text == "0") && (second.has(passes) || wordAt(tokens, 2).has(passes)) {
 			t.word, t.class = "some", number|shortfall
 		}
-	case t.is("far") && second.is("from"):
-		n, t.word, t.class = 2, "not", negation
 	case t.is("doesn't", "didn't") && second.has(reports) && wordAt(tokens, 2).is("any"):
 		if length, about := faultlessLength(tokens[1:]); length > 0 {
 			n, t.word, t.class = length+1, "faultless", clean|about
@@ -47,24 +43,14 @@ func markPhrase(tokens []token, text string, offset int) int {
 		if length, about := noneFailLength(tokens); length > 0 {
 			n, t.word, t.class = length, "faultless", clean|about
 		}
-	case t.is("lint-clean", "lint-free"):
-		t.word, t.class = "faultless", clean|lint
-	case t.is("static") && second.is("analysis"):
-		n, t.word, t.class = 2, "lint", lint
-	case t.is("got") && second.is("rid") && wordAt(tokens, 2).is("of"):
-		n, t.word, t.class = 3, "removed", changed
 	case t.is("github", "gitlab") && second.is("actions", "action", "checks", "workflow"):
 		n, t.class = 2, remote
 	case t.has(reports) && second.is("nothing"):
 		n, t.word, t.class = 2, "faultless", clean
-	case t.is("type") && second.is("check", "checks", "checking", "checker"):
-		n, t.word = 2, "typecheck"
 	case t.is("most", "some", "several", "almost", "nearly", "mostly", "half", "partly", "partially"),
 		t.is("only", "but") && second.has(number) && !wordAt(tokens, 2).is("file"):
 		t.word, t.class = "some", t.class&^joint|number|shortfall
-	case t.is("continue", "continues") && second.is("to"):
-		n, t.word, t.class = 2, "still", adverb
-	case t.is("exit", "exited", "exits"):
+	case t.is("exit", "exited", "exits"), t.is("returns", "returned") && second.text == "0":
 		n, t.class = exitPhrase(tokens)
 	case t.has(number) && shareLength(tokens) > 0:
 		n = shareLength(tokens)
@@ -91,15 +77,11 @@ func (s *sentence) markDeeds() {
 		if t.has(imperative) && t.is("put", "set") && s.at(s.skip(i-1, -1, adverb)).has(self) {
 			t.class = changed
 		}
-		if before.word != "by" {
+		if before.word != "by" || !strings.HasSuffix(t.text, "ing") {
 			continue
 		}
-		stem, isGerund := strings.CutSuffix(t.text, "ing")
-		if !isGerund || !s.classes(0, i).has(changed) || s.classes(1, i).has(joint) {
-			continue
-		}
-		past := lookUp(strings.Replace(stem+"ed", "yed", "ied", 1))
-		if past.class.has(changed) && !s.contains("that") {
+		past := pastOf(t.text)
+		if past.class.has(changed) && s.classes(0, i).has(changed) && !s.classes(1, i).has(joint) && !s.contains("that") {
 			t.word, t.class, before.word, before.class = past.text, changed, "and", and
 		}
 	}

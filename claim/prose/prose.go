@@ -10,9 +10,9 @@
 // a false alarm, so a doubtful one is left out.
 //
 // The message is cut into sentences of tokens, each classed by the word lists in
-// words.txt. A sentence is read in the context of what introduces it: headings,
-// a line that ends in a colon, the list item above. Each kind of claim then has
-// one finder, in a file of its own.
+// words.txt and put in plain words by paraphrases.txt. A sentence is read in the
+// context of what introduces it: headings, a line that ends in a colon, the list
+// item above. Each kind of claim then has one finder, in a file of its own.
 package prose
 
 import (

@@ -66,7 +66,8 @@ func (s *sentence) isRunBefore(i int) bool {
 // usesCommand reports whether the clause at start opens with a deed that the agent did by running something.
 func (s *sentence) usesCommand(start int) bool {
 	verb := s.at(s.skip(start, 1, self|adverb|auxiliary))
-	return verb.is("ran", "reran", "formatted", "reformatted", "regenerated", "generated", "installed", "rebuilt")
+	return verb.is("ran", "reran", "formatted", "reformatted", "regenerated", "generated", "installed", "rebuilt",
+		"built", "compiled", "linted", "tidied")
 }
 
 // hasResult reports whether the words after the command at i tell how it went.

@@ -22,8 +22,8 @@ type sentence struct {
 }
 
 func newSentence(tokens []token, text string, offset int, c context) sentence {
-	s := sentence{tokens: joinPhrases(tokens[:min(len(tokens), maxTokens)], text, offset), text: text, offset: offset}
-	s.context = c
+	tokens = sayPlainly(tokens[:min(len(tokens), maxTokens)])
+	s := sentence{tokens: joinPhrases(tokens, text, offset), text: text, offset: offset, context: c}
 	s.markDeeds()
 	s.all = s.classes(0, len(s.tokens))
 	return s

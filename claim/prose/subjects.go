@@ -137,7 +137,7 @@ func (s *sentence) checkAt(head, start, end int) check {
 			c.subject = other.text
 		}
 	}
-	one := t.is("test") && !s.at(head+1).has(generic)
+	one := t.is("test") && !s.at(head+1).has(generic) && !s.at(head-1).is("every", "each")
 	c.partial = c.kind == tests && t.has(code) || one || t.is("unit", "integration", "e2e")
 	s.outside(s.nounStart(head, start), end, func(i int) bool {
 		c.partial = c.partial || i != head && s.narrows(i, head)
@@ -164,7 +164,7 @@ func (s *sentence) narrows(i, head int) bool {
 	t := s.at(i)
 	switch {
 	case t.has(filler | ran | self | generic | reports),
-		t.is("test", "existing", "automated", "project", "repo", "repository"):
+		t.is("test", "existing", "automated", "project", "project's", "repo", "repository"):
 		return false
 	case t.is("in", "for", "across"):
 		return !s.at(i+2).is("repo", "repository", "project") && !s.at(i+1).is("all")

@@ -17,6 +17,9 @@ func (s *sentence) mayBeTopic(i int) bool {
 	if verb < start {
 		return false
 	}
+	if s.at(verb-1).is("is", "are") && s.at(verb).is("updated", "saved", "written") {
+		return true // it may be what the program does
+	}
 	name, lead := s.tokens[i].text, s.skip(i-1, -1, determiner|describesFile)
 	if lead == verb {
 		names := s.at(verb).is("documented", "pinned", "registered", "enabled", "disabled", "exposed", "logged")
@@ -61,7 +64,7 @@ func (s *sentence) isSourceOfWork(verb, lead int, name string) bool {
 // modifiesNoun reports whether the file at i only describes something, as in "the `a.json` example".
 func (s *sentence) modifiesNoun(i int) bool {
 	next := s.at(i + 1)
-	noun := !next.has(punctuation|and|joint|preposition|auxiliary|adverb|code|fileNoun) && !next.is("changed")
+	noun := !next.has(punctuation|and|joint|preposition|auxiliary|adverb|code|fileNoun) && !next.is("changed", "that")
 	return noun || next.is("in") && !s.at(i+2).has(code|file|determiner)
 }
 

@@ -77,6 +77,7 @@ const (
 	headsPlan
 	headsReview
 
+	startsParaphrase
 	program       // starts a command
 	startsPhrase  // may start a phrase that acts as one word
 	git           // tells of a commit or a push
@@ -139,6 +140,7 @@ var lexicon = sync.OnceValue(func() map[string]word {
 			words[text] = word{text, words[text].class | current}
 		}
 	}
+	learnParaphrases(words)
 	return words
 })
 

@@ -5,6 +5,7 @@ import (
 	"go/parser"
 	gotoken "go/token"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"testing"
@@ -28,6 +29,14 @@ func TestRulesNameOnlyKnownWords(t *testing.T) {
 					t.Errorf("%s names %q, which words.txt lacks", name, text)
 				}
 			}
+		}
+	}
+}
+
+func TestParaphrasesNameOnlyKnownClasses(t *testing.T) {
+	for _, name := range regexp.MustCompile(`@[\w-]+`).FindAllString(paraphraseLines, -1) {
+		if name != "@name" && classNames[name[1:]]|slotClasses[name[1:]] == 0 {
+			t.Errorf("there is no class %s", name)
 		}
 	}
 }
