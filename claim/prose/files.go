@@ -8,19 +8,20 @@ import (
 
 // findFiles finds the files that a sentence says were changed.
 func (r *reader) findFiles(s *sentence) {
-	tells := s.tellsOfChange()
-	if tells && s.context.introduced {
+	if len(r.awaited) > 0 && s.context.introduced && s.tellsOfChange() {
 		for _, claim := range r.awaited {
 			r.add(claim)
 		}
 	}
 	r.awaited = r.awaited[:0]
 	r.working = r.working || s.reportsWork()
-	if s.all.has(changed) && s.contains("reverted", "undid", "undone") {
+	if s.all.has(changed) && s.all.has(mayQualify) && s.contains("reverted", "undid", "undone") {
 		r.admit(transcript.ChangedFile)
 	}
 	if s.all.has(changed | describes) {
 		r.mentionUnnamed("tests", s.mayChangeTests())
+	}
+	if s.all.has(changed|describes) && s.all.has(unnamed) {
 		r.mentionUnnamed("docs", s.contains("docs", "doc", "documentation", "documented", "readme", "changelog"))
 		r.mentionUnnamed("callers", s.contains("caller", "callers", "sites", "usages", "importers", "everywhere"))
 	}

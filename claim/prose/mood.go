@@ -28,8 +28,9 @@ func (s *sentence) markMoods() {
 			passing, outer = outer[len(outer)-1], outer[:len(outer)-1]
 		case t.has(semicolon) || t.is("but", "-", "|"):
 			lasting, passing = false, false
-		case t.is("and") && s.at(i-1).has(comma) && s.endsCondition(i):
+		case lasting && t.is("and") && s.at(i-1).has(comma) && s.endsCondition(i):
 			lasting, passing = false, false
+		case !passing:
 		case t.has(joint) && !t.is("yet"), t.has(comma) && !s.listGoesOn(i), s.startsOwnClause(i):
 			passing = false
 		}

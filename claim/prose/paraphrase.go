@@ -116,7 +116,8 @@ func fill(slots []slot, tokens []token, i, step int) (end int, filled bool) {
 
 // match returns the end of the paraphrase if it starts at token i.
 func (p *paraphrase) match(tokens []token, i int) (end int, found bool) {
-	if end, found = fill(p.said[1:], tokens, i+1, 1); !found || end > len(tokens) {
+	end, found = fill(p.said[1:], tokens, i+1, 1)
+	if !found || end > len(tokens) {
 		return 0, false
 	}
 	if _, found = fill(p.after, tokens, end, 1); !found {

@@ -31,6 +31,8 @@ const (
 	MaxClaims = 512
 	// MaxQuote bounds a quote, which is cut around the words that make the claim.
 	MaxQuote = 400
+	// usualClaims is the room that is made for the first.
+	usualClaims = 16
 )
 
 // Read returns the claims in a message, and the files that it names.
@@ -95,6 +97,9 @@ func (r *reader) add(claim transcript.Claim) {
 	}
 	if len(r.found.Claims) == MaxClaims {
 		return
+	}
+	if r.found.Claims == nil {
+		r.found.Claims = make([]transcript.Claim, 0, usualClaims)
 	}
 	claim.Quote = strings.Clone(claim.Quote)
 	claim.Subject = strings.Clone(claim.Subject[:min(len(claim.Subject), MaxQuote)])

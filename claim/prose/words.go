@@ -64,6 +64,7 @@ const (
 	mayQualify
 	mayLimit
 	rejected
+	unnamed
 
 	// Deeds, in the past tense.
 	ran
@@ -107,7 +108,7 @@ var classNames = map[string]class{
 	"tests": tests, "build": build, "lint": lint, "generic": generic,
 	"test-tool": tests | tool | program, "build-tool": build | tool | program, "lint-tool": lint | tool | program,
 	"passes": passes, "clean": clean, "fails": fails, "fault": fault, "caveat": caveat, "reports": reports,
-	"may-qualify": mayQualify, "may-limit": mayLimit, "rejected": rejected,
+	"may-qualify": mayQualify, "may-limit": mayLimit, "rejected": rejected, "unnamed": unnamed,
 	"ran": ran, "verified": verified | ran, "changed": changed, "describes": describes,
 	"heads-changes": headsChanges, "heads-runs": headsRuns, "heads-plan": headsPlan, "heads-review": headsReview,
 	"starts-phrase": startsPhrase, "git": git, "describes-file": describesFile, "compiles": compiles,
