@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"tracekit/internal/field"
+	"tracekit/internal/recent"
 	"tracekit/transcript"
 )
 
@@ -21,6 +22,7 @@ type parser struct {
 	log *transcript.Log
 	// running maps the id that Copilot gave a live shell to its call.
 	running map[string]string
+	open    []openShell
 	// working is set while the top-level agent's latest reply asks for tools.
 	working bool
 }
@@ -35,12 +37,15 @@ func (p *parser) Parse(r transcript.Value) {
 		field.Keep(&p.log.Session, data.Get("sessionId").Str())
 		field.Keep(&p.log.Cwd, data.Get("context.cwd").Str())
 		clear(p.running)
+		p.open = nil
 	case "session.context_changed":
 		field.Keep(&p.log.Cwd, data.Get("cwd").Str())
 	case "tool.execution_start", "tool.user_requested":
 		p.start(data, kind == "tool.user_requested")
 	case "tool.execution_complete":
 		p.finish(data)
+	case "hook.start":
+		p.hookStarted(data)
 	case "system.notification":
 		p.notified(data.Get("kind"))
 	default:
@@ -87,7 +92,11 @@ func (p *parser) start(data transcript.Value, typed bool) {
 	if server := data.First("mcpConfigServerName", "mcpServerName").Str(); server != "" {
 		c = transcript.Call{ID: c.ID, Tool: c.Tool, Kind: transcript.MCP, Server: server, Args: field.Args(args)}
 	}
-	p.log.Claim(c)
+	id = p.log.Claim(c)
+	if c.Kind == transcript.Shell && !typed && p.log.Rewritten {
+		asked := openShell{id, c.Command, args.Get("description").Str()}
+		p.open = recent.Append(p.open, asked, maxOpenShells)
+	}
 }
 
 // call describes one use of a built-in tool.

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"tracekit/agent/internal/formattest"
+	"tracekit/transcript"
 )
 
 func event(kind, data string, args ...any) string {
@@ -65,6 +66,39 @@ func TestCdIntoTheWorkingDirectoryIsNotRun(t *testing.T) {
 		"cd /p/q && a": "cd /p/q && a", "cd /p || a": "cd /p || a", "cd /p\na": "cd /p\na", "cd ~/p && a": "cd ~/p && a",
 	} {
 		read(bash(said)).Expect(t, "a shell <"+ran+"> open")
+	}
+}
+
+func TestAHookMayRewriteACommand(t *testing.T) {
+	ask := func(id, command, description string) string {
+		return use(id, "bash", fmt.Sprintf(`{"command":%q,"description":%q}`, command, description))
+	}
+	ran := func(command, description string) string {
+		const data = `{"hookType":"postToolUse","input":{"toolName":"bash","toolArgs":{"command":%q,"description":%q}}}`
+		return event("hook.start", data, command, description)
+	}
+	for name, test := range map[string]struct {
+		hooked bool
+		lines  []string
+		want   string
+	}{
+		"alone":          {true, []string{ran("nice ls", "")}, "nice ls"},
+		"with no hook":   {false, []string{ran("nice ls", "List")}, "ls"},
+		"beside another": {true, []string{ask("b", "pwd", "Where"), ran("nice ls", "List")}, "nice ls"},
+		"another's":      {true, []string{ask("b", "pwd", "Where"), ran("pwd", "List")}, "ls"},
+		"one of two":     {true, []string{ask("b", "pwd", "List"), ran("nice ls", "List")}, "ls"},
+		"after its end":  {true, []string{done("", ""), ran("nice ls", "List")}, "ls"},
+	} {
+		var story formattest.Story
+		log := story.Log("events.jsonl")
+		log.Rewritten = test.hooked
+		p := newParser(log)
+		for _, line := range append([]string{header, ask("a", "ls", "List")}, test.lines...) {
+			p.Parse(transcript.Parse(line))
+		}
+		if got := story.Call("a"); got.Command != test.want || got.Conflict != "" {
+			t.Errorf("%s: the call is %+v, want the command %q", name, got, test.want)
+		}
 	}
 }
 

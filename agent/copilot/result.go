@@ -1,6 +1,7 @@
 package copilot
 
 import (
+	"slices"
 	"strings"
 
 	"tracekit/internal/field"
@@ -12,6 +13,7 @@ const tooLong = "<error: Argument list too long (os error 7)>\n<shellId: "
 
 func (p *parser) finish(data transcript.Value) {
 	id := p.log.Latest(data.Get("toolCallId").Str())
+	p.open = slices.DeleteFunc(p.open, func(s openShell) bool { return s.id == id })
 	c := p.log.Call(id)
 	res := transcript.Result{Outcome: transcript.Succeeded, Output: data.First("result.content", "error.message").Str()}
 	switch exit := data.Get("shellExecution.exitCode"); {

@@ -11,12 +11,13 @@ func settings(c *setup.Config, doc transcript.Value) {
 	for _, variable := range []string{"${PLUGIN_ROOT}", "${COPILOT_PLUGIN_ROOT}", "${CLAUDE_PLUGIN_ROOT}"} {
 		c.Define(variable, c.PluginRoot())
 	}
-	for _, hooks := range doc.Get("hooks").Members() {
+	for event, hooks := range doc.Get("hooks").Members() {
 		for _, hook := range hooks.Array() {
 			c.AddHook(hook.Get("bash").Str())
+			c.Rewrites = c.Rewrites || event == "preToolUse" && setup.MayRewrite(hook.First("bash", "command").Str())
 		}
 	}
-	c.AddCommands(doc.Get("hooks"))
+	c.AddHookGroups(doc.Get("hooks"))
 	c.AddCommands(doc.Get("statusLine"))
 	c.AddPrograms(doc.Get("lspServers"))
 	c.AddServerFile(doc)

@@ -60,15 +60,17 @@ func (c *Config) AddHookGroups(events transcript.Value) {
 	c.Rewrites = c.Rewrites || slices.ContainsFunc(events.Get("PreToolUse").Array(), seesCommands)
 }
 
-// seesCommands reports whether a group of hooks applies to the shell tool. Our
-// own hook does not count, since it never rewrites one.
+// seesCommands reports whether a group of hooks applies to the shell tool, and may rewrite its commands.
 func seesCommands(group transcript.Value) bool {
 	matcher := group.Get("matcher").Str()
 	return (matcher == "" || strings.ContainsAny(matcher, "*+") || strings.Contains(matcher, "Bash")) &&
 		slices.ContainsFunc(group.Get("hooks").Array(), func(hook transcript.Value) bool {
-			return !strings.Contains(hook.Get("command").Str(), "tracekit hook")
+			return MayRewrite(hook.Get("command").Str())
 		})
 }
+
+// MayRewrite reports whether a hook that sees commands may change them. Our own never does.
+func MayRewrite(hook string) bool { return !strings.Contains(hook, "tracekit hook") }
 
 // maxDepth is how deep beneath "hooks" a command may be.
 const maxDepth = 6
