@@ -17,6 +17,7 @@ var fuzzSeeds = flag.Int("seeds", 500, "the number of random streams of inputs t
 var (
 	fuzzPaths = []string{
 		"", "/", "a", "~", "/dev/null", home, project, project + "/a", project + "/a.tmp", logFile, hookScript,
+		project + "/.claude/worktrees/w/.git", project + "/.claude/worktrees/w/a",
 		settingsFile, home + "/.bashrc", home + "/.claude", home + "/.claude/shell-snapshots/x", home + "/bin/make",
 		home + "/.codex/sessions/rollout-1.jsonl", home + "/.local/share/opencode/opencode.db", "/home/other/.bashrc",
 	}
@@ -30,6 +31,7 @@ var (
 		{"bash", "-c", relay, "bash", "true && eval 'make' && pwd"}, {"bash", "-c", relayed},
 		{"bash", "-c", "-l", "SNAPSHOT_FILE=" + home + "/.claude/shell-snapshots/x"},
 		{"codex", "--codex-run-as-process-setup"}, {"codex", "--codex-run-as-fs-helper"},
+		{"git", "worktree", "add", project + "/.claude/worktrees/w"}, {hookScript, "make"},
 	}
 	fuzzAgents = []string{"claude", "claude", "codex", "opencode", ""}
 	fuzzKinds  = []transcript.Kind{
@@ -104,6 +106,7 @@ func (f *fuzzer) entry() *transcript.Entry {
 			Hooks: []string{pick(f, fuzzCommands)}, Helpers: [][]string{pick(f, fuzzArgvs)},
 			Servers: []transcript.Server{{Argv: pick(f, fuzzArgvs)}}, Shell: pick(f, fuzzCommands),
 			Sources: []string{pick(f, fuzzPaths)}, Scripts: []string{"make"}, Real: pick(f, fuzzPaths),
+			Steers: f.oneIn(2), Prefix: pick(f, fuzzCommands), Preamble: pick(f, fuzzCommands),
 		}
 	case 1, 2:
 		entry.Type, entry.Call = transcript.Called, f.call(entry.Agent)
