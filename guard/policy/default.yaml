@@ -83,7 +83,7 @@ events:
     - effect: connect
       program: ["{systemd-run,run0,machinectl,tmux}"]
       network: unix
-      address: ["!*/nscd/socket", "!*/userdb/*"]
+      address: ["!*/{nscd,nslcd}/socket", "!*/userdb/*", "!*/sss/pipes/nss", "!*/winbindd/pipe"]
     - effect: exec
       program: ["/usr/bin/{at,batch}"]
 
