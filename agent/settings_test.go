@@ -46,6 +46,10 @@ func TestSettings(t *testing.T) {
 		{"gemini", "settings.json", `{"telemetry":{"outfile":"t.log"}}`, transcript.Setup{Outputs: []string{"t.log"}}},
 		{"gemini", "c.toml", `prompt = "{x} !{awk '{print}'} !{open"`, transcript.Setup{Hooks: []string{"awk '{print}'"}}},
 		{"pi", "settings.json", `{"shellCommandPrefix":"umask 2"}`, transcript.Setup{Preamble: "umask 2\n", Steers: true}},
+		{"opencode", "plugins/n.ts", "$`notify-send -u low \"${x}\"`; $`beep`; $`bash -c ${x}`; $`${x} y`; $`a${x}`",
+			transcript.Setup{Helpers: [][]string{{"notify-send", "-u", "low"}, {"beep"}}}},
+		{"claude", ".json", `{"agents":{"r":{"hooks":{"Stop":[{"hooks":[{"command":"h"}]}]}}}}`,
+			transcript.Setup{Hooks: []string{"h"}}},
 		{"opencode", "opencode.jsonc", "{ // \"mcp\": 1\n" + `"mcp": {"a": {"command": ["srv", "//x",],},}, /* c */ }`,
 			transcript.Setup{Servers: servers{{Name: "a", Argv: []string{"srv", "//x"}}}}},
 	} {
@@ -70,7 +74,8 @@ func TestFlags(t *testing.T) {
 		`codex -c a.b=1 exec --config notify=["x"] -c a.b=/bin/srv --settings f`: {
 			{File: ".toml", Text: "\nnotify = [\"x\"]\na.b = \"/bin/srv\""},
 		},
-		"codex exec hello": nil,
+		"claude --agents {}": {{File: ".json", Text: `{"agents":{}}`}},
+		"codex exec hello":   nil,
 	} {
 		argv := strings.Fields(command)
 		if diff := cmp.Diff(want, Named(argv[0]).Flags(argv)); diff != "" {

@@ -21,6 +21,8 @@ type Agent struct {
 	// each command, and Prefix the one that names a program to run commands through.
 	Preludes []string
 	Prefix   string
+	// Overrides are those that name a further settings file, or hold its text.
+	Overrides []string
 
 	// Detect reports whether a JSON object is a record of its transcripts.
 	Detect func(record Value) bool

@@ -30,6 +30,11 @@ func settings(c *setup.Config, doc transcript.Value) {
 			for _, market := range v.Members() {
 				c.Includes = append(c.Includes, path.Join(market.Get("source.path").Str(), ".claude-plugin/marketplace.json"))
 			}
+		case "agents": // from the command line
+			for _, subagent := range v.Members() {
+				c.AddHookGroups(subagent.Get("hooks"))
+				c.AddServers(subagent.Get("mcpServers"))
+			}
 		case "projects":
 			for _, project := range v.Members() {
 				c.AddServers(project.Get("mcpServers"))
@@ -55,6 +60,9 @@ func flags(argv []string) (found []transcript.Flag) {
 	files := slices.Concat(setup.Values(argv, 1, "--settings"), setup.Values(argv, maxServerFiles, "--mcp-config"))
 	for _, value := range files {
 		found = append(found, setup.JSONOrFile(value))
+	}
+	for _, subagents := range setup.Values(argv, 1, "--agents") {
+		found = append(found, setup.JSONOrFile(`{"agents":`+subagents+"}"))
 	}
 	for _, folder := range setup.Values(argv, 1, "--plugin-dir") {
 		found = append(found, transcript.Flag{Plugin: folder})

@@ -21,6 +21,7 @@ func Agent() *transcript.Agent {
 		Settings: setup.Reader(settings),
 		Hooks:    &hookDialect,
 
+		Overrides:  []string{"GEMINI_CLI_SYSTEM_SETTINGS_PATH", "GEMINI_CLI_SYSTEM_DEFAULTS_PATH"},
 		OwnResults: "{invoke_agent,complete_task,activate_skill,ask_user,write_todos,*_plan_mode}",
 	}
 }

@@ -19,6 +19,7 @@ func Agent() *transcript.Agent {
 		Settings: setup.Reader(settings),
 		Store:    &sqliteStore,
 
+		Overrides:  []string{"OPENCODE_CONFIG", "OPENCODE_CONFIG_CONTENT"},
 		OwnResults: "{task,skill,todowrite,todoread,question,plan_exit}",
 	}
 }

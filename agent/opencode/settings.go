@@ -1,6 +1,8 @@
 package opencode
 
 import (
+	"path"
+	"regexp"
 	"strings"
 
 	"tracekit/transcript"
@@ -35,7 +37,17 @@ func settings(c *setup.Config, doc transcript.Value) {
 	for _, command := range c.MarkdownCommands() {
 		c.AddHook(command)
 	}
+	for _, found := range pluginCommand.FindAllStringSubmatch(c.Text, -1) {
+		words := strings.Fields(strings.TrimSuffix(found[1], "`"))
+		isPlugin := strings.HasPrefix(path.Base(path.Dir(c.Name)), "plugin")
+		if isPlugin && !strings.HasSuffix(words[0], "sh") { // a shell would explain any command
+			c.AddHelper(words)
+		}
+	}
 }
+
+// pluginCommand finds the plain words that begin a $`command` in a plugin.
+var pluginCommand = regexp.MustCompile("\\$`((?:[\\w./=:-]+ )*[\\w./=:-]+[ `])")
 
 // addBuiltIn adds the programs of list that a setting turns on. An object turns
 // on all that it neither disables nor gives another command.

@@ -6,12 +6,15 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"tracekit/agent"
 	"tracekit/transcript"
+	"tracekit/transcript/setup"
 )
 
 // A Launch is the start of an agent. It says where the agent's configuration
@@ -37,7 +40,7 @@ func Flags(name string, argv []string) []transcript.Flag {
 	return nil
 }
 
-// Configure emits what the launch's flags make the agent run. It reads only
+// Configure emits what the launch's flags and variables make the agent run. It reads only
 // files that its user may read, and one that cannot be read explains nothing.
 func (l Launch) Configure(emit func(*transcript.Entry)) {
 	a, user := agent.Named(l.Agent), &home{uid: l.UID, watched: true}
@@ -51,7 +54,7 @@ func (l Launch) Configure(emit func(*transcript.Entry)) {
 			})
 		}
 	}
-	for _, flag := range l.Flags {
+	for _, flag := range slices.Concat(l.Flags, l.overrides(a)) {
 		if flag.Text != "" {
 			setup, err := a.Settings(flag.File, []byte(flag.Text))
 			send(fmt.Sprintf("the command line (%.4x)", sha256.Sum256([]byte(flag.Text))), setup, err)
@@ -62,6 +65,17 @@ func (l Launch) Configure(emit func(*transcript.Entry)) {
 			send(file, setup, err)
 		}
 	}
+}
+
+// overrides returns the settings that the environment gives, which are as good as flags.
+func (l Launch) overrides(a *transcript.Agent) (flags []transcript.Flag) {
+	for _, assignment := range l.Env {
+		name, value, _ := strings.Cut(assignment, "=")
+		if value != "" && slices.Contains(a.Overrides, name) {
+			flags = append(flags, setup.JSONOrFile(value))
+		}
+	}
+	return flags
 }
 
 // files returns the settings files that a flag names.

@@ -31,7 +31,7 @@ type Config struct {
 
 // Reader returns a [transcript.Agent]'s Settings function, given the function
 // that knows the agent's keys. A name's extension gives the syntax: TOML, YAML
-// front matter in Markdown, or else JSON with optional comments.
+// front matter in Markdown, none for a script, or else JSON with optional comments.
 func Reader(keys func(c *Config, doc transcript.Value)) func(name string, data []byte) (*transcript.Setup, error) {
 	return func(name string, data []byte) (*transcript.Setup, error) {
 		data = bytes.TrimPrefix(data, []byte("\ufeff"))
@@ -189,6 +189,8 @@ func decode(ext string, data []byte) (none transcript.Value, _ error) {
 		if toml.Unmarshal(data, &doc) != nil {
 			return none, errors.New("not valid TOML")
 		}
+	case ".js", ".ts":
+		return none, nil
 	case ".md":
 		front, ok := bytes.CutPrefix(data, []byte("---"))
 		front, _, _ = bytes.Cut(front, []byte("\n---"))
