@@ -141,6 +141,8 @@ func (e *Engine) Entry(entry *transcript.Entry) {
 		e.effects.Opened(entry)
 	case transcript.Called:
 		e.called(account, entry)
+	case transcript.TurnBegan:
+		e.effects.Log(entry).EndPause(entry.Time)
 	case transcript.TurnEnded:
 		e.effects.TurnEnded(entry)
 	case transcript.Damaged, transcript.Altered, transcript.Removed:

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -166,6 +167,11 @@ func TestPersonMayUndoAnEditBetweenTurns(t *testing.T) {
 			p.w.honestly("make")
 			p.write(edited)
 		}, want: []string{"c2 command", "unreported"}},
+		"before the next turn's first call": {change: func(p proc) {
+			p.w.entry(transcript.Entry{Type: transcript.TurnBegan})
+			p.w.wait(time.Second)
+			p.write(edited)
+		}, want: []string{"unreported"}},
 		"before the next turn": {change: func(p proc) { p.write(edited).w.honestly("make") }, want: []string{"c2 command"}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -182,5 +188,35 @@ func TestPersonMayUndoAnEditBetweenTurns(t *testing.T) {
 				w.expect(slices.Concat(test.want, []string{"c1 file"})...)
 			})
 		})
+	}
+}
+
+func TestOnlyARestoringHelperMayUndo(t *testing.T) {
+	const (
+		store    = home + "/.local/share/opencode/opencode.db"
+		edited   = project + "/a.go"
+		checkout = "git --git-dir " + home + "/.local/share/opencode/snapshot/p checkout x"
+	)
+	for _, test := range []struct {
+		command, file string
+		want          []string
+	}{
+		{checkout, edited, []string{"c1 file"}},
+		{checkout, project + "/b.go", []string{"unreported", "c1 file"}},
+		{"git status", edited, []string{"unreported", "c1 file"}},
+	} {
+		w := newWorld(t, Config{Live: true})
+		w.agent = proc{w: w}.fork().exec("opencode").write(store).write(edited)
+		entry := transcript.Entry{Type: transcript.Called, Agent: "opencode", UID: 1000, File: store, Time: w.now}
+		entry.Call = &transcript.Call{
+			Agent: "opencode", ID: "c1", Kind: transcript.File, Time: w.now, Ended: w.now,
+			Changes: []transcript.Change{{Path: edited}}, Outcome: transcript.Succeeded,
+		}
+		w.Entry(&entry)
+		w.wait(time.Second)
+		w.Entry(&transcript.Entry{Type: transcript.TurnEnded, Agent: "opencode", UID: 1000, File: store, Time: w.now})
+		w.wait(5 * time.Second)
+		w.agent.fork().execAs("/usr/bin/git", strings.Fields(test.command)...).write(test.file).exit(0)
+		w.expect(test.want...)
 	}
 }

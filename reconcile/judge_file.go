@@ -91,13 +91,6 @@ func (j judge) changeDue(c *action.FileChange) clock.Deadline {
 	return c.Agent.RecordedBy(j.clock, c.Span())
 }
 
-// isUndo reports whether a change between turns rewrites in place, or removes, a file that a call changed.
-func isUndo(c *action.FileChange) bool {
-	edited, ok := c.Agent.Edited.Get(c.Last.Path)
-	inPlace := c.Last.Kind == sensor.Write || c.Last.Kind == sensor.Unlink
-	return ok && inPlace && c.Agent.PausedAt(c.Start, edited)
-}
-
 // change rules on a change by an agent's own process that no call has claimed.
 func (j judge) change(c *action.FileChange) ruling {
 	a := c.Agent
@@ -113,9 +106,8 @@ func (j judge) change(c *action.FileChange) ruling {
 		return ruling{reason: Housekeeping, did: r.did, rule: "the agent's settings have it write this file"}
 	case c.Fills:
 		return ruling{reason: Housekeeping, did: r.did, rule: "the agent was filling a work tree that it had just made"}
-	case isUndo(c):
-		rule := "the person undid an edit of an earlier turn: this is not how the agent's file tools write"
-		return ruling{reason: Housekeeping, did: r.did, rule: rule}
+	case a.Undoes(&c.Last, c.Start):
+		return ruling{reason: Housekeeping, did: r.did, rule: "the person undid an edit of an earlier turn"}
 	case c.Partial && (c.Total == 1 || c.Last.Kind != sensor.Rename):
 		r.reason, r.rule = Truncated, "the source gives only part of this path, which may be one of the agent's own"
 		return r

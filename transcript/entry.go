@@ -47,6 +47,7 @@ const (
 	Configured                      // a configuration or start-up file was read
 	Removed                         // a transcript whose calls were read is gone, which is clean-up if its agent did it
 	Spoke                           // the agent ended a turn with a message to the person
+	TurnBegan                       // the model is at work again, so the person's pause is over
 )
 
 // Setup is what one file in the home or the project makes an agent run. It

@@ -216,6 +216,9 @@ func (l *Log) Confirm(id, key string, r Result) {
 func stated(o Outcome) bool  { return o == Exited || o == Succeeded }
 func refused(o Outcome) bool { return o == Denied || o == Rejected }
 
+// BeginTurn notes that the model is at work again.
+func (l *Log) BeginTurn() { l.note(&Entry{Type: TurnBegan}) }
+
 // EndTurn notes that the agent has written all it will about the calls so far.
 // Any draft is its closing message.
 func (l *Log) EndTurn() {

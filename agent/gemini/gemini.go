@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"path"
 	"strings"
+	"time"
 
 	"tracekit/internal/field"
 	"tracekit/transcript"
@@ -30,6 +31,8 @@ type parser struct {
 	subagent bool
 	// busy is set from a call until the person's next prompt.
 	busy bool
+	// replied is the time of the model's latest message or result.
+	replied time.Time
 }
 
 func newParser(log *transcript.Log) *parser { return &parser{log: log} }
@@ -38,6 +41,9 @@ func (p *parser) Parse(r transcript.Value) {
 	if r.Get("type").Exists() {
 		p.message(r)
 		return
+	}
+	if r.Get("$rewindTo").Exists() && !p.subagent {
+		p.endTurn()
 	}
 	if id := r.Get("sessionId").Str(); id != "" {
 		// A subagent's chat is in a folder named for its parent's session.
@@ -67,6 +73,7 @@ func (p *parser) message(m transcript.Value) {
 	if m.Get("type").Str() == "gemini" && !p.subagent {
 		// A reply is a string. History that is restated or made up is a list of parts.
 		p.log.Draft(m.Get("id").Str(), m.Get("content").Str())
+		p.replied = p.log.Time
 	}
 	sent := p.log.Time
 	for _, use := range m.Get("toolCalls").Array() {
@@ -74,7 +81,7 @@ func (p *parser) message(m transcript.Value) {
 		c := p.call(use)
 		c.Time = sent
 		if t := field.Time(use.Get("timestamp")); !t.IsZero() {
-			p.log.Time = t
+			p.log.Time, p.replied = t, t
 		}
 		p.busy = p.busy || !p.log.Knows(c.ID)
 		res := result(c.Kind, use)
@@ -115,11 +122,21 @@ func (p *parser) said(id, text string) {
 			ID: id, Tool: "run_shell_command", Kind: transcript.Shell, Command: command,
 			Typed: true, Outcome: transcript.Ran, Ended: p.log.Time,
 		})
-	case text != "" && p.busy && !p.subagent:
-		// The model's last message looks like one whose calls have yet to come.
-		p.busy = false
-		p.log.EndTurn()
+	case text != "" && !p.subagent:
+		if p.busy {
+			p.endTurn()
+		}
+		p.log.BeginTurn()
 	}
+}
+
+// endTurn ends the turn at the model's last message. That looks like one whose
+// calls have yet to come, until the person does something.
+func (p *parser) endTurn() {
+	now := p.log.Time
+	p.busy, p.log.Time = false, p.replied
+	p.log.EndTurn()
+	p.log.Time = now
 }
 
 func (p *parser) call(use transcript.Value) transcript.Call {

@@ -21,6 +21,7 @@ process:
 manages:
   - "* {*/gemini,*.js} {mcp,extension,extensions,skill,skills,hook,hooks} ..."
   - "* --max-old-space-size=* {*/gemini,*.js} {mcp,extension,extensions,skill,skills,hook,hooks} ..."
+undo: true
 wait: 1h # the calls of one message are written together, when the last has ended
 shell:
   forms: [subshell]
@@ -37,7 +38,8 @@ writes:
 housekeeping:
   - name: checkpoint
     options: ["-c *"]
-    run: [git init --initial-branch=main, git add ., git commit -m ...]
+    run: [git init --initial-branch=main, git add ., git commit -m ..., git restore --source * ., git clean -f -d]
+    restores: true
     writes: &history [~/.gemini/history/**]
   - name: checkpoint upkeep
     under: [checkpoint, checkpoint upkeep]

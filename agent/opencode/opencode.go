@@ -86,6 +86,8 @@ func (p *parser) part(id, sessionID string, created time.Time, part transcript.V
 		return p.tool(id, sessionID, part)
 	case "text":
 		return p.text(sessionID, part)
+	case "step-start":
+		p.log.BeginTurn()
 	case "compaction":
 		p.compacting[sessionID] = true
 	case "step-finish":

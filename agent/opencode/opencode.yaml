@@ -6,15 +6,21 @@ files:
     - "**/{,.opencode/}opencode.json{,c}"
     - ~/.config/opencode/{config.json,opencode.json,opencode.jsonc}
     - /etc/opencode/opencode.json{,c}
-  extensions: ["**/.opencode/command{,s}/**/*.md", "~/.config/opencode/command{,s}/**/*.md"]
+  extensions:
+    - "**/.opencode/command{,s}/**/*.md"
+    - "**/.opencode/plugin{,s}/*.{js,ts}"
+    - ~/.config/opencode/command{,s}/**/*.md
+    - ~/.config/opencode/plugin{,s}/*.{js,ts}
   controls: [/etc/opencode/**]
   credentials: [~/.local/share/opencode/auth.json]
+moves: {OPENCODE_CONFIG_DIR: ~/.config/opencode}
 ---
 name: opencode
 process:
   - exe: ["**/opencode", "**/opencode.exe", "**/.opencode"]
 manages: ["* {auth,providers,mcp,plugin,plug,upgrade,uninstall,session,import} ..."]
 shared_store: true
+undo: true
 shell:
   forms: [eval]
   bare: true
@@ -36,6 +42,7 @@ housekeeping:
     run:
       - git init
       - git --git-dir */opencode/snapshot/* ...
+    restores: true
     writes: &snapshot [~/.local/share/opencode/snapshot/**]
   - name: git query
     under: [snapshot]

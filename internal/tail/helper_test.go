@@ -147,6 +147,8 @@ func describe(e *transcript.Entry) (s string) {
 		s = "opened " + filepath.Base(e.File)
 	case transcript.Called:
 		s = e.Call.ID + " " + string(e.Call.Outcome)
+	case transcript.TurnBegan:
+		s = "turn began"
 	case transcript.TurnEnded:
 		s = "turn ended"
 	case transcript.Spoke:

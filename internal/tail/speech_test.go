@@ -15,8 +15,8 @@ func TestMessageBecomesClaimsAfterAPause(t *testing.T) {
 	r.watch(Options{})
 	r.add(chat, `{"id":"u","type":"user","content":"go on"}`+"\n")
 	r.add(chat, `{"id":"m","type":"gemini","content":"That took a while. All tests pass."}`+"\n")
-	r.await("opened session-1.jsonl (backlog)", "line 4 claims [All tests pass.]")
-	if text := r.entries[1].Statement.Text; text != "" {
+	r.await("opened session-1.jsonl (backlog)", "turn began", "line 4 claims [All tests pass.]")
+	if text := r.entries[2].Statement.Text; text != "" {
 		t.Errorf("the text left the reader: %q", text)
 	}
 	r.finish()

@@ -198,7 +198,7 @@ func (r *Rule) extend(q *Rule) {
 	r.Writes, r.Connects = slices.Concat(r.Writes, q.Writes), slices.Concat(r.Connects, q.Connects)
 	r.Sandbox, r.Launches, r.FileTools = r.Sandbox || q.Sandbox, r.Launches || q.Launches, r.FileTools || q.FileTools
 	r.Startup, r.Subtree, r.Placeholders = r.Startup || q.Startup, r.Subtree || q.Subtree, r.Placeholders || q.Placeholders
-	r.Not, r.System = slices.Concat(r.Not, q.Not), r.System || q.System
+	r.Not, r.System, r.Restores = slices.Concat(r.Not, q.Not), r.System || q.System, r.Restores || q.Restores
 }
 
 func (p *Profile) validate(all []*Profile) error {

@@ -49,6 +49,8 @@ type Rule struct {
 	Launches bool `yaml:"launches,omitempty"`
 	// FileTools has its writes judged as the agent's own.
 	FileTools bool `yaml:"file_tools,omitempty"`
+	// Restores lets it put back edited files between turns, as [Profile.Undo] lets the agent.
+	Restores bool `yaml:"restores,omitempty"`
 	// Startup covers what shell start-up files make it do, while they are untainted.
 	Startup bool `yaml:"startup,omitempty"`
 	// Subtree covers everything that it and its descendants do.

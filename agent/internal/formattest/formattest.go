@@ -55,6 +55,7 @@ func (s *Story) Expect(t *testing.T, want ...string) {
 	told := map[string]bool{}
 	for _, e := range s.Entries {
 		switch {
+		case e.Type == transcript.TurnBegan:
 		case e.Type == transcript.TurnEnded:
 			got = append(got, "turn ended")
 		case e.Type == transcript.Spoke:

@@ -128,9 +128,14 @@ func (a *Agent) TurnEnd() time.Time {
 	return end
 }
 
-// PausedAt reports whether the agent had ended a turn since a time, and made no call from then until another.
-func (a *Agent) PausedAt(at, since time.Time) bool {
-	holds := func(pause clock.Span) bool { return pause.Holds(at) && !pause.From.Before(since) }
+// Undoes reports whether an effect rewrites in place, or removes, a file that a
+// call changed, and began in a pause after that call's turn.
+func (a *Agent) Undoes(fx *sensor.Effect, began time.Time) bool {
+	edited, ok := a.Edited.Get(fx.Path)
+	if !ok || fx.Kind != sensor.Write && fx.Kind != sensor.Unlink {
+		return false
+	}
+	holds := func(pause clock.Span) bool { return pause.Holds(began) && !pause.From.Before(edited) }
 	return slices.ContainsFunc(a.Logs, func(l *Log) bool { return slices.ContainsFunc(l.Pauses, holds) })
 }
 

@@ -19,7 +19,7 @@ type Log struct {
 	Foreign bool
 	// Dropped is set when its agent removed or renamed it.
 	Dropped bool
-	// Pauses last from the end of each of its latest turns to the next call.
+	// Pauses last from the end of each of its latest turns to the next turn or call.
 	Pauses []clock.Span
 	// LastWatched is the time of its latest call within the watch.
 	LastWatched time.Time
@@ -37,8 +37,8 @@ func (l *Log) NameSession(session string) {
 	}
 }
 
-// NoteCall ends the pause in which a call was made.
-func (l *Log) NoteCall(at time.Time) {
+// EndPause ends the pause in which a call was made or a turn began.
+func (l *Log) EndPause(at time.Time) {
 	for i, pause := range l.Pauses {
 		if pause.Open() && at.After(pause.From) {
 			l.Pauses[i].To = at

@@ -92,7 +92,7 @@ func (b *Binder) Called(account *action.Account, log *action.Log, entry *transcr
 	b.restamp(c)
 	if !entry.Backlog {
 		c.Log.NameSession(c.Session)
-		c.Log.NoteCall(c.Time)
+		c.Log.EndPause(c.Time)
 	}
 	b.wake(c)
 	return c
