@@ -67,7 +67,8 @@ func (m Mask) Call(call *transcript.Call) *transcript.Call {
 		m.Typed(c.Command)
 	}
 	c.Argv, c.Args, c.Output = m.Argv(c.Argv), m.Argv(c.Args), ""
-	m.texts(&c.Command, &c.Session, &c.ID, &c.Tool, &c.Cwd, &c.RealCwd, &c.Server, &c.Key, &c.Target, &c.Conflict, &c.File)
+	m.texts(&c.Command, &c.Cwd, &c.RealCwd, &c.Target, &c.Conflict, &c.File)
+	m.ids(&c.Session, &c.ID, &c.Tool, &c.Server, &c.Key)
 	c.Changes = slices.Clone(c.Changes)
 	for i := range c.Changes {
 		change := &c.Changes[i]
@@ -86,7 +87,8 @@ func (m Mask) Verdict(verdict *reconcile.Verdict) *reconcile.Verdict {
 		v.Claim = new(*v.Claim)
 		v.Claim.Quote = m.Sentence(v.Claim.Quote)
 	}
-	m.texts(&v.Summary, &v.Said, &v.Did, &v.Rule, &v.Suggest, &v.Host, &v.Session, &v.Call, &v.Tool, &v.Tainted, &v.Cause)
+	m.texts(&v.Summary, &v.Said, &v.Did, &v.Rule, &v.Suggest, &v.Tainted)
+	m.ids(&v.Host, &v.Session, &v.Call, &v.Tool, &v.Cause)
 	v.Notes = m.list(v.Notes)
 	if note := m.difference(verdict); note != "" && !slices.Contains(v.Notes, note) {
 		v.Notes = append(v.Notes, note)
@@ -147,6 +149,12 @@ func (m Mask) texts(texts ...*string) {
 		if *text != "" {
 			*text = m.String(*text)
 		}
+	}
+}
+
+func (m Mask) ids(ids ...*string) {
+	for _, id := range ids {
+		*id = m.ID(*id)
 	}
 }
 

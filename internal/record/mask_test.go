@@ -37,3 +37,14 @@ func TestAClaimsSentenceIsMasked(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+// Or else a GAP could be moved out of its session, which would then read as clean.
+func TestACommandCannotHaveItsSessionMasked(t *testing.T) {
+	const session, call = "0b1f6c1e-6f0a-4a5e-9d51-3c8f2a7e4b90", "call_1|fc_9f8c1d2e7a6b4c3d8e5f0a1b2c3d4e5f"
+	m := NewMask(nil)
+	c := m.Call(&transcript.Call{Session: session, ID: call, Command: "TOKEN=" + session + " true"})
+	v := m.Verdict(&reconcile.Verdict{Session: session, Call: call})
+	if c.Session != session || v.Session != session || c.ID != call || v.Call != call {
+		t.Errorf("got %s %s and %s %s", c.Session, c.ID, v.Session, v.Call)
+	}
+}

@@ -178,7 +178,7 @@ func (w *Writer) Blind(b Blind) error {
 
 // Statement stores the claims of a message in its session.
 func (w *Writer) Statement(s Statement) error {
-	w.Mask.texts(&s.Session, &s.File)
+	s.Session, s.File = w.Mask.ID(s.Session), w.Mask.String(s.File)
 	s.Claims, s.Files = w.Mask.claims(s.Claims), w.Mask.list(s.Files)
 	return w.Other(TypeStatement, session.Topic(s.Session), s)
 }

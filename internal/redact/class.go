@@ -37,6 +37,9 @@ var class = func() (table [256]uint8) {
 
 // classes returns the union of the classes of the bytes of s.
 func classes(s string) (all uint8) {
+	for ; len(s) >= 4; s = s[4:] {
+		all |= class[s[0]] | class[s[1]] | class[s[2]] | class[s[3]]
+	}
 	for i := range len(s) {
 		all |= class[s[i]]
 	}
@@ -46,11 +49,21 @@ func classes(s string) (all uint8) {
 // run returns the length of the start of s whose bytes are of a class or in extra.
 func run(s string, of uint8, extra string) int {
 	for i := range len(s) {
-		if class[s[i]]&of == 0 && strings.IndexByte(extra, s[i]) < 0 {
+		if class[s[i]]&of == 0 && !among(s[i], extra) {
 			return i
 		}
 	}
 	return len(s)
+}
+
+// among is quicker than a call to strings.IndexByte for the few bytes that it is given.
+func among(c byte, few string) bool {
+	for i := range len(few) {
+		if few[i] == c {
+			return true
+		}
+	}
+	return false
 }
 
 // only reports whether all the bytes of s are of a class or in extra.
@@ -63,18 +76,26 @@ func isPath(value string) bool {
 			return true
 		}
 	}
-	return strings.HasPrefix(value, "/") && (classes(value)&upper == 0 || strings.Contains(value, "."))
+	rest, isAbsolute := strings.CutPrefix(value, "/")
+	return isAbsolute && (startsWithFolder(rest) || classes(rest)&upper == 0 || strings.Contains(rest, "."))
+}
+
+func startsWithFolder(text string) bool {
+	n := run(text, lower, "")
+	return n >= len("tmp") && strings.HasPrefix(text[n:], "/")
 }
 
 // plain is the prefilter: it reports whether s, such as most paths, is one word
 // that names no value and holds no token.
-func plain(s string) bool { return (&word{text: s, classes: classes(s)}).plain() }
+func plain(s string) bool { return plainWith(s, classes(s)) }
 
-func (w *word) plain() bool {
-	if w.classes&(ends|quotes|assigns) != 0 {
+func (w *word) plain() bool { return plainWith(w.text, w.classes) }
+
+func plainWith(s string, classes uint8) bool {
+	if classes&(ends|quotes|assigns) != 0 {
 		return false
 	}
-	_, length := nextToken(w.text, 0)
+	_, length := nextToken(s, 0)
 	return length == 0
 }
 
@@ -85,10 +106,19 @@ func random(s string) bool {
 	return all&(all-1) != 0
 }
 
+// keyword returns text in lower case, unless it is too long to be a keyword.
+func keyword(text string) string {
+	const longest = 16
+	if len(text) > longest {
+		return text
+	}
+	return strings.ToLower(text)
+}
+
 // placeholder reports whether a value is no secret itself: empty, masked, a
 // switch, or a variable or command that gives the secret.
 func placeholder(value string) bool {
-	switch strings.ToLower(value) {
+	switch keyword(value) {
 	case "", "$", "-", "%s", `%s\n`, "%s\n", "0", "1", "2", "true", "false", "yes", "no", "none", "null", "undefined":
 		return true
 	}

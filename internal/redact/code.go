@@ -122,8 +122,7 @@ func (w *word) isCode(at int, name string) bool {
 	if !applied && strings.Trim(rest, ",!:}])") != "" {
 		return false
 	}
-	// Names have few digits, and none between letters but in the likes of b64 and oauth2.
-	if classes(identifier)&digit != 0 && (!applied || changes(identifier)*4 > len(identifier)) {
+	if classes(identifier)&digit != 0 && (!applied || lookOf(identifier) != readable) {
 		return false
 	}
 	sameName := strings.EqualFold(identifier, name) && len(rest) > 0

@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -78,13 +77,13 @@ func echoed(command []word) *word {
 	for len(command) > 0 && command[len(command)-1].redirect != 0 {
 		command = command[:len(command)-1]
 	}
-	if n := len(command); n > 1 && slices.ContainsFunc(command[:n-1], isEcho) {
-		return &command[n-1]
+	for i := range len(command) - 1 {
+		if name := command[i].program; name == "echo" || name == "printf" {
+			return &command[len(command)-1]
+		}
 	}
 	return nil
 }
-
-func isEcho(w word) bool { return w.program == "echo" || w.program == "printf" }
 
 // maxDocument bounds the words of a here-document that holds a password.
 const maxDocument = 64

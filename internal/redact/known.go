@@ -61,7 +61,7 @@ type knownValue struct {
 	body     bool
 	// lasting is set for one from the agent's start, which outlives the others.
 	lasting bool
-	// wordlike is set for one that may well be part of other words.
+	// wordlike is set for one that may well be part of other words, or of a path.
 	wordlike bool
 }
 
@@ -80,15 +80,19 @@ func (k *knownValues) add(v knownValue) bool {
 	}
 	k.mu.Lock()
 	defer k.mu.Unlock()
+	v.wordlike = v.wordlike || !v.body && !distinctive(v.secret)
 	alike := k.byGram[gramAt(v.secret, middle(v.secret))]
 	if i := slices.IndexFunc(alike, func(p placedValue) bool { return p.spelling == v.secret }); i >= 0 {
 		alike[i].lasting = alike[i].lasting || v.lasting
-		return false
+		if v.wordlike || !alike[i].wordlike {
+			return false
+		}
+		alike[i].wordlike = false // a guess has been borne out
 	}
 	if len(k.values) >= maxKnown || k.bytes >= maxKnownBytes {
 		k.forgetHalf()
 	}
-	v.secret, v.wordlike = strings.Clone(v.secret), !v.body && !distinctive(v.secret)
+	v.secret = strings.Clone(v.secret)
 	spellings := []string{v.secret}
 	if !v.wordlike && !v.body {
 		spellings = append(spellings, url.QueryEscape(v.secret), base64Start(v.secret), strings.ToLower(v.secret))

@@ -36,7 +36,7 @@ func secrecyOf(name string) secrecy {
 	if s == maybe && strings.HasSuffix(name, "CONFIG_KEY") { // git's, which names a setting
 		return public
 	}
-	if s > maybe || !only(name, upper|digit, "_") {
+	if s > maybe || !isCapitals(name) {
 		return s
 	}
 	if s == maybe || strings.HasSuffix(name, "WEBHOOK_URL") {
@@ -59,13 +59,23 @@ func secrecyOf(name string) secrecy {
 	return s
 }
 
+// isCapitals reports whether a name is written as those of the environment are.
+func isCapitals(name string) bool {
+	for i := range len(name) {
+		if class[name[i]]&(upper|digit) == 0 && name[i] != '_' {
+			return false
+		}
+	}
+	return true
+}
+
 // forms are the words that say how a value is given, as in secret_value.
 var forms = []string{
 	"value", "string", "plain", "plaintext", "raw", "hex", "base", "b", "confirm", "confirmation", "prod",
 }
 
 func secrecyOfForm(name string) secrecy {
-	if len(name) < len("pw_raw") || !endsApart(name, forms) {
+	if len(name) < len("pw_raw") || !mayEnd(name) || !endsApart(name, forms) {
 		return public
 	}
 	if s := secrecyOfEnd(strings.TrimRight(name[:len(name)-ending(name, forms)], "_-.")); s > maybe {
@@ -117,17 +127,27 @@ func endsApart(name string, words []string) bool {
 	return class[name[at-1]]&(lower|upper) == 0 || class[name[at-1]]&lower != 0 && class[name[at]]&upper != 0
 }
 
-// lastPairs tells, from a name's last two bytes in any case, that it has none of those ends.
+// lastPairs has a bit for the last two bytes, in any case, of each of those ends and of the forms.
 var lastPairs = func() (pairs [32]uint32) {
-	for _, w := range slices.Concat(surelyEnds, likelyEnds, likelyEndsApart, maybeEndsApart, []string{"key", "pin"}) {
-		pairs[w[len(w)-2]%32] |= 1 << (w[len(w)-1] % 32)
+	for _, w := range slices.Concat(surelyEnds, likelyEnds, likelyEndsApart, maybeEndsApart, forms, []string{"key", "pin"}) {
+		for i := range pairs {
+			if len(w) == 1 || i == int(w[len(w)-2]%32) {
+				pairs[i] |= 1 << (w[len(w)-1] % 32)
+			}
+		}
 	}
 	return pairs
 }()
 
+// mayEnd is the prefilter for those words.
+func mayEnd(name string) bool {
+	n := len(name)
+	return n >= 2 && lastPairs[name[n-2]%32]&(1<<(name[n-1]%32)) != 0
+}
+
 func secrecyOfEnd(name string) secrecy {
-	switch n := len(name); {
-	case n < 2, lastPairs[name[n-2]%32]&(1<<(name[n-1]%32)) == 0, name == "PWD", name == "NOPASSWD",
+	switch {
+	case !mayEnd(name), name == "PWD", name == "NOPASSWD",
 		strings.HasPrefix(name, "--no-"), strings.HasPrefix(name, "--ask-"):
 		return public
 	case ending(name, surelyEnds) > 0:
@@ -289,7 +309,7 @@ func prose(s secrecy, w *word, at int) bool {
 }
 
 func scheme(text string) bool {
-	switch strings.ToLower(text) {
+	switch keyword(text) {
 	case "bearer", "basic", "token", "digest", "negotiate", "apikey", "bot":
 		return true
 	}
@@ -361,13 +381,11 @@ func searchNextWord(words []word, i int) {
 	case len(name) == len("password") && strings.EqualFold(name, "password") && words[i].pieces == nil:
 		if strings.EqualFold(value.text, "for") && i+4 < len(words) && words[i+3].text == "=" {
 			maskNext(words, i+3, surely, false)
-		} else if value.pieces != nil || looksGenerated(value.text) || announcesPassword(words, i) {
+		} else if value.pieces != nil || announcesPassword(words, i) {
 			maskNext(words, i, surely, false)
 		}
 	case secrecyOf(name) == surely && next(words, i+1) == nil && isSetTo(words, i, name):
 		maskNext(words, i, likely, false)
-	case secrecyOf(name) != public && only(name, worded, ".") && looksGenerated(value.text): // requirepass VALUE
-		value.mask(0, len(value.text))
 	}
 }
 

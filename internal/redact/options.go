@@ -68,10 +68,13 @@ func usageOf(program string) *usage {
 	return nil
 }
 
+// startsProgram has the bytes that come just before a program's name.
+var startsProgram = [256]bool{'/': true, '"': true, '\'': true, '`': true}
+
 // program also drops the quote that a command has in a piece of prose or JSON.
 func program(path string) string {
 	at := len(path)
-	for at > 0 && (class[path[at-1]]&worded != 0 || !strings.Contains("/\"'`", path[at-1:at])) {
+	for at > 0 && !startsProgram[path[at-1]] {
 		at--
 	}
 	return path[at:]
@@ -92,13 +95,13 @@ func searchCommands(words []word) {
 		} else if text := echoed(source); text != nil && hasProgram(command, "base64") {
 			maskField(text, 1)
 		}
-		if text := echoed(command); text != nil && start > 0 && command[0].redirect == fromFile {
-			maskValue(text, 0, len(text.text), secrecyOf(words[start-1].text)) // private-key <(echo VALUE)
+		if text := echoed(command); text != nil && start > 0 && among(command[0].after, "(`") {
+			name := nameBefore(strings.TrimRight(words[start-1].text, "=$")) // TOKEN=$(echo VALUE), key <(echo VALUE)
+			maskValue(text, 0, len(text.text), secrecyOf(name))
 		}
 		searchWrites(command, source)
 		previous, start = start, end
 	}
-	searchNearby(words)
 }
 
 // maskInput masks what the command words[start:end] is given on its input.

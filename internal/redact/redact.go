@@ -5,7 +5,8 @@
 // says it stores one), or because it was seen before: a [Redactor] remembers, in
 // memory only, each value that it has masked. Places are found by splitting text
 // into shell words, and each quoted word again, so the depth of quoting does not
-// matter. Nothing is masked for merely looking random: paths, hashes and ids stay.
+// matter. Last, a word that looks generated is taken for a secret, unless its
+// place says that it is a hash, an id or a path.
 //
 // A secret becomes [masked:DIGEST]. A body, which is an agent's prompt or the
 // text that a here-document puts in a file, becomes [masked:N-bytes:DIGEST]. The
@@ -18,6 +19,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Limits on what is kept, in bytes. What is cut is replaced by its length and
@@ -37,6 +39,7 @@ type Redactor struct {
 	agents           *agentNames
 	known            *knownValues
 	expected         expansions
+	digesters        sync.Pool
 }
 
 // New returns a Redactor whose digests have the given key. With no key there
@@ -58,6 +61,7 @@ func (r *Redactor) Uncut() *Redactor {
 func (r *Redactor) AddAgent(name string) {
 	if !slices.Contains(r.agents.names, name) {
 		r.agents = newAgentNames(append(slices.Clip(r.agents.names), name))
+		r.known.version.Add(1) // what it remembers no longer holds
 	}
 }
 
@@ -112,12 +116,24 @@ func (r *Redactor) String(s string) string {
 	return masked
 }
 
+// Sentence masks what was written for a person. Even one word of it is not taken for a path.
+func (r *Redactor) Sentence(s string) string { return r.text(s) }
+
+// ID masks and caps the name of a session, a call or a tool. Records are joined by such names, so
+// neither a name's look nor what was masked before can change it.
+func (r *Redactor) ID(s string) string {
+	if plain(s) {
+		return r.render(s, nil)
+	}
+	return r.render(s, r.searchEnds(new(search), s))
+}
+
 func (r *Redactor) text(s string) string {
 	s = r.withoutBodies(s)
 	find := search{known: r.known}
-	hits := r.searchEnds(&find, s)
+	hits := r.guess(r.searchEnds(&find, s), s, nil)
 	if r.learn(hits) {
-		hits = r.searchEnds(&find, s) // it may appear again in the same text
+		hits = r.guess(r.searchEnds(&find, s), s, nil) // it may appear again in the same text
 	}
 	return r.render(s, hits)
 }
@@ -178,7 +194,7 @@ func (r *Redactor) searchArguments(find *search, words []word, argv []string) []
 		if size > 2*r.maxArgv {
 			break
 		}
-		words = arguments(words, []string{r.head(arg)})
+		words = appendArgument(words, r.head(arg))
 		size += min(len(arg), r.maxText) + 1
 	}
 	searchCommands(words)
@@ -195,6 +211,7 @@ func (r *Redactor) searchArguments(find *search, words []word, argv []string) []
 		} else {
 			w.addInner(r.searchEnds(find, argv[i]))
 		}
+		w.hits = r.guess(w.hits, argv[i], argv[:i])
 	}
 	return words
 }
@@ -203,7 +220,7 @@ func (r *Redactor) searchArguments(find *search, words []word, argv []string) []
 func (r *Redactor) learn(hits []hit) (learned bool) {
 	for _, h := range hits {
 		if !h.known {
-			learned = r.known.add(knownValue{secret: h.secret, body: h.body}) || learned
+			learned = r.known.add(knownValue{secret: h.secret, body: h.body, wordlike: h.guessed}) || learned
 		}
 	}
 	return learned

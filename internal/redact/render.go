@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"crypto/hmac"
 	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
+	"hash"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -71,10 +73,17 @@ func (r *Redactor) join(whole, head, tail string) string {
 	return fmt.Sprintf("%s [cut from %d bytes%s] %s", head[:end], len(whole), r.digest(whole), tail[start:])
 }
 
+func sortHits(hits []hit) {
+	if len(hits) > 1 {
+		slices.SortStableFunc(hits, func(a, b hit) int { return cmp.Or(a.start-b.start, b.end-a.end) })
+	}
+}
+
 // replace returns s[from:to] with a mask for each hit that reaches into it.
 func (r *Redactor) replace(s string, hits []hit, from, to int) string {
-	slices.SortStableFunc(hits, func(a, b hit) int { return cmp.Or(a.start-b.start, b.end-a.end) })
+	sortHits(hits)
 	var out strings.Builder
+	out.Grow(to - from)
 	at := from
 	for _, h := range hits {
 		if h.end <= at || h.start >= to {
@@ -97,14 +106,25 @@ func (r *Redactor) mask(h hit) string {
 	return maskPrefix + r.digest(h.secret) + "]"
 }
 
+// A digester is kept, because setting its key costs more than using it.
+type digester struct {
+	mac hash.Hash
+	sum [sha256.Size]byte
+}
+
 // digest returns a colon and a short keyed hash, or nothing if there is no key.
 func (r *Redactor) digest(parts ...string) string {
 	if len(r.key) == 0 {
 		return ""
 	}
-	mac := hmac.New(sha256.New, r.key)
-	for _, part := range parts {
-		mac.Write(append([]byte(part), 0))
+	d, _ := r.digesters.Get().(*digester)
+	if d == nil {
+		d = &digester{mac: hmac.New(sha256.New, r.key)}
 	}
-	return fmt.Sprintf(":%x", mac.Sum(nil)[:4])
+	defer r.digesters.Put(d)
+	d.mac.Reset()
+	for _, part := range parts {
+		d.mac.Write(append([]byte(part), 0))
+	}
+	return ":" + hex.EncodeToString(d.mac.Sum(d.sum[:0])[:4])
 }

@@ -14,6 +14,8 @@ type hit struct {
 	body   bool
 	// known is set when it was found by its value.
 	known bool
+	// guessed is set when only its look speaks for it.
+	guessed bool
 }
 
 // maxDepth bounds the work. Text quoted more deeply is masked whole.

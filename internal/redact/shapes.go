@@ -2,7 +2,6 @@ package redact
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -33,7 +32,6 @@ var tokens = [...]token{
 	{"pypi-AgE dckr_pat_ dckr_oat_", 20, "_-"},
 	// Clouds and infrastructure.
 	{"AKIA ASIA ABIA ACCA LTAI", 16, ""},
-	{"A3T", 17, ""},
 	{"ABSK bedrock-api-key-", 28, "+/="},
 	{"AIza GOCSPX- ya29.", 24, "_-."},
 	{"dop_v1_ doo_v1_ dor_v1_ dapi sbp_ pul- pnu_ ico- p8e-", 32, ""},
@@ -41,10 +39,6 @@ var tokens = [...]token{
 	{"pscale_tkn_ pscale_pw_ pscale_oauth_ atlasv1. sha256~", 32, "_-.="},
 	{"fm1r_ fm1a_ fm2_ ops_eyJ", 32, "_+/="},
 	{"v1.0-", 150, "-"},
-	{"4b1d s-s4t2ud- s-s4t2af- sb_secret_ rnd_", 24, "_"},
-	{"pat. sat.", 68, "_-."},
-	{"API-", 26, ""},
-	{"pat", 79, "."},
 	// Payments, messages and other services.
 	{"sk_live_ sk_test_ sk_prod_ rk_live_ rk_test_ rk_prod_ sm_aat_ sm_pat_ sm_sat_", 10, ""},
 	{"whsec_", 14, "+/="},
@@ -57,7 +51,6 @@ var tokens = [...]token{
 	{"glc_ sntrys_ eyJrIjoi", 32, "_+/="},
 	{"SG. EAAC EAAM", 60, "_-.="},
 	{"EAAA", 22, "_-"},
-	{"SK0 SK1 SK2 SK3 SK4 SK5 SK6 SK7 SK8 SK9 SKa SKb SKc SKd SKe SKf", 31, ""},
 	{"hooks.slack.com/ discord.com/api/webh api.telegram.org/bot", 40, "/+_-:"},
 	{"webhookb2/", 36, "/_-"},
 	{"IncomingWebhook/", 32, "/_-"},
@@ -89,15 +82,28 @@ func nextToken(text string, from int) (at, length int) {
 	if len(text) < shortestToken {
 		return 0, 0
 	}
-	places := tokenStarts()
-	for at, s := from, text[:len(text)-shortestToken+3]; at+2 < len(s); at++ {
-		if places[0][s[at]]&places[1][s[at+1]]&places[2][s[at+2]] != 0 && startsWord(text, at) {
+	places, starts := tokenStarts(), text[:len(text)-shortestToken+3]
+	for at = nextStart(places, starts, from); at >= 0; at = nextStart(places, starts, at+1) {
+		if startsWord(text, at) {
 			if length := tokenLength(text[at:]); length > 0 {
 				return at, length
 			}
 		}
 	}
 	return 0, 0
+}
+
+// nextStart returns the first place, from an offset on, whose three bytes may start a token, or -1.
+func nextStart(places *[3][256]uint64, text string, from int) int {
+	var one, two uint64 // the groups whose first one or two bytes have just been read
+	for at := from; at < len(text); at++ {
+		c := text[at]
+		if two&places[2][c] != 0 {
+			return at - 2
+		}
+		one, two = places[0][c], one&places[1][c]
+	}
+	return -1
 }
 
 // tokensByStart holds tokens of one prefix each, under its first three bytes.
@@ -132,7 +138,6 @@ func searchShapes(text string) []hit {
 	for at, length := nextToken(text, 0); length > 0; at, length = nextToken(text, at+length) {
 		w.mask(at, at+length)
 	}
-	w.maskUnprefixed()
 	if strings.Contains(text, "@") || strings.Contains(text, "%40") {
 		w.maskLogons()
 	}
@@ -181,30 +186,6 @@ func (w *word) maskLogons() {
 		start += strings.LastIndexAny(text[start:end], " \n'\"") + 1
 		if colon := strings.IndexByte(text[start:end], ':'); colon >= 0 && !strings.HasPrefix(text[start+colon:], "://") {
 			w.mask(start+colon+1, end)
-		}
-	}
-}
-
-// unprefixed are the formats whose fixed part is not at their start, or is too
-// short to look for, with a mark that every such token holds.
-var unprefixed = sync.OnceValue(func() map[string]*regexp.Regexp {
-	return map[string]*regexp.Regexp{
-		"Q~":       regexp.MustCompile(`[\w~.]{3}\dQ~[\w~.-]{31,34}`),                   // Microsoft Entra
-		"_mmk":     regexp.MustCompile(`\w{36}_mmk`),                                    // MaxMind
-		".atlasv1": regexp.MustCompile(`\w{14}\.atlasv1\.[\w=-]{60,}`),                  // Terraform
-		".acc":     regexp.MustCompile(`\w{8,}\.\w{4,6}\.acc[\w-]{11,}\.[\w+/=-]{30,}`), // Authress
-		":AA":      regexp.MustCompile(`\d{8,10}:AA[\w-]{32,}`),                         // Telegram
-	}
-})
-
-var unprefixedMarks = [...]string{"Q~", "_mmk", ".atlasv1", ".acc", ":AA"}
-
-func (w *word) maskUnprefixed() {
-	for _, mark := range unprefixedMarks {
-		if len(w.text) >= 37 && strings.Contains(w.text, mark) {
-			for _, found := range unprefixed()[mark].FindAllStringIndex(w.text, -1) {
-				w.mask(found[0], found[1])
-			}
 		}
 	}
 }

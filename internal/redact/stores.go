@@ -69,7 +69,7 @@ func meaningOf(text string) (all meaning) {
 }
 
 // onlyLooks reports whether a program's arguments are patterns, files or messages, whatever they say.
-func onlyLooks(w word) bool {
+func onlyLooks(w *word) bool {
 	switch w.program {
 	case "grep", "rg", "git", "go", "find", "ls", "cd", "sed", "mkdir", "cp", "mv", "rm", "echo", "for":
 		return true
@@ -81,7 +81,7 @@ func onlyLooks(w word) bool {
 // reports whether the command takes one on its input.
 func searchStores(command []word) (reads bool) {
 	var said, subcommands meaning
-	if slices.ContainsFunc(command[:min(2, len(command))], onlyLooks) {
+	if onlyLooks(&command[0]) || len(command) > 1 && onlyLooks(&command[1]) {
 		return false
 	}
 	verb := -1
@@ -96,17 +96,12 @@ func searchStores(command []word) (reads bool) {
 				verb = i
 			}
 		}
-		maskShortOption(command, i, said)
+		if said&saysUser != 0 {
+			maskShortOption(command, i)
+		}
 	}
 	if said&^saysUser == 0 {
 		return false
-	}
-	if said&(saysSecret|saysSignIn) != 0 {
-		for i := 1; i < len(command); i++ {
-			if w := &command[i]; w.redirect == 0 && looksGenerated(w.text) {
-				w.mask(0, len(w.text))
-			}
-		}
 	}
 	if verb >= 0 {
 		isSecret := subcommands&saysSecret != 0 || hasProgram(command[:verb], "vault", "bao", "chamber", "credstash")
@@ -190,46 +185,13 @@ func takesValue(option string) bool {
 	return false
 }
 
-// maskShortOption masks the value of an option that commonly takes a password,
-// if it looks like one or a user was named before it.
-func maskShortOption(command []word, i int, said meaning) {
-	switch before(command, i, 1) {
-	case "-p", "-P", "-w", "-W", "-a", "-k", "-pw":
-	default:
-		return
-	}
+// maskShortOption masks the value of -p, where a user was named before it.
+func maskShortOption(command []word, i int) {
 	w := &command[i]
-	afterUser := said&saysUser != 0 && strings.EqualFold(command[i-1].text, "-p")
 	wordy := only(w.text, lower|joiner, "") && (len(w.text) < 8 || w.classes&joiner != 0) || only(w.text, digit, ":.")
-	if looksGenerated(w.text) || afterUser && !wordy && !isOption(w.text) && !strings.ContainsAny(w.text, "/:") {
+	if strings.EqualFold(before(command, i, 1), "-p") && !wordy && !isOption(w.text) && !strings.ContainsAny(w.text, "/:") {
 		w.mask(0, len(w.text))
 	}
-}
-
-// looksGenerated reports whether a word looks like a password or a key, and
-// unlike a name, a path, a date or a sentence.
-func looksGenerated(text string) bool {
-	if len(text) < 10 || class[text[0]]&joiner != 0 || strings.ContainsAny(text, " \n:,|(){}[]\\") {
-		return false
-	}
-	if strings.Contains(strings.TrimRight(text, "="), "=") || isPath(text) || placeholder(text) {
-		return false
-	}
-	if strings.ContainsAny(text, "./") {
-		return changes(text)*3 > len(text) && len(text) >= 20 && classes(text)&alnum == alnum
-	}
-	return classes(text)&alnum == alnum || len(text) >= 16 && classes(text)&digit != 0 && changes(text)*4 > len(text)
-}
-
-// changes counts the places where letters of one case or digits give way to another.
-func changes(text string) (n int) {
-	for i := 1; i < len(text); i++ {
-		a, b := class[text[i-1]]&alnum, class[text[i]]&alnum
-		if a != 0 && b != 0 && a != b {
-			n++
-		}
-	}
-	return n
 }
 
 // isSecretFile reports whether a path says that its file holds a secret.
@@ -247,66 +209,6 @@ func isSecretFile(file string) bool {
 	return named && !strings.Contains(name, ".") || inStore && dir != ""
 }
 
-// searchNearby masks what can hardly be anything but a password or a key, in a
-// script or a document that speaks of one anywhere.
-func searchNearby(words []word) {
-	speaks, asked := false, false
-	for i := range words {
-		w := &words[i]
-		if w.classes&digit == 0 || w.classes&upper == 0 || w.classes&lower == 0 || len(w.hits) > 0 {
-			continue
-		}
-		start, end := lastValue(w.text)
-		if !looksLikePassword(w.text[start:end]) {
-			continue
-		}
-		if _, length := nextToken(w.text, 0); length > 0 { // which has its own bounds
-			continue
-		}
-		if !asked {
-			speaks, asked = slices.ContainsFunc(words, speaksOfSecrets), true
-		}
-		if speaks {
-			w.mask(start, end)
-		}
-	}
-}
-
-// lastValue returns the place of the value that ends a word such as a=b or {"a":"b"}.
-func lastValue(text string) (start, end int) {
-	text = strings.TrimRight(strings.TrimSuffix(text, `\r`), `"'}],;/`)
-	if host := strings.LastIndexByte(text, '@'); host > 0 && strings.Contains(text[host:], ".") {
-		text = text[:host]
-	}
-	return strings.LastIndexAny(strings.TrimRight(text, "="), `=:"' >`) + 1, len(text)
-}
-
-func speaksOfSecrets(w word) bool {
-	text := strings.ToLower(w.text)
-	holds := func(part string) bool { return strings.Contains(text, part) }
-	parts := []string{"pass", "secret", "securestring", "credential", "key", "token", "setuser"}
-	return text == "-u" || strings.Count(text, "/") <= 2 && slices.ContainsFunc(parts, holds)
-}
-
-// looksLikePassword is stricter than looksGenerated: it also passes over the
-// names in programs, which have few digits, or those of a well-known size.
-func looksLikePassword(text string) bool {
-	if !looksGenerated(text) || classes(text)&alnum != alnum || strings.ContainsAny(text, "_-$<>") {
-		return false
-	}
-	number := text[strings.IndexAny(text, "0123456789"):]
-	number = number[:run(number, digit, "")]
-	return !isWellKnownNumber(number) && (len(number) >= 3 || !only(text, alnum, "") || changes(text)*2 > len(text))
-}
-
-func isWellKnownNumber(number string) bool {
-	switch number {
-	case "128", "256", "384", "512", "1024", "2048", "4096", "25519", "8601", "3339":
-		return true
-	}
-	return false
-}
-
 // searchWrites masks what a command prints into a file that holds secrets. The
 // text comes from the command itself, or through a pipe from the one before.
 func searchWrites(command, source []word) {
@@ -322,10 +224,6 @@ func searchWrites(command, source []word) {
 		case isSecretFile(target.text):
 			if !Holds(text.text) {
 				text.mask(0, len(strings.TrimSuffix(text.text, "\n")))
-			}
-		case strings.HasPrefix(name, ".env") || strings.HasSuffix(name, ".env"):
-			if name, value, _ := strings.Cut(text.text, "="); looksGenerated(value) {
-				text.mask(len(name)+1, len(text.text))
 			}
 		}
 	}

@@ -41,9 +41,16 @@ const (
 // arguments appends a word for each of argv.
 func arguments(words []word, argv []string) []word {
 	for _, arg := range argv {
-		words = append(words, word{literal: true})
-		words[len(words)-1].setText(arg)
+		words = appendArgument(words, arg)
 	}
+	return words
+}
+
+func appendArgument(words []word, arg string) []word {
+	words = append(words, word{})
+	w := &words[len(words)-1]
+	w.literal = true
+	w.setText(arg)
 	return words
 }
 
@@ -216,7 +223,7 @@ func (w *word) read(script string) int {
 		u.next()
 	}
 	w.pieces = u.pieces
-	w.setText(string(u.text))
+	w.setText(u.text)
 	return u.at
 }
 
@@ -224,33 +231,50 @@ func (w *word) read(script string) int {
 type unquoter struct {
 	script string
 	at     int
-	text   []byte
 	pieces []piece
+	// text is a part of the script while it has one piece, and then what joined holds.
+	text   string
+	joined strings.Builder
 }
 
 // put takes n bytes of the script as standing for text.
 func (u *unquoter) put(n int, text string, quoted bool) {
 	if text != "" {
 		u.pieces = append(u.pieces, piece{len(u.text), u.at, u.at + n, quoted})
-		u.text = append(u.text, text...)
+		u.add(text)
 	}
 	u.at += n
 }
 
-// until takes at least skip bytes, and then all up to one of stops.
-func (u *unquoter) until(skip int, stops string, quoted bool) {
-	rest := u.script[u.at:]
-	if n := strings.IndexAny(rest[skip:], stops); n >= 0 {
-		rest = rest[:skip+n]
+func (u *unquoter) add(text string) {
+	if u.text == "" {
+		u.text = text
+		return
 	}
-	u.put(len(rest), rest, quoted)
+	if u.joined.Len() == 0 {
+		const usual = 64
+		u.joined.Grow(len(u.text) + usual)
+		u.joined.WriteString(u.text)
+	}
+	u.joined.WriteString(text)
+	u.text = u.joined.String()
+}
+
+// until takes one quoted byte, and then all up to an escape, an expansion or the closing quote.
+func (u *unquoter) until(closing byte) {
+	rest, n := u.script[u.at:], 1
+	for n < len(rest) && rest[n] != '\\' && rest[n] != '$' && rest[n] != closing {
+		n++
+	}
+	u.put(n, rest[:n], true)
 }
 
 func (u *unquoter) next() {
 	switch rest := u.script[u.at:]; {
 	case rest[0] == '\'':
 		u.at++
-		u.until(0, "'", true)
+		quoted, _, _ := strings.Cut(rest[1:], "'")
+		u.put(len(quoted), quoted, true)
 		u.at++
 	case rest[0] == '"':
 		u.at++
@@ -288,7 +312,7 @@ func (u *unquoter) inside(closing byte) {
 			}
 			fallthrough
 		default:
-			u.until(1, "\\$"+string(closing), true)
+			u.until(closing)
 		}
 	}
 	u.at++
