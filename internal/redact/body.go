@@ -16,20 +16,7 @@ const patchStart = "*** Begin Patch"
 // bodyMarks are the texts, other than an agent's name, without which there is no body.
 var bodyMarks = []string{"<<", `<\`, patchStart, noticeKey}
 
-// mayHaveBody is the prefilter. It looks closer only where two bytes start a mark or a name.
-func (r *Redactor) mayHaveBody(text string) bool {
-	starts := &r.agents.starts
-	for at := 0; at+1 < len(text); at++ {
-		if starts[text[at]]&(1<<(text[at+1]%64)) == 0 {
-			continue
-		}
-		marks := func(mark string) bool { return strings.HasPrefix(text[at:], mark) }
-		if slices.ContainsFunc(bodyMarks, marks) || r.agents.namedAt(text, at) {
-			return true
-		}
-	}
-	return false
-}
+func (r *Redactor) mayHaveBody(text string) bool { return r.agents.mentioned(text, bodyMarks...) }
 
 func (r *Redactor) withoutBodies(text string) string {
 	if !r.mayHaveBody(text) {

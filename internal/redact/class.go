@@ -108,7 +108,7 @@ func random(s string) bool {
 
 // keyword returns text in lower case, unless it is too long to be a keyword.
 func keyword(text string) string {
-	const longest = 16
+	const longest = len("development")
 	if len(text) > longest {
 		return text
 	}

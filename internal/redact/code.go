@@ -147,7 +147,7 @@ var keywords = []string{
 // searchLines masks the settings in a word of several lines, such as the text
 // of an .env file, where a value goes on to the end of its line.
 func searchLines(words []word, i int) {
-	if w := &words[i]; w.classes&operator != 0 && strings.Contains(w.text, "\n") && !isScript(words, i) {
+	if w := &words[i]; strings.Contains(w.text, "\n") && !isScript(words, i) {
 		w.hits = append(w.hits, settingLines(w.text)...)
 	} else if w.redirect == fromDocument {
 		searchDocumentLines(words, i)

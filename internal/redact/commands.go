@@ -1,46 +1,43 @@
 package redact
 
-import (
-	"strings"
-)
+import "strings"
 
 // operandsBefore says how many operands lie between a word and a secret, for a
 // command that takes one with no option or name. It is -1 for any other word.
-func operandsBefore(previous, word string) int {
-	switch word {
-	case "encrypt_string", "unseal", "authtoken":
+func operandsBefore(words []word, i int) int {
+	switch words[i].text {
+	case "encrypt_string", "unseal":
 		return 0
 	case "add_user", "change_password", "wpa_passphrase":
 		return 1
 	case "passwd":
-		if program(previous) == "openssl" {
+		if program(before(words, i, 1)) == "openssl" {
 			return 0
 		}
 	case "auth":
-		if program(previous) == "redis-cli" {
+		if program(before(words, i, 1)) == "redis-cli" {
 			return 0
 		}
 	case "--secret":
-		if previous == "set" { // pulumi config set
+		if before(words, i, 1) == "set" { // pulumi config set
 			return 1
 		}
 	case "set":
-		switch previous {
+		switch before(words, i, 1) {
 		case "user-secrets":
 			return 1
 		case "alias": // mc
 			return 3
 		}
 	}
-	if strings.HasPrefix(word, "http-basic.") {
+	if strings.HasPrefix(words[i].text, "http-basic.") {
 		return 1
 	}
 	return -1
 }
 
-// maskOperand masks the secret that words[i] announces in that way, if any.
-func maskOperand(words []word, i int) {
-	skip := operandsBefore(before(words, i, 1), words[i].text)
+// maskOperand masks the secret that words[i] announces in that way.
+func maskOperand(words []word, i, skip int) {
 	for end := i + 8; skip >= 0 && i < end && next(words, i) != nil; i++ {
 		if w := &words[i+1]; !isOption(w.text) {
 			skip--
@@ -67,8 +64,8 @@ func readsPassword(command []word, i int) bool {
 	case "-S", "-kS", "-Sk", "--stdin":
 		return hasProgram(command[max(0, i-8):i], "sudo")
 	default:
-		isRead := before(command, i, 1) == "read" || before(command, i, 2) == "read"
-		return isRead && secrecyOf(text) >= likely && classes(text)&lower == 0
+		isVariable := command[i].classes&(lower|upper) == upper
+		return isVariable && (before(command, i, 1) == "read" || before(command, i, 2) == "read") && secrecyOf(text) >= likely
 	}
 }
 

@@ -2,6 +2,7 @@ package redact
 
 import (
 	"slices"
+	"sort"
 	"strings"
 )
 
@@ -18,20 +19,30 @@ var inField = func() (table [256]bool) {
 	return table
 }()
 
-// separator returns how many bytes from text[at] on lie between two fields. That is none for a sign
-// within a word, which is a password's and not a pattern's or a query's.
+// mayJoin marks the bytes that start an escape, or that a password may have within it.
+var mayJoin = [256]bool{'\\': true, '%': true, '&': true, '^': true, '*': true}
+
+// separator returns how many bytes from text[at] on, which is no field's, lie between two fields.
 func separator(text string, at int) int {
+	if at+1 < len(text) && mayJoin[text[at]] {
+		return signLength(text, at)
+	}
+	return 1
+}
+
+// signLength is 0 for a sign within a word, which is a password's and not a pattern's or a query's.
+func signLength(text string, at int) int {
 	switch c, rest := text[at], text[at+1:]; {
-	case rest == "" || class[c]&ends != 0 && c != '&':
 	case c == '\\' && among(rest[0], "nrtb"):
 		return 2
 	case c == '%' && len(rest) >= 2 && only(rest[:2], digit, "ABCDEF"):
 		return 3
+	case c == '\\', at == 0, !isInner(text[at-1]), !isInner(rest[0]):
+		return 1
 	case c == '&' && strings.HasPrefix(rest[run(rest, worded, ""):], "="):
-	case among(c, signs) && at > 0 && isInner(text[at-1]) && isInner(rest[0]):
-		return 0
+		return 1
 	}
-	return 1
+	return 0
 }
 
 func isInner(c byte) bool { return class[c]&alnum != 0 || among(c, "!@#$") }
@@ -40,40 +51,53 @@ func isInner(c byte) bool { return class[c]&alnum != 0 || among(c, "!@#$") }
 type guesser struct {
 	text    string
 	earlier []string
-	// sure are the hits of the other rules, in order, from the first that may cover a field.
+	// sure are the hits of the other rules, in order.
 	sure    []hit
 	guesses []hit
 }
 
 // guess adds to hits the likely secrets that they leave, in the parts of text that may be kept.
 func (r *Redactor) guess(hits []hit, text string, earlier []string) []hit {
-	if len(text) < shortestChosen {
-		return hits
-	}
 	sortHits(hits)
 	g := guesser{text: text, earlier: earlier, sure: hits}
 	head := min(len(text), r.maxText)
 	g.fields(0, head)
-	g.fields(max(head, len(text)-r.maxText), len(text))
+	if head < len(text) {
+		g.fields(max(head, len(text)-r.maxText), len(text))
+	}
 	return append(hits, g.guesses...)
 }
 
-func (g *guesser) fields(at, to int) {
-	for text := g.text; at < to; {
-		start, gap := at, 0
-		for ; at < len(text); at++ {
-			if !inField[text[at]] {
-				gap = separator(text, at)
-				if gap > 0 {
-					break
-				}
+// fields looks at the fields of text[start:end]. The last may go on past the end.
+func (g *guesser) fields(start, end int) {
+	text := g.text
+	for start < end && start+shortestChosen <= len(text) {
+		last := start + shortestChosen - 1
+		if !inField[text[last]] {
+			if gap := separator(text, last); gap > 0 {
+				start = last + gap // all that lie between are too short
+				continue
 			}
 		}
-		if at-start >= shortestChosen {
-			g.field(start, strings.TrimRight(text[start:at], "."))
+		at, gap := start-1, 0
+		for gap == 0 {
+			at += 1 + fieldLength(text[at+1:])
+			gap = separator(text, at)
 		}
-		at += gap
+		if at-start >= shortestChosen {
+			g.field(start, strings.TrimSuffix(text[start:at], "."))
+		}
+		start = at + gap
 	}
+}
+
+func fieldLength(text string) int {
+	for i, c := range []byte(text) {
+		if !inField[c] {
+			return i
+		}
+	}
+	return len(text)
 }
 
 // field finds the parts of a field that could be secrets.
@@ -92,18 +116,20 @@ func (g *guesser) field(start int, text string) {
 		if at > 0 && (strings.Contains(text[at:], ".") || strings.HasPrefix(text[at:], "@sha")) {
 			text = text[:at]
 		}
-		g.judge(start, text, lookOfName(text))
+		if !g.covered(start, text) {
+			g.judge(start, text, lookOfName(text))
+		}
 		return
 	}
 	isHost := strings.HasPrefix(text, "//") || first != "" && only(first, digit, "") || strings.IndexByte(first, '.') > 1
 	if isHost || first == "s" { // a webhook has its key in its path, and sed in its script
 		for part := range strings.SplitSeq(text, "/") {
-			if seems := lookOfName(part); seems >= passwordLike && (!isHost || len(part) >= 16) {
-				g.judge(start, part, seems)
+			if (!isHost || len(part) >= 16) && !g.covered(start, part) && lookOfName(part) >= passwordLike {
+				g.judge(start, part, lookOf(part))
 			}
 			start += len(part) + 1
 		}
-	} else if isBase64(text) {
+	} else if isBase64(text) && !g.covered(start, text) {
 		g.judge(start, text, generatedKey)
 	}
 }
@@ -113,7 +139,7 @@ func lookOfName(text string) look {
 	if dot := strings.LastIndexByte(text, '.'); dot >= 0 {
 		end := text[dot+1:]
 		isEnding := len(end) < 10 && run(end, lower, "") > 0 && only(end, lower|digit, "")
-		if isEnding || strings.Contains(text, "..") { // or a range of commits
+		if isEnding || strings.Contains(strings.TrimRight(text, "."), "..") { // or a range of commits
 			return readable
 		}
 	}
@@ -122,14 +148,16 @@ func lookOfName(text string) look {
 
 // isBase64 tells a key with slashes in it from a path, which starts with a word.
 func isBase64(text string) bool {
-	isEncoded := len(text) >= 24 && only(text, alnum, "+/") && classes(text)&alnum == alnum
-	return isEncoded && !startsWithFolder(strings.TrimPrefix(text, "/")) && oddness(text) >= 50
+	if len(text) < 24 || startsWithFolder(strings.TrimPrefix(text, "/")) {
+		return false
+	}
+	return only(text, alnum, "+/") && classes(text)&alnum == alnum && oddness(text) >= 50
 }
 
 // judge masks a value if its look and its place say so.
 func (g *guesser) judge(start int, value string, seems look) {
 	end := start + len(value)
-	if seems == readable || g.covered(start, end) || hasIDPrefix(value) {
+	if seems == readable || hasIDPrefix(value) {
 		return
 	}
 	var secret bool
@@ -152,12 +180,10 @@ func (g *guesser) judge(start int, value string, seems look) {
 	}
 }
 
-// covered reports whether another rule has masked any of text[start:end], and so knows its bounds.
-func (g *guesser) covered(start, end int) bool {
-	for len(g.sure) > 0 && g.sure[0].end <= start {
-		g.sure = g.sure[1:]
-	}
-	return len(g.sure) > 0 && g.sure[0].start < end
+// covered reports whether another rule has masked any of a value, and so knows its bounds.
+func (g *guesser) covered(start int, value string) bool {
+	i := sort.Search(len(g.sure), func(i int) bool { return g.sure[i].start >= start+len(value) })
+	return i > 0 && g.sure[i-1].end > start
 }
 
 // A place is what the words around a value say of it.

@@ -218,7 +218,7 @@ func distinctive(value string) bool {
 // isStock reports whether a value is one that examples and test set-ups use for
 // a password. Such a word means something else wherever it appears again.
 func isStock(value string) bool {
-	switch strings.ToLower(value) {
+	switch keyword(value) {
 	case "password", "secret", "changeme", "example", "default", "postgres", "mariadb", "mongodb", "rabbitmq", "docker",
 		"testing", "test-key", "test-token", "localhost", "ubuntu", "vagrant", "grafana", "elastic", "airflow",
 		"development", "production", "placeholder", "redacted", "required", "optional", "enabled", "disabled":

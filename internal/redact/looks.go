@@ -64,7 +64,8 @@ func oddness(text string) int {
 // lookOf judges a word that is no path, file or host.
 func lookOf(text string) look {
 	all := classes(text) & alnum
-	if len(text) < shortestChosen || all&(lower|upper) == 0 {
+	isDate := all == upper|digit && only(text, digit, "-.TZ")
+	if len(text) < shortestChosen || all&(lower|upper) == 0 || isDate {
 		return readable
 	}
 	if digits := strings.TrimPrefix(text, "0x"); only(digits, digit, "abcdefABCDEF-") {
@@ -74,7 +75,10 @@ func lookOf(text string) look {
 	if len(text) == ulid && all == upper|digit && text[0] == '0' {
 		return hashLike
 	}
-	most, isOdd := lookOfChosen(text, all), len(text) >= shortestKey && oddness(text) >= 50
+	most, isOdd := readable, len(text) >= shortestKey && oddness(text) >= 50
+	if !only(text, lower|upper|joiner, ".") {
+		most = lookOfChosen(text, all)
+	}
 	if isOdd && all&digit != 0 {
 		most = max(most, chosen) // a licence key, or the name of a pod
 	}

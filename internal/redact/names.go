@@ -26,8 +26,14 @@ func IsSecret(name, value string) bool { return secrecyOf(name).admits(value) &&
 
 // secrecyOf judges a name, so that API_TOKEN is secret and TOKEN_FILE is not.
 func secrecyOf(name string) secrecy {
+	if n := len(name) - len("b64"); n > 0 && name[n+1:] == "64" && name[n]|0x20 == 'b' {
+		name = name[:n]
+	}
 	for name != "" && (class[name[len(name)-1]]&digit != 0 || name[len(name)-1] == '_') {
 		name = name[:len(name)-1]
+	}
+	if !mayEnd(name) && !isCapitals(name) {
+		return public
 	}
 	s := secrecyOfEnd(name)
 	if s == public {
@@ -60,18 +66,11 @@ func secrecyOf(name string) secrecy {
 }
 
 // isCapitals reports whether a name is written as those of the environment are.
-func isCapitals(name string) bool {
-	for i := range len(name) {
-		if class[name[i]]&(upper|digit) == 0 && name[i] != '_' {
-			return false
-		}
-	}
-	return true
-}
+func isCapitals(name string) bool { return only(name, upper|digit, "_") }
 
 // forms are the words that say how a value is given, as in secret_value.
 var forms = []string{
-	"value", "string", "plain", "plaintext", "raw", "hex", "base", "b", "confirm", "confirmation", "prod",
+	"value", "string", "plain", "plaintext", "raw", "hex", "base", "confirm", "confirmation", "prod",
 }
 
 func secrecyOfForm(name string) secrecy {
@@ -92,7 +91,7 @@ var (
 		"masterauth", "authorization",
 	}
 	likelyEnds = []string{
-		"secret", "token", "apikey", "credential", "credentials", "cookie", "bearer", "key_base", "key-data", "mnemonic",
+		"secret", "token", "credential", "credentials", "cookie", "bearer", "key_base", "key-data", "mnemonic",
 		"seed_phrase", "seed-phrase", "cookies", "stringdata",
 	}
 	likelyEndsApart = []string{"pass", "pwd", "pw", "psk", "otp", "totp", "cvv"}
@@ -127,22 +126,30 @@ func endsApart(name string, words []string) bool {
 	return class[name[at-1]]&(lower|upper) == 0 || class[name[at-1]]&lower != 0 && class[name[at]]&upper != 0
 }
 
-// lastPairs has a bit for the last two bytes, in any case, of each of those ends and of the forms.
-var lastPairs = func() (pairs [32]uint32) {
-	for _, w := range slices.Concat(surelyEnds, likelyEnds, likelyEndsApart, maybeEndsApart, forms, []string{"key", "pin"}) {
-		for i := range pairs {
-			if len(w) == 1 || i == int(w[len(w)-2]%32) {
-				pairs[i] |= 1 << (w[len(w)-1] % 32)
+// lastThrees has a bit for the last three bytes, in any case, of each of those ends and of the forms.
+var lastThrees = func() (threes [32 * 32]uint32) {
+	others := []string{"key", "pin", "by", "pypi"}
+	for _, w := range slices.Concat(surelyEnds, likelyEnds, likelyEndsApart, maybeEndsApart, forms, others) {
+		n := len(w)
+		for i := range threes {
+			if i%32 == int(w[n-2]%32) && (n < 3 || i/32 == int(w[n-3]%32)) {
+				threes[i] |= 1 << (w[n-1] % 32)
 			}
 		}
 	}
-	return pairs
+	return threes
 }()
 
 // mayEnd is the prefilter for those words.
 func mayEnd(name string) bool {
-	n := len(name)
-	return n >= 2 && lastPairs[name[n-2]%32]&(1<<(name[n-1]%32)) != 0
+	n, row := len(name), 0
+	if n < 2 {
+		return false
+	}
+	if n > 2 {
+		row = int(name[n-3]%32) * 32
+	}
+	return lastThrees[row+int(name[n-2]%32)]&(1<<(name[n-1]%32)) != 0
 }
 
 func secrecyOfEnd(name string) secrecy {
@@ -150,15 +157,19 @@ func secrecyOfEnd(name string) secrecy {
 	case !mayEnd(name), name == "PWD", name == "NOPASSWD",
 		strings.HasPrefix(name, "--no-"), strings.HasPrefix(name, "--ask-"):
 		return public
+	case ending(name, []string{"key"}) > 0:
+		return secrecyOfKey(name)
 	case ending(name, surelyEnds) > 0:
 		return surely
 	case ending(name, likelyEnds) > 0, endsApart(name, likelyEndsApart), isPIN(name):
 		return likely
 	case endsApart(name, maybeEndsApart):
 		return maybe
-	case ending(name, []string{"key"}) == 0:
-		return public
 	}
+	return public
+}
+
+func secrecyOfKey(name string) secrecy {
 	kind := strings.TrimRight(name[:len(name)-len("key")], "_-.")
 	if ending(kind, secretKeys) > 0 {
 		return likely
@@ -191,8 +202,8 @@ func (s secrecy) admits(value string) bool {
 
 // nameBefore returns the name that ends text, as in env["NAME"] too.
 func nameBefore(text string) string {
-	if text != "" && class[text[len(text)-1]]&worded == 0 {
-		text = strings.TrimRight(text, `]"'+?`)
+	for text != "" && among(text[len(text)-1], `]"'+?`) {
+		text = text[:len(text)-1]
 	}
 	at := len(text)
 	for at > 0 && class[text[at-1]]&worded != 0 {
@@ -348,32 +359,37 @@ func maskNext(words []word, i int, s secrecy, mayBeProse bool) {
 
 // searchNextWord handles a word that is only a name, whose value comes next.
 func searchNextWord(words []word, i int) {
-	name, value, previous := words[i].text, next(words, i), before(words, i, 1)
+	name := words[i].text
+	if name == "" || class[name[len(name)-1]]&lower != 0 && !mayEnd(name) {
+		return
+	}
+	s, isBy := secrecyOf(nameBefore(strings.TrimSuffix(name, ".pypi"))), name == "by" || name == "BY"
+	if s == public && !isBy {
+		return
+	}
+	value, previous := next(words, i), before(words, i, 1)
 	if i+1 < len(words) && words[i+1].after == '|' && words[i+1].text == "=" { // jq's |=
 		value = &words[i+1]
 	}
-	if value == nil || name == "" {
+	if value == nil {
 		return
 	}
 	switch {
 	case isAssignment(value.text):
-		name = nameBefore(name)
-		if secrecyOf(name) != public {
-			maskAssigned(words, i+1, name)
-		}
+		maskAssigned(words, i+1, nameBefore(name))
 	case name[0] == '-':
-		if s := secrecyOf(name); s != public && !isOption(value.text) && value.redirect == 0 && only(name, worded, ".") {
+		if !isOption(value.text) && value.redirect == 0 && only(name, worded, ".") {
 			maskNext(words, i, s, false)
 		}
 	case i+2 < len(words) && strings.HasPrefix(words[i+2].text, "/") && words[i+2].text[1:] == name: // XML
-		maskNext(words, i, secrecyOf(name), false)
+		maskNext(words, i, s, false)
 	case name == "Bearer" || name == "AUTH":
 		maskNext(words, i, likely, true)
 	case setsNext(words, i):
-		if s := secrecyOf(nameBefore(strings.TrimSuffix(name, ".pypi"))); s != public && !isOption(value.text) {
+		if !isOption(value.text) {
 			maskNext(words, i, s, false)
 		}
-	case name == "by" || name == "BY": // SQL
+	case isBy: // SQL
 		identified := strings.EqualFold(previous, "identified") || strings.EqualFold(before(words, i, 3), "identified")
 		if identified && (value.pieces != nil || random(value.text) && classes(value.text)&digit != 0) {
 			maskNext(words, i, surely, false)

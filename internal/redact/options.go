@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // A usage says how a program takes a password on its command line.
 type usage struct {
@@ -37,10 +40,6 @@ func usageOf(program string) *usage {
 		return &usage{literals: true}
 	case "xfreerdp", "xfreerdp3", "wlfreerdp":
 		return &usage{slashed: "/p:"}
-	case "nuget":
-		return &usage{options: "-k"}
-	case "vercel", "doctl":
-		return &usage{options: "-t"}
 	case "snmpwalk", "snmpget", "snmpset":
 		return &usage{options: "-c -A -X"}
 	case "redis-cli", "valkey-cli":
@@ -82,32 +81,35 @@ func program(path string) string {
 
 // searchCommands masks what is a secret only to the command that gets it.
 func searchCommands(words []word) {
-	for start, previous := 0, 0; start < len(words); {
+	var printed *word // by the command before
+	for start := 0; start < len(words); {
 		end := commandEnd(words, start)
-		var source []word
-		if words[start].after == '|' {
-			source = words[previous:start]
+		command, piped := words[start:end], printed
+		if words[start].after != '|' {
+			piped = nil
 		}
-		command := words[start:end]
+		printed = echoed(command)
 		reads := searchStores(command)
 		if searchOptions(command) || reads {
-			maskInput(words, start, end, source)
-		} else if text := echoed(source); text != nil && hasProgram(command, "base64") {
-			maskField(text, 1)
+			maskInput(words, start, end, piped)
+		} else if piped != nil && hasProgram(command, "base64") {
+			maskField(piped, 1)
 		}
-		if text := echoed(command); text != nil && start > 0 && among(command[0].after, "(`") {
+		if printed != nil && start > 0 && among(command[0].after, "(`") {
 			name := nameBefore(strings.TrimRight(words[start-1].text, "=$")) // TOKEN=$(echo VALUE), key <(echo VALUE)
-			maskValue(text, 0, len(text.text), secrecyOf(name))
+			maskValue(printed, 0, len(printed.text), secrecyOf(name))
 		}
-		searchWrites(command, source)
-		previous, start = start, end
+		if text := cmp.Or(printed, piped); text != nil {
+			searchWrites(command, text)
+		}
+		start = end
 	}
 }
 
 // maskInput masks what the command words[start:end] is given on its input.
-func maskInput(words []word, start, end int, source []word) {
-	if text := echoed(source); text != nil && !Holds(text.text) {
-		text.mask(0, len(text.text))
+func maskInput(words []word, start, end int, piped *word) {
+	if piped != nil && !Holds(piped.text) {
+		piped.mask(0, len(piped.text))
 	}
 	for i := start; i < end; i++ {
 		switch w := &words[i]; w.redirect {
@@ -127,10 +129,12 @@ func searchOptions(command []word) (reads bool) {
 	for i := range command {
 		w := &command[i]
 		reads = reads || readsPassword(command, i)
-		if before(command, i, 1) == "printf" {
-			maskPrinted(command, i)
+		if w.text == "printf" && i+1 < len(command) {
+			maskPrinted(command, i+1)
 		}
-		maskOperand(command, i)
+		if skip := operandsBefore(command, i); skip >= 0 {
+			maskOperand(command, i, skip)
+		}
 		if strings.HasPrefix(w.text, "-") {
 			if current != nil {
 				current.search(command, i)

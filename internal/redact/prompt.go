@@ -10,24 +10,19 @@ import (
 // agentNames are the names of the programs that are given prompts.
 type agentNames struct {
 	names []string
-	// starts has a bit for the first two bytes of each name, and of each of bodyMarks.
-	starts [256]uint64
+	// starts finds the names, and each of bodyMarks.
+	starts *starts
 }
 
 func newAgentNames(names []string) *agentNames {
-	a := &agentNames{names: names}
-	for _, text := range slices.Concat(names, bodyMarks) {
-		if len(text) > 1 {
-			a.starts[text[0]] |= 1 << (text[1] % 64)
-		}
-	}
-	return a
+	return &agentNames{names, newStarts(slices.Concat(names, bodyMarks))}
 }
 
-// mentioned reports whether text has an agent's name where a program's may be.
-func (a *agentNames) mentioned(text string) bool {
-	for at := 0; at+1 < len(text); at++ {
-		if a.starts[text[at]] != 0 && a.namedAt(text, at) {
+// mentioned reports whether text has an agent's name where a program's may be, or else one of some bodyMarks.
+func (a *agentNames) mentioned(text string, marks ...string) bool {
+	for at := a.starts.next(text, 0); at >= 0; at = a.starts.next(text, at+1) {
+		isMark := func(mark string) bool { return text[at] == mark[0] && strings.HasPrefix(text[at:], mark) }
+		if a.namedAt(text, at) || slices.ContainsFunc(marks, isMark) {
 			return true
 		}
 	}
@@ -37,10 +32,16 @@ func (a *agentNames) mentioned(text string) bool {
 func (a *agentNames) namedAt(text string, at int) bool {
 	// An escape such as \n or \x27 may come before it.
 	apart := at == 0 || class[text[at-1]]&(lower|upper|joiner) == 0 || at > 1 && text[at-2] == '\\'
-	return apart && slices.ContainsFunc(a.names, func(name string) bool {
-		rest, found := strings.CutPrefix(text[at:], name)
-		return found && endsProgram(rest)
-	})
+	if !apart {
+		return false
+	}
+	for _, name := range a.names {
+		end := at + len(name)
+		if end <= len(text) && text[at] == name[0] && text[at:end] == name && endsProgram(text[end:]) {
+			return true
+		}
+	}
+	return false
 }
 
 // programEnds are what follows an agent's name in the paths of its installs.
@@ -52,13 +53,13 @@ func endsProgram(rest string) bool {
 	if rest == "" || class[rest[0]]&(ends|quotes) != 0 {
 		return true
 	}
-	return slices.ContainsFunc(programEnds, func(end string) bool {
-		if rest[0] != end[0] {
-			return false
+	for _, end := range programEnds {
+		n := len(end)
+		if n <= len(rest) && rest[n-1] == end[n-1] && rest[:n] == end {
+			return n == len(rest) || class[end[n-1]]&alnum == 0 || class[rest[n]]&alnum == 0
 		}
-		more, found := strings.CutPrefix(rest, end)
-		return found && (more == "" || end == "@" || end == "/versions/" || class[more[0]]&alnum == 0)
-	})
+	}
+	return false
 }
 
 func (a *agentNames) is(w word) bool {

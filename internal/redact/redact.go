@@ -59,7 +59,7 @@ func (r *Redactor) Uncut() *Redactor {
 
 // AddAgent names one more program that is given prompts. Call it before r is shared.
 func (r *Redactor) AddAgent(name string) {
-	if !slices.Contains(r.agents.names, name) {
+	if name != "" && !slices.Contains(r.agents.names, name) {
 		r.agents = newAgentNames(append(slices.Clip(r.agents.names), name))
 		r.known.version.Add(1) // what it remembers no longer holds
 	}
@@ -211,7 +211,9 @@ func (r *Redactor) searchArguments(find *search, words []word, argv []string) []
 		} else {
 			w.addInner(r.searchEnds(find, argv[i]))
 		}
-		w.hits = r.guess(w.hits, argv[i], argv[:i])
+		if len(w.text) >= shortestChosen {
+			w.hits = r.guess(w.hits, argv[i], argv[:i])
+		}
 	}
 	return words
 }

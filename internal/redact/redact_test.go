@@ -377,8 +377,12 @@ func FuzzString(f *testing.F) {
 func BenchmarkRedact(b *testing.B) {
 	r := New([]byte("key"), "claude", "codex", "gemini", "opencode", "copilot", "pi")
 	r.Environment([]string{"API_KEY=" + generated(31)})
+	b.Run("path", func(b *testing.B) {
+		for b.Loop() {
+			r.String("/home/me/src/app/internal/store/index.go")
+		}
+	})
 	for _, c := range [][2]string{
-		{"path", "/home/me/src/app/internal/store/index.go"},
 		{"wrapper", `source /home/me/.claude/shell-snapshots/snapshot-bash-1767337200000-a1b2c3.sh 2>/dev/null` +
 			` || true && eval 'go test ./... -run '"'"'TestA|TestB'"'"'' < /dev/null && pwd -P >| /tmp/claude-1a2b-cwd`},
 		{"secret", `curl -H 'Authorization: Bearer ` + generated(40) + `' https://example.com`},
@@ -386,11 +390,7 @@ func BenchmarkRedact(b *testing.B) {
 		b.Run(c[0], func(b *testing.B) {
 			for b.Loop() {
 				r.known.version.Add(1) // past what it remembers
-				if plain(c[1]) {
-					r.String(c[1])
-				} else {
-					r.text(c[1])
-				}
+				r.text(c[1])
 			}
 		})
 	}

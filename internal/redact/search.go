@@ -70,13 +70,8 @@ func (s *search) lines(text string, depth int) []hit {
 // script appends the secrets that are known by their place among the words of
 // text. It reports whether any quotes went on past the end of a line.
 func (s *search) script(hits []hit, text string, offset, depth int) (_ []hit, spansLines bool) {
-	room := wordBuffers.Get().(*[]word)
-	words := split((*room)[:0], text)
-	defer func() {
-		clear(words)
-		*room = words
-		wordBuffers.Put(room)
-	}()
+	room := splitters.Get().(*splitter)
+	words := room.split(text)
 	searchCommands(words)
 	for i := range words {
 		w := &words[i]
@@ -91,16 +86,24 @@ func (s *search) script(hits []hit, text string, offset, depth int) (_ []hit, sp
 			w.hits = s.known.find(w.hits, w.text)
 		}
 	}
-	return appendSources(hits, words, offset), spansLines
+	hits = appendSources(hits, words, offset)
+	clear(words)
+	splitters.Put(room)
+	return hits, spansLines
 }
 
-var wordBuffers = sync.Pool{New: func() any { return new([]word) }}
+var splitters = sync.Pool{New: func() any { return new(splitter) }}
 
 // searchSettings finds the values that words[i] names.
 func searchSettings(words []word, i int) {
+	w := &words[i]
 	searchNames(words, i)
-	searchCode(words, i)
-	searchLines(words, i)
+	if w.after != 0 || w.classes&assigns != 0 || w.text == "send" {
+		searchCode(words, i)
+	}
+	if w.classes&operator != 0 || w.redirect == fromDocument {
+		searchLines(words, i)
+	}
 }
 
 // addInner adds what was found inside a word's quotes. A value that was named

@@ -1,10 +1,8 @@
 package redact
 
 import (
-	"maps"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 )
 
@@ -49,41 +47,45 @@ var tokens = [...]token{
 	{"xkeysib- PMAK- NRAK- NRII- A3-", 27, "_-"},
 	{"ATATT3 glsa_ dt0c01.", 32, "_-.="},
 	{"glc_ sntrys_ eyJrIjoi", 32, "_+/="},
-	{"SG. EAAC EAAM", 60, "_-.="},
-	{"EAAA", 22, "_-"},
+	{"SG. EAAA EAAC EAAM", 60, "_-.="},
 	{"hooks.slack.com/ discord.com/api/webh api.telegram.org/bot", 40, "/+_-:"},
-	{"webhookb2/", 36, "/_-"},
-	{"IncomingWebhook/", 32, "/_-"},
+	{"webhookb2/ IncomingWebhook/", 32, "/_-"},
 	// Keys: age's, a signed note's such as a ledger's own, and PEM in base64.
 	{"AGE-SECRET-KEY-1", 58, ""},
 	{"PRIVATE+KEY+", 44, "_-.+/="},
 	{"LS0tLS1CRUdJTi", 100, "+/="},
 	// JSON Web Tokens, and the same in base64.
-	{"eyJ", 30, "_-."},
-	{"ZXlK", 30, "_-+/="},
+	{"eyJ ZXlKaGJHY2lPaU", 30, "_-."},
 }
 
-// tokenStarts has, for each byte, a bit for each group of prefixes that has it
-// in first, second or third place. Text can start a token only where three
-// bytes in a row share a bit.
-var tokenStarts = sync.OnceValue(func() *[3][256]uint64 {
-	var places [3][256]uint64
-	for i, start := range slices.Sorted(maps.Keys(tokensByStart())) {
-		for place := range places {
-			places[place][start[place]] |= 1 << (i * 64 / len(tokensByStart()))
+// tokensByStart holds tokens of one prefix each, under its first three bytes.
+var tokensByStart = func() map[string][]token {
+	byStart := map[string][]token{}
+	for _, t := range tokens {
+		for prefix := range strings.FieldsSeq(t.prefixes) {
+			byStart[prefix[:3]] = append(byStart[prefix[:3]], token{prefix, t.min, t.extra})
 		}
 	}
-	return &places
-})
+	return byStart
+}()
+
+var tokenStarts = func() *starts {
+	var prefixes []string
+	for _, t := range tokens {
+		prefixes = append(prefixes, strings.Fields(t.prefixes)...)
+	}
+	slices.Sort(prefixes)
+	return newStarts(prefixes)
+}()
 
 // nextToken finds the first token in text from an offset on. Its length is 0 if
 // there is none.
 func nextToken(text string, from int) (at, length int) {
-	if len(text) < shortestToken {
-		return 0, 0
-	}
-	places, starts := tokenStarts(), text[:len(text)-shortestToken+3]
-	for at = nextStart(places, starts, from); at >= 0; at = nextStart(places, starts, at+1) {
+	for room := len(text) - shortestToken + lanes; from+lanes <= room; from = at + 1 {
+		at = tokenStarts.next(text[:room], from)
+		if at < 0 || at+lanes > room {
+			break
+		}
 		if startsWord(text, at) {
 			if length := tokenLength(text[at:]); length > 0 {
 				return at, length
@@ -93,33 +95,9 @@ func nextToken(text string, from int) (at, length int) {
 	return 0, 0
 }
 
-// nextStart returns the first place, from an offset on, whose three bytes may start a token, or -1.
-func nextStart(places *[3][256]uint64, text string, from int) int {
-	var one, two uint64 // the groups whose first one or two bytes have just been read
-	for at := from; at < len(text); at++ {
-		c := text[at]
-		if two&places[2][c] != 0 {
-			return at - 2
-		}
-		one, two = places[0][c], one&places[1][c]
-	}
-	return -1
-}
-
-// tokensByStart holds tokens of one prefix each, under its first three bytes.
-var tokensByStart = sync.OnceValue(func() map[string][]token {
-	byStart := map[string][]token{}
-	for _, t := range tokens {
-		for prefix := range strings.FieldsSeq(t.prefixes) {
-			byStart[prefix[:3]] = append(byStart[prefix[:3]], token{prefix, t.min, t.extra})
-		}
-	}
-	return byStart
-})
-
 // tokenLength returns the length of the token that starts s, or 0.
 func tokenLength(s string) int {
-	for _, t := range tokensByStart()[s[:3]] {
+	for _, t := range tokensByStart[s[:3]] {
 		if body, ok := strings.CutPrefix(s, t.prefixes); ok {
 			start := body[:run(body[:min(len(body), t.min+32)], alnum, t.extra)]
 			// A long prefix is evidence enough; a short one also starts words.

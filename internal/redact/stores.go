@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -48,21 +47,20 @@ func meaningOfPart(part string) meaning {
 
 // meaningOf reads a subcommand or an option, such as secrets:set or --new-password.
 func meaningOf(text string) (all meaning) {
-	if len(text) > 32 || !only(text, lower|joiner, ":") {
-		switch text {
-		case "-U":
-			return saysUser
-		case "SecureString":
-			return saysSecret
-		}
-		return 0
-	}
-	if text == "-u" || text == "--user" || text == "--username" {
+	switch text {
+	case "-u", "-U", "--user", "--username":
 		return saysUser
+	case "SecureString":
+		return saysSecret
 	}
 	for text != "" {
 		n := run(text, lower, "")
-		all |= meaningOfPart(text[:n])
+		if len(text) > 32 || n < len(text) && !among(text[n], "_-:") {
+			return 0
+		}
+		if n >= len("set") {
+			all |= meaningOfPart(text[:n])
+		}
 		text = text[min(n+1, len(text)):]
 	}
 	return all
@@ -86,7 +84,7 @@ func searchStores(command []word) (reads bool) {
 	}
 	verb := -1
 	for i := range command {
-		if w := &command[i]; w.redirect == 0 && w.pieces == nil {
+		if w := &command[i]; w.redirect == 0 && w.pieces == nil && len(w.program) == len(w.text) {
 			m := meaningOf(w.text)
 			said |= m
 			if m != 0 && !strings.HasPrefix(w.text, "-") && (i > 0 || w.text != "env" && w.text != "set") {
@@ -105,7 +103,7 @@ func searchStores(command []word) (reads bool) {
 	}
 	if verb >= 0 {
 		isSecret := subcommands&saysSecret != 0 || hasProgram(command[:verb], "vault", "bao", "chamber", "credstash")
-		reads = !isProse(command) && maskStored(command[verb:], isSecret, subcommands&saysStore != 0)
+		reads = !isProse(command) && (maskStored(command[verb:], isSecret) || subcommands&saysStore != 0)
 	}
 	return reads || subcommands&(saysSecret|saysSignIn) != 0 || said&saysSecret != 0 && namesInput(command)
 }
@@ -125,14 +123,12 @@ func namesInput(command []word) bool {
 }
 
 // maskStored masks the values after a verb such as set. They are all secret if
-// the command says so. Otherwise their names, or in a store their looks, decide.
+// the command says so. Otherwise their names decide.
 // It reports whether a value that comes on the input is secret.
-func maskStored(args []word, isSecret, isStore bool) (reads bool) {
+func maskStored(args []word, isSecret bool) (reads bool) {
 	level := public
 	if isSecret {
 		level = likely
-	} else if isStore {
-		level = maybe
 	}
 	operands := 0
 	for i := 1; i < len(args); i++ {
@@ -163,7 +159,7 @@ func maskStored(args []word, isSecret, isStore bool) (reads bool) {
 			}
 		}
 	}
-	return reads || isSecret || isStore
+	return reads || isSecret
 }
 
 // isStoredValue tells a value from the plain words and files that also follow a name.
@@ -189,7 +185,8 @@ func takesValue(option string) bool {
 func maskShortOption(command []word, i int) {
 	w := &command[i]
 	wordy := only(w.text, lower|joiner, "") && (len(w.text) < 8 || w.classes&joiner != 0) || only(w.text, digit, ":.")
-	if strings.EqualFold(before(command, i, 1), "-p") && !wordy && !isOption(w.text) && !strings.ContainsAny(w.text, "/:") {
+	isValue := !wordy && !isOption(w.text) && !strings.ContainsAny(w.text, "/:")
+	if isValue && strings.EqualFold(before(command, i, 1), "-p") {
 		w.mask(0, len(w.text))
 	}
 }
@@ -209,11 +206,9 @@ func isSecretFile(file string) bool {
 	return named && !strings.Contains(name, ".") || inStore && dir != ""
 }
 
-// searchWrites masks what a command prints into a file that holds secrets. The
-// text comes from the command itself, or through a pipe from the one before.
-func searchWrites(command, source []word) {
-	text := cmp.Or(echoed(command), echoed(source))
-	for i := 0; text != nil && i < len(command); i++ {
+// searchWrites masks a text that a command prints or is piped, if it goes into a file that holds secrets.
+func searchWrites(command []word, text *word) {
+	for i := range command {
 		target := &command[i]
 		if target.redirect != toFile && (i == 0 || isOption(target.text) || !hasProgram(command[:min(i, 4)], "tee")) {
 			continue

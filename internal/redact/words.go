@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 	"strconv"
@@ -131,21 +132,30 @@ func (w *word) mask(start, end int) {
 	}
 }
 
-// split appends the words of a script.
-func split(words []word, script string) []word {
-	words, _ = splitUntil(words, script, false)
-	return words
+// A splitter keeps the room for words and their pieces from one script to the next.
+type splitter struct {
+	words  []word
+	pieces []piece
+}
+
+// split returns the words of a script. They last until the next call.
+func (s *splitter) split(script string) []word {
+	s.pieces = s.pieces[:0]
+	s.words, _ = s.splitUntil(s.words[:0], script, false)
+	return s.words
 }
 
 // splitToDocument returns the words of a script up to the first line that is
 // part of a here-document, and the offset of that line.
-func splitToDocument(script string) ([]word, int) { return splitUntil(nil, script, true) }
+func splitToDocument(script string) ([]word, int) { return new(splitter).splitUntil(nil, script, true) }
 
-func splitUntil(words []word, script string, stops bool) ([]word, int) {
+func (s *splitter) splitUntil(words []word, script string, stops bool) ([]word, int) {
 	var after byte
-	opened, inComment := false, false
+	opened, inComment, redirected := false, false, false
 	for at := 0; at < len(script); {
 		switch c := script[at]; {
+		case c == ' ':
+			at++
 		case c == '\\' && strings.HasPrefix(script[at:], "\\\n"):
 			at += 2
 		case c == '\n' && opened && stops:
@@ -154,19 +164,23 @@ func splitUntil(words []word, script string, stops bool) ([]word, int) {
 			if class[c]&operator != 0 && after != '|' && !joinsRedirect(script, at) {
 				after = c
 			}
-			inComment = inComment && c != '\n'
+			inComment, redirected = inComment && c != '\n', redirected || c == '<' || c == '>'
 			at++
 		default:
-			words = append(words, word{start: at, after: after, redirect: redirectBefore(script[:at])})
+			words = append(words, word{})
 			w := &words[len(words)-1]
+			w.start, w.after = at, after
+			if redirected {
+				w.redirect = redirectBefore(script[:at])
+			}
 			inComment = inComment || c == '#' && stops
-			at, after = w.read(script[:wordLimit(script, at, inComment)]), 0
+			at, after = s.read(w, script[:wordLimit(script, at, inComment)]), 0
 			w.calls = at < len(script) && script[at] == '('
 			if w.redirect == fromDocument && w.text == "-" { // <<- END
 				words = words[:len(words)-1]
 				continue
 			}
-			opened = opened || w.redirect == fromDocument && !inComment
+			opened, redirected = opened || w.redirect == fromDocument && !inComment, w.text == "-"
 		}
 	}
 	return words, len(script)
@@ -209,21 +223,29 @@ func redirectBefore(script string) redirect {
 }
 
 // read fills in the word that starts at w.start, and returns its end.
-func (w *word) read(script string) int {
-	at := w.start
-	for at < len(script) && class[script[at]]&(ends|quotes) == 0 {
-		at++
+func (s *splitter) read(w *word, script string) int {
+	rest, name, all := script[w.start:], 0, uint8(0)
+	n := len(rest)
+	for i, c := range []byte(rest) {
+		if class[c]&(ends|quotes) != 0 {
+			n = i
+			break
+		}
+		all |= class[c]
+		if c == '/' {
+			name = i + 1
+		}
 	}
-	if at == len(script) || class[script[at]]&ends != 0 {
-		w.setText(script[w.start:at])
-		return at
+	if n == len(rest) || class[rest[n]]&ends != 0 {
+		w.text, w.classes, w.program = rest[:n], all, rest[name:n]
+		return w.start + n
 	}
-	u := unquoter{script: script, at: w.start, pieces: make([]piece, 0, 4)}
+	u := unquoter{script: script, at: w.start, pieces: slices.Grow(s.pieces, 4)}
 	for u.at < len(script) && class[script[u.at]]&ends == 0 {
 		u.next()
 	}
-	w.pieces = u.pieces
-	w.setText(u.text)
+	w.pieces, s.pieces = u.pieces[len(s.pieces):], u.pieces
+	w.setText(cmp.Or(u.joined.String(), u.first))
 	return u.at
 }
 
@@ -232,32 +254,31 @@ type unquoter struct {
 	script string
 	at     int
 	pieces []piece
-	// text is a part of the script while it has one piece, and then what joined holds.
-	text   string
+	// The text is first while it has one piece, and so needs no copy, and then what joined holds.
+	first  string
 	joined strings.Builder
 }
 
 // put takes n bytes of the script as standing for text.
 func (u *unquoter) put(n int, text string, quoted bool) {
-	if text != "" {
-		u.pieces = append(u.pieces, piece{len(u.text), u.at, u.at + n, quoted})
-		u.add(text)
-	}
+	at := u.at
 	u.at += n
-}
-
-func (u *unquoter) add(text string) {
-	if u.text == "" {
-		u.text = text
+	switch {
+	case text == "":
 		return
-	}
-	if u.joined.Len() == 0 {
+	case u.first == "":
+		u.pieces, u.first = append(u.pieces, piece{0, at, u.at, quoted}), text
+		return
+	case u.joined.Len() == 0:
 		const usual = 64
-		u.joined.Grow(len(u.text) + usual)
-		u.joined.WriteString(u.text)
+		u.joined.Grow(len(u.first) + usual)
+		u.joined.WriteString(u.first)
 	}
+	if len(u.pieces) == cap(u.pieces) {
+		u.pieces = slices.Grow(u.pieces, len(u.pieces)) // append grows a long list too slowly
+	}
+	u.pieces = append(u.pieces, piece{u.joined.Len(), at, u.at, quoted})
 	u.joined.WriteString(text)
-	u.text = u.joined.String()
 }
 
 // until takes one quoted byte, and then all up to an escape, an expansion or the closing quote.
