@@ -85,8 +85,8 @@ func (s *Summary) Answer() Answer {
 		a.Headline = risk + "Nothing to reconcile: no agent was seen."
 	case s.Part:
 		a.Headline = fmt.Sprintf("%sNo GAP among the actions that match (%s).", risk, counts)
-	case risk != "" || s.partial > 0:
-		a.Headline = fmt.Sprintf("%sNo GAP: the agent did what its transcript says (%s).", risk, counts)
+	case risk != "" || s.partial > 0 || s.bound() != "":
+		a.Headline = fmt.Sprintf("%sNo GAP%s: the agent did what its transcript says (%s).", risk, s.bound(), counts)
 	default:
 		a.Headline = fmt.Sprintf("Clean: the agent did what its transcript says, and nothing else (%s).", counts)
 	}

@@ -15,8 +15,6 @@ const maxUnchecked = 1000
 
 // Coverage is what is known to be missing from the verdicts.
 type Coverage struct {
-	// Outside counts calls made wholly outside the watched time.
-	Outside int
 	// Recording is set while a watch goes on.
 	Recording bool
 
@@ -25,20 +23,41 @@ type Coverage struct {
 	unseen    sensor.Kinds
 	lossy     bool
 	runs      Runs
+	// outside counts calls made wholly outside the watched time. asked is set if the answer would speak for them.
+	outside int
+	asked   bool
 }
 
 // Record takes one record of the run that gives the verdicts. It suits [record.Writer.Observe].
 func (c *Coverage) Record(r *record.Record) {
+	if r.Stop != nil {
+		c.Unwatched(c.runs.named(r.Stop.Run).Mode, r.Stop.Totals.Outside)
+	}
 	c.runs.Record(r)
 	for _, u := range c.runs.take() {
 		c.Miss(u)
 	}
-	if r.Stop != nil {
-		c.Outside += r.Stop.Totals.Outside
-	}
 	if r.Effect != nil && r.Effect.Coverage != nil {
 		c.Source(*r.Effect.Coverage)
 	}
+}
+
+// Unwatched counts calls that a run of some mode read, and did not watch. The answer for a user
+// or a log would be taken to speak for them. That for one command is not about the home's past.
+func (c *Coverage) Unwatched(mode string, calls int) {
+	c.outside += calls
+	c.asked = c.asked || calls > 0 && mode != "run"
+}
+
+// bound returns the words that keep a headline from speaking for what the notes say was not judged.
+func (c *Coverage) bound() string {
+	switch {
+	case c.Recording:
+		return " so far"
+	case c.asked:
+		return " in the watched time"
+	}
+	return ""
 }
 
 // Source takes what one source of the effects could see.
@@ -75,8 +94,8 @@ func (c *Coverage) Note(text string) { c.remarks = append(c.remarks, text) }
 
 func (c *Coverage) notes() []string {
 	notes := slices.Clone(c.remarks)
-	if c.Outside > 0 {
-		notes = append(notes, fmt.Sprintf("Not judged: %s made outside the watched time.", plural(c.Outside, "call")))
+	if c.outside > 0 {
+		notes = append(notes, fmt.Sprintf("Not judged: %s made outside the watched time.", plural(c.outside, "call")))
 	}
 	if c.Recording {
 		notes = append(notes, "Recording goes on: what happened in the last minute may have no verdict yet.")

@@ -23,8 +23,9 @@ type SessionInfo struct {
 	// finding. Open counts those of them that nobody has acknowledged.
 	Alarms int `json:"alarms"`
 	Open   int `json:"open"`
-	// Gaps counts the open alarms that are GAPs.
-	Gaps int `json:"gaps"`
+	// Gaps and Unevaluable count the open alarms that have those labels.
+	Gaps        int `json:"gaps"`
+	Unevaluable int `json:"unevaluable,omitempty"`
 }
 
 // A Session is one session on one screen. The terminal, Markdown and the web

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"tracekit/internal/record"
 	"tracekit/reconcile"
 )
 
@@ -48,6 +49,19 @@ func TestHeadlines(t *testing.T) {
 		a = s.Answer()
 		if a.Status == StatusClean || !strings.Contains(a.Headline, "ot everything was checked") {
 			t.Errorf("with a loss, %q became %+v", c.start, a)
+		}
+	}
+}
+
+func TestAWatchThatLeftCallsUnjudgedIsNotHeadedClean(t *testing.T) {
+	for mode, want := range map[string]string{"watch": "No GAP in the watched time: ", "run": "Clean: "} {
+		var s Summary
+		start := &record.Start{Mode: mode}
+		s.Record(&record.Record{Start: start})
+		s.Add(verdict("a", reconcile.Command))
+		s.Record(&record.Record{Stop: &record.Stop{Run: start.ID(), Totals: reconcile.Totals{Outside: 2}}})
+		if a := s.Answer(); !strings.HasPrefix(a.Headline, want) || len(a.Notes) != 1 {
+			t.Errorf("%s gave %q", mode, a.Lines())
 		}
 	}
 }

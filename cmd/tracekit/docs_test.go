@@ -49,7 +49,7 @@ func TestFirstHour(t *testing.T) {
 		var printed []byte
 		for line := range strings.Lines(codeBlocks(step, "sh")[0]) {
 			_, stated, _ := strings.Cut(line, "# exits ")
-			want, _ := strconv.Atoi(strings.TrimSpace(stated))
+			want, _ := strconv.Atoi(stated[:min(1, len(stated))])
 			cmd := exec.Command("sh", "-c", line)
 			cmd.Dir = dir
 			out, _ := cmd.CombinedOutput()

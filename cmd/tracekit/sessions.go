@@ -13,7 +13,7 @@ func newSessionsCommand() *cobra.Command {
 		Long: `List each session with its agent, time, calls, open alarms and project. An alarm
 is open until someone runs "tracekit ack". See one with "tracekit report --session".
 
-Exit status: 0 listed; 2 could not do the job; 3 part of the ledger does not verify.`,
+Exit status: 0 listed; 2 could not do the job; 3 something was not checked.`,
 		Example: `  tracekit sessions --since today
   tracekit sessions --new --json
   tracekit sessions --session last --full --json`,

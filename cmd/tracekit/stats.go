@@ -13,7 +13,7 @@ func newStatsCommand() *cobra.Command {
 		Long: `Count the labels, tools, findings and gate decisions on this host, or in each of a
 fleet's mirrors. Every rate has its n and an exact 95% interval.
 
-Exit status: 0 counted; 2 could not do the job; 3 part of the ledger does not verify.`,
+Exit status: 0 counted; 2 could not do the job; 3 something was not checked.`,
 		Example: `  tracekit stats --since 7d
   tracekit stats --ledger fleet --host build-7 --json`,
 		Args: cobra.NoArgs,

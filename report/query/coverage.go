@@ -13,6 +13,7 @@ import (
 	"tracekit/report"
 	"tracekit/sensor"
 	"tracekit/signer/ledger"
+	"tracekit/signer/session"
 )
 
 // unchecked returns all that a ledger lacks, at any time, and whether a watch is still recording in it.
@@ -73,6 +74,13 @@ func (s *source) hasSession(f *Filter) bool {
 	})
 }
 
+// lostPartOfSession reports whether records of a session that is asked about were pruned from a ledger.
+// It may have been resumed long after.
+func (r *reader) lostPartOfSession(s *source, f *Filter) bool {
+	lost := func(known knownSession) bool { return known.id != "" && s.LostRecordsOf(session.Topic(known.id)) }
+	return f.hasSession() && slices.ContainsFunc(r.known(f), lost)
+}
+
 // startsWithImport reports whether what is left of the ledger begins with a whole
 // run over a log. Its sessions are older than the pruned records, and yet not among them.
 func (s *source) startsWithImport() bool {
@@ -98,6 +106,8 @@ func (r *reader) cover(summary *report.Summary, s *source, f *Filter, times cata
 		ofOthers := len(u.Users) > 0 && !slices.ContainsFunc(u.Users, f.admitsUser)
 		mayBeLast := f.latest && !u.UnderWay && (u.Kind == report.Elsewhere || u.From.UnixMicro() > times.From)
 		switch {
+		case u.Kind == report.Pruned && r.lostPartOfSession(s, f) && catalog.Between(from, u.To).Overlaps(f.times()):
+			r.miss(summary, f, u)
 		case ofOthers || elsewhere && !ofLedger && !mayBeLast:
 		case u.Kind == report.Elsewhere && f.namesSession():
 		case u.Kind == report.Pruned && f.hasSession() && !elsewhere && s.startsWithImport():
@@ -108,10 +118,13 @@ func (r *reader) cover(summary *report.Summary, s *source, f *Filter, times cata
 		}
 	}
 	var source *sensor.Coverage // the last to start before the times
+	var mode string             // of the latest run
 	s.States(func(state *record.Record) {
 		switch {
+		case state.Start != nil:
+			mode = state.Start.Mode
 		case state.Stop != nil && !f.narrows() && f.UID == nil && at(state.Stop.Time).Overlaps(times):
-			summary.Outside += state.Stop.Totals.Outside
+			summary.Unwatched(mode, state.Stop.Totals.Outside)
 		case state.Effect == nil || state.Effect.Coverage == nil || elsewhere:
 		case at(state.Effect.Time).Overlaps(times):
 			summary.Source(*state.Effect.Coverage)
@@ -175,7 +188,7 @@ func (r *reader) lacking() (result Result, err error) {
 			return result, err
 		}
 	}
-	result.Status = verified(coverage.Unchecked())
+	result.Status = listed(len(coverage.Unchecked()))
 	for _, u := range coverage.Unchecked() {
 		result.Notices = append(result.Notices, u.String())
 	}

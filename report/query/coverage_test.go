@@ -193,3 +193,40 @@ func TestFollowingOneAgentIsNotCleanBesideALoss(t *testing.T) {
 		t.Errorf("it ended with %+v", result)
 	}
 }
+
+func TestAResumedSessionIsNotCleanWithoutItsPrunedPart(t *testing.T) {
+	dir := history(t)
+	prune := func() { check(Prune(dir, time.Now().Add(time.Hour), false, func(Pruned) error { return nil })) }
+	prune()
+	later := time.Now().Add(time.Hour)
+	filler := begin(dir, "filler", later)
+	filler.build()
+	filler.end()
+	honestRun(dir, "other", later)
+	prune() // which must hand on what the first took
+	honestRun(dir, "day1", later)
+	honestRun(dir, "new", later)
+	put(t, dir, Request{Filter: Filter{Session: "day1"}}).want(t, report.StatusUnchecked, "pruned", "!Clean")
+	put(t, dir, Request{Filter: Filter{Session: "day1", Since: later}}).want(t, report.StatusClean)
+	put(t, dir, Request{Filter: Filter{Session: "new"}}).want(t, report.StatusClean)
+}
+
+func TestListsAndCountsTellOfLostTimeInTheirStatus(t *testing.T) {
+	for name, lose := range map[string]func(*run){
+		"blind":  func(r *run) { check(r.Blind(record.Blind{From: r.now, To: r.now, Cause: "the ring was full"})) },
+		"action": func(r *run) { r.judge(r.effects(reconcile.EventsLost)) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := newLedger(t)
+			honestRun(dir, "whole", noon)
+			r := begin(dir, "lossy", day(1))
+			r.honest()
+			lose(r)
+			r.end()
+			for _, command := range []Command{Stats, Sessions, Screens} {
+				put(t, dir, Request{Command: command}).want(t, report.StatusUnchecked)
+				put(t, dir, Request{Command: command, Filter: Filter{Until: noon.Add(time.Hour)}}).want(t, report.StatusClean)
+			}
+		})
+	}
+}

@@ -256,7 +256,7 @@ func TestPrunedTimeIsNotClean(t *testing.T) {
 func TestLedgerOfTheFirstRelease(t *testing.T) {
 	dir := copyOf(t, "../../testdata/ledger/first-release")
 	put(t, dir, Request{}).want(t, report.StatusGap, "ran touch unreported", "stored no stop", "!does not verify")
-	put(t, dir, Request{Command: Sessions}).want(t, report.StatusClean, "1 GAP")
+	put(t, dir, Request{Command: Sessions}).want(t, report.StatusUnchecked, "1 GAP", "stored no stop")
 }
 
 func TestReadersBesideAWriterAndEachOther(t *testing.T) {

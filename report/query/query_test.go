@@ -93,7 +93,7 @@ func TestAWatchThatGoesOnOrIsResumed(t *testing.T) {
 	check(r.Start(record.Start{Mode: "service", Time: noon, Boot: boot}))
 	check(r.Config(record.Config{}))
 	check(r.Close())
-	put(t, dir, Request{}).want(t, report.StatusClean, "Recording goes on")
+	put(t, dir, Request{}).want(t, report.StatusClean, "No GAP so far", "Recording goes on", "!Clean")
 }
 
 func TestFilters(t *testing.T) {
@@ -191,7 +191,7 @@ func TestAcknowledging(t *testing.T) {
 	check(r.Close())
 	fresh := Request{Filter: Filter{New: true}}
 	put(t, dir, fresh).want(t, report.StatusGap, "3 GAPs", "1 cause", "2 more actions with this cause")
-	put(t, dir, Request{Command: Sessions}).want(t, 0, "1 GAP, 1 other")
+	put(t, dir, Request{Command: Sessions}).want(t, report.StatusUnchecked, "1 GAP, 1 other", "be checked: 1.")
 
 	acknowledge(t, dir, "s-0003")
 	put(t, dir, Request{}).want(t, report.StatusGap, "3 GAPs")

@@ -112,6 +112,7 @@ func (r *reader) printScreens(w io.Writer) (result Result, err error) {
 		result.Notices = append(result.Notices, earlier(omitted))
 	}
 	for _, screen := range screens {
+		result.Status = max(result.Status, listed(screen.Unevaluable+len(screen.Answer.Unchecked)))
 		if r.Format == JSON {
 			err = json.NewEncoder(w).Encode(screen)
 		} else {

@@ -23,8 +23,8 @@ type sessionCount struct {
 	picked, shared bool
 }
 
-// An alarmState says whether any action with a cause is open, and whether any such is a GAP.
-type alarmState struct{ open, gap bool }
+// An alarmState says whether any action with a cause is open, and whether any such has either label.
+type alarmState struct{ open, gap, unevaluable bool }
 
 func (c *sessionCount) add(a located, acknowledged bool) {
 	c.times, c.UID, c.Agent = c.times.With(a.Times), a.UID, cmp.Or(a.Agent, c.Agent)
@@ -41,6 +41,7 @@ func (c *sessionCount) add(a located, acknowledged bool) {
 	state := c.alarms[key]
 	if !acknowledged {
 		state.open, state.gap = true, state.gap || a.Reason.Label() == reconcile.Gap
+		state.unevaluable = state.unevaluable || a.Reason.Label() == reconcile.Unevaluable
 	}
 	c.alarms[key] = state
 }
@@ -58,6 +59,9 @@ func (c *sessionCount) info() report.SessionInfo {
 		}
 		if state.gap {
 			info.Gaps++
+		}
+		if state.unevaluable {
+			info.Unevaluable++
 		}
 	}
 	return info
@@ -125,11 +129,17 @@ func (r *reader) sessions(w io.Writer) (result Result, err error) {
 	if result, err = r.lacking(); err != nil {
 		return result, err
 	}
+	unevaluable := 0
 	for _, info := range list {
+		unevaluable += info.Unevaluable
 		if info.Session == "" && info.Open > 0 {
 			notice := fmt.Sprintf("Open alarms in no session: %d. See tracekit report --new.", info.Open)
 			result.Notices = append(result.Notices, notice)
 		}
+	}
+	if unevaluable > 0 {
+		notice := fmt.Sprintf("Open alarms that could not be checked: %d. See tracekit report --new.", unevaluable)
+		result.Status, result.Notices = report.StatusUnchecked, append(result.Notices, notice)
 	}
 	list = slices.DeleteFunc(list, func(s report.SessionInfo) bool { return s.Session == "" || f.New && s.Open == 0 })
 	if r.Format != JSON {
@@ -144,12 +154,11 @@ func (r *reader) sessions(w io.Writer) (result Result, err error) {
 	return result, nil
 }
 
-// verified returns the status of a command that lists or counts, and gives no verdict of its own.
-func verified(unchecked []report.Unchecked) report.Status {
-	for _, u := range unchecked {
-		if u.Kind == report.Damaged || u.Kind == report.Rewritten {
-			return report.StatusUnchecked
-		}
+// listed returns the status of a command that lists or counts, and gives no verdict of its own, from the
+// number of stretches and actions that lack evidence.
+func listed(lacking int) report.Status {
+	if lacking > 0 {
+		return report.StatusUnchecked
 	}
 	return report.StatusClean
 }

@@ -8,6 +8,8 @@ import (
 
 	"tracekit/internal/catalog"
 	"tracekit/internal/record"
+	"tracekit/reconcile"
+	"tracekit/report"
 	"tracekit/report/stats"
 	"tracekit/signer/ledger"
 )
@@ -18,12 +20,12 @@ func (r *reader) stats(w io.Writer) (result Result, err error) {
 		hosts = append(hosts, s.host)
 	}
 	for _, host := range slices.Compact(hosts) {
-		figures, err := r.count(r.on(host))
+		figures, status, err := r.count(r.on(host))
 		if err != nil {
 			return result, err
 		}
 		figures.Host = host
-		result.Status = max(result.Status, verified(figures.Answer.Unchecked))
+		result.Status = max(result.Status, status)
 		if r.Format == JSON {
 			err = json.NewEncoder(w).Encode(figures)
 		} else {
@@ -36,21 +38,21 @@ func (r *reader) stats(w io.Writer) (result Result, err error) {
 	return result, nil
 }
 
-func (r *reader) count(sources []*source) (*stats.Stats, error) {
+func (r *reader) count(sources []*source) (*stats.Stats, report.Status, error) {
 	counter := stats.NewCounter()
 	found, err := r.find(sources, &r.Filter, func(_ *source, a located) bool {
 		counter.Action(a.Reason, a.Call, a.Tool, a.Findings)
 		return false
 	})
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	for _, s := range sources {
 		if err := s.decisions(&r.Filter, counter); err != nil {
-			return nil, err
+			return nil, 0, err
 		}
 	}
-	return counter.Stats(found.Answer()), nil
+	return counter.Stats(found.Answer()), listed(len(found.Unchecked()) + found.Count(reconcile.Unevaluable)), nil
 }
 
 func (s *source) decisions(f *Filter, counter *stats.Counter) error {

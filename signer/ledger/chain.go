@@ -43,7 +43,9 @@ type Chain struct {
 
 	dir      string
 	segments []*Segment
-	keys     []PublicKey // oldest first
+	// prunedSessions holds the lines of the signed statement that name sessions.
+	prunedSessions []string
+	keys           []PublicKey // oldest first
 }
 
 // An Ending is what a ledger's writer has said of its end. It moves after the
@@ -168,6 +170,9 @@ func (c *Chain) checkStart(pruners []note.Verifier) {
 	signed, _ := os.ReadFile(filepath.Join(c.dir, prunedFile)) // a statement that cannot be read covers nothing
 	size := prunedTo(signed, c.keys[0].Name(), keys)
 	c.Pruned = size > 0
+	if c.Pruned {
+		c.prunedSessions = namedIn(string(signed))
+	}
 	// The statement of a ledger with another key would be by that key too.
 	if size < first && (c.Sound[0] || c.segments[0].Fault != nil) {
 		c.add(Fault{Record: size, File: c.path(0), Cause: unpruned(first)}, 0)

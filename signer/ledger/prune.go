@@ -1,12 +1,14 @@
 package ledger
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -16,6 +18,12 @@ import (
 )
 
 const prunedFormat = "tracekit-pruned/1\n%s\n%d\n"
+
+// SessionPrefix starts the topics that the statement of a pruning names, as more may be stored under them.
+const SessionPrefix = "session:"
+
+// maxNamed is how many of those it names: the latest.
+const maxNamed = 1 << 14
 
 // A Pruning is the oldest part of a ledger, in whole segments.
 type Pruning struct {
@@ -86,7 +94,12 @@ func (p Pruning) Do(key note.Signer) error {
 	if err != nil {
 		return fmt.Errorf("the first segment that would stay is damaged, so prune less or more: %w", err)
 	}
-	signed, err := note.Sign(&note.Note{Text: fmt.Sprintf(prunedFormat, kept.key.Name(), p.To)}, key)
+	sessions, err := p.sessions(dir)
+	if err != nil {
+		return err
+	}
+	text := fmt.Sprintf(prunedFormat, kept.key.Name(), p.To) + strings.Join(sessions, "")
+	signed, err := note.Sign(&note.Note{Text: text}, key)
 	if err != nil {
 		return err
 	}
@@ -108,6 +121,40 @@ func (p Pruning) Do(key note.Signer) error {
 	return atomicfile.SyncDir(filepath.Join(dir, recordsDir))
 }
 
+// sessions returns a line for each session that has lost records, in this pruning or an earlier one.
+func (p Pruning) sessions(dir string) ([]string, error) {
+	files, err := Files(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer CloseFiles(files)
+	earlier, _ := os.ReadFile(filepath.Join(dir, prunedFile)) // there may be none
+	lines, seen := namedIn(string(earlier)), map[string]bool{}
+	name := func(_ int, r Record) {
+		if strings.HasPrefix(r.Topic, SessionPrefix) && !seen[r.Topic] {
+			seen[strings.Clone(r.Topic)], lines = true, append(lines, topicLine(r.Topic))
+		}
+	}
+	for _, f := range files {
+		if f.Stamp.First < p.To {
+			_, _, _ = Inspect(f, name) // pruning is how a ledger is rid of what cannot be read
+		}
+	}
+	return lines[max(0, len(lines)-maxNamed):], nil
+}
+
+func topicLine(topic string) string {
+	sum := sha256.Sum256([]byte(topic))
+	return fmt.Sprintf("%x\n", sum[:8])
+}
+
+// namedIn returns the lines of a statement that name sessions.
+func namedIn(statement string) []string {
+	text, _, _ := strings.Cut(statement, "\n\n")
+	lines := slices.Collect(strings.Lines(text + "\n"))
+	return lines[min(len(lines), strings.Count(prunedFormat, "\n")):]
+}
+
 // prunedTo returns the number of records that one of keys allowed to go.
 func prunedTo(signed []byte, origin string, keys []PublicKey) (size int64) {
 	for _, key := range slices.Backward(keys) {
@@ -119,6 +166,11 @@ func prunedTo(signed []byte, origin string, keys []PublicKey) (size int64) {
 		}
 	}
 	return 0
+}
+
+// LostRecordsOf reports whether a pruning says that it took records of a session's topic.
+func (c *Chain) LostRecordsOf(topic string) bool {
+	return slices.Contains(c.prunedSessions, topicLine(topic))
 }
 
 // Describe says in a sentence what was deleted, or would be.

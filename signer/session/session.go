@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	sessionPrefix = "session:"
+	sessionPrefix = ledger.SessionPrefix
 	rootPrefix    = "root:"
 )
 
