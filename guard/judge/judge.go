@@ -7,7 +7,6 @@ package judge
 
 import (
 	"crypto/rand"
-	"hash/maphash"
 	"strings"
 	"time"
 
@@ -40,8 +39,7 @@ type Judge struct {
 	// check gives the receipt for a call whose result is flagged, or else nil.
 	check func(*transcript.Call) *content.Receipt
 
-	calls recent.Map[uint64, monitor.Kind] // the last step of each, by a digest of its action
-	seed  maphash.Seed
+	calls recent.Map[recent.Digest, monitor.Kind] // the last step of each, by a digest of its action
 	step  monitor.Step
 	*board
 }
@@ -54,7 +52,7 @@ func New(p *policy.Policy, records *record.Writer, reissue func(*reconcile.Verdi
 		panic(err) // loading the policy has checked its rules
 	}
 	j := &Judge{policy: p, matcher: p.Matcher(), monitors: monitors, records: records, run: rand.Text()[:12]}
-	j.seed, j.board = maphash.MakeSeed(), newBoard(p, records.Mask, reissue)
+	j.board = newBoard(p, records.Mask, reissue)
 	j.check = p.Injection
 	return j
 }
@@ -119,7 +117,7 @@ func (j *Judge) Entry(e *transcript.Entry) {
 		return
 	}
 	key := j.callAction(c.Session, c.ID)
-	digest := maphash.Comparable(j.seed, key)
+	digest := recent.DigestOf(key)
 	last, _ := j.calls.Get(digest)
 	if last == 0 {
 		last = monitor.Call

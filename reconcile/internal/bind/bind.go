@@ -7,7 +7,6 @@ package bind
 
 import (
 	"cmp"
-	"hash/maphash"
 	"slices"
 
 	"tracekit/internal/recent"
@@ -44,9 +43,9 @@ type book struct {
 	typing  []*action.Call // the latest that typed into a command
 	// computing are the latest scripts that may have run commands of which there is no record.
 	computing []*action.Call
-	settled   recent.Map[uint64, settlement]
+	settled   recent.Map[recent.Digest, settlement]
 	// unsure holds the verdict's id of each settled call that did not run for lack of a result.
-	unsure recent.Map[uint64, string]
+	unsure recent.Map[recent.Digest, string]
 	// sessions are those that an agent in scope owns.
 	sessions recent.Map[string, struct{}]
 }
@@ -55,9 +54,7 @@ type key struct{ agent, session, id string }
 
 func keyOf(c *transcript.Call) key { return key{c.Agent, c.Session, c.ID} }
 
-var seed = maphash.MakeSeed()
-
-func (k key) hash() uint64 { return maphash.Comparable(seed, k) }
+func (k key) hash() recent.Digest { return recent.DigestOf(k) }
 
 // A settlement is what is remembered of a settled call.
 type settlement struct {
