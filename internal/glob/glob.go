@@ -150,11 +150,28 @@ func (c *Choice) Match(path string) bool {
 // Match reports whether a name or a path matches a pattern that is used too
 // seldom to compile. An invalid pattern matches nothing.
 func Match(pattern, name string) bool {
-	if !strings.ContainsAny(pattern, Special) {
+	if isLiteral(pattern) {
 		return pattern == name
 	}
 	ok, _ := doublestar.Match(pattern, name)
 	return ok
+}
+
+// isSpecial says which bytes are in [Special]. For a short text that is much faster than strings.ContainsAny.
+var isSpecial = func() (set [256]bool) {
+	for _, b := range []byte(Special) {
+		set[b] = true
+	}
+	return set
+}()
+
+func isLiteral(pattern string) bool {
+	for i := range len(pattern) {
+		if isSpecial[pattern[i]] {
+			return false
+		}
+	}
+	return true
 }
 
 // Quote returns the pattern that matches only text.
