@@ -94,6 +94,15 @@ func oldSessions(dir string, n int) error {
 	return err
 }
 
+// backdate gives the files of [oldSessions] the time at which they ended.
+func backdate(dir string) error {
+	files, err := os.ReadDir(dir)
+	for _, file := range files {
+		err = cmp.Or(err, os.Chtimes(filepath.Join(dir, file.Name()), time.Time{}, time.Now().AddDate(0, -1, 0)))
+	}
+	return err
+}
+
 // measureLargeHome reconciles one call against a home that holds little else, and one with 2 GiB of history.
 func measureLargeHome(b *bench) ([]row, error) {
 	bare, large, mib := filepath.Join(b.disk, "bare"), filepath.Join(b.disk, "large"), int(2048**scale)
@@ -107,14 +116,21 @@ func measureLargeHome(b *bench) ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
-	work, against := fmt.Sprintf("reconcile of one call, %d MiB home", mib), "a home with one session"
-	timed, err := compare(work, against, 2,
-		func() (float64, error) { return seconds(command(large)...) },
-		func() (float64, error) { return seconds(command(bare)...) })
+	const against = "a home with one session"
+	timed := func(work string) (row, error) {
+		return compare(work, against, 2,
+			func() (float64, error) { return seconds(command(large)...) },
+			func() (float64, error) { return seconds(command(bare)...) })
+	}
+	copied, err := timed("  as a copy, whose files are all new")
 	peak, _, err1 := peakMiB(nil, command(large)...)
 	least, _, err2 := peakMiB(nil, command(bare)...)
-	if err := cmp.Or(err, err1, err2); err != nil {
+	if err := cmp.Or(err, err1, err2, backdate(large+projects+"-old")); err != nil {
 		return nil, err
 	}
-	return []row{timed, {"  its memory", against, peak / least, 2, fmt.Sprintf("%.0f MiB", peak)}}, nil
+	original, err := timed(fmt.Sprintf("reconcile of one call, %d MiB home", mib))
+	if err != nil {
+		return nil, err
+	}
+	return []row{original, copied, {"  its memory", against, peak / least, 2, fmt.Sprintf("%.0f MiB", peak)}}, nil
 }
