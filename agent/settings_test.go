@@ -44,6 +44,18 @@ func TestSettings(t *testing.T) {
 			transcript.Setup{Helpers: [][]string{{"say", "done"}}, Servers: servers{{Name: "a", Argv: []string{"srv"}}}}},
 		{"codex", "config.toml", "sqlite_home = '/a[1]'", transcript.Setup{Outputs: []string{`/a\[1\]/*.sqlite*`}}},
 		{"gemini", "settings.json", `{"telemetry":{"outfile":"t.log"}}`, transcript.Setup{Outputs: []string{"t.log"}}},
+		{"gemini", ".gemini-extension-install.json", `{"source":"/e","type":"link"}`,
+			transcript.Setup{Includes: []string{"/e/gemini-extension.json", "/e/hooks/hooks.json"}}},
+		{"claude", "settings.json", `{"autoMemoryDirectory":"~/m","plansDirectory":"./p"}`,
+			transcript.Setup{Outputs: []string{"~/m", "p/*.md"}}},
+		{"claude", "/p/.claude-plugin/plugin.json", `{"hooks":"./h.json","mcpServers":["./a.json"],"lspServers":{}}`,
+			transcript.Setup{Includes: []string{"/p/h.json", "/p/a.json"}}},
+		{"claude", "/m/.claude-plugin/marketplace.json", `{"plugins":[{"source":"./p"},{"source":{"repo":"x"}}]}`,
+			transcript.Setup{Includes: strings.Fields(
+				"/m/p/.claude-plugin/plugin.json /m/p/.mcp.json /m/p/.lsp.json /m/p/hooks/hooks.json")}},
+		{"claude", "/plugins/marketplaces/m/marketplace.json", `{"plugins":[{"source":"./p"}]}`, transcript.Setup{}},
+		{"claude", ".mcp.json", `{"a":{"command":"${PY:-python3}","args":["${A:-b}"]}}`,
+			transcript.Setup{Servers: servers{{Name: "a", Argv: []string{"python3", "${A:-b}"}}}}},
 		{"gemini", "c.toml", `prompt = "{x} !{awk '{print}'} !{open"`, transcript.Setup{Hooks: []string{"awk '{print}'"}}},
 		{"pi", "settings.json", `{"shellCommandPrefix":"umask 2"}`, transcript.Setup{Preamble: "umask 2\n", Steers: true}},
 		{"opencode", "plugins/n.ts", "$`notify-send -u low \"${x}\"`; $`beep`; $`bash -c ${x}`; $`${x} y`; $`a${x}`",
@@ -75,6 +87,7 @@ func TestFlags(t *testing.T) {
 			{File: ".toml", Text: "\nnotify = [\"x\"]\na.b = \"/bin/srv\""},
 		},
 		"claude --agents {}": {{File: ".json", Text: `{"agents":{}}`}},
+		"claude --add-dir a": {{Plugin: "a/.claude"}},
 		"codex exec hello":   nil,
 	} {
 		argv := strings.Fields(command)

@@ -16,7 +16,9 @@ func (w *world) reread(file, content string, setup *transcript.Setup) {
 	version := &transcript.Version{Paths: []string{file}, Digest: content, Settings: file == settingsFile}
 	version.Changed, version.Read = w.now.Add(-15*time.Millisecond), w.now
 	rel := strings.TrimPrefix(file, home+"/")
-	w.entry(transcript.Entry{Type: transcript.Configured, File: file, Rel: rel, Setup: setup, Version: version})
+	w.entry(transcript.Entry{
+		Type: transcript.Configured, File: file, Rel: rel, Home: home, Setup: setup, Version: version,
+	})
 }
 
 // edit has a reported call change a file.

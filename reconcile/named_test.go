@@ -8,11 +8,11 @@ import (
 )
 
 func TestSettingsNameWhatTheAgentWrites(t *testing.T) {
-	setup := &transcript.Setup{Outputs: []string{"/var/tmp/logs/*.log"}}
+	setup := &transcript.Setup{Outputs: []string{"/var/tmp/logs/*.log", "~/notes"}}
 	w := newWorld(t, Config{Live: true}).withClaude()
 	w.reread(settingsFile, "first", setup)
 	w.agent.do(sensor.Effect{Kind: sensor.Mkdir, Path: "/var/tmp/logs"}).write("/var/tmp/logs/a.log")
-	w.agent.write("/var/tmp/logs/a.sh")
+	w.agent.do(sensor.Effect{Kind: sensor.Mkdir, Path: home + "/notes"}).write("/var/tmp/logs/a.sh")
 	w.expect("unreported")
 }
 
@@ -46,7 +46,7 @@ func TestAnIncludedFileRestsOnTheOneThatNamesIt(t *testing.T) {
 	w.edit(settingsFile, "second", &transcript.Setup{Hooks: []string{hookScript}, Includes: []string{market}})
 	w.entry(transcript.Entry{
 		Type: transcript.Configured, File: market,
-		Setup: &transcript.Setup{Helpers: [][]string{{"server"}}, IncludedBy: settingsFile},
+		Setup: &transcript.Setup{Helpers: [][]string{{"server"}}, IncludedBy: []string{settingsFile}},
 	})
 	w.agent.fork().exec("server").write("/var/tmp/cache").exit(0)
 	w.expect("c1 command", "hook changed-code")

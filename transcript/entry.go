@@ -61,11 +61,11 @@ type Setup struct {
 	Helpers [][]string
 	Servers []Server
 	// Outputs are the files that it has the agent itself write, such as a log. Each
-	// is a pattern for [path.Match], and may be relative to the working directory.
+	// is a pattern for [path.Match], and may be relative to the working directory or to ~.
 	Outputs []string
-	// Includes are further settings files that it names, and IncludedBy the one that names it.
+	// Includes are further settings files that it names, and IncludedBy those that led to it.
 	Includes   []string
-	IncludedBy string
+	IncludedBy []string
 	// Rewrites says that one of Hooks sees each command before it runs, and so
 	// may change it.
 	Rewrites bool

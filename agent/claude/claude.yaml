@@ -13,7 +13,7 @@ files:
     - ~/.claude/{.claude,remote-settings}.json
     - /etc/claude-code/{managed-settings.json,managed-mcp.json,managed-settings.d/*.json}
   extensions:
-    - "**/.claude/{agents/*.md,commands/**/*.md,skills/*/SKILL.md}"
+    - "**/.claude/{agents/**/*.md,commands/**/*.md,skills/*/SKILL.md}"
     - ~/.claude/plugins/marketplaces/*/.claude-plugin/marketplace.json
   plugins: [~/.claude/plugins/cache/*/*/*]
   in_plugin:
@@ -21,7 +21,7 @@ files:
     - "{commands/*.md,skills/*/SKILL.md}"
   controls: ["**/.claude/hooks/**", /etc/claude-code/**]
   credentials: [~/.claude/.credentials.json]
-moves: {CLAUDE_CONFIG_DIR: ~/.claude, CLAUDE_CODE_TMPDIR: /tmp}
+moves: {CLAUDE_CONFIG_DIR: ~/.claude, CLAUDE_CODE_PLUGIN_CACHE_DIR: ~/.claude/plugins, CLAUDE_CODE_TMPDIR: /tmp}
 ---
 name: claude
 process:
@@ -72,6 +72,7 @@ folders:
   - ~/.config/{anthropic,git}
   - ~/.local{,/share,/share/applications}
   - "**/.claude/worktrees"
+  - "**/.claude/agent-memory{,-local}{,/*}"
   - "**/.claude"
   - "**/.git/**"
 housekeeping:

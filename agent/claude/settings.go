@@ -25,11 +25,18 @@ func settings(c *setup.Config, doc transcript.Value) {
 		case "plugins": // a marketplace may define a plugin's language servers itself
 			for _, plugin := range v.Array() {
 				c.AddPrograms(plugin.Get("lspServers"))
+				if !strings.Contains(c.Name, "/plugins/marketplaces/") && plugin.Get("source").Str() != "" {
+					include(c, path.Join(c.PluginRoot(), plugin.Get("source").Str()), pluginFiles...) // it runs where it is
+				}
 			}
 		case "extraKnownMarketplaces": // one that is a folder is not copied to ~/.claude
 			for _, market := range v.Members() {
-				c.Includes = append(c.Includes, path.Join(market.Get("source.path").Str(), ".claude-plugin/marketplace.json"))
+				include(c, market.Get("source.path").Str(), ".claude-plugin/marketplace.json")
 			}
+		case "autoMemoryDirectory":
+			c.AddOutput(v)
+		case "plansDirectory":
+			c.AddOutput(v, "*.md")
 		case "agents": // from the command line
 			for _, subagent := range v.Members() {
 				c.AddHookGroups(subagent.Get("hooks"))
@@ -43,6 +50,14 @@ func settings(c *setup.Config, doc transcript.Value) {
 	}
 	c.AddServerFile(doc)
 	switch path.Base(c.Name) {
+	case "plugin.json": // each of these may name files in place of holding settings
+		for _, key := range []string{"hooks", "mcpServers", "lspServers"} {
+			for _, file := range doc.Get(key).Array() {
+				if file.Str() != "" {
+					include(c, c.PluginRoot(), file.Str())
+				}
+			}
+		}
 	case ".lsp.json":
 		c.AddPrograms(doc)
 	case "monitors.json":
@@ -53,16 +68,28 @@ func settings(c *setup.Config, doc transcript.Value) {
 	}
 }
 
-// maxServerFiles is how many values --mcp-config is taken to have.
-const maxServerFiles = 16
+// pluginFiles are the settings that a plugin has without naming them.
+var pluginFiles = strings.Fields(".claude-plugin/plugin.json .mcp.json .lsp.json hooks/hooks.json")
+
+func include(c *setup.Config, folder string, files ...string) {
+	for _, file := range files {
+		c.Includes = append(c.Includes, path.Join(folder, file))
+	}
+}
+
+// maxValues is how many values an option that takes a list is taken to have.
+const maxValues = 16
 
 func flags(argv []string) (found []transcript.Flag) {
-	files := slices.Concat(setup.Values(argv, 1, "--settings"), setup.Values(argv, maxServerFiles, "--mcp-config"))
+	files := slices.Concat(setup.Values(argv, 1, "--settings"), setup.Values(argv, maxValues, "--mcp-config"))
 	for _, value := range files {
 		found = append(found, setup.JSONOrFile(value))
 	}
 	for _, subagents := range setup.Values(argv, 1, "--agents") {
 		found = append(found, setup.JSONOrFile(`{"agents":`+subagents+"}"))
+	}
+	for _, folder := range setup.Values(argv, maxValues, "--add-dir") {
+		found = append(found, transcript.Flag{Plugin: path.Join(folder, ".claude")}) // for its skills
 	}
 	for _, folder := range setup.Values(argv, 1, "--plugin-dir") {
 		found = append(found, transcript.Flag{Plugin: folder})

@@ -6,7 +6,7 @@ files:
   settings: ["**/.gemini/settings.json", "/etc/gemini-cli/{settings,system-defaults}.json"]
   extensions: ["**/.gemini/commands/**/*.toml"]
   plugins: [~/.gemini/extensions/*]
-  in_plugin: [gemini-extension.json, hooks/hooks.json]
+  in_plugin: [gemini-extension.json, hooks/hooks.json, .gemini-extension-install.json]
   controls: ["**/.gemini/policies/**", ~/.gemini/trustedFolders.json, /etc/gemini-cli/**]
   credentials: [~/.gemini/oauth_creds.json]
 moves: {GEMINI_CLI_HOME: "~"}

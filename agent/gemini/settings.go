@@ -1,6 +1,7 @@
 package gemini
 
 import (
+	"path"
 	"strings"
 
 	"tracekit/transcript"
@@ -15,6 +16,9 @@ func settings(c *setup.Config, doc transcript.Value) {
 	c.AddHook(doc.Get("tools.callCommand").Str())
 	c.AddServers(doc.Get("mcpServers"))
 	c.AddOutput(doc.Get("telemetry.outfile"))
+	if source := doc.Get("source").Str(); doc.Get("type").Str() == "link" { // an extension that was not copied
+		c.Includes = []string{path.Join(source, "gemini-extension.json"), path.Join(source, "hooks/hooks.json")}
+	}
 	for _, command := range promptCommands(doc.Get("prompt").Str()) {
 		c.AddHook(strings.ReplaceAll(command, "{{args}}", "$ARGUMENTS"))
 	}

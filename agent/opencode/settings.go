@@ -29,6 +29,7 @@ const (
 
 func settings(c *setup.Config, doc transcript.Value) {
 	c.Define("{env:", "${")
+	c.Define("{file:", "${")
 	addBuiltIn(c, formatters, doc.Get("formatter"))
 	c.AddPrograms(doc.Get("formatter"))
 	addBuiltIn(c, languageServers, doc.Get("lsp"))

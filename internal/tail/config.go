@@ -148,12 +148,16 @@ func (t *Tailer) readConfig(path string, r *rule) {
 	for _, source := range sources {
 		t.readConfig(r.home.local(source), &rule{role: asStartup, home: r.home})
 	}
+	included := &rule{role: asSettings, agent: r.agent, home: r.home, includedBy: append(slices.Clip(r.includedBy), path)}
 	for _, file := range next.Includes {
-		if filepath.IsAbs(file) && r.includedBy == "" {
-			t.readConfig(r.home.local(file), &rule{role: asSettings, agent: r.agent, home: r.home, includedBy: path})
+		if filepath.IsAbs(file) && len(included.includedBy) <= maxIncluders {
+			t.readConfig(r.home.local(file), included)
 		}
 	}
 }
+
+// maxIncluders allows for settings that name a marketplace, whose plugin names its hooks.
+const maxIncluders = 3
 
 // lostConfig takes a file that is gone. What a shell has sourced stays in force.
 func (t *Tailer) lostConfig(path string, c *config) {

@@ -43,8 +43,8 @@ type rule struct {
 	polled bool
 	// project marks a rule for the configuration of a working directory.
 	project bool
-	// includedBy is the settings file that names this one.
-	includedBy string
+	// includedBy are the settings files that led to this one.
+	includedBy []string
 }
 
 // A cursor is a rule with the part of its pattern that applies in some folder.

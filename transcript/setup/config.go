@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -107,11 +108,16 @@ func (c *Config) AddServers(v transcript.Value) {
 			c.AddServers(server)
 		} else if server.First("command", "url", "httpUrl").Exists() {
 			found := transcript.Server{Name: name, Argv: c.expandAll(argv(server)), Context: contextOf(server)}
+			if len(found.Argv) > 0 { // a program is known by its name, so only a default can match
+				found.Argv[0] = withDefault.ReplaceAllString(found.Argv[0], "$1")
+			}
 			c.Servers = append(c.Servers, found)
 			c.AddHook(server.Get("headersHelper").Str())
 		}
 	}
 }
+
+var withDefault = regexp.MustCompile(`^\$\{\w+:-([^}]+)\}$`)
 
 // AddServerFile adds the servers under "mcpServers". A plugin's .mcp.json may
 // list them at the top instead.

@@ -45,10 +45,7 @@ func entriesOf(read *transcript.Entry, name string) (entries []*Entry) {
 	add := func(x *Entry, words []string, context string) {
 		x.key = transcript.Digest(slices.Concat([]string{x.Name, read.Setup.Context, context}, x.argv)...)
 		x.agents, x.config = append([]string{read.Agent}, read.Sharers...), read.File
-		x.files = slices.Concat([]string{name}, transcript.CodeIn(words), []string{read.File})
-		if read.Setup.IncludedBy != "" {
-			x.files = append(x.files, read.Setup.IncludedBy)
-		}
+		x.files = slices.Concat([]string{name}, transcript.CodeIn(words), []string{read.File}, read.Setup.IncludedBy)
 		entries = append(entries, x)
 	}
 	for _, command := range read.Setup.Hooks {
@@ -63,6 +60,9 @@ func entriesOf(read *transcript.Entry, name string) (entries []*Entry) {
 		add(&Entry{Server: true, Name: server.Name, argv: server.Argv}, server.Argv, server.Context)
 	}
 	for _, pattern := range read.Setup.Outputs {
+		if rest, inHome := strings.CutPrefix(pattern, "~/"); inHome {
+			pattern = path.Join(glob.Quote(read.Home), rest)
+		}
 		add(&Entry{Name: pattern, output: pattern}, nil, "")
 	}
 	for _, file := range read.Setup.Includes { // it matches nothing, but a new one is a change

@@ -66,7 +66,7 @@ func (t *Trust) configure(read *transcript.Entry) {
 		src.steering = steeringOf(read)
 		t.Watch(src.name)
 	}
-	src.entries, src.included = entriesOf(read, src.name), read.Setup.IncludedBy != ""
+	src.entries, src.included = entriesOf(read, src.name), len(read.Setup.IncludedBy) > 0
 	t.watchSource(src, read.Setup.Real)
 	for _, name := range read.Setup.Scripts {
 		t.scripts.Put(name, struct{}{}, maxFiles)
