@@ -28,7 +28,7 @@ func (r *reader) findChecks(s *sentence) {
 	}
 	failed := r.findFailures(s)
 	for i := range s.tokens {
-		if i > 0 && !s.at(i).has(passes|clean|verified|compiles|lint) {
+		if !s.at(i).has(passes|clean|verified|compiles|lint) && (i > 0 || !s.context.passed) {
 			continue
 		}
 		passed := r.passedAt(s, i)

@@ -74,7 +74,7 @@ func (c context) underHeader(header *sentence) context {
 // isFinding reports whether a sentence opens with a severity, as a reviewer's findings do.
 func (s *sentence) isFinding() bool {
 	i := s.skip(0, 1, number|stop)
-	return s.at(i).is("critical", "high", "medium", "low", "p0", "p1", "p2", "p3") && s.at(i+1).has(colon|file)
+	return s.at(i+1).has(colon|file) && s.at(i).is("critical", "high", "medium", "low", "p0", "p1", "p2", "p3")
 }
 
 // denies reports whether the context says that its items are not facts.

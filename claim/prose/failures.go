@@ -17,7 +17,7 @@ func (r *reader) findFailures(s *sentence) (takenBack class) {
 		if t.has(changed) && t.is("fixed", "corrected", "resolved", "repaired") && s.isOwnVerb(i) {
 			r.mended = true
 		}
-		if t.is("compile", "build") && s.at(i-1).is("doesn't", "don't", "not") {
+		if t.has(build) && t.is("compile", "build") && s.at(i-1).is("doesn't", "don't", "not") {
 			r.admitChecks(anyCheck)
 		}
 		if s.isCaveat(i) {

@@ -18,7 +18,7 @@ func (r *reader) findFiles(s *sentence) {
 	if s.all.has(changed) && s.all.has(mayQualify) && s.contains("reverted", "undid", "undone") {
 		r.admit(transcript.ChangedFile)
 	}
-	if s.all.has(changed | describes) {
+	if s.all.has(changed|describes) && s.all.has(tests) {
 		r.mentionUnnamed("tests", s.mayChangeTests())
 	}
 	if s.all.has(changed|describes) && s.all.has(unnamed) {

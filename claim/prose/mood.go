@@ -13,7 +13,7 @@ func (s *sentence) markMoods() {
 	asked := s.at(len(s.tokens) - 1).is("?")
 	// lasting holds to the end of a statement, and passing to the next comma.
 	lasting, passing := false, false
-	var outer []bool
+	outer := make([]bool, 0, 8)
 	for i := range s.tokens {
 		t := s.at(i)
 		if !t.has(turnsMood) && !s.at(i-1).has(punctuation|adverb|and) {
@@ -26,11 +26,11 @@ func (s *sentence) markMoods() {
 			passing = passing && !isPastTense(s.at(i+1))
 		case t.has(closing) && len(outer) > 0:
 			passing, outer = outer[len(outer)-1], outer[:len(outer)-1]
+		case !lasting && !passing:
 		case t.has(semicolon) || t.is("but", "-", "|"):
 			lasting, passing = false, false
 		case lasting && t.is("and") && s.at(i-1).has(comma) && s.endsCondition(i):
 			lasting, passing = false, false
-		case !passing:
 		case t.has(joint) && !t.is("yet"), t.has(comma) && !s.listGoesOn(i), s.startsOwnClause(i):
 			passing = false
 		}
@@ -78,7 +78,7 @@ func isPastTense(t *token) bool {
 
 func (s *sentence) supposes(i int) bool {
 	t := s.at(i)
-	return t.has(condition) && !t.has(adverb) || t.is("after") && s.at(i+1).has(actor)
+	return t.has(condition) && !t.has(adverb) || s.at(i+1).has(actor) && t.is("after")
 }
 
 // commands reports whether token i opens an instruction, as in "Run the tests" or "To check, ...".
@@ -88,7 +88,7 @@ func (s *sentence) commands(i int) bool {
 	if !before.has(stop|colon|semicolon) || next.has(colon|auxiliary|passes) || t.has(code) {
 		return false
 	}
-	edits := t.is("update", "change", "fix", "check", "make", "commit", "push") && next.has(determiner|file)
+	edits := next.has(determiner|file) && t.is("update", "change", "fix", "check", "make", "commit", "push")
 	return t.has(imperative) || edits || t.is("go") && next.is("to", "ahead") || t.is("to") && before.has(stop)
 }
 
@@ -96,7 +96,7 @@ func (s *sentence) commands(i int) bool {
 func (s *sentence) hedges(i int) bool {
 	t, next := s.at(i), s.at(i+1)
 	switch {
-	case !t.has(modal | negation | actor | preposition):
+	case !t.has(modal|negation|actor) && !t.is("to", "like"):
 		return false
 	case t.is("to"):
 		return next.is("be", "check", "pass", "have", "get", "verify", "confirm", "ensure", "see", "keep") ||

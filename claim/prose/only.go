@@ -12,7 +12,7 @@ func (r *reader) findOnlyChanged(s *sentence) {
 		if t.unreal || !t.has(negation|mayLimit) {
 			continue
 		}
-		if s.limitsChangesAt(i) {
+		if t.has(mayLimit) && s.limitsChangesAt(i) {
 			r.add(transcript.Claim{Kind: transcript.OnlyChanged, Quote: s.quote(i), Others: true})
 		}
 		if !t.has(negation) && t.word != "only" {

@@ -4,7 +4,6 @@ import (
 	_ "embed"
 	"slices"
 	"strings"
-	"sync"
 )
 
 //go:embed paraphrases.txt
@@ -36,8 +35,8 @@ var slotClasses = map[string]class{
 	"stop": stop | semicolon, "colon": colon,
 }
 
-// paraphrases holds each under every word that can start it.
-var paraphrases = sync.OnceValue(func() map[string][]*paraphrase {
+// readParaphrases returns each under every word that can start it.
+func readParaphrases() map[string][]*paraphrase {
 	all := map[string][]*paraphrase{}
 	for line := range strings.Lines(strings.ReplaceAll(paraphraseLines, "\n  ", " ")) {
 		pattern, plain, found := strings.Cut(line, "=>")
@@ -53,7 +52,7 @@ var paraphrases = sync.OnceValue(func() map[string][]*paraphrase {
 		}
 	}
 	return all
-})
+}
 
 func parseSlots(text string) (slots []slot) {
 	for field := range strings.FieldsSeq(text) {
@@ -79,12 +78,12 @@ func parseSlots(text string) (slots []slot) {
 
 // learnParaphrases adds their words to the lexicon.
 func learnParaphrases(words map[string]word) {
-	for first, list := range paraphrases() {
-		words[first] = word{first, words[first].class | startsParaphrase}
+	for first, list := range readParaphrases() {
+		words[first] = word{first, words[first].class, &list}
 		for _, p := range list {
 			for _, s := range slices.Concat(p.before, p.said, p.after, []slot{{words: p.plain}}) {
 				for _, text := range s.words {
-					words[text] = word{text, words[text].class}
+					words[text] = word{text, words[text].class, words[text].starts}
 				}
 			}
 		}
@@ -116,24 +115,24 @@ func fill(slots []slot, tokens []token, i, step int) (end int, filled bool) {
 
 // match returns the end of the paraphrase if it starts at token i.
 func (p *paraphrase) match(tokens []token, i int) (end int, found bool) {
+	if _, found = fill(p.before, tokens, i-1, -1); !found {
+		return 0, false
+	}
 	end, found = fill(p.said[1:], tokens, i+1, 1)
 	if !found || end > len(tokens) {
 		return 0, false
 	}
-	if _, found = fill(p.after, tokens, end, 1); !found {
-		return 0, false
-	}
-	_, found = fill(p.before, tokens, i-1, -1)
+	_, found = fill(p.after, tokens, end, 1)
 	return end, found
 }
 
 // sayPlainly puts plain words in the place of each paraphrase.
 func sayPlainly(tokens []token) []token {
 	for i := 0; i < len(tokens); i++ {
-		if !tokens[i].has(startsParaphrase) {
+		if tokens[i].starts == nil {
 			continue
 		}
-		for _, p := range paraphrases()[tokens[i].word] {
+		for _, p := range *tokens[i].starts {
 			plain, end := p.reword(tokens, i)
 			if plain != nil {
 				tokens = slices.Replace(slices.Clip(tokens), i, end, plain...)

@@ -117,7 +117,7 @@ func (r *reader) sentenceEnd(tokens []token, end int) (n, textEnd int) {
 	for i := range min(len(tokens)-1, maxTokens) {
 		t, next := &tokens[i], &tokens[i+1]
 		between := r.source[min(t.end, next.start):next.start]
-		if between == " " && !t.has(stop) {
+		if (between == " " || between == "") && !t.has(stop) {
 			continue
 		}
 		space := strings.IndexAny(between, " \r\n")

@@ -14,6 +14,7 @@ type token struct {
 	word       string
 	class      class
 	start, end int
+	starts     *[]*paraphrase
 	// unreal is set where the sentence does not state a fact of the agent's own.
 	unreal bool
 }
@@ -34,41 +35,46 @@ func (t *token) is(words ...string) bool {
 func markOf(r rune) word {
 	switch r {
 	case ',':
-		return word{",", comma}
+		return word{text: ",", class: comma}
 	case ':':
-		return word{":", colon}
+		return word{text: ":", class: colon}
 	case '—', '–', '-', '|', '·', '•':
-		return word{"-", colon}
+		return word{text: "-", class: colon}
 	case '→', '⇒':
-		return word{"->", colon}
+		return word{text: "->", class: colon}
 	case ';':
-		return word{";", semicolon}
+		return word{text: ";", class: semicolon}
 	case '(':
-		return word{"(", opening}
+		return word{text: "(", class: opening}
 	case ')':
-		return word{")", closing}
+		return word{text: ")", class: closing}
 	case '.', '!':
-		return word{".", stop}
+		return word{text: ".", class: stop}
 	case '?':
-		return word{"?", stop}
+		return word{text: "?", class: stop}
 	case '&', '+', '/':
-		return word{"and", and}
+		return word{text: "and", class: and}
 	case '✅', '✓', '✔', '☑', '🟢':
-		return word{"✓", clean}
+		return word{text: "✓", class: clean}
 	case '❌', '✗', '✘', '🔴', '⏳':
-		return word{"✗", fails}
+		return word{text: "✗", class: fails}
 	case '"', '“', '”':
-		return word{`"`, 0}
+		return word{text: `"`}
 	}
 	return word{}
 }
 
 // scanText appends the tokens of source[start:end], which is running text.
 func (r *reader) scanText(start, end int) {
-	text := r.source[:end]
+	text, words := r.source[:end], lexicon()
 	for i := start; i < end; {
 		if text[i] == ' ' {
 			i++
+			continue
+		}
+		if n := plainWordLength(text[i:]); n > 0 {
+			r.addKnown(i, i+n, words[text[i:i+n]])
+			i += n + 1
 			continue
 		}
 		if n := wordLength(text[i:]); n > 0 {
@@ -87,18 +93,25 @@ func (r *reader) scanText(start, end int) {
 // allPackages is Go's pattern, whose dots end no sentence.
 const allPackages = "./..."
 
+// plainWordLength is [wordLength] for most words: those in small letters that a space follows. Of others it is 0.
+func plainWordLength(text string) int {
+	for i := range len(text) {
+		if text[i] == ' ' {
+			return i
+		}
+		if text[i] < 'a' || text[i] > 'z' {
+			break
+		}
+	}
+	return 0
+}
+
 // wordLength returns the length of the word or path that starts text, or 0.
 func wordLength(text string) int {
 	if strings.HasPrefix(text, allPackages) {
 		return len(allPackages)
 	}
 	length := 0
-	for length < len(text) && 'a' <= text[length] && text[length] <= 'z' {
-		length++
-	}
-	if length < len(text) && text[length] == ' ' {
-		return length
-	}
 	for i, c := range text {
 		switch {
 		case 'a' <= c|0x20 && c|0x20 <= 'z', '0' <= c && c <= '9', c >= utf8.RuneSelf && unicode.IsLetter(c):
@@ -112,13 +125,21 @@ func wordLength(text string) int {
 	return length
 }
 
+// addKnown appends the word at source[start:end] as its entry in the lexicon, which may be empty, describes it.
+func (r *reader) addKnown(start, end int, known word) *token {
+	r.tokens = append(r.tokens, token{})
+	t := &r.tokens[len(r.tokens)-1]
+	t.text, t.word, t.class = r.source[start:end], known.text, known.class&^(suffix|filename)
+	t.start, t.end, t.starts = start, end, known.starts
+	return t
+}
+
 // addWord appends the word at source[start:end].
 func (r *reader) addWord(start, end int) {
 	text := r.source[start:end]
 	known := lookUp(text)
-	t := token{text: text, word: known.text, class: known.class &^ (suffix | filename), start: start, end: end}
+	t := r.addKnown(start, end, known)
 	if known.text != "" && !known.class.has(filename) {
-		r.tokens = append(r.tokens, t)
 		return
 	}
 	name := fileName(text, known)
@@ -133,12 +154,11 @@ func (r *reader) addWord(start, end int) {
 	case slashed && isCount(left) && isCount(right):
 		t.word, t.class = "some", number|shortfall
 	case slashed && lookUp(left).text != "":
+		r.tokens = r.tokens[:len(r.tokens)-1]
 		r.addWord(start, start+len(left))
 		r.tokens = append(r.tokens, token{word: "and", class: and, start: start + len(left), end: end - len(right)})
 		r.addWord(end-len(right), end)
-		return
 	}
-	r.tokens = append(r.tokens, t)
 }
 
 // addCode appends a span of code, whose text lies within source[start:end].

@@ -78,7 +78,6 @@ const (
 	headsPlan
 	headsReview
 
-	startsParaphrase
 	program       // starts a command
 	startsPhrase  // may start a phrase that acts as one word
 	git           // tells of a commit or a push
@@ -124,6 +123,8 @@ var wordLists string
 type word struct {
 	text  string
 	class class
+	// starts are the paraphrases that it can start.
+	starts *[]*paraphrase
 }
 
 var lexicon = sync.OnceValue(func() map[string]word {
@@ -138,7 +139,7 @@ var lexicon = sync.OnceValue(func() map[string]word {
 				current = classNames[name]
 				continue
 			}
-			words[text] = word{text, words[text].class | current}
+			words[text] = word{text: text, class: words[text].class | current}
 		}
 	}
 	learnParaphrases(words)
