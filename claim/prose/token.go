@@ -21,6 +21,9 @@ type token struct {
 
 func (t *token) has(c class) bool { return t.class.has(c) }
 
+// is reports whether the token is one of the words. Inlined at its hundreds of calls, it makes reading slower.
+//
+//go:noinline
 func (t *token) is(words ...string) bool {
 	for _, word := range words {
 		// The first letter settles most comparisons without a call.
