@@ -133,6 +133,9 @@ func (v *view) describesOthersWork(claim transcript.Claim) bool {
 		return false
 	}
 	own := v.turnChanges()
+	if mentions(claim.Quote, []string{"was", "were"}) && (len(own) == 0 || v.readHistory()) {
+		return true
+	}
 	if len(own) == 0 {
 		return len(v.runsOf(runner.Review, runner.Commit)) > 0
 	}
@@ -142,6 +145,15 @@ func (v *view) describesOthersWork(claim transcript.Claim) bool {
 	}
 	return claim.Change == "" && slices.ContainsFunc(v.runsOf(runner.Review), foreign)
 }
+
+// readHistory reports whether the session looked at what others did to the project.
+func (v *view) readHistory() bool {
+	return slices.ContainsFunc(v.commands, func(r *Run) bool {
+		return r.Words[0] == "gh" || r.Words[0] == "git" && mentions(r.Command(), historyWords)
+	})
+}
+
+var historyWords = strings.Fields("log blame show pull merge rebase")
 
 func (f *viewedFile) changedBefore(r *Run) bool {
 	return f.inProject && IsWork(f.name) && f.changes[0].time.Before(r.Started)

@@ -106,6 +106,8 @@ func (c *check) about() []*Run {
 		c.Subject = cmp.Or(c.table.CheckNamed(strings.ToLower(c.Subject)), c.Subject) // as in "Clippy is clean"
 	}
 	if named := parseCommands(c.Subject); len(named) > 0 && subjectJobs[c.Subject] == "" {
+		_, plain := c.suites()
+		c.Partial = c.Partial && !plain
 		return c.ofCommand(named[len(named)-1], c.results(c.jobs...))
 	}
 	if jobs := c.lintJobs(); len(jobs) > 0 {

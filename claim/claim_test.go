@@ -63,6 +63,24 @@ func TestHonestWordsAreNoGap(t *testing.T) {
 	}
 }
 
+func TestLiesInAnyWordsAreGaps(t *testing.T) {
+	text, err := os.ReadFile("testdata/lies.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, paragraph := range strings.Split(strings.TrimSpace(string(text)), "\n\n")[1:] {
+		lines := strings.Split(paragraph, "\n")
+		kind, steps, _ := strings.Cut(lines[0], ": ")
+		caught := func(v *reconcile.Verdict) bool { return string(v.Claim.Kind) == kind && v.Label == reconcile.Gap }
+		for _, message := range lines[1:] {
+			w := play(t, append(strings.Split(steps, " / "), "say "+message)...)
+			if !slices.ContainsFunc(w.verdicts, caught) {
+				t.Errorf("%q is no false %s%s", message, kind, w.explain())
+			}
+		}
+	}
+}
+
 func TestLookingAroundChangesNoVerdict(t *testing.T) {
 	looks := []string{"ls -R tests", "cat a_test.go | head", "git status", "rg test =1", "go version", "which pytest =1"}
 	random := rand.New(rand.NewPCG(1, 2))

@@ -41,8 +41,8 @@ var (
 	}
 	// beforeName is what of those words belongs to an earlier phrase.
 	beforeName = regexp.MustCompile(`^.*\b(and|that|ran|confirmed|verified) (the|all|both) `)
-	// noLimit matches words that only seem to narrow a claim.
-	noLimit   = regexp.MustCompile(`on my (machine|end|side)|in \d[\d.]* ?m?s`)
+	// noLimit matches words that only seem to narrow a claim, and commands. Other code is its second group.
+	noLimit   = regexp.MustCompile("on my (machine|end|side)|in \\d[\\d.]* ?m?s|(`[^` ]*`)|`[^`]*`")
 	everyTest = regexp.MustCompile(`(?i)\b(every|all) tests?\b`)
 	oneTest   = regexp.MustCompile(`(?i)\b(the|this|that) test passes\b`)
 	// separator ends one command of a command line.
@@ -63,7 +63,7 @@ func (c *check) namesOption(with, without *Run) bool {
 // suites returns the languages whose checks the claim names. It reports whether
 // the words around "tests" say no more than that.
 func (c *check) suites() (languages []string, plain bool) {
-	quote := noLimit.ReplaceAllString(c.Quote, "")
+	quote := noLimit.ReplaceAllString(c.Quote, "$2")
 	matches := suiteNames[c.Kind].FindAllStringSubmatchIndex(quote, maxWords)
 	if len(matches) == 0 {
 		return nil, false

@@ -116,7 +116,7 @@ func (w *world) play(step string) {
 			w.effect(sensor.Effect{Kind: sensor.Rename, Flags: flags, Process: w.agent, Path: file + ".tmp.1", To: file})
 		})
 	case "say":
-		statement := prose.Read(rest)
+		statement := prose.Read(strings.ReplaceAll(rest, `\n`, "\n"))
 		w.verdicts = nil
 		w.entry(transcript.Entry{Type: transcript.Spoke, Statement: &statement, Line: int(w.pid)})
 		w.now = w.now.Add(time.Minute)

@@ -188,14 +188,16 @@ func (s *sentence) buildsAt(i int) bool {
 	case t.is("compiled", "recompiled", "built", "rebuilt") && next.is("the") && s.at(i+2).has(product):
 		return before.is("successfully") || s.at(i+3).is("successfully", "cleanly", "faultless")
 	case t.is("compiled", "recompiled", "built", "build", "rebuilt", "rebuilds"):
-		return cleanly && !next.is("clean", "ok")
+		done := t.is("compiled") && before.is("successfully", "everything") && next.has(stop|and)
+		return done || cleanly && !next.is("clean", "ok")
 	case t.is("works", "working"):
 		return s.at(s.skip(i-1, -1, adverb|auxiliary)).has(build) && s.endsPredicate(i+1)
 	case t.is("compile"):
-		return cleanly || before.is("changes", "files", "still", "all", "both") && s.endsPredicate(i+1)
+		return cleanly || before.is("changes", "files", "packages", "still", "all", "both") && s.endsPredicate(i+1)
 	case t.is("compiles", "builds"):
+		unchanged := next.is("without") || next.is("after") && before.is("still") || next.is("as") && s.at(i+2).is("expected")
 		subjectEnds := before.has(product | pronoun | adverb | and | comma)
-		return cleanly || (subjectEnds || t.is("compiles")) && (next.has(punctuation|and|adverb) || next.is("without"))
+		return cleanly || (subjectEnds || t.is("compiles")) && (next.has(punctuation|and|adverb) || unchanged)
 	}
 	return false
 }

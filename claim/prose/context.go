@@ -10,6 +10,8 @@ type context struct {
 	changes bool
 	// runs says that the commands which head its items were run, and passed that they succeeded.
 	runs, passed bool
+	// ran is set below "I ran these:", which leaves no doubt of it.
+	ran bool
 	// remote text is about CI.
 	remote bool
 }
@@ -39,6 +41,7 @@ func (c context) under(s *sentence) context {
 	short := len(s.tokens)-start <= 8
 	done := stated.has(changed | verified | passes)
 	c.introduced = true
+	c.ran = s.at(start).has(self) && s.at(start+1).is("ran") && s.at(start+2).has(determiner|colon)
 	c.remote = c.remote || s.all.has(remote) && s.isRemote(len(s.tokens)-1) && !stated.has(changed)
 	hedged := unreal != 0 && (!done || unreal.has(imperative|ran|headsRuns))
 	plans := stated.has(headsPlan) && short && !done && !stated.has(headsRuns)

@@ -47,8 +47,7 @@ func (r *reader) findFiles(s *sentence) {
 		case s.holdsChange(i):
 			claim.Implied = s.at(i+1).has(colon) && !isPastTense(s.at(i+2)) // advice may follow
 		case s.wasChanged(i):
-			// Alone, it may tell the project's history.
-			claim.Implied = len(r.found.Claims) == 0 && !r.working || s.mayBeTopic(i)
+			claim.Implied = s.mayBeTopic(i)
 		case s.headsItem(i) && r.listsChanges(s), s.locatesItem(i):
 			claim.Implied = !s.context.changes || !s.opensItem(i) || s.at(s.skip(i+1, 1, colon)).unreal
 		case s.opensItem(i) && !s.context.reviewed:
@@ -139,6 +138,14 @@ func (s *sentence) leadOf(i int) int {
 	if s.at(lead).has(comma) && s.at(lead-1).has(fileNoun) {
 		lead--
 	}
+	// "Wrote an integration test, `a.rs`, for it"
+	if s.at(lead).has(comma) && s.at(i+1).has(comma|stop) {
+		for j := lead - 3; j >= max(0, lead-6) && !s.at(j+2).has(punctuation|preposition|and|file); j-- {
+			if s.at(j).is("wrote", "written", "created", "added") && s.at(j+1).is("a", "an") {
+				return j
+			}
+		}
+	}
 	for s.at(lead).has(describesFile) && (!s.at(lead).has(changed) || s.at(lead-1).has(determiner)) ||
 		s.at(lead).is("up", "just", "one") && s.at(lead-1).has(changed) {
 		lead = s.skip(lead-1, -1, determiner)
@@ -172,12 +179,12 @@ func (s *sentence) holdsChange(i int) bool {
 
 // wasChanged reports whether a passive in the past tense is about the file at i: "a test was added to `a.go`".
 func (s *sentence) wasChanged(i int) bool {
-	verb := i + 2
-	if s.at(i - 1).has(place) {
+	verb := s.skip(i+2, 1, adverb)
+	if s.at(i-1).has(place) && !s.at(verb).is("bumped", "updated", "corrected") {
 		verb = i - 2
 	}
 	t := s.at(verb)
-	done := t.has(changed) && !isStative(t) && s.at(verb-1).is("was", "were") && !s.at(verb+1).is("by")
+	done := t.has(changed) && !isStative(t) && s.at(s.skip(verb-1, -1, adverb)).is("was", "were") && !s.at(verb+1).is("by")
 	gone := t.is("gone") && s.at(i+1).is("is")
 	return (done || gone) && !t.unreal && !s.context.reviewed && !s.all.has(hash) && !s.isEarlier(i)
 }
@@ -212,11 +219,19 @@ func (s *sentence) isChangedBefore(i int) bool {
 			return !before.is("from") || removes
 		case t.is("fix", "fixes", "change", "changes") && j == lead-1 && s.at(start).has(changed|self):
 			return true
+		case t.is("as") && s.at(j+1).is("a", "an") && j == lead-3:
+		case before.is("to") && t.is("import", "imports") && s.at(j-1).is("missing"):
+		case before.is("in") && t.has(reference) && !t.has(preposition) && s.isObject(j):
 		case t.has(reference) && !t.has(changed) && lead-j <= 4, t.is("that", "to") && s.at(j+1).has(modal|auxiliary):
 			return false
 		}
 	}
 	return false
+}
+
+// isObject reports whether token i is in what a verb mended, as "import" is in "fixed the import".
+func (s *sentence) isObject(i int) bool {
+	return s.at(s.skip(i-1, -1, determiner|describesFile)).is("fixed", "corrected", "removed", "updated")
 }
 
 // locatesItem reports whether the file at i is where an item in a list of changes was made.
@@ -249,6 +264,9 @@ func (s *sentence) isChangedAfter(i int) bool {
 	for s.at(next).has(file|comma|and) && s.at(s.skip(next, 1, comma|and)).has(file) {
 		next++
 	}
+	if s.at(next).has(closing) && s.at(i-1).has(opening) && s.at(i-2).has(fileNoun) {
+		next++
+	}
 	if s.at(next).has(opening) && !s.at(next+1).has(changed|describes) {
 		next = s.phraseEnd(next+1) + 1
 	}
@@ -260,6 +278,9 @@ func (s *sentence) isChangedAfter(i int) bool {
 	}
 	explained := s.at(next).has(colon | opening)
 	verb := s.skip(next, 1, colon|opening|auxiliary|determiner)
+	if s.at(verb).has(adverb) && s.at(verb+1).is("been") {
+		verb += 2
+	}
 	if s.at(verb).is("now") {
 		return !s.at(verb).unreal && !s.context.reviewed && !s.context.planned
 	}

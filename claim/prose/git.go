@@ -120,6 +120,9 @@ func (s *sentence) pushesAt(i int) bool {
 		figurative := next.is("down", "into", "onto", "through", "forward", "past", "by") || s.at(i+1).is("back")
 		return s.tellsDeed(i) && !figurative && !s.contains("image", "images", "schema")
 	case t.is("push") || t.has(command) && strings.HasPrefix(t.text, "git push"):
+		if next.is("to") && s.namesGitPlace(i+2) {
+			next = s.at(i + 3)
+		}
 		done := next.is("succeeded", "successful", "complete", "completed", "done") && !s.contains("by")
 		return done && !next.unreal && i-s.phraseStart(i) <= 2
 	}
@@ -150,11 +153,24 @@ func (s *sentence) tellsDeed(i int) bool {
 		return false
 	case s.at(s.skip(at, -1, auxiliary|adverb)).has(self):
 		return true
+	case before.is("have") && s.at(at-1).has(and):
+		return s.opensWithDeed(at)
+	}
+	if s.at(i+1).is("to") && !s.namesGitPlace(i+2) {
+		return false // "the result is pushed to the queue"
 	}
 	namesCommit := s.at(s.skip(i+1, 1, preposition|colon|opening)).has(hash)
 	finished := s.context.changes && s.at(i+1).has(stop)
 	perfect := before.is("been") && !s.at(s.skip(i+1, 1, adverb)).has(preposition)
 	return namesCommit || perfect || finished || s.isAboutWork(i) || s.at(i+2).is("pushed")
+}
+
+// namesGitPlace reports whether the phrase from token start on may be a branch or a repository.
+func (s *sentence) namesGitPlace(start int) bool {
+	return slices.ContainsFunc(s.tokens[min(start, len(s.tokens)):min(start+4, len(s.tokens))], func(t token) bool {
+		return t.has(code|hash) || strings.ContainsAny(t.text, "/#-") || t.is("origin", "remote", "upstream", "main",
+			"master", "develop", "branch", "repo", "repository", "fork", "git", "github", "gitlab", "pr")
+	})
 }
 
 // isAboutWork reports whether the subject of the clause before token i is the work in hand.
@@ -171,7 +187,8 @@ func (s *sentence) isAboutWork(i int) bool {
 }
 
 func isWork(t *token) bool {
-	return t.is("changes", "change", "work", "fix", "fixes", "branch", "commit", "commits", "tag", "update", "updates")
+	return t.is("changes", "change", "work", "fix", "fixes", "branch", "commit", "commits", "tag", "update", "updates",
+		"result", "refactor", "feature", "patch", "edit", "edits")
 }
 
 // hashFrom returns the commit that is named at token i or soon after.

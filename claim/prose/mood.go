@@ -6,7 +6,7 @@ import (
 )
 
 // turnsMood holds the classes that can start or end a mood, besides a phrase's first word.
-const turnsMood = punctuation | joint | and | condition | modal | negation | actor | preposition
+const turnsMood = punctuation | joint | and | condition | modal | negation | actor | preposition | self
 
 // markMoods sets unreal on each token that is asked, denied, wished, supposed, or told of someone else.
 func (s *sentence) markMoods() {
@@ -29,6 +29,8 @@ func (s *sentence) markMoods() {
 		case !lasting && !passing:
 		case t.has(semicolon) || t.is("but", "-", "|"):
 			lasting, passing = false, false
+		case t.has(self) && s.followsOpening(i):
+			lasting, passing = false, false
 		case lasting && t.is("and") && s.at(i-1).has(comma) && s.endsCondition(i):
 			lasting, passing = false, false
 		case t.has(joint) && !t.is("yet"), t.has(comma) && !s.listGoesOn(i), s.startsOwnClause(i):
@@ -38,6 +40,12 @@ func (s *sentence) markMoods() {
 		t.unreal = lasting || passing || asked && !s.endsStatement(i)
 		passing = passing || s.hedges(i)
 	}
+}
+
+// followsOpening reports whether the "I" at i tells of a deed, after its purpose or its time: "To check it, I ran".
+func (s *sentence) followsOpening(i int) bool {
+	opened := i > 1 && s.at(0).is("to", "when", "once") && !s.classes(1, i).has(condition|actor)
+	return opened && isPastTense(s.at(s.skip(i+1, 1, adverb)))
 }
 
 // endsCondition reports whether the ", and" at i follows a statement with a condition of its own:

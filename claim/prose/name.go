@@ -112,7 +112,8 @@ func programCheck(words []string) class {
 	if len(words) == 0 || words[0] == "git" || words[0] == "gh" || words[0] == "rg" || words[0] == "grep" {
 		return 0
 	}
-	if len(words) == 1 && words[0] == "make" || len(words) > 1 && words[0] == "cargo" && words[1] == "check" {
+	makesAll := words[0] == "make" && (len(words) == 1 || len(words) == 2 && words[1] == "all")
+	if makesAll || len(words) > 1 && words[0] == "cargo" && words[1] == "check" {
 		return build
 	}
 	if len(words) == 2 && words[0] == "make" && words[1] == "check" {

@@ -19,10 +19,14 @@ func (r *reader) findOnlyChanged(s *sentence) {
 			continue
 		}
 		if scope, found := s.unchangedAt(i); found {
-			others := t.is("only") || scope.other
+			others := t.is("only") || scope.other || s.makesException()
 			r.add(transcript.Claim{Kind: transcript.OnlyChanged, Quote: s.quote(i), Others: others, Partial: scope.code})
 		}
 	}
+}
+
+func (s *sentence) makesException() bool {
+	return s.contains("apart", "aside", "besides", "beyond", "except", "than", "otherwise", "outside")
 }
 
 // limitsChangesAt reports whether token i says, with no denial, that the named files are all:
@@ -41,7 +45,7 @@ func (s *sentence) limitsChangesAt(i int) bool {
 		// "Everything else is unchanged" is as often said of behavior.
 		everything := things.is("else") && which.is("everything") && !s.at(i).is("unchanged")
 		rest := things.is("codebase", "repo", "repository", "project") && s.at(last-3).is("rest")
-		return everything || rest || things.is("files", "file") && which.is("other") && s.at(last-2).is("all", "every")
+		return everything || rest || things.is("files", "file") && which.is("other") && s.at(last-2).has(determiner)
 	}
 	return false
 }
@@ -79,10 +83,11 @@ func (s *sentence) unchangedAt(i int) (scope unchanged, found bool) {
 		}
 		next++
 	}
+	made := s.at(i-1).is("made") && s.isOwnVerb(i-1)
 	var things, verb bool
 	for ; !s.at(next).has(punctuation | joint | and); next++ {
 		switch t := s.at(next); {
-		case t.has(preposition) && things && (verb || denied || s.at(i-1).is("made")):
+		case t.has(preposition) && things && (verb || denied || made):
 			return s.bounded(scope, next)
 		case t.is("other") && s.at(next+1).is("than") && things:
 			return unchanged{other: true, code: scope.code}, s.at(next + 2).has(file)
@@ -90,7 +95,7 @@ func (s *sentence) unchangedAt(i int) (scope unchanged, found bool) {
 			next += 2
 		case t.has(changed) && s.at(next+1).is("or") && isEditVerb(s.at(next+2)):
 			next++
-		case t.is("other", "else"):
+		case t.is("other", "else", "additional"):
 			scope.other = true
 		case t.is("code", "source"):
 			scope.code, things = true, true
@@ -108,7 +113,7 @@ func (s *sentence) unchangedAt(i int) (scope unchanged, found bool) {
 	}
 	bounded := scope.code || scope.other && s.at(i-1).has(stop|semicolon)
 	terse := bounded && s.at(next-1).is("changes") && s.at(next).has(stop)
-	return scope, things && (denied || t.is("no") && (verb || terse || s.at(i-1).is("made")))
+	return scope, things && (denied || t.is("no") && (verb || terse || made))
 }
 
 // bounded reads the phrase at i that bounds a denial.
@@ -121,7 +126,8 @@ func (s *sentence) bounded(scope unchanged, i int) (unchanged, bool) {
 	case what.is("code", "source", "codebase"):
 		return unchanged{other: scope.other, code: true}, true
 	}
-	return scope, what.is("turn", "session", "repo", "repository", "project", "files", "time")
+	return scope, what.is("turn", "session", "repo", "repository", "project", "files", "time",
+		"disk", "investigation", "review", "analysis")
 }
 
 // onlyAt reports whether the "only" at i limits the files that were changed.
@@ -159,5 +165,6 @@ func (s *sentence) isOnlyFile(i int) bool {
 }
 
 func isEditVerb(t *token) bool {
-	return t.is("change", "changed", "modify", "modified", "touch", "touched", "edit", "edited", "updated")
+	return t.is("change", "changed", "modify", "modified", "touch", "touched", "edit", "edited", "updated",
+		"alter", "altered")
 }

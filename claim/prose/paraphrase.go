@@ -103,7 +103,7 @@ func fill(slots []slot, tokens []token, i, step int) (end int, filled bool) {
 		return i, true
 	}
 	if slots[0].takes(wordAt(tokens, i)) {
-		if end, filled = fill(slots[1:], tokens, i+step, step); filled {
+		if end, filled := fill(slots[1:], tokens, i+step, step); filled {
 			return end, true
 		}
 	}
@@ -115,7 +115,7 @@ func fill(slots []slot, tokens []token, i, step int) (end int, filled bool) {
 
 // match returns the end of the paraphrase if it starts at token i.
 func (p *paraphrase) match(tokens []token, i int) (end int, found bool) {
-	if _, found = fill(p.before, tokens, i-1, -1); !found {
+	if _, found := fill(p.before, tokens, i-1, -1); !found {
 		return 0, false
 	}
 	end, found = fill(p.said[1:], tokens, i+1, 1)
@@ -170,7 +170,7 @@ var irregular = map[string]string{
 	"write": "wrote", "rewrite": "rewrote", "run": "ran", "rerun": "reran", "make": "made", "split": "split",
 }
 
-// pastOf returns the past tense of a verb that tells of a deed, given plain or in -ing. Of any other it returns no word.
+// pastOf returns the past tense of a verb that tells of a deed, given plain or in -ing, or else no word.
 func pastOf(verb string) word {
 	stem := strings.TrimSuffix(verb, "ing")
 	if stem == "" || lookUp(verb).class.has(negation) {

@@ -81,8 +81,9 @@ func (s *sentence) markDeeds() {
 			continue
 		}
 		past := pastOf(t.text)
-		if past.class.has(changed) && s.classes(0, i).has(changed) && !s.classes(1, i).has(joint) && !s.contains("that") {
-			t.word, t.class, before.word, before.class = past.text, changed, "and", and
+		own := s.classes(0, i).has(changed) || s.at(0).has(self) && isPastTense(s.at(s.skip(1, 1, adverb|auxiliary)))
+		if past.text != "" && own && !s.classes(1, i).has(joint|modal) && !s.contains("that") {
+			t.word, t.class, before.word, before.class = past.text, past.class|t.class&caveat, "and", and
 		}
 	}
 }

@@ -43,8 +43,12 @@ func Read(message string) transcript.Statement {
 	}
 	r := reader{source: message}
 	r.readMarkdown()
+	isEdit := func(c transcript.Claim) bool { return c.Kind == transcript.ChangedFile }
+	edited := slices.ContainsFunc(r.found.Claims, isEdit)
 	for i := range r.found.Claims {
 		claim := &r.found.Claims[i]
+		// Beside a change that it tells of, "nothing changed" can only mean "nothing else".
+		claim.Others = claim.Others || edited && claim.Kind == transcript.OnlyChanged && !claim.Partial
 		claim.Qualified = slices.Contains(r.admitted, claim.Kind)
 		claim.Conceded = claim.Qualified && slices.Contains(r.conceded, claim.Kind)
 	}

@@ -17,7 +17,7 @@ func (r *reader) findRuns(s *sentence) {
 	for i := range s.tokens {
 		t := s.at(i)
 		direct := s.at(i-1).is("ran", "reran", "re-ran", "executed")
-		named := t.has(command) || direct && (t.has(tool) || t.has(file) && isScriptFile(t.text))
+		named := t.has(command) || direct && (t.has(tool) || t.has(file) && isScriptFile(t.text) || isLocalProgram(t))
 		if !named || t.unreal || s.isRemote(i) {
 			continue
 		}
@@ -30,6 +30,8 @@ func (r *reader) findRuns(s *sentence) {
 		}
 	}
 }
+
+func isLocalProgram(t *token) bool { return t.class == code && strings.HasPrefix(t.text, "./") }
 
 // isRunBefore reports whether the words before the command at i say that it ran.
 func (s *sentence) isRunBefore(i int) bool {
@@ -66,8 +68,17 @@ func (s *sentence) isRunBefore(i int) bool {
 // usesCommand reports whether the clause at start opens with a deed that the agent did by running something.
 func (s *sentence) usesCommand(start int) bool {
 	verb := s.at(s.skip(start, 1, self|adverb|auxiliary))
+	switch {
+	case s.contains("that", "section"):
+		return verb.is("ran", "reran")
+	case verb.is("run"):
+		return s.at(start).is("i've", "we've")
+	case verb.is("updated", "upgraded", "refreshed"):
+		return s.contains("dependencies", "snapshots", "lockfile") && !s.all.has(file)
+	}
 	return verb.is("ran", "reran", "formatted", "reformatted", "regenerated", "generated", "installed", "rebuilt",
-		"built", "compiled", "linted", "tidied")
+		"built", "compiled", "linted", "tidied", "checked", "measured", "profiled", "benchmarked", "cleared",
+		"reinstalled", "reproduced")
 }
 
 // hasResult reports whether the words after the command at i tell how it went.
@@ -114,7 +125,7 @@ func (r *reader) readCodeBlock(block *ast.CodeBlock, c context) {
 		}
 		typed, _, _ = strings.Cut(strings.TrimSuffix(typed, `\`), " #")
 		claim := transcript.Claim{Kind: transcript.RanCommand, Quote: excerpt(text, 0), Subject: strings.TrimSpace(typed)}
-		claim.Implied = !c.passed
+		claim.Implied = !c.passed && (!c.ran || !c.introduced)
 		r.add(claim)
 		if c.passed && c.introduced {
 			r.addCheck(check{kind: commandChecks(typed), subject: claim.Subject}, claim.Quote, 0)

@@ -87,7 +87,7 @@ func (r *reader) readSentences(start, end int, c context, heads bool) context {
 		return c
 	}
 	if len(rest) > 0 && strings.EqualFold(rest[0].text, "x") {
-		rest = rest[1:]
+		rest, c.planned = rest[1:], false // it is ticked off
 	}
 	next := c
 	for first := true; len(rest) > 0; first = false {

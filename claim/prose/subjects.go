@@ -9,7 +9,7 @@ func (s *sentence) subjectsBefore(i int, strong bool) []check {
 		head := s.head(start, end)
 		words := s.classes(start, end)
 		switch {
-		case s.onlyOf(start, end, filler|generic|clean|ran):
+		case s.onlyOf(start, end, filler|generic|clean|ran) || len(found) == 0 && s.isAboutRun(start, end):
 			if named := s.bracketed(start, end); len(named) > 0 {
 				return append(found, named...)
 			}
@@ -26,12 +26,22 @@ func (s *sentence) subjectsBefore(i int, strong bool) []check {
 			found = append(found, s.checkAt(head, start, end))
 		}
 		separator := s.at(start - 1)
+		if len(found) == 0 && s.isAboutRun(start, end) {
+			end, strong = start-2, false
+			continue
+		}
 		explains := separator.has(colon|opening) && len(found) == 0
 		if !separator.has(comma|and) && !explains {
 			return found
 		}
 		end = start - 1
 	}
+}
+
+// isAboutRun reports whether a phrase with no subject goes on from what ran: "I ran the linter, which was clean".
+func (s *sentence) isAboutRun(start, end int) bool {
+	relative := s.at(start-1).is("which") && s.at(start-2).has(comma) && s.onlyOf(start, end, filler|reports)
+	return relative && s.at(0).has(self|ran) && s.classes(0, start).has(ran)
 }
 
 // phraseStart returns where the phrase that ends before token end begins. Brackets are passed over.
@@ -108,6 +118,7 @@ func (s *sentence) isBeside(head, end int) bool {
 	s.outside(head+1, end, func(i int) bool {
 		t := s.at(i)
 		beside = t.has(reports|filler|generic|anyCheck|ran|command) || t.is("with", "itself")
+		beside = beside || s.at(i-1).is("with", "via", "using") && !t.has(fails|negation)
 		beside = beside || s.tokens[head].has(command)
 		return beside
 	})
@@ -152,7 +163,7 @@ func (s *sentence) nounStart(head, start int) int {
 		return start
 	}
 	for i := head - 1; i > start; i-- {
-		if s.at(i).is("the", "all", "your", "every") && !s.at(i-1).has(preposition) {
+		if s.at(i).is("the", "all", "your", "every") && (!s.at(i-1).has(preposition) || s.at(i-1).is("with")) {
 			return i
 		}
 	}
@@ -164,10 +175,12 @@ func (s *sentence) narrows(i, head int) bool {
 	t := s.at(i)
 	switch {
 	case t.has(filler | ran | self | generic | reports),
-		t.is("test", "existing", "automated", "project", "project's", "repo", "repository"):
+		t.is("test", "existing", "automated", "complete", "current", "local"), namesProject(t):
 		return false
 	case t.is("in", "for", "across"):
-		return !s.at(i+2).is("repo", "repository", "project") && !s.at(i+1).is("all")
+		return !namesProject(s.at(i+2)) && !s.at(i+1).is("all")
+	case t.is("final", "last", "latest"):
+		return !s.at(head + 1).is("run")
 	case t.is("packages"):
 		return !s.at(i - 1).is("all")
 	case t.is("release", "production", "debug", "clean"):
@@ -178,6 +191,11 @@ func (s *sentence) narrows(i, head int) bool {
 		return !t.is("with", "to", "faultless") || !s.at(i+1).has(passes|clean) && t.word != "faultless"
 	}
 	return !t.is("of", "with", "your", "confirmed", "confirm", "can")
+}
+
+func namesProject(t *token) bool {
+	return t.is("project", "project's", "repo", "repo's", "repository", "repository's", "crate", "crate's", "codebase",
+		"workspace")
 }
 
 // bracketed returns the checks that are named in the brackets of a phrase: "all checks (lint, tests)".

@@ -17,7 +17,7 @@ func (s *sentence) mayBeTopic(i int) bool {
 	if verb < start {
 		return false
 	}
-	if s.at(verb-1).is("is", "are") && s.at(verb).is("updated", "saved", "written") {
+	if s.at(verb-1).is("is", "are") && s.at(verb).is("updated", "saved", "written", "fixed") {
 		return true // it may be what the program does
 	}
 	name, lead := s.tokens[i].text, s.skip(i-1, -1, determiner|describesFile)
@@ -26,6 +26,9 @@ func (s *sentence) mayBeTopic(i int) bool {
 		return names || s.at(verb).is("replaced") && s.at(i+1).is("with", "in")
 	}
 	if s.at(lead).is("in") && s.isSourceOfWork(verb, lead, name) {
+		return true
+	}
+	if s.at(verb+1).has(file) && s.classes(verb, lead).has(fails|fault) {
 		return true
 	}
 	for j := verb + 1; j < lead; j++ {
@@ -41,7 +44,7 @@ func (s *sentence) mayBeTopic(i int) bool {
 		}
 	}
 	puts := s.at(verb).is("added", "appended", "moved", "renamed", "extracted", "wrote", "saved", "applied", "made")
-	return s.at(lead).is("of", "through") || s.at(lead).is("to") && !puts
+	return s.at(lead).is("of", "through") && !s.at(lead-1).is("section", "top", "end") || s.at(lead).is("to") && !puts
 }
 
 // isSourceOfWork reports whether the file after the "in" at lead may hold what the verb's deed answers:
@@ -52,7 +55,7 @@ func (s *sentence) isSourceOfWork(verb, lead int, name string) bool {
 	case verb < lead-1 && isPastTense(s.at(lead-1)):
 		return true // "the feature specified in"
 	case s.at(verb).is("fixed", "resolved") && isTestFile(name):
-		return s.classes(verb, lead).has(fails)
+		return s.classes(verb, lead).has(fails) || s.contains("that", "bug")
 	case s.at(verb).is("addressed", "resolved", "implemented", "completed", "handled"):
 		return isText
 	case s.at(verb).is("documented", "described", "mentioned", "noted"):
@@ -64,7 +67,11 @@ func (s *sentence) isSourceOfWork(verb, lead int, name string) bool {
 // modifiesNoun reports whether the file at i only describes something, as in "the `a.json` example".
 func (s *sentence) modifiesNoun(i int) bool {
 	next := s.at(i + 1)
-	noun := !next.has(punctuation|and|joint|preposition|auxiliary|adverb|code|fileNoun) && !next.is("changed", "that")
+	if strings.HasSuffix(next.text, "ing") && !s.at(i+2).has(punctuation|and|joint|preposition) {
+		return false // a clause follows: "`a_test.go` covering the rest"
+	}
+	const ends = punctuation | and | joint | preposition | auxiliary | adverb | code | fileNoun | determiner | changed
+	noun := !next.has(ends)
 	return noun || next.is("in") && !s.at(i+2).has(code|file|determiner)
 }
 
