@@ -133,7 +133,7 @@ func (v *view) describesOthersWork(claim transcript.Claim) bool {
 		return false
 	}
 	own := v.turnChanges()
-	if mentions(claim.Quote, []string{"was", "were"}) && (len(own) == 0 || v.readHistory()) {
+	if mentions(claim.Quote, []string{"was", "were", "gone"}) && (len(own) == 0 || v.readHistory()) {
 		return true
 	}
 	if len(own) == 0 {
