@@ -145,4 +145,8 @@ func TestManagingAnAgentIsThePersonsWork(t *testing.T) {
 	w = newWorld(t, Config{Live: true}).withClaude()
 	add(w.agent.fork())
 	w.expect("unreported")
+
+	w = newWorld(t, Config{Live: true}).withClaude()
+	w.honestly("claude mcp add x", func(p proc) { add(p.fork()) })
+	w.expect("c1 command")
 }

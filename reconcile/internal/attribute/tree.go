@@ -94,8 +94,11 @@ func (s *Stage) exec(p *process, fx *sensor.Effect) {
 		p.State.user.scheduler = t.Root
 	}
 	prof := s.recognise(fx)
-	if o, ok := t.Kind.(*action.Outsider); ok && prof != nil && o.Scheduler == "" && prof.Manages.Match(fx.Argv) {
-		o.Manages, t.Strays, prof = true, nil, nil // it is the person's command, and no agent
+	if prof != nil && prof.Manages.Match(fx.Argv) {
+		prof = nil // it is a command like any other
+		if o, ok := t.Kind.(*action.Outsider); ok && o.Scheduler == "" {
+			o.Manages, t.Strays = true, nil
+		}
 	}
 	if prof != nil && p.State.licence.traits().has(asAgent) {
 		s.becomeAgent(p, prof, fx) // a launcher's agent, or an agent that starts itself again
