@@ -70,11 +70,16 @@ func (r *Redactor) bodies(text string, depth int) (hits []hit) {
 			}
 			document, length := readDocument(text[at:], words[i].text)
 			isBody := fillsFile(words, i) || fillsGroupsFile(words, i, text[at+length:]) || r.agents.prompted(words, i)
-			hits = r.appendDocument(hits, document, at, isBody, depth)
+			hits = r.appendDocument(hits, document, at, isBody || isSecretManifest(document), depth)
 			at += length
 		}
 	}
 	return hits
+}
+
+// isSecretManifest reports whether a document says that it is one of Kubernetes' secrets.
+func isSecretManifest(document string) bool {
+	return strings.Contains(document, "kind: Secret\n")
 }
 
 func (r *Redactor) appendDocument(hits []hit, document string, at int, isBody bool, depth int) []hit {

@@ -47,6 +47,9 @@ func searchCode(words []word, i int) {
 // searchArguments looks at a function's quoted arguments, which start with words[i].
 func searchArguments(words []word, i int) {
 	w, function := &words[i], nameBefore(strings.TrimSuffix(before(words, i, 1), "="))
+	if strings.HasPrefix(w.text, "b") && !w.quoted(0) && takesPassword(function) { // Python's bytes
+		w.mask(1, w.quotedEnd(1))
+	}
 	first := w.quotedEnd(0)
 	s := secrecyOf(nameBefore(w.text[:first])) // ("API_KEY", "…")
 	switch folded := strings.ToLower(function); {
@@ -54,7 +57,7 @@ func searchArguments(words []word, i int) {
 		return
 	case folded == "login" || folded == "auth" || strings.HasSuffix(folded, "basicauth"):
 		s = surely
-	case folded == "password" || folded == "set_password" || folded == "setpassword":
+	case takesPassword(function) && !strings.Contains(w.text[:first], " "), folded == "password", folded == "set_password":
 		w.mask(0, first)
 	case strings.HasSuffix(folded, "create_user") || strings.HasSuffix(folded, "create_superuser"):
 		maskNthArgument(words, i, 2)
@@ -71,6 +74,18 @@ func searchArguments(words []word, i int) {
 	if second != nil && second.pieces != nil {
 		maskValue(second, at, second.quotedEnd(at), s)
 	}
+}
+
+// takesPassword reports whether a function's name says that it is given one, as hashpw and check_password do.
+func takesPassword(function string) bool {
+	name := strings.ReplaceAll(strings.ToLower(function), "_", "")
+	for _, noun := range []string{"password", "passwd", "pw", "bcrypt"} {
+		if strings.Contains(name, noun) {
+			verb := strings.Replace(strings.Replace(name, noun, "", 1), "hash", "", 1)
+			return slices.Contains([]string{"", "set", "with", "make", "generate", "check", "verify", "change"}, verb)
+		}
+	}
+	return false
 }
 
 // maxColumns bounds the words of a list of columns or values.

@@ -117,7 +117,9 @@ func (e expansion) valueIn(argv []string) (string, bool) {
 		if i+1 < len(argv) {
 			following = argv[i+1]
 		}
-		if (e.next == anyWord || following == e.next) && distinctive(value) && !isPath(value) && !placeholder(value) {
+		isPlaced := e.previous != anyWord && following == e.next // so even a plain word there is the secret
+		isLikely := (e.next == anyWord || following == e.next) && distinctive(value)
+		if (isPlaced && len(value) >= shortestChosen || isLikely) && !isPath(value) && !placeholder(value) {
 			return value, true
 		}
 	}

@@ -110,7 +110,10 @@ func (g *guesser) field(start int, text string) {
 	} else if text[0] == '-' { // an option with its value
 		start, text = start+2, text[2:]
 	}
-	first, _, slashed := strings.Cut(text, "/")
+	first, flags, slashed := strings.Cut(text, "/")
+	if slashed && (flags == "" || flags == "g") && isWordAndNumber(first) { // the end of sed's script
+		text, slashed = first, false
+	}
 	if !slashed {
 		at := strings.LastIndexByte(text, '@') // of a host, a version or a digest
 		if at > 0 && (strings.Contains(text[at:], ".") || strings.HasPrefix(text[at:], "@sha")) {
@@ -162,13 +165,13 @@ func (g *guesser) judge(start int, value string, seems look) {
 	}
 	var secret bool
 	switch p := g.placeOf(start, end); {
-	case p.ofID:
+	case p.ofID && !(p.ofHashes && isWordAndNumber(value)): // which is to be hashed
 	case seems == hashLike:
-		secret = p.mention <= 2 && !p.ofHashes
+		secret = (p.mention <= 2 || p.offered && len(value) > shortestKey) && !p.ofHashes
 	case seems == chosen:
-		secret = p.mention <= maxMention
+		secret = p.mention <= maxMention || isWordAndNumber(value)
 	case seems == passwordLike:
-		secret = p.mention <= maxMention || p.speaks
+		secret = p.mention <= maxMention || p.speaks || isWordAndNumber(value)
 	default:
 		secret = (seems != hexKey || !p.ofHashes || p.mention <= 2) && !encodesScript(value)
 	}
@@ -190,6 +193,7 @@ func (g *guesser) covered(start int, value string) bool {
 type place struct {
 	mention  int  // how many words back a secret was named
 	speaks   bool // of a secret or a user, anywhere near
+	offered  bool // by the word before it, such as -k
 	ofID     bool // the word before it names an id, a hash or, in a URL, a collection
 	ofHashes bool // a word near it is about hashes
 }
@@ -212,6 +216,7 @@ func (g *guesser) placeOf(start, end int) place {
 		}
 	}
 	if p.mention > 1 && len(names) > 0 {
+		p.offered = strings.HasPrefix(names[len(names)-1], "-") && speaksOfSecrets(names[len(names)-1])
 		isMember := strings.HasSuffix(leading, "s/") && !strings.HasSuffix(leading, "hooks/") && len(names[len(names)-1]) > 1
 		p.ofID = isMember || endsApart(names[len(names)-1], idEnds)
 	}

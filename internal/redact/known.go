@@ -44,6 +44,8 @@ type knownValues struct {
 	// version counts the changes, and is 0 while nothing is known.
 	version atomic.Uint64
 	filter  [1024]atomic.Uint64
+	// spaced is set once a secret has a space in it, at which a shell may split it.
+	spaced atomic.Bool
 
 	// clean holds the hashes of texts in which a search found nothing.
 	clean [1024]atomic.Uint64
@@ -91,6 +93,9 @@ func (k *knownValues) add(v knownValue) bool {
 	}
 	if len(k.values) >= maxKnown || k.bytes >= maxKnownBytes {
 		k.forgetHalf()
+	}
+	if !v.body && strings.Contains(v.secret, " ") {
+		k.spaced.Store(true)
 	}
 	v.secret = strings.Clone(v.secret)
 	spellings := []string{v.secret}
@@ -191,7 +196,7 @@ func (k *knownValues) at(text string, i int, gram uint32) (longest hit, found bo
 	for _, v := range k.byGram[gram] {
 		start := i - v.offset
 		end := start + len(v.spelling)
-		if start < 0 || !strings.HasPrefix(text[start:], v.spelling) || v.wordlike && !standsAlone(text, start, end) {
+		if start < 0 || !strings.HasPrefix(text[start:], v.spelling) || v.wordlike && v.isChance(text, start) {
 			continue
 		}
 		if end-start > longest.end-longest.start {
@@ -201,11 +206,43 @@ func (k *knownValues) at(text string, i int, gram uint32) (longest hit, found bo
 	return longest, found
 }
 
-// standsAlone reports whether text[start:end] is no part of a longer name or of a path.
-func standsAlone(text string, start, end int) bool {
+// isChance reports whether a wordlike value, at text[start], is rather part of a path or of a longer name.
+func (v *knownValue) isChance(text string, start int) bool {
+	from, end := max(0, start-256), start+len(v.spelling)
 	joins := func(c byte) bool { return class[c]&worded != 0 || c == '.' }
-	inPath := isPath(text[strings.LastIndexAny(text[max(0, start-256):start], " \n'\"=")+1+max(0, start-256):])
-	return !inPath && (start == 0 || !joins(text[start-1])) && (end == len(text) || !joins(text[end]))
+	inPath := isPath(text[from+strings.LastIndexAny(text[from:start], " \n'\"=")+1:])
+	inName := start > 0 && joins(text[start-1]) || end < len(text) && joins(text[end])
+	if v.lasting && len(v.spelling) >= shortestChosen { // the agent was given it as a secret
+		return inPath && !inName // a project's name is often its test password too
+	}
+	return inPath || inName
+}
+
+// findSplit adds to arguments the known values that a shell has split among them.
+func (k *knownValues) findSplit(words []word) {
+	if !k.spaced.Load() {
+		return
+	}
+	texts := make([]string, len(words))
+	for i := range words {
+		texts[i] = words[i].text
+	}
+	i, at := 0, 0 // words[i] starts there
+	for _, h := range k.find(nil, strings.Join(texts, " ")) {
+		for ; at+len(texts[i]) < h.end; i++ {
+			words[i].addPart(h, at)
+			at += len(texts[i]) + 1
+		}
+		words[i].addPart(h, at)
+	}
+}
+
+// addPart adds what a word has of a hit in a longer text, in which it starts at at.
+func (w *word) addPart(h hit, at int) {
+	h.start, h.end = max(0, h.start-at), min(len(w.text), h.end-at)
+	if h.start < h.end && !h.body {
+		w.hits = append(w.hits, h)
+	}
 }
 
 // distinctive reports whether a value is unlikely to occur by chance.

@@ -156,6 +156,17 @@ func lookOfChosen(text string, all uint8) look {
 	return passwordLike
 }
 
+// isWordAndNumber reports whether text has the commonest form of a chosen password, as Summer2024! has.
+func isWordAndNumber(text string) bool {
+	letters := run(text, lower|upper, "")
+	rest := text[letters:]
+	if at := strings.LastIndexByte(rest, '@'); at > 0 && run(rest[at+1:], lower, "") > 0 {
+		rest = rest[:at] // a host follows
+	}
+	isWord := letters >= 6 && classes(text[1:letters])&upper == 0
+	return isWord && only(rest, digit, signs+"$") && len(strings.Trim(rest, signs+"$")) >= 2
+}
+
 func isWellKnownNumber(number string) bool {
 	switch number {
 	case "16", "32", "64", "128", "256", "384", "512", "1024", "2048", "4096", "25519", "8601", "3339":

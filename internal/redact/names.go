@@ -10,6 +10,7 @@ type secrecy int
 
 const (
 	public   secrecy = iota
+	numeric          // a PIN, or a pin of a board: secret if its value is a long number
 	maybe            // also names other things: secret if its value is generated
 	probably         // a variable with a secret's word in it: secret unless its value is short or a number
 	likely           // secret unless its value is a path, or the text is prose
@@ -42,10 +43,13 @@ func secrecyOf(name string) secrecy {
 	if s == maybe && strings.HasSuffix(name, "CONFIG_KEY") { // git's, which names a setting
 		return public
 	}
+	if s == maybe && strings.HasPrefix(name, "npm_config_") {
+		return likely
+	}
 	if s > maybe || !isCapitals(name) {
 		return s
 	}
-	if s == maybe || strings.HasSuffix(name, "WEBHOOK_URL") {
+	if s == maybe || strings.HasSuffix(name, "WEBHOOK_URL") || endsInPassword(name) {
 		return probably
 	}
 	last := strings.LastIndexByte(name, '_')
@@ -65,12 +69,18 @@ func secrecyOf(name string) secrecy {
 	return s
 }
 
+// endsInPassword reports whether a name in capitals runs its words together, as DBPASS does.
+func endsInPassword(name string) bool {
+	return ending(name, []string{"pass", "pw", "pwd"}) > 0 && name != "PWD" &&
+		ending(name, []string{"oldpwd", "_pwd", "askpass", "bypass", "compass"}) == 0
+}
+
 // isCapitals reports whether a name is written as those of the environment are.
 func isCapitals(name string) bool { return only(name, upper|digit, "_") }
 
 // forms are the words that say how a value is given, as in secret_value.
 var forms = []string{
-	"value", "string", "plain", "plaintext", "raw", "hex", "base", "confirm", "confirmation", "prod",
+	"value", "string", "plain", "plaintext", "raw", "hex", "base", "confirm", "confirmation", "prod", "code",
 }
 
 func secrecyOfForm(name string) secrecy {
@@ -165,6 +175,8 @@ func secrecyOfEnd(name string) secrecy {
 		return likely
 	case endsApart(name, maybeEndsApart):
 		return maybe
+	case endsApart(name, []string{"pin"}):
+		return numeric
 	}
 	return public
 }
@@ -190,6 +202,8 @@ func (s secrecy) admits(value string) bool {
 	}
 	all := classes(value)
 	switch s {
+	case numeric:
+		return len(value) >= 4 && only(value, digit, "")
 	case maybe:
 		long := len(value) >= 16 && random(value) && (all&digit != 0 || len(value) >= 24)
 		encoded := only(value, worded, "+/=%:") && (!strings.Contains(value, "/") || all&alnum == alnum)
@@ -251,7 +265,9 @@ func searchNames(words []word, i int) {
 			// The word is searched again without its quotes. Only where it is
 			// one setting does a value go on past a space.
 			isSetting := at < maxSetting && only(w.text[:at], worded, ".=") && !isScript(words, i)
-			if isSetting && (w.text[at] == '=' || s == surely || strings.Contains(name, "-") || name == "Cookie") {
+			option := before(words, i, 1)
+			isHeader := strings.Contains(name, "-") || name == "Cookie" || option == "-H" || option == "--header"
+			if isSetting && (w.text[at] == '=' || s == surely || isHeader) {
 				maskValue(w, at+1, at+1+settingLength(rest), s)
 			}
 		case rest != "":
@@ -375,6 +391,8 @@ func searchNextWord(words []word, i int) {
 		return
 	}
 	switch {
+	case isAssignment(value.text) && strings.EqualFold(previous, "pragma"): // SQLCipher's key
+		maskNext(words, i+1, surely, false)
 	case isAssignment(value.text):
 		maskAssigned(words, i+1, nameBefore(name))
 	case name[0] == '-':

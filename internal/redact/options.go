@@ -139,6 +139,7 @@ func searchOptions(command []word) (reads bool) {
 			if current != nil {
 				current.search(command, i)
 			}
+			maskUserPair(command, i)
 			continue
 		}
 		name := w.program
@@ -162,6 +163,22 @@ func (u *usage) searchOperand(words []word, i int) {
 		maskLogon(w)
 	} else if u.slashed != "" && strings.HasPrefix(w.text, u.slashed) {
 		w.mask(len(u.slashed), len(w.text))
+	}
+}
+
+// maskUserPair masks the password of user:password, after any program's option for one.
+func maskUserPair(words []word, i int) {
+	name := strings.TrimLeft(words[i].text, "-")
+	value := next(words, i)
+	if value == nil || !strings.Contains(value.text, ":") {
+		return
+	}
+	user, password, _ := strings.Cut(value.text, ":")
+	isPair := only(user, worded, ".@") && len(password) >= shortestChosen && password != user &&
+		!strings.ContainsAny(password, " /:")
+	if isPair && (len(name) == 1 && among(name[0], "uUaAP") || meaningOf(name)&(saysSignIn|saysSecret) != 0 ||
+		strings.HasSuffix(name, "user")) {
+		value.mask(len(user)+1, len(value.text))
 	}
 }
 

@@ -82,6 +82,11 @@ func (r *Redactor) Environment(env []string) {
 	}
 }
 
+// NamesAgent reports whether any of a program's arguments is an agent, which it may go on to start.
+func (r *Redactor) NamesAgent(argv []string) bool {
+	return slices.ContainsFunc(argv, func(arg string) bool { return r.agents.is(word{text: arg}) })
+}
+
 // Launch learns the sentences among the arguments of a command that starts an
 // agent by way of some other program. They are taken for its prompt.
 func (r *Redactor) Launch(argv []string) {
@@ -198,6 +203,7 @@ func (r *Redactor) searchArguments(find *search, words []word, argv []string) []
 		size += min(len(arg), r.maxText) + 1
 	}
 	searchCommands(words)
+	r.known.findSplit(words)
 	for i := range words {
 		w := &words[i]
 		searchSettings(words, i)

@@ -27,7 +27,11 @@ type search struct {
 	// expansions collects, if expands is set, the words that a secret will fill.
 	expands    bool
 	expansions []expansion
+	// variables are those that stood in a secret's place.
+	variables []string
 }
+
+const maxVariables = 16
 
 // text searches what may be a shell script.
 func (s *search) text(text string, depth int) []hit {
@@ -44,7 +48,7 @@ func (s *search) text(text string, depth int) []hit {
 	}
 	expansions := len(s.expansions)
 	hits := s.lines(text, depth)
-	if len(hits) == 0 && len(s.expansions) == expansions && expansions < maxExpansions {
+	if len(hits) == 0 && len(s.variables) == 0 && len(s.expansions) == expansions && expansions < maxExpansions {
 		slot.Store(key)
 	}
 	return hits
@@ -86,10 +90,26 @@ func (s *search) script(hits []hit, text string, offset, depth int) (_ []hit, sp
 			w.hits = s.known.find(w.hits, w.text)
 		}
 	}
+	s.searchVariables(words)
 	hits = appendSources(hits, words, offset)
 	clear(words)
 	splitters.Put(room)
 	return hits, spansLines
+}
+
+// searchVariables masks what a script gives to a variable that it uses as a secret, as in P=…; mysql -p"$P".
+func (s *search) searchVariables(words []word) {
+	for i := range words {
+		if name := words[i].variable; name != "" && len(s.variables) < maxVariables {
+			s.variables = append(s.variables, strings.Clone(name))
+		}
+	}
+	for i := 0; i < len(words) && len(s.variables) > 0; i++ {
+		w := &words[i]
+		if name, _, assigned := strings.Cut(w.text, "="); assigned && slices.Contains(s.variables, name) {
+			maskValue(w, len(name)+1, len(w.text), likely)
+		}
+	}
 }
 
 var splitters = sync.Pool{New: func() any { return new(splitter) }}

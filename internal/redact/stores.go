@@ -82,6 +82,7 @@ func searchStores(command []word) (reads bool) {
 	if onlyLooks(&command[0]) || len(command) > 1 && onlyLooks(&command[1]) {
 		return false
 	}
+	maskLastOperand(command)
 	verb := -1
 	for i := range command {
 		if w := &command[i]; w.redirect == 0 && w.pieces == nil && len(w.program) == len(w.text) {
@@ -106,6 +107,31 @@ func searchStores(command []word) (reads bool) {
 		reads = !isProse(command) && (maskStored(command[verb:], isSecret) || subcommands&saysStore != 0)
 	}
 	return reads || subcommands&(saysSecret|saysSignIn) != 0 || said&saysSecret != 0 && namesInput(command)
+}
+
+// maskLastOperand masks the last word of a command in which a setting or a subcommand is named for a
+// secret, as in "modify home wifi-sec.psk VALUE" and "hash-password VALUE".
+func maskLastOperand(command []word) {
+	last := len(command) - 1
+	for last > 0 && (command[last].redirect != 0 || only(command[last].text, digit, "") && len(command[last].text) == 1) {
+		last--
+	}
+	value, previous := &command[last], before(command, last, 1)
+	isValue := len(value.text) >= shortestChosen && !isOption(value.text) && !strings.ContainsAny(value.text, "/.=_")
+	if !isValue || isOption(previous) && !takesValue(previous) {
+		return
+	}
+	for i := range last {
+		name := command[i].program
+		isCompound := command[i].classes&upper == 0 && strings.ContainsAny(name, "_-.") && only(name, worded, ".")
+		if !isCompound || isOption(name) {
+			continue
+		}
+		if s := secrecyOf(name); s == surely || s == likely && i == last-1 {
+			value.mask(0, len(value.text))
+			return
+		}
+	}
 }
 
 // isProse reports whether words are a capitalized phrase of plain English, as a commit's subject is.

@@ -27,6 +27,8 @@ type word struct {
 	calls    bool
 	redirect redirect
 	hits     []hit
+	// variable is the name of one that stands in a secret's place, if any.
+	variable string
 }
 
 // A redirect says which operator a word follows, if any.
@@ -129,6 +131,8 @@ func (w *word) source(start, end int) (int, int) {
 func (w *word) mask(start, end int) {
 	if value := w.text[start:end]; !placeholder(value) {
 		w.hits = append(w.hits, hit{start: start, end: end, secret: value})
+	} else if name, isVariable := strings.CutPrefix(value, "$"); isVariable {
+		w.variable = strings.Trim(name, "{}")
 	}
 }
 

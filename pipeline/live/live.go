@@ -153,6 +153,9 @@ func (w *Watch) effect(e *sensor.Effect) {
 	if e.Kind == sensor.Stop {
 		w.finishReaders()
 	}
+	if e.Kind == sensor.Exec && w.Records.Mask.NamesAgent(e.Argv) {
+		w.Records.Mask.Environment(places.Environ(e.Process)) // a launcher is stored before its agent starts
+	}
 	w.places.Amend(e)
 	w.taking = e
 	w.Handover.Effect(e)
