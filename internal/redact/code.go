@@ -59,6 +59,7 @@ func searchArguments(words []word, i int) {
 		s = surely
 	case takesPassword(function) && !strings.Contains(w.text[:first], " "), folded == "password", folded == "set_password":
 		w.mask(0, first)
+		maskNthArgument(words, i, 2) // after a service and a user
 	case strings.HasSuffix(folded, "create_user") || strings.HasSuffix(folded, "create_superuser"):
 		maskNthArgument(words, i, 2)
 	case strings.HasPrefix(folded, "get"), only(w.text[:first], lower, "") && s < surely:

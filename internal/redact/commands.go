@@ -59,7 +59,7 @@ func before(words []word, i, n int) string {
 // readsPassword reports whether command[i] makes it read a secret from its input.
 func readsPassword(command []word, i int) bool {
 	switch text := command[i].text; text {
-	case "--with-token", "chpasswd", "smbpasswd", "kinit", "cryptsetup", "htpasswd", "mkpasswd", "ssh-add":
+	case "--with-token", "chpasswd", "smbpasswd", "kinit", "cryptsetup", "htpasswd", "mkpasswd", "ssh-add", "su":
 		return true
 	case "-S", "-kS", "-Sk", "--stdin":
 		return hasProgram(command[max(0, i-8):i], "sudo")
@@ -69,13 +69,13 @@ func readsPassword(command []word, i int) bool {
 	}
 }
 
-// echoed returns the last argument of a command, if that is echo or printf.
+// echoed returns the last argument of a command, if that is echo, printf or yes.
 func echoed(command []word) *word {
 	for len(command) > 0 && command[len(command)-1].redirect != 0 {
 		command = command[:len(command)-1]
 	}
 	for i := range len(command) - 1 {
-		if name := command[i].program; name == "echo" || name == "printf" {
+		if name := command[i].program; name == "echo" || name == "printf" || name == "yes" && i == 0 {
 			return &command[len(command)-1]
 		}
 	}

@@ -170,8 +170,6 @@ func (g *guesser) judge(start int, value string, seems look) {
 		secret = (p.mention <= 2 || p.offered && len(value) > shortestKey) && !p.ofHashes
 	case seems == chosen:
 		secret = p.mention <= maxMention || isWordAndNumber(value)
-	case seems == passwordLike:
-		secret = p.mention <= maxMention || p.speaks || isWordAndNumber(value)
 	default:
 		secret = (seems != hexKey || !p.ofHashes || p.mention <= 2) && !encodesScript(value)
 	}
@@ -192,7 +190,6 @@ func (g *guesser) covered(start int, value string) bool {
 // A place is what the words around a value say of it.
 type place struct {
 	mention  int  // how many words back a secret was named
-	speaks   bool // of a secret or a user, anywhere near
 	offered  bool // by the word before it, such as -k
 	ofID     bool // the word before it names an id, a hash or, in a URL, a collection
 	ofHashes bool // a word near it is about hashes
@@ -216,19 +213,13 @@ func (g *guesser) placeOf(start, end int) place {
 		}
 	}
 	if p.mention > 1 && len(names) > 0 {
-		p.offered = strings.HasPrefix(names[len(names)-1], "-") && speaksOfSecrets(names[len(names)-1])
+		p.offered = slices.Contains(keyOptions, names[len(names)-1])
 		isMember := strings.HasSuffix(leading, "s/") && !strings.HasSuffix(leading, "hooks/") && len(names[len(names)-1]) > 1
 		p.ofID = isMember || endsApart(names[len(names)-1], idEnds)
 	}
 	names = append(names, strings.FieldsFunc(g.text[end:min(len(g.text), end+nearBytes)], apart)...)
-	p.speaks, p.ofHashes = slices.ContainsFunc(names, speaksOfSecrets), slices.ContainsFunc(names, speaksOfHashes)
+	p.ofHashes = slices.ContainsFunc(names, speaksOfHashes)
 	return p
-}
-
-func speaksOfSecrets(name string) bool {
-	folded := strings.ToLower(name)
-	holds := func(part string) bool { return strings.Contains(folded, part) }
-	return len(name) == 2 && name[0] == '-' && among(folded[1], "upwak") || slices.ContainsFunc(secretParts, holds)
 }
 
 func speaksOfHashes(name string) bool {
@@ -236,8 +227,8 @@ func speaksOfHashes(name string) bool {
 }
 
 var (
-	secretParts = []string{"pass", "pw", "secret", "secure", "cred", "key", "token", "user", "login", "auth", "admin"}
-	hashEnds    = []string{
+	keyOptions = []string{"-a", "-k", "-p", "-t", "-u"}
+	hashEnds   = []string{
 		"sha", "md", "hash", "digest", "check", "commit", "committed", "pushed", "git", "etag", "fingerprint",
 	}
 	idEnds = []string{

@@ -33,6 +33,16 @@ func TestValuesOfTheEnvironmentAreMaskedAnywhere(t *testing.T) {
 	}
 }
 
+func TestAKnownValueIsMaskedWhereAShellSplitIt(t *testing.T) {
+	r := New(nil)
+	r.Environment([]string{"BACKUP_PASSPHRASE=red fox runs", "DBPASS=sunflower", "CARD_PIN=402917", "LED_PIN=13"})
+	got := r.Argv([]string{"tool", "-xred", "fox", "runs", "", "fox", "/tmp/a-sunflower", "402917", "13"})
+	want := []string{"tool", "-x" + Mark, Mark, Mark, "", "fox", "/tmp/a-" + Mark, Mark, "13"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestAValueOnceMaskedStaysMasked(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	r := New([]byte("key"))

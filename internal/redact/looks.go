@@ -144,7 +144,9 @@ func lookOfChosen(text string, all uint8) look {
 		numbered = numbered || (spells || closes) && !isWellKnownNumber(number)
 		at += len(number)
 	}
-	isName := words > 2 || strings.ContainsAny(text, ".+") || class[text[len(text)-2]]&upper != 0 && !signed
+	numbered = numbered || run(text, lower|upper, "") >= shortestChosen && isWordAndNumber(text) // unlike aarch64
+	isName := words > 2 || strings.Count(text, "_") > 1 || strings.ContainsAny(text, ".+") ||
+		class[text[len(text)-2]]&upper != 0 && !signed
 	switch {
 	case !signed && (!numbered || words > 3):
 		return readable
@@ -162,6 +164,9 @@ func isWordAndNumber(text string) bool {
 	rest := text[letters:]
 	if at := strings.LastIndexByte(rest, '@'); at > 0 && run(rest[at+1:], lower, "") > 0 {
 		rest = rest[:at] // a host follows
+	}
+	if n := len(rest) - 1; n > 0 && class[rest[n]]&upper != 0 {
+		rest = rest[:n] // a capital, added to meet a rule
 	}
 	isWord := letters >= 6 && classes(text[1:letters])&upper == 0
 	return isWord && only(rest, digit, signs+"$") && len(strings.Trim(rest, signs+"$")) >= 2

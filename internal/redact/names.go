@@ -49,7 +49,7 @@ func secrecyOf(name string) secrecy {
 	if s > maybe || !isCapitals(name) {
 		return s
 	}
-	if s == maybe || strings.HasSuffix(name, "WEBHOOK_URL") || endsInPassword(name) {
+	if s == maybe || strings.HasSuffix(name, "WEBHOOK_URL") {
 		return probably
 	}
 	last := strings.LastIndexByte(name, '_')
@@ -69,10 +69,10 @@ func secrecyOf(name string) secrecy {
 	return s
 }
 
-// endsInPassword reports whether a name in capitals runs its words together, as DBPASS does.
+// endsInPassword reports whether a name runs its words together, as DBPASS and --rootpw do.
 func endsInPassword(name string) bool {
-	return ending(name, []string{"pass", "pw", "pwd"}) > 0 && name != "PWD" &&
-		ending(name, []string{"oldpwd", "_pwd", "askpass", "bypass", "compass"}) == 0
+	others := []string{"oldpwd", "askpass", "bypass", "compass", "multipass"}
+	return ending(name, []string{"pass", "pw", "pwd"}) > 0 && ending(name, others) == 0
 }
 
 // isCapitals reports whether a name is written as those of the environment are.
@@ -102,7 +102,7 @@ var (
 	}
 	likelyEnds = []string{
 		"secret", "token", "credential", "credentials", "cookie", "bearer", "key_base", "key-data", "mnemonic",
-		"seed_phrase", "seed-phrase", "cookies", "stringdata",
+		"seed_phrase", "seed-phrase", "cookies", "stringdata", "root-token-id", "root_token_id",
 	}
 	likelyEndsApart = []string{"pass", "pwd", "pw", "psk", "otp", "totp", "cvv"}
 	maybeEndsApart  = []string{
@@ -177,6 +177,8 @@ func secrecyOfEnd(name string) secrecy {
 		return maybe
 	case endsApart(name, []string{"pin"}):
 		return numeric
+	case endsInPassword(name):
+		return probably
 	}
 	return public
 }
@@ -249,6 +251,9 @@ func searchNames(words []word, i int) {
 		}
 		name := nameBefore(w.text[:at])
 		s := secrecyOf(name)
+		if label, listed := strings.CutSuffix(w.text[:at-len(name)], ","); listed && strings.EqualFold(name, "value") {
+			s = secrecyOf(nameBefore(label)) // {"name":"API_TOKEN","value":"…"}
+		}
 		if s != public && !w.quoted(at) {
 			names++
 		}
@@ -400,6 +405,8 @@ func searchNextWord(words []word, i int) {
 			maskNext(words, i, s, false)
 		}
 	case i+2 < len(words) && strings.HasPrefix(words[i+2].text, "/") && words[i+2].text[1:] == name: // XML
+		maskNext(words, i, s, false)
+	case strings.HasSuffix(name, "]") && value.pieces != nil: // ["db"]["password"] "…"
 		maskNext(words, i, s, false)
 	case name == "Bearer" || name == "AUTH":
 		maskNext(words, i, likely, true)

@@ -61,6 +61,8 @@ func usageOf(program string) *usage {
 		return &usage{logon: true}
 	case "http", "https", "xh":
 		return &usage{pairs: "-a --auth"}
+	case "transmission-remote":
+		return &usage{pairs: "-n"}
 	case "smbclient", "rpcclient", "lftp":
 		return &usage{pairs: "-U -u --user"}
 	}
@@ -139,7 +141,9 @@ func searchOptions(command []word) (reads bool) {
 			if current != nil {
 				current.search(command, i)
 			}
-			maskUserPair(command, i)
+			if !onlyLooks(&command[0]) {
+				maskUserPair(command, i)
+			}
 			continue
 		}
 		name := w.program

@@ -252,6 +252,8 @@ func TestOrdinaryTextStays(t *testing.T) {
 		"- name: PORT\n  value: eighty", "docker pull app:v1@sha256:9f86d081884c7d65", "ssh://git@example.com:22/a.git",
 		"printf 'TOKEN=%s' $TOKEN", "echo hello | base64", "go test -run TestAuth ./auth", "if token == expected",
 		"TOKEN_LIMIT=4096 SECRET_NAME=database AWS_ACCESS_KEY_FILE=keys.txt app", "config --key BrowserApplication",
+		"docker build -t shop:production .", "aws ecr get-login-password --region us-east-1", "LED_PIN=13 make",
+		"grep -rn api_token internal", "sed -i 's/token: string/token: number/' a.ts", "pip download --platform aarch64",
 		`make \`, `tr '\' /`, "openssl req -key a.pem -passin env:P", "",
 	} {
 		if got := r.String(text); got != text {

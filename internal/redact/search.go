@@ -56,6 +56,9 @@ func (s *search) text(text string, depth int) []hit {
 
 func (s *search) lines(text string, depth int) []hit {
 	hits, spansLines := s.script(s.known.find(searchShapes(text), text), text, 0, depth)
+	if start, end, found := replacement(text); found {
+		hits, _ = s.script(hits, text[start:end], start, depth)
+	}
 	if !spansLines {
 		return hits
 	}
@@ -69,6 +72,16 @@ func (s *search) lines(text string, depth int) []hit {
 		at += len(line)
 	}
 	return hits
+}
+
+// replacement returns the place of the new text, if text is sed's s/old/new/.
+func replacement(text string) (start, end int, found bool) {
+	if len(text) < len("s///") || text[0] != 's' || !among(text[1], "/|#") {
+		return 0, 0, false
+	}
+	end = strings.LastIndexByte(text, text[1])
+	start = strings.LastIndexByte(text[:end], text[1]) + 1
+	return start, end, start > len("s/")
 }
 
 // script appends the secrets that are known by their place among the words of

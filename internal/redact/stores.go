@@ -124,7 +124,7 @@ func maskLastOperand(command []word) {
 	for i := range last {
 		name := command[i].program
 		isCompound := command[i].classes&upper == 0 && strings.ContainsAny(name, "_-.") && only(name, worded, ".")
-		if !isCompound || isOption(name) {
+		if !isCompound && name != "mkpasswd" || isOption(name) {
 			continue
 		}
 		if s := secrecyOf(name); s == surely || s == likely && i == last-1 {
@@ -200,11 +200,11 @@ func isStoredValue(text string, lastAfterName bool) bool {
 
 func takesValue(option string) bool {
 	switch option {
-	case "--value", "--body", "--data", "--plaintext", "--secret-string", "--secret-binary", "--secret-value", "--payload",
-		"--string", "--content", "-b", "-v", "-w":
+	case "--body", "--data", "--plaintext", "--secret-string", "--secret-binary", "--payload", "--string", "--content",
+		"-b", "-v", "-w":
 		return true
 	}
-	return false
+	return isOption(option) && strings.HasSuffix(option, "-value")
 }
 
 // maskShortOption masks the value of -p, where a user was named before it.
