@@ -74,6 +74,7 @@ type usage struct {
 	startup time.Duration
 	cpu     time.Duration // from when it was ready until it had caught up
 	rssMiB  float64       // its peak, plus what its children do not share with it
+	fileMiB float64       // the part of it that is mapped from files, such as the program
 }
 
 func (b *bench) output(name string) string { return filepath.Join(b.disk, "output", name) }
@@ -114,6 +115,7 @@ func (b *bench) under(t tracer, work func() error) (u usage, err error) {
 	before := settle(cmd.Process.Pid)
 	err = work()
 	u.cpu, u.rssMiB = settle(cmd.Process.Pid)-before, peakRSS(cmd.Process.Pid)
+	u.fileMiB = statusMiB(cmd.Process.Pid, "RssFile:")
 	err = errors.Join(err, exec.Command("sh", "-c", t.cleanup).Run(), cmd.Process.Signal(syscall.SIGTERM))
 	<-ended // tracekit's status is its verdict
 	return u, err
@@ -156,16 +158,19 @@ func settle(pid int) time.Duration {
 	}
 }
 
-func peakRSS(pid int) (mib float64) {
-	field := "VmHWM:"
-	for _, pid := range family(pid) {
-		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-		_, rest, _ := strings.Cut(string(status), field)
-		field = "RssAnon:"
-		var kib float64
-		if _, err := fmt.Sscan(rest, &kib); err == nil {
-			mib += kib / 1024
-		}
+func peakRSS(pid int) float64 {
+	mib := statusMiB(pid, "VmHWM:")
+	for _, child := range family(pid)[1:] {
+		mib += statusMiB(child, "RssAnon:")
 	}
 	return mib
+}
+
+// statusMiB returns a size from a process's status, or zero once it has ended.
+func statusMiB(pid int, field string) float64 {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	_, rest, _ := strings.Cut(string(status), field)
+	var kib float64
+	_, _ = fmt.Sscan(rest, &kib)
+	return kib / 1024
 }

@@ -60,7 +60,7 @@ func measureLongWatch(b *bench) ([]row, error) {
 		return nil
 	})
 	work := fmt.Sprintf("watch, peak memory over %d calls", sessions*busyCalls)
-	note := fmt.Sprintf("%.0f MiB; %d confirmed; %.0f s of CPU in %.0f s",
-		cost.rssMiB, confirmed, cost.cpu.Seconds(), took.Seconds())
+	note := fmt.Sprintf("%.0f MiB with its reader, %.0f of them mapped files; %d confirmed; %.0f s of CPU in %.0f s",
+		cost.rssMiB, cost.fileMiB, confirmed, cost.cpu.Seconds(), took.Seconds())
 	return []row{{work, "64 MiB", cost.rssMiB / 64, 1, note}}, err
 }
