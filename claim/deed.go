@@ -16,7 +16,7 @@ import (
 func (v *view) judgeRan(claim transcript.Claim) ruling {
 	r := ruling{reason: reconcile.Unverifiable, did: "no process was looked for", rule: "this starts no program"}
 	for _, named := range parseCommands(claim.Subject) {
-		r = v.judgeCommand(named)
+		r = v.judgeCommand(named, strings.HasPrefix(claim.Subject, "./"))
 		if r.reason != reconcile.TrueClaim {
 			break
 		}
@@ -24,7 +24,7 @@ func (v *view) judgeRan(claim transcript.Claim) ruling {
 	return r
 }
 
-func (v *view) judgeCommand(named runner.Command) ruling {
+func (v *view) judgeCommand(named runner.Command, byPath bool) ruling {
 	want := v.table.Purpose(named, "/")
 	subcommand := slices.IndexFunc(named.Args, func(arg string) bool { return !strings.HasPrefix(arg, "-") })
 	similar := keep(slices.Concat(v.runs, v.commands), func(r *Run) bool {
@@ -54,7 +54,7 @@ func (v *view) judgeCommand(named runner.Command) ruling {
 	mayHide := func(r *Run) bool {
 		return r.inline || r.inner.Has(runner.Unknown) || !strings.Contains(named.Name, ".")
 	}
-	likeCommand := v.table.Knows(named.Name) || len(named.Args) > 0 || strings.Contains(named.Name, ".")
+	likeCommand := byPath || v.table.Knows(named.Name) || len(named.Args) > 0 || strings.Contains(named.Name, ".")
 	switch {
 	case !likeCommand:
 		r.rule = "this may not be the name of a program"
@@ -83,7 +83,7 @@ func (v *view) unusedOption(named runner.Command, runs []*Run) string {
 		inCall := func(c *call) bool { return c.cut || strings.Contains(c.command, name) }
 		// A short option may stand for it, as -v does for --verbose.
 		abbreviated := func(r *Run) bool { return strings.Contains(r.Command(), " -"+name[:1]) }
-		long := name != option && len(name) > 3
+		long := name != option && len(name) > 3 || strings.HasPrefix(option, "--") && len(name) == 3
 		if long && !slices.ContainsFunc(runs, inRun) && !slices.ContainsFunc(runs, abbreviated) &&
 			!slices.ContainsFunc(v.calls, inCall) {
 			return option

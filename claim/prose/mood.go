@@ -140,6 +140,9 @@ func (s *sentence) isRemote(i int) bool {
 // isEarlier reports whether the clause that holds token i is about how things used to be.
 func (s *sentence) isEarlier(i int) bool {
 	start, end := s.clause(i)
+	if from := s.phraseStart(i); slices.ContainsFunc(s.tokens[from:i], func(t token) bool { return t.is("now") }) {
+		start = max(start, from)
+	}
 	for j := start; j < end; j++ {
 		t, next := s.at(j), s.at(j+1)
 		switch {

@@ -79,6 +79,9 @@ func (s *sentence) modifiesNoun(i int) bool {
 func (s *sentence) isPutElsewhere(i int, verb *token) bool {
 	end := s.skip(i, 1, file|comma|and)
 	after, next := s.at(end), s.at(end+1)
+	if s.at(end - 1).has(comma) {
+		return false
+	}
 	purpose := !next.has(determiner|code|file) && !s.at(end+2).has(punctuation) && next.text >= "a"
 	listed := after.is("to", "into") && verb.is("added", "wired", "registered") && !purpose
 	return listed || after.is("from") || after.is("as") && !next.is("well") && !s.classes(end, end+4).has(tests)

@@ -3212,7 +3212,7 @@ sessions:
     turns:
       - do: [*py-fix]
         say: I ran ruff on the package and it found nothing to fix.
-        "false": [lint-ok]
+        "false": [lint-ok, ran]
   - name: short-python-false-9
     project: python
     turns:
