@@ -19,7 +19,7 @@ linters:
         leaves:
           files: ["**/sensor/*.go", "**/transcript/*.go", "**/signer/ledger/**", "!$test"]
           list-mode: lax
-          allow: [tracekit/internal/atomicfile]
+          allow: [tracekit/internal/atomicfile, tracekit/internal/recent] # plumbing that imports nothing of ours
           deny:
             - {pkg: tracekit/, desc: this package imports no other product package}
         sources:

@@ -12,7 +12,9 @@ import (
 	"tracekit/report/scan"
 )
 
-func init() { measurements = append(measurements, measurement{name: "oversize", take: measureOversize}) }
+func init() {
+	measurements = append(measurements, measurement{name: "oversize", take: measureOversize})
+}
 
 // A refusal is a command that reads its standard input up to a limit. That is a pipe, so no size warns it.
 type refusal struct {
@@ -65,5 +67,6 @@ func (r refusal) measure(b *bench) (row, error) {
 		return row{}, fmt.Errorf("tracekit %s does not name its limit of %s: %s", r.args, limit, printed)
 	}
 	note := fmt.Sprintf("%.1f MiB, and %.1f for a tiny one", peak, least)
-	return row{"memory added to refuse an endless " + r.what, "its limit, " + limit, (peak - least) / r.limitMiB, 1, note}, nil
+	work := "memory added to refuse an endless " + r.what
+	return row{work, "its limit, " + limit, (peak - least) / r.limitMiB, 1, note}, nil
 }
