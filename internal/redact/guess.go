@@ -165,7 +165,7 @@ func (g *guesser) judge(start int, value string, seems look) {
 	}
 	var secret bool
 	switch p := g.placeOf(start, end); {
-	case p.ofID && !(p.ofHashes && isWordAndNumber(value)): // which is to be hashed
+	case p.ofID && (!p.ofHashes || !isWordAndNumber(value)): // such a word is to be hashed
 	case seems == hashLike:
 		secret = (p.mention <= 2 || p.offered && len(value) > shortestKey) && !p.ofHashes
 	case seems == chosen:
