@@ -17,7 +17,7 @@ var (
 	anyOwnFile = patch{"reconcile/internal/action.Agent.Owns", "return true"}
 	anyLoss    = patch{"reconcile/internal/attribute.Stage.lost", "return Place{}"}
 	anyPeer    = patch{"signer.checkPeer", "return nil"}
-	anyWriter  = patch{"reconcile/internal/attribute.Stage.tamperedWith", `return ""`}
+	anyWriter  = patch{"reconcile/internal/attribute.Stage.noteTampering", `return ""`}
 	anyHistory = patch{"transcript.Log.differences", `return nil, ""`}
 )
 
