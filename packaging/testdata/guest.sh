@@ -45,7 +45,7 @@ while read -r line <&3; do
 	case $status:$line in
 	0:sudo*) grep -q 'Watching dev: only agents' screen ;;
 	0:claude*) for reason in false-claim unreported unobserved mismatch; do await "\"reason\":\"$reason\""; done ;;
-	'0:tracekit sessions'*) grep -q 'demo .* 4 GAPs' screen ;;
+	'3:tracekit sessions'*) grep -q 'demo .* 4 GAPs, 1 other' screen ;; # the demo types into a shell
 	'1:tracekit report'*) alarm=$(sed -n 's/.*false-claim: .*(id \(.*\))$/\1/p' screen) ;;
 	'0:tracekit ack'*) ;;
 	*) exit 1 ;;
