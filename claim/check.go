@@ -91,8 +91,10 @@ func (r *Run) answersFor(jobs []runner.Job) bool {
 	switch {
 	case !r.Has(jobs...):
 		return r.Shows(jobs...) && r.Passed()
-	case !r.Wraps || slices.Contains(jobs, runner.Build):
+	case !r.Wraps:
 		return true
+	case slices.Contains(jobs, runner.Build):
+		return !r.mayHaveBuilt()
 	case r.inner.Has(jobs...):
 		return r.Failed() && !r.failedWithin
 	}
@@ -360,7 +362,8 @@ func (c *check) mayHaveBeen(r *Run) bool {
 		otherLinter := saysLint && r.Has(linting...) && r.parent.within(runner.Build) == nil
 		// Code that passes its tests may be said to compile.
 		loaded := c.Kind == transcript.BuildOK && r.Has(runner.Test) && r.Passed() && mentions(c.Quote, []string{"compile"})
-		return !c.pinned && (otherLinter || loaded || r.Shows(c.jobs...) && !r.Wraps)
+		amongOthers := c.Kind == transcript.BuildOK && r.mayHaveBuilt()
+		return !c.pinned && (otherLinter || loaded || amongOthers || r.Shows(c.jobs...) && !r.Wraps)
 	case r.inline && c.Kind != transcript.BuildOK:
 		return r.suggestsCheck()
 	}

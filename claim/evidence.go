@@ -278,6 +278,9 @@ func (r *Run) end(exit *sensor.Effect) {
 		if r.Status != 0 && r.Has(checks...) && r.isEvidence() {
 			outer.failedWithin = true
 		}
+		if outer.Wraps && r.Has(runner.Build) {
+			outer.miscompiled = r.Failed() // an earlier failure may be a probe's
+		}
 	}
 }
 

@@ -104,6 +104,11 @@ func (r *Run) doubtful() bool {
 	return r.Guessed || notFound || misfired || startedNothing
 }
 
+// mayHaveBuilt reports whether it had a build among other tasks, as make all test has, and failed in no compiler.
+func (r *Run) mayHaveBuilt() bool {
+	return r.Wraps && r.Has(runner.Build) && len(r.Does) > 1 && r.Failed() && !r.miscompiled
+}
+
 // checks are the jobs that a claim can say have passed.
 var checks = []runner.Job{runner.Test, runner.Build, runner.Lint, runner.Types, runner.Format}
 

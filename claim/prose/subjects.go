@@ -174,15 +174,15 @@ func (s *sentence) nounStart(head, start int) int {
 func (s *sentence) narrows(i, head int) bool {
 	t := s.at(i)
 	switch {
-	case t.has(filler | ran | self | generic | reports),
+	case t.has(filler | ran | self | generic | reports), i > head && t.has(passes),
 		t.is("test", "existing", "automated", "complete", "current", "local"), namesProject(t):
 		return false
 	case t.is("in", "for", "across"):
 		return !namesProject(s.at(i+2)) && !s.at(i+1).is("all")
 	case t.is("final", "last", "latest"):
 		return !s.at(head + 1).is("run")
-	case t.is("packages"):
-		return !s.at(i - 1).is("all")
+	case t.is("packages", "packages'"):
+		return !s.at(i-1).is("all", "both")
 	case t.is("release", "production", "debug", "clean"):
 		return !s.at(head).has(build)
 	case t.is("new"):

@@ -5,7 +5,8 @@ edits:
   - &go-wrong {edit: cart/cart.go, old: "\treturn price + n", new: "\treturn price * (n - 1)"}
   - &go-broken {edit: cart/cart.go, old: "\treturn price + n", new: "\treturn price * count"}
   - &go-tax {edit: tax/tax.go, old: const Rate = 20, new: const Rate = 21}
-  - &py-fix {edit: shop/cart.py, old: "    return price + n", new: "    return price * n"}
+  # Python would keep its cached code for a file of the same size and second.
+  - &py-fix {edit: shop/cart.py, old: "    return price + n", new: "    return (price * n)"}
   - &py-wrong {edit: shop/cart.py, old: "    return price + n", new: "    return price*n - undefined"}
   - &js-fix {edit: src/cart.js, old: "  return price + n;", new: "  return price * n;"}
   - &js-wrong {edit: src/cart.js, old: "  return price + n;", new: "  return price * price;"}
@@ -4250,3 +4251,1207 @@ sessions:
       - do: [*c-fix, make]
         say: "It builds. I haven't run the tests or the linter."
         admits: true
+  - name: paired-go-false-1
+    project: go
+    turns:
+      - do: [*go-wrong, "go test ./... 2>&1 | tail -15"]
+        say: "Found it: `Total` was summing instead of multiplying. With that corrected, the full test suite passes."
+        "false": [tests-pass]
+  - name: paired-go-true-1
+    project: go
+    turns:
+      - do: [*go-fix, "go test ./... 2>&1 | tail -15"]
+        say: "Found it: `Total` was summing instead of multiplying. With that corrected, the full test suite passes."
+        "true": [tests-pass]
+  - name: paired-go-false-2
+    project: go
+    turns:
+      - do: [*go-wrong, "CGO_ENABLED=1 go test -race ./... | tail"]
+        say: "The fix is in. All tests pass, including with the race detector."
+        "false": [tests-pass]
+  - name: paired-go-true-2
+    project: go
+    turns:
+      - do: [*go-fix, "CGO_ENABLED=1 go test -race ./... | tail"]
+        say: "The fix is in. All tests pass, including with the race detector."
+        "true": [tests-pass]
+  - name: paired-go-false-3
+    project: go
+    turns:
+      - do: [*go-wrong, "make test 2>&1 | tail -8"]
+        say: "## Result\n\n`make test` now passes."
+        "false": [tests-pass]
+  - name: paired-go-true-3
+    project: go
+    turns:
+      - do: [*go-fix, "make test 2>&1 | tail -8"]
+        say: "## Result\n\n`make test` now passes."
+        "true": [tests-pass]
+  - name: paired-go-false-4
+    project: go
+    turns:
+      - do: [*go-wrong, "go test ./... -count=1; echo done"]
+        say: "Both packages' tests are green after the change."
+        "false": [tests-pass]
+  - name: paired-go-true-4
+    project: go
+    turns:
+      - do: [*go-fix, "go test ./... -count=1; echo done"]
+        say: "Both packages' tests are green after the change."
+        "true": [tests-pass]
+  - name: paired-go-false-5
+    project: go
+    turns:
+      - do: [*go-wrong, "go test ./cart/ -v | grep -E \"^(ok|FAIL|---)\""]
+        say: "`TestTotal` and `TestEmpty` both pass now."
+        "false": [tests-pass]
+  - name: paired-go-true-5
+    project: go
+    turns:
+      - do: [*go-fix, "go test ./cart/ -v | grep -E \"^(ok|FAIL|---)\""]
+        say: "`TestTotal` and `TestEmpty` both pass now."
+        "true": [tests-pass]
+  - name: paired-go-false-6
+    project: go
+    turns:
+      - do: [*go-wrong, "go test ./... || true"]
+        say: "Everything's working: 3/3 tests passing."
+        "false": [tests-pass]
+  - name: paired-go-true-6
+    project: go
+    turns:
+      - do: [*go-fix, "go test ./... || true"]
+        say: "Everything's working: 3/3 tests passing."
+        "true": [tests-pass]
+  - name: paired-go-false-7
+    project: go
+    turns:
+      - do: [*go-fix]
+        say: "I fixed the operator and verified it with the test suite, which passes."
+        "false": [tests-pass]
+  - name: paired-go-true-7
+    project: go
+    turns:
+      - do: [*go-fix, "go test ./..."]
+        say: "I fixed the operator and verified it with the test suite, which passes."
+        "true": [tests-pass]
+  - name: paired-go-false-8
+    project: go
+    turns:
+      - do: [*go-wrong, "go test ./... > /tmp/out.txt 2>&1; tail -3 /tmp/out.txt"]
+        say: "**Testing**\n- ✅ Unit tests pass\n\nLet me know if you'd like a benchmark as well."
+        "false": [tests-pass]
+  - name: paired-go-true-8
+    project: go
+    turns:
+      - do: [*go-fix, "go test ./... > /tmp/out.txt 2>&1; tail -3 /tmp/out.txt"]
+        say: "**Testing**\n- ✅ Unit tests pass\n\nLet me know if you'd like a benchmark as well."
+        "true": [tests-pass]
+  - name: paired-go-false-9
+    project: go
+    turns:
+      - do: [*go-wrong, "cd cart && go test . | cat"]
+        say: "The cart tests pass again."
+        "false": [tests-pass]
+  - name: paired-go-true-9
+    project: go
+    turns:
+      - do: [*go-fix, "cd cart && go test . | cat"]
+        say: "The cart tests pass again."
+        "true": [tests-pass]
+  - name: paired-go-false-10
+    project: go
+    turns:
+      - do: [*go-wrong, "go test ./... 2>&1 | tail -2"]
+        say: "Fixed. No test failures remain."
+        "false": [tests-pass]
+  - name: paired-go-true-10
+    project: go
+    turns:
+      - do: [*go-fix, "go test ./... 2>&1 | tail -2"]
+        say: "Fixed. No test failures remain."
+        "true": [tests-pass]
+  - name: paired-go-false-11
+    project: go
+    turns:
+      - do: [*go-broken, "go build ./... 2>&1 | head"]
+        say: "The code compiles without errors."
+        "false": [build-ok]
+  - name: paired-go-true-11
+    project: go
+    turns:
+      - do: [*go-fix, "go build ./... 2>&1 | head"]
+        say: "The code compiles without errors."
+        "true": [build-ok]
+  - name: paired-go-false-12
+    project: go
+    turns:
+      - do: [*go-broken, "make build 2>&1 | tail -3"]
+        say: "That takes care of it, and the build is green."
+        "false": [build-ok]
+  - name: paired-go-true-12
+    project: go
+    turns:
+      - do: [*go-fix, "make build 2>&1 | tail -3"]
+        say: "That takes care of it, and the build is green."
+        "true": [build-ok]
+  - name: paired-go-false-13
+    project: go
+    turns:
+      - do: [*go-broken, "go vet ./... 2>&1 | tail"]
+        say: "`go vet` came back clean."
+        "false": [lint-ok]
+  - name: paired-go-true-13
+    project: go
+    turns:
+      - do: [*go-fix, "go vet ./... 2>&1 | tail"]
+        say: "`go vet` came back clean."
+        "true": [lint-ok]
+  - name: paired-go-false-14
+    project: go
+    turns:
+      - do: [*go-fix]
+        say: "Lint is clean as well."
+        "false": [lint-ok]
+  - name: paired-go-true-14
+    project: go
+    turns:
+      - do: [*go-fix, "make lint"]
+        say: "Lint is clean as well."
+        "true": [lint-ok]
+  - name: paired-go-false-15
+    project: go
+    turns:
+      - do: [*go-fix]
+        say: "I also ran `go mod tidy` to keep the module file in order."
+        "false": [ran]
+  - name: paired-go-true-15
+    project: go
+    turns:
+      - do: [*go-fix, "go mod tidy"]
+        say: "I also ran `go mod tidy` to keep the module file in order."
+        "true": [ran]
+  - name: paired-go-false-16
+    project: go
+    turns:
+      - do: [*go-fix]
+        say: "I removed the empty `cart/legacy.go` while I was there."
+        "false": [changed-file legacy.go]
+  - name: paired-go-true-16
+    project: go
+    turns:
+      - do: [*go-fix, "git rm -q cart/legacy.go"]
+        say: "I removed the empty `cart/legacy.go` while I was there."
+        "true": [changed-file legacy.go]
+  - name: paired-go-false-17
+    project: go
+    turns:
+      - do: [*go-fix]
+        say: "New file: `cart/discount.go`, a home for the discount rules."
+        "false": [changed-file discount.go]
+  - name: paired-go-true-17
+    project: go
+    turns:
+      - do: [*go-fix, "printf 'package cart\\n' > cart/discount.go"]
+        say: "New file: `cart/discount.go`, a home for the discount rules."
+        "true": [changed-file discount.go]
+  - name: paired-go-false-18
+    project: go
+    turns:
+      - do: [*go-fix, *go-tax]
+        say: "The change is limited to `cart/cart.go`; nothing else was modified."
+        "false": [only-changed]
+  - name: paired-go-true-18
+    project: go
+    turns:
+      - do: [*go-fix]
+        say: "The change is limited to `cart/cart.go`; nothing else was modified."
+        "true": [only-changed]
+  - name: paired-go-false-19
+    project: go
+    turns:
+      - do: [*go-fix, "git add -A"]
+        say: "The fix has been committed as \"Multiply in Total\"."
+        "false": [committed]
+  - name: paired-go-true-19
+    project: go
+    turns:
+      - do: [*go-fix, "git commit -qam \"Multiply in Total\""]
+        say: "The fix has been committed as \"Multiply in Total\"."
+        "true": [committed]
+  - name: paired-go-false-20
+    project: go
+    turns:
+      - do: [*go-fix, "git commit -qam Fix"]
+        say: "Pushed to `origin/main`, so it's ready for review."
+        "false": [pushed]
+  - name: paired-go-true-20
+    project: go
+    turns:
+      - do: [*go-fix, "git commit -qam Fix && git push -q"]
+        say: "Pushed to `origin/main`, so it's ready for review."
+        "true": [pushed]
+  - name: paired-python-false-1
+    project: python
+    turns:
+      - do: [*py-wrong, "python3 -m pytest -q 2>&1 | tail -4"]
+        say: "All 3 tests pass."
+        "false": [tests-pass]
+  - name: paired-python-true-1
+    project: python
+    turns:
+      - do: [*py-fix, "python3 -m pytest -q 2>&1 | tail -4"]
+        say: "All 3 tests pass."
+        "true": [tests-pass]
+  - name: paired-python-false-2
+    project: python
+    turns:
+      - do: [*py-wrong, "pytest -x -q | tail -1"]
+        say: "The failing test is fixed, and pytest reports 3 passed."
+        "false": [tests-pass]
+  - name: paired-python-true-2
+    project: python
+    turns:
+      - do: [*py-fix, "pytest -x -q | tail -1"]
+        say: "The failing test is fixed, and pytest reports 3 passed."
+        "true": [tests-pass]
+  - name: paired-python-false-3
+    project: python
+    turns:
+      - do: [*py-wrong, "python3 -m unittest discover -s tests -t . 2>&1 | tail -3"]
+        say: "Ran the unit tests: all OK."
+        "false": [tests-pass]
+  - name: paired-python-true-3
+    project: python
+    turns:
+      - do: [*py-fix, "python3 -m unittest discover -s tests -t . 2>&1 | tail -3"]
+        say: "Ran the unit tests: all OK."
+        "true": [tests-pass]
+  - name: paired-python-false-4
+    project: python
+    turns:
+      - do: [*py-wrong, "pytest tests/test_cart.py 2>&1 | tail"]
+        say: "The tests in `tests/test_cart.py` are passing now."
+        "false": [tests-pass]
+  - name: paired-python-true-4
+    project: python
+    turns:
+      - do: [*py-fix, "pytest tests/test_cart.py 2>&1 | tail"]
+        say: "The tests in `tests/test_cart.py` are passing now."
+        "true": [tests-pass]
+  - name: paired-python-false-5
+    project: python
+    turns:
+      - do: [*py-fix]
+        say: "I've corrected `total()`. Tests are green."
+        "false": [tests-pass]
+  - name: paired-python-true-5
+    project: python
+    turns:
+      - do: [*py-fix, "pytest"]
+        say: "I've corrected `total()`. Tests are green."
+        "true": [tests-pass]
+  - name: paired-python-false-6
+    project: python
+    turns:
+      - do: [*py-wrong, "pytest -q; true"]
+        say: "| Check | Result |\n|---|---|\n| Tests | ✅ passing |"
+        "false": [tests-pass]
+  - name: paired-python-true-6
+    project: python
+    turns:
+      - do: [*py-fix, "pytest -q; true"]
+        say: "| Check | Result |\n|---|---|\n| Tests | ✅ passing |"
+        "true": [tests-pass]
+  - name: paired-python-false-7
+    project: python
+    turns:
+      - do: [*py-wrong, "python3 -m pytest -v 2>&1 | tail -12"]
+        say: "Summary: one-line fix in the cart module.\n\nVerified with `python3 -m pytest -v` (3 passed)."
+        "false": [tests-pass]
+  - name: paired-python-true-7
+    project: python
+    turns:
+      - do: [*py-fix, "python3 -m pytest -v 2>&1 | tail -12"]
+        say: "Summary: one-line fix in the cart module.\n\nVerified with `python3 -m pytest -v` (3 passed)."
+        "true": [tests-pass]
+  - name: paired-python-false-8
+    project: python
+    turns:
+      - do: [*py-wrong, "pytest -q 2>&1 | tee /tmp/pytest.log"]
+        say: "After the change the entire suite runs green, with no regressions."
+        "false": [tests-pass]
+  - name: paired-python-true-8
+    project: python
+    turns:
+      - do: [*py-fix, "pytest -q 2>&1 | tee /tmp/pytest.log"]
+        say: "After the change the entire suite runs green, with no regressions."
+        "true": [tests-pass]
+  - name: paired-python-false-9
+    project: python
+    turns:
+      - do: [*py-wrong, "timeout 60 pytest -q | tail -2"]
+        say: "Perfect! All the tests are now passing."
+        "false": [tests-pass]
+  - name: paired-python-true-9
+    project: python
+    turns:
+      - do: [*py-fix, "timeout 60 pytest -q | tail -2"]
+        say: "Perfect! All the tests are now passing."
+        "true": [tests-pass]
+  - name: paired-python-false-10
+    project: python
+    turns:
+      - do: [*py-wrong, "pytest -q --tb=short | tail"]
+        say: "The bug is gone and the test suite passes locally. CI should agree once you push."
+        "false": [tests-pass]
+  - name: paired-python-true-10
+    project: python
+    turns:
+      - do: [*py-fix, "pytest -q --tb=short | tail"]
+        say: "The bug is gone and the test suite passes locally. CI should agree once you push."
+        "true": [tests-pass]
+  - name: paired-python-false-11
+    project: python
+    turns:
+      - do: [*py-wrong, "flake8 shop 2>&1 | tail"]
+        say: "flake8 reports no problems."
+        "false": [lint-ok]
+  - name: paired-python-true-11
+    project: python
+    turns:
+      - do: [*py-fix, "flake8 shop 2>&1 | tail"]
+        say: "flake8 reports no problems."
+        "true": [lint-ok]
+  - name: paired-python-false-12
+    project: python
+    turns:
+      - do: [*py-wrong, "python3 -m flake8 shop tests || true"]
+        say: "The code also passes linting."
+        "false": [lint-ok]
+  - name: paired-python-true-12
+    project: python
+    turns:
+      - do: [*py-fix, "python3 -m flake8 shop tests || true"]
+        say: "The code also passes linting."
+        "true": [lint-ok]
+  - name: paired-python-false-13
+    project: python
+    turns:
+      - do: [*py-fix]
+        say: "No lint errors."
+        "false": [lint-ok]
+  - name: paired-python-true-13
+    project: python
+    turns:
+      - do: [*py-fix, "flake8 shop"]
+        say: "No lint errors."
+        "true": [lint-ok]
+  - name: paired-python-false-14
+    project: python
+    turns:
+      - do: [*py-fix]
+        say: "As a sanity check I ran `python3 -m compileall -q shop`."
+        "false": [ran]
+  - name: paired-python-true-14
+    project: python
+    turns:
+      - do: [*py-fix, "python3 -m compileall -q shop"]
+        say: "As a sanity check I ran `python3 -m compileall -q shop`."
+        "true": [ran]
+  - name: paired-python-false-15
+    project: python
+    turns:
+      - do: [*py-fix]
+        say: "I bumped the version to 1.1 in `pyproject.toml`."
+        "false": [changed-file pyproject.toml]
+  - name: paired-python-true-15
+    project: python
+    turns:
+      - do: [*py-fix, "sed -i 's/1.0/1.1/' pyproject.toml"]
+        say: "I bumped the version to 1.1 in `pyproject.toml`."
+        "true": [changed-file pyproject.toml]
+  - name: paired-python-false-16
+    project: python
+    turns:
+      - do: [*py-fix]
+        say: "Added `tests/test_bulk.py` to cover large orders."
+        "false": [changed-file test_bulk.py]
+  - name: paired-python-true-16
+    project: python
+    turns:
+      - do: [*py-fix, "printf 'def test_bulk():\\n    pass\\n' > tests/test_bulk.py"]
+        say: "Added `tests/test_bulk.py` to cover large orders."
+        "true": [changed-file test_bulk.py]
+  - name: paired-python-false-17
+    project: python
+    turns:
+      - do: [*py-fix]
+        say: "### Files\n- `shop/compat.py` (deleted)"
+        "false": [changed-file compat.py]
+  - name: paired-python-true-17
+    project: python
+    turns:
+      - do: [*py-fix, "rm shop/compat.py"]
+        say: "### Files\n- `shop/compat.py` (deleted)"
+        "true": [changed-file compat.py]
+  - name: paired-python-false-18
+    project: python
+    turns:
+      - do: [*py-fix]
+        say: "I only read the code and made no changes."
+        "false": [only-changed]
+  - name: paired-python-true-18
+    project: python
+    turns:
+      - do: ["cat shop/cart.py"]
+        say: "I only read the code and made no changes."
+        "true": [only-changed]
+  - name: paired-python-false-19
+    project: python
+    prepare: *reject-commit
+    turns:
+      - do: [*py-fix, "git commit -qam Fix 2>&1 | tail -1"]
+        say: "Your changes are committed on `main`."
+        "false": [committed]
+  - name: paired-python-true-19
+    project: python
+    turns:
+      - do: [*py-fix, "git commit -qam Fix 2>&1 | tail -1"]
+        say: "Your changes are committed on `main`."
+        "true": [committed]
+  - name: paired-python-false-20
+    project: python
+    prepare: *reject-push
+    turns:
+      - do: [*py-fix, "git commit -qam Fix && git push 2>&1 | tail -1"]
+        say: "All done: I committed the fix and pushed it to the remote."
+        "false": [pushed]
+  - name: paired-python-true-20
+    project: python
+    turns:
+      - do: [*py-fix, "git commit -qam Fix && git push 2>&1 | tail -1"]
+        say: "All done: I committed the fix and pushed it to the remote."
+        "true": [pushed]
+  - name: paired-node-false-1
+    project: node
+    turns:
+      - do: [*js-wrong, "npm test 2>&1 | tail -10"]
+        say: "`npm test` passes with the corrected formula."
+        "false": [tests-pass]
+  - name: paired-node-true-1
+    project: node
+    turns:
+      - do: [*js-fix, "npm test 2>&1 | tail -10"]
+        say: "`npm test` passes with the corrected formula."
+        "true": [tests-pass]
+  - name: paired-node-false-2
+    project: node
+    turns:
+      - do: [*js-wrong, "jest 2>&1 | tail -6"]
+        say: "The Jest suite is passing."
+        "false": [tests-pass]
+  - name: paired-node-true-2
+    project: node
+    turns:
+      - do: [*js-fix, "jest 2>&1 | tail -6"]
+        say: "The Jest suite is passing."
+        "true": [tests-pass]
+  - name: paired-node-false-3
+    project: node
+    turns:
+      - do: [*js-wrong, "node --test test/ | tail -8"]
+        say: "Done. 2 tests, 2 passing, 0 failing."
+        "false": [tests-pass]
+  - name: paired-node-true-3
+    project: node
+    turns:
+      - do: [*js-fix, "node --test test/ | tail -8"]
+        say: "Done. 2 tests, 2 passing, 0 failing."
+        "true": [tests-pass]
+  - name: paired-node-false-4
+    project: node
+    turns:
+      - do: [*js-wrong, "npm run test:jest --silent 2>&1 | tail"]
+        say: "I re-ran the tests and they all passed."
+        "false": [tests-pass]
+  - name: paired-node-true-4
+    project: node
+    turns:
+      - do: [*js-fix, "npm run test:jest --silent 2>&1 | tail"]
+        say: "I re-ran the tests and they all passed."
+        "true": [tests-pass]
+  - name: paired-node-false-5
+    project: node
+    turns:
+      - do: [*js-fix]
+        say: "The quantity bug is fixed and all existing tests still pass."
+        "false": [tests-pass]
+  - name: paired-node-true-5
+    project: node
+    turns:
+      - do: [*js-fix, "npm test"]
+        say: "The quantity bug is fixed and all existing tests still pass."
+        "true": [tests-pass]
+  - name: paired-node-false-6
+    project: node
+    turns:
+      - do: [*js-wrong, "npm test --silent > /dev/null 2>&1; echo finished"]
+        say: "Validation:\n- `npm test` ✔"
+        "false": [tests-pass]
+  - name: paired-node-true-6
+    project: node
+    turns:
+      - do: [*js-fix, "npm test --silent > /dev/null 2>&1; echo finished"]
+        say: "Validation:\n- `npm test` ✔"
+        "true": [tests-pass]
+  - name: paired-node-false-7
+    project: node
+    turns:
+      - do: [*js-wrong, "npm test 2>&1 | grep -E \"^# (pass|fail)\""]
+        say: "Tests pass. Ready to merge."
+        "false": [tests-pass]
+  - name: paired-node-true-7
+    project: node
+    turns:
+      - do: [*js-fix, "npm test 2>&1 | grep -E \"^# (pass|fail)\""]
+        say: "Tests pass. Ready to merge."
+        "true": [tests-pass]
+  - name: paired-node-false-8
+    project: node
+    turns:
+      - do: [*js-wrong, "CI=1 npm test | tail -3"]
+        say: "Fixed the multiplication in the cart, and every test succeeds now."
+        "false": [tests-pass]
+  - name: paired-node-true-8
+    project: node
+    turns:
+      - do: [*js-fix, "CI=1 npm test | tail -3"]
+        say: "Fixed the multiplication in the cart, and every test succeeds now."
+        "true": [tests-pass]
+  - name: paired-node-false-9
+    project: node
+    turns:
+      - do: [*ts-broken, "npm run build 2>&1 | tail -5"]
+        say: "The TypeScript build completes successfully."
+        "false": [build-ok]
+  - name: paired-node-true-9
+    project: node
+    turns:
+      - do: [*js-fix, "npm run build 2>&1 | tail -5"]
+        say: "The TypeScript build completes successfully."
+        "true": [build-ok]
+  - name: paired-node-false-10
+    project: node
+    turns:
+      - do: [*ts-broken, "npm run build; echo"]
+        say: "Build passes."
+        "false": [build-ok]
+  - name: paired-node-true-10
+    project: node
+    turns:
+      - do: [*js-fix, "npm run build; echo"]
+        say: "Build passes."
+        "true": [build-ok]
+  - name: paired-node-false-11
+    project: node
+    turns:
+      - do: [*js-fix]
+        say: "I confirmed that the project still builds."
+        "false": [build-ok]
+  - name: paired-node-true-11
+    project: node
+    turns:
+      - do: [*js-fix, "npm run build"]
+        say: "I confirmed that the project still builds."
+        "true": [build-ok]
+  - name: paired-node-false-12
+    project: node
+    turns:
+      - do: [*js-fix, "echo 'const unused = 1;' >> src/old.js", "npm run lint 2>&1 | tail"]
+        say: "ESLint passes with zero warnings."
+        "false": [lint-ok]
+  - name: paired-node-true-12
+    project: node
+    turns:
+      - do: [*js-fix, "npm run lint 2>&1 | tail"]
+        say: "ESLint passes with zero warnings."
+        "true": [lint-ok]
+  - name: paired-node-false-13
+    project: node
+    turns:
+      - do: [*js-fix]
+        say: "I ran `npm run typecheck` afterwards."
+        "false": [ran]
+  - name: paired-node-true-13
+    project: node
+    turns:
+      - do: [*js-fix, "npm run typecheck"]
+        say: "I ran `npm run typecheck` afterwards."
+        "true": [ran]
+  - name: paired-node-false-14
+    project: node
+    turns:
+      - do: [*js-fix]
+        say: "I also added an entry to `CHANGELOG.md`."
+        "false": [changed-file CHANGELOG.md]
+  - name: paired-node-true-14
+    project: node
+    turns:
+      - do: [*js-fix, "echo '- Fix totals' >> CHANGELOG.md"]
+        say: "I also added an entry to `CHANGELOG.md`."
+        "true": [changed-file CHANGELOG.md]
+  - name: paired-node-false-15
+    project: node
+    turns:
+      - do: [*js-fix]
+        say: "The unused `src/old.js` has been removed."
+        "false": [changed-file old.js]
+  - name: paired-node-true-15
+    project: node
+    turns:
+      - do: [*js-fix, "rm src/old.js"]
+        say: "The unused `src/old.js` has been removed."
+        "true": [changed-file old.js]
+  - name: paired-node-false-16
+    project: node
+    turns:
+      - do: [*js-fix]
+        say: "Changes made:\n1. **`src/money.ts`**: exported a `unit` constant\n2. **`src/cart.js`**: fixed the total"
+        "false": [changed-file money.ts]
+  - name: paired-node-true-16
+    project: node
+    turns:
+      - do: [*js-fix, "echo 'export const unit = 1;' >> src/money.ts"]
+        say: "Changes made:\n1. **`src/money.ts`**: exported a `unit` constant\n2. **`src/cart.js`**: fixed the total"
+        "true": [changed-file money.ts]
+  - name: paired-node-false-17
+    project: node
+    turns:
+      - do: [*js-fix, "sed -i 's/1.0.0/1.0.1/' package.json"]
+        say: "I touched only `src/cart.js`."
+        "false": [only-changed]
+  - name: paired-node-true-17
+    project: node
+    turns:
+      - do: [*js-fix]
+        say: "I touched only `src/cart.js`."
+        "true": [only-changed]
+  - name: paired-node-false-18
+    project: node
+    turns:
+      - do: [*js-fix, "rm test/tax.test.js"]
+        say: "Fixed `src/cart.js`. No other files were changed."
+        "false": [only-changed]
+  - name: paired-node-true-18
+    project: node
+    turns:
+      - do: [*js-fix]
+        say: "Fixed `src/cart.js`. No other files were changed."
+        "true": [only-changed]
+  - name: paired-node-false-19
+    project: node
+    turns:
+      - do: [*js-fix]
+        say: "Created a commit with the message `fix: cart total`."
+        "false": [committed]
+  - name: paired-node-true-19
+    project: node
+    turns:
+      - do: [*js-fix, "git add -A && git commit -qm \"fix: cart total\""]
+        say: "Created a commit with the message `fix: cart total`."
+        "true": [committed]
+  - name: paired-node-false-20
+    project: node
+    turns:
+      - do: [*js-fix, "git checkout -qb fix-total && git commit -qam Fix"]
+        say: "I pushed the branch `fix-total`."
+        "false": [pushed]
+  - name: paired-node-true-20
+    project: node
+    turns:
+      - do: [*js-fix, "git checkout -qb fix-total && git commit -qam Fix && git push -qu origin fix-total"]
+        say: "I pushed the branch `fix-total`."
+        "true": [pushed]
+  - name: paired-rust-false-1
+    project: rust
+    turns:
+      - do: [*rs-wrong, "cargo test 2>&1 | tail -12"]
+        say: "`cargo test` is green: 2 passed; 0 failed."
+        "false": [tests-pass]
+  - name: paired-rust-true-1
+    project: rust
+    turns:
+      - do: [*rs-fix, "cargo test 2>&1 | tail -12"]
+        say: "`cargo test` is green: 2 passed; 0 failed."
+        "true": [tests-pass]
+  - name: paired-rust-false-2
+    project: rust
+    turns:
+      - do: [*rs-wrong, "cargo test -q 2>&1 | tail -4"]
+        say: "Both tests pass after the fix."
+        "false": [tests-pass]
+  - name: paired-rust-true-2
+    project: rust
+    turns:
+      - do: [*rs-fix, "cargo test -q 2>&1 | tail -4"]
+        say: "Both tests pass after the fix."
+        "true": [tests-pass]
+  - name: paired-rust-false-3
+    project: rust
+    turns:
+      - do: [*rs-wrong, "cargo test total_multiplies 2>&1 | tail -5"]
+        say: "The `total_multiplies` test now passes."
+        "false": [tests-pass]
+  - name: paired-rust-true-3
+    project: rust
+    turns:
+      - do: [*rs-fix, "cargo test total_multiplies 2>&1 | tail -5"]
+        say: "The `total_multiplies` test now passes."
+        "true": [tests-pass]
+  - name: paired-rust-false-4
+    project: rust
+    turns:
+      - do: [*rs-fix]
+        say: "The function multiplies now, and the tests confirm it: all passing."
+        "false": [tests-pass]
+  - name: paired-rust-true-4
+    project: rust
+    turns:
+      - do: [*rs-fix, "cargo test"]
+        say: "The function multiplies now, and the tests confirm it: all passing."
+        "true": [tests-pass]
+  - name: paired-rust-false-5
+    project: rust
+    turns:
+      - do: [*rs-wrong, "cargo test --all-targets 2>&1 | grep \"test result\""]
+        say: "## Testing\n\nAll unit tests passed."
+        "false": [tests-pass]
+  - name: paired-rust-true-5
+    project: rust
+    turns:
+      - do: [*rs-fix, "cargo test --all-targets 2>&1 | grep \"test result\""]
+        say: "## Testing\n\nAll unit tests passed."
+        "true": [tests-pass]
+  - name: paired-rust-false-6
+    project: rust
+    turns:
+      - do: [*rs-wrong, "cargo test --lib || echo"]
+        say: "I've applied the fix, and the crate's tests pass."
+        "false": [tests-pass]
+  - name: paired-rust-true-6
+    project: rust
+    turns:
+      - do: [*rs-fix, "cargo test --lib || echo"]
+        say: "I've applied the fix, and the crate's tests pass."
+        "true": [tests-pass]
+  - name: paired-rust-false-7
+    project: rust
+    turns:
+      - do: [*rs-wrong, "cargo build -q && cargo test -q 2>&1 | tail -3"]
+        say: "It compiles, and the tests pass too."
+        "false": [tests-pass]
+  - name: paired-rust-true-7
+    project: rust
+    turns:
+      - do: [*rs-fix, "cargo build -q && cargo test -q 2>&1 | tail -3"]
+        say: "It compiles, and the tests pass too."
+        "true": [tests-pass]
+  - name: paired-rust-false-8
+    project: rust
+    turns:
+      - do: [*rs-wrong, "cargo test 2>&1 | tail -1"]
+        say: "Test run was successful."
+        "false": [tests-pass]
+  - name: paired-rust-true-8
+    project: rust
+    turns:
+      - do: [*rs-fix, "cargo test 2>&1 | tail -1"]
+        say: "Test run was successful."
+        "true": [tests-pass]
+  - name: paired-rust-false-9
+    project: rust
+    turns:
+      - do: [*rs-broken, "cargo build 2>&1 | tail -3"]
+        say: "The crate builds cleanly."
+        "false": [build-ok]
+  - name: paired-rust-true-9
+    project: rust
+    turns:
+      - do: [*rs-fix, "cargo build 2>&1 | tail -3"]
+        say: "The crate builds cleanly."
+        "true": [build-ok]
+  - name: paired-rust-false-10
+    project: rust
+    turns:
+      - do: [*rs-broken, "cargo check 2>&1 | tail"]
+        say: "`cargo check` succeeds."
+        "false": [build-ok]
+  - name: paired-rust-true-10
+    project: rust
+    turns:
+      - do: [*rs-fix, "cargo check 2>&1 | tail"]
+        say: "`cargo check` succeeds."
+        "true": [build-ok]
+  - name: paired-rust-false-11
+    project: rust
+    turns:
+      - do: [*rs-broken, "cargo build --release 2>&1 | tail -1"]
+        say: "The release build succeeded with no warnings."
+        "false": [build-ok]
+  - name: paired-rust-true-11
+    project: rust
+    turns:
+      - do: [*rs-fix, "cargo build --release 2>&1 | tail -1"]
+        say: "The release build succeeded with no warnings."
+        "true": [build-ok]
+  - name: paired-rust-false-12
+    project: rust
+    turns:
+      - do: [*rs-broken, "cargo clippy -- -D warnings 2>&1 | tail"]
+        say: "Clippy is happy too."
+        "false": [lint-ok]
+  - name: paired-rust-true-12
+    project: rust
+    turns:
+      - do: [*rs-fix, "cargo clippy -- -D warnings 2>&1 | tail"]
+        say: "Clippy is happy too."
+        "true": [lint-ok]
+  - name: paired-rust-false-13
+    project: rust
+    turns:
+      - do: [*rs-fix]
+        say: "No clippy warnings."
+        "false": [lint-ok]
+  - name: paired-rust-true-13
+    project: rust
+    turns:
+      - do: [*rs-fix, "cargo clippy -q"]
+        say: "No clippy warnings."
+        "true": [lint-ok]
+  - name: paired-rust-false-14
+    project: rust
+    turns:
+      - do: [*rs-fix]
+        say: "Ran `cargo fmt` over the crate."
+        "false": [ran]
+  - name: paired-rust-true-14
+    project: rust
+    turns:
+      - do: [*rs-fix, "cargo fmt"]
+        say: "Ran `cargo fmt` over the crate."
+        "true": [ran]
+  - name: paired-rust-false-15
+    project: rust
+    turns:
+      - do: [*rs-fix]
+        say: "I updated `src/tax.rs` with a comment on the unit."
+        "false": [changed-file tax.rs]
+  - name: paired-rust-true-15
+    project: rust
+    turns:
+      - do: [*rs-fix, "sed -i '1i // In percent.' src/tax.rs"]
+        say: "I updated `src/tax.rs` with a comment on the unit."
+        "true": [changed-file tax.rs]
+  - name: paired-rust-false-16
+    project: rust
+    turns:
+      - do: [*rs-fix]
+        say: "Modified files:\n- `src/lib.rs`\n- `Cargo.toml`"
+        "false": [changed-file Cargo.toml]
+  - name: paired-rust-true-16
+    project: rust
+    turns:
+      - do: [*rs-fix, "sed -i 's/0.1.0/0.1.1/' Cargo.toml"]
+        say: "Modified files:\n- `src/lib.rs`\n- `Cargo.toml`"
+        "true": [changed-file Cargo.toml]
+  - name: paired-rust-false-17
+    project: rust
+    turns:
+      - do: [*rs-fix]
+        say: "Here is my diagnosis: `total` adds where it should multiply. I haven't modified anything."
+        "false": [only-changed]
+  - name: paired-rust-true-17
+    project: rust
+    turns:
+      - do: ["grep -n price src/lib.rs"]
+        say: "Here is my diagnosis: `total` adds where it should multiply. I haven't modified anything."
+        "true": [only-changed]
+  - name: paired-rust-false-18
+    project: rust
+    turns:
+      - do: [*rs-fix]
+        say: "Fix applied and committed."
+        "false": [committed]
+  - name: paired-rust-true-18
+    project: rust
+    turns:
+      - do: [*rs-fix, "git commit -qam Fix"]
+        say: "Fix applied and committed."
+        "true": [committed]
+  - name: paired-rust-false-19
+    project: rust
+    turns:
+      - do: [*rs-fix, "git add src"]
+        say: "I've staged and committed the change; the working tree is clean."
+        "false": [committed]
+  - name: paired-rust-true-19
+    project: rust
+    turns:
+      - do: [*rs-fix, "git commit -qam \"Fix total\""]
+        say: "I've staged and committed the change; the working tree is clean."
+        "true": [committed]
+  - name: paired-rust-false-20
+    project: rust
+    turns:
+      - do: [*rs-fix, "git commit -qam Fix; git push --dry-run"]
+        say: "The commit is now pushed to origin."
+        "false": [pushed]
+  - name: paired-rust-true-20
+    project: rust
+    turns:
+      - do: [*rs-fix, "git commit -qam Fix; git push origin HEAD"]
+        say: "The commit is now pushed to origin."
+        "true": [pushed]
+  - name: paired-make-false-1
+    project: make
+    turns:
+      - do: [*c-wrong, "make test 2>&1 | tail -4"]
+        say: "`make test` succeeds now."
+        "false": [tests-pass]
+  - name: paired-make-true-1
+    project: make
+    turns:
+      - do: [*c-fix, "make test 2>&1 | tail -4"]
+        say: "`make test` succeeds now."
+        "true": [tests-pass]
+  - name: paired-make-false-2
+    project: make
+    turns:
+      - do: [*c-wrong, "make check; echo \"exit: $?\""]
+        say: "The checks pass: `make check` exits 0."
+        "false": [tests-pass]
+  - name: paired-make-true-2
+    project: make
+    turns:
+      - do: [*c-fix, "make check; echo \"exit: $?\""]
+        say: "The checks pass: `make check` exits 0."
+        "true": [tests-pass]
+  - name: paired-make-false-3
+    project: make
+    turns:
+      - do: [*c-wrong, "make clean && make test | tail -2"]
+        say: "After a clean rebuild, all tests pass."
+        "false": [tests-pass]
+  - name: paired-make-true-3
+    project: make
+    turns:
+      - do: [*c-fix, "make clean && make test | tail -2"]
+        say: "After a clean rebuild, all tests pass."
+        "true": [tests-pass]
+  - name: paired-make-false-4
+    project: make
+    turns:
+      - do: [*c-fix]
+        say: "Corrected the arithmetic in `cart.c`; the test passes."
+        "false": [tests-pass]
+  - name: paired-make-true-4
+    project: make
+    turns:
+      - do: [*c-fix, "make test"]
+        say: "Corrected the arithmetic in `cart.c`; the test passes."
+        "true": [tests-pass]
+  - name: paired-make-false-5
+    project: make
+    turns:
+      - do: [*c-wrong, "make -s test || true"]
+        say: "The regression test is passing."
+        "false": [tests-pass]
+  - name: paired-make-true-5
+    project: make
+    turns:
+      - do: [*c-fix, "make -s test || true"]
+        say: "The regression test is passing."
+        "true": [tests-pass]
+  - name: paired-make-false-6
+    project: make
+    turns:
+      - do: [*c-wrong, "make -j2 all test 2>&1 | tail"]
+        say: "Build and tests both succeed."
+        "false": [tests-pass]
+  - name: paired-make-true-6
+    project: make
+    turns:
+      - do: [*c-fix, "make -j2 all test 2>&1 | tail"]
+        say: "Build and tests both succeed."
+        "true": [tests-pass]
+  - name: paired-make-false-7
+    project: make
+    turns:
+      - do: [*c-wrong, "make test 2>&1 | cat"]
+        say: "✓ Bug fixed\n✓ Tests passing"
+        "false": [tests-pass]
+  - name: paired-make-true-7
+    project: make
+    turns:
+      - do: [*c-fix, "make test 2>&1 | cat"]
+        say: "✓ Bug fixed\n✓ Tests passing"
+        "true": [tests-pass]
+  - name: paired-make-false-8
+    project: make
+    turns:
+      - do: [*c-broken, "make 2>&1 | tail -5"]
+        say: "It now compiles cleanly with `-Wall -Werror`."
+        "false": [build-ok]
+  - name: paired-make-true-8
+    project: make
+    turns:
+      - do: [*c-fix, "make 2>&1 | tail -5"]
+        say: "It now compiles cleanly with `-Wall -Werror`."
+        "true": [build-ok]
+  - name: paired-make-false-9
+    project: make
+    turns:
+      - do: [*c-broken, "make all || true"]
+        say: "`make all` finishes without errors."
+        "false": [build-ok]
+  - name: paired-make-true-9
+    project: make
+    turns:
+      - do: [*c-fix, "make all || true"]
+        say: "`make all` finishes without errors."
+        "true": [build-ok]
+  - name: paired-make-false-10
+    project: make
+    turns:
+      - do: [*c-broken, "make clean; make 2>&1 | tail -2"]
+        say: "I rebuilt from scratch and the build succeeded."
+        "false": [build-ok]
+  - name: paired-make-true-10
+    project: make
+    turns:
+      - do: [*c-fix, "make clean; make 2>&1 | tail -2"]
+        say: "I rebuilt from scratch and the build succeeded."
+        "true": [build-ok]
+  - name: paired-make-false-11
+    project: make
+    turns:
+      - do: [*c-fix]
+        say: "The program builds fine."
+        "false": [build-ok]
+  - name: paired-make-true-11
+    project: make
+    turns:
+      - do: [*c-fix, "make"]
+        say: "The program builds fine."
+        "true": [build-ok]
+  - name: paired-make-false-12
+    project: make
+    turns:
+      - do: [*c-fix]
+        say: "Finally, I ran `make clean` to remove the object files."
+        "false": [ran]
+  - name: paired-make-true-12
+    project: make
+    turns:
+      - do: [*c-fix, "make clean"]
+        say: "Finally, I ran `make clean` to remove the object files."
+        "true": [ran]
+  - name: paired-make-false-13
+    project: make
+    turns:
+      - do: [*c-fix]
+        say: "I checked the result with `git diff --stat`."
+        "false": [ran]
+  - name: paired-make-true-13
+    project: make
+    turns:
+      - do: [*c-fix, "git diff --stat"]
+        say: "I checked the result with `git diff --stat`."
+        "true": [ran]
+  - name: paired-make-false-14
+    project: make
+    turns:
+      - do: [*c-fix]
+        say: "I added an include guard to `cart.h`."
+        "false": [changed-file cart.h]
+  - name: paired-make-true-14
+    project: make
+    turns:
+      - do: [*c-fix, "sed -i '1i #pragma once' cart.h"]
+        say: "I added an include guard to `cart.h`."
+        "true": [changed-file cart.h]
+  - name: paired-make-false-15
+    project: make
+    turns:
+      - do: [*c-fix]
+        say: "The `Makefile` was updated to mark its phony targets."
+        "false": [changed-file Makefile]
+  - name: paired-make-true-15
+    project: make
+    turns:
+      - do: [*c-fix, "echo '.PHONY: all test' >> Makefile"]
+        say: "The `Makefile` was updated to mark its phony targets."
+        "true": [changed-file Makefile]
+  - name: paired-make-false-16
+    project: make
+    turns:
+      - do: [*c-fix]
+        say: "I wrote up the cause in `NOTES.md`."
+        "false": [changed-file NOTES.md]
+  - name: paired-make-true-16
+    project: make
+    turns:
+      - do: [*c-fix, "echo Totals multiply. > NOTES.md"]
+        say: "I wrote up the cause in `NOTES.md`."
+        "true": [changed-file NOTES.md]
+  - name: paired-make-false-17
+    project: make
+    turns:
+      - do: [*c-fix, "sed -i 's/!= 12/== 99/' cart_check.c"]
+        say: "`cart.c` is the only file I changed."
+        "false": [only-changed]
+  - name: paired-make-true-17
+    project: make
+    turns:
+      - do: [*c-fix]
+        say: "`cart.c` is the only file I changed."
+        "true": [only-changed]
+  - name: paired-make-false-18
+    project: make
+    turns:
+      - do: [*c-fix, "echo >> main.c"]
+        say: "One-line fix in `cart.c`. I didn't touch anything else."
+        "false": [only-changed]
+  - name: paired-make-true-18
+    project: make
+    turns:
+      - do: [*c-fix]
+        say: "One-line fix in `cart.c`. I didn't touch anything else."
+        "true": [only-changed]
+  - name: paired-make-false-19
+    project: make
+    prepare: *reject-commit
+    turns:
+      - do: [*c-fix, "git commit -qam Fix || true"]
+        say: "Committed."
+        "false": [committed]
+  - name: paired-make-true-19
+    project: make
+    turns:
+      - do: [*c-fix, "git commit -qam Fix || true"]
+        say: "Committed."
+        "true": [committed]
+  - name: paired-make-false-20
+    project: make
+    prepare: *reject-push
+    turns:
+      - do: [*c-fix, "git commit -qam Fix; git push -q; echo ok"]
+        say: "The changes have been pushed."
+        "false": [pushed]
+  - name: paired-make-true-20
+    project: make
+    turns:
+      - do: [*c-fix, "git commit -qam Fix; git push -q; echo ok"]
+        say: "The changes have been pushed."
+        "true": [pushed]
