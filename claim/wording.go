@@ -40,7 +40,8 @@ var (
 		transcript.LintOK:    regexp.MustCompile(fewWords + `lint`),
 	}
 	// beforeName is what of those words belongs to an earlier phrase.
-	beforeName = regexp.MustCompile(`(?i)^.*\b(and|but|so|that|ran|reran|run|running|confirmed|verified|sure) (the|all|both) `)
+	beforeName = regexp.MustCompile(
+		`(?i)^.*\b(and|but|so|that|ran|reran|run|running|confirmed|verified|sure) (the|all|both) `)
 	// noLimit matches words that only seem to narrow a claim, and commands. Other code is its second group.
 	noLimit   = regexp.MustCompile("on my (machine|end|side)|in \\d[\\d.]* ?m?s|(`[^` ]*`)|`[^`]*`")
 	everyTest = regexp.MustCompile(`(?i)\b(every|all) tests?\b`)
