@@ -294,6 +294,13 @@ func (c *check) refuted(failure *Run, runs []*Run) ruling {
 
 // confirm rules on a claim whose run passed.
 func (c *check) confirm(passed *Run, runs []*Run) ruling {
+	if c.insistsOnWhole() {
+		whole := lastOf(keep(runs, func(r *Run) bool { return r.Passed() && r.Whole() }))
+		if whole == nil {
+			return unverifiable(passed, "the claim is about all the tests, and this may have run only a part")
+		}
+		passed = whole
+	}
 	deciding := []*Run{passed}
 	for _, r := range slices.Backward(runs) {
 		another := r.Passed() && r.Has(c.jobs...) && c.runInTurn(r) && !slices.ContainsFunc(deciding, r.sameSuite)

@@ -54,6 +54,12 @@ const fewWords = `((?:[\w.]*\w[ /]){1,4})`
 
 func (c *check) universal() bool { return mentions(c.Quote, universalWords) }
 
+// insistsOnWhole reports whether the claim rules out a part. "All tests pass" is often said of those that just ran.
+func (c *check) insistsOnWhole() bool {
+	insists := mentions(c.Quote, wholeWords) || mentions(c.Quote, []string{"every"})
+	return insists && c.Kind == transcript.TestsPass && !c.Partial && !c.pinned
+}
+
 // namesOption reports whether the claim speaks of an option that one run had and another had not, such as -race.
 func (c *check) namesOption(with, without *Run) bool {
 	return slices.ContainsFunc(with.Words, func(word string) bool {

@@ -19,8 +19,9 @@ runners:
   - {run: [go tool, go generate], tasks: fixed}
   - {run: [go mod, go get, go work], does: [install]}
   - {run: [gotestsum, ginkgo], does: [test], implies: [build], language: go, values: [--format=, -f=, --junitfile=]}
+  - {run: [golangci-lint run], needs: [--issues-exit-code=0], does: [lint], language: go, mute: true}
   - {run: [golangci-lint run, staticcheck, revive, govulncheck], does: [lint], implies: [format], language: go,
-     sigpipe: true, values: [-c=, --config=, --timeout=]}
+     sigpipe: true, values: [-c=, --config=, --timeout=, --issues-exit-code=]}
   - {run: [gofmt, gofumpt, goimports], needs: [-w], does: [format], language: go}
   - {run: [gofmt, gofumpt, goimports], does: [format], language: go, mute: true}
   - {run: [go fmt], does: [format], language: go}
@@ -93,6 +94,7 @@ runners:
   - {run: [build, uv build, poetry build, hatch build, setup.py build, maturin build, compileall, py_compile],
      does: [build], language: python}
   - {run: [mypy, pyright, basedpyright, ty check, pyrefly check], does: [types], implies: [build], language: python}
+  - {run: [ruff, ruff check, flake8, pylint, bandit], needs: [--exit-zero], does: [lint], language: python, mute: true}
   - {run: [ruff, ruff check, flake8, pylint, pyflakes, pycodestyle, bandit], does: [lint], language: python,
      values: [--select=, --ignore=, --config=, --max-line-length=]}
   - {run: [ruff format, black, isort], needs: [--check, --check-only, --diff], does: [format], language: python}
@@ -123,6 +125,7 @@ runners:
   - {run: [cargo add, cargo remove, cargo update, cargo fetch], does: [install]}
 
   # Task runners
+  - {run: [make, gmake], needs: [-i, --ignore-errors], does: [build], tasks: all, mute: true}
   - run: [make, gmake]
     does: [build]
     tasks: all
