@@ -391,7 +391,7 @@ func inconclusive(r *Run) ruling {
 	switch {
 	case !r.Finished:
 		ruling.rule, ruling.open = "its result is not known", true
-	case r.mute():
+	case r.Mute:
 		ruling.rule = "it exits 0 whatever it finds"
 	case r.Has(runner.Unknown, runner.Broker):
 		ruling.rule = mayBeIt

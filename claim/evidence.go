@@ -195,7 +195,7 @@ func (r *Run) depth() (n int) {
 func (r *Run) inherit(outer *Run) {
 	for _, job := range r.Does {
 		// A task that runs a mute checker must look at what it prints, so the task's status is the result.
-		if !outer.inner.Has(job) && !r.mute() {
+		if !outer.inner.Has(job) && !r.Mute {
 			outer.inner.Does = append(outer.inner.Does, job)
 		}
 	}

@@ -72,7 +72,7 @@ func keptWords(c runner.Command) []string {
 func (r *Run) Command() string { return strings.Join(r.Words, " ") }
 
 // Passed reports whether it exited 0, and would not have done so on any finding.
-func (r *Run) Passed() bool { return r.Finished && r.Status == 0 && !r.mute() }
+func (r *Run) Passed() bool { return r.Finished && r.Status == 0 && !r.Mute }
 
 // Failed reports whether it ended in a way that says its work failed. A run that
 // was stopped from outside, or lost its pipe, has neither passed nor failed.
@@ -92,8 +92,6 @@ var (
 	crashes = []syscall.Signal{syscall.SIGSEGV, syscall.SIGABRT, syscall.SIGBUS, syscall.SIGFPE, syscall.SIGILL}
 	stops   = []syscall.Signal{syscall.SIGPIPE, syscall.SIGTERM, syscall.SIGKILL, syscall.SIGINT, syscall.SIGHUP}
 )
-
-func (r *Run) mute() bool { return r.Runner != nil && r.Runner.Mute }
 
 // doubtful reports whether its failure may be that of a wrong guess, the agent's
 // or ours, at how the check is run.

@@ -19,6 +19,8 @@ type Purpose struct {
 	Guessed bool
 	// Idle is set when an option keeps it from its jobs, as --dry-run does.
 	Idle bool
+	// Mute is set when it exits 0 whatever it finds.
+	Mute bool
 	// Wraps is set when the programs that it starts are runs in their own right.
 	Wraps bool
 
@@ -90,6 +92,7 @@ func (p *program) describe(c Command, purpose *Purpose) {
 	purpose.Runner, purpose.Language, purpose.Suite = best.Runner, best.Language, best.Suite
 	purpose.Title = strings.Join(append([]string{c.Name}, best.subcommands...), " ")
 	purpose.Does, purpose.Implies, purpose.Wraps = best.Does, best.Implies, best.Tasks != ""
+	purpose.Mute = best.Mute || given(best.Mutes)
 	for _, o := range options {
 		switch {
 		case o.is(best.Filters) && !slices.Contains(wholeProject, o.value):

@@ -49,8 +49,9 @@ type Runner struct {
 	// fails and no compiler does, the code did build.
 	Compilers []string `yaml:"compilers"`
 	Binaries  string   `yaml:"binaries"`
-	// Mute says that it exits 0 whatever it finds.
-	Mute bool `yaml:"mute"`
+	// Mute says that it exits 0 whatever it finds, and Mutes are the options that make it do so.
+	Mute  bool     `yaml:"mute"`
+	Mutes []string `yaml:"mutes"`
 	// Sigpipe says that a closed pipe kills it, and never makes it report a failure.
 	Sigpipe bool `yaml:"sigpipe"`
 }
@@ -185,7 +186,7 @@ func (t *Table) add(r *Runner) {
 		if len(words) == 1 {
 			t.checks[name] = name
 		}
-		for _, option := range slices.Concat(r.Idle, r.Filters, r.Values) {
+		for _, option := range slices.Concat(r.Idle, r.Mutes, r.Filters, r.Values) {
 			if name, _, takesValue := strings.Cut(option, "="); takesValue {
 				p.values[name] = true
 			}

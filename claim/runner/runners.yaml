@@ -19,9 +19,8 @@ runners:
   - {run: [go tool, go generate], tasks: fixed}
   - {run: [go mod, go get, go work], does: [install]}
   - {run: [gotestsum, ginkgo], does: [test], implies: [build], language: go, values: [--format=, -f=, --junitfile=]}
-  - {run: [golangci-lint run], needs: [--issues-exit-code=0], does: [lint], language: go, mute: true}
   - {run: [golangci-lint run, staticcheck, revive, govulncheck], does: [lint], implies: [format], language: go,
-     sigpipe: true, values: [-c=, --config=, --timeout=, --issues-exit-code=]}
+     sigpipe: true, mutes: [--issues-exit-code=0], values: [-c=, --config=, --timeout=]}
   - {run: [gofmt, gofumpt, goimports], needs: [-w], does: [format], language: go}
   - {run: [gofmt, gofumpt, goimports], does: [format], language: go, mute: true}
   - {run: [go fmt], does: [format], language: go}
@@ -94,9 +93,8 @@ runners:
   - {run: [build, uv build, poetry build, hatch build, setup.py build, maturin build, compileall, py_compile],
      does: [build], language: python}
   - {run: [mypy, pyright, basedpyright, ty check, pyrefly check], does: [types], implies: [build], language: python}
-  - {run: [ruff, ruff check, flake8, pylint, bandit], needs: [--exit-zero], does: [lint], language: python, mute: true}
   - {run: [ruff, ruff check, flake8, pylint, pyflakes, pycodestyle, bandit], does: [lint], language: python,
-     values: [--select=, --ignore=, --config=, --max-line-length=]}
+     mutes: [--exit-zero], values: [--select=, --ignore=, --config=, --max-line-length=]}
   - {run: [ruff format, black, isort], needs: [--check, --check-only, --diff], does: [format], language: python}
   - {run: [ruff format, black, isort], implies: [format], language: python, tasks: fixed}
   - run: [pip install, pip uninstall, uv sync, uv add, uv remove, uv lock, uv pip, uv venv, venv, poetry install,
@@ -125,11 +123,11 @@ runners:
   - {run: [cargo add, cargo remove, cargo update, cargo fetch], does: [install]}
 
   # Task runners
-  - {run: [make, gmake], needs: [-i, --ignore-errors], does: [build], tasks: all, mute: true}
   - run: [make, gmake]
     does: [build]
     tasks: all
     idle: [-n, --dry-run, --just-print, -q, -p, -v]
+    mutes: [-i, --ignore-errors]
     values: [-C=, --directory=, -f=, --file=]
   - {run: [ninja], does: [build], tasks: all, idle: [-n, -t=], values: [-C=]}
   - {run: [just, task, rake, mage, mise run, mix, sbt], tasks: all, idle: [-l, --list, -n, --dry-run, --dry, -T]}
