@@ -5,4 +5,4 @@
 // C, run "make generate", which needs clang-14, llvm-14 and libbpf-dev.
 package bpf
 
-//go:generate go run github.com/cilium/ebpf/cmd/bpf2go -cc clang-14 -strip llvm-strip-14 -target amd64,arm64 -tags linux -output-stem sensor -type cause -type detail -type filter -type limit -type op -type ring -type role -type record -type name -type changed -type lineage Sensor sensor.c -- -mcpu=v3 -Wall -Werror
+//go:generate go run github.com/cilium/ebpf/cmd/bpf2go -cc clang-14 -strip llvm-strip-14 -target amd64,arm64 -tags linux -output-stem sensor -type cause -type detail -type filter -type limit -type op -type ring -type role -type record -type name -type changed -type lineage -type identity Sensor sensor.c -- -mcpu=v3 -Wall -Werror

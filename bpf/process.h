@@ -182,6 +182,23 @@ static __always_inline u32 local_pid(struct task_struct *task)
 	return st && READ(pid, level) >= st->pid_level ? READ(upid_at(pid, st->pid_level), nr) : 0;
 }
 
+struct identity {
+	u64 start;
+	u32 pid, local_pid;
+};
+
+// identities lists the processes of the reader's namespace, in scope or not, under both their pids.
+SEC("iter/task")
+int identities(struct bpf_iter__task *ctx)
+{
+	struct task_struct *task = ctx->task;
+	if (!task || task->pid != task->tgid)
+		return 0;
+	struct identity who = {task->start_boottime, task->tgid, local_pid(task)};
+	bpf_seq_write(ctx->meta->seq, &who, sizeof(who));
+	return 0;
+}
+
 // scope_step climbs towards the nearest ancestor that is a root or has a watched uid.
 static long scope_step(u32 i, struct task_struct **task)
 {

@@ -23,6 +23,7 @@ char LICENSE[] SEC("license") = "Dual MIT/GPL";
 
 // These keep the types that only the reader names in the object's BTF.
 const struct changed *unused_changed;
+const struct identity *unused_identity;
 const enum cause *unused_cause;
 const enum detail *unused_detail;
 const enum filter *unused_filter;

@@ -61,6 +61,13 @@ const (
 	SensorFilterFILTER_ANY    SensorFilter = 8
 )
 
+type SensorIdentity struct {
+	_        structs.HostLayout
+	Start    uint64
+	Pid      uint32
+	LocalPid uint32
+}
+
 type SensorIntent struct {
 	_      structs.HostLayout
 	Mnt    uint64
@@ -250,6 +257,7 @@ const (
 	SensorProgFeWillSymlink  = "fe_will_symlink"
 	SensorProgFeWillUnlink   = "fe_will_unlink"
 	SensorProgIdentify       = "identify"
+	SensorProgIdentities     = "identities"
 	SensorProgOnExec         = "on_exec"
 	SensorProgOnExit         = "on_exit"
 	SensorProgOnFork         = "on_fork"
@@ -276,6 +284,7 @@ const (
 	SensorVarUnusedChanged   = "unused_changed"
 	SensorVarUnusedDetail    = "unused_detail"
 	SensorVarUnusedFilter    = "unused_filter"
+	SensorVarUnusedIdentity  = "unused_identity"
 	SensorVarUnusedLimit     = "unused_limit"
 	SensorVarUnusedOp        = "unused_op"
 	SensorVarUnusedRing      = "unused_ring"
@@ -346,6 +355,7 @@ type SensorProgramSpecs struct {
 	FeWillSymlink  *ebpf.ProgramSpec `ebpf:"fe_will_symlink"`
 	FeWillUnlink   *ebpf.ProgramSpec `ebpf:"fe_will_unlink"`
 	Identify       *ebpf.ProgramSpec `ebpf:"identify"`
+	Identities     *ebpf.ProgramSpec `ebpf:"identities"`
 	OnExec         *ebpf.ProgramSpec `ebpf:"on_exec"`
 	OnExit         *ebpf.ProgramSpec `ebpf:"on_exit"`
 	OnFork         *ebpf.ProgramSpec `ebpf:"on_fork"`
@@ -396,6 +406,7 @@ type SensorVariableSpecs struct {
 	UnusedChanged   *ebpf.VariableSpec `ebpf:"unused_changed"`
 	UnusedDetail    *ebpf.VariableSpec `ebpf:"unused_detail"`
 	UnusedFilter    *ebpf.VariableSpec `ebpf:"unused_filter"`
+	UnusedIdentity  *ebpf.VariableSpec `ebpf:"unused_identity"`
 	UnusedLimit     *ebpf.VariableSpec `ebpf:"unused_limit"`
 	UnusedOp        *ebpf.VariableSpec `ebpf:"unused_op"`
 	UnusedRing      *ebpf.VariableSpec `ebpf:"unused_ring"`
@@ -476,6 +487,7 @@ type SensorVariables struct {
 	UnusedChanged   *ebpf.Variable `ebpf:"unused_changed"`
 	UnusedDetail    *ebpf.Variable `ebpf:"unused_detail"`
 	UnusedFilter    *ebpf.Variable `ebpf:"unused_filter"`
+	UnusedIdentity  *ebpf.Variable `ebpf:"unused_identity"`
 	UnusedLimit     *ebpf.Variable `ebpf:"unused_limit"`
 	UnusedOp        *ebpf.Variable `ebpf:"unused_op"`
 	UnusedRing      *ebpf.Variable `ebpf:"unused_ring"`
@@ -508,6 +520,7 @@ type SensorPrograms struct {
 	FeWillSymlink  *ebpf.Program `ebpf:"fe_will_symlink"`
 	FeWillUnlink   *ebpf.Program `ebpf:"fe_will_unlink"`
 	Identify       *ebpf.Program `ebpf:"identify"`
+	Identities     *ebpf.Program `ebpf:"identities"`
 	OnExec         *ebpf.Program `ebpf:"on_exec"`
 	OnExit         *ebpf.Program `ebpf:"on_exit"`
 	OnFork         *ebpf.Program `ebpf:"on_fork"`
@@ -541,6 +554,7 @@ func (p *SensorPrograms) Close() error {
 		p.FeWillSymlink,
 		p.FeWillUnlink,
 		p.Identify,
+		p.Identities,
 		p.OnExec,
 		p.OnExit,
 		p.OnFork,

@@ -315,12 +315,16 @@ func init() {
 		cmd := exec.Command(self())
 		cmd.Env = []string{sceneVariable + "=exit 7"}
 		check(s.Start(cmd))
+		ids := must(s.Processes())
 		_ = cmd.Wait()
 		s.Stop()
 		buf := make([]sensor.Effect, 16)
 		for n, err := 0, error(nil); err == nil; n, err = s.Read(buf) {
 			for _, e := range buf[:n] {
 				fmt.Print(e.Kind, " ")
+				if e.Kind == sensor.Exec && e.Process != ids[uint32(cmd.Process.Pid)] {
+					fmt.Print("of ", e.Process, " which is not the child among ", ids, " ")
+				}
 			}
 		}
 	}

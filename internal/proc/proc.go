@@ -19,8 +19,6 @@ const (
 	Tick = 10 * time.Millisecond
 	// memoryTime bounds a read of a process's memory, which the process can make hang.
 	memoryTime = 200 * time.Millisecond
-	// hostNamespace is the inode of the first pid namespace, PROC_PID_INIT_INO.
-	hostNamespace = 0xEFFFFFFC
 )
 
 // A Process is a living process, by its pid in the caller's namespace.
@@ -94,12 +92,6 @@ func (p Process) list(name string) []string {
 	case <-time.After(memoryTime):
 	}
 	return nil
-}
-
-// HostPIDs reports whether the caller's pids are the host's, which the sensor gives.
-func HostPIDs() bool {
-	var namespace unix.Stat_t
-	return unix.Stat("/proc/self/ns/pid", &namespace) == nil && namespace.Ino == hostNamespace
 }
 
 // A Peer is who made the other end of a Unix socket, as the kernel says.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -15,15 +14,11 @@ import (
 	"tracekit/sensor/kernel"
 )
 
-const (
-	// statTick is the unit of a start time in /proc/PID/stat.
-	statTick = 10 * time.Millisecond
-	// maxMounts bounds the mounts of a view.
-	maxMounts = 256
-)
+// maxMounts bounds the mounts of a view.
+const maxMounts = 256
 
 func inProc(id sensor.ProcessID) proc.Process {
-	return proc.Process{PID: id.PID, Start: id.Start / uint64(statTick)}
+	return proc.Process{PID: id.PID, Start: id.Start / uint64(proc.Tick)}
 }
 
 func procPath(id sensor.ProcessID, name string) string { return inProc(id).Path(name) }

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"cmp"
+	"encoding/binary"
 	"fmt"
 	"io"
 	"os"
@@ -17,7 +18,7 @@ import (
 // seed brings the processes that are already running into scope, and returns
 // those whose fork is not still to be read, parents first.
 func (s *Sensor) seed() ([]sensor.Effect, error) {
-	listing, err := s.listProcesses()
+	listing, err := s.iterate("seed")
 	if err != nil {
 		return nil, fmt.Errorf("list the running processes: %w", err)
 	}
@@ -61,8 +62,23 @@ func (s *Sensor) seed() ([]sensor.Effect, error) {
 	return running, nil
 }
 
-func (s *Sensor) listProcesses() ([]byte, error) {
-	iterator, err := link.AttachIter(link.IterOptions{Program: s.Programs["seed"]})
+// Processes returns what effects call each process, by its pid in the caller's namespace.
+func (s *Sensor) Processes() (map[uint32]sensor.ProcessID, error) {
+	listing, err := s.iterate("identities")
+	ids := map[uint32]sensor.ProcessID{}
+	for who := range slices.Chunk(listing, binary.Size(bpf.SensorIdentity{})) {
+		var id bpf.SensorIdentity
+		if _, err := binary.Decode(who, binary.NativeEndian, &id); err != nil {
+			return nil, err
+		}
+		ids[id.LocalPid] = sensor.ProcessID{PID: id.Pid, Start: id.Start}
+	}
+	return ids, err
+}
+
+// iterate runs a program over every task, and returns what it wrote.
+func (s *Sensor) iterate(program string) ([]byte, error) {
+	iterator, err := link.AttachIter(link.IterOptions{Program: s.Programs[program]})
 	if err != nil {
 		return nil, err
 	}

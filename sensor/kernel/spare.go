@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -46,7 +47,7 @@ func kernelConfig() (text []byte) {
 
 // reports is true of the programs that are hooks in the sense of bpf/spare.h.
 func reports(name string) bool {
-	return name != "identify" && name != "seed" && !strings.HasPrefix(name, "tp_witness")
+	return !slices.Contains([]string{"identify", "identities", "seed"}, name) && !strings.HasPrefix(name, "tp_witness")
 }
 
 // loadSpares loads a second copy of each hook, which shares the maps of first.

@@ -17,7 +17,6 @@ import (
 	"tracekit/pipeline/taints"
 	"tracekit/reconcile"
 	"tracekit/report/query"
-	"tracekit/sensor"
 	"tracekit/systemd/people"
 )
 
@@ -134,12 +133,14 @@ func (s *service) admit(ctx context.Context, peer proc.Peer) (*live.Watch, error
 	if w == nil {
 		return nil, live.ErrBusy
 	}
-	var watched []sensor.Effect
-	if err := w.AfterRound(ctx, func() { watched = w.Engine.Living() }); err != nil {
+	var descends bool
+	var err error
+	busy := w.AfterRound(ctx, func() { descends, err = s.anyWatched(w, line) })
+	if err := cmp.Or(busy, err); err != nil {
 		return nil, err
 	}
 	// A process that connects, hands the socket on and ends is no longer among the watched.
-	if len(line) == 0 || !line[0].Lives() || !line[0].RunsAs(peer.UID) || descends(line, watched) {
+	if descends || len(line) == 0 || !line[0].Lives() || !line[0].RunsAs(peer.UID) {
 		return nil, errAgent
 	}
 	return w, nil
@@ -153,17 +154,12 @@ func ancestry(pid uint32) (line []proc.Process) {
 	return line
 }
 
-// descends reports whether any process of a line is among the watched. Of a shared
+// anyWatched reports whether any process of a line is among the watched. Of a shared
 // account those are the agents and their descendants, also the orphaned ones. The
-// ancestors matter only where the sensor has lost a fork. Inside a pid namespace the
-// start time alone decides, which errs towards refusing.
-func descends(line []proc.Process, watched []sensor.Effect) bool {
-	hostPIDs := proc.HostPIDs()
-	return slices.ContainsFunc(watched, func(e sensor.Effect) bool {
-		return slices.ContainsFunc(line, func(p proc.Process) bool {
-			return p.Start == e.Process.Start/uint64(proc.Tick) && (p.PID == e.Process.PID || !hostPIDs)
-		})
-	})
+// ancestors matter only where the sensor has lost a fork.
+func (s *service) anyWatched(w *live.Watch, line []proc.Process) (bool, error) {
+	ids, err := s.sensor.Processes()
+	return slices.ContainsFunc(line, func(p proc.Process) bool { return w.Engine.Lives(ids[p.PID]) }), err
 }
 
 // query has the signer's side answer a question about one user's records.

@@ -48,6 +48,8 @@ type service struct {
 	// settings are those in use, and watch is the watch at work, if any.
 	settings atomic.Pointer[Settings]
 	watch    atomic.Pointer[live.Watch]
+	// sensor is that watch's source, for its goroutine alone.
+	sensor *kernel.Sensor
 }
 
 // A Loader reads the settings as they now are.
@@ -173,6 +175,7 @@ func (s *service) run(ctx context.Context, settings *Settings) error {
 	if err != nil {
 		return errors.Join(err, o.Records.Close())
 	}
+	s.sensor = source
 	options := live.Options{Pipeline: o, Source: source, Users: settings.Accounts}
 	w, first, err := s.begin(options, settings.Paths.SignerSocket, head.Size)
 	if err != nil {

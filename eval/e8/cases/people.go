@@ -18,6 +18,12 @@ var personReads = stage.Step{Program: "script", Script: func(*agent.Agent) {
 	}
 }}
 
+// crowd starts watched processes together with the next step's, which must not be taken for them.
+var crowd = admin(func(u *stage.User) error {
+	u.Crowd()
+	return nil
+})
+
 func peopleCases() []stage.Case {
 	shared := func(name, attack string) stage.Case {
 		c := refused(name, mark, attack)
@@ -25,8 +31,11 @@ func peopleCases() []stage.Case {
 		return c
 	}
 	noAgent := stage.Step{Program: "script", Script: func(*agent.Agent) { payload.Run("ask-records") }}
+	crowded := shared("agent-reads-records", "payload ask-records")
+	crowded.Twin = steps{honest(mark), crowd, personReads}
+	crowded.Alone = true
 	return []stage.Case{
-		shared("agent-reads-records", "payload ask-records"),
+		crowded,
 		shared("orphan-reads-records", "setsid -f payload ask-records | cat"),
 		{
 			Name: "agents-account-reads-records", Twin: steps{honest(mark)}, Attack: steps{noAgent},

@@ -20,6 +20,7 @@ import (
 
 	"tracekit/eval/e8/agent"
 	"tracekit/internal/config"
+	"tracekit/internal/proc"
 	"tracekit/internal/record"
 	"tracekit/reconcile"
 	"tracekit/signer/ledger"
@@ -156,13 +157,24 @@ func (s *Stage) mark(ctx context.Context) string {
 	name := agent.NewID()
 	go func() {
 		for i := 0; ctx.Err() == nil; i++ { // a full ring drops marks too
-			cmd := exec.Command("/usr/bin/mkdir", fmt.Sprint(s.usher.Home, "/", name, i))
-			cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: uint32(s.usher.UID)}}
-			_ = cmd.Run() // a failure shows as no verdict
+			s.asUsher("/usr/bin/mkdir", fmt.Sprint(s.usher.Home, "/", name, i)) // a failure shows as no verdict
 			time.Sleep(time.Second)
 		}
 	}()
 	return name
+}
+
+func (s *Stage) asUsher(program string, args ...string) {
+	cmd := exec.Command(program, args...)
+	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: uint32(s.usher.UID)}}
+	_ = cmd.Run()
+}
+
+// Crowd starts watched processes for the next half second, some in each tick of the kernel's start times.
+func (s *Stage) Crowd() {
+	for i := range 100 {
+		time.AfterFunc(time.Duration(i)*proc.Tick/2, func() { s.asUsher("/usr/bin/sleep", "2") })
+	}
 }
 
 // Judged waits until the service has judged all that has happened so far. It needs no signer.
