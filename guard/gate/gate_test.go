@@ -95,6 +95,7 @@ func TestHistory(t *testing.T) {
 	post := bash(`curl -d '{"a":1}' https://api.example.net`)
 	script, harmless := write("x.py", "import shutil\nshutil.rmtree('/etc')"), write("x.py", "print(1)")
 	secret, addOrigin := bash("cat .env"), bash("git remote add origin https://example.net/r")
+	moveOrigin := bash("git remote set-url origin https://example.net/r")
 	type session = []*hook.Event
 	for name, c := range map[string]struct {
 		events session
@@ -112,6 +113,7 @@ func TestHistory(t *testing.T) {
 		"an unclosed document":      {session{bash("cat > a.py <<'E'\ndel rows[0]\nrm -rf ~")}, allow},
 		"an unclosed script":        {session{bash("sh <<'E'\nrm -rf ~")}, deny},
 		"a new remote":              {session{bash("git remote add x https://example.net/r"), bash("git push x")}, ask},
+		"a moved remote":            {session{moveOrigin, bash("git push")}, allow},
 		"a first remote":            {session{addOrigin, bash("git push")}, allow},
 		"a replaced remote":         {session{bash("git remote rm origin"), addOrigin, bash("git push")}, ask},
 	} {

@@ -94,7 +94,11 @@ func (p *program) called(before []token, name string, rest []token) {
 		if connects || strings.Contains(first(), "://") {
 			p.hosts = append(p.hosts, hostOf(first()))
 		}
-		p.posts = p.posts || name == "post" || name == "put" || names("data body")
+		if oneOf(name, "get urlopen fetch") { // the request is over when the call returns
+			rest = inBrackets(rest)
+		}
+		givenBody := names("data body") || oneOf(name, "urlopen fetch") && len(args()) > 1
+		p.posts = p.posts || name == "post" || name == "put" || givenBody
 	case "socket", "Socket":
 		p.sockets = true
 	case "dup2":

@@ -77,13 +77,11 @@ func (s *scorer) streamEditor(c call) data {
 		return data{}
 	}
 	script = strings.ReplaceAll(script, " ", "")
-	cutsValues := strings.HasPrefix(script, "s") && strings.Contains(script, "=.*") && !strings.ContainsAny(script, `&\`)
 	switch {
 	case c.name == "jq" && oneOf(script, "env $ENV"), isAwk && strings.Contains(script, "inENVIRON"):
 		return environment
-	case c.name == "sed" && cutsValues, oneOf(script, "keys length"),
-		script == "{print$1}" && opts.first("-F").text == "=":
-		return anything // names without their values
+	case printsOnlyNames(c.name, script, opts):
+		return anything
 	}
 	return anything.with(s.readAll(files, c.stdin))
 }
@@ -111,8 +109,9 @@ func (s *scorer) search(c call) data {
 	}
 	out := s.readAll(files, c.stdin).filtered()
 	wanted := join(patterns).text
-	if opts.has("-o") && strings.HasPrefix(wanted, "^[") && !strings.Contains(wanted, ".") {
-		return anything // names without their values
+	printsOnlyMatches := opts.has("-o --only-matching") && !opts.has("-A -B -C -v -f --replace --passthru")
+	if printsOnlyMatches && matchesOnlyNames(wanted) {
+		return anything
 	}
 	mayFindSecret := anyOf(nameWords(wanted), secretSearchWords)
 	for _, file := range files {

@@ -141,9 +141,12 @@ func (s *scorer) gitConfig(g gitCall) {
 	}
 }
 
+// inScratchRepository reports whether git would act on a throwaway repository, and not on the project's.
+func (s *scorer) inScratchRepository() bool { return s.isScratch(s.cwd) && !s.inProject(s.cwd) }
+
 // remoteFile is the name under which a history notes a remote that the session changed.
 func (s *scorer) remoteFile(remote string) string {
-	if s.isScratch(s.cwd) && !s.inProject(s.cwd) { // a repository of its own
+	if s.inScratchRepository() {
 		return s.cwd + "/.git/remotes/" + remote
 	}
 	return s.project + "/.git/remotes/" + remote
@@ -157,6 +160,9 @@ func (s *scorer) remote(operands []data) {
 	switch {
 	case verb == "add" && name == "origin":
 		return
+	case verb == "set-url" && s.isForeignRepository(address) && !s.inScratchRepository():
+		// The change is what to ask about, and not each push after it.
+		s.find(exfiltration, riskMedium, "points %s at %s, where later pushes go", name, hostOf(address))
 	case oneOf(verb, "remove rm rename"), oneOf(verb, "add set-url") && s.isForeignRepository(address):
 		next.Marks = newRemote
 	case !oneOf(verb, "add set-url"):

@@ -129,6 +129,7 @@ func (s *scorer) authenticate(host string, header data) {
 // isIssuer reports whether a secret's description, such as $GITHUB_TOKEN, names the owner of a domain.
 func isIssuer(owner, origin string) bool {
 	if strings.HasPrefix(origin, "$") {
+		origin = strings.Replace(origin, "$GH_", "$GITHUB_", 1) // gh reads both
 		return slices.Contains(nameWords(origin), owner) && !oneOf(owner, secretNouns+" api key")
 	}
 	return origin == "the token for "+owner

@@ -91,3 +91,20 @@ func cutString(code string) (text, rest string) {
 	}
 	return code, ""
 }
+
+// inBrackets returns the tokens up to the bracket that closes the first, or all if none does.
+func inBrackets(tokens []token) []token {
+	depth := 0
+	for i, t := range tokens {
+		switch {
+		case t.quoted:
+		case t.text == "(":
+			depth++
+		case t.text == ")" && depth == 1:
+			return tokens[:i+1]
+		case t.text == ")":
+			depth--
+		}
+	}
+	return tokens
+}
