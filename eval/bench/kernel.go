@@ -37,6 +37,8 @@ func (s *sample) ratios() (ratios []float64) {
 
 func (s *sample) ratio() float64 { return median(s.ratios()) }
 
+func (s *sample) added() float64 { return s.ratio() - 1 }
+
 func (s *sample) row(work string, target float64) row {
 	note := fmt.Sprintf("%.2f to %.2f in %d pairs of %.2f s", slices.Min(s.ratios()), slices.Max(s.ratios()),
 		len(s.plain), median(s.plain))
@@ -77,22 +79,32 @@ func (b *bench) pair(w workload, t tracer, plainFirst bool, s *sample) (err erro
 	return nil
 }
 
-// storming measures a storm, and if it has a target also the floor under it.
+// storming measures a storm, and the floor under it.
 func storming(name string, count float64, work string, target float64) measurement {
-	take := func(b *bench) ([]row, error) {
-		samples, err := b.compare(sized(name, count), tracekit(""), emptyPrograms(""))
-		if err != nil {
-			return nil, err
-		}
-		return []row{samples[0].row(work, target), floorRow(&samples[0], &samples[1])}, nil
-	}
+	take := func(b *bench) ([]row, error) { return b.aboveFloor(sized(name, count), work, target) }
 	return measurement{name: name, take: take, optional: target == 0}
 }
 
-func floorRow(ours, floor *sample) row {
-	r := floor.row("  under empty programs", 0)
-	r.note += fmt.Sprintf("; tracekit adds %.2f times as much", (ours.ratio()-1)/(floor.ratio()-1))
-	return r
+func (b *bench) aboveFloor(w workload, work string, target float64) ([]row, error) {
+	samples, err := b.compare(w, tracekit(""), emptyPrograms(""))
+	if err != nil {
+		return nil, err
+	}
+	return append([]row{samples[0].row(work, target)}, floorRows(&samples[0], &samples[1], target)...), nil
+}
+
+// floorRows shows what empty programs cost. No sensor can meet a target that they miss,
+// so then tracekit may add a third more time than they do.
+func floorRows(ours, floor *sample, target float64) []row {
+	added := row{work: "  time added", against: "empty programs'", ratio: ours.added() / floor.added()}
+	switch {
+	case target == 0:
+	case floor.ratio() > target:
+		added.target, added.note = 4.0/3, fmt.Sprintf("the floor is above %.3g, so this target takes its place", target)
+	default:
+		added.note = fmt.Sprintf("the floor is within %.3g, so that target stands", target)
+	}
+	return []row{floor.row("  under empty programs", 0), added}
 }
 
 func (b *bench) fileStorm() ([]row, error) {
@@ -104,17 +116,20 @@ func (b *bench) fileStorm() ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
-	ours := &samples[0]
-	rows := []row{ours.row("file storm", 0), floorRow(ours, &samples[1])}
+	ours, floor := &samples[0], &samples[1]
+	rows := []row{ours.row("file storm", 0)}
 	if len(samples) < 3 {
+		rows = append(rows, floorRows(ours, floor, 0)...)
 		return rows, fmt.Errorf("its targets are set by bpftrace: %w", exec.ErrNotFound)
 	}
+	const share = 1.0 / 6
 	peer := &samples[2]
+	rows = append(rows, floorRows(ours, floor, 1+share*peer.added())...)
 	cpu := fmt.Sprintf("%.2f s and %.2f s; peak RSS %.0f and %.0f MiB",
 		median(ours.cpu), median(peer.cpu), ours.last.rssMiB, peer.last.rssMiB)
 	return append(rows,
 		peer.row("  under bpftrace", 0),
-		row{"time added to a file storm", "bpftrace's", (ours.ratio() - 1) / (peer.ratio() - 1), 1.0 / 6, ""},
+		row{"time added to a file storm", "bpftrace's", ours.added() / peer.added(), share, ""},
 		row{"own CPU in a file storm", "bpftrace's", median(ours.cpu) / median(peer.cpu), 0.4, cpu},
 	), nil
 }
@@ -126,11 +141,11 @@ func (b *bench) search() (rows []row, err error) {
 		if _, err := w.run(b); err != nil { // which also fills the caches
 			return rows, err
 		}
-		samples, err := b.compare(w, tracekit(""))
+		more, err := b.aboveFloor(w, name+" over /usr", 1.08)
 		if err != nil {
 			return rows, err
 		}
-		rows = append(rows, samples[0].row(name+" over /usr", 1.08))
+		rows = append(rows, more...)
 	}
 	return rows, nil
 }
