@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"tracekit/internal/record"
+	"tracekit/internal/scratch"
 	"tracekit/reconcile"
 )
 
@@ -61,11 +62,10 @@ func (o *Output) Keep(v *reconcile.Verdict) error {
 		return nil
 	}
 	if o.spool == nil {
-		spool, err := os.CreateTemp("", "tracekit-")
+		spool, err := scratch.File()
 		if err != nil {
 			return err
 		}
-		_ = os.Remove(spool.Name()) // only its owner can read it meanwhile
 		o.spool, o.spooling = spool, bufio.NewWriterSize(spool, 64<<10)
 	}
 	line, err := o.encode(v)

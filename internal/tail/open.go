@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"syscall"
 	"time"
+
+	"tracekit/internal/scratch"
 )
 
 // readFlags open a file without waiting, should it have become a FIFO.
@@ -77,14 +79,11 @@ func spool(path string) (*os.File, error) {
 		return nil, err
 	}
 	defer pipe.Close()
-	f, err := os.CreateTemp("", "tracekit-")
+	f, err := scratch.File()
 	if err != nil {
 		return nil, err
 	}
-	if err = os.Remove(f.Name()); err == nil {
-		_, err = io.Copy(f, pipe)
-	}
-	if err != nil {
+	if _, err := io.Copy(f, pipe); err != nil {
 		f.Close()
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"tracekit/internal/scratch"
 	"tracekit/transcript"
 )
 
@@ -90,7 +91,7 @@ func (s *spool) put(e *transcript.Entry) (slot, error) {
 
 func (s *spool) write(data []byte) (slot, error) {
 	if s.file == nil {
-		file, err := namelessFile()
+		file, err := scratch.File()
 		if err != nil {
 			return slot{}, err
 		}
@@ -138,14 +139,4 @@ func (s *spool) close() {
 		s.file.Close()
 		s.file = nil
 	}
-}
-
-// namelessFile returns a temporary file that no other process can open by
-// name, and that goes away when this one ends.
-func namelessFile() (*os.File, error) {
-	file, err := os.CreateTemp("", "tracekit-")
-	if err != nil {
-		return nil, err
-	}
-	return file, os.Remove(file.Name())
 }
