@@ -3,6 +3,7 @@ package session
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -58,20 +59,26 @@ func (l *lines) next(limit int) bool {
 	return len(l.line) > 0
 }
 
-// read gathers a long line in pieces, so that one past the limit costs no more memory than that.
+// read returns the next line. If that ends the reading, it sets err.
 func (l *lines) read(limit int) []byte {
-	var pieces [][]byte
-	for size := 0; size <= limit; size += bufferSize {
+	var long longLine
+	defer long.close()
+	for long.size <= limit {
 		piece, err := l.reader.ReadSlice('\n')
-		if errors.Is(err, bufio.ErrBufferFull) {
-			pieces = append(pieces, bytes.Clone(piece))
-			continue
-		}
-		l.err = err
-		if pieces == nil {
+		ended := !errors.Is(err, bufio.ErrBufferFull)
+		if ended && long.size == 0 {
+			l.err = err
 			return piece
 		}
-		return bytes.Join(append(pieces, piece), nil)
+		l.err = long.add(piece)
+		if l.err != nil {
+			return nil
+		}
+		if ended {
+			line, lost := long.whole()
+			l.err = cmp.Or(lost, err)
+			return line
+		}
 	}
 	l.err = fmt.Errorf("line %d is %w: the limit is %d MiB", l.number, errTooLong, limit>>20)
 	return nil

@@ -268,3 +268,14 @@ func TestAnEndlessLineIsRefusedAtTheLimit(t *testing.T) {
 		t.Errorf("a long first line gave %v", err)
 	}
 }
+
+func TestALineThatWaitedOnDiskIsWhole(t *testing.T) {
+	want := bytes.Repeat([]byte("0123456"), maxHeld/7+bufferSize)
+	l := must(newLines(io.MultiReader(bytes.NewReader(want), strings.NewReader("\r\nnext"))))
+	if !l.next(maxClaim) || !bytes.Equal(l.Bytes(), want) {
+		t.Errorf("a line of %d bytes came back changed, with %d: %v", len(want), len(l.Bytes()), l.Err())
+	}
+	if !l.next(maxClaim) || string(l.Bytes()) != "next" || l.Err() != nil {
+		t.Errorf("the line after it is %q: %v", l.Bytes(), l.Err())
+	}
+}
