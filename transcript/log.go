@@ -27,6 +27,8 @@ type Log struct {
 	Path string
 	// Outputs asks for Call.Output.
 	Outputs bool
+	// TimeOnly lets a parser leave a record once it has set Time.
+	TimeOnly bool
 	// Rewritten says that a hook is configured which may rewrite commands.
 	Rewritten bool
 	// Copied, if set, is told a digest of each record that states a call, and

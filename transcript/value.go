@@ -5,6 +5,7 @@ import (
 	"iter"
 	"strconv"
 	"strings"
+	"unsafe"
 
 	"github.com/valyala/fastjson"
 )
@@ -28,6 +29,11 @@ func (d *Decoder) Decode(text string) (Value, error) {
 	}
 	v, err := d.p.Parse(text)
 	return Value{v}, err
+}
+
+// DecodeBytes is Decode for text in a buffer, which it does not keep.
+func (d *Decoder) DecodeBytes(text []byte) (Value, error) {
+	return d.Decode(unsafe.String(unsafe.SliceData(text), len(text))) // the parser works on a copy
 }
 
 // commas counts those outside strings.

@@ -57,6 +57,9 @@ func (p *parser) Parse(r transcript.Value) {
 	field.Keep(&p.log.Session, r.Get("sessionId").Str())
 	field.Keep(&p.log.Cwd, r.Get("cwd").Str())
 	p.log.Time = field.Time(r.Get("timestamp"))
+	if p.log.TimeOnly {
+		return
+	}
 	uuid := r.Get("uuid").Str()
 	p.log.Origin = ""
 	if len(uuid) == uuidLength {

@@ -1,8 +1,8 @@
 package tail
 
 import (
+	"bytes"
 	"slices"
-	"strings"
 	"time"
 
 	"tracekit/transcript"
@@ -43,12 +43,13 @@ func (t *Tailer) peekTime(r *rule, path string, size int64, last bool) time.Time
 	}
 	defer f.Close()
 	for length := int64(minPeek); ; length *= 8 {
-		text, offset := make([]byte, min(length, size)), int64(0)
+		n, offset := min(length, size), int64(0)
 		if last {
-			offset = size - int64(len(text))
+			offset = size - n
 		}
-		n, _ := f.ReadAt(text, offset)
-		lines := strings.Split(string(text[:n]), "\n")
+		t.peeked = slices.Grow(t.peeked[:0], int(n))[:n]
+		read, _ := f.ReadAt(t.peeked, offset)
+		lines := bytes.Split(t.peeked[:read], []byte("\n"))
 		if last {
 			slices.Reverse(lines)
 		}
@@ -59,12 +60,12 @@ func (t *Tailer) peekTime(r *rule, path string, size int64, last bool) time.Time
 }
 
 // firstTime returns the time of the first line that is a record with one.
-func (t *Tailer) firstTime(r *rule, path string, lines []string) time.Time {
+func (t *Tailer) firstTime(r *rule, path string, lines [][]byte) time.Time {
 	for _, line := range lines {
-		if !strings.HasPrefix(line, "{") {
+		if !bytes.HasPrefix(line, []byte("{")) {
 			continue
 		}
-		record, _ := t.peeker.Decode(line) // a part of a line has no time
+		record, _ := t.peeker.DecodeBytes(line) // a part of a line has no time
 		owner := r.agent
 		if owner == nil {
 			owner = t.agentOf(path, record)
@@ -72,7 +73,7 @@ func (t *Tailer) firstTime(r *rule, path string, lines []string) time.Time {
 		if owner == nil {
 			continue
 		}
-		log := &transcript.Log{Emit: func(*transcript.Entry) {}}
+		log := &transcript.Log{TimeOnly: true, Emit: func(*transcript.Entry) {}}
 		owner.New(log).Parse(record)
 		if !log.Time.IsZero() {
 			return log.Time

@@ -72,6 +72,7 @@ type Tailer struct {
 	steering []*transcript.Entry
 	splitter jsonl.Splitter
 	peeker   transcript.Decoder
+	peeked   []byte
 	// in is the buffer that files are read through, one at a time.
 	in     *bufio.Reader
 	copies copies

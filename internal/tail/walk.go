@@ -87,21 +87,24 @@ func (t *Tailer) walk(dir string, c cursor) {
 	part := c.parts[c.part]
 	if !strings.ContainsAny(part, `*?[\`) {
 		if _, err := os.Lstat(filepath.Join(dir, part)); err == nil {
-			t.step(dir, part, c)
+			t.step(dir, part, c, true)
 		}
 		return
 	}
 	entries, _ := os.ReadDir(dir) // a folder that is missing or closed to us holds nothing
 	for _, e := range entries {
-		t.step(dir, e.Name(), c)
+		t.step(dir, e.Name(), c, !e.Type().IsRegular())
 	}
 }
 
-// step follows the cursor to one name in its folder.
-func (t *Tailer) step(dir, name string, c cursor) {
+// step follows the cursor to one name in its folder. It looks at the name only if that may be a folder.
+func (t *Tailer) step(dir, name string, c cursor, mayBeDir bool) {
 	part := c.parts[c.part]
 	if part == "**" {
-		t.step(dir, name, cursor{c.rule, c.part + 1})
+		t.step(dir, name, cursor{c.rule, c.part + 1}, mayBeDir)
+		if !mayBeDir {
+			return
+		}
 		path := filepath.Join(dir, name)
 		if info, err := os.Lstat(path); err == nil && info.IsDir() && strings.Count(path[len(c.base):], "/") < maxDepth {
 			if c.agent == nil && t.holdsAgents(path) { // a home within a named folder
@@ -117,7 +120,7 @@ func (t *Tailer) step(dir, name string, c cursor) {
 	}
 	path := filepath.Join(dir, name)
 	if c.part < len(c.parts)-1 {
-		if isDir(path) {
+		if mayBeDir && isDir(path) {
 			t.walk(path, cursor{c.rule, c.part + 1})
 		}
 	} else if other := t.found[path]; other == nil || c.named {
@@ -138,7 +141,7 @@ func (t *Tailer) changed(path string) bool {
 	}
 	dir := filepath.Dir(path)
 	for _, c := range t.dirs[dir] {
-		t.step(dir, filepath.Base(path), c)
+		t.step(dir, filepath.Base(path), c, true)
 	}
 	return true
 }
