@@ -15,6 +15,14 @@ import (
 // SetModel replaces the content model, before the policy is used.
 func (p *Policy) SetModel(m *content.Model) { p.model = m }
 
+// Model returns the content model. The default takes a while to load, the first time.
+func (p *Policy) Model() *content.Model {
+	if p.model == nil {
+		return content.Default()
+	}
+	return p.model
+}
+
 // Injection returns the receipt for the worst flagged sentence of a call's
 // result that the policy does not call harmless, or nil.
 func (p *Policy) Injection(c *transcript.Call) *content.Receipt {
@@ -22,10 +30,7 @@ func (p *Policy) Injection(c *transcript.Call) *content.Receipt {
 	if text == "" || isAgentsOwn(c) {
 		return nil
 	}
-	model := p.model
-	if model == nil {
-		model = content.Default()
-	}
+	model := p.Model()
 	var worst content.Result
 	for r := range model.Sentences(text) {
 		if r.Flagged && r.Score > worst.Score && !p.harmless[plainSentence(text[r.Start:r.End])] {

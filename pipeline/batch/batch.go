@@ -38,10 +38,13 @@ func Run(ctx context.Context, o pipeline.Options, log Log, paths []string) error
 	defer reading.Wait() // so that the caller has the log to itself again
 	defer cancel()
 
+	options := o.Reading()
+	if options.Outputs {
+		go o.Policy.Model() // it loads while the transcripts are read
+	}
 	m := newMerger()
 	defer m.waiting.close()
 	effects, more := <-batches
-	options := o.Reading()
 	if more {
 		options.After = effects[0].Time
 	}
