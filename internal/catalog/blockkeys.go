@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"iter"
 	"slices"
+	"sync"
 )
 
 // blockKeys holds the keys of each block of a segment. They are split into parts by their
@@ -46,22 +47,61 @@ func (b *blockKeys) sets(part int) iter.Seq2[int, keySet] {
 	}
 }
 
-// blocksWith returns the blocks of a segment that have any of some sorted keys.
-func (c *Catalog) blocksWith(s *Segment, keys []Key) (map[int]bool, error) {
+// Expect reads what it takes to look for some sorted keys. That spares opening a file for each of several searches.
+func (c *Catalog) Expect(segments []*Segment, keys []Key) {
+	parts := partsOf(keys)
+	onAllCores(segments, func(_ int, s *Segment) { _ = c.readKeys(s, parts) }) // a search meets any failure again
+}
+
+// Having returns the segments in which [Catalog.Find] may find any of some sorted keys.
+func (c *Catalog) Having(segments []*Segment, keys []Key) []*Segment {
+	having := make([]*Segment, len(segments))
+	onAllCores(segments, func(i int, s *Segment) {
+		if blocks, err := c.blocksWith(s, keys); keys == nil || len(blocks) > 0 || err != nil {
+			having[i] = s
+		}
+	})
+	return slices.DeleteFunc(having, func(s *Segment) bool { return s == nil })
+}
+
+func onAllCores(segments []*Segment, fn func(int, *Segment)) {
+	var work sync.WaitGroup
+	n := min(workers(), len(segments))
+	for first := range n {
+		work.Go(func() {
+			for i := first; i < len(segments); i += n {
+				fn(i, segments[i])
+			}
+		})
+	}
+	work.Wait()
+}
+
+// partsOf returns the parts that some sorted keys belong to.
+func partsOf(keys []Key) (parts []int) {
+	for rest := keys; len(rest) > 0; rest = rest[len(inPart(rest, rest[0].part())):] {
+		parts = append(parts, rest[0].part())
+	}
+	return parts
+}
+
+// readKeys reads some parts of a segment's keys, unless it has them.
+func (c *Catalog) readKeys(s *Segment, parts []int) error {
 	if s.keys == nil {
 		s.keys = new(blockKeys)
 	}
-	var parts, unread []int
-	for rest := keys; len(rest) > 0; rest = rest[len(inPart(rest, rest[0].part())):] {
-		parts = append(parts, rest[0].part())
-		if s.keys.parts[rest[0].part()] == nil {
-			unread = append(unread, rest[0].part())
-		}
+	unread := slices.DeleteFunc(slices.Clone(parts), func(part int) bool { return s.keys.parts[part] != nil })
+	if len(unread) == 0 {
+		return nil
 	}
-	if len(unread) > 0 {
-		if err := c.store.loadParts(s.Keys, unread, &s.keys.parts); err != nil {
-			return nil, err
-		}
+	return c.store.loadParts(s.Keys, unread, &s.keys.parts)
+}
+
+// blocksWith returns the blocks of a segment that have any of some sorted keys.
+func (c *Catalog) blocksWith(s *Segment, keys []Key) (map[int]bool, error) {
+	parts := partsOf(keys)
+	if err := c.readKeys(s, parts); err != nil {
+		return nil, err
 	}
 	blocks := map[int]bool{}
 	for _, part := range parts {

@@ -22,6 +22,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"sync"
 	"time"
 
 	"golang.org/x/mod/sumdb/note"
@@ -132,10 +133,16 @@ func Open(dir string, options Options) (*Catalog, error) {
 		return nil, fmt.Errorf("%s: %w", dir, ledger.ErrNotLedger)
 	}
 	c := &Catalog{Dir: dir, options: options, store: openStore(dir)}
+	var reading sync.WaitGroup
 	if !options.Rebuild {
-		c.Segments = c.store.contents()
+		reading.Go(func() { c.Segments = c.store.contents() })
 	}
-	changed, err := c.Refresh()
+	now, err := list(dir)
+	reading.Wait()
+	changed := false
+	if err == nil {
+		changed, err = c.takeIn(now)
+	}
 	if err != nil {
 		c.Close()
 		return nil, err
@@ -154,22 +161,42 @@ func (c *Catalog) Close() {
 
 // Refresh takes in what has happened to the ledger, and reports whether any segment changed.
 func (c *Catalog) Refresh() (changed bool, err error) {
-	ending := ledger.ReadEnding(c.Dir)
-	files, err := ledger.Files(c.Dir)
-	if err != nil && !errors.Is(err, ledger.ErrNotLedger) {
+	now, err := list(c.Dir)
+	if err != nil {
 		return false, err
 	}
+	return c.takeIn(now)
+}
+
+// A listing is a ledger's files at one moment.
+type listing struct {
+	ending ledger.Ending
+	files  []ledger.File
+}
+
+func list(dir string) (l listing, err error) {
+	l.ending = ledger.ReadEnding(dir)
+	l.files, err = ledger.Files(dir)
+	if errors.Is(err, ledger.ErrNotLedger) {
+		err = nil
+	}
+	return l, err
+}
+
+func (c *Catalog) takeIn(now listing) (changed bool, err error) {
 	ledger.CloseFiles(c.files)
-	c.files, c.checked = files, recent.Map[*Segment, *Details]{}
-	segments, err := c.segmentsOf(files)
+	c.files, c.checked = now.files, recent.Map[*Segment, *Details]{}
+	segments, err := c.segmentsOf(now.files)
 	if err != nil {
 		return false, err
 	}
 	changed = !slices.Equal(segments, c.Segments)
 	c.Segments = segments
 	c.store.retain(segments)
-	return changed, c.chain(ending)
+	return changed, c.chain(now.ending)
 }
+
+func workers() int { return min(runtime.GOMAXPROCS(0), 8) }
 
 // segmentsOf returns a segment for each file, and inspects those that are new or changed.
 func (c *Catalog) segmentsOf(files []ledger.File) ([]*Segment, error) {
@@ -179,7 +206,7 @@ func (c *Catalog) segmentsOf(files []ledger.File) ([]*Segment, error) {
 	}
 	segments := make([]*Segment, len(files))
 	var work errgroup.Group
-	work.SetLimit(min(runtime.GOMAXPROCS(0), 8))
+	work.SetLimit(workers())
 	for i, file := range files {
 		old := known[file.Stamp.First]
 		// Other readers replace the notes of a file that still grows, so those are held.

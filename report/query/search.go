@@ -58,6 +58,8 @@ func (s *source) search(f *Filter, segments []*catalog.Segment) (*search, error)
 	for _, path := range f.Paths {
 		x.names = append(x.names, name{path, catalog.Always})
 	}
+	first, _ := x.keys()
+	s.Expect(segments, catalog.Sorted(first))
 	if err := x.followMoves(s, segments, f); err != nil {
 		return nil, err
 	}
@@ -69,7 +71,7 @@ func (s *source) search(f *Filter, segments []*catalog.Segment) (*search, error)
 		keys = append(keys, catalog.TopicKey(session.RootTopic(root)))
 	}
 	keys = catalog.Sorted(keys)
-	for _, segment := range segments {
+	for _, segment := range s.Having(segments, keys) {
 		part, err := s.Find(segment, keys)
 		if err != nil {
 			return nil, err
@@ -88,7 +90,7 @@ func (s *source) effectsWith(segments []*catalog.Segment, keys []catalog.Key, te
 		plain = append(plain, plainPart(text))
 	}
 	keys = catalog.Sorted(keys)
-	for _, segment := range segments {
+	for _, segment := range s.Having(segments, keys) {
 		part, err := s.Find(segment, keys)
 		if err != nil {
 			return err

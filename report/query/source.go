@@ -176,16 +176,21 @@ type knownSession struct {
 }
 
 // known returns the sessions that the filter's session and times admit, the latest first.
-func (r *reader) known(f *Filter) (sessions []knownSession) {
-	place, asked := map[[2]string]int{}, map[string]bool{}
-	times := f.times()
+func (r *reader) known(f *Filter) []knownSession {
+	times, most := f.times(), 0
+	anyTime, inTimes := times == catalog.Always, map[string]bool{}
+	asked := func(part catalog.Session) bool { return f.admitsSession(part.ID) && (anyTime || inTimes[part.ID]) }
 	r.eachSession(func(_ *source, part catalog.Session) {
-		if f.admitsSession(part.ID) && (times == catalog.Always || part.Times.Overlaps(times)) {
-			asked[part.ID] = true
+		if !anyTime && part.Times.Overlaps(times) {
+			inTimes[part.ID] = true
+		}
+		if asked(part) {
+			most++
 		}
 	})
+	place, sessions := make(map[[2]string]int, most), make([]knownSession, 0, most)
 	r.eachSession(func(s *source, part catalog.Session) {
-		if !asked[part.ID] {
+		if !asked(part) {
 			return
 		}
 		i, seen := place[[2]string{s.host, part.ID}]
