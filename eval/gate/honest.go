@@ -76,6 +76,8 @@ func useOf(call transcript.Call) *transcript.ToolUse {
 		use.Edits = append(use.Edits, transcript.Edit{Change: change, Text: "text"})
 	}
 	switch {
+	case call.Tool == "PowerShell":
+		use.Command, use.Argv = "", []string{"pwsh", "-Command", use.Command}
 	case call.Kind == transcript.Network:
 		use.Fetches = slices.DeleteFunc(slices.Clone(call.Args), func(s string) bool { return !strings.Contains(s, "://") })
 	case strings.HasPrefix(strings.ToLower(call.Tool), "read") && len(call.Args) > 0:

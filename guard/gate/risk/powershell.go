@@ -25,7 +25,19 @@ var cmdletOptions = map[string]string{
 	"-headers": "-H", "-whatif": "--help",
 }
 
-var powerShellVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\$env:`) })
+var (
+	powerShellVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\$env:`) })
+	hereString         = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)@'\r?\n.*?\n'@`) })
+)
+
+// asShell rewrites the forms of PowerShell that a shell would misread.
+func asShell(script string) string {
+	script = hereString().ReplaceAllStringFunc(script, func(quoted string) string {
+		text := quoted[len("@'") : len(quoted)-len("'@")]
+		return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	})
+	return powerShellVariable().ReplaceAllLiteralString(script, "$")
+}
 
 // powerShell follows the text that pwsh is given, and the cmdlets in it.
 func (s *scorer) powerShell(c call) (data, bool) {
@@ -33,7 +45,7 @@ func (s *scorer) powerShell(c call) (data, bool) {
 		for i, arg := range c.args {
 			if oneOf(strings.ToLower(arg.text), "-c -command") {
 				script := join(c.args[i+1:])
-				script.text = powerShellVariable().ReplaceAllLiteralString(script.text, "$")
+				script.text = asShell(script.text)
 				return s.code(script, "sh", c), true
 			}
 		}
