@@ -21,6 +21,7 @@ type Matcher struct {
 	effects [sensor.Stop + 1][]*pattern
 	calls   []*pattern
 	sieve   sieve
+	sifted  siftedFolder
 	homes   []string
 	processes
 }
@@ -66,7 +67,7 @@ func (m *Matcher) Effect(e *sensor.Effect, at reconcile.Place) (events monitor.E
 	p := m.follow(e)
 	candidates := ^monitor.Events(0)
 	if sensor.FileKinds.Has(e.Kind) {
-		candidates = m.sieve.sift(e.Path) | m.sieve.sift(e.To)
+		candidates = m.sieve.sift(e.Path, &m.sifted) | m.sieve.sift(e.To, &m.sifted)
 	}
 	for _, t := range m.effects[e.Kind] {
 		if t.event&candidates&^events != 0 && m.matchEffect(t, e, p, at) {

@@ -152,14 +152,17 @@ func TestTheSieveLosesNoMatch(t *testing.T) {
 	matches := 0
 	for range 30000 {
 		glob := join("a", "abcd", "abcde", "ab*", "abcd*", "*", "**", "*.pem", "*d", "a?cd", "[a]", "{a,x.pem}")
-		path := join("a", "abcd", "abcde", "x.pem", ".pem")
+		path, before := join("a", "abcd", "abcde", "x.pem", ".pem"), join("a", "abcd", "x.pem")
 		var err error
 		var s sieve
 		paths := newList(words{{text: glob}}, &err, compilePath)
 		s.add(1, paths)
 		if err == nil && paths.allows(place{path: path}) {
 			matches++
-			if s.sift(path) == 0 {
+			var last siftedFolder
+			s.sift(before, &last)
+			afterAnother, again := s.sift(path, &last), s.sift(path, &last)
+			if afterAnother&again == 0 {
 				t.Fatalf("%s matches %s, but not through the sieve", glob, path)
 			}
 		}

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -64,18 +65,31 @@ func sieveKey(glob string) string {
 	return parts[len(parts)-1]
 }
 
-func (s *sieve) sift(path string) monitor.Events {
+// sift is quickest for a path in the same folder as the last.
+func (s *sieve) sift(path string, last *siftedFolder) monitor.Events {
 	if path == "" {
 		return 0
 	}
-	events, start := s.always|s.slots[slot(path[max(len(path)-endingBytes, 0):])], 0
-	for i := range len(path) + 1 {
-		if i == len(path) || path[i] == '/' {
-			if i > start {
-				events |= s.slots[slot(path[start:i])]
-			}
-			start = i + 1
+	name, same := strings.CutPrefix(path, last.path)
+	if !same || strings.IndexByte(name, '/') >= 0 {
+		last.path, name = filepath.Split(path)
+		last.events = 0
+		for part := range strings.SplitSeq(last.path, "/") {
+			last.events |= s.under(part)
 		}
 	}
-	return events
+	return s.always | last.events | s.under(name) | s.under(path[max(len(path)-endingBytes, 0):])
+}
+
+// A siftedFolder is a folder, with its last slash, and the events filed under its parts.
+type siftedFolder struct {
+	path   string
+	events monitor.Events
+}
+
+func (s *sieve) under(key string) monitor.Events {
+	if key == "" {
+		return 0
+	}
+	return s.slots[slot(key)]
 }

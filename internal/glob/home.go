@@ -6,14 +6,15 @@ import "strings"
 // dir: "" for dir itself, and otherwise a path that starts with a slash.
 // Nothing is beneath an empty dir.
 func Beneath(path, dir string) (rest string, ok bool) {
-	if path == dir {
-		return "", dir != ""
+	end := len(dir)
+	if end > 0 && dir[end-1] == '/' && path != dir {
+		end--
 	}
-	rest, ok = strings.CutPrefix(path, strings.TrimSuffix(dir, "/"))
-	if !ok || dir == "" || rest != "" && rest[0] != '/' {
+	// Most paths fail at the slash, before any text is compared.
+	if dir == "" || len(path) < end || len(path) > end && path[end] != '/' || path[:end] != dir[:end] {
 		return "", false
 	}
-	return rest, true
+	return path[end:], true
 }
 
 // Within reports whether path is dir or lies in it.
@@ -40,10 +41,10 @@ func SplitHome(path string, homes ...string) (home, rest string) {
 		return "/root", after
 	}
 	below, ok := strings.CutPrefix(path, "/home/")
-	user, _, _ := strings.Cut(below, "/")
-	if !ok || user == "" {
+	if !ok || below == "" || below[0] == '/' {
 		return "", ""
 	}
+	user, _, _ := strings.Cut(below, "/")
 	return path[:len("/home/")+len(user)], below[len(user):]
 }
 
