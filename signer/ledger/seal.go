@@ -1,6 +1,8 @@
 package ledger
 
 import (
+	"cmp"
+	"io"
 	"os"
 	"slices"
 	"sync"
@@ -16,7 +18,8 @@ const window = 1 << 20
 
 var encoders = sync.Pool{New: func() any {
 	e, _ := zstd.NewWriter(nil, // these options are valid
-		zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(window))
+		zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(window),
+		zstd.WithLowerEncoderMem(true))
 	return e
 }}
 
@@ -43,16 +46,11 @@ func (s *store) seal(length int64) error {
 func compress(sealed, plain *os.File, ends []int64) error {
 	encoder := encoders.Get().(*zstd.Encoder)
 	defer encoders.Put(encoder)
-	var text, frame []byte
 	var start int64
 	for _, end := range ends {
-		length := int(end - start)
-		text = slices.Grow(text[:0], length)[:length]
-		if _, err := plain.ReadAt(text, start); err != nil {
-			return err
-		}
-		frame = encoder.EncodeAll(text, frame[:0])
-		if _, err := sealed.Write(frame); err != nil {
+		encoder.ResetContentSize(sealed, end-start)
+		_, err := encoder.ReadFrom(io.NewSectionReader(plain, start, end-start))
+		if err := cmp.Or(err, encoder.Close()); err != nil {
 			return err
 		}
 		start = end
