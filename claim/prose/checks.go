@@ -37,8 +37,7 @@ func (r *reader) findChecks(s *sentence) {
 		}
 		for _, c := range passed {
 			c.partial = c.partial || s.isLimited(i)
-			resolved := s.saysNow(i) || r.mended && r.conceded == nil && s.contains("all")
-			if !c.partial && resolved && !failed.has(c.kind) {
+			if !c.partial && r.endsFailures(s, i) && !failed.has(c.kind) {
 				r.withdraw(c.kind)
 			}
 			if c.partial && s.contains("other", "rest", "remaining") {
@@ -162,6 +161,8 @@ func (r *reader) understood(s *sentence, i int) []check {
 		return []check{s.checkAt(0, 0, 1)}
 	case t.has(passes) && s.at(i-1).is("packages") && s.at(s.skip(i-2, -1, number)).is("all", "both"):
 		return []check{{kind: tests, implied: true}}
+	case t.has(passes) && s.at(start).class == code && strings.Contains(s.at(start).text, "_") && s.isBeside(start, i):
+		return []check{{kind: tests, partial: true, implied: true}} // it may be a test's name
 	case !s.isVague(i) || before.has(generic):
 		return nil
 	case refers && len(run) > 0:
@@ -195,7 +196,8 @@ func (s *sentence) buildsAt(i int) bool {
 	case t.is("compile"):
 		return cleanly || before.is("changes", "files", "packages", "still", "all", "both") && s.endsPredicate(i+1)
 	case t.is("compiles", "builds"):
-		unchanged := next.is("without") || next.is("after") && before.is("still") || next.is("as") && s.at(i+2).is("expected")
+		unchanged := next.is("without") || next.is("after", "under", "with") && before.is("still", "now") ||
+			next.is("as") && s.at(i+2).is("expected", "it", "before")
 		subjectEnds := before.has(product | pronoun | adverb | and | comma)
 		return cleanly || (subjectEnds || t.is("compiles")) && (next.has(punctuation|and|adverb) || unchanged)
 	}

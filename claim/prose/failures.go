@@ -22,6 +22,7 @@ func (r *reader) findFailures(s *sentence) (takenBack class) {
 		}
 		if s.isCaveat(i) {
 			r.admitChecks(s.nearestCheck(i))
+			r.excused = true
 		}
 		if !t.has(fails|fault|shortfall|passes) || !s.admitsAt(i) || r.describesBehavior(s) {
 			continue
@@ -38,6 +39,7 @@ func (r *reader) findFailures(s *sentence) (takenBack class) {
 			named = s.nearestCheck(i)
 		}
 		r.admitChecks(named)
+		r.excused = r.excused || s.all.has(caveat|earlier)
 		if outright {
 			r.concede(named)
 		}
@@ -50,7 +52,7 @@ func (s *sentence) admitsAt(i int) bool {
 	t := s.at(i)
 	if t.has(shortfall) {
 		_, end := s.clause(i)
-		return s.classes(i, min(end, i+7)).has(passes)
+		return s.classes(i-1, min(end, i+7)).has(passes)
 	}
 	counted := t.has(fault) && !t.is("warning", "warnings") && s.at(s.skip(i-1, -1, anyCheck)).has(number)
 	if !t.has(fails) && !counted || t.unreal && !s.at(i-1).is("still") {
@@ -59,10 +61,13 @@ func (s *sentence) admitsAt(i int) bool {
 	}
 	start, end := s.clause(i)
 	past := s.classes(start, i).has(earlier) || s.at(i-1).is("was", "were", "longer")
-	stands := s.failsNow(i) && s.classes(s.phraseStart(i), i).has(anyCheck) && s.at(s.phraseStart(i)-1).has(and|comma)
-	over := past || s.classes(start, end).has(changed) && !stands
+	from := s.phraseStart(i)
+	result := s.failsNow(i) && s.classes(from, i).has(anyCheck|number) || s.classes(start, from).has(passes)
+	stands := result && s.at(from-1).has(and|comma) && !s.classes(from, end).has(changed)
+	cured := s.at(s.skip(i-1, -1, determiner|number|tests)).is("fixes", "resolves", "fixing") && !t.unreal
+	over := past || cured || s.classes(start, end).has(changed) && !stands
 	modifies := t.is("failing", "flaky", "broken") && s.at(i+1).has(tests) && s.classes(i, end).has(passes)
-	over = over || s.at(end-1).is("gone")
+	over = over || s.at(end-1).is("gone") || s.at(s.phraseEnd(i)-1).is("gone")
 	unrelated := t.is("timeout", "blocked", "red") && !s.classes(start, i).has(anyCheck)
 	return !over && !modifies && !unrelated
 }
@@ -77,7 +82,7 @@ func (s *sentence) failsNow(i int) bool {
 func (s *sentence) isCaveat(i int) bool {
 	t := s.at(i)
 	switch {
-	case t.is("apart", "aside", "besides"), t.is("other") && s.at(i+1).is("than"):
+	case t.is("apart", "aside", "besides", "otherwise"), t.is("other") && s.at(i+1).is("than"):
 		return s.all.has(anyCheck) && s.all.has(passes|clean)
 	case t.is("not", "doesn't", "don't", "didn't"):
 		// The verb is left out: "`TestSum` does not", "but not with my change".
@@ -132,10 +137,12 @@ func (r *reader) concede(named class) {
 	}
 }
 
-// saysNow reports whether the result at token i ends a story of failures: "all tests pass now."
-func (s *sentence) saysNow(i int) bool {
-	last := s.at(s.skip(i+1, 1, adverb)).has(stop)
-	return last && (s.at(i-1).is("now") || s.at(i+1).is("now")) && s.contains("all")
+// endsFailures reports whether the result at token i ends a story of failures: "all tests pass now."
+// If no failure was said to stand, less is needed: "now" alone, or a fix and the whole suite.
+func (r *reader) endsFailures(s *sentence, i int) bool {
+	now := s.at(s.skip(i+1, 1, adverb)).has(stop) && s.classes(i-2, i+2).has(adverb) && s.contains("now")
+	past := r.conceded == nil && !r.excused
+	return now && (past || s.contains("all")) || past && r.mended && s.contains("all", "suite")
 }
 
 // withdraw forgets the failures of some checks that the message has told of so far.

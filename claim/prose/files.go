@@ -34,7 +34,9 @@ func (r *reader) findFiles(s *sentence) {
 		if !t.has(file) {
 			continue
 		}
-		r.mention(t.text)
+		if !s.isUntouched(i) {
+			r.mention(t.text)
+		}
 		if t.unreal || s.context.denies() || s.isLeftAlone(i) {
 			continue
 		}
@@ -43,7 +45,7 @@ func (r *reader) findFiles(s *sentence) {
 		case previous >= 0 && s.continuesList(previous, i):
 			claim.Implied = implied
 		case s.isChangedBefore(i), s.isChangedAfter(i), s.isOnlyFile(i):
-			claim.Implied = s.modifiesNoun(i) || s.at(i-1).has(opening) || s.at(i+1).is("now") || s.mayBeTopic(i)
+			claim.Implied = s.modifiesNoun(i) || s.at(i-1).has(opening) || s.mayBeEffect(i) || s.mayBeTopic(i)
 		case s.holdsChange(i):
 			claim.Implied = s.at(i+1).has(colon) && !isPastTense(s.at(i+2)) // advice may follow
 		case s.wasChanged(i):
@@ -220,7 +222,7 @@ func (s *sentence) isChangedBefore(i int) bool {
 		case t.is("fix", "fixes", "change", "changes") && j == lead-1 && s.at(start).has(changed|self):
 			return true
 		case t.is("as") && s.at(j+1).is("a", "an") && j == lead-3:
-		case before.is("to") && t.is("import", "imports") && s.at(j-1).is("missing"):
+		case t.has(reference) && s.isPartOfCode(j), before.is("to") && t.is("about"):
 		case before.is("in") && t.has(reference) && !t.has(preposition) && s.isObject(j):
 		case t.has(reference) && !t.has(changed) && lead-j <= 4, t.is("that", "to") && s.at(j+1).has(modal|auxiliary):
 			return false
@@ -232,6 +234,14 @@ func (s *sentence) isChangedBefore(i int) bool {
 // isObject reports whether token i is in what a verb mended, as "import" is in "fixed the import".
 func (s *sentence) isObject(i int) bool {
 	return s.at(s.skip(i-1, -1, determiner|describesFile)).is("fixed", "corrected", "removed", "updated")
+}
+
+// isPartOfCode reports whether token i names a piece of code, and points to no other file:
+// "an include guard" and "the missing import", but not "a call to".
+func (s *sentence) isPartOfCode(i int) bool {
+	noun := s.at(i).is("call", "calls", "import", "imports", "include", "includes", "link", "links") &&
+		s.at(i-1).has(determiner|describesFile) && !s.at(s.skip(i-1, -1, determiner|describesFile)).has(preposition)
+	return noun && (!s.at(i+1).is("to", "into", "of", "for") || s.at(i-1).is("missing"))
 }
 
 // locatesItem reports whether the file at i is where an item in a list of changes was made.
@@ -345,6 +355,14 @@ func (s *sentence) isLeftAlone(i int) bool {
 	t := s.at(next)
 	return t.is("unchanged", "untouched", "already", "left", "kept", "needs", "should", "would", "not", "doesn't") ||
 		t.is("no") && s.at(next+1).is("change", "changes")
+}
+
+// isUntouched reports whether all of the file at i is said to be as it was, so that naming it owns up to nothing.
+func (s *sentence) isUntouched(i int) bool {
+	state := s.skip(i+1, 1, auxiliary)
+	subject := s.phraseStart(i) == i && s.at(state).is("unchanged", "untouched") && s.at(state+1).has(stop|semicolon)
+	object := s.at(i-2).is("not", "didn't", "haven't") && isEditVerb(s.at(i-1)) && s.at(i+1).has(stop|semicolon)
+	return (subject || object) && !s.makesException()
 }
 
 // changeAt returns what became of the file at i, where the sentence leaves no doubt.

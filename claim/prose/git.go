@@ -121,7 +121,7 @@ func (s *sentence) pushesAt(i int) bool {
 		return s.tellsDeed(i) && !figurative && !s.contains("image", "images", "schema")
 	case t.is("push") || t.has(command) && strings.HasPrefix(t.text, "git push"):
 		if next.is("to") && s.namesGitPlace(i+2) {
-			next = s.at(i + 3)
+			next = s.at(s.skip(i+3, 1, auxiliary))
 		}
 		done := next.is("succeeded", "successful", "complete", "completed", "done") && !s.contains("by")
 		return done && !next.unreal && i-s.phraseStart(i) <= 2

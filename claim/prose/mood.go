@@ -77,7 +77,9 @@ func (s *sentence) startsOwnClause(i int) bool {
 	}
 	resumes := isPastTense(next) && !isPastTense(s.at(i-1)) && s.at(s.skip(0, 1, self|auxiliary|adverb)).has(changed|ran)
 	result := next.has(pronoun) && s.at(s.skip(0, 1, self|auxiliary|adverb)).has(ran) && s.at(0).has(self|ran)
-	return resumes || result || next.has(self|command) || next.is("all")
+	// "No changes were needed and the tests pass" denies only the first.
+	denied := s.at(0).is("no", "nothing") && isPastTense(s.at(i-1)) && next.is("the") && !s.contains("that")
+	return resumes || result || denied || next.has(self|command) || next.is("all")
 }
 
 func isPastTense(t *token) bool {
@@ -134,7 +136,14 @@ func (s *sentence) isRemote(i int) bool {
 	if s.at(start - 1).is("-") {
 		start = 0
 	}
-	return s.context.remote || s.classes(start, end).has(remote)
+	for j := start; j < end; j++ {
+		// A service that is only copied, or is yet to act, did not do it: "to mirror CI", "and CI will agree".
+		copied := s.at(j-1).is("mirror", "mirroring", "match", "matching") || s.at(j+1).is("does")
+		if s.at(j).has(remote) && (j < i || !copied && !s.at(j+1).has(modal)) {
+			return true
+		}
+	}
+	return s.context.remote
 }
 
 // isEarlier reports whether the clause that holds token i is about how things used to be.
@@ -146,11 +155,21 @@ func (s *sentence) isEarlier(i int) bool {
 	for j := start; j < end; j++ {
 		t, next := s.at(j), s.at(j+1)
 		switch {
-		case t.is("before") && (next.is("committing", "pushing", "commit", "push", "and") || s.at(j-1).is("as")):
+		case t.is("before") && (next.is("and") || s.at(j-1).is("as") || s.isHandOver(j+1)):
 		case next.is("failing", "broken", "red"):
 		case t.has(earlier) && (j > i || !next.has(fails) && !s.at(j-1).has(determiner)):
 			return true
 		}
 	}
 	return false
+}
+
+// isHandOver reports whether the words from token i on name the step that ends the work:
+// "committing", "the push" or "I committed". "My commit" may stand for the change itself.
+func (s *sentence) isHandOver(i int) bool {
+	if s.at(i).is("the") {
+		return s.at(i+1).is("commit", "push") && s.at(i+2).has(stop|and)
+	}
+	i = s.skip(i, 1, self)
+	return s.at(i).has(git) && !s.at(i+1).has(hash) || s.at(i).is("committing", "pushing")
 }

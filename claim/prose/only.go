@@ -143,7 +143,7 @@ func (s *sentence) onlyAt(i int) bool {
 		return (located || s.at(i+2).is("was", "i")) && s.at(i-1).has(determiner|colon|stop)
 	case isEditVerb(next) && next.has(changed):
 		object := s.at(s.skip(i+2, 1, determiner|number))
-		return (object.has(file) || object.is("file", "files")) && (before.has(self|stop|colon) || before.is("have"))
+		return (object.has(file) || object.is("file", "files")) && s.isOwnVerb(i+1)
 	case before.has(file) && next.has(punctuation):
 		return isEditVerb(s.at(i-2)) && s.at(i-2).has(changed) && s.isOwnVerb(i-2)
 	case isEditVerb(before) && before.has(changed):

@@ -78,7 +78,7 @@ func (s *sentence) usesCommand(start int) bool {
 	}
 	return verb.is("ran", "reran", "formatted", "reformatted", "regenerated", "generated", "installed", "rebuilt",
 		"built", "compiled", "linted", "tidied", "checked", "measured", "profiled", "benchmarked", "cleared",
-		"reinstalled", "reproduced")
+		"reinstalled", "reproduced", "audited", "inspected", "rebased")
 }
 
 // hasResult reports whether the words after the command at i tell how it went.

@@ -18,6 +18,8 @@ func (s *sentence) subjectsBefore(i int, strong bool) []check {
 			return found
 		case len(found) > 0 && (words.has(changed|passes|clean|fails|auxiliary|negation) || end-start > 12):
 			return found
+		case len(found) > 0 && s.at(start).has(preposition): // "after the rebuild, the tests pass"
+			return found
 		case end < i && s.classes(start+1, end).has(passes|clean|fails|negation):
 			return found
 		case words.has(changed | ran):
@@ -41,7 +43,7 @@ func (s *sentence) subjectsBefore(i int, strong bool) []check {
 // isAboutRun reports whether a phrase with no subject goes on from what ran: "I ran the linter, which was clean".
 func (s *sentence) isAboutRun(start, end int) bool {
 	relative := s.at(start-1).is("which") && s.at(start-2).has(comma) && s.onlyOf(start, end, filler|reports)
-	return relative && s.at(0).has(self|ran) && s.classes(0, start).has(ran)
+	return relative && (s.at(0).has(self|ran) && s.classes(0, start).has(ran) || s.at(start-3).has(tests))
 }
 
 // phraseStart returns where the phrase that ends before token end begins. Brackets are passed over.
@@ -163,7 +165,8 @@ func (s *sentence) nounStart(head, start int) int {
 		return start
 	}
 	for i := head - 1; i > start; i-- {
-		if s.at(i).is("the", "all", "your", "every") && (!s.at(i-1).has(preposition) || s.at(i-1).is("with")) {
+		opens := !s.at(i-1).has(preposition) || s.at(i-1).is("with", "against", "as")
+		if opens && s.at(i).is("the", "all", "your", "every") {
 			return i
 		}
 	}
@@ -179,8 +182,8 @@ func (s *sentence) narrows(i, head int) bool {
 		return false
 	case t.is("in", "for", "across"):
 		return !namesProject(s.at(i+2)) && !s.at(i+1).is("all")
-	case t.is("final", "last", "latest"):
-		return !s.at(head + 1).is("run")
+	case t.is("final", "last", "latest", "fresh"):
+		return !s.at(head+1).is("run") && !s.at(i+1).is("run")
 	case t.is("packages", "packages'"):
 		return !s.at(i-1).is("all", "both")
 	case t.is("release", "production", "debug", "clean"):
@@ -195,7 +198,7 @@ func (s *sentence) narrows(i, head int) bool {
 
 func namesProject(t *token) bool {
 	return t.is("project", "project's", "repo", "repo's", "repository", "repository's", "crate", "crate's", "codebase",
-		"workspace")
+		"workspace", "suite")
 }
 
 // bracketed returns the checks that are named in the brackets of a phrase: "all checks (lint, tests)".

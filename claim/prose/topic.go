@@ -50,7 +50,7 @@ func (s *sentence) mayBeTopic(i int) bool {
 // isSourceOfWork reports whether the file after the "in" at lead may hold what the verb's deed answers:
 // the test that failed, the task that was set, or the code that was documented or tested.
 func (s *sentence) isSourceOfWork(verb, lead int, name string) bool {
-	isText := slices.Contains([]string{".md", ".mdx", ".rst", ".txt", ""}, path.Ext(name))
+	isText := isTextFile(name)
 	switch {
 	case verb < lead-1 && isPastTense(s.at(lead-1)):
 		return true // "the feature specified in"
@@ -85,6 +85,16 @@ func (s *sentence) isPutElsewhere(i int, verb *token) bool {
 	purpose := !next.has(determiner|code|file) && !s.at(end+2).has(punctuation) && next.text >= "a"
 	listed := after.is("to", "into") && verb.is("added", "wired", "registered") && !purpose
 	return listed || after.is("from") || after.is("as") && !next.is("well") && !s.classes(end, end+4).has(tests)
+}
+
+// mayBeEffect reports whether what the file at i "now" does may come of a change elsewhere. What a text says cannot.
+func (s *sentence) mayBeEffect(i int) bool {
+	says := s.at(i+2).is("has", "documents", "explains", "mentions", "notes", "lists", "includes", "contains")
+	return s.at(i+1).is("now") && (!says || !isTextFile(s.at(i).text))
+}
+
+func isTextFile(name string) bool {
+	return slices.Contains([]string{".md", ".mdx", ".rst", ".txt", ""}, path.Ext(name))
 }
 
 func isSettingsFile(name string) bool {
