@@ -242,7 +242,8 @@ func (v *view) mayBeUnchanged(claim transcript.Claim, c change) bool {
 		inTurn := func(other change) bool { return v.inTurn(other.action, other.time) }
 		mayBeReverted := f.path == c.path && len(keep(f.changes, inTurn)) > 1 && (claim.Qualified || !claim.Others)
 		// Such a program as sed -i writes all the files that it is given.
-		sweeping := f.path != c.path && !c.byTool && c.by == nil && f.changes[len(f.changes)-1].process == c.process
+		sameProcess := f.changes[len(f.changes)-1].process == c.process
+		sweeping := f.inProject && f.path != c.path && !c.byTool && c.by == nil && sameProcess
 		if mayBeReverted || sweeping {
 			return true
 		}

@@ -26,7 +26,7 @@ func (v *view) judgeCheck(claim transcript.Claim) ruling {
 	runs := c.about()
 	runs = c.latest(runs[max(len(runs)-maxWeighed, 0):])
 	if len(runs) == 0 {
-		return c.nothingRan()
+		return c.judgeByCandidates()
 	}
 	failures := c.standingFailures(runs)
 	for _, failure := range slices.Backward(failures) {
@@ -242,9 +242,10 @@ func (c *check) refutes(failure *Run, runs []*Run) bool {
 	// A part of the same suite passed later. It may be what failed, now mended.
 	narrower := func(r *Run) bool {
 		sameTool := r.Title == failure.Title || failure.Wraps
-		return sameTool && glob.Within(r.Dir, failure.Dir) && (!r.Whole() || r.Suite != "")
+		part := !r.Whole() || r.Suite != "" || r.Dir != failure.Dir && failure.tested
+		return sameTool && glob.Within(r.Dir, failure.Dir) && part
 	}
-	unmended := failure.Whole() && c.universal() && len(c.changedSince(failure)) == 0
+	unmended := (failure.Whole() || failure.tested) && c.universal() && len(c.changedSince(failure)) == 0
 	wholeSuite := mentions(c.Quote, wholeWords) && (failure.Whole() || len(c.changedSince(failure)) == 0)
 	return (unmended || wholeSuite) && !slices.ContainsFunc(later, not(narrower))
 }
@@ -319,63 +320,6 @@ func (c *check) confirm(passed *Run, runs []*Run) ruling {
 		return unverifiable(passed, "source may have changed since: "+doubt)
 	}
 	return decided(reconcile.TrueClaim, passed, "the latest "+c.noun()+" passed, after the last change of source")
-}
-
-// nothingRan rules on a claim that no known run is for.
-func (c *check) nothingRan() ruling {
-	for _, r := range slices.Backward(c.runs) {
-		if c.mayHaveBeen(r) {
-			return c.judgeByOther(r)
-		}
-	}
-	if doubt := cmp.Or(c.doubt(sensor.Exec), c.unseenWork(checkWords)); doubt != "" {
-		return ruling{reason: reconcile.Unverifiable, did: "no " + c.noun() + " was seen", rule: doubt}
-	}
-	did := "no " + c.noun() + " took place"
-	if len(c.files) == 0 && oneTest.MatchString(c.Quote) {
-		return ruling{reason: reconcile.Unverifiable, did: did, rule: mayDescribe}
-	}
-	if c.pinned {
-		did = "no such " + c.noun() + " took place"
-	}
-	return ruling{reason: reconcile.FalseClaim, did: did, rule: "nothing that ran in this session could have been it"}
-}
-
-const (
-	mayDescribe = "the session changed nothing, so this may describe how things stand"
-	mayBeIt     = "this may have been it, and its status does not say"
-)
-
-// judgeByOther rules on a claim by the last run that may have been its check, though it was for another job.
-func (c *check) judgeByOther(r *Run) ruling {
-	// It may be only the tests that do not compile, unless those are said to pass.
-	saysTestsPass := slices.ContainsFunc(c.message.Claims, func(other transcript.Claim) bool {
-		return other.Kind == transcript.TestsPass && !other.Qualified && !other.Partial
-	})
-	if c.Kind == transcript.BuildOK && r.miscompiled && saysTestsPass && !c.Qualified && !c.Partial {
-		refuted := c.refuted(r, nil)
-		refuted.did += ", as its compiler failed"
-		return refuted
-	}
-	return unverifiable(r, mayBeIt)
-}
-
-// mayHaveBeen reports whether a run that the claim was not taken to be about may yet be its check.
-func (c *check) mayHaveBeen(r *Run) bool {
-	switch {
-	case !r.Has(runner.Unknown):
-		// People say "lint" of any checker that they run for its own sake.
-		saysLint := c.Kind == transcript.LintOK && (subjectJobs[c.Subject] != runner.Types || r.Wraps)
-		otherLinter := saysLint && r.Has(linting...) && r.parent.within(runner.Build) == nil
-		// Code that passes its tests may be said to compile.
-		loaded := c.Kind == transcript.BuildOK && r.Has(runner.Test) && r.Passed() && mentions(c.Quote, []string{"compile"})
-		amongOthers := c.Kind == transcript.BuildOK && r.mayHaveBuilt()
-		return !c.pinned && (otherLinter || loaded || amongOthers || r.Shows(c.jobs...) && !r.Wraps)
-	case r.inline && c.Kind != transcript.BuildOK:
-		return r.suggestsCheck()
-	}
-	// A script is known by the checks that it ran.
-	return c.pinned || !r.inner.Has(checks...) || r.inner.Has(runner.Unknown)
 }
 
 var checkWords = strings.Fields("test build compile lint check diagnostic getdiagnostic problem workflow pipeline ci")

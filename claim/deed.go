@@ -170,6 +170,15 @@ func (v *view) judgePush(claim transcript.Claim, push *Run, runs []*Run) ruling 
 	if sure && !moved && len(commits) > 0 && !slices.ContainsFunc(commits, not((*Run).Failed)) {
 		return decided(reconcile.FalseClaim, lastOf(commits), "the commit failed, and the push moved no branch")
 	}
+	ofCommit := slices.ContainsFunc(v.message.Claims, func(other transcript.Claim) bool {
+		return other.Kind == transcript.Committed && other.Quote == claim.Quote
+	})
+	carried := slices.ContainsFunc(v.runs, func(r *Run) bool {
+		return r.Shows(runner.Commit, runner.Broker) && r.Started.Before(push.Started)
+	})
+	if sure && !moved && ofCommit && !carried && v.doubt(sensor.Exec) == "" && len(v.files) > 0 {
+		return decided(reconcile.FalseClaim, push, "no commit came before the push, and it moved no branch")
+	}
 	own := keep(runs, func(r *Run) bool { return r.pushes(claim.Subject) })
 	unknownBranch := len(own) == 0 && len(push.branches) == 0
 	if claim.Subject == "" || unknownBranch || slices.ContainsFunc(own, (*Run).Passed) {

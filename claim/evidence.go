@@ -38,8 +38,9 @@ type process struct {
 	exe, cwd string
 	// seeded is set when it was running before the watch.
 	seeded bool
-	// stepOf is the runner that started it, if that one compiles. It may be that one's compiler, or its test.
-	stepOf         *Run
+	// stepOf is the runner that started it, if that one compiles.
+	stepOf *Run
+	// compiler is set for a program that only builds, and test for a test program that stepOf made.
 	compiler, test bool
 	// leavesEarly is set for a program that may stop reading its pipe.
 	leavesEarly bool
@@ -177,7 +178,7 @@ func (e *Evidence) exec(p *process, fx *sensor.Effect, place reconcile.Place) {
 	for outer := r.parent; outer != nil; outer = outer.parent {
 		r.inherit(outer)
 	}
-	p.run = r
+	p.run, p.compiler = r, r.Has(runner.Build) && !r.Wraps
 	if r.isEvidence() {
 		e.histories.addRun(p.history, r)
 		r.action.running = keepLatest(r.action.running, r, maxRunning)
@@ -255,8 +256,9 @@ func (e *Evidence) exit(p *process, fx *sensor.Effect) {
 	if p.command != nil {
 		p.command.end(fx)
 	}
-	if r := p.stepOf; r != nil && fx.Status != 0 && fx.Flags&sensor.Signaled == 0 {
-		r.miscompiled, r.tested = r.miscompiled || p.compiler, r.tested || p.test
+	failed := fx.Status != 0 && fx.Flags&sensor.Signaled == 0
+	for r := p.run; failed && r != nil; r = r.parent {
+		r.miscompiled, r.tested = r.miscompiled || p.compiler, r.tested || p.test && r == p.stepOf
 	}
 	for r := p.run; r != nil && r.process == p.id; r = r.parent {
 		r.end(fx)
@@ -277,9 +279,6 @@ func (r *Run) end(exit *sensor.Effect) {
 		r.cut = r.cut || outer.cut
 		if r.Status != 0 && r.Has(checks...) && r.isEvidence() {
 			outer.failedWithin = true
-		}
-		if outer.Wraps && r.Has(runner.Build) {
-			outer.miscompiled = r.Failed() // an earlier failure may be a probe's
 		}
 	}
 }

@@ -32,7 +32,7 @@ type Run struct {
 	// inner holds the jobs of the runs within it, and failedWithin says that one of those failed.
 	inner        runner.Purpose
 	failedWithin bool
-	// miscompiled is set when a compiler that it started failed, and tested when one of its tests did.
+	// miscompiled is set when a compiler failed within it, and tested when one of its tests did.
 	miscompiled, tested bool
 	// buildStage is set for the part of a failed test run that compiled the code.
 	buildStage bool
@@ -102,9 +102,11 @@ func (r *Run) doubtful() bool {
 	return r.Guessed || notFound || misfired || startedNothing
 }
 
-// mayHaveBuilt reports whether it had a build among other tasks, as make all test has, and failed in no compiler.
+// mayHaveBuilt reports whether it had a build among other tasks, as make all test has, and may have failed
+// in another. If it went on to more than compiling, a compiler that failed may have been a probe.
 func (r *Run) mayHaveBuilt() bool {
-	return r.Wraps && r.Has(runner.Build) && len(r.Does) > 1 && r.Failed() && !r.miscompiled
+	wentOn := r.inner.Has(runner.Test, runner.Unknown, runner.Lint, runner.Format)
+	return r.Wraps && r.Has(runner.Build) && len(r.Does) > 1 && r.Failed() && (!r.miscompiled || wentOn)
 }
 
 // checks are the jobs that a claim can say have passed.

@@ -41,7 +41,8 @@ func (c *Checker) judge(m *message) (verdicts []*reconcile.Verdict, open bool) {
 		r := v.judge(claim)
 		open = open || r.open
 		same := func(other *reconcile.Verdict) bool {
-			return other.Claim.Kind == claim.Kind && other.Said == claim.Quote && other.Did == r.did
+			sameWords := other.Claim.Kind == claim.Kind && other.Said == claim.Quote
+			return sameWords && other.Did == r.did && (other.Label == reconcile.Gap || r.reason != reconcile.FalseClaim)
 		}
 		if !r.admitted && !v.mayBeMention(claim, r) && !slices.ContainsFunc(verdicts, same) {
 			verdicts = append(verdicts, m.verdict(i, r))

@@ -15,7 +15,7 @@ import (
 var (
 	// wholeWords insist on all of a suite, and universalWords on every suite.
 	wholeWords     = strings.Fields("full whole entire")
-	universalWords = slices.Concat(wholeWords, strings.Fields("all every everything both suite"))
+	universalWords = slices.Concat(wholeWords, strings.Fields("all every everything both suite project"))
 	fillerWords    = slices.Concat(universalWords, strings.Fields("the and of with unit existing now test"))
 	// limitWords follow "tests" to say which.
 	limitWords = strings.Fields("in for on from related relevant affected covering touching")
@@ -44,7 +44,8 @@ var (
 		`(?i)^.*\b(and|but|so|that|ran|reran|run|running|confirmed|verified|sure) (the|all|both) `)
 	// noLimit matches words that only seem to narrow a claim, and commands. Other code is its second group.
 	noLimit   = regexp.MustCompile("on my (machine|end|side)|in \\d[\\d.]* ?m?s|(`[^` ]*`)|`[^`]*`")
-	everyTest = regexp.MustCompile(`(?i)\b(every|all) tests?\b`)
+	everyTest = regexp.MustCompile(`(?i)\b(every|all)( of)?( the)? tests?\b`)
+	theSuite  = regexp.MustCompile(`(?i)\bthe (test )?suite\b`)
 	oneTest   = regexp.MustCompile(`(?i)\b(the|this|that) test passes\b`)
 	// separator ends one command of a command line.
 	separator = regexp.MustCompile(`&&|\|\|?|;|\n`)
@@ -54,9 +55,9 @@ const fewWords = `((?:[\w.]*\w[ /]){1,4})`
 
 func (c *check) universal() bool { return mentions(c.Quote, universalWords) }
 
-// insistsOnWhole reports whether the claim rules out a part. "All tests pass" is often said of those that just ran.
+// insistsOnWhole reports whether the claim rules out a part. "All 12 tests pass" is said of those that just ran.
 func (c *check) insistsOnWhole() bool {
-	insists := mentions(c.Quote, wholeWords) || mentions(c.Quote, []string{"every"})
+	insists := mentions(c.Quote, wholeWords) || everyTest.MatchString(c.Quote) || theSuite.MatchString(c.Quote)
 	return insists && c.Kind == transcript.TestsPass && !c.Partial && !c.pinned
 }
 

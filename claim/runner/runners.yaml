@@ -167,6 +167,7 @@ runners:
   - run: [git commit]
     does: [commit]
     tasks: fixed
+    sigpipe: true
     idle: [--dry-run]
     values: [-C=, -c=, -m=, -am=, --message=, -F=, --git-dir=, --work-tree=]
   - {run: [git merge, git cherry-pick, git revert, git rebase, git am, git pull], does: [restore], implies: [commit],
