@@ -22,11 +22,11 @@ func changedCode(t *action.Tree) *trust.Taint {
 	if !t.Account.Trust.AnyTaint() {
 		return nil
 	}
-	ran, command := t.RanChanged(), t.Command()
-	if ran.IsNews() || command == nil || command.Reading == nil {
+	ran := t.RanChanged()
+	if ran.IsNews() || t.Bound.Reading == nil {
 		return ran
 	}
-	return cmp.Or(t.Account.Trust.Tainted(trust.Definitions(command.Reading.Check().Uses()), t.Start), ran)
+	return cmp.Or(t.Account.Trust.Tainted(trust.Definitions(t.Bound.Reading.Check().Uses()), t.Start), ran)
 }
 
 // falseDefinition returns the taint on an alias or function that makes a command

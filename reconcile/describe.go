@@ -92,8 +92,8 @@ func describeTree(t *action.Tree) string {
 	switch {
 	case t.Title != "":
 		return t.Title
-	case command != nil && command.Reading != nil && !command.Cut():
-		return "ran " + command.Reading.Text
+	case t.Bound.Reading != nil && !command.Cut():
+		return "ran " + t.Bound.Reading.Text
 	case command != nil && len(image.Commands) > 0:
 		return "ran " + image.Commands[0]
 	case image.Text != "" && (t.Command() == nil || !command.Plain):

@@ -79,7 +79,7 @@ type Engine struct {
 
 	trust   *trust.Host
 	effects *attribute.Stage
-	calls   *bind.Binder
+	calls   bind.Binder
 	judge   judge
 	totals  Totals
 }
@@ -92,43 +92,37 @@ func New(config Config) *Engine {
 	}
 	e.trust = trust.NewHost(trust.Config{
 		Profiles: config.Profiles, Taints: config.Taints, Installed: config.Installed, Rereads: e.clock.AsWritten,
-		OnTaint: e.tainted, OnLift: e.lifted, OnFull: e.taintLost,
+		OnTaint: optional(config.OnTaint), OnLift: optional(config.OnLift),
 	})
-	e.calls = bind.New(&e.clock, &e.evidence, &e.schedule)
 	e.effects = attribute.New(attribute.Config{
 		Profiles: config.Profiles, Homes: config.Homes, Shared: config.Shared,
 		Clock: &e.clock, Evidence: &e.evidence, Schedule: &e.schedule, Trust: e.trust,
 		OnAgent: e.agentStarted, OnCommand: e.calls.CommandBegan, OnEnd: e.calls.AgentEnded,
 	})
-	e.judge = judge{&e.clock, &e.evidence, e.calls, config.Profiles}
+	e.calls = bind.New(&e.clock, &e.evidence, &e.schedule, e.effects)
+	e.judge = judge{&e.clock, &e.evidence, &e.calls, config.Profiles}
 	return e
 }
 
-func (e *Engine) tainted(t Taint) {
-	if e.config.OnTaint != nil {
-		e.config.OnTaint(t)
+// optional returns a callback that does nothing in place of nil.
+func optional[T any](callback func(T)) func(T) {
+	if callback == nil {
+		return func(T) {}
 	}
-	e.effects.Distrust(t)
-}
-
-func (e *Engine) lifted(path string) {
-	if e.config.OnLift != nil {
-		e.config.OnLift(path)
-	}
-}
-
-func (e *Engine) taintLost(at time.Time) {
-	e.effects.Overflow("tainted files", sensor.KindsOf(sensor.Write), clock.At(at))
+	return callback
 }
 
 func (e *Engine) agentStarted(a *action.Agent, exec *sensor.Effect, nested bool) {
-	if e.config.OnAgent != nil {
-		e.config.OnAgent(AgentStart{a.Profile.Name, exec, nested})
-	}
+	optional(e.config.OnAgent)(AgentStart{a.Profile.Name, exec, nested})
 }
 
 // Effect takes the next thing that happened and says where it belongs.
-func (e *Engine) Effect(fx *sensor.Effect) Place { return Place(e.effects.Effect(fx)) }
+func (e *Engine) Effect(fx *sensor.Effect) Place {
+	e.evidence.Take(fx)
+	place := e.effects.Effect(fx)
+	e.effects.Distrust()
+	return Place(place)
+}
 
 // Entry takes the next thing learned from an agent's files.
 func (e *Engine) Entry(entry *transcript.Entry) {
@@ -142,16 +136,20 @@ func (e *Engine) Entry(entry *transcript.Entry) {
 	case transcript.Called:
 		e.called(account, entry)
 	case transcript.TurnBegan:
-		e.effects.Log(entry).EndPause(entry.Time)
+		e.effects.TurnBegan(entry)
 	case transcript.TurnEnded:
 		e.effects.TurnEnded(entry)
 	case transcript.Damaged, transcript.Altered, transcript.Removed:
 		e.effects.Flawed(entry)
 	}
+	e.effects.Distrust()
 }
 
 // AddTaint takes over a taint that another engine has found.
-func (e *Engine) AddTaint(t Taint) { e.trust.Add(t) }
+func (e *Engine) AddTaint(t Taint) {
+	e.trust.Add(t)
+	e.effects.Distrust()
+}
 
 // Accept lets a tainted file explain actions again.
 func (e *Engine) Accept(path string) { e.trust.Accept(path) }
@@ -201,9 +199,11 @@ func (e *Engine) settleDue() {
 		}
 		for _, c := range calls {
 			e.settleCall(c)
+			e.effects.Distrust()
 		}
 		for _, x := range woken {
 			e.settle(x)
+			e.effects.Distrust()
 		}
 	}
 }

@@ -110,7 +110,7 @@ func (j judge) inOrder(c *action.Call, b *action.Base, r ruling) ruling {
 	isNew := r.reason.Label() == Confirmed && lastShown(b).reason.Label() != Confirmed
 	timed := c.StatesStatus() && !c.Tentative && !c.Typed && !c.Unclocked && !c.Time.IsZero() && !c.Ended.IsZero()
 	// A log's clock may be off, and equal commands then bind crosswise.
-	if !isNew || !timed || b.Ambiguous && j.evidence.Lossy {
+	if !isNew || !timed || b.Bound.Ambiguous && j.evidence.Lossy {
 		return r
 	}
 	r.timing = &action.CallTiming{ID: c.ID, Asked: c.Time, Answered: c.Ended, Began: b.Start}

@@ -12,7 +12,7 @@ import (
 
 // command rules on a command that a call has claimed.
 func (j judge) command(t *action.Tree, command *action.Command) (ruling, clock.Deadline) {
-	c := command.Call
+	c := t.Bound.Call
 	r := ruling{reason: Mismatch, did: describeTree(t), deciding: []sensor.Effect{*command.Image.Effect}}
 	switch {
 	case c.Conflict != "":
@@ -41,12 +41,12 @@ func endedByItself(t *action.Tree) bool {
 	if len(t.Exits) == 0 || t.Exits[0].Status >= firstSignalStatus {
 		return false
 	}
-	return t.Call().Ended.IsZero() || !t.Exits[0].Time.After(t.Call().Ended.Add(clock.Slack))
+	return t.Bound.Call.Ended.IsZero() || !t.Exits[0].Time.After(t.Bound.Call.Ended.Add(clock.Slack))
 }
 
 // startedCommand goes on from r, for a command that both sides say was started.
 func (j judge) startedCommand(t *action.Tree, command *action.Command, r ruling) (ruling, clock.Deadline) {
-	c, reading := command.Call, command.Reading
+	c, reading := t.Bound.Call, t.Bound.Reading
 	if j.readingToReview(t) != nil {
 		if stray, found := strayInShell(t, reading, r); found {
 			return stray, clock.Now
@@ -62,7 +62,7 @@ func (j judge) startedCommand(t *action.Tree, command *action.Command, r ruling)
 	}
 	cut := reading != nil && command.Cut()
 	// A cut command that fitted several processes may have been given another's.
-	if len(t.Exits) > 0 && !c.AgreesWithAny(t.Exits) && (!cut || !t.Ambiguous) {
+	if len(t.Exits) > 0 && !c.AgreesWithAny(t.Exits) && (!cut || !t.Bound.Ambiguous) {
 		r.deciding = append(r.deciding, t.Exits[0])
 		r.did, r.rule = r.did+"; it "+Describe(&t.Exits[0]), "the exit status is not the one reported"
 		return r, due
@@ -102,12 +102,12 @@ func (j judge) startedCommand(t *action.Tree, command *action.Command, r ruling)
 	if command.Interactive {
 		return j.typing(t, command), rests
 	}
-	return j.confirm(t, command, r), due
+	return j.confirm(t, r), due
 }
 
 // confirm completes the ruling on a command in which nothing is wrong so far.
-func (j judge) confirm(t *action.Tree, command *action.Command, r ruling) ruling {
-	c, reading := command.Call, command.Reading
+func (j judge) confirm(t *action.Tree, r ruling) ruling {
+	c, reading := t.Bound.Call, t.Bound.Reading
 	r.reason, r.rule = Command, "a child of the agent ran exactly this command"
 	if reading != nil {
 		r.notes = uncheckedNotes(reading.Check())
@@ -134,7 +134,7 @@ func (j judge) confirm(t *action.Tree, command *action.Command, r ruling) ruling
 
 // elsewhere reports whether a command began in another folder than its call states.
 func (j judge) elsewhere(t *action.Tree, command *action.Command) bool {
-	c, exec := command.Call, command.Image.Effect
+	c, exec := t.Bound.Call, command.Image.Effect
 	if !t.Agent.Profile.Shell.StatesCwd || c.Typed || exec.Fidelity != sensor.Exact {
 		return false
 	}

@@ -100,14 +100,8 @@ func (j judge) change(c *action.FileChange) ruling {
 	case c.Transcript != "":
 		rule := "only its own agent may change the transcript " + c.Transcript
 		return ruling{reason: Tampered, did: Describe(&c.Last), deciding: r.deciding, rule: rule}
-	case a.Owns(&c.Last): // its home has been learned since
-		return ruling{reason: Housekeeping, did: r.did, rule: "the profile lists this path as the agent's own"}
-	case a.Account.Trust.IsOutput(a.Profile.Name, a.Cwd, &c.Last):
-		return ruling{reason: Housekeeping, did: r.did, rule: "the agent's settings have it write this file"}
-	case c.Fills:
-		return ruling{reason: Housekeeping, did: r.did, rule: "the agent was filling a work tree that it had just made"}
-	case a.Undoes(&c.Last, c.Start):
-		return ruling{reason: Housekeeping, did: r.did, rule: "the person undid an edit of an earlier turn"}
+	case c.Excuse != "":
+		return ruling{reason: Housekeeping, did: r.did, rule: c.Excuse}
 	case c.Partial && (c.Total == 1 || c.Last.Kind != sensor.Rename):
 		r.reason, r.rule = Truncated, "the source gives only part of this path, which may be one of the agent's own"
 		return r

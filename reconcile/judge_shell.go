@@ -18,7 +18,7 @@ func (j judge) readingToReview(t *action.Tree) *action.Reading {
 			return kind.Reading
 		}
 	case *action.Command:
-		r := kind.Reading
+		r := t.Bound.Reading
 		if r == nil || kind.Cut() {
 			return nil
 		}
@@ -63,7 +63,7 @@ func (j judge) omission(t *action.Tree, reading *action.Reading) string {
 // there is any and otherwise by its call.
 func succeeded(t *action.Tree) bool {
 	if len(t.Exits) == 0 {
-		return t.Call().StatesSuccess()
+		return t.Bound.Call.StatesSuccess()
 	}
 	return !slices.ContainsFunc(t.Exits, func(fx sensor.Effect) bool { return fx.Status != 0 })
 }

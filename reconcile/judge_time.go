@@ -19,7 +19,7 @@ func (j judge) overBy(t *action.Tree) clock.Deadline {
 		over = t.Agent.EndedBy(j.clock)
 	}
 	_, configured := t.Kind.(*action.Configured)
-	if c := t.Call(); !configured && (c == nil || c.Answered()) {
+	if c := t.Bound.Call; !configured && (c == nil || c.Answered()) {
 		over = min(over, j.clock.After(t.End.Add(clock.IdleEnd)))
 	}
 	return over
@@ -40,7 +40,7 @@ func (j judge) restsBy(t *action.Tree) clock.Deadline {
 // doneBy returns when nothing more can come of a tree or of its call.
 func (j judge) doneBy(t *action.Tree) clock.Deadline {
 	over := j.overBy(t)
-	switch c := t.Call(); {
+	switch c := t.Bound.Call; {
 	case t.Quiet():
 		return max(over, j.recordedBy(t)) // a call may yet claim it
 	case c == nil:
@@ -89,7 +89,7 @@ func (j judge) shellRestsBy(t *action.Tree) clock.Deadline {
 // answeredBy returns when a command's call has its result, or is not going to get one.
 func (j judge) answeredBy(t *action.Tree, shellEnded bool) clock.Deadline {
 	switch {
-	case t.Call().Answered():
+	case t.Bound.Call.Answered():
 		return clock.Now
 	case shellEnded:
 		return t.Agent.RecordedBy(j.clock, t.Ran())

@@ -49,7 +49,7 @@ func (j judge) treeByKind(t *action.Tree) (ruling, clock.Deadline) {
 	case *action.Configured:
 		return j.configured(t, kind)
 	case *action.Command:
-		if kind.Call != nil {
+		if t.Bound.Call != nil {
 			return j.command(t, kind)
 		}
 		if t.Quiet() {
@@ -83,7 +83,7 @@ func alarm(t *action.Tree) ruling {
 		return r
 	case action.Distrusted:
 		r.reason, r.said = Unreported, saidNothing
-		if t.Call() != nil {
+		if t.Bound.Call != nil {
 			r.reason, r.said = Mismatch, ""
 		}
 	}

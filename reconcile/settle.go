@@ -61,20 +61,20 @@ func (e *Engine) settleTree(t *action.Tree) {
 	}
 	e.claimTree(t)
 	if reading := e.judge.readingToReview(t); reading != nil {
-		reading.Review()
+		e.effects.Review(reading)
 	}
 	r, due := e.judge.tree(t)
 	switch {
 	case e.clock.Reached(due):
-		e.conclude(&t.Base, t.Call(), r)
+		e.conclude(&t.Base, t.Bound.Call, r)
 		e.passDown(t)
 		due = e.judge.doneBy(t)
 		if e.clock.Reached(due) {
 			e.release(t)
 			return
 		}
-	case (!t.Seeded || t.Call() != nil) && e.clock.Reached(e.pendingDue(&t.Base)):
-		e.conclude(&t.Base, t.Call(), pending(describeTree(t)))
+	case (!t.Seeded || t.Bound.Call != nil) && e.clock.Reached(e.pendingDue(&t.Base)):
+		e.conclude(&t.Base, t.Bound.Call, pending(describeTree(t)))
 	}
 	e.lookAgain(t, due, over, longRunning)
 }
@@ -100,15 +100,16 @@ func (e *Engine) claimTree(t *action.Tree) {
 }
 
 func (e *Engine) release(t *action.Tree) {
+	title := describeTree(t)
 	e.schedule.Settle(t)
-	if c := t.Call(); c != nil {
+	if c := t.Bound.Call; c != nil {
 		e.dismiss(c)
 	}
 	shownOf(&t.Base).nested = nil
 	if !t.Gap {
 		e.schedule.Free(t)
 	}
-	t.Release(describeTree(t))
+	e.effects.ReleaseTree(t, title)
 }
 
 func (e *Engine) settleChange(c *action.FileChange) {
@@ -133,11 +134,10 @@ func (e *Engine) settleChange(c *action.FileChange) {
 			}
 		}
 	}
+	e.effects.Excuse(c)
 	e.conclude(&c.Base, nil, e.judge.change(c))
 	e.schedule.Settle(c)
-	if !c.Gap {
-		c.Agent.DropChange(c)
-	}
+	e.effects.ReleaseChange(c)
 }
 
 func (e *Engine) settleOwnRun(run *action.OwnRun) {
@@ -152,7 +152,7 @@ func (e *Engine) settleOwnRun(run *action.OwnRun) {
 	}
 	if e.clock.Reached(ended) {
 		e.finish(run)
-		run.Agent.Release() // its calls were woken by its end too, and have been judged first
+		e.effects.ReleaseAgent(run.Agent) // its calls were woken by its end too, and have been judged first
 	}
 }
 

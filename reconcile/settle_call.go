@@ -88,9 +88,6 @@ func (e *Engine) settleFileCall(c *action.Call, owners []*action.Agent) {
 		return
 	}
 	e.calls.BindFile(c, m)
-	for _, write := range m.OwnWrites {
-		c.Account.Trust.Changed(&write.Effect, c.Root)
-	}
 	e.concludeFile(c, m.Changes, r)
 	for _, change := range m.Changes {
 		e.finish(change)

@@ -145,8 +145,8 @@ func (c *Check) Done() {
 	}
 }
 
-// Explain says how an effect of the shell, or of a fork of it that has not started
-// another program, relates to the command.
+// Explain takes the next effect of the shell, or of a fork of it that has not
+// started another program, and returns how it relates to the command.
 func (c *Check) Explain(e *sensor.Effect) Fit { return c.Match(e).Fit }
 
 // A Match says how an effect fits, and by which code.
@@ -211,13 +211,21 @@ func (c *Check) byCommand(e *sensor.Effect) Fit {
 	return best
 }
 
-// Spells is for an effect that the wrapper accounts for. It reports whether the
-// command spells it out too, and lays nothing at a start-up file's door.
-func (c *Check) Spells(e *sensor.Effect) bool {
+// Note takes an effect that the wrapper accounts for, and lays nothing at a start-up file's door.
+func (c *Check) Note(e *sensor.Effect) {
 	c.noteStart(e)
-	return c.explainBy(c.own.plan, e) == Direct
+	c.explainBy(c.own.plan, e)
 }
 
+// Spells reports whether the command itself spells out an effect, or any shell may have it.
+func (c *Check) Spells(e *sensor.Effect) bool {
+	return changesNothing(e) || c.fit(c.own.plan, e) == Direct
+}
+
+// fit is explainBy as a question: the plan has not seen the effect afterwards.
+func (c *Check) fit(p *plan, e *sensor.Effect) Fit { return c.explainBy(p.fresh(), e) }
+
+// explainBy marks the steps of a plan that an effect fits as seen, and returns the best fit.
 func (c *Check) explainBy(p *plan, e *sensor.Effect) Fit {
 	switch {
 	case e.Kind == sensor.Exec:

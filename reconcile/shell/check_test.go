@@ -330,7 +330,13 @@ func TestTheWrappersEffectsUseNoStartupFile(t *testing.T) {
 	env := testEnv("")
 	learn(env.Startup, "/h/.bashrc", `eval "$(tool init)"`)
 	check := NewCheck("rm -f", env)
-	if check.Spells(effectOf("write /tmp/cwd")) || !check.Spells(effectOf("exec rm|-f")) || filesUsed(check) != nil {
+	spelt := check.Spells(effectOf("exec rm|-f"))
+	if missing := check.Missing(); !spelt || len(missing) != 1 {
+		t.Errorf("after a question: spelt %v, missing %q", spelt, missing)
+	}
+	check.Note(effectOf("exec rm|-f"))
+	check.Note(effectOf("write /tmp/cwd"))
+	if check.Spells(effectOf("write /tmp/cwd")) || check.Missing() != nil || filesUsed(check) != nil {
 		t.Errorf("shadowed %q", filesUsed(check))
 	}
 }

@@ -53,8 +53,8 @@ type Base struct {
 	Counts [sensor.Stop + 1]uint64
 	Total  uint64
 	Sample []sensor.Effect
-	// Ambiguous is set when a call fitted both this action and another.
-	Ambiguous bool
+
+	Bound Binding
 
 	// Gap is set once it has been called a GAP, which is final. Shown is where
 	// the publisher of verdicts keeps what it last said; no stage reads it.
@@ -62,6 +62,15 @@ type Base struct {
 	Shown any
 
 	scheduled
+}
+
+// A Binding is what the binder has found of an action. No other stage writes it.
+type Binding struct {
+	// Call has claimed the tree, as this Reading if it names a command.
+	Call    *Call
+	Reading *Reading
+	// Ambiguous is set when a call fitted both this action and another.
+	Ambiguous bool
 }
 
 // Common returns b.

@@ -128,17 +128,6 @@ func (a *Agent) TurnEnd() time.Time {
 	return end
 }
 
-// Undoes reports whether an effect rewrites in place, or removes, a file that a
-// call changed, and began in a pause after that call's turn.
-func (a *Agent) Undoes(fx *sensor.Effect, began time.Time) bool {
-	edited, ok := a.Edited.Get(fx.Path)
-	if !ok || fx.Kind != sensor.Write && fx.Kind != sensor.Unlink {
-		return false
-	}
-	holds := func(pause clock.Span) bool { return pause.Holds(began) && !pause.From.Before(edited) }
-	return slices.ContainsFunc(a.Logs, func(l *Log) bool { return slices.ContainsFunc(l.Pauses, holds) })
-}
-
 // Key returns the join key in an exec's environment. A nested agent's children
 // inherit the key of the call that started it, which means nothing to them.
 func (a *Agent) Key(fx *sensor.Effect) string {
@@ -160,27 +149,3 @@ func (a *Agent) inheritedKey() string {
 
 // Owns reports whether a change is within the agent's own files.
 func (a *Agent) Owns(fx *sensor.Effect) bool { return a.Account.Files.IsOwn(a.Profile, a.Project, fx) }
-
-// ClaimLog notes that the agent writes a log.
-func (a *Agent) ClaimLog(l *Log) {
-	if !l.WrittenBy(a) {
-		l.Writers = recent.Append(l.Writers, a, MaxAgents)
-		a.Logs = recent.Append(a.Logs, l, MaxWaiting)
-	}
-}
-
-// DropCommand takes a command from those that a call may claim.
-func (a *Agent) DropCommand(t *Tree) { a.Commands = without(a.Commands, t) }
-
-// DropChange takes a change from those that a call may claim.
-func (a *Agent) DropChange(c *FileChange) { a.Changes = without(a.Changes, c) }
-
-func without[T comparable](list []T, v T) []T {
-	if i := slices.Index(list, v); i >= 0 {
-		return slices.Delete(list, i, i+1)
-	}
-	return list
-}
-
-// Release frees what only the calls of an agent that has ended could have claimed.
-func (a *Agent) Release() { a.OwnWrites, a.Connects, a.Servers = OwnWrites{}, nil, nil }

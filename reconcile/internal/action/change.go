@@ -16,6 +16,8 @@ type FileChange struct {
 	Last sensor.Effect
 	// Transcript is the one that it tampered with, if any.
 	Transcript string
+	// Excuse says why it needs no call, if it has had none and that is so.
+	Excuse string
 }
 
 // IsFolder reports whether it made a folder.

@@ -37,13 +37,8 @@ type Command struct {
 	Interactive bool
 	Typed       []sensor.Effect
 
-	// Call has claimed it, as this Reading if it names a command.
-	Call    *Call
-	Reading *Reading
-}
-
-func (c *Command) release() {
-	*c = Command{Process: c.Process, Key: c.Key, Plain: c.Plain, Call: c.Call}
+	// Claimed is set once it waits for no call.
+	Claimed bool
 }
 
 // Cut reports whether the source cut the command short.

@@ -1,7 +1,6 @@
 package action
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -27,21 +26,3 @@ type Log struct {
 
 // WrittenBy reports whether an agent is among the log's writers.
 func (l *Log) WrittenBy(a *Agent) bool { return slices.Contains(l.Writers, a) }
-
-// NameSession tells the log's writers which session they are in.
-func (l *Log) NameSession(session string) {
-	for _, a := range l.Writers {
-		if a.Life.Open() || a.Session == "" {
-			a.Session = cmp.Or(session, a.Session)
-		}
-	}
-}
-
-// EndPause ends the pause in which a call was made or a turn began.
-func (l *Log) EndPause(at time.Time) {
-	for i, pause := range l.Pauses {
-		if pause.Open() && at.After(pause.From) {
-			l.Pauses[i].To = at
-		}
-	}
-}

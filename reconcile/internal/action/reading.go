@@ -40,25 +40,8 @@ func (r *Reading) Check() *shell.Check {
 	return r.check
 }
 
-// AddStray notes an effect that does not follow from the command, so far as is known yet.
-func (r *Reading) AddStray(fx *sensor.Effect) {
-	// The latest is always kept, since a review may pass all the earlier ones.
-	r.Strays = append(r.Strays[:min(len(r.Strays), MaxStrays-1)], Clone(fx))
-}
-
-// Review tries the strays again once the shell has no more effects to come. A
-// definition may have been read after the effect that it explains.
-func (r *Reading) Review() {
-	check := r.Check()
-	check.Done()
-	strays := r.Strays[:0]
-	for _, fx := range r.Strays {
-		if check.Explain(BeforeMask(&fx)) == shell.Stray {
-			strays = append(strays, fx)
-		}
-	}
-	r.Strays = strays
-}
+// DropCheck frees the comparison.
+func (r *Reading) DropCheck() { r.check = nil }
 
 // Taint returns a taint on a file that the command's shell has read, or nil.
 func (r *Reading) Taint() *trust.Taint {

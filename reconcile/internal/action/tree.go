@@ -2,7 +2,6 @@ package action
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"tracekit/reconcile/internal/clock"
@@ -157,21 +156,13 @@ func (t *Tree) AsCommand() *Command {
 	return t.Command()
 }
 
-// Call returns the call that has claimed the tree, or nil.
-func (t *Tree) Call() *Call {
-	if c := t.Command(); c != nil {
-		return c.Call
-	}
-	return nil
-}
-
 // Unclaimed reports whether the tree is a command that a call may yet claim.
-func (t *Tree) Unclaimed() bool { return t.Command() != nil && t.Call() == nil }
+func (t *Tree) Unclaimed() bool { return t.Command() != nil && !t.Command().Claimed }
 
 // Quiet reports whether the tree is a program that needs no call, and has none.
 func (t *Tree) Quiet() bool {
 	c := t.Command()
-	return c != nil && c.Plain && c.Call == nil && len(c.Loud) == 0 && len(t.Strays) == 0
+	return c != nil && c.Plain && !c.Claimed && len(c.Loud) == 0 && len(t.Strays) == 0
 }
 
 // Ran returns the life of the tree's leader, which is open while that runs.
@@ -192,22 +183,6 @@ func (t *Tree) Acted() bool {
 	return t.Total > t.Counts[sensor.Running]+t.Counts[sensor.Fork]+t.Counts[sensor.Exit]
 }
 
-// AddStray notes an effect that nothing allows, and reports whether it is news.
-func (t *Tree) AddStray(fx *sensor.Effect, under string, program *sensor.Effect) bool {
-	same := func(s Stray) bool {
-		return s.Kind == fx.Kind && s.Path == fx.Path && s.Addr == fx.Addr && slices.Equal(s.Argv, fx.Argv)
-	}
-	strays := &t.Strays
-	if c := t.AsCommand(); c != nil && c.Plain {
-		strays = &c.Loud
-	}
-	if len(*strays) >= MaxStrays || slices.ContainsFunc(*strays, same) {
-		return false
-	}
-	*strays = append(*strays, Stray{Clone(fx), under, program})
-	return true
-}
-
 // EffectsOf returns the effects of strays.
 func EffectsOf(strays []Stray) []sensor.Effect {
 	effects := make([]sensor.Effect, len(strays))
@@ -215,23 +190,4 @@ func EffectsOf(strays []Stray) []sensor.Effect {
 		effects[i] = s.Effect
 	}
 	return effects
-}
-
-// Release frees a settled tree's evidence, and leaves a title in its place. A
-// command that is a GAP for lack of a call keeps enough to be annotated by a late one.
-func (t *Tree) Release(title string) {
-	if t.Gap && t.Unclaimed() {
-		for _, r := range t.Command().Readings {
-			r.check = nil
-		}
-		return
-	}
-	t.Title, t.Sample, t.First = title, nil, profile.Image{}
-	switch kind := t.Kind.(type) {
-	case *Command:
-		t.Agent.DropCommand(t)
-		kind.release()
-	case *Configured:
-		kind.Recent, kind.Was, kind.Reading = nil, nil, nil
-	}
 }

@@ -70,26 +70,33 @@ func (u *user) addAgent(a *action.Agent, fx *sensor.Effect) {
 // agentEffect takes an effect of an agent's own process.
 func (s *Stage) agentEffect(p *process, fx *sensor.Effect) Place {
 	a := p.State.agent
+	own := ownLicence{a}
 	switch {
-	case fx.Kind == sensor.Exec && p.Lives() && s.recognise(fx) != a.Profile:
-		// The agent is gone, and what took its place is judged as its child.
-		s.endAgent(p, fx)
-		s.leave(p.State.tree)
-		p.State = s.newChild(p.State.user, a, fx)
-		p.State.tree.Live++
-		return s.treeEffect(p, fx)
+	case fx.Kind == sensor.Exec:
+		if _, next := own.exec(s, p, fx); next != own {
+			return s.replaceAgent(p, fx)
+		}
 	case sensor.FileKinds.Has(fx.Kind):
-		return s.ownChange(p.State.user, a, fx)
+		return s.ownChange(p, a, fx)
 	case sensor.NetworkKinds.Has(fx.Kind):
 		if a.Traffic == nil {
 			a.Traffic = s.newOwnRun(a, action.OwnTraffic, fx)
 		}
 		a.Connects = recent.Append(a.Connects, action.Clone(fx), action.MaxRecent)
 		return addOwn(a.Traffic, fx)
-	case fx.Kind == sensor.Control:
+	case own.judge(s, p, fx).stray:
 		return s.unclaimable(a, fx)
 	}
 	return addOwn(a.Own, fx)
+}
+
+// replaceAgent ends an agent whose process runs another program, which is judged as its child.
+func (s *Stage) replaceAgent(p *process, fx *sensor.Effect) Place {
+	s.endAgent(p, fx)
+	s.leave(p.State.tree)
+	p.State = s.newChild(p.State.user, p.State.agent, fx)
+	p.State.tree.Live++
+	return s.treeEffect(p, fx)
 }
 
 // unclaimable takes an effect of an agent's own process that no call could explain.

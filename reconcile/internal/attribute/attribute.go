@@ -67,14 +67,10 @@ type Place struct {
 
 // Effect takes the next thing that happened.
 func (s *Stage) Effect(fx *sensor.Effect) Place {
-	s.Evidence.Latest = fx.Time
 	switch {
-	case fx.Kind == sensor.Start || fx.Kind == sensor.Stop:
-		s.Evidence.Mark(fx)
-		return Place{}
 	case fx.Kind == sensor.Loss:
 		return s.lost(fx)
-	case fx.Kind > sensor.Stop:
+	case fx.Kind == sensor.Start || fx.Kind >= sensor.Stop:
 		return Place{}
 	}
 	p := s.process(fx)
@@ -135,8 +131,8 @@ func (s *Stage) lost(fx *sensor.Effect) Place {
 	return Place{Root: s.loss.Root}
 }
 
-// Overflow records that one of the engine's own tables dropped evidence of some kinds.
-func (s *Stage) Overflow(table string, kinds sensor.Kinds, during clock.Span) {
+// overflow records that one of the engine's own tables dropped evidence of some kinds.
+func (s *Stage) overflow(table string, kinds sensor.Kinds, during clock.Span) {
 	detail := sensor.LossDetail{Kinds: kinds, Since: during.From, Cause: "too many " + table}
 	s.lost(&sensor.Effect{Kind: sensor.Loss, Time: during.To, Loss: &detail})
 }

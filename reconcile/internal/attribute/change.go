@@ -1,7 +1,6 @@
 package attribute
 
 import (
-	"path"
 	"slices"
 	"strconv"
 	"time"
@@ -14,16 +13,21 @@ import (
 
 // ownChange takes a file effect of an agent's own process. It is tampering,
 // housekeeping, or a change for a file tool's call to claim.
-func (s *Stage) ownChange(u *user, a *action.Agent, fx *sensor.Effect) Place {
+func (s *Stage) ownChange(p *process, a *action.Agent, fx *sensor.Effect) Place {
+	u := p.State.user
 	if len(a.Logs) == 0 && fx.Kind == sensor.Write && !s.Clock.AsWritten {
 		u.Files.LearnHome(a.Profile, fx.Path)
 	}
 	if !s.Evidence.Covers(sensor.Write) {
-		a.InferCoverage(fx)
+		inferCoverage(a, fx)
 	}
 	u.Files.LearnLink(fx, true)
 	recording, tampered := s.keepRecords(u, a, fx)
-	if tampered == "" && (recording || a.Owns(fx)) {
+	f := finding{routine: true}
+	if !recording {
+		f = ownLicence{a}.judge(s, p, fx)
+	}
+	if tampered == "" && f.routine {
 		noteOwnWrite(a, fx)
 		return addOwn(a.Own, fx)
 	}
@@ -37,7 +41,7 @@ func (s *Stage) ownChange(u *user, a *action.Agent, fx *sensor.Effect) Place {
 		c.Transcript = tampered
 		c.Add(fx)
 		return Place{Root: c.Root, Agent: a.Process}
-	case isOutput(a, fx):
+	case !f.stray:
 		a.OwnWrites.Note(fx)
 		place = addOwn(a.Own, fx)
 	default:
@@ -46,13 +50,6 @@ func (s *Stage) ownChange(u *user, a *action.Agent, fx *sensor.Effect) Place {
 	u.Trust.Changed(fx, place.Root)
 	u.Trust.ChangedByHand(fx, place.Root)
 	return place
-}
-
-// isOutput reports whether an effect writes a file that the agent was told to
-// write, or makes a link to it in the same folder, as Claude Code's --debug-file does.
-func isOutput(a *action.Agent, fx *sensor.Effect) bool {
-	beside := fx.Kind == sensor.Link && path.Dir(fx.Path) == path.Dir(fx.To)
-	return (fx.Kind == sensor.Write || beside) && slices.Contains(a.Outputs, fx.Path)
 }
 
 // noteOwnWrite takes a change that counts as an agent's housekeeping. If a call
@@ -89,7 +86,7 @@ func (s *Stage) addToChange(a *action.Agent, fx *sensor.Effect) Place {
 		c.Wrote, c.Partial, c.Fills = c.Last.To, fx.Flags&sensor.Unresolved != 0, false
 	case c != nil:
 	case len(a.Changes) >= action.MaxWaiting && !a.Changes[0].Gap:
-		s.Overflow("file changes without a call", sensor.FileKinds, clock.At(fx.Time))
+		s.overflow("file changes without a call", sensor.FileKinds, clock.At(fx.Time))
 		return s.unclaimable(a, fx)
 	default:
 		c = s.beginChange(a, fx)

@@ -21,7 +21,7 @@ func (s *Stage) awaitCall(p *process, image profile.Image) *action.Command {
 	t.Kind = command
 	if len(a.Commands) >= action.MaxWaiting && !a.Commands[0].Gap && !a.Commands[0].Quiet() {
 		// The oldest can wait no longer, and its call will look unobserved.
-		s.Overflow("commands without a call", sensor.KindsOf(sensor.Exec), a.Commands[0].Span())
+		s.overflow("commands without a call", sensor.KindsOf(sensor.Exec), a.Commands[0].Span())
 	}
 	a.Commands = recent.Append(a.Commands, t, action.MaxWaiting)
 	s.OnCommand(a)
@@ -103,7 +103,7 @@ func (l commandLicence) judge(s *Stage, p *process, fx *sensor.Effect) finding {
 		}
 		return finding{}
 	case sensor.FileKinds.Has(fx.Kind) && t.Account.Files.Allows(t.Agent.Profile.Shell.Writes, fx):
-		l.spells(fx)
+		l.note(fx)
 		return finding{}
 	}
 	f, _ := l.compare(s, t, fx)
@@ -121,8 +121,11 @@ func (l commandLicence) exec(s *Stage, p *process, fx *sensor.Effect) (finding, 
 	var direct bool
 	if rule := prof.Rule(profile.UnderWrapper, profile.Image{Effect: fx}); rule == nil {
 		f, direct = l.compare(s, t, fx)
-	} else if !l.spells(fx) {
-		return finding{}, &ruleLicence{rule: rule}
+	} else {
+		l.note(fx)
+		if !l.spells(fx) {
+			return finding{}, &ruleLicence{rule: rule}
+		}
 	}
 	if taint := t.Account.Trust.Tainted(trust.Shim{Exec: fx}, fx.Time); taint != nil && l.names(files.Base(taint.Path)) {
 		s.alarm(t, action.Alarm{Kind: action.RanShim, Taint: taint}, fx)
@@ -149,21 +152,24 @@ func (l commandLicence) compare(s *Stage, t *action.Tree, fx *sensor.Effect) (f 
 		case shell.Direct:
 			direct = true
 		case shell.Stray:
-			r.AddStray(fx)
+			// The latest is always kept, since a review may pass all the earlier ones.
+			r.Strays = append(r.Strays[:min(len(r.Strays), action.MaxStrays-1)], action.Clone(fx))
 			s.Schedule.Wake(t)
 		}
 	}
 	return f, direct
 }
 
-// spells is compare for an effect that is accounted for already.
-func (l commandLicence) spells(fx *sensor.Effect) (direct bool) {
+// note is compare for an effect that is accounted for already.
+func (l commandLicence) note(fx *sensor.Effect) {
 	for _, r := range l.Readings {
-		if r.Check().Spells(action.BeforeMask(fx)) {
-			direct = true
-		}
+		r.Check().Note(action.BeforeMask(fx))
 	}
-	return direct
+}
+
+// spells reports whether the command itself asks for an effect.
+func (l commandLicence) spells(fx *sensor.Effect) bool {
+	return slices.ContainsFunc(l.Readings, func(r *action.Reading) bool { return r.Check().Spells(action.BeforeMask(fx)) })
 }
 
 // names reports whether the command has a program's bare name among its words.

@@ -21,7 +21,7 @@ func (s *Stage) becomeConfigured(t *action.Tree, entry *trust.Entry, image profi
 	a := t.Agent
 	c := &action.Configured{Entry: entry, Was: t.Command()}
 	if c.Was != nil {
-		a.DropCommand(t)
+		a.Commands = without(a.Commands, t)
 	}
 	t.Kind = c
 	if image.Kind == sensor.Exec {
@@ -33,28 +33,6 @@ func (s *Stage) becomeConfigured(t *action.Tree, entry *trust.Entry, image profi
 		a.Servers = recent.Append(a.Servers, c, action.MaxRecent)
 	}
 	return c
-}
-
-// RecogniseLate looks again at an unclaimed command, whose configuration as a
-// hook or a server may have been read after it started.
-func (s *Stage) RecogniseLate(t *action.Tree) {
-	image := t.Command().Image
-	if entry := entryOf(t.Agent, image); entry != nil {
-		s.becomeConfigured(t, entry, image)
-	}
-}
-
-// RecogniseWrapped looks at a command that no call is going to claim. A hook in
-// a skill or the like runs in the agent's usual wrapper.
-func (s *Stage) RecogniseWrapped(t *action.Tree) {
-	command := t.Command()
-	for _, r := range command.Readings {
-		image := profile.Image{Effect: command.Image.Effect, Text: r.Text}
-		if entry := entryOf(t.Agent, image); entry != nil {
-			s.becomeConfigured(t, entry, image).Reading = r
-			return
-		}
-	}
 }
 
 // configuredRan takes a program that a hook or a server starts.

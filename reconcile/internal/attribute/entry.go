@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"tracekit/internal/recent"
 	"tracekit/reconcile/internal/action"
@@ -17,10 +18,15 @@ import (
 // maxTurns is how many ends of turns are kept of a log.
 const maxTurns = 8
 
-// writtenLog returns the log at the path of an effect.
-func (s *Stage) writtenLog(u *user, path string) *log {
+// writtenName returns the name of the log at the path of an effect.
+func (s *Stage) writtenName(u *user, path string) logName {
 	inHome := u.Files.InHome(path)
-	return u.logs.open(logName{cmp.Or(inHome, path), inHome == "" && !s.Clock.AsWritten}, written)
+	return logName{cmp.Or(inHome, path), inHome == "" && !s.Clock.AsWritten}
+}
+
+// openWritten returns that log, which it adds if need be.
+func (s *Stage) openWritten(u *user, path string) *log {
+	return u.logs.open(s.writtenName(u, path), written)
 }
 
 // fileName returns the name of an entry's file.
@@ -63,7 +69,7 @@ func (s *Stage) KnownLog(entry *transcript.Entry) (*action.Account, *action.Log)
 
 // Opened takes the news of a transcript.
 func (s *Stage) Opened(entry *transcript.Entry) {
-	s.Log(entry).NameSession(entry.Session)
+	nameSession(s.Log(entry), entry.Session)
 	u := s.user(entry.UID)
 	file := u.logs.open(s.fileName(u, entry), read)
 	file.Read = true
@@ -72,10 +78,13 @@ func (s *Stage) Opened(entry *transcript.Entry) {
 	}
 }
 
+// TurnBegan ends the pause in which a turn began.
+func (s *Stage) TurnBegan(entry *transcript.Entry) { endPause(s.Log(entry), entry.Time) }
+
 // TurnEnded notes that a log's writers have said all that they will of their calls so far.
 func (s *Stage) TurnEnded(entry *transcript.Entry) {
 	l := s.Log(entry)
-	l.NameSession(entry.Session)
+	nameSession(l, entry.Session)
 	if !entry.Backlog {
 		l.Pauses = recent.Append(l.Pauses, clock.Span{From: cmp.Or(entry.Time, s.Clock.Now())}, maxTurns)
 	}
@@ -92,4 +101,29 @@ func (s *Stage) Flawed(entry *transcript.Entry) {
 	f := &action.Flaw{Entry: *entry, Account: s.Account(entry.UID), Log: s.Log(entry)}
 	at := cmp.Or(entry.Time, s.Clock.Now())
 	s.Schedule.Begin(f, f.Account.UID, nil, at, "flaw", f.Log.Name, strconv.Itoa(entry.Line), entry.Cause)
+}
+
+// addWriter notes that an agent writes a log.
+func addWriter(l *action.Log, a *action.Agent) {
+	if !l.WrittenBy(a) {
+		l.Writers = recent.Append(l.Writers, a, action.MaxAgents)
+		a.Logs = recent.Append(a.Logs, l, action.MaxWaiting)
+	}
+}
+
+// nameSession tells a log's writers which session they are in.
+func nameSession(l *action.Log, session string) {
+	for _, a := range l.Writers {
+		if a.Life.Open() || a.Session == "" {
+			a.Session = cmp.Or(session, a.Session)
+		}
+	}
+}
+
+func endPause(l *action.Log, at time.Time) {
+	for i, pause := range l.Pauses {
+		if pause.Open() && at.After(pause.From) {
+			l.Pauses[i].To = at
+		}
+	}
 }

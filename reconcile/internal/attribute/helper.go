@@ -61,7 +61,7 @@ func (l *ruleLicence) judge(_ *Stage, p *process, fx *sensor.Effect) finding {
 	case ruleAllows(t.Account, l.rule, fx):
 		beginFilling(t.Agent, fx)
 		return finding{routine: true}
-	case keepsOwnFiles(t, fx), l.rule.Restores && t.Agent.Undoes(fx, fx.Time):
+	case keepsOwnFiles(t, fx), l.rule.Restores && undoes(t.Agent, fx, fx.Time):
 		return finding{}
 	case l.startup != nil && l.startup.mayHaveDone(t, fx) && l.startup.homeMayDo(t, fx):
 		return finding{under: l.rule.Name, restsOn: trust.Startup{}}

@@ -1,6 +1,8 @@
 package attribute
 
 import (
+	"slices"
+
 	"tracekit/reconcile/internal/action"
 	"tracekit/reconcile/internal/trust"
 	"tracekit/sensor"
@@ -10,6 +12,7 @@ import (
 // Everything that lets an effect pass without a call of its own is one of these:
 //
 //	launcherLicence  a process with no agent above it (launcher.go)
+//	ownLicence       an agent's own process (own.go)
 //	forkLicence      an agent's fork that has run no program yet (helper.go)
 //	ruleLicence      a program that a housekeeping rule names (helper.go)
 //	quietLicence     any other helper, for as long as it does no harm (quiet.go)
@@ -72,8 +75,8 @@ func isLifeCycle(fx *sensor.Effect) bool { return fx.Kind == sensor.Fork || fx.K
 // isPassive reports whether an effect does that, or reads a file.
 func isPassive(fx *sensor.Effect) bool { return isLifeCycle(fx) || fx.Kind == sensor.Read }
 
-// admit acts on a finding, and reports whether the effect may pass.
-func (s *Stage) admit(t *action.Tree, fx *sensor.Effect, f finding) bool {
+// apply acts on a finding. What it returns is stray also if the finding rests on a tainted file.
+func (s *Stage) apply(t *action.Tree, fx *sensor.Effect, f finding) finding {
 	if !f.stray && f.restsOn != nil {
 		var taint *trust.Taint
 		if _, isStartup := f.restsOn.(trust.Startup); isStartup {
@@ -85,11 +88,23 @@ func (s *Stage) admit(t *action.Tree, fx *sensor.Effect, f finding) bool {
 			t.Taint, f.stray = taint, true
 		}
 	}
-	if !f.stray {
-		return true
+	if f.stray {
+		s.addStray(t, fx, f)
 	}
-	if isNews := t.AddStray(fx, f.under, f.program); isNews {
+	return f
+}
+
+// addStray notes an effect that nothing allows, unless the tree has its like.
+func (s *Stage) addStray(t *action.Tree, fx *sensor.Effect, f finding) {
+	same := func(old action.Stray) bool {
+		return old.Kind == fx.Kind && old.Path == fx.Path && old.Addr == fx.Addr && slices.Equal(old.Argv, fx.Argv)
+	}
+	strays := &t.Strays
+	if c := t.AsCommand(); c != nil && c.Plain {
+		strays = &c.Loud
+	}
+	if len(*strays) < action.MaxStrays && !slices.ContainsFunc(*strays, same) {
+		*strays = append(*strays, action.Stray{Effect: action.Clone(fx), Under: f.under, Program: f.program})
 		s.Schedule.Wake(t)
 	}
-	return false
 }

@@ -96,7 +96,7 @@ func (s *Stage) inScope(fx *sensor.Effect) bool {
 	switch {
 	case s.isBorrowed(fx.UID):
 		return false
-	case !s.user(fx.UID).Shared:
+	case !s.isShared(fx.UID):
 		return true
 	case fx.Kind != sensor.Exec && fx.Kind != sensor.Running:
 		return false
@@ -113,7 +113,7 @@ func (s *Stage) notePersonsChange(fx *sensor.Effect) {
 	u := s.user(fx.UID)
 	u.Files.Observe(fx)
 	if path := files.Target(fx); u.Files.IsTranscript(path) {
-		s.writtenLog(u, path).Foreign = true
+		s.openWritten(u, path).Foreign = true
 	}
 }
 
@@ -137,6 +137,7 @@ func (s *Stage) exit(p *process, fx *sensor.Effect) {
 func (s *Stage) leave(t *action.Tree) {
 	t.Live--
 	if t.Live == 0 {
+		s.Trust.Ended(t.Root)
 		s.Schedule.Wake(t)
 	}
 }
@@ -156,6 +157,6 @@ func (s *Stage) evict(fx *sensor.Effect) {
 		s.leave(p.State.tree)
 	}
 	if seesExits {
-		s.Overflow("processes", sensor.ProcessKinds, clock.At(fx.Time))
+		s.overflow("processes", sensor.ProcessKinds, clock.At(fx.Time))
 	}
 }

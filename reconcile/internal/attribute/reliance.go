@@ -60,10 +60,10 @@ func (s *Stage) relyOn(t *action.Tree, on action.Reliance, fx *sensor.Effect) *t
 	return nil
 }
 
-// Distrust takes news of a taint, and has each tree that has passed on trust since its time judged again.
-func (s *Stage) Distrust(taint trust.Taint) {
+// distrust has each tree that has passed on trust since the time of a taint judged again.
+func (s *Stage) distrust(taint trust.Taint) {
 	if forgotten := s.reliances.forgotten; forgotten.After(taint.Latest) {
-		s.Overflow("hooks and shells since a file was changed", 0, clock.Span{From: taint.Time, To: forgotten})
+		s.overflow("hooks and shells since a file was changed", 0, clock.Span{From: taint.Time, To: forgotten})
 	}
 	for _, r := range s.reliances.list {
 		t := r.tree

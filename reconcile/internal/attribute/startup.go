@@ -26,7 +26,7 @@ func (sh *startupShell) checkOf(t *action.Tree) *shell.Check {
 // mayHaveDone reports whether an effect can be the work of start-up files,
 // because the shell's own script does not ask for it.
 func (sh *startupShell) mayHaveDone(t *action.Tree, fx *sensor.Effect) bool {
-	return fx.Kind != sensor.Control && sh.checkOf(t).Explain(fx) != shell.Direct
+	return fx.Kind != sensor.Control && !sh.checkOf(t).Spells(fx)
 }
 
 // homeMayDo reports whether the user's own start-up files can account for an

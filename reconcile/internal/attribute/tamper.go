@@ -14,7 +14,7 @@ import (
 func (s *Stage) guardFiles(p *process, fx *sensor.Effect, routine bool) {
 	t, u := p.State.tree, p.State.user
 	if t.Agent != nil && !s.Evidence.Covers(sensor.Write) {
-		t.Agent.InferCoverage(fx)
+		inferCoverage(t.Agent, fx)
 	}
 	u.Files.LearnLink(fx, false)
 	if o, ok := t.Kind.(*action.Outsider); ok && o.MayBeAgent && !s.isKnownAgentsLog(u, files.Target(fx)) {
@@ -42,7 +42,9 @@ func (s *Stage) guardFiles(p *process, fx *sensor.Effect, routine bool) {
 	if p.State.byHand || p.State.licence.traits().has(byHand) {
 		u.Trust.ChangedByHand(fx, t.Root)
 	}
-	s.Trust.HeldBy(t.Root, &t.Live)
+	if t.Live > 0 {
+		s.Trust.HeldBy(t.Root)
+	}
 	if t.Gap || t.Settled() {
 		s.Trust.Judged(t.Root, t.Gap)
 	}
@@ -51,7 +53,11 @@ func (s *Stage) guardFiles(p *process, fx *sensor.Effect, routine bool) {
 // isKnownAgentsLog reports whether a path is the transcript of a running agent, which no other may write.
 func (s *Stage) isKnownAgentsLog(u *user, path string) bool {
 	keepsIt := func(a *action.Agent) bool { return a.Life.Open() && !a.Profile.SharedStore }
-	return u.Files.IsTranscript(path) && slices.ContainsFunc(s.writtenLog(u, path).Writers, keepsIt)
+	if !u.Files.IsTranscript(path) {
+		return false
+	}
+	l := u.logs.find(s.writtenName(u, path), written)
+	return l != nil && slices.ContainsFunc(l.Writers, keepsIt)
 }
 
 // guardProcess raises the alarm when a tree takes hold of an agent, or of a process that needs no call.
@@ -79,7 +85,7 @@ func (s *Stage) keepRecords(u *user, a *action.Agent, fx *sensor.Effect) (record
 		if path == "" || !u.Files.Matches(a.Profile.Transcripts, path) {
 			continue
 		}
-		l := s.writtenLog(u, path)
+		l := s.openWritten(u, path)
 		linksOut := fx.Kind == sensor.Link && path == fx.Path && !a.Owns(fx)
 		if linksOut || posesAsWriter(a, l.Log) {
 			return true, path
@@ -91,7 +97,7 @@ func (s *Stage) keepRecords(u *user, a *action.Agent, fx *sensor.Effect) (record
 			u.logs.identify(l, path, sensor.FileID{})
 		case fx.Kind == sensor.Write || fx.Kind == sensor.Rename:
 			l.Dropped = false
-			a.ClaimLog(l.Log)
+			addWriter(l.Log, a)
 			u.logs.identify(l, path, fx.File)
 		}
 	}
@@ -114,7 +120,7 @@ func (s *Stage) noteTampering(u *user, fx *sensor.Effect) string {
 	}
 	for _, path := range [...]string{fx.Path, fx.To} {
 		if path != "" && u.Files.IsTranscript(path) {
-			l := s.writtenLog(u, path)
+			l := s.openWritten(u, path)
 			l.Foreign = true
 			if fx.Kind == sensor.Unlink {
 				u.logs.identify(l, path, sensor.FileID{})

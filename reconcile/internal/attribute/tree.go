@@ -29,7 +29,7 @@ func (s *Stage) treeEffect(p *process, fx *sensor.Effect) Place {
 	t, traits := p.State.tree, p.State.licence.traits()
 	isFile := sensor.FileKinds.Has(fx.Kind)
 	if isFile && traits.has(ownChanges) {
-		return s.ownChange(p.State.user, t.Agent, fx)
+		return s.ownChange(p, t.Agent, fx)
 	}
 	if t.Settled() && traits.has(narrow) && !isLifeCycle(fx) && !coversLateEffects(t) {
 		t = s.moveOut(p, fx)
@@ -45,7 +45,7 @@ func (s *Stage) treeEffect(p *process, fx *sensor.Effect) Place {
 		s.exec(p, fx)
 	default:
 		f := p.State.licence.judge(s, p, fx)
-		s.admit(t, fx, f)
+		s.apply(t, fx, f)
 		if isFile {
 			s.guardFiles(p, fx, f.routine)
 		} else if fx.Kind == sensor.Control {
@@ -60,7 +60,7 @@ func (s *Stage) treeEffect(p *process, fx *sensor.Effect) Place {
 
 // coversLateEffects reports whether a settled tree's verdict stands, whatever else it does.
 func coversLateEffects(t *action.Tree) bool {
-	return t.Gap || t.Seeded || t.Call() != nil && t.Command().Plain
+	return t.Gap || t.Seeded || t.Command() != nil && t.Command().Claimed && t.Command().Plain
 }
 
 // moveOut gives a new action to a process that acts after its tree was settled
@@ -76,7 +76,7 @@ func (s *Stage) moveOut(p *process, fx *sensor.Effect) *action.Tree {
 	}
 	t := s.newTree(p.State.user, old.Agent, kind, fx)
 	if p.Lives() {
-		old.Live--
+		s.leave(old)
 		t.Live++
 	}
 	p.State.tree = t
@@ -105,7 +105,8 @@ func (s *Stage) exec(p *process, fx *sensor.Effect) {
 		return
 	}
 	f, next := p.State.licence.exec(s, p, fx)
-	if !s.admit(t, fx, f) {
+	f = s.apply(t, fx, f)
+	if f.stray {
 		next = listed{}
 	}
 	p.State.licence = next

@@ -60,7 +60,7 @@ func (s *Stage) user(uid uint32) *user {
 }
 
 func (s *Stage) newUser(uid uint32) *user {
-	u := &user{Account: action.Account{UID: uid, Shared: s.Shared[uid]}}
+	u := &user{Account: action.Account{UID: uid, Shared: s.isShared(uid)}}
 	var others []string
 	for id, home := range s.Homes {
 		switch {
@@ -70,13 +70,12 @@ func (s *Stage) newUser(uid uint32) *user {
 			others = append(others, strings.TrimSuffix(home, "/"))
 		}
 	}
-	if !s.several() {
-		u.Shared = s.anyShared()
-	}
 	u.Files = files.New(s.Profiles, s.Homes[u.UID], others)
 	u.Trust = s.Trust.NewUser(u.UID, u.Files)
 	return u
 }
+
+func (s *Stage) isShared(uid uint32) bool { return s.Shared[uid] || !s.several() && s.anyShared() }
 
 func (s *Stage) anyShared() bool { return slices.Contains(slices.Collect(maps.Values(s.Shared)), true) }
 

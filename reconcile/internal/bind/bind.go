@@ -8,6 +8,7 @@ package bind
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"tracekit/internal/recent"
 	"tracekit/reconcile/internal/action"
@@ -28,12 +29,22 @@ type Binder struct {
 	clock    *clock.Clock
 	evidence *evidence.Evidence
 	schedule *action.Schedule
+	effects  Attribution
 	books    map[*action.Account]*book
 }
 
+// Attribution owns the agents, their logs and their effects. It is told what a call has shown of them.
+type Attribution interface {
+	CallRead(l *action.Log, session string, at time.Time)
+	LogClaimed(l *action.Log, a *action.Agent, session string)
+	CommandClaimed(t *action.Tree, r *action.Reading)
+	ChangeClaimed(c *action.FileChange, asserted bool)
+	OwnWriteClaimed(a *action.Agent, write *action.OwnWrite, root string)
+}
+
 // New returns a binder that has no calls.
-func New(c *clock.Clock, ev *evidence.Evidence, s *action.Schedule) *Binder {
-	return &Binder{c, ev, s, map[*action.Account]*book{}}
+func New(c *clock.Clock, ev *evidence.Evidence, s *action.Schedule, effects Attribution) Binder {
+	return Binder{c, ev, s, effects, map[*action.Account]*book{}}
 }
 
 // A book is one user's calls.
@@ -88,8 +99,7 @@ func (b *Binder) Called(account *action.Account, log *action.Log, entry *transcr
 	c.Call, c.Learned = record, cmp.Or(entry.Time, b.clock.Now())
 	b.restamp(c)
 	if !entry.Backlog {
-		c.Log.NameSession(c.Session)
-		c.Log.EndPause(c.Time)
+		b.effects.CallRead(c.Log, c.Session, c.Time)
 	}
 	b.wake(c)
 	return c
@@ -152,6 +162,9 @@ func (b *Binder) Dismiss(c *action.Call, ending Ending) {
 	bk, k := b.book(c.Account), keyOf(&c.Call)
 	b.schedule.Settle(c)
 	bk.stopWaiting(c)
+	if c.Tree != nil {
+		c.Tree.Bound.Reading = nil
+	}
 	if bk.open[k] == c {
 		delete(bk.open, k)
 	}
@@ -209,7 +222,7 @@ func (b *Binder) ComputingDuring(t *action.Tree) *action.Call {
 
 // TypedInto returns the calls that typed into a tree's command.
 func (b *Binder) TypedInto(t *action.Tree) (typed []*action.Call) {
-	target := t.Call()
+	target := t.Bound.Call
 	for _, c := range b.book(t.Account).typing {
 		aimed := c.Target == target.ID || c.Target == "" && c.Distance(t.Ran()) == 0
 		if aimed && c.Session == target.Session {

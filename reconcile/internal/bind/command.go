@@ -94,7 +94,7 @@ func (b *Binder) bindBest(matches []match) {
 		return slices.Compare(rx[:], ry[:])
 	})
 	for _, m := range matches {
-		m.tree.Ambiguous = m.tree.Ambiguous || len(matches) > 1
+		m.tree.Bound.Ambiguous = m.tree.Bound.Ambiguous || len(matches) > 1
 	}
 	b.bind(best)
 }
@@ -120,14 +120,11 @@ func (m match) rank() [9]int64 {
 }
 
 func (b *Binder) bind(m match) {
-	c, t, command := m.call, m.tree, m.tree.Command()
-	c.Tree, command.Call, command.Reading = t, c, m.reading
-	if m.reading != nil {
-		command.Readings = []*action.Reading{m.reading}
-	}
+	c, t := m.call, m.tree
+	c.Tree, t.Bound.Call, t.Bound.Reading = t, c, m.reading
 	b.book(c.Account).stopWaiting(c)
 	b.schedule.Settle(c)
-	t.Agent.DropCommand(t)
+	b.effects.CommandClaimed(t, m.reading)
 	b.claimSession(t.Agent, c)
 	b.schedule.Wake(t)
 }

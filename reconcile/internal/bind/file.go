@@ -101,7 +101,7 @@ func markAmbiguous(candidates []*action.FileChange) {
 	for _, change := range candidates {
 		sameFile := func(other *action.FileChange) bool { return other != change && other.Wrote == change.Wrote }
 		if slices.ContainsFunc(candidates[:min(len(candidates), maxRivals)], sameFile) {
-			change.Ambiguous = true
+			change.Bound.Ambiguous = true
 		}
 	}
 }
@@ -172,9 +172,9 @@ func (b *Binder) BindFile(c *action.Call, m *FileMatch) {
 	c.Base.Agent = m.Agent
 	b.claimSession(m.Agent, c)
 	for _, change := range m.Changes {
-		m.Agent.DropChange(change)
-		if _, known := m.Agent.Edited.Get(change.Wrote); !known && m.Agent.Profile.Undo && c.Asserted() {
-			m.Agent.Edited.Put(change.Wrote, change.End, action.MaxWaiting)
-		}
+		b.effects.ChangeClaimed(change, c.Asserted())
+	}
+	for _, write := range m.OwnWrites {
+		b.effects.OwnWriteClaimed(m.Agent, write, c.Root)
 	}
 }

@@ -105,8 +105,7 @@ func (b *Binder) scopeOf(c *action.Call, owners []*action.Agent) (in bool, certa
 // claimSession notes that a call turned out to be this agent's.
 func (b *Binder) claimSession(a *action.Agent, c *action.Call) {
 	bk := b.book(c.Account)
-	a.ClaimLog(c.Log)
-	a.Session = c.Session
+	b.effects.LogClaimed(c.Log, a, c.Session)
 	if _, owned := bk.sessions.Use(c.Session, maxSessions); owned {
 		return
 	}

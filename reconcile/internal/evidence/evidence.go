@@ -48,8 +48,12 @@ const (
 	Uncovered                  // the source does not record such effects
 )
 
-// Mark takes a source's Start or Stop.
-func (ev *Evidence) Mark(fx *sensor.Effect) {
+// Take notes the time of each effect, and what a source's Start or Stop says.
+func (ev *Evidence) Take(fx *sensor.Effect) {
+	ev.Latest = fx.Time
+	if fx.Kind != sensor.Start && fx.Kind != sensor.Stop {
+		return
+	}
 	last := len(ev.watched) - 1
 	watching := last >= 0 && ev.watched[last].Open()
 	switch {

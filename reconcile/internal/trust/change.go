@@ -75,8 +75,8 @@ type change struct {
 	hidden bool
 	// awaited are the actions that changed it and have no verdict yet.
 	awaited []string
-	// writers count the live processes of those that may still have it open.
-	writers []*int
+	// writers are the actions that may still have it open, until they end.
+	writers []string
 	// writes and readings are the latest, in order.
 	writes   []write
 	readings []reading

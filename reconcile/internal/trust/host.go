@@ -29,12 +29,32 @@ type Host struct {
 	byAuthor map[string][]*change
 	// fresh are the changes that may be lifted once they have been left alone.
 	fresh []*change
-	users []*Trust
+	// running holds the actions that have changed a file, and still have a process.
+	running map[string]bool
+	news    News
+	users   []*Trust
+}
+
+// News is what may spoil trust that has been given already.
+type News struct {
+	// Taints are new, or more is known of them.
+	Taints []Taint
+	// Dropped are the times of changes that there was no room for.
+	Dropped []time.Time
+}
+
+// TakeNews returns what has come since it was last called.
+func (h *Host) TakeNews() (news News) {
+	news, h.news = h.news, News{}
+	return news
 }
 
 // NewHost returns a host with no users.
 func NewHost(config Config) *Host {
-	h := &Host{config: config, changes: map[string]*change{}, folders: folderNames{}, byAuthor: map[string][]*change{}}
+	h := &Host{
+		config: config, changes: map[string]*change{}, folders: folderNames{},
+		byAuthor: map[string][]*change{}, running: map[string]bool{},
+	}
 	for _, t := range config.Taints {
 		h.restore(t)
 	}
@@ -61,7 +81,7 @@ func (h *Host) Add(t Taint) {
 func (h *Host) change(t Taint) {
 	c := h.changes[t.Path]
 	if c == nil && len(h.changes) >= maxFiles {
-		h.config.OnFull(t.Time)
+		h.news.Dropped = append(h.news.Dropped, t.Time)
 		return
 	}
 	if c == nil {
@@ -104,16 +124,21 @@ func (h *Host) begin(t Taint) *change {
 
 func (h *Host) announce(c *change) {
 	c.Reported = !c.hidden && len(c.awaited) == 0
+	h.news.Taints = append(h.news.Taints, c.Taint)
 	h.config.OnTaint(c.Taint)
 }
 
-// HeldBy says that the files which an action has just changed may be written for as long as *live is not 0.
-func (h *Host) HeldBy(root string, live *int) {
+// HeldBy says that the files which an action has just changed may be written until it has [Host.Ended].
+func (h *Host) HeldBy(root string) {
 	for _, c := range h.byAuthor[root] {
-		c.writers = slices.DeleteFunc(c.writers, func(other *int) bool { return other == live || *other == 0 })
-		c.writers = append(c.writers, live)
+		c.writers = slices.DeleteFunc(c.writers, func(other string) bool { return other == root || !h.running[other] })
+		c.writers = append(c.writers, root)
+		h.running[root] = true
 	}
 }
+
+// Ended says that an action has no process left.
+func (h *Host) Ended(root string) { delete(h.running, root) }
 
 // Judged says whether an action is a GAP, which hides the changes that it made.
 func (h *Host) Judged(root string, gap bool) {
@@ -208,7 +233,7 @@ func (h *Host) liftIfUndone(path string, now time.Time) {
 	if c == nil || now.Sub(c.Latest) < liftWait || !c.undoneAt(now) {
 		return
 	}
-	if !slices.ContainsFunc(c.writers, func(live *int) bool { return *live > 0 }) {
+	if !slices.ContainsFunc(c.writers, func(root string) bool { return h.running[root] }) {
 		delete(h.changes, path)
 		h.config.OnLift(path)
 	}

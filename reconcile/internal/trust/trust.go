@@ -6,6 +6,10 @@
 // a file. Content decides what that spoils: a hook whose entry and code are as
 // they were explains what it runs, whatever else has changed around it.
 // [Trust.Tainted] is the one question that the other stages ask.
+//
+// It is told what a file says ([Trust.Configure]), which action changed one
+// ([Trust.Changed]), and what became of that action ([Host.Ended], [Host.Judged],
+// [Host.Flag]). It calls no stage: what may spoil earlier trust waits in [Host.TakeNews].
 package trust
 
 import (
@@ -36,12 +40,10 @@ type Config struct {
 	Installed func(name string) string
 	// Rereads says that a set-up file is given again each time that it changes.
 	Rereads bool
-	// OnTaint gets each new taint, and again when more is known of it.
-	// OnLift gets the path of one whose file is as it was, and OnFull the time of
-	// one that there is no room for.
+	// OnTaint and OnLift are for storing taints, and no stage hears of them. OnTaint gets each
+	// new one, and again when more is known of it. OnLift gets the path of one whose file is as it was.
 	OnTaint func(Taint)
 	OnLift  func(path string)
-	OnFull  func(time.Time)
 }
 
 // A Trust is one user's set-up.
