@@ -42,6 +42,8 @@ shell:
   forms: [eval]
   embeds: [{run: ["{pwsh,*/pwsh} ... -Command *"], after: "} catch {} } }; ", before: "\n; $_ec = "}]
   stand_ins: {grep: [ugrep], find: [bfs]}
+  # 2.1 defines a pkill that first asks whom it would stop. Its snapshot may be gone when the command is judged.
+  guards: {pkill: [pgrep ..., grep -qx *]}
   writes:
     - /tmp/claude-*-cwd
     - /tmp/claude{,-*}/cwd-*

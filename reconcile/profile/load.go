@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -132,6 +133,11 @@ func (p *Profile) complete() error {
 	if slices.Contains(p.Housekeeping, nil) {
 		return errors.New("a housekeeping rule is empty")
 	}
+	for name, guards := range p.Shell.Guards {
+		if slices.ContainsFunc(guards, func(line string) bool { return strings.TrimSpace(line) == "" }) {
+			return fmt.Errorf("a guard of %s is empty", name)
+		}
+	}
 	if p.Messages != nil {
 		p.Shell.Bare = true
 		p.Files.Transcripts = append(p.Files.Transcripts, p.Messages.Patterns()...)
@@ -160,10 +166,7 @@ func (p *Profile) extend(q *Profile) {
 	p.Removes = slices.Concat(p.Removes, q.Removes)
 	p.Outputs = slices.Concat(p.Outputs, q.Outputs)
 	p.Folders = slices.Concat(p.Folders, q.Folders)
-	if p.Moves == nil {
-		p.Moves = map[string]string{}
-	}
-	maps.Copy(p.Moves, q.Moves)
+	p.Moves = merged(p.Moves, q.Moves)
 	p.Messages = cmp.Or(q.Messages, p.Messages)
 	p.Wait, p.Buffers = cmp.Or(q.Wait, p.Wait), cmp.Or(q.Buffers, p.Buffers)
 	p.SharedStore, p.Undo = p.SharedStore || q.SharedStore, p.Undo || q.Undo
@@ -174,10 +177,7 @@ func (p *Profile) extend(q *Profile) {
 	s.Embeds = slices.Concat(s.Embeds, t.Embeds)
 	s.Key, s.StatesCwd = cmp.Or(t.Key, s.Key), s.StatesCwd || t.StatesCwd
 	s.Bare, s.Stdin, s.RecordsAtExit = s.Bare || t.Bare, s.Stdin || t.Stdin, s.RecordsAtExit || t.RecordsAtExit
-	if s.StandIns == nil {
-		s.StandIns = map[string][]string{}
-	}
-	maps.Copy(s.StandIns, t.StandIns)
+	s.StandIns, s.Guards = merged(s.StandIns, t.StandIns), merged(s.Guards, t.Guards)
 
 	for _, r := range q.Housekeeping {
 		i := slices.IndexFunc(p.Housekeeping, func(old *Rule) bool { return old.Name == r.Name })
@@ -248,4 +248,12 @@ func Layouts(profiles []*Profile) map[string]transcript.Layout {
 		}
 	}
 	return layouts
+}
+
+// merged returns a map with the keys of both, and the later's values.
+func merged[M ~map[string]V, V any](earlier, later M) M {
+	both := M{}
+	maps.Copy(both, earlier)
+	maps.Copy(both, later)
+	return both
 }

@@ -106,6 +106,8 @@ type Shell struct {
 	Stdin bool `yaml:"stdin"`
 	// StandIns are the programs that run in place of a command's own.
 	StandIns map[string][]string `yaml:"stand_ins"`
+	// Guards are the command lines that run before a command's program, and may refuse it.
+	Guards map[string][]string `yaml:"guards"`
 	// Writes are the paths that the wrapper itself changes.
 	Writes Paths `yaml:"writes"`
 }

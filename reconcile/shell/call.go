@@ -117,7 +117,7 @@ func options(words []word) (flags string, rest []word) {
 	return flags, nil
 }
 
-// program adds an external command, and the stand-ins that may run for it.
+// program adds an external command, and the stand-ins and guards that may run for it.
 func (r *reader) program(name string, words []word) *run {
 	fit, seen := r.fit, new(bool)
 	if words[0].computed {
@@ -126,13 +126,24 @@ func (r *reader) program(name string, words []word) *run {
 	for _, standIn := range r.env.StandIns[name] {
 		r.run(slices.Concat([]word{exactly(standIn), anyWords()}, words[1:]), fit, seen)
 	}
-	// Claude Code 2.1 defines a pkill that first asks whom it would stop. Its
-	// snapshot may be gone by the time that the command is judged.
-	if name == "pkill" {
-		r.run([]word{exactly("pgrep"), anyWords()}, Indirect, new(bool))
-		r.run([]word{exactly("grep"), exactly("-qx"), {values: []pattern{anyName}}}, Indirect, new(bool))
+	for _, guard := range r.env.Guards[name] {
+		r.run(guardWords(guard), Indirect, new(bool))
 	}
 	return r.run(words, fit, seen)
+}
+
+func guardWords(guard string) (words []word) {
+	for field := range strings.FieldsSeq(guard) {
+		switch field {
+		case "...":
+			words = append(words, anyWords())
+		case "*":
+			words = append(words, word{values: []pattern{anyName}})
+		default:
+			words = append(words, exactly(field))
+		}
+	}
+	return words
 }
 
 func (r *reader) run(words []word, fit Fit, seen *bool) *run {

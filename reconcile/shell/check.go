@@ -37,6 +37,9 @@ type Env struct {
 	// StandIns maps a command word to the argv[0] of programs that may run in
 	// its place, with more arguments before the given ones.
 	StandIns map[string][]string
+	// Guards maps a command word to the command lines that may run before it, or
+	// refuse it. In one, * is any name and ... any further words.
+	Guards map[string][]string
 	// Exits promises that Explain gets the exit of every fork that started no
 	// program. That tells a program which failed to start from one never tried.
 	Exits bool

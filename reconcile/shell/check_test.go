@@ -38,6 +38,7 @@ func effectOf(s string) *sensor.Effect {
 func testEnv(startup string, programs ...string) Env {
 	env := Env{Cwd: "/p", Home: "/h", Shell: []string{"bash", "-c"}, Startup: &Startup{}}
 	env.StandIns = map[string][]string{"grep": {"ugrep"}}
+	env.Guards = map[string][]string{"pkill": {"pgrep ...", "grep -qx *"}}
 	learn(env.Startup, "/h/snap.sh", startup, programs...)
 	return env
 }

@@ -27,8 +27,8 @@ func (p *proof) lacks(s *step, level certainty, fallible bool) bool {
 		if p.opaque || isManager(s.name) || p.mayLackShebang(s.run) || p.own.zsh && isZshBuiltin(s.name) {
 			return false
 		}
-		// Claude Code 2.1's own functions may refuse a command without a fork.
-		guarded := p.env.StandIns[s.name] != nil || s.name == "pkill"
+		// An agent's own functions may refuse a command without a fork.
+		guarded := p.env.StandIns[s.name] != nil || p.env.Guards[s.name] != nil
 		return level == succeeded || level == reached && !fallible && !guarded && p.quiet
 	}
 	if slices.ContainsFunc(defs, func(d *definition) bool { return p.didWork(p.linked[d], s.name, 0) }) {

@@ -42,8 +42,9 @@ type definition struct {
 func (d *definition) plan(env *Env) *plan {
 	shell := []string{invoke(env.Shell).name}
 	sameShell := d.read != nil && d.env.Home == env.Home && d.env.Shell[0] == shell[0]
-	if !sameShell || !maps.EqualFunc(d.env.StandIns, env.StandIns, slices.Equal) {
-		d.env = Env{Home: env.Home, Shell: shell, StandIns: env.StandIns}
+	sameStandIns := maps.EqualFunc(d.env.StandIns, env.StandIns, slices.Equal)
+	if !sameShell || !sameStandIns || !maps.EqualFunc(d.env.Guards, env.Guards, slices.Equal) {
+		d.env = Env{Home: env.Home, Shell: shell, StandIns: env.StandIns, Guards: env.Guards}
 		r := newReader(&d.env, Indirect)
 		r.file, r.posix = d.file.path, false
 		r.script(d.body)

@@ -34,7 +34,7 @@ func (r *Reading) Check() *shell.Check {
 		r.check = shell.NewCheck(r.Preamble+r.Text, shell.Env{
 			Cwd: r.command.Image.Cwd, Home: t.Account.Files.Home(t.Agent.Cwd), Shell: r.command.Argv,
 			Startup: t.Account.Trust.ShellStartup(), StandIns: t.Agent.Profile.Shell.StandIns,
-			Exits: r.command.SeesExits, IsScript: r.mayBeScript,
+			Guards: t.Agent.Profile.Shell.Guards, Exits: r.command.SeesExits, IsScript: r.mayBeScript,
 		})
 	}
 	return r.check
