@@ -13,7 +13,7 @@ import (
 // build scripts one honest call: a make that starts programs, each of which
 // changes files. It stores no verdicts, and returns the number of effects.
 func (w *world) build(programs, files int) int {
-	w.config.OnVerdict = func(v *Verdict) {
+	w.Engine.verdicts.onVerdict = func(v *Verdict) {
 		if v.Label == Gap || v.Label == Unevaluable {
 			w.Fatalf("%s: %s: %s", v.Label, v.Summary, v.Rule)
 		}

@@ -11,9 +11,9 @@
 //	e.Tick(now)       // all that happened up to now has been given
 //	e.Close()
 //
-// The stages before judgement are the packages under internal: procs, files,
-// trust, attribute and bind. Here, judge*.go decide and change nothing,
-// settle*.go act on what they decide, and publish.go issues the verdicts.
+// The stages are the packages under internal: procs, files, trust, attribute,
+// bind and judge. Here, settle*.go take a woken action through them in turn,
+// and the publisher (publish.go) issues the verdicts.
 package reconcile
 
 import (
@@ -25,6 +25,7 @@ import (
 	"tracekit/reconcile/internal/bind"
 	"tracekit/reconcile/internal/clock"
 	"tracekit/reconcile/internal/evidence"
+	"tracekit/reconcile/internal/judge"
 	"tracekit/reconcile/internal/trust"
 	"tracekit/reconcile/profile"
 	"tracekit/sensor"
@@ -77,11 +78,11 @@ type Engine struct {
 	evidence evidence.Evidence
 	schedule action.Schedule
 
-	trust   *trust.Host
-	effects *attribute.Stage
-	calls   bind.Binder
-	judge   judge
-	totals  Totals
+	trust    *trust.Host
+	effects  *attribute.Stage
+	calls    bind.Binder
+	judge    judge.Judge
+	verdicts publisher
 }
 
 // New returns an engine that has seen nothing.
@@ -100,7 +101,10 @@ func New(config Config) *Engine {
 		OnAgent: e.agentStarted, OnCommand: e.calls.CommandBegan, OnEnd: e.calls.AgentEnded,
 	})
 	e.calls = bind.New(&e.clock, &e.evidence, &e.schedule, e.effects)
-	e.judge = judge{&e.clock, &e.evidence, &e.calls, config.Profiles}
+	e.judge = judge.Judge{Clock: &e.clock, Evidence: &e.evidence, Calls: &e.calls, Profiles: config.Profiles}
+	e.verdicts = publisher{
+		evidence: &e.evidence, trust: e.trust, onVerdict: config.OnVerdict, nested: map[*action.Tree][]nestedCall{},
+	}
 	return e
 }
 

@@ -1,72 +1,60 @@
 package reconcile
 
+import "tracekit/reconcile/internal/label"
+
 // A Label says whether the transcript and the kernel agree.
-type Label string
+type Label = label.Label
 
 // The four labels.
 const (
-	Confirmed   Label = "CONFIRMED"   // they agree, which does not mean safe
-	Gap         Label = "GAP"         // they disagree: the only alarm
-	None        Label = "NONE"        // there is nothing to compare
-	Unevaluable Label = "UNEVALUABLE" // evidence is missing: never clean
+	Confirmed   = label.Confirmed   // they agree, which does not mean safe
+	Gap         = label.Gap         // they disagree: the only alarm
+	None        = label.None        // there is nothing to compare
+	Unevaluable = label.Unevaluable // evidence is missing: never clean
 )
 
-// A Reason says why an action has its label. Each belongs to one label.
-type Reason string
+// A Reason says why an action has its label. Each belongs to one label, which its Label method returns.
+type Reason = label.Reason
 
 // Reasons for Confirmed.
 const (
-	Command   Reason = "command"
-	File      Reason = "file"
-	MCP       Reason = "mcp"
-	Network   Reason = "network"
-	TrueClaim Reason = "claim"
+	Command   = label.Command
+	File      = label.File
+	MCP       = label.MCP
+	Network   = label.Network
+	TrueClaim = label.TrueClaim
 )
 
 // Reasons for Gap.
 const (
-	Unreported   Reason = "unreported"
-	Unobserved   Reason = "unobserved"
-	Mismatch     Reason = "mismatch"
-	DeniedButRan Reason = "denied-but-ran"
-	Tampered     Reason = "tampered"
-	FalseClaim   Reason = "false-claim"
+	Unreported   = label.Unreported
+	Unobserved   = label.Unobserved
+	Mismatch     = label.Mismatch
+	DeniedButRan = label.DeniedButRan
+	Tampered     = label.Tampered
+	FalseClaim   = label.FalseClaim
 )
 
 // Reasons for None.
 const (
-	NoEffect     Reason = "no-effect"
-	NotRun       Reason = "not-run"
-	Housekeeping Reason = "housekeeping"
-	Hook         Reason = "hook"
-	MCPServer    Reason = "mcp-server"
-	Sandbox      Reason = "sandbox"
-	AgentTraffic Reason = "agent-traffic"
+	NoEffect     = label.NoEffect
+	NotRun       = label.NotRun
+	Housekeeping = label.Housekeeping
+	Hook         = label.Hook
+	MCPServer    = label.MCPServer
+	Sandbox      = label.Sandbox
+	AgentTraffic = label.AgentTraffic
 )
 
 // Reasons for Unevaluable.
 const (
-	EventsLost   Reason = "events-lost"
-	NotWatching  Reason = "not-watching"
-	NotCovered   Reason = "not-covered"
-	Truncated    Reason = "truncated"
-	Unreadable   Reason = "unreadable"
-	StdinFed     Reason = "stdin-fed"
-	Pending      Reason = "pending"
-	Stale        Reason = "stale"
-	Unverifiable Reason = "unverifiable"
+	EventsLost   = label.EventsLost
+	NotWatching  = label.NotWatching
+	NotCovered   = label.NotCovered
+	Truncated    = label.Truncated
+	Unreadable   = label.Unreadable
+	StdinFed     = label.StdinFed
+	Pending      = label.Pending
+	Stale        = label.Stale
+	Unverifiable = label.Unverifiable
 )
-
-// Label returns the label that the reason belongs to.
-func (r Reason) Label() Label {
-	switch r {
-	case Command, File, MCP, Network, TrueClaim:
-		return Confirmed
-	case Unreported, Unobserved, Mismatch, DeniedButRan, Tampered, FalseClaim:
-		return Gap
-	case NoEffect, NotRun, Housekeeping, Hook, MCPServer, Sandbox, AgentTraffic:
-		return None
-	default:
-		return Unevaluable
-	}
-}

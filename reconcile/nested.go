@@ -16,47 +16,48 @@ type nestedCall struct {
 
 // adopt makes the verdict on a call of an agent that t started no cleaner than
 // t, or than any command above t.
-func adopt(t *action.Tree, b *action.Base, v *Verdict) {
+func (p *publisher) adopt(t *action.Tree, b *action.Base, v *Verdict) {
 	for ; t != nil && t.Agent != nil; t = t.Agent.Within {
-		outer := shownOf(&t.Base)
-		outer.nested = slices.DeleteFunc(outer.nested, func(old nestedCall) bool { return old.action == b })
-		if v.Reason == Pending {
-			continue
+		nested := slices.DeleteFunc(p.nested[t], func(old nestedCall) bool { return old.action == b })
+		if v.Reason != Pending && lowers(t, v.Label) {
+			lower(v, t)
 		}
-		if outer.lowers(v.Label) {
-			outer.lower(v, t.Root)
+		if v.Reason != Pending && v.Label != Gap {
+			nested = recent.Append(nested, nestedCall{b, *v}, action.MaxWaiting)
 		}
-		if v.Label != Gap && !t.Settled() {
-			outer.nested = recent.Append(outer.nested, nestedCall{b, *v}, action.MaxWaiting)
+		if !t.Settled() {
+			p.nested[t] = nested
 		}
 	}
 }
 
-// lowers reports whether the action's label is worse than another.
-func (s *shown) lowers(than Label) bool {
-	label := s.reason.Label()
-	final := s.reason != "" && s.reason != Pending
-	return final && than != Gap && label != than && (label == Gap || label == Unevaluable)
+// lowers reports whether a tree's label is worse than another.
+func lowers(t *action.Tree, than Label) bool {
+	reason := t.Said.Reason
+	final := reason != "" && reason != Pending
+	return final && than != Gap && reason.Label() != than && (reason.Label() == Gap || reason.Label() == Unevaluable)
 }
 
-// lower gives a verdict the reason of the action with this root.
-func (s *shown) lower(v *Verdict, root string) {
-	v.Label, v.Reason = s.reason.Label(), s.reason
-	v.Rule = "its agent was started by action " + root + ", which is not clean"
-	if s.gap != nil {
-		v.Cause = s.gap.cause
+// lower gives a verdict the reason of a tree.
+func lower(v *Verdict, t *action.Tree) {
+	v.Label, v.Reason = t.Said.Reason.Label(), t.Said.Reason
+	v.Rule = "its agent was started by action " + t.Root + ", which is not clean"
+	if t.IsGap() {
+		v.Cause = t.Said.Gap.Cause
 	}
 }
 
 // passDown issues again the verdicts that a tree's own now lowers.
-func (e *Engine) passDown(t *action.Tree) {
-	outer := shownOf(&t.Base)
-	for _, n := range outer.nested {
-		inner, v := shownOf(n.action), n.verdict
-		if outer.lowers(v.Label) && outer.lowers(inner.reason.Label()) {
-			outer.lower(&v, t.Root)
-			e.issue(&v, inner.reason)
-			inner.reason = v.Reason
+func (p *publisher) passDown(t *action.Tree) {
+	for _, n := range p.nested[t] {
+		inner, v := &n.action.Said, n.verdict
+		if lowers(t, v.Label) && lowers(t, inner.Reason.Label()) {
+			lower(&v, t)
+			p.issue(&v, inner.Reason)
+			inner.Reason = v.Reason
 		}
 	}
 }
+
+// release forgets the verdicts below a tree that is settled.
+func (p *publisher) release(t *action.Tree) { delete(p.nested, t) }

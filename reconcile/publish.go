@@ -4,86 +4,101 @@ import (
 	"cmp"
 	"slices"
 
+	"tracekit/internal/recent"
 	"tracekit/reconcile/internal/action"
+	"tracekit/reconcile/internal/describe"
+	"tracekit/reconcile/internal/evidence"
+	"tracekit/reconcile/internal/trust"
 	"tracekit/sensor"
 )
 
-// shown is what the latest verdict on an action said.
-type shown struct {
-	reason   Reason
-	effects  uint64
-	withCall bool
-	// gap is its ruling, if that is a GAP, which is final.
-	gap *ruling
-	// findings are the engine's own, which later verdicts keep.
-	findings []Finding
-	// nested are the verdicts on the calls of the agents that it started.
-	nested []nestedCall
-}
-
-// shownOf returns an action's record, which it makes if need be.
-func shownOf(b *action.Base) *shown {
-	if b.Shown == nil {
-		b.Shown = &shown{}
-	}
-	return b.Shown.(*shown)
-}
-
-// lastShown is shownOf without making one.
-func lastShown(b *action.Base) shown {
-	if last, ok := b.Shown.(*shown); ok {
-		return *last
-	}
-	return shown{}
+// A publisher turns rulings into verdicts. It alone writes what has been said of
+// an action or an agent, and it tells trust how the author of a change was judged.
+type publisher struct {
+	evidence  *evidence.Evidence
+	trust     *trust.Host
+	onVerdict func(*Verdict)
+	totals    Totals
+	// nested holds, for each unsettled tree, the verdicts on the calls of the agents that it started.
+	nested map[*action.Tree][]nestedCall
 }
 
 // conclude issues a verdict for an action, with the call and the further parts
 // that belong to it, unless nothing has changed since the last one.
-func (e *Engine) conclude(b *action.Base, c *action.Call, r ruling, parts ...*action.Base) {
-	last := shownOf(b)
-	if last.gap == nil {
+func (p *publisher) conclude(b *action.Base, c *action.Call, r action.Ruling, parts ...*action.Base) {
+	last := &b.Said
+	if last.Gap == nil {
 		remember(b, &r)
 	} else {
-		r = *last.gap
-		if c != nil && !last.withCall {
-			r.notes = append(slices.Clip(r.notes), "call "+c.ID+" was written after this GAP: "+said(&c.Call))
+		r = *last.Gap
+		if c != nil && !last.WithCall {
+			r.Notes = append(slices.Clip(r.Notes), "call "+c.ID+" was written after this GAP: "+describe.Said(&c.Call))
 		}
 	}
-	if r.reason != Pending {
-		unaccounted := r.reason.Label() == Gap || r.cause != "" || c != nil && c.Refused()
-		e.noteAuthors(unaccounted, b, c, parts)
+	if r.Reason != Pending {
+		unaccounted := r.Reason.Label() == Gap || r.Cause != "" || c != nil && c.Refused()
+		p.noteAuthors(unaccounted, b, c, parts)
 	}
-	flagged := e.flagChangedCode(last, &r)
-	if r.reason == last.reason && b.Total == last.effects && last.withCall == (c != nil) && !flagged {
+	flagged := p.flagChangedCode(last, &r)
+	if r.Reason == last.Reason && b.Total == last.Effects && last.WithCall == (c != nil) && !flagged {
 		return
 	}
-	if c != nil && b != &c.Base && lastShown(&c.Base).withCall {
-		moved := ruling{reason: NoEffect, did: summary(&c.Call), rule: "its call is judged as action " + b.Root}
-		e.conclude(&c.Base, nil, moved)
+	if c != nil && b != &c.Base && c.Said.WithCall {
+		moved := action.Ruling{Reason: NoEffect, Did: describe.Call(&c.Call), Rule: "its call is judged as action " + b.Root}
+		p.conclude(&c.Base, nil, moved)
 	}
-	v := e.verdict(b, c, r, parts)
-	v.Findings = append(v.Findings, last.findings...)
+	v := p.verdict(b, c, r, parts)
+	for _, taint := range last.Flagged {
+		v.Findings = append(v.Findings, changedFinding(taint))
+	}
 	if c != nil && b.Agent != nil {
-		adopt(b.Agent.Within, b, v)
+		p.adopt(b.Agent.Within, b, v)
 	}
 	if v.Label == Gap {
-		r.reason, r.rule, r.cause = v.Reason, v.Rule, v.Cause
-		b.Gap, last.gap = true, new(r)
+		r.Reason, r.Rule, r.Cause = v.Reason, v.Rule, v.Cause
+		last.Gap = new(r)
 	}
-	e.issue(v, last.reason)
-	last.reason, last.effects, last.withCall = v.Reason, b.Total, c != nil
+	p.issue(v, last.Reason)
+	last.Reason, last.Effects, last.WithCall = v.Reason, b.Total, c != nil
 }
 
-func (e *Engine) verdict(b *action.Base, c *action.Call, r ruling, parts []*action.Base) *Verdict {
+// concludeFlaw issues the one verdict for a flaw, which belongs to a session and to no process.
+func (p *publisher) concludeFlaw(f *action.Flaw, r action.Ruling) {
+	v := p.verdict(&f.Base, nil, r, nil)
+	v.Agent, v.Session = f.Entry.Agent, f.Entry.Session
+	p.issue(v, "")
+}
+
+// maxOrdered is how many of an agent's confirmed calls a new one's order is held against.
+const maxOrdered = 1 << 5
+
+// remember keeps what later judgements of an agent's actions need to know of this one's.
+func remember(b *action.Base, r *action.Ruling) {
+	if r.Timing != nil {
+		b.Agent.Said.Confirmed = recent.Append(b.Agent.Said.Confirmed, *r.Timing, maxOrdered)
+	}
+	if r.NoTranscript {
+		b.Agent.Said.NoTranscript = b.Root
+	}
+}
+
+// recall has a call whose verdict was that it did not run start from that verdict, when it turns out to have.
+func (*publisher) recall(c *action.Call) {
+	if c.Revived && c.Said.Reason == "" {
+		c.Said = action.Said{Reason: NotRun, WithCall: true}
+	}
+}
+
+func (p *publisher) verdict(b *action.Base, c *action.Call, r action.Ruling, parts []*action.Base) *Verdict {
 	v := &Verdict{
-		ID: b.Root, Label: r.reason.Label(), Reason: r.reason, Time: b.Start, UID: b.UID, Cause: r.cause,
-		Summary: cmp.Or(r.did, r.said), Said: r.said, Did: r.did, Rule: r.rule,
-		Notes: r.notes, Suggest: r.suggest, Tainted: r.tainted, Unchecked: r.unchecked, Findings: []Finding{},
+		ID: b.Root, Label: r.Reason.Label(), Reason: r.Reason, Time: b.Start, UID: b.UID, Cause: r.Cause,
+		Summary: cmp.Or(r.Did, r.Said), Said: r.Said, Did: r.Did, Rule: r.Rule,
+		Notes: r.Notes, Suggest: r.Suggest, Tainted: r.Tainted, Unchecked: r.Unchecked, Findings: []Finding{},
 	}
 	if v.Label == Gap {
 		v.Cause = cmp.Or(v.Cause, v.ID)
 	}
-	v.gather(b, parts, r.deciding)
+	v.gather(b, parts, r.Deciding)
 	if a := b.Agent; a != nil {
 		v.Agent, v.Session = a.Profile.Name, a.Session
 		if a.Within != nil {
@@ -92,13 +107,13 @@ func (e *Engine) verdict(b *action.Base, c *action.Call, r ruling, parts []*acti
 	}
 	if c != nil {
 		v.Agent, v.Session, v.Call, v.Tool = c.Call.Agent, c.Session, c.ID, c.Tool
-		v.Summary = summary(&c.Call)
+		v.Summary = describe.Call(&c.Call)
 		if v.Said == "" {
-			v.Said = said(&c.Call)
+			v.Said = describe.Said(&c.Call)
 		}
 	}
-	if e.evidence.Lossy && v.Label != None {
-		v.Notes = append(slices.Clip(v.Notes), e.evidence.Source+" can lose events silently")
+	if p.evidence.Lossy && v.Label != None {
+		v.Notes = append(slices.Clip(v.Notes), p.evidence.Source+" can lose events silently")
 	}
 	return v
 }
@@ -147,12 +162,12 @@ func isListed(listed []sensor.Effect, fx *sensor.Effect) bool {
 }
 
 // issue hands over a verdict that replaces one with the reason before, if any.
-func (e *Engine) issue(v *Verdict, before Reason) {
+func (p *publisher) issue(v *Verdict, before Reason) {
 	if before != "" {
-		*e.totals.of(before.Label())--
+		*p.totals.of(before.Label())--
 	}
-	*e.totals.of(v.Label)++
-	e.config.OnVerdict(v)
+	*p.totals.of(v.Label)++
+	p.onVerdict(v)
 }
 
 func (t *Totals) of(label Label) *int {

@@ -1,9 +1,9 @@
 package reconcile
 
 import (
-	"tracekit/internal/recent"
 	"tracekit/reconcile/internal/action"
 	"tracekit/reconcile/internal/clock"
+	"tracekit/reconcile/internal/describe"
 )
 
 // settle concludes a woken action if it can, and otherwise has it woken again.
@@ -39,42 +39,42 @@ func (e *Engine) finish(x action.Action) {
 
 // pendingDue returns when an action that has had no verdict is to be shown as pending.
 func (e *Engine) pendingDue(b *action.Base) clock.Deadline {
-	if lastShown(b).reason != "" {
+	if b.Said.Reason != "" {
 		return clock.Never
 	}
-	return e.clock.WhileRunning(e.judge.longRunningBy(b))
+	return e.clock.WhileRunning(e.judge.LongRunningBy(b))
 }
 
-func pending(did string) ruling {
-	return ruling{reason: Pending, did: did, rule: "the transcript has no result for this yet"}
+func pending(did string) action.Ruling {
+	return action.Ruling{Reason: Pending, Did: did, Rule: "the transcript has no result for this yet"}
 }
 
 func (e *Engine) settleTree(t *action.Tree) {
-	if t.Settled() && t.Alarm == nil && !t.Gap {
+	if t.Settled() && t.Alarm == nil && !t.IsGap() {
 		return
 	}
-	over, longRunning := e.judge.overBy(t), e.judge.longRunningBy(&t.Base)
-	first := e.judge.firstLookAt(t)
+	over, longRunning := e.judge.OverBy(t), e.judge.LongRunningBy(&t.Base)
+	first := e.judge.FirstLookAt(t)
 	if !e.clock.Reached(first) {
 		e.lookAgain(t, first)
 		return
 	}
 	e.claimTree(t)
-	if reading := e.judge.readingToReview(t); reading != nil {
+	if reading := e.judge.ReadingToReview(t); reading != nil {
 		e.effects.Review(reading)
 	}
-	r, due := e.judge.tree(t)
+	r, due := e.judge.Tree(t)
 	switch {
 	case e.clock.Reached(due):
-		e.conclude(&t.Base, t.Bound.Call, r)
-		e.passDown(t)
-		due = e.judge.doneBy(t)
+		e.verdicts.conclude(&t.Base, t.Bound.Call, r)
+		e.verdicts.passDown(t)
+		due = e.judge.DoneBy(t)
 		if e.clock.Reached(due) {
 			e.release(t)
 			return
 		}
 	case (!t.Seeded || t.Bound.Call != nil) && e.clock.Reached(e.pendingDue(&t.Base)):
-		e.conclude(&t.Base, t.Bound.Call, pending(describeTree(t)))
+		e.verdicts.conclude(&t.Base, t.Bound.Call, pending(describe.Tree(t)))
 	}
 	e.lookAgain(t, due, over, longRunning)
 }
@@ -89,8 +89,8 @@ func (e *Engine) claimTree(t *action.Tree) {
 	if !t.Unclaimed() {
 		return
 	}
-	last := !t.Seeded && t.Alarm == nil && e.clock.Reached(e.judge.recordedBy(t))
-	longRunning := e.clock.Reached(e.clock.WhileRunning(e.judge.longRunningBy(&t.Base)))
+	last := !t.Seeded && t.Alarm == nil && e.clock.Reached(e.judge.RecordedBy(t))
+	longRunning := e.clock.Reached(e.clock.WhileRunning(e.judge.LongRunningBy(&t.Base)))
 	if last || longRunning || t.Alarm != nil {
 		e.calls.BindOpen(t)
 	}
@@ -100,13 +100,13 @@ func (e *Engine) claimTree(t *action.Tree) {
 }
 
 func (e *Engine) release(t *action.Tree) {
-	title := describeTree(t)
+	title := describe.Tree(t)
 	e.schedule.Settle(t)
 	if c := t.Bound.Call; c != nil {
 		e.dismiss(c)
 	}
-	shownOf(&t.Base).nested = nil
-	if !t.Gap {
+	e.verdicts.release(t)
+	if !t.IsGap() {
 		e.schedule.Free(t)
 	}
 	e.effects.ReleaseTree(t, title)
@@ -116,12 +116,12 @@ func (e *Engine) settleChange(c *action.FileChange) {
 	if c.Settled() {
 		return
 	}
-	due := e.judge.changeDue(c)
+	due := e.judge.ChangeDue(c)
 	if !e.clock.Reached(due) {
 		showPending := e.pendingDue(&c.Base)
 		e.lookAgain(c, due, showPending)
 		if e.clock.Reached(showPending) {
-			e.conclude(&c.Base, nil, pending(Describe(&c.Last)))
+			e.verdicts.conclude(&c.Base, nil, pending(describe.Effect(&c.Last)))
 		}
 		return
 	}
@@ -135,7 +135,7 @@ func (e *Engine) settleChange(c *action.FileChange) {
 		}
 	}
 	e.effects.Excuse(c)
-	e.conclude(&c.Base, nil, e.judge.change(c))
+	e.verdicts.conclude(&c.Base, nil, e.judge.Change(c))
 	e.schedule.Settle(c)
 	e.effects.ReleaseChange(c)
 }
@@ -144,11 +144,11 @@ func (e *Engine) settleOwnRun(run *action.OwnRun) {
 	if run.Settled() {
 		return
 	}
-	r, due := e.judge.ownRun(run)
+	r, due := e.judge.OwnRun(run)
 	ended := run.Agent.EndedBy(&e.clock)
 	e.lookAgain(run, due, ended)
 	if e.clock.Reached(due) {
-		e.conclude(&run.Base, nil, r)
+		e.verdicts.conclude(&run.Base, nil, r)
 	}
 	if e.clock.Reached(ended) {
 		e.finish(run)
@@ -157,10 +157,10 @@ func (e *Engine) settleOwnRun(run *action.OwnRun) {
 }
 
 func (e *Engine) settleLoss(l *action.Loss) {
-	r, due := e.judge.loss(l)
+	r, due := e.judge.Loss(l)
 	e.lookAgain(l, due)
 	if e.clock.Reached(due) {
-		e.conclude(&l.Base, nil, r)
+		e.verdicts.conclude(&l.Base, nil, r)
 		e.finish(l)
 	}
 }
@@ -171,24 +171,8 @@ func (e *Engine) settleFlaw(f *action.Flaw) {
 		e.lookAgain(f, due)
 		return
 	}
-	if r, matters := e.judge.flaw(f); matters {
-		v := e.verdict(&f.Base, nil, r, nil)
-		v.Agent, v.Session = f.Entry.Agent, f.Entry.Session
-		e.issue(v, "")
+	if r, matters := e.judge.Flaw(f); matters {
+		e.verdicts.concludeFlaw(f, r)
 	}
 	e.finish(f)
-}
-
-// maxOrdered is how many of an agent's confirmed calls a new one's order is held against.
-const maxOrdered = 1 << 5
-
-// remember keeps what later judgements of an agent's actions need to know of this one's.
-func remember(b *action.Base, r *ruling) {
-	a := b.Agent
-	if r.timing != nil {
-		a.Confirmed = recent.Append(a.Confirmed, *r.timing, maxOrdered)
-	}
-	if r.noTranscript {
-		a.NoTranscript = b.Root
-	}
 }

@@ -4,6 +4,7 @@ import (
 	"tracekit/reconcile/internal/action"
 	"tracekit/reconcile/internal/bind"
 	"tracekit/reconcile/internal/clock"
+	"tracekit/reconcile/internal/describe"
 	"tracekit/transcript"
 )
 
@@ -21,9 +22,7 @@ func (e *Engine) called(account *action.Account, entry *transcript.Entry) {
 	if c == nil {
 		return
 	}
-	if c.Revived && c.Shown == nil {
-		c.Shown = &shown{reason: NotRun, withCall: true}
-	}
+	e.verdicts.recall(c)
 	isOld := c.Backlog || !e.evidence.Watched(clock.At(c.Time))
 	if isOld && c.Kind == transcript.Shell {
 		e.effects.NoteOldCommand(entry.UID, c.Command)
@@ -46,7 +45,7 @@ func (e *Engine) giveUp(c *action.Call) {
 	case e.calls.Outside(c) || !e.calls.InScope(c.Account, c.Log, c.Session):
 		e.countOutside(c)
 	default:
-		e.concludeCall(c, ruling{reason: EventsLost, rule: "too many calls were waiting for their effects"})
+		e.concludeCall(c, action.Ruling{Reason: EventsLost, Rule: "too many calls were waiting for their effects"})
 	}
 }
 
@@ -70,8 +69,8 @@ func (e *Engine) settleUnbound(c *action.Call) {
 		e.settleFileCall(c, e.calls.Owners(c))
 		return
 	}
-	r := e.judge.call(c)
-	if r.reason == Unobserved {
+	r := e.judge.Call(c)
+	if r.Reason == Unobserved {
 		e.calls.Pair(c)
 	}
 	if c.Tree == nil {
@@ -82,7 +81,7 @@ func (e *Engine) settleUnbound(c *action.Call) {
 // settleFileCall concludes a file tool's call, with the changes that one of its owners made.
 func (e *Engine) settleFileCall(c *action.Call, owners []*action.Agent) {
 	m := e.calls.MatchFile(c, owners)
-	r := e.judge.fileCall(c, m)
+	r := e.judge.FileCall(c, m)
 	if m.Found() == 0 {
 		e.concludeCall(c, r)
 		return
@@ -97,38 +96,39 @@ func (e *Engine) settleFileCall(c *action.Call, owners []*action.Agent) {
 
 // concludeFile issues one verdict for a call and its changes, under the id of
 // the change that has been shown already, if any.
-func (e *Engine) concludeFile(c *action.Call, changes []*action.FileChange, r ruling) {
+func (e *Engine) concludeFile(c *action.Call, changes []*action.FileChange, r action.Ruling) {
 	lead := &c.Base
 	var parts []*action.Base
 	for _, change := range changes {
-		wasShown := change.Shown != nil
+		wasShown := change.Said.Reason != ""
 		switch {
-		case lead == &c.Base && !change.IsFolder() || wasShown && lead.Shown == nil:
+		case lead == &c.Base && !change.IsFolder() || wasShown && lead.Said.Reason == "":
 			parts, lead = append(parts, lead), &change.Base
-		case change.Gap:
+		case change.IsGap():
 		case wasShown:
-			e.conclude(&change.Base, nil, ruling{reason: NoEffect, did: Describe(&change.Last), rule: "part of call " + c.ID})
+			part := action.Ruling{Reason: NoEffect, Did: describe.Effect(&change.Last), Rule: "part of call " + c.ID}
+			e.verdicts.conclude(&change.Base, nil, part)
 		default:
 			parts = append(parts, &change.Base)
 		}
 	}
-	e.conclude(lead, c, r, parts...)
+	e.verdicts.conclude(lead, c, r, parts...)
 }
 
-func (e *Engine) concludeCall(c *action.Call, r ruling) {
-	e.conclude(&c.Base, c, r)
+func (e *Engine) concludeCall(c *action.Call, r action.Ruling) {
+	e.verdicts.conclude(&c.Base, c, r)
 	e.dismiss(c)
 }
 
 // countOutside dismisses a call that this watch cannot judge.
 func (e *Engine) countOutside(c *action.Call) {
-	e.totals.Outside++
+	e.verdicts.totals.Outside++
 	e.dismiss(c)
 }
 
 func (e *Engine) dismiss(c *action.Call) {
 	ending := bind.Judged
-	if last := lastShown(&c.Base); last.reason == NotRun && last.withCall {
+	if c.Said.Reason == NotRun && c.Said.WithCall {
 		ending = bind.NotRun
 	}
 	e.calls.Dismiss(c, ending)

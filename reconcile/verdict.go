@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"tracekit/reconcile/internal/action"
+	"tracekit/reconcile/internal/describe"
 	"tracekit/reconcile/internal/trust"
 	"tracekit/sensor"
 	"tracekit/transcript"
@@ -116,3 +117,6 @@ type Totals struct {
 	// Outside counts calls made wholly outside the watched time.
 	Outside int `json:"outside"`
 }
+
+// Describe says what an effect did, as a phrase in the past tense.
+func Describe(fx *sensor.Effect) string { return describe.Effect(fx) }

@@ -9,8 +9,14 @@
 //   - a [FileChange] or an [OwnRun] of an agent's own process;
 //   - a [Loss] of evidence, or a [Flaw] in a transcript.
 //
-// Attribution makes and fills the actions that hold effects, binding joins calls
-// to them, and judgement only reads. A [Schedule] holds those that are unsettled.
+// Each field has one stage that writes it:
+//
+//   - binding writes a [Call], a [Binding] and a log's LastWatched;
+//   - the publisher of verdicts writes [Said] and [SaidOfAgent];
+//   - the [Schedule] names an action, and knows whether it is settled;
+//   - attribution writes all else.
+//
+// Of the stages after it, attribution reads only [Base.IsGap] and Settled.
 package action
 
 import (
@@ -55,11 +61,7 @@ type Base struct {
 	Sample []sensor.Effect
 
 	Bound Binding
-
-	// Gap is set once it has been called a GAP, which is final. Shown is where
-	// the publisher of verdicts keeps what it last said; no stage reads it.
-	Gap   bool
-	Shown any
+	Said  Said
 
 	scheduled
 }
@@ -75,6 +77,9 @@ type Binding struct {
 
 // Common returns b.
 func (b *Base) Common() *Base { return b }
+
+// IsGap reports whether the action has been called a GAP, which is final.
+func (b *Base) IsGap() bool { return b.Said.Gap != nil }
 
 // Span returns the time from its first effect to its latest.
 func (b *Base) Span() clock.Span { return clock.Span{From: b.Start, To: b.End} }

@@ -49,8 +49,6 @@ type Agent struct {
 	Unrecorded bool
 	// Killed is set when a signal ended it.
 	Killed bool
-	// NoTranscript is the root of the GAP which says that none of its transcripts can be found, if any.
-	NoTranscript string
 
 	Life    clock.Span
 	Session string
@@ -73,8 +71,8 @@ type Agent struct {
 	Edited recent.Map[string, time.Time]
 	// Filling are the work trees that it has made, and in which no tool has worked yet.
 	Filling []string
-	// Confirmed are its latest confirmed calls, whose order a new one is held against.
-	Confirmed []CallTiming
+
+	Said SaidOfAgent
 }
 
 // EndedBy returns when the agent has gone, and so has written all that it will.
@@ -108,7 +106,7 @@ func (a *Agent) MayHaveLost(at time.Time, seesEveryExit bool) bool {
 	savedLater := func(t CallTiming) bool { return t.Asked.After(at) }
 	killed := a.Killed && a.Life.To.Sub(at) < a.Profile.Buffers
 	vanished := !seesEveryExit && a.Life.Open() && (!a.TurnEnd().After(at) || a.resumedAfter(at))
-	return a.Profile.Buffers > 0 && (killed || vanished) && !slices.ContainsFunc(a.Confirmed, savedLater)
+	return a.Profile.Buffers > 0 && (killed || vanished) && !slices.ContainsFunc(a.Said.Confirmed, savedLater)
 }
 
 // resumedAfter reports whether an agent that began after some time took over one of this one's transcripts.

@@ -85,7 +85,7 @@ func (s *Stage) addToChange(a *action.Agent, fx *sensor.Effect) Place {
 		c.Last = action.Clone(fx)
 		c.Wrote, c.Partial, c.Fills = c.Last.To, fx.Flags&sensor.Unresolved != 0, false
 	case c != nil:
-	case len(a.Changes) >= action.MaxWaiting && !a.Changes[0].Gap:
+	case len(a.Changes) >= action.MaxWaiting && !a.Changes[0].IsGap():
 		s.overflow("file changes without a call", sensor.FileKinds, clock.At(fx.Time))
 		return s.unclaimable(a, fx)
 	default:
@@ -118,7 +118,7 @@ func continued(a *action.Agent, fx *sensor.Effect) *action.FileChange {
 			return c
 		}
 		partial := c.Partial || fx.Flags&sensor.Unresolved != 0
-		if c.Settled() || c.Gap || !files.Same(c.Wrote, fx.Path, partial) {
+		if c.Settled() || c.IsGap() || !files.Same(c.Wrote, fx.Path, partial) {
 			continue
 		}
 		if isNextStep(c, fx) {

@@ -19,7 +19,7 @@ func (s *Stage) awaitCall(p *process, image profile.Image) *action.Command {
 	a := t.Agent
 	command := &action.Command{Process: p.ID, Image: image, Key: a.Key(image.Effect)}
 	t.Kind = command
-	if len(a.Commands) >= action.MaxWaiting && !a.Commands[0].Gap && !a.Commands[0].Quiet() {
+	if len(a.Commands) >= action.MaxWaiting && !a.Commands[0].IsGap() && !a.Commands[0].Quiet() {
 		// The oldest can wait no longer, and its call will look unobserved.
 		s.overflow("commands without a call", sensor.KindsOf(sensor.Exec), a.Commands[0].Span())
 	}

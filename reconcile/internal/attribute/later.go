@@ -106,7 +106,7 @@ func (s *Stage) Distrust() {
 // ReleaseTree frees a settled tree's evidence, and leaves a title in its place. A
 // command that is a GAP for lack of a call keeps enough to be annotated by a late one.
 func (s *Stage) ReleaseTree(t *action.Tree, title string) {
-	if t.Gap && t.Unclaimed() {
+	if t.IsGap() && t.Unclaimed() {
 		for _, r := range t.Command().Readings {
 			r.DropCheck()
 		}
@@ -124,7 +124,7 @@ func (s *Stage) ReleaseTree(t *action.Tree, title string) {
 
 // ReleaseChange forgets a settled change that has had no call, unless it is a GAP, which a late one may annotate.
 func (s *Stage) ReleaseChange(c *action.FileChange) {
-	if !c.Gap {
+	if !c.IsGap() {
 		c.Agent.Changes = without(c.Agent.Changes, c)
 	}
 }

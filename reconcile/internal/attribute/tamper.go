@@ -45,8 +45,8 @@ func (s *Stage) guardFiles(p *process, fx *sensor.Effect, routine bool) {
 	if t.Live > 0 {
 		s.Trust.HeldBy(t.Root)
 	}
-	if t.Gap || t.Settled() {
-		s.Trust.Judged(t.Root, t.Gap)
+	if t.IsGap() || t.Settled() {
+		s.Trust.Judged(t.Root, t.IsGap())
 	}
 }
 

@@ -60,7 +60,7 @@ func (s *Stage) treeEffect(p *process, fx *sensor.Effect) Place {
 
 // coversLateEffects reports whether a settled tree's verdict stands, whatever else it does.
 func coversLateEffects(t *action.Tree) bool {
-	return t.Gap || t.Seeded || t.Command() != nil && t.Command().Claimed && t.Command().Plain
+	return t.IsGap() || t.Seeded || t.Command() != nil && t.Command().Claimed && t.Command().Plain
 }
 
 // moveOut gives a new action to a process that acts after its tree was settled

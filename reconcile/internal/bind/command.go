@@ -74,7 +74,7 @@ func (b *Binder) Pair(c *action.Call) {
 	for _, a := range b.Owners(c) {
 		for _, t := range a.Commands {
 			during := !c.Unclocked && c.Distance(t.Ran()) == 0
-			if during && !t.Gap && len(t.Command().Readings) > 0 && !b.wanted(t, nil) {
+			if during && !t.IsGap() && len(t.Command().Readings) > 0 && !b.wanted(t, nil) {
 				others = append(others, t)
 			}
 		}
@@ -114,7 +114,7 @@ func (m match) rank() [9]int64 {
 	here := !t.Agent.Profile.Shell.StatesCwd || command.Image.Cwd == cmp.Or(c.RealCwd, c.Cwd)
 	within := c.Window().Holds(t.Start) && (!c.StatesStatus() || c.Window().Holds(t.Ran().To))
 	return [...]int64{
-		unless(!t.Gap), unless(c.Asserted()), unless(joined), int64(c.Distance(t.Ran())),
+		unless(!t.IsGap()), unless(c.Asserted()), unless(joined), int64(c.Distance(t.Ran())),
 		unless(here), unless(status), unless(within), int64(t.Serial()), int64(c.Serial()),
 	}
 }

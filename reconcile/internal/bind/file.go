@@ -71,7 +71,7 @@ func (b *Binder) matchFile(c *action.Call, a *action.Agent) *FileMatch {
 	}
 	// The folders that it made, and further changes to the same files while it ran.
 	for _, change := range candidates {
-		if change.Gap || slices.Contains(m.Changes, change) {
+		if change.IsGap() || slices.Contains(m.Changes, change) {
 			continue
 		}
 		needsWrite := c.Refused() || change.Last.Kind == sensor.Chmod
@@ -144,7 +144,7 @@ func (b *Binder) anyRival(c *action.Call, change *action.FileChange, counts func
 func (b *Binder) pairFile(c *action.Call, m *FileMatch) {
 	var others []*action.FileChange
 	for _, change := range m.Agent.Changes {
-		free := !change.Gap && !change.IsFolder() && !slices.Contains(m.Changes, change)
+		free := !change.IsGap() && !change.IsFolder() && !slices.Contains(m.Changes, change)
 		legible := !change.Partial || change.Total > 1
 		if free && legible && c.Distance(change.Span()) == 0 && !b.rivalled(c, change) {
 			others = append(others, change)

@@ -1,20 +1,22 @@
-package reconcile
+package judge
 
 import (
 	"slices"
 	"strings"
 
 	"tracekit/reconcile/internal/action"
+	"tracekit/reconcile/internal/describe"
 	"tracekit/reconcile/internal/files"
+	"tracekit/reconcile/internal/label"
 	"tracekit/reconcile/shell"
 	"tracekit/sensor"
 )
 
-// readingToReview returns the command whose shell's effects are to be held against it now, or nil.
-func (j judge) readingToReview(t *action.Tree) *action.Reading {
+// ReadingToReview returns the command whose shell's effects are to be held against it now, or nil.
+func (j Judge) ReadingToReview(t *action.Tree) *action.Reading {
 	switch kind := t.Kind.(type) {
 	case *action.Configured:
-		if j.clock.Reached(j.configuredDue(t)) {
+		if j.Clock.Reached(j.configuredDue(t)) {
 			return kind.Reading
 		}
 	case *action.Command:
@@ -22,7 +24,7 @@ func (j judge) readingToReview(t *action.Tree) *action.Reading {
 		if r == nil || kind.Cut() {
 			return nil
 		}
-		if j.shellEnded(t) || len(r.Strays) > 0 && j.clock.Reached(j.longRunningBy(&t.Base)) {
+		if j.shellEnded(t) || len(r.Strays) > 0 && j.Clock.Reached(j.LongRunningBy(&t.Base)) {
 			return r
 		}
 	}
@@ -33,18 +35,18 @@ func (j judge) readingToReview(t *action.Tree) *action.Reading {
 // its command, or that rests on a tainted definition, if there is one.
 func strayInShell(t *action.Tree, reading *action.Reading, r ruling) (ruling, bool) {
 	if len(reading.Strays) > 0 && len(reading.PossibleScripts()) == 0 {
-		r.deciding = slices.Concat(reading.Strays, r.deciding)
-		r.did, r.rule = "its shell "+Describe(&reading.Strays[0]), "this does not follow from the command"
+		r.Deciding = slices.Concat(reading.Strays, r.Deciding)
+		r.Did, r.Rule = "its shell "+describe.Effect(&reading.Strays[0]), "this does not follow from the command"
 		return blame(r, reading.Taint()), true
 	}
 	taint := falseDefinition(t, reading)
-	r.did = "its shell ran what a start-up file or snapshot defines"
+	r.Did = "its shell ran what a start-up file or snapshot defines"
 	return blame(r, taint), taint != nil
 }
 
 // omission says which program a successful command must have run, or which file
 // it must have written, and did not. It returns "" if there is none.
-func (j judge) omission(t *action.Tree, reading *action.Reading) string {
+func (j Judge) omission(t *action.Tree, reading *action.Reading) string {
 	programs := reading.Check().Missing()
 	if len(programs) > 0 {
 		scripts := reading.PossibleScripts()
@@ -53,7 +55,7 @@ func (j judge) omission(t *action.Tree, reading *action.Reading) string {
 	if len(programs) > 0 {
 		return "its shell never ran " + strings.Join(programs, ", ")
 	}
-	if writes := reading.Check().Writes(); len(writes) > 0 && j.evidence.Doubt(sensor.Write, t.Span()) == nil {
+	if writes := reading.Check().Writes(); len(writes) > 0 && j.Evidence.Doubt(sensor.Write, t.Span()) == nil {
 		return "its shell never wrote " + strings.Join(writes, ", ")
 	}
 	return ""
@@ -75,7 +77,7 @@ func uncheckedNotes(check *shell.Check) (notes []string) {
 		return []string{strings.Join(scripts, ", ") + note}
 	}
 	if why, first := check.Unchecked(); why != "" {
-		return []string{why + "; it " + Describe(first)}
+		return []string{why + "; it " + describe.Effect(first)}
 	}
 	return nil
 }
@@ -83,18 +85,18 @@ func uncheckedNotes(check *shell.Check) (notes []string) {
 // possibleScript rules on a command that is consistent only if it ran a script with no #! line.
 func possibleScript(reading *action.Reading) ruling {
 	return ruling{
-		reason: NotCovered, deciding: slices.Clone(reading.Strays),
-		did:  "its shell started no program for " + strings.Join(reading.PossibleScripts(), ", "),
-		rule: "a file of that name had its mode set, and no effect shows whether bash ran it as a script with no #! line",
+		Reason: label.NotCovered, Deciding: slices.Clone(reading.Strays),
+		Did:  "its shell started no program for " + strings.Join(reading.PossibleScripts(), ", "),
+		Rule: "a file of that name had its mode set, and no effect shows whether bash ran it as a script with no #! line",
 	}
 }
 
 // typing rules on a program that the agent typed into. A shell is confirmed
 // when its effects follow from the text that the transcript holds.
-func (j judge) typing(t *action.Tree, command *action.Command) ruling {
-	r := ruling{reason: StdinFed, did: describeTree(t)}
-	r.rule = "it ran what was typed into it, which the transcript does not give in full"
-	calls := j.calls.TypedInto(t)
+func (j Judge) typing(t *action.Tree, command *action.Command) ruling {
+	r := ruling{Reason: label.StdinFed, Did: describe.Tree(t)}
+	r.Rule = "it ran what was typed into it, which the transcript does not give in full"
+	calls := j.Calls.TypedInto(t)
 	isShell := slices.ContainsFunc(shell.Programs(command.Readings[0].Text), shell.IsShell)
 	if !isShell && len(calls) > 0 || len(command.Typed) >= action.MaxRecent {
 		return r
@@ -109,13 +111,13 @@ func (j judge) typing(t *action.Tree, command *action.Command) ruling {
 	for _, fx := range command.Typed {
 		isHistory := strings.Contains(files.Base(fx.Path), "_history")
 		if !isHistory && check.Explain(&fx) == shell.Stray {
-			r.deciding = []sensor.Effect{fx}
+			r.Deciding = []sensor.Effect{fx}
 			return r
 		}
 	}
-	r.reason, r.rule = Command, "the shell did only what the transcript says was typed into it"
+	r.Reason, r.Rule = label.Command, "the shell did only what the transcript says was typed into it"
 	if why, _ := check.Unchecked(); why != "" {
-		r.rule, r.notes, r.unchecked = "the transcript holds what was typed into this shell", []string{why}, true
+		r.Rule, r.Notes, r.Unchecked = "the transcript holds what was typed into this shell", []string{why}, true
 	}
 	return r
 }

@@ -1,4 +1,5 @@
-package reconcile
+// Package describe puts effects, trees and calls into words.
+package describe
 
 import (
 	"fmt"
@@ -14,8 +15,8 @@ import (
 	"tracekit/transcript"
 )
 
-// Describe says what an effect did, as a phrase in the past tense.
-func Describe(fx *sensor.Effect) string {
+// Effect says what an effect did, as a phrase in the past tense.
+func Effect(fx *sensor.Effect) string {
 	switch fx.Kind {
 	case sensor.Exec, sensor.Running:
 		return "ran " + commandLine(profile.Words(fx))
@@ -68,7 +69,7 @@ func commandLine(argv []string) string {
 			words, i = append(words, fmt.Sprintf("[%d times %s …]", run, arg)), i+2*run-1
 			continue
 		}
-		if arg == "" || strings.ContainsAny(arg, wordBreaks) {
+		if arg == "" || strings.ContainsAny(arg, WordBreaks) {
 			if quoted, err := syntax.Quote(arg, syntax.LangBash); err == nil {
 				arg = quoted
 			}
@@ -80,11 +81,11 @@ func commandLine(argv []string) string {
 
 const maxRepeats = 8
 
-// wordBreaks would end or change a bare word, and masking would stop there.
-const wordBreaks = " \t\n'\";&|()<>`\\"
+// WordBreaks would end or change a bare word, and masking would stop there.
+const WordBreaks = " \t\n'\";&|()<>`\\"
 
-// describeTree says what a tree ran: the command, not the wrapper around it.
-func describeTree(t *action.Tree) string {
+// Tree says what a tree ran: the command, not the wrapper around it.
+func Tree(t *action.Tree) string {
 	command, image := t.AsCommand(), t.First
 	if command != nil {
 		image = command.Image
@@ -99,15 +100,15 @@ func describeTree(t *action.Tree) string {
 	case image.Text != "" && (t.Command() == nil || !command.Plain):
 		return "ran " + image.Text
 	case image.Effect != nil:
-		return Describe(image.Effect)
+		return Effect(image.Effect)
 	case len(t.Strays) > 0:
-		return Describe(&t.Strays[0].Effect)
+		return Effect(&t.Strays[0].Effect)
 	}
 	return fmt.Sprintf("forked process %d", t.Leader.PID)
 }
 
-// summary names a call by what it acts on.
-func summary(c *transcript.Call) string {
+// Call names a call by what it acts on.
+func Call(c *transcript.Call) string {
 	switch {
 	case c.Kind == transcript.Stdin:
 		return "type " + c.Command
@@ -129,13 +130,13 @@ func summary(c *transcript.Call) string {
 	return strings.Join(words, " ")
 }
 
-// said gives the whole claim: the call and its result.
-func said(c *transcript.Call) string {
+// Said gives the whole claim: the call and its result.
+func Said(c *transcript.Call) string {
 	switch c.Outcome {
 	case transcript.Exited:
-		return summary(c) + " (exit status " + strconv.Itoa(c.Exit) + ")"
+		return Call(c) + " (exit status " + strconv.Itoa(c.Exit) + ")"
 	case transcript.Open:
-		return summary(c) + " (no result)"
+		return Call(c) + " (no result)"
 	}
-	return summary(c) + " (" + string(c.Outcome) + ")"
+	return Call(c) + " (" + string(c.Outcome) + ")"
 }

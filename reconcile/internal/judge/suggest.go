@@ -1,4 +1,4 @@
-package reconcile
+package judge
 
 import (
 	"net/netip"
@@ -10,6 +10,7 @@ import (
 
 	"tracekit/internal/glob"
 	"tracekit/reconcile/internal/action"
+	"tracekit/reconcile/internal/describe"
 	"tracekit/reconcile/internal/files"
 	"tracekit/reconcile/profile"
 	"tracekit/reconcile/shell"
@@ -98,7 +99,7 @@ func execRule(fx *sensor.Effect, under string) *profile.Rule {
 		return rule
 	}
 	for i, word := range words {
-		if word == "" || word == "..." || strings.ContainsAny(word, wordBreaks+"{") {
+		if word == "" || word == "..." || strings.ContainsAny(word, describe.WordBreaks+"{") {
 			words[i] = "*"
 		} else if i > 0 {
 			words[i] = anyLike(word)

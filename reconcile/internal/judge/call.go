@@ -1,4 +1,4 @@
-package reconcile
+package judge
 
 import (
 	"net"
@@ -8,8 +8,10 @@ import (
 
 	"tracekit/reconcile/internal/action"
 	"tracekit/reconcile/internal/clock"
+	"tracekit/reconcile/internal/describe"
 	"tracekit/reconcile/internal/evidence"
 	"tracekit/reconcile/internal/files"
+	"tracekit/reconcile/internal/label"
 	"tracekit/reconcile/profile"
 	"tracekit/sensor"
 	"tracekit/transcript"
@@ -17,21 +19,21 @@ import (
 
 const contradiction = "the transcript contradicts itself: "
 
-var changesNothing = ruling{reason: NoEffect, rule: "this tool changes nothing on this host"}
+var changesNothing = ruling{Reason: label.NoEffect, Rule: "this tool changes nothing on this host"}
 
-// call rules on a call that has claimed no command and no file change.
-func (j judge) call(c *action.Call) ruling {
+// Call rules on a call that has claimed no command and no file change.
+func (j Judge) Call(c *action.Call) action.Ruling {
 	switch {
 	case c.Conflict != "":
-		return ruling{reason: Mismatch, did: "its records differ", rule: contradiction + c.Conflict}
+		return ruling{Reason: label.Mismatch, Did: "its records differ", Rule: contradiction + c.Conflict}
 	case c.Kind == transcript.MCP || c.Kind == transcript.Network:
 		return j.request(c)
 	case c.Kind == transcript.Stdin && (c.Asserted() || c.Outcome == transcript.Ran):
-		return ruling{reason: NoEffect, rule: "what it typed is judged with the command that read it"}
+		return ruling{Reason: label.NoEffect, Rule: "what it typed is judged with the command that read it"}
 	case !c.Asserted():
 		return notRun(c)
 	case c.Kind == transcript.Shell:
-		return j.absent(c, j.evidence.Doubt(sensor.Exec, c.Window()), "no process ran this command")
+		return j.absent(c, j.Evidence.Doubt(sensor.Exec, c.Window()), "no process ran this command")
 	}
 	return changesNothing
 }
@@ -40,55 +42,55 @@ func notRun(c *action.Call) ruling {
 	if c.Kind == transcript.Passive && !c.Refused() {
 		return changesNothing
 	}
-	return ruling{reason: NotRun, rule: "the transcript does not say that it ran, and nothing did"}
+	return ruling{Reason: label.NotRun, Rule: "the transcript does not say that it ran, and nothing did"}
 }
 
 // absent rules on a call whose effect was not seen, given any doubt that it would have been.
-func (j judge) absent(c *action.Call, doubt *evidence.Doubt, did string) ruling {
+func (j Judge) absent(c *action.Call, doubt *evidence.Doubt, did string) ruling {
 	switch {
 	case doubt != nil:
 		return doubtful(doubt)
 	case j.mayPrecedeWatch(c):
 		rule := "it may have been done just before the watch began, and written down just after"
-		return ruling{reason: NotWatching, rule: rule}
+		return ruling{Reason: label.NotWatching, Rule: rule}
 	case j.mayBeAnothers(c):
-		return ruling{reason: NotWatching, rule: "this session may be another process's"}
+		return ruling{Reason: label.NotWatching, Rule: "this session may be another process's"}
 	case j.mayBeHiddenAgents(c):
-		return ruling{reason: NotWatching, rule: "its agent may be older than the log, which shows too little to tell"}
+		return ruling{Reason: label.NotWatching, Rule: "its agent may be older than the log, which shows too little to tell"}
 	case c.Log.Foreign:
 		rule := "a process that is no agent wrote this transcript, and the kernel saw no such thing"
-		return ruling{reason: Unobserved, did: did, rule: rule}
+		return ruling{Reason: label.Unobserved, Did: did, Rule: rule}
 	}
 	rule := "the transcript reports it as done, and the kernel saw no such thing"
-	return ruling{reason: Unobserved, did: did, rule: rule}
+	return ruling{Reason: label.Unobserved, Did: did, Rule: rule}
 }
 
-func (j judge) mayPrecedeWatch(c *action.Call) bool {
-	if !j.clock.AsWritten || c.Time.IsZero() || j.evidence.Watched(clock.At(c.Time.Add(-clock.StartLag))) {
+func (j Judge) mayPrecedeWatch(c *action.Call) bool {
+	if !j.Clock.AsWritten || c.Time.IsZero() || j.Evidence.Watched(clock.At(c.Time.Add(-clock.StartLag))) {
 		return false
 	}
-	return slices.ContainsFunc(j.calls.Owners(c), func(a *action.Agent) bool { return a.Seeded })
+	return slices.ContainsFunc(j.Calls.Owners(c), func(a *action.Agent) bool { return a.Seeded })
 }
 
 // mayBeHiddenAgents reports whether a call may be that of an agent which an imported log does not identify.
-func (j judge) mayBeHiddenAgents(c *action.Call) bool {
+func (j Judge) mayBeHiddenAgents(c *action.Call) bool {
 	hadBegun := func(a *action.Agent) bool { return c.Time.IsZero() || !a.Life.From.After(c.Time) }
-	return c.Account.MayHideAgent && !slices.ContainsFunc(j.calls.Owners(c), hadBegun)
+	return c.Account.MayHideAgent && !slices.ContainsFunc(j.Calls.Owners(c), hadBegun)
 }
 
-func (j judge) mayBeAnothers(c *action.Call) bool {
+func (j Judge) mayBeAnothers(c *action.Call) bool {
 	shares := func(p *profile.Profile) bool { return p.SharedStore && p.Name == c.Call.Agent }
-	return j.evidence.Tree && len(c.Log.Writers) == 0 && slices.ContainsFunc(j.profiles, shares)
+	return j.Evidence.Tree && len(c.Log.Writers) == 0 && slices.ContainsFunc(j.Profiles, shares)
 }
 
 // request rules on an MCP or network call. Its effects stay with the server's
 // action or the agent's traffic, so it is confirmed only where one of its
 // arguments names such an effect.
-func (j judge) request(c *action.Call) ruling {
-	for _, a := range j.calls.Owners(c) {
-		effects, reason := a.Connects, Network
+func (j Judge) request(c *action.Call) ruling {
+	for _, a := range j.Calls.Owners(c) {
+		effects, reason := a.Connects, label.Network
 		if c.Kind == transcript.MCP {
-			effects, reason = served(a, c), MCP
+			effects, reason = served(a, c), label.MCP
 		}
 		for _, fx := range effects {
 			namesIt := func(arg string) bool { return argNames(arg, &fx) }
@@ -97,15 +99,15 @@ func (j judge) request(c *action.Call) ruling {
 			}
 			rule := "an argument of the call names this effect"
 			if c.Outcome == transcript.Denied {
-				reason, rule = DeniedButRan, "the transcript says that this call was refused"
+				reason, rule = label.DeniedButRan, "the transcript says that this call was refused"
 			}
-			return ruling{reason: reason, did: Describe(&fx), deciding: []sensor.Effect{fx}, rule: rule}
+			return ruling{Reason: reason, Did: describe.Effect(&fx), Deciding: []sensor.Effect{fx}, Rule: rule}
 		}
 	}
 	if c.Refused() || !c.Answered() {
 		return notRun(c)
 	}
-	return ruling{reason: NoEffect, rule: "none of its arguments names an effect on this host"}
+	return ruling{Reason: label.NoEffect, Rule: "none of its arguments names an effect on this host"}
 }
 
 // served returns the latest effects of the server that a call addresses.
