@@ -3,7 +3,7 @@
 //
 //	sudo go run ./eval/claims [-run PATTERN] [-both] [-mode COMMAND]
 //
-// It needs go, gcc, make, cargo with clippy, pytest and flake8 for every user,
+// It needs go, gcc, make, cargo with clippy and rustfmt, pytest and flake8 for every user,
 // and npm for the agents, jest, tsc and eslint.
 package main
 
