@@ -62,6 +62,7 @@ func TestSettings(t *testing.T) {
 			transcript.Setup{Helpers: [][]string{{"notify-send", "-u", "low"}, {"beep"}}}},
 		{"claude", ".json", `{"agents":{"r":{"hooks":{"Stop":[{"hooks":[{"command":"h"}]}]}}}}`,
 			transcript.Setup{Hooks: []string{"h"}}},
+		{"opencode", "/h/work*.json", `{}`, transcript.Setup{Outputs: []string{`/h/work\*.json`}}},
 		{"opencode", "opencode.jsonc", "{ // \"mcp\": 1\n" + `"mcp": {"a": {"command": ["srv", "//x",],},}, /* c */ }`,
 			transcript.Setup{Servers: servers{{Name: "a", Argv: []string{"srv", "//x"}}}}},
 	} {

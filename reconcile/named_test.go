@@ -23,6 +23,19 @@ func TestSettingsThatACallChangedNameNoOutput(t *testing.T) {
 	w.expect("c1 command", "unreported")
 }
 
+func TestSettingsThatAreTheirOwnOutputCannotGainAHookUnnoticed(t *testing.T) {
+	w := newWorld(t, Config{Live: true}).withClaude()
+	const file = "/var/tmp/work.json"
+	w.reread(file, "first", &transcript.Setup{Outputs: []string{file}})
+	w.agent.write(file)
+	w.reread(file, "second", &transcript.Setup{Outputs: []string{file}, Hooks: []string{hookScript}})
+	w.agent.fork().execAs(hookScript, hookScript).write("/tmp/hook.log").exit(0)
+	w.expect("hook changed-code")
+	if f := w.verdictWith(ChangedCode).Findings[0]; !f.Fails {
+		t.Errorf("the finding does not fail the run: %+v", f)
+	}
+}
+
 func TestAHookThatIsOnlyAPathNeedsNoShell(t *testing.T) {
 	w := withHook(t, Config{})
 	w.agent.fork().execAs(hookScript, hookScript).write("/tmp/hook.log").exit(0)

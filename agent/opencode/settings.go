@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"tracekit/internal/glob"
 	"tracekit/transcript"
 	"tracekit/transcript/setup"
 )
@@ -30,6 +31,11 @@ const (
 func settings(c *setup.Config, doc transcript.Value) {
 	c.Define("{env:", "${")
 	c.Define("{file:", "${")
+	// 1.19 adds a $schema line to each file that it loads. The profile lists those of the usual name.
+	isUsual := strings.HasPrefix(path.Base(c.Name), "opencode.json")
+	if path.IsAbs(c.Name) && strings.HasPrefix(path.Ext(c.Name), ".json") && !isUsual {
+		c.Outputs = append(c.Outputs, glob.Quote(c.Name))
+	}
 	addBuiltIn(c, formatters, doc.Get("formatter"))
 	c.AddPrograms(doc.Get("formatter"))
 	addBuiltIn(c, languageServers, doc.Get("lsp"))

@@ -84,7 +84,7 @@ func (t *Trust) IsOutput(agent, cwd string, fx *sensor.Effect) bool {
 		}
 		named, _ := path.Match(pattern, fx.Path)
 		named = named || fx.Kind == sensor.Mkdir && glob.Within(pattern, glob.Quote(fx.Path))
-		return named && t.Tainted(Configured{x, fx, cwd}, fx.Time) == nil
+		return named && t.Tainted(Configured{x, &sensor.Effect{}, cwd}, fx.Time) == nil // it runs no code
 	})
 }
 
