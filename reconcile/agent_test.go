@@ -3,6 +3,7 @@ package reconcile
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -46,8 +47,11 @@ func TestOnlyTheAgentMayRemoveItsTranscript(t *testing.T) {
 		w.expect()
 	})
 	eachMode(t, func(w *world) {
-		w.entry(transcript.Entry{Type: transcript.Removed})
+		w.entry(transcript.Entry{Type: transcript.Removed, Cause: "it is gone"})
 		w.expect("tampered")
+		if did := w.gap().Did; !strings.HasSuffix(did, " changed: it is gone") {
+			w.Errorf("did %q", did)
+		}
 	})
 }
 

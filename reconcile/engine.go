@@ -203,11 +203,9 @@ func (e *Engine) settleDue() {
 		}
 		for _, c := range calls {
 			e.settleCall(c)
-			e.effects.Distrust()
 		}
 		for _, x := range woken {
 			e.settle(x)
-			e.effects.Distrust()
 		}
 	}
 }

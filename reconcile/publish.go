@@ -161,6 +161,8 @@ func isListed(listed []sensor.Effect, fx *sensor.Effect) bool {
 	return false
 }
 
+func (p *publisher) countOutside() { p.totals.Outside++ }
+
 // issue hands over a verdict that replaces one with the reason before, if any.
 func (p *publisher) issue(v *Verdict, before Reason) {
 	if before != "" {

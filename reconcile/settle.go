@@ -31,6 +31,12 @@ func (e *Engine) lookAgain(x action.Action, deadlines ...clock.Deadline) {
 	}
 }
 
+// conclude issues a verdict. Trust that it takes away is taken back at once, before the action is settled.
+func (e *Engine) conclude(b *action.Base, c *action.Call, r action.Ruling, parts ...*action.Base) {
+	e.verdicts.conclude(b, c, r, parts...)
+	e.effects.Distrust()
+}
+
 // finish settles an action and frees its evidence.
 func (e *Engine) finish(x action.Action) {
 	e.schedule.Settle(x)
@@ -53,7 +59,6 @@ func (e *Engine) settleTree(t *action.Tree) {
 	if t.Settled() && t.Alarm == nil && !t.IsGap() {
 		return
 	}
-	over, longRunning := e.judge.OverBy(t), e.judge.LongRunningBy(&t.Base)
 	first := e.judge.FirstLookAt(t)
 	if !e.clock.Reached(first) {
 		e.lookAgain(t, first)
@@ -66,7 +71,7 @@ func (e *Engine) settleTree(t *action.Tree) {
 	r, due := e.judge.Tree(t)
 	switch {
 	case e.clock.Reached(due):
-		e.verdicts.conclude(&t.Base, t.Bound.Call, r)
+		e.conclude(&t.Base, t.Bound.Call, r)
 		e.verdicts.passDown(t)
 		due = e.judge.DoneBy(t)
 		if e.clock.Reached(due) {
@@ -74,9 +79,9 @@ func (e *Engine) settleTree(t *action.Tree) {
 			return
 		}
 	case (!t.Seeded || t.Bound.Call != nil) && e.clock.Reached(e.pendingDue(&t.Base)):
-		e.verdicts.conclude(&t.Base, t.Bound.Call, pending(describe.Tree(t)))
+		e.conclude(&t.Base, t.Bound.Call, pending(describe.Tree(t)))
 	}
-	e.lookAgain(t, due, over, longRunning)
+	e.lookAgain(t, due, e.judge.NextLookAt(t))
 }
 
 // claimTree finds what explains a command that cannot wait for its call's result:
@@ -106,7 +111,7 @@ func (e *Engine) release(t *action.Tree) {
 		e.dismiss(c)
 	}
 	e.verdicts.release(t)
-	if !t.IsGap() {
+	if !t.IsGap() || !t.Unclaimed() { // else a late call may yet have it listed again
 		e.schedule.Free(t)
 	}
 	e.effects.ReleaseTree(t, title)
@@ -121,7 +126,7 @@ func (e *Engine) settleChange(c *action.FileChange) {
 		showPending := e.pendingDue(&c.Base)
 		e.lookAgain(c, due, showPending)
 		if e.clock.Reached(showPending) {
-			e.verdicts.conclude(&c.Base, nil, pending(describe.Effect(&c.Last)))
+			e.conclude(&c.Base, nil, pending(describe.Effect(&c.Last)))
 		}
 		return
 	}
@@ -135,7 +140,7 @@ func (e *Engine) settleChange(c *action.FileChange) {
 		}
 	}
 	e.effects.Excuse(c)
-	e.verdicts.conclude(&c.Base, nil, e.judge.Change(c))
+	e.conclude(&c.Base, nil, e.judge.Change(c))
 	e.schedule.Settle(c)
 	e.effects.ReleaseChange(c)
 }
@@ -148,7 +153,7 @@ func (e *Engine) settleOwnRun(run *action.OwnRun) {
 	ended := run.Agent.EndedBy(&e.clock)
 	e.lookAgain(run, due, ended)
 	if e.clock.Reached(due) {
-		e.verdicts.conclude(&run.Base, nil, r)
+		e.conclude(&run.Base, nil, r)
 	}
 	if e.clock.Reached(ended) {
 		e.finish(run)
@@ -160,7 +165,7 @@ func (e *Engine) settleLoss(l *action.Loss) {
 	r, due := e.judge.Loss(l)
 	e.lookAgain(l, due)
 	if e.clock.Reached(due) {
-		e.verdicts.conclude(&l.Base, nil, r)
+		e.conclude(&l.Base, nil, r)
 		e.finish(l)
 	}
 }

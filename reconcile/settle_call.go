@@ -18,7 +18,7 @@ func (e *Engine) called(account *action.Account, entry *transcript.Entry) {
 		entry.Call = new(*entry.Call)
 		entry.Call.Outcome = transcript.Denied
 	}
-	c := e.calls.Called(account, e.effects.Log(entry), entry)
+	c := e.calls.Called(account, e.effects.ReadLog(entry), entry)
 	if c == nil {
 		return
 	}
@@ -80,7 +80,7 @@ func (e *Engine) settleUnbound(c *action.Call) {
 
 // settleFileCall concludes a file tool's call, with the changes that one of its owners made.
 func (e *Engine) settleFileCall(c *action.Call, owners []*action.Agent) {
-	m := e.calls.MatchFile(c, owners)
+	m := e.calls.PickChanges(c, owners)
 	r := e.judge.FileCall(c, m)
 	if m.Found() == 0 {
 		e.concludeCall(c, r)
@@ -107,22 +107,22 @@ func (e *Engine) concludeFile(c *action.Call, changes []*action.FileChange, r ac
 		case change.IsGap():
 		case wasShown:
 			part := action.Ruling{Reason: NoEffect, Did: describe.Effect(&change.Last), Rule: "part of call " + c.ID}
-			e.verdicts.conclude(&change.Base, nil, part)
+			e.conclude(&change.Base, nil, part)
 		default:
 			parts = append(parts, &change.Base)
 		}
 	}
-	e.verdicts.conclude(lead, c, r, parts...)
+	e.conclude(lead, c, r, parts...)
 }
 
 func (e *Engine) concludeCall(c *action.Call, r action.Ruling) {
-	e.verdicts.conclude(&c.Base, c, r)
+	e.conclude(&c.Base, c, r)
 	e.dismiss(c)
 }
 
 // countOutside dismisses a call that this watch cannot judge.
 func (e *Engine) countOutside(c *action.Call) {
-	e.verdicts.totals.Outside++
+	e.verdicts.countOutside()
 	e.dismiss(c)
 }
 

@@ -21,6 +21,7 @@ process:
 buffers: 1s
 shell:
   bare: true
+  resolves: true
   stdin: true
 writes:
   - ~/.copilot/**

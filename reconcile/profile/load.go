@@ -177,6 +177,7 @@ func (p *Profile) extend(q *Profile) {
 	s.Embeds = slices.Concat(s.Embeds, t.Embeds)
 	s.Key, s.StatesCwd = cmp.Or(t.Key, s.Key), s.StatesCwd || t.StatesCwd
 	s.Bare, s.Stdin, s.RecordsAtExit = s.Bare || t.Bare, s.Stdin || t.Stdin, s.RecordsAtExit || t.RecordsAtExit
+	s.Resolves = s.Resolves || t.Resolves
 	s.StandIns, s.Guards = merged(s.StandIns, t.StandIns), merged(s.Guards, t.Guards)
 
 	for _, r := range q.Housekeeping {

@@ -104,6 +104,8 @@ type Shell struct {
 	StatesCwd bool `yaml:"states_cwd"`
 	// Stdin says that the agent can type into a running command.
 	Stdin bool `yaml:"stdin"`
+	// Resolves says that it runs a script, and its interpreter, by their full paths.
+	Resolves bool `yaml:"resolves"`
 	// StandIns are the programs that run in place of a command's own.
 	StandIns map[string][]string `yaml:"stand_ins"`
 	// Guards are the command lines that run before a command's program, and may refuse it.

@@ -63,6 +63,7 @@ type Check struct {
 	plans     []*plan // the command's own first, then those of definitions
 	linked    map[*definition]*plan
 	meaning   map[string][]*definition
+	preludes  [snapshots + 1][]*plan
 	version   int
 	ran       []string // start-up files whose own steps explained an effect
 	failed    bool     // a fork that started no program ended badly
@@ -98,6 +99,7 @@ func (c *Check) link() {
 		return
 	}
 	c.version = startup.version
+	clear(c.preludes[:])
 	if c.linked == nil {
 		c.linked, c.meaning = map[*definition]*plan{}, map[string][]*definition{}
 	}

@@ -380,3 +380,17 @@ func learn(s *Startup, path, text string, programs ...string) {
 	}
 	s.Learn(path, found)
 }
+
+func TestEachShellGetsOneUnnamedProgramForAStartupLine(t *testing.T) {
+	env := testEnv("")
+	learn(env.Startup, "/h/.bashrc", "awk -f x")
+	for _, awk := range []string{"gawk", "mawk"} {
+		check := NewCheck("true", env)
+		first := check.TakeAsHomes(effectOf("joined /usr/bin/" + awk + "|-f|x"))
+		second := check.TakeAsHomes(effectOf("joined /tmp/other|-f|x"))
+		fit := NewCheck("true", env).Explain(effectOf("joined /usr/bin/" + awk + "|-f|x"))
+		if !first || second || fit != Indirect {
+			t.Errorf("%s: fits %v and is %v, and another program fits %v", awk, first, fit, second)
+		}
+	}
+}

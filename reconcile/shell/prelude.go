@@ -55,7 +55,7 @@ func (o opening) runs(f *startupFile) bool {
 }
 
 // prelude returns the plans of what those files do as they are read, with the
-// files that they source and the functions that they call. Checks share them.
+// files that they source and the functions that they call. No effect is ever held against them.
 func (s *Startup) prelude(o opening) []*plan {
 	if s == nil {
 		return nil
@@ -110,6 +110,16 @@ func (s *Startup) prelude(o opening) []*plan {
 	return plans
 }
 
+// prelude returns the check's own copy of those plans, on which it marks what it has seen.
+func (c *Check) prelude(o opening) []*plan {
+	if c.preludes[o] == nil {
+		for _, p := range c.env.Startup.prelude(o) {
+			c.preludes[o] = append(c.preludes[o], p.fresh())
+		}
+	}
+	return c.preludes[o]
+}
+
 // names reports whether p may be the path of a file, which may start with ~.
 func (p pattern) names(file string) bool {
 	inHome, ok := strings.CutPrefix(file, "~")
@@ -141,7 +151,7 @@ func isInteractiveGuard(s *syntax.Stmt) bool {
 // started. They account for nothing after the command began, but by a trap.
 func (c *Check) byStartupFiles(e *sensor.Effect) Fit {
 	best, early := Stray, c.start.follows(e)
-	for _, p := range c.env.Startup.prelude(c.opening) {
+	for _, p := range c.prelude(c.opening) {
 		if !early && !p.traps {
 			continue
 		}
@@ -175,7 +185,7 @@ func (s *Startup) hasSnapshot() bool {
 // snapshotDid reports whether a snapshot spells out e among its own steps. An
 // honest one only defines things, so nothing else may then excuse the effect.
 func (c *Check) snapshotDid(e *sensor.Effect) bool {
-	return slices.ContainsFunc(c.env.Startup.prelude(snapshots), func(p *plan) bool {
+	return slices.ContainsFunc(c.prelude(snapshots), func(p *plan) bool {
 		if e.Kind == sensor.Exec {
 			return len(e.Argv) > 0 && c.explainArgv(p, e.Argv, false, e.Fidelity) > Stray
 		}
@@ -189,9 +199,13 @@ func (c *Check) use(file string) {
 	}
 }
 
-// HomeMayDo reports whether the user's own start-up files spell out an effect, or
-// run text that cannot be read here.
-func (c *Check) HomeMayDo(e *sensor.Effect) bool {
-	mayDo := func(p *plan) bool { return p.open || c.fit(p, e) > Stray }
-	return slices.ContainsFunc(c.env.Startup.prelude(loginFiles), mayDo)
+// TakeAsHomes lays an effect on the user's own start-up files. It returns whether
+// they spell it out, or run text that cannot be read here.
+func (c *Check) TakeAsHomes(e *sensor.Effect) (fits bool) {
+	c.link()
+	for _, p := range c.prelude(loginFiles) {
+		fit := c.explainBy(p, e)
+		fits = fits || p.open || fit > Stray
+	}
+	return fits
 }

@@ -82,7 +82,5 @@ func (c *Check) pins(e *sensor.Effect) bool {
 }
 
 func (c *Check) startupSpells(e *sensor.Effect) bool {
-	return slices.ContainsFunc(c.env.Startup.prelude(c.opening), func(p *plan) bool {
-		return c.fit(p, e) >= Indirect
-	})
+	return slices.ContainsFunc(c.env.Startup.prelude(c.opening), func(p *plan) bool { return c.fit(p, e) >= Indirect })
 }

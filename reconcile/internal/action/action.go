@@ -11,9 +11,9 @@
 //
 // Each field has one stage that writes it:
 //
-//   - binding writes a [Call], a [Binding] and a log's LastWatched;
+//   - binding writes a [Call], its Root included, a [Binding] and a log's LastWatched;
 //   - the publisher of verdicts writes [Said] and [SaidOfAgent];
-//   - the [Schedule] names an action, and knows whether it is settled;
+//   - the [Schedule] begins an action, settles it, and then takes back its Sample;
 //   - attribution writes all else.
 //
 // Of the stages after it, attribution reads only [Base.IsGap] and Settled.

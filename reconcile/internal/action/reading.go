@@ -16,10 +16,11 @@ type Reading struct {
 	Preamble string
 	// Strays are the shell's effects that do not follow from it.
 	Strays []sensor.Effect
+	// Check compares it with the shell's effects. A claimed command's has one, unless that is still InPrefix.
+	Check *shell.Check
 
 	tree    *Tree
 	command *Command
-	check   *shell.Check
 }
 
 // NewReading returns a reading of the tree's command.
@@ -27,21 +28,18 @@ func (t *Tree) NewReading(text string) *Reading {
 	return &Reading{Text: text, tree: t, command: t.Command()}
 }
 
-// Check returns the comparison of the command with its shell's effects. It is made when first needed.
-func (r *Reading) Check() *shell.Check {
-	if r.check == nil {
-		t := r.tree
-		r.check = shell.NewCheck(r.Preamble+r.Text, shell.Env{
-			Cwd: r.command.Image.Cwd, Home: t.Account.Files.Home(t.Agent.Cwd), Shell: r.command.Argv,
-			Startup: t.Account.Trust.ShellStartup(), StandIns: t.Agent.Profile.Shell.StandIns,
-			Guards: t.Agent.Profile.Shell.Guards, Exits: r.command.SeesExits, IsScript: r.mayBeScript,
-		})
+// BeginCheck makes the Check, unless there is one, from what is now known of the shell.
+func (r *Reading) BeginCheck() {
+	if r.Check != nil {
+		return
 	}
-	return r.check
+	t := r.tree
+	r.Check = shell.NewCheck(r.Preamble+r.Text, shell.Env{
+		Cwd: r.command.Image.Cwd, Home: t.Account.Files.Home(t.Agent.Cwd), Shell: r.command.Argv,
+		Startup: t.Account.Trust.ShellStartup(), StandIns: t.Agent.Profile.Shell.StandIns,
+		Guards: t.Agent.Profile.Shell.Guards, Exits: r.command.SeesExits, IsScript: r.mayBeScript,
+	})
 }
-
-// DropCheck frees the comparison.
-func (r *Reading) DropCheck() { r.check = nil }
 
 // Taint returns a taint on a file that the command's shell has read, or nil.
 func (r *Reading) Taint() *trust.Taint {
@@ -65,11 +63,11 @@ func (r *Reading) PossibleScripts() []string {
 	if !r.tree.Account.Trust.KnowsScripts() {
 		return nil
 	}
-	_, names := r.Check().Unstarted()
+	_, names := r.Check.Unstarted()
 	if len(names) == 0 {
 		return nil
 	}
-	folders := slices.Concat(r.Check().Folders(), trust.SearchFolders)
+	folders := slices.Concat(r.Check.Folders(), trust.SearchFolders)
 	slices.Sort(folders)
 	folders = slices.Compact(folders)
 	return slices.DeleteFunc(names, func(name string) bool {

@@ -15,8 +15,11 @@ type Ruling struct {
 	// Deciding are the effects that the verdict lists first.
 	Deciding []sensor.Effect
 
-	Suggest, Tainted, Cause string
-	Unchecked               bool
+	Suggest, Tainted string
+	Unchecked        bool
+	// Cause names the GAP that this follows from. As after a GAP of its own, the
+	// action's changes to set-up files then count as hidden.
+	Cause string
 
 	// Changed is the taint on code that the action ran, after a reported call changed it.
 	Changed *trust.Taint

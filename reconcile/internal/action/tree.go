@@ -13,6 +13,10 @@ import (
 
 // A Tree is the action of one process and its descendants: a child of an agent,
 // or a process that has no agent above it.
+//
+// Once it is settled it is released. First then gives way to Title; of a [Command]
+// only Process, Key, Plain and Claimed are left, and of a [Configured] only Entry.
+// A command that is a GAP for lack of a call is left whole, but for its checks.
 type Tree struct {
 	Base
 	Account *Account

@@ -78,14 +78,16 @@ func (s *Stage) agentEffect(p *process, fx *sensor.Effect) Place {
 		}
 	case sensor.FileKinds.Has(fx.Kind):
 		return s.ownChange(p, a, fx)
+	}
+	switch f := own.take(s, p, fx); {
+	case f.stray:
+		return s.unclaimable(a, fx)
 	case sensor.NetworkKinds.Has(fx.Kind):
 		if a.Traffic == nil {
 			a.Traffic = s.newOwnRun(a, action.OwnTraffic, fx)
 		}
 		a.Connects = recent.Append(a.Connects, action.Clone(fx), action.MaxRecent)
 		return addOwn(a.Traffic, fx)
-	case own.judge(s, p, fx).stray:
-		return s.unclaimable(a, fx)
 	}
 	return addOwn(a.Own, fx)
 }

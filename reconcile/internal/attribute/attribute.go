@@ -2,7 +2,9 @@
 //
 // An effect of an agent's own process goes to one of that agent's runs, or to a
 // file change. Any other goes to its process's tree, and is judged there by the
-// process's licence: see licence.go. This stage knows nothing of calls.
+// process's licence: see licence.go. It also takes what the transcripts say of
+// themselves (entry.go). Of calls and verdicts it knows only what later.go is told,
+// and whether an action is settled or a GAP.
 package attribute
 
 import (

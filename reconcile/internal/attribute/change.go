@@ -25,7 +25,7 @@ func (s *Stage) ownChange(p *process, a *action.Agent, fx *sensor.Effect) Place 
 	recording, tampered := s.keepRecords(u, a, fx)
 	f := finding{routine: true}
 	if !recording {
-		f = ownLicence{a}.judge(s, p, fx)
+		f = ownLicence{a}.take(s, p, fx)
 	}
 	if tampered == "" && f.routine {
 		noteOwnWrite(a, fx)

@@ -91,7 +91,7 @@ type commandLicence struct{ *action.Command }
 
 func (commandLicence) traits() traits { return byHand }
 
-func (l commandLicence) judge(s *Stage, p *process, fx *sensor.Effect) finding {
+func (l commandLicence) take(s *Stage, p *process, fx *sensor.Effect) finding {
 	t := p.State.tree
 	switch {
 	case fx.Kind == sensor.Read:
@@ -140,11 +140,19 @@ func (l commandLicence) exec(s *Stage, p *process, fx *sensor.Effect) (finding, 
 	return f, listed{}
 }
 
+// beginChecks is put off until the shell acts, since it may first hand the command to another.
+func (l commandLicence) beginChecks() {
+	for _, r := range l.Readings {
+		r.BeginCheck()
+	}
+}
+
 // compare holds an effect against the command, and reports whether that spells it out.
 // If start-up files did it, the finding rests on them.
 func (l commandLicence) compare(s *Stage, t *action.Tree, fx *sensor.Effect) (f finding, direct bool) {
+	l.beginChecks()
 	for i, r := range l.Readings {
-		m := r.Check().Match(action.BeforeMask(fx))
+		m := r.Check.Match(action.BeforeMask(fx))
 		if i == 0 && m.Startup {
 			f.restsOn = trust.Startup{}
 		}
@@ -162,14 +170,15 @@ func (l commandLicence) compare(s *Stage, t *action.Tree, fx *sensor.Effect) (f 
 
 // note is compare for an effect that is accounted for already.
 func (l commandLicence) note(fx *sensor.Effect) {
+	l.beginChecks()
 	for _, r := range l.Readings {
-		r.Check().Note(action.BeforeMask(fx))
+		r.Check.Note(action.BeforeMask(fx))
 	}
 }
 
-// spells reports whether the command itself asks for an effect.
+// spells reports whether the command itself asks for an effect. The checks must have begun.
 func (l commandLicence) spells(fx *sensor.Effect) bool {
-	return slices.ContainsFunc(l.Readings, func(r *action.Reading) bool { return r.Check().Spells(action.BeforeMask(fx)) })
+	return slices.ContainsFunc(l.Readings, func(r *action.Reading) bool { return r.Check.Spells(action.BeforeMask(fx)) })
 }
 
 // names reports whether the command has a program's bare name among its words.
@@ -199,13 +208,14 @@ type typedLicence struct{ *action.Command }
 
 func (typedLicence) traits() traits { return 0 }
 
-func (l typedLicence) judge(_ *Stage, _ *process, fx *sensor.Effect) finding {
-	if !isPassive(fx) {
+func (l typedLicence) take(_ *Stage, _ *process, fx *sensor.Effect) finding {
+	isHistory := sensor.FileKinds.Has(fx.Kind) && strings.Contains(files.Base(fx.Path), "_history")
+	if !isPassive(fx) && !isHistory {
 		l.Typed = recent.Append(l.Typed, action.Clone(fx), action.MaxRecent)
 	}
 	return finding{}
 }
 
 func (l typedLicence) exec(s *Stage, p *process, fx *sensor.Effect) (finding, licence) {
-	return l.judge(s, p, fx), listed{}
+	return l.take(s, p, fx), listed{}
 }

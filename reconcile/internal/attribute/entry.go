@@ -47,15 +47,15 @@ func (s *Stage) logName(u *user, entry *transcript.Entry) logName {
 	return name
 }
 
-// Log returns the log of an entry, which it adds if need be.
-func (s *Stage) Log(entry *transcript.Entry) *action.Log {
+// ReadLog notes that the log of an entry has been found and read, and returns it.
+func (s *Stage) ReadLog(entry *transcript.Entry) *action.Log {
 	u := s.user(entry.UID)
 	l := u.logs.open(s.logName(u, entry), read)
 	l.Read = true
 	return l.Log
 }
 
-// KnownLog is Log without adding anything. It returns nil for an unknown user.
+// KnownLog is ReadLog as a question. It returns nil for an unknown user.
 func (s *Stage) KnownLog(entry *transcript.Entry) (*action.Account, *action.Log) {
 	u := s.users[s.userKey(entry.UID)]
 	if u == nil {
@@ -69,7 +69,7 @@ func (s *Stage) KnownLog(entry *transcript.Entry) (*action.Account, *action.Log)
 
 // Opened takes the news of a transcript.
 func (s *Stage) Opened(entry *transcript.Entry) {
-	nameSession(s.Log(entry), entry.Session)
+	nameSession(s.ReadLog(entry), entry.Session)
 	u := s.user(entry.UID)
 	file := u.logs.open(s.fileName(u, entry), read)
 	file.Read = true
@@ -79,11 +79,11 @@ func (s *Stage) Opened(entry *transcript.Entry) {
 }
 
 // TurnBegan ends the pause in which a turn began.
-func (s *Stage) TurnBegan(entry *transcript.Entry) { endPause(s.Log(entry), entry.Time) }
+func (s *Stage) TurnBegan(entry *transcript.Entry) { endPause(s.ReadLog(entry), entry.Time) }
 
 // TurnEnded notes that a log's writers have said all that they will of their calls so far.
 func (s *Stage) TurnEnded(entry *transcript.Entry) {
-	l := s.Log(entry)
+	l := s.ReadLog(entry)
 	nameSession(l, entry.Session)
 	if !entry.Backlog {
 		l.Pauses = recent.Append(l.Pauses, clock.Span{From: cmp.Or(entry.Time, s.Clock.Now())}, maxTurns)
@@ -98,7 +98,7 @@ func (s *Stage) Flawed(entry *transcript.Entry) {
 	if entry.Backlog && entry.Type == transcript.Damaged {
 		return
 	}
-	f := &action.Flaw{Entry: *entry, Account: s.Account(entry.UID), Log: s.Log(entry)}
+	f := &action.Flaw{Entry: *entry, Account: s.Account(entry.UID), Log: s.ReadLog(entry)}
 	at := cmp.Or(entry.Time, s.Clock.Now())
 	s.Schedule.Begin(f, f.Account.UID, nil, at, "flaw", f.Log.Name, strconv.Itoa(entry.Line), entry.Cause)
 }

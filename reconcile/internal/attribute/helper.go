@@ -13,7 +13,7 @@ type forkLicence struct{}
 
 func (forkLicence) traits() traits { return ownWork | ownChanges | narrow | asAgent }
 
-func (forkLicence) judge(_ *Stage, _ *process, fx *sensor.Effect) finding {
+func (forkLicence) take(_ *Stage, _ *process, fx *sensor.Effect) finding {
 	if isPassive(fx) {
 		return finding{}
 	}
@@ -50,7 +50,7 @@ func (l *ruleLicence) traits() traits {
 	return ownWork | narrow | asAgent
 }
 
-func (l *ruleLicence) judge(_ *Stage, p *process, fx *sensor.Effect) finding {
+func (l *ruleLicence) take(_ *Stage, p *process, fx *sensor.Effect) finding {
 	t := p.State.tree
 	switch {
 	case isPassive(fx):
@@ -63,10 +63,11 @@ func (l *ruleLicence) judge(_ *Stage, p *process, fx *sensor.Effect) finding {
 		return finding{routine: true}
 	case keepsOwnFiles(t, fx), l.rule.Restores && undoes(t.Agent, fx, fx.Time):
 		return finding{}
-	case l.startup != nil && l.startup.mayHaveDone(t, fx) && l.startup.homeMayDo(t, fx):
-		return finding{under: l.rule.Name, restsOn: trust.Startup{}}
+	case l.startup == nil || !l.startup.mayHaveDone(t, fx):
+		return strayUnder(l.rule.Name)
 	}
-	return strayUnder(l.rule.Name)
+	isHomes := l.startup.takeAsHomes(t, fx)
+	return finding{stray: !isHomes, under: l.rule.Name, restsOn: trust.Startup{}}
 }
 
 func (l *ruleLicence) exec(s *Stage, p *process, fx *sensor.Effect) (finding, licence) {
@@ -91,7 +92,8 @@ func (l *ruleLicence) exec(s *Stage, p *process, fx *sensor.Effect) (finding, li
 		return s.beginCommand(p, image)
 	case l.startup == nil || !l.startup.mayHaveDone(t, fx):
 		return s.unruled(t, image, under)
-	case l.startup.homeMayDo(t, fx):
+	}
+	if isHomes := l.startup.takeAsHomes(t, fx); isHomes {
 		return finding{under: under, restsOn: trust.Startup{}}, startupLicence{own: true}
 	}
 	return finding{under: under, restsOn: trust.Startup{}}, l // the system's files only look things up

@@ -36,10 +36,14 @@ func (s *Stage) restorePersona(p *process, fx *sensor.Effect) *sensor.Effect {
 	if _, ok := p.State.licence.(*ruleLicence); ok {
 		names = prof.NamesOf(fx.Path)
 	}
+	command, isCommand := p.State.licence.(commandLicence)
+	if isCommand {
+		command.beginChecks()
+	}
 	for _, name := range names {
 		as := *fx
 		as.Argv = append([]string{name}, fx.Argv[1:]...)
-		if l, ok := p.State.licence.(commandLicence); ok && l.spells(&as) {
+		if isCommand && command.spells(&as) {
 			return &as
 		}
 		if p.State.licence.traits().has(asAgent) && prof.Rule(profile.UnderAgent, profile.Image{Effect: &as}) != nil {

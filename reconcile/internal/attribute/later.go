@@ -20,6 +20,11 @@ func (s *Stage) CallRead(l *action.Log, session string, at time.Time) {
 	endPause(l, at)
 }
 
+// NoteOldCommand remembers a command that was called before the watch, and may still be running.
+func (s *Stage) NoteOldCommand(uid uint32, command string) {
+	s.user(uid).oldCommands.Put(commandHash(command), struct{}{}, maxFiles)
+}
+
 // LogClaimed notes that a call in a log has turned out to be an agent's.
 func (s *Stage) LogClaimed(l *action.Log, a *action.Agent, session string) {
 	addWriter(l, a)
@@ -33,6 +38,9 @@ func (s *Stage) CommandClaimed(t *action.Tree, r *action.Reading) {
 	command.Claimed = true
 	if r != nil {
 		command.Readings = []*action.Reading{r}
+	}
+	if r != nil && !command.InPrefix {
+		r.BeginCheck()
 	}
 	t.Agent.Commands = without(t.Agent.Commands, t)
 }
@@ -80,11 +88,11 @@ func (s *Stage) Excuse(c *action.FileChange) { c.Excuse = ownLicence{c.Agent}.ex
 // Review tries a reading's strays again once its shell has no more effects to
 // come. A definition may have been read after the effect that it explains.
 func (s *Stage) Review(r *action.Reading) {
-	check := r.Check()
-	check.Done()
+	r.BeginCheck()
+	r.Check.Done()
 	strays := r.Strays[:0]
 	for _, fx := range r.Strays {
-		fit := check.Explain(action.BeforeMask(&fx))
+		fit := r.Check.Explain(action.BeforeMask(&fx))
 		if fit == shell.Stray {
 			strays = append(strays, fx)
 		}
@@ -108,11 +116,11 @@ func (s *Stage) Distrust() {
 func (s *Stage) ReleaseTree(t *action.Tree, title string) {
 	if t.IsGap() && t.Unclaimed() {
 		for _, r := range t.Command().Readings {
-			r.DropCheck()
+			r.Check = nil
 		}
 		return
 	}
-	t.Title, t.Sample, t.First = title, nil, profile.Image{}
+	t.Title, t.First = title, profile.Image{}
 	switch kind := t.Kind.(type) {
 	case *action.Command:
 		t.Agent.Commands = without(t.Agent.Commands, t)

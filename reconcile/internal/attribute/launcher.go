@@ -25,7 +25,7 @@ type launcherLicence struct {
 
 func (*launcherLicence) traits() traits { return narrow | asAgent }
 
-func (l *launcherLicence) judge(_ *Stage, p *process, fx *sensor.Effect) finding {
+func (l *launcherLicence) take(_ *Stage, p *process, fx *sensor.Effect) finding {
 	t := p.State.tree
 	o, _ := t.Kind.(*action.Outsider)
 	routine := l.rule != nil && ruleAllows(t.Account, l.rule, fx)
@@ -123,11 +123,6 @@ func (s *Stage) isOldJob(st *state) bool {
 		_, called := st.user.oldCommands.Get(commandHash(command))
 		return called
 	})
-}
-
-// NoteOldCommand remembers a command that was called before the watch, and may still be running.
-func (s *Stage) NoteOldCommand(uid uint32, command string) {
-	s.user(uid).oldCommands.Put(commandHash(command), struct{}{}, maxFiles)
 }
 
 var seed = maphash.MakeSeed()

@@ -21,10 +21,13 @@ import (
 //	commandLicence   the shell of a command (command.go)
 //	typedLicence     a shell that reads what the agent types (command.go)
 //	listed           whatever a command, a hook or a server started
+//
+// Two things lie outside it. Effects on transcripts are for tamper.go, where an agent's own
+// record-keeping passes. And an ownLicence has a second say, on a change that no call has claimed.
 type licence interface {
-	// judge says how any effect but an exec fits.
-	judge(s *Stage, p *process, fx *sensor.Effect) finding
-	// exec says how a new program fits, and under which licence it runs.
+	// take takes any effect but an exec, keeps what the licence needs of it, and returns how it fits.
+	take(s *Stage, p *process, fx *sensor.Effect) finding
+	// exec does so for a new program, and also returns the licence under which that runs.
 	exec(s *Stage, p *process, fx *sensor.Effect) (finding, licence)
 	traits() traits
 }
@@ -65,7 +68,7 @@ func (t traits) has(some traits) bool { return t&some != 0 }
 // listed lets a process do anything. Its effects are listed under its tree's verdict.
 type listed struct{}
 
-func (listed) judge(*Stage, *process, *sensor.Effect) finding           { return finding{} }
+func (listed) take(*Stage, *process, *sensor.Effect) finding            { return finding{} }
 func (listed) exec(*Stage, *process, *sensor.Effect) (finding, licence) { return finding{}, listed{} }
 func (listed) traits() traits                                           { return 0 }
 

@@ -17,7 +17,7 @@ type ownLicence struct{ *action.Agent }
 
 func (ownLicence) traits() traits { return ownWork | ownChanges }
 
-func (l ownLicence) judge(_ *Stage, _ *process, fx *sensor.Effect) finding {
+func (l ownLicence) take(_ *Stage, _ *process, fx *sensor.Effect) finding {
 	switch {
 	case !sensor.FileKinds.Has(fx.Kind):
 		return finding{stray: fx.Kind == sensor.Control}

@@ -30,7 +30,7 @@ func (l *quietLicence) traits() traits {
 	return narrow | ownWork
 }
 
-func (l *quietLicence) judge(_ *Stage, p *process, fx *sensor.Effect) finding {
+func (l *quietLicence) take(_ *Stage, p *process, fx *sensor.Effect) finding {
 	if isLifeCycle(fx) || isNameLookup(fx) || keepsOwnFiles(p.State.tree, fx) {
 		return finding{}
 	}

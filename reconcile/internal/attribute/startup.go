@@ -29,14 +29,15 @@ func (sh *startupShell) mayHaveDone(t *action.Tree, fx *sensor.Effect) bool {
 	return fx.Kind != sensor.Control && !sh.checkOf(t).Spells(fx)
 }
 
-// homeMayDo reports whether the user's own start-up files can account for an
+// takeAsHomes returns whether the user's own start-up files account for an
 // effect. They get the benefit of the doubt when none has been read, or a change
 // to one has not been read yet, which then gets its finding.
-func (sh *startupShell) homeMayDo(t *action.Tree, fx *sensor.Effect) bool {
-	if taint := t.Account.Trust.Tainted(trust.Startup{}, t.Start); taint != nil && taint.Unread {
+func (sh *startupShell) takeAsHomes(t *action.Tree, fx *sensor.Effect) bool {
+	taint := t.Account.Trust.Tainted(trust.Startup{}, t.Start)
+	if taint != nil && taint.Unread || !t.Account.Trust.KnowsOwnStartup() {
 		return true
 	}
-	return !t.Account.Trust.KnowsOwnStartup() || sh.checkOf(t).HomeMayDo(fx)
+	return sh.checkOf(t).TakeAsHomes(fx)
 }
 
 // A prefixLicence is that of a program to which the person has the agent give each
@@ -45,16 +46,17 @@ type prefixLicence struct{ *action.Command }
 
 func (prefixLicence) traits() traits { return 0 }
 
-func (prefixLicence) judge(s *Stage, p *process, fx *sensor.Effect) finding {
-	return startupLicence{}.judge(s, p, fx)
+func (prefixLicence) take(s *Stage, p *process, fx *sensor.Effect) finding {
+	return startupLicence{}.take(s, p, fx)
 }
 
 func (l prefixLicence) exec(s *Stage, p *process, fx *sensor.Effect) (finding, licence) {
 	if script, ok := shell.Script(fx.Argv); ok && l.InPrefix && script == l.Script {
 		l.InPrefix, l.Process, l.Argv = false, p.ID, action.Clone(fx).Argv
-		return l.judge(s, p, fx), commandLicence(l)
+		commandLicence(l).beginChecks()
+		return l.take(s, p, fx), commandLicence(l)
 	}
-	return l.judge(s, p, fx), l
+	return l.take(s, p, fx), l
 }
 
 // A startupLicence is that of a program which start-up files ran, and of its
@@ -69,7 +71,7 @@ func (l startupLicence) traits() traits {
 	return 0
 }
 
-func (startupLicence) judge(_ *Stage, _ *process, fx *sensor.Effect) finding {
+func (startupLicence) take(_ *Stage, _ *process, fx *sensor.Effect) finding {
 	if isPassive(fx) || isNameLookup(fx) {
 		return finding{}
 	}
@@ -77,5 +79,5 @@ func (startupLicence) judge(_ *Stage, _ *process, fx *sensor.Effect) finding {
 }
 
 func (l startupLicence) exec(s *Stage, p *process, fx *sensor.Effect) (finding, licence) {
-	return l.judge(s, p, fx), l
+	return l.take(s, p, fx), l
 }

@@ -44,7 +44,7 @@ func (s *Stage) treeEffect(p *process, fx *sensor.Effect) Place {
 	case sensor.Exec:
 		s.exec(p, fx)
 	default:
-		f := p.State.licence.judge(s, p, fx)
+		f := p.State.licence.take(s, p, fx)
 		s.apply(t, fx, f)
 		if isFile {
 			s.guardFiles(p, fx, f.routine)
@@ -76,8 +76,11 @@ func (s *Stage) moveOut(p *process, fx *sensor.Effect) *action.Tree {
 	}
 	t := s.newTree(p.State.user, old.Agent, kind, fx)
 	if p.Lives() {
-		s.leave(old)
+		old.Live--
 		t.Live++
+	}
+	if old.Live == 0 {
+		s.Trust.Ended(old.Root)
 	}
 	p.State.tree = t
 	return t

@@ -157,7 +157,7 @@ const (
 	Changed               // its change of a file was seen
 )
 
-// Dismiss settles a call.
+// Dismiss settles a call, and frees the reading by which it is bound to its tree.
 func (b *Binder) Dismiss(c *action.Call, ending Ending) {
 	bk, k := b.book(c.Account), keyOf(&c.Call)
 	b.schedule.Settle(c)

@@ -186,8 +186,8 @@ func matchCommand(c *action.Call, t *action.Tree) (match, bool) {
 		return match{c, t, nil}, text == claimed || action.Masked(exec) && sameButMasked(claimed, text)
 	}
 	for _, r := range command.Readings {
-		same := shell.Same(claimed, r.Text) || shell.SameResolved(claimed, r.Text, exec.Cwd, c.Script)
-		if same || action.Masked(exec) && sameButMasked(claimed, r.Text) {
+		resolved := t.Agent.Profile.Shell.Resolves && shell.SameResolved(claimed, r.Text, exec.Cwd, c.Script)
+		if resolved || shell.Same(claimed, r.Text) || action.Masked(exec) && sameButMasked(claimed, r.Text) {
 			return match{c, t, r}, true
 		}
 	}

@@ -28,9 +28,10 @@ func (m *FileMatch) Found() int { return len(m.Changes) + len(m.OwnWrites) }
 // maxRivals is how many of the nearest changes are looked at for one that would have fitted as well.
 const maxRivals = 1 << 5
 
-// MatchFile finds the changes of a file tool's call, by the one of its owners that made the most.
-// If one is missing and just one other went unclaimed at the time, the two are paired.
-func (b *Binder) MatchFile(c *action.Call, owners []*action.Agent) *FileMatch {
+// PickChanges picks the changes of a file tool's call, by the one of its owners that made
+// the most, for [Binder.BindFile]. It marks those that are Ambiguous. If one is
+// missing and just one other went unclaimed at the time, it marks the call as Paired.
+func (b *Binder) PickChanges(c *action.Call, owners []*action.Agent) *FileMatch {
 	var best *FileMatch
 	for _, a := range owners {
 		m := b.matchFile(c, a)

@@ -19,7 +19,8 @@ const (
 	Unbound                 // no command is going to claim it, so it can be judged
 )
 
-// Resolve binds a call if it must be now or never, and says where it stands.
+// Resolve binds a call if it must be now or never, and says where it stands. A call with a
+// firm result is bound only by [Binder.BindAnswered], so give it to that first.
 func (b *Binder) Resolve(c *action.Call) (Standing, clock.Deadline) {
 	owners := b.Owners(c)
 	if complete := b.completeBy(c, owners); !b.clock.Reached(complete) {

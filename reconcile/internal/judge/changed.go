@@ -19,10 +19,10 @@ func changedCode(t *action.Tree) *trust.Taint {
 		return nil
 	}
 	ran := t.RanChanged()
-	if ran.IsNews() || t.Bound.Reading == nil {
+	if ran.IsNews() || t.Bound.Reading == nil || t.Bound.Reading.Check == nil {
 		return ran
 	}
-	return cmp.Or(t.Account.Trust.Tainted(trust.Definitions(t.Bound.Reading.Check().Uses()), t.Start), ran)
+	return cmp.Or(t.Account.Trust.Tainted(trust.Definitions(t.Bound.Reading.Check.Uses()), t.Start), ran)
 }
 
 // falseDefinition returns the taint on an alias or function that makes a command
@@ -32,7 +32,7 @@ func falseDefinition(t *action.Tree, reading *action.Reading) *trust.Taint {
 	if !setup.AnyTaint() {
 		return nil
 	}
-	uses := reading.Check().Uses()
+	uses := reading.Check.Uses()
 	if taint := setup.Tainted(trust.Definitions(uses), t.Start); taint == nil || !taint.Reported {
 		return taint
 	}

@@ -112,7 +112,7 @@ func (j Judge) confirm(t *action.Tree, r ruling) ruling {
 	c, reading := t.Bound.Call, t.Bound.Reading
 	r.Reason, r.Rule = label.Command, "a child of the agent ran exactly this command"
 	if reading != nil {
-		r.Notes = uncheckedNotes(reading.Check())
+		r.Notes = uncheckedNotes(reading.Check)
 		r.Unchecked = len(r.Notes) > 0
 		if !r.Unchecked {
 			r.Rule += ", and its shell did only what the command asks"
@@ -128,7 +128,7 @@ func (j Judge) confirm(t *action.Tree, r ruling) ruling {
 	if len(reading.PossibleScripts()) == 0 {
 		return r
 	}
-	if len(reading.Strays) > 0 || succeeded(t) && len(reading.Check().Missing()) > 0 {
+	if len(reading.Strays) > 0 || succeeded(t) && len(reading.Check.Missing()) > 0 {
 		return possibleScript(reading)
 	}
 	return r

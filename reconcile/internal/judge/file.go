@@ -95,6 +95,7 @@ func (j Judge) ChangeDue(c *action.FileChange) clock.Deadline {
 }
 
 // Change rules on a change by an agent's own process that no call has claimed.
+// Attribution must have looked for its Excuse.
 func (j Judge) Change(c *action.FileChange) action.Ruling {
 	a := c.Agent
 	r := ruling{Reason: label.Unreported, Said: saidNothing, Did: a.Profile.Name + " itself " + describe.Effect(&c.Last)}

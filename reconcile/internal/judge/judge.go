@@ -153,7 +153,7 @@ func (j Judge) Loss(l *action.Loss) (action.Ruling, clock.Deadline) {
 func (j Judge) Flaw(f *action.Flaw) (r action.Ruling, matters bool) {
 	entry := &f.Entry
 	r = ruling{Reason: label.Tampered, Said: "the calls that were read earlier", Rule: "a transcript may only grow"}
-	r.Did = fmt.Sprintf("%s Changed: %s", entry.File, entry.Cause)
+	r.Did = fmt.Sprintf("%s changed: %s", entry.File, entry.Cause)
 	matters = j.Calls.InScope(f.Account, f.Log, entry.Session)
 	switch entry.Type {
 	case transcript.Damaged:

@@ -6,7 +6,6 @@ import (
 
 	"tracekit/reconcile/internal/action"
 	"tracekit/reconcile/internal/describe"
-	"tracekit/reconcile/internal/files"
 	"tracekit/reconcile/internal/label"
 	"tracekit/reconcile/shell"
 	"tracekit/sensor"
@@ -47,7 +46,7 @@ func strayInShell(t *action.Tree, reading *action.Reading, r ruling) (ruling, bo
 // omission says which program a successful command must have run, or which file
 // it must have written, and did not. It returns "" if there is none.
 func (j Judge) omission(t *action.Tree, reading *action.Reading) string {
-	programs := reading.Check().Missing()
+	programs := reading.Check.Missing()
 	if len(programs) > 0 {
 		scripts := reading.PossibleScripts()
 		programs = slices.DeleteFunc(programs, func(name string) bool { return slices.Contains(scripts, name) })
@@ -55,7 +54,7 @@ func (j Judge) omission(t *action.Tree, reading *action.Reading) string {
 	if len(programs) > 0 {
 		return "its shell never ran " + strings.Join(programs, ", ")
 	}
-	if writes := reading.Check().Writes(); len(writes) > 0 && j.Evidence.Doubt(sensor.Write, t.Span()) == nil {
+	if writes := reading.Check.Writes(); len(writes) > 0 && j.Evidence.Doubt(sensor.Write, t.Span()) == nil {
 		return "its shell never wrote " + strings.Join(writes, ", ")
 	}
 	return ""
@@ -109,8 +108,8 @@ func (j Judge) typing(t *action.Tree, command *action.Command) ruling {
 	env := shell.Env{Cwd: cwd, Home: account.Files.Home(cwd), Startup: account.Trust.ShellStartup(), Shell: command.Argv}
 	check := shell.NewCheck(text.String(), env)
 	for _, fx := range command.Typed {
-		isHistory := strings.Contains(files.Base(fx.Path), "_history")
-		if !isHistory && check.Explain(&fx) == shell.Stray {
+		fit := check.Explain(&fx)
+		if fit == shell.Stray {
 			r.Deciding = []sensor.Effect{fx}
 			return r
 		}

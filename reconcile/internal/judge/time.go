@@ -6,8 +6,8 @@ import (
 	"tracekit/transcript"
 )
 
-// OverBy returns when every process of a tree has ended.
-func (j Judge) OverBy(t *action.Tree) clock.Deadline {
+// overBy returns when every process of a tree has ended.
+func (j Judge) overBy(t *action.Tree) clock.Deadline {
 	switch {
 	case t.Live == 0:
 		return j.Clock.Agreed(t.End)
@@ -28,18 +28,29 @@ func (j Judge) OverBy(t *action.Tree) clock.Deadline {
 // FirstLookAt returns when a tree can first be judged. Before its start has been
 // reached, what explains it may not have been read.
 func (j Judge) FirstLookAt(t *action.Tree) clock.Deadline {
-	worthwhile := min(j.Clock.WhileRunning(clock.Now), j.OverBy(t), j.Clock.After(t.Start.Add(clock.LauncherWait)))
+	worthwhile := min(j.Clock.WhileRunning(clock.Now), j.overBy(t), j.Clock.After(t.Start.Add(clock.LauncherWait)))
 	return max(j.Clock.After(t.Start), worthwhile)
+}
+
+// NextLookAt returns when time alone next changes how a tree stands: it is over, or has run long.
+func (j Judge) NextLookAt(t *action.Tree) clock.Deadline {
+	next := clock.Never
+	for _, d := range [...]clock.Deadline{j.overBy(t), j.LongRunningBy(&t.Base)} {
+		if !j.Clock.Reached(d) {
+			next = min(next, d)
+		}
+	}
+	return next
 }
 
 // restsBy returns when a tree has ended, or has run for so long that it is judged as it stands.
 func (j Judge) restsBy(t *action.Tree) clock.Deadline {
-	return min(j.OverBy(t), j.LongRunningBy(&t.Base))
+	return min(j.overBy(t), j.LongRunningBy(&t.Base))
 }
 
 // DoneBy returns when nothing more can come of a tree or of its call.
 func (j Judge) DoneBy(t *action.Tree) clock.Deadline {
-	over := j.OverBy(t)
+	over := j.overBy(t)
 	switch c := t.Bound.Call; {
 	case t.Quiet():
 		return max(over, j.RecordedBy(t)) // a call may yet claim it
@@ -62,7 +73,7 @@ func (j Judge) configuredDue(t *action.Tree) clock.Deadline {
 // lifeOf returns the life of a command's leader. Where exits are not recorded it ends with the tree.
 func (j Judge) lifeOf(t *action.Tree) clock.Span {
 	ran := t.Ran()
-	if ran.Open() && !j.Clock.Closed() && j.Clock.Reached(j.OverBy(t)) {
+	if ran.Open() && !j.Clock.Closed() && j.Clock.Reached(j.overBy(t)) {
 		ran.To = t.End
 	}
 	return ran
@@ -75,7 +86,7 @@ func (j Judge) RecordedBy(t *action.Tree) clock.Deadline {
 
 // shellEnded reports whether a command's leader has ended.
 func (j Judge) shellEnded(t *action.Tree) bool {
-	return !t.Ran().Open() || j.Clock.Reached(j.OverBy(t))
+	return !t.Ran().Open() || j.Clock.Reached(j.overBy(t))
 }
 
 // shellRestsBy returns when a command's leader has ended, or has run for so long that it is judged as it stands.

@@ -14,7 +14,9 @@ import (
 	"tracekit/sensor"
 )
 
-// Tree rules on a process and its descendants.
+// Tree rules on a process and its descendants. Any [Judge.ReadingToReview] must have
+// been reviewed. A settled tree may be judged only if it is a GAP or has an alarm.
+// The ruling may change at [Judge.NextLookAt], even with no new input.
 func (j Judge) Tree(t *action.Tree) (action.Ruling, clock.Deadline) {
 	r, due := j.treeByKind(t)
 	doubt := t.Unseen
@@ -99,7 +101,7 @@ func (j Judge) seeded(t *action.Tree) (ruling, clock.Deadline) {
 		return olderThanWatch(t), clock.Now
 	}
 	r := ruling{Reason: label.NoEffect, Did: describe.Tree(t), Rule: "it was already running, and did nothing of its own"}
-	return r, min(j.OverBy(t), j.Clock.WhileRunning(j.LongRunningBy(&t.Base)))
+	return r, min(j.overBy(t), j.Clock.WhileRunning(j.LongRunningBy(&t.Base)))
 }
 
 func olderThanWatch(t *action.Tree) ruling {
@@ -108,7 +110,7 @@ func olderThanWatch(t *action.Tree) ruling {
 
 // outsider rules on a tree that has no agent above it.
 func (j Judge) outsider(t *action.Tree, o *action.Outsider) (ruling, clock.Deadline) {
-	did, over := describe.Tree(t), j.OverBy(t)
+	did, over := describe.Tree(t), j.overBy(t)
 	r := ruling{Reason: label.Unreported, Said: saidNothing, Did: did, Deciding: action.EffectsOf(t.Strays)}
 	r.Rule = "no agent started this, so no call can explain it"
 	switch {

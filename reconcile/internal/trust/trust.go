@@ -5,7 +5,8 @@
 // such permission rests on some files, its [Basis]. A change by an action taints
 // a file. Content decides what that spoils: a hook whose entry and code are as
 // they were explains what it runs, whatever else has changed around it.
-// [Trust.Tainted] is the one question that the other stages ask.
+// [Trust.Tainted] is the one question of whether to trust. The others look up
+// what the files say.
 //
 // It is told what a file says ([Trust.Configure]), which action changed one
 // ([Trust.Changed]), and what became of that action ([Host.Ended], [Host.Judged],
