@@ -11,6 +11,7 @@ type look int
 
 const (
 	readable     look = iota // a name, a number or a date
+	unfamiliar               // letters that make no known word
 	hashLike                 // a commit's hash or a UUID, as some keys are too
 	chosen                   // a word with a number or a sign, as people choose passwords
 	passwordLike             // the same, in both cases

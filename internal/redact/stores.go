@@ -18,7 +18,6 @@ const (
 	saysStore                      // vault, env: a place where secrets are kept
 	saysSet                        // set, put
 	saysSignIn                     // login, unlock
-	saysUser                       // -u
 )
 
 func meaningOfPart(part string) meaning {
@@ -47,10 +46,7 @@ func meaningOfPart(part string) meaning {
 
 // meaningOf reads a subcommand or an option, such as secrets:set or --new-password.
 func meaningOf(text string) (all meaning) {
-	switch text {
-	case "-u", "-U", "--user", "--username":
-		return saysUser
-	case "SecureString":
+	if text == "SecureString" {
 		return saysSecret
 	}
 	for text != "" {
@@ -79,7 +75,7 @@ func onlyLooks(w *word) bool {
 // reports whether the command takes one on its input.
 func searchStores(command []word) (reads bool) {
 	var said, subcommands meaning
-	if onlyLooks(&command[0]) || len(command) > 1 && onlyLooks(&command[1]) {
+	if len(command) == 1 && command[0].after != '|' || onlyLooks(&command[0]) || len(command) > 1 && onlyLooks(&command[1]) {
 		return false
 	}
 	maskLastOperand(command)
@@ -95,11 +91,8 @@ func searchStores(command []word) (reads bool) {
 				verb = i
 			}
 		}
-		if said&saysUser != 0 {
-			maskShortOption(command, i)
-		}
 	}
-	if said&^saysUser == 0 {
+	if said == 0 {
 		return false
 	}
 	if verb >= 0 {
@@ -205,16 +198,6 @@ func takesValue(option string) bool {
 		return true
 	}
 	return isOption(option) && strings.HasSuffix(option, "-value")
-}
-
-// maskShortOption masks the value of -p, where a user was named before it.
-func maskShortOption(command []word, i int) {
-	w := &command[i]
-	wordy := only(w.text, lower|joiner, "") && (len(w.text) < 8 || w.classes&joiner != 0) || only(w.text, digit, ":.")
-	isValue := !wordy && !isOption(w.text) && !strings.ContainsAny(w.text, "/:")
-	if isValue && strings.EqualFold(before(command, i, 1), "-p") {
-		w.mask(0, len(w.text))
-	}
 }
 
 // isSecretFile reports whether a path says that its file holds a secret.
