@@ -196,7 +196,8 @@ func (g *guesser) phraseEnd(start, end int) int {
 		return end
 	}
 	rest, _, closed := strings.Cut(g.text[end:min(len(g.text), end+nearBytes)], g.text[start-1:start])
-	if rest = strings.TrimRight(rest, `\`); closed && isPhrase(g.text[start:end+len(rest)]) && isUnfamiliar(rest) {
+	rest = strings.TrimRight(rest, `\`)
+	if closed && isPhrase(g.text[start:end+len(rest)]) && isUnfamiliar(rest) {
 		return end + len(rest)
 	}
 	return end
@@ -214,7 +215,8 @@ func (g *guesser) isLoneWord(start int, value string) bool {
 func (g *guesser) isValue(start, end int) bool {
 	leading, rest := strings.TrimRight(g.text[:start], quoteBytes+" "), g.text[end:]
 	goesOn := len(rest) > 1 && (rest[0] == ' ' && class[rest[1]]&lower != 0 || rest[:2] == ": ")
-	return !goesOn && !strings.HasSuffix(leading, "==") && !strings.HasSuffix(leading, "!=") && !strings.HasSuffix(leading, "|")
+	isCompared := strings.HasSuffix(leading, "==") || strings.HasSuffix(leading, "!=")
+	return !goesOn && !isCompared && !strings.HasSuffix(leading, "|")
 }
 
 // isArgument reports whether text[start:end] is a whole string in a call or a row, after a comma.

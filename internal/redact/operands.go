@@ -23,7 +23,7 @@ func searchOperands(words []word) {
 		end := commandEnd(words, start)
 		command := words[start:end]
 		r := reading{names: 1, doubt: open}
-		if !strings.HasPrefix(command[0].text, "#") {
+		if (len(command) > 1 || command[0].classes&assigns != 0) && !strings.HasPrefix(command[0].text, "#") {
 			r.search(command)
 		}
 		start = end
@@ -63,12 +63,17 @@ func (r *reading) search(command []word) {
 			w.doubt(0, open)
 		case isSecretOption(previous) && r.names == 0:
 			w.doubt(0, min(r.doubt+1, spoken))
-		case r.names > 0, i == 1 && r.role == unknown && roleOf(w.program) != unknown && !isUnfamiliar(previous): // after a tool's name
+		case r.names > 0, i == 1 && r.role == unknown && followsTool(w, previous):
 			r.name(w)
 		case !namesThing(previous):
 			r.operand(w)
 		}
 	}
+}
+
+// followsTool reports whether a word is a known program after the name of an agent's tool, as in "Bash rm".
+func followsTool(w *word, first string) bool {
+	return roleOf(w.program) != unknown && !isUnfamiliar(first)
 }
 
 // isSetting tells NAME=value, or a container's ann:password, from the program that it comes before.
@@ -81,7 +86,7 @@ func (r *reading) isSetting(w *word) bool {
 
 // name reads a program's name.
 func (r *reading) name(w *word) {
-	if r.names > 1 || only(w.text, digit, "sm") {
+	if r.names > 1 || w.classes&digit != 0 && only(w.text, digit, "sm") {
 		r.names = max(1, r.names-1)
 		return
 	}
@@ -109,7 +114,8 @@ func (r *reading) operand(w *word) {
 		w.doubt(0, open)
 	default:
 		w.doubt(0, r.doubt)
-		if r.doubt != spoken && len(w.hits) == 0 && w.classes&ends == 0 && only(w.text, worded, ":.") && speaksOfSecrets(w.text) {
+		isSubcommand := len(w.hits) == 0 && w.classes&ends == 0 && only(w.text, worded, ":.")
+		if r.doubt != spoken && isSubcommand && speaksOfSecrets(w.text) {
 			r.doubt = spoken
 		}
 	}
@@ -190,7 +196,8 @@ var secretWords = setOf(`pass passphrase passcode pwd psk pin otp totp secret se
 // doubt masks what is not known to be harmless in the word, from an offset on.
 func (w *word) doubt(from int, d doubt) {
 	value := w.text[from:]
-	if d == trusted || len(value) < shortestOperand || len(value) > longestOperand || len(w.hits) > 0 || placeholder(value) {
+	fits := len(value) >= shortestOperand && len(value) <= longestOperand
+	if d == trusted || !fits || len(w.hits) > 0 || placeholder(value) {
 		return
 	}
 	if name := run(value, worded, "."); name < len(value)-1 && value[name] == '=' && value[name+1] != '=' {
@@ -219,7 +226,8 @@ func (w *word) doubtValue(from int, d doubt) {
 		for at := from; at < len(w.text); {
 			end := at + run(w.text[at:], worded, "./@+")
 			w.doubtField(at, end, d)
-			if at = end + 1; strings.HasPrefix(w.text[end:], `\n`) {
+			at = end + 1
+			if strings.HasPrefix(w.text[end:], `\n`) {
 				at++
 			}
 		}

@@ -65,7 +65,7 @@ func meaningOf(text string) (all meaning) {
 // onlyLooks reports whether a program's arguments are patterns, files or messages, whatever they say.
 func onlyLooks(w *word) bool {
 	switch w.program {
-	case "grep", "rg", "git", "go", "find", "ls", "cd", "sed", "mkdir", "cp", "mv", "rm", "echo", "for":
+	case "grep", "rg", "git", "go", "find", "ls", "cd", "sed", "mkdir", "cp", "mv", "rm", "echo", "for", "source", "pwd":
 		return true
 	}
 	return false
@@ -75,7 +75,7 @@ func onlyLooks(w *word) bool {
 // reports whether the command takes one on its input.
 func searchStores(command []word) (reads bool) {
 	var said, subcommands meaning
-	if len(command) == 1 && command[0].after != '|' || onlyLooks(&command[0]) || len(command) > 1 && onlyLooks(&command[1]) {
+	if onlyLooks(&command[0]) || len(command) > 1 && onlyLooks(&command[1]) {
 		return false
 	}
 	maskLastOperand(command)
