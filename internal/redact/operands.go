@@ -94,6 +94,8 @@ func (r *reading) name(w *word) {
 	switch {
 	case r.role == wraps, r.role == shell, r.role == interprets:
 		r.names = 1
+	case strings.HasPrefix(w.program, "mcp__"): // a tool, whose arguments go by their names
+		r.role = looks
 	case w.program == "ssh":
 		r.names = 2
 	case r.role != unknown:
@@ -254,7 +256,7 @@ func (w *word) doubtData(from int) {
 
 // isPhrase tells what a person might choose from a heading, a pattern or a message with a variable in it.
 func isPhrase(text string) bool {
-	return text != "" && class[text[0]]&alnum != 0 && !strings.ContainsAny(text, "$|/=:_.") && classes(text)&lower != 0
+	return class[text[0]]&alnum != 0 && classes(text)&lower != 0 && only(text, alnum, signs+" -+,;()?~")
 }
 
 // doubtField judges a word, a name, a path, a host, or user/password@host.

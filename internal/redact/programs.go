@@ -22,9 +22,9 @@ var roles = func() map[string]role {
 			diff cmp nl stat file du df mkdir rmdir cp mv rm ln touch chmod chown chgrp tar tee source for case test [ [[
 			which type man whereis ps pgrep pkill kill killall pidof lsof id getent ping dig host nslookup unset dirname
 			basename readlink realpath cc gcc g++ c++ clang clang++ cc1 cc1plus as ld collect2 ar rustc compile link asm
-			vet cgo gofmt true false pwd sleep exit done fi`,
+			vet cgo gofmt true false pwd sleep exit done fi shopt setopt trap alias unalias`,
 		manages: `go cargo npm pnpm yarn bun deno pip pip3 pipx uv poetry conda gem bundle composer brew apt apt-get dpkg
-			dnf yum apk pacman nix mise asdf make just gh systemctl journalctl service helm tmux modprobe pytest`,
+			dnf yum apk pacman nix mise asdf make just gh systemctl journalctl service helm tmux modprobe pytest set`,
 		hosts: `docker podman nerdctl docker-compose kubectl oc ssh`,
 		wraps: `sudo doas env time timeout nice nohup setsid xargs exec command npx bunx uvx strace if then elif else while
 			until do ! { ran`,
