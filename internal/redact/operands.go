@@ -65,6 +65,7 @@ func (r *reading) search(command []word) {
 			w.doubt(0, min(r.doubt+1, spoken))
 		case r.names > 0, i == 1 && r.role == unknown && followsTool(w, previous):
 			r.name(w)
+		case i == 1 && r.doubt == open && isToolName(previous):
 		case !namesThing(previous):
 			r.operand(w)
 		}
@@ -74,6 +75,11 @@ func (r *reading) search(command []word) {
 // followsTool reports whether a word is a known program after the name of an agent's tool, as in "Bash rm".
 func followsTool(w *word, first string) bool {
 	return roleOf(w.program) != unknown && !isUnfamiliar(first)
+}
+
+// isToolName reports whether a word is named as agents' tools are. What one acts on comes next.
+func isToolName(text string) bool {
+	return classes(text)&joiner != 0 && only(text, worded, "") && !isUnfamiliar(text)
 }
 
 // isSetting tells NAME=value, or a container's ann:password, from the program that it comes before.
@@ -94,8 +100,6 @@ func (r *reading) name(w *word) {
 	switch {
 	case r.role == wraps, r.role == shell, r.role == interprets:
 		r.names = 1
-	case strings.HasPrefix(w.program, "mcp__"): // a tool, whose arguments go by their names
-		r.role = looks
 	case w.program == "ssh":
 		r.names = 2
 	case r.role != unknown:

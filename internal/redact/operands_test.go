@@ -28,6 +28,7 @@ func TestNamesOfProgramsAndThingsStay(t *testing.T) {
 		"systemctl stop marmalade", "pip install marmalade", "ssh marmalade uptime", "docker exec marmalade quokkaboat",
 		"tool --namespace marmalade", "tool marmalade.txt marmalade/src marmalade-web", "tool login marmalade.example.com",
 		"python - <<END\nimport marmalade\nEND", "# about marmalade", "tool migrations rollback",
+		`echo "no pnpm"`, "set -euo pipefail", "index_lookup marmalade",
 	} {
 		if got := New(nil).String(text); got != text {
 			t.Errorf("%q became %q", text, got)

@@ -24,7 +24,7 @@ func setOf(words string) map[string]bool {
 
 func isKnownWord(text string) bool {
 	text, known := strings.ToLower(text), vocabulary()
-	if known[text] {
+	if known[text] || roleOf(text) != unknown {
 		return true
 	}
 	for _, end := range [...]string{"s", "es", "ed", "ing", "er", "ers", "ly"} {
