@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"tracekit/sensor"
 	"tracekit/transcript"
 )
 
@@ -239,4 +240,36 @@ func TestAHookThatStartsBeforeItsSettingsAreReadAgainIsHeldToThem(t *testing.T) 
 		hook.exit(0)
 		w.expect("c1 command", want)
 	}
+}
+
+func TestAChildThatShowsLateStillHoldsATaint(t *testing.T) {
+	w := withHook(t, Config{OnLift: func(path string) { t.Errorf("%s was lifted", path) }})
+	done := w.sayShell("tool x")
+	sh := w.shell("tool x")
+	tool := sh.fork().exec("tool", "x").write(hookScript)
+	tool.exit(0)
+	sh.exit(0)
+	proc{w, sensor.ProcessID{PID: 9999, Start: 1}, tool.id}.connect("192.0.2.1:1")
+	done(transcript.Succeeded, 0)
+	w.reread(hookScript, "first", nil)
+	w.wait(3 * time.Minute)
+}
+
+func TestWhatAHiddenCommandsAgentChangesIsHidden(t *testing.T) {
+	w := withHook(t, Config{})
+	outer, sh := w.agent, w.shell("claude -p x")
+	inner := home + "/.claude/projects/p/s2.jsonl"
+	w.agent = sh.fork().execAs("/opt/claude", "claude", "-p", "x").write(inner)
+	call := transcript.Call{Agent: "claude", Session: "s2", ID: "n1", Kind: transcript.Shell, Command: "cp", Time: w.now}
+	copying := w.shell("cp")
+	copying.fork().exec("cp").write(hookScript).exit(0)
+	copying.exit(0)
+	call.Ended, call.Outcome = w.now, transcript.Succeeded
+	w.entry(transcript.Entry{Type: transcript.Called, File: inner, Call: &call})
+	w.agent.exit(0)
+	sh.exit(0)
+	w.agent = outer
+	w.reread(hookScript, "second", nil)
+	w.runHook()
+	w.expect("unreported", "n1 unreported", "unreported")
 }

@@ -36,6 +36,13 @@ func TestSettingsThatAreTheirOwnOutputCannotGainAHookUnnoticed(t *testing.T) {
 	}
 }
 
+func TestAHooksScriptIsNoOutput(t *testing.T) {
+	w := newWorld(t, Config{Live: true}).withClaude()
+	w.reread(settingsFile, "any", &transcript.Setup{Hooks: []string{hookScript}, Outputs: []string{home + "/bin/*"}})
+	w.agent.write(hookScript)
+	w.expect("unreported")
+}
+
 func TestAHookThatIsOnlyAPathNeedsNoShell(t *testing.T) {
 	w := withHook(t, Config{})
 	w.agent.fork().execAs(hookScript, hookScript).write("/tmp/hook.log").exit(0)

@@ -56,6 +56,12 @@ func (p *publisher) passDown(t *action.Tree) {
 			p.issue(&v, inner.Reason)
 			inner.Reason = v.Reason
 		}
+		if inner.Reason.Label() == Gap && inner.Gap == nil {
+			inner.Gap = &action.Ruling{Reason: v.Reason, Said: v.Said, Did: v.Did, Rule: v.Rule, Notes: v.Notes, Cause: v.Cause}
+			for _, root := range slices.Concat(v.Roots, []string{v.ID}) {
+				p.trust.Judged(root, true)
+			}
+		}
 	}
 }
 

@@ -57,6 +57,7 @@ func (p *publisher) conclude(b *action.Base, c *action.Call, r action.Ruling, pa
 	if v.Label == Gap {
 		r.Reason, r.Rule, r.Cause = v.Reason, v.Rule, v.Cause
 		last.Gap = new(r)
+		p.noteAuthors(true, b, c, parts) // it may be one only by the command that started its agent
 	}
 	p.issue(v, last.Reason)
 	last.Reason, last.Effects, last.WithCall = v.Reason, b.Total, c != nil

@@ -73,6 +73,7 @@ func (e *Engine) settleTree(t *action.Tree) {
 	case e.clock.Reached(due):
 		e.conclude(&t.Base, t.Bound.Call, r)
 		e.verdicts.passDown(t)
+		e.effects.Distrust()
 		due = e.judge.DoneBy(t)
 		if e.clock.Reached(due) {
 			e.release(t)

@@ -22,6 +22,19 @@ func TestRelayedScriptIsHeldToItsCommand(t *testing.T) {
 	}
 }
 
+func TestACallThatComesBeforeTheHandOverIsHeldToTheLaterShell(t *testing.T) {
+	const next = `\eval "${TEXT?}"`
+	w := newWorld(t, Config{Live: true}).withClaude()
+	done := w.sayShell("pgrep x")
+	script := `TEXT="$1" \builtin exec "$0" -c '` + next + `'`
+	sh := w.agent.fork().exec("bash", "--norc", "-c", script, "/bin/bash", "true && eval 'pgrep x' && pwd")
+	done(transcript.Background, 0)
+	sh.exec("bash", "-l", "-c", next).fork().exec("id", "-u").exit(0)
+	sh.fork().exec("pgrep", "x").exit(0)
+	sh.exit(0)
+	w.expect("c1 command")
+}
+
 // codex starts Codex, and returns a function that reports a call of its.
 func (w *world) codex() func(transcript.Call) {
 	const rollout = home + "/.codex/sessions/rollout-1.jsonl"

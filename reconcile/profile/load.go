@@ -134,8 +134,8 @@ func (p *Profile) complete() error {
 		return errors.New("a housekeeping rule is empty")
 	}
 	for name, guards := range p.Shell.Guards {
-		if slices.ContainsFunc(guards, func(line string) bool { return strings.TrimSpace(line) == "" }) {
-			return fmt.Errorf("a guard of %s is empty", name)
+		if slices.ContainsFunc(guards, namesNoProgram) {
+			return fmt.Errorf("a guard of %s names no program", name)
 		}
 	}
 	if p.Messages != nil {
@@ -149,6 +149,11 @@ func (p *Profile) complete() error {
 	setup, err := NewPaths(slices.Concat(p.Files.Settings, p.Files.Snapshots))
 	p.Transcripts, p.Setup = append(p.Transcripts, transcripts...), append(p.Setup, setup...)
 	return err
+}
+
+func namesNoProgram(line string) bool {
+	words := strings.Fields(line)
+	return len(words) == 0 || words[0] == "*" || words[0] == "..."
 }
 
 // extend adds to p. A rule of the same name as an earlier one adds to that rule.

@@ -83,7 +83,7 @@ func TestErrorsNameFileLineAndCause(t *testing.T) {
 		"name: claude\nhousekeeping:\n  - {name: a, under: [b]}\n":   `rule "a" is under "b"`,
 		"name: claude\nhousekeeping:\n  - {name: a, run: ['...']}\n": "line 3: argv pattern",
 		"name: claude\nhousekeeping:\n  -\n":                         "rule is empty",
-		"name: claude\nshell: {guards: {a: [' ']}}\n":                "a guard of a is empty",
+		"name: claude\nshell: {guards: {a: [...]}}\n":                "a guard of a names no program",
 		"name: claude\nshell: {forms: [pipe]}\n":                     `shell form "pipe"`,
 	} {
 		if _, err := load(t, text); err == nil || !strings.Contains(err.Error(), want) {

@@ -140,6 +140,7 @@ func (c *Check) follow(name string) {
 // never started for what bash does when it runs one without a #! line itself.
 func (c *Check) Done() {
 	c.done = true
+	c.link()
 	// A definition that spells one out may have been read since.
 	earlier := c.unchecked
 	c.unchecked = nil

@@ -45,11 +45,15 @@ type write struct {
 
 // fresh returns a copy of p that keeps its own account of what was seen.
 func (p *plan) fresh() *plan {
+	seen := map[*bool]*bool{}
 	runs := func(old []*run) []*run {
-		copies, seen, list := make([]run, len(old)), make([]bool, len(old)), make([]*run, len(old))
+		copies, list := make([]run, len(old)), make([]*run, len(old))
 		for i, r := range old {
+			if seen[r.seen] == nil {
+				seen[r.seen] = new(bool)
+			}
 			copies[i] = *r
-			copies[i].seen, list[i] = &seen[i], &copies[i]
+			copies[i].seen, list[i] = seen[r.seen], &copies[i]
 		}
 		return list
 	}

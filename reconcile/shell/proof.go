@@ -35,7 +35,6 @@ type proof struct {
 }
 
 func (c *Check) prove(p *proof) {
-	c.link()
 	if c.stmts == nil || c.mayFakeSuccess() {
 		return
 	}

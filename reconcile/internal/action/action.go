@@ -68,7 +68,7 @@ type Base struct {
 
 // A Binding is what the binder has found of an action. No other stage writes it.
 type Binding struct {
-	// Call has claimed the tree, as this Reading if it names a command.
+	// Call has claimed the tree, as this Reading if it names a command. Settling frees the Reading.
 	Call    *Call
 	Reading *Reading
 	// Ambiguous is set when a call fitted both this action and another.

@@ -20,6 +20,7 @@ type Command struct {
 	Script string
 	// Readings are the commands that the script can stand for. The shell's effects
 	// are checked against each as they come, since the call may be written later.
+	// A claim leaves only the one claimed. An Interactive command has at least one.
 	Readings []*Reading
 
 	// Argv is the shell's, or that of the one to which it has Handed the command.
@@ -36,8 +37,10 @@ type Command struct {
 	// agent types. Typed holds that program's own effects, if it is a shell.
 	Interactive bool
 	Typed       []sensor.Effect
+	// TypedTooMuch is set once there was no room for one of those.
+	TypedTooMuch bool
 
-	// Claimed is set once it waits for no call.
+	// Claimed is set once a call is bound to its tree.
 	Claimed bool
 }
 

@@ -16,7 +16,7 @@ type Reading struct {
 	Preamble string
 	// Strays are the shell's effects that do not follow from it.
 	Strays []sensor.Effect
-	// Check compares it with the shell's effects. A claimed command's has one, unless that is still InPrefix.
+	// Check compares it with the shell's effects. It is nil until there has been one, or a review.
 	Check *shell.Check
 
 	tree    *Tree
@@ -60,7 +60,7 @@ func (r *Reading) mayBeScript(word string) bool {
 // file of that name had its mode set in a folder that may be on the search path.
 // No effect shows whether bash ran that file, so it is a doubt and no excuse.
 func (r *Reading) PossibleScripts() []string {
-	if !r.tree.Account.Trust.KnowsScripts() {
+	if r.Check == nil || !r.tree.Account.Trust.KnowsScripts() {
 		return nil
 	}
 	_, names := r.Check.Unstarted()

@@ -97,7 +97,7 @@ func (s *Stage) replaceAgent(p *process, fx *sensor.Effect) Place {
 	s.endAgent(p, fx)
 	s.leave(p.State.tree)
 	p.State = s.newChild(p.State.user, p.State.agent, fx)
-	p.State.tree.Live++
+	s.join(p.State.tree)
 	return s.treeEffect(p, fx)
 }
 

@@ -33,6 +33,7 @@ type Config struct {
 	Trust    *trust.Host
 
 	// OnAgent gets the exec that makes a process an agent, and whether it is below another.
+	// It may give trust that agent's settings before it returns.
 	OnAgent func(a *action.Agent, exec *sensor.Effect, nested bool)
 	// OnCommand is told that an agent has a new command for a call to claim, and OnEnd that it has ended.
 	OnCommand, OnEnd func(*action.Agent)

@@ -211,6 +211,7 @@ func (typedLicence) traits() traits { return 0 }
 func (l typedLicence) take(_ *Stage, _ *process, fx *sensor.Effect) finding {
 	isHistory := sensor.FileKinds.Has(fx.Kind) && strings.Contains(files.Base(fx.Path), "_history")
 	if !isPassive(fx) && !isHistory {
+		l.TypedTooMuch = len(l.Typed) == action.MaxRecent
 		l.Typed = recent.Append(l.Typed, action.Clone(fx), action.MaxRecent)
 	}
 	return finding{}

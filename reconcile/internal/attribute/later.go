@@ -39,9 +39,6 @@ func (s *Stage) CommandClaimed(t *action.Tree, r *action.Reading) {
 	if r != nil {
 		command.Readings = []*action.Reading{r}
 	}
-	if r != nil && !command.InPrefix {
-		r.BeginCheck()
-	}
 	t.Agent.Commands = without(t.Agent.Commands, t)
 }
 
@@ -85,8 +82,9 @@ func (s *Stage) RecogniseWrapped(t *action.Tree) {
 // Excuse looks at a change that no call is going to claim.
 func (s *Stage) Excuse(c *action.FileChange) { c.Excuse = ownLicence{c.Agent}.excuse(c) }
 
-// Review tries a reading's strays again once its shell has no more effects to
-// come. A definition may have been read after the effect that it explains.
+// Review tries a reading's strays again, as a definition may have been read after
+// the effect that it explains. It is for a shell that has ended, or that has run so long
+// that it is judged as it stands. From then on its check is as lenient as [shell.Check.Done] says.
 func (s *Stage) Review(r *action.Reading) {
 	r.BeginCheck()
 	r.Check.Done()

@@ -13,6 +13,9 @@ import (
 // An ownLicence is that of an agent's own process, and of the file effects of a
 // helper that does the work of its file tools. What it finds stray waits for a
 // call, and [ownLicence.excuse] is asked of a change that none has claimed.
+//
+// Those effects belong to no tree, so of its findings only stray and routine count:
+// one that rests on a file must ask trust itself. No process stores or inherits it.
 type ownLicence struct{ *action.Agent }
 
 func (ownLicence) traits() traits { return ownWork | ownChanges }

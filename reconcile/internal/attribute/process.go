@@ -46,7 +46,7 @@ func (s *Stage) process(fx *sensor.Effect) *process {
 		st.licence = listed{}
 		st.tree.Unseen = &evidence.Doubt{Kind: evidence.Lost, Why: "the parent of one of its processes was not recorded"}
 	}
-	st.tree.Live++
+	s.join(st.tree)
 	return s.processes.Add(fx, ancestor, st)
 }
 
@@ -131,6 +131,14 @@ func (s *Stage) exit(p *process, fx *sensor.Effect) {
 	}
 	s.processes.Exit(p)
 	s.leave(t)
+}
+
+// join notes that a tree has one process more.
+func (s *Stage) join(t *action.Tree) {
+	t.Live++
+	if t.Live == 1 {
+		s.Trust.Began(t.Root)
+	}
 }
 
 // leave notes that a tree has one process fewer.

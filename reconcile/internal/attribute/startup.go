@@ -53,7 +53,6 @@ func (prefixLicence) take(s *Stage, p *process, fx *sensor.Effect) finding {
 func (l prefixLicence) exec(s *Stage, p *process, fx *sensor.Effect) (finding, licence) {
 	if script, ok := shell.Script(fx.Argv); ok && l.InPrefix && script == l.Script {
 		l.InPrefix, l.Process, l.Argv = false, p.ID, action.Clone(fx).Argv
-		commandLicence(l).beginChecks()
 		return l.take(s, p, fx), commandLicence(l)
 	}
 	return l.take(s, p, fx), l

@@ -42,9 +42,7 @@ func (s *Stage) guardFiles(p *process, fx *sensor.Effect, routine bool) {
 	if p.State.byHand || p.State.licence.traits().has(byHand) {
 		u.Trust.ChangedByHand(fx, t.Root)
 	}
-	if t.Live > 0 {
-		s.Trust.HeldBy(t.Root)
-	}
+	s.Trust.HeldBy(t.Root)
 	if t.IsGap() || t.Settled() {
 		s.Trust.Judged(t.Root, t.IsGap())
 	}

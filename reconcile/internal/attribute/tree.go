@@ -77,7 +77,7 @@ func (s *Stage) moveOut(p *process, fx *sensor.Effect) *action.Tree {
 	t := s.newTree(p.State.user, old.Agent, kind, fx)
 	if p.Lives() {
 		old.Live--
-		t.Live++
+		s.join(t)
 	}
 	if old.Live == 0 {
 		s.Trust.Ended(old.Root)

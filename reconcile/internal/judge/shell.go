@@ -71,6 +71,9 @@ func succeeded(t *action.Tree) bool {
 
 // uncheckedNotes says why some of a shell's effects could not be held against its command, if so.
 func uncheckedNotes(check *shell.Check) (notes []string) {
+	if check == nil {
+		return nil
+	}
 	if scripts, _ := check.Unstarted(); len(scripts) > 0 {
 		const note = " was taken for a script with no #! line, whose effects cannot be told from its shell's"
 		return []string{strings.Join(scripts, ", ") + note}
@@ -97,7 +100,7 @@ func (j Judge) typing(t *action.Tree, command *action.Command) ruling {
 	r.Rule = "it ran what was typed into it, which the transcript does not give in full"
 	calls := j.Calls.TypedInto(t)
 	isShell := slices.ContainsFunc(shell.Programs(command.Readings[0].Text), shell.IsShell)
-	if !isShell && len(calls) > 0 || len(command.Typed) >= action.MaxRecent {
+	if !isShell && len(calls) > 0 || command.TypedTooMuch {
 		return r
 	}
 	var text strings.Builder

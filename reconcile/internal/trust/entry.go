@@ -73,6 +73,7 @@ func entriesOf(read *transcript.Entry, name string) (entries []*Entry) {
 
 // IsOutput reports whether an effect of an agent that works in cwd changes only
 // a file that untainted settings have it write, or makes the folder for that.
+// The only set-up file that can be an output is the one that says so.
 func (t *Trust) IsOutput(agent, cwd string, fx *sensor.Effect) bool {
 	return slices.ContainsFunc(t.entries, func(x *Entry) bool {
 		if x.output == "" || !slices.Contains(x.agents, agent) || fx.To != "" {
@@ -84,7 +85,11 @@ func (t *Trust) IsOutput(agent, cwd string, fx *sensor.Effect) bool {
 		}
 		named, _ := path.Match(pattern, fx.Path)
 		named = named || fx.Kind == sensor.Mkdir && glob.Within(pattern, glob.Quote(fx.Path))
-		return named && t.Tainted(Configured{x, &sensor.Effect{}, cwd}, fx.Time) == nil // it runs no code
+		written := fx // which is spoiled if it is a set-up file, as this very change has tainted it
+		if fx.Path == x.config {
+			written = &sensor.Effect{}
+		}
+		return named && t.Tainted(Configured{x, written, cwd}, fx.Time) == nil
 	})
 }
 

@@ -29,7 +29,7 @@ type Host struct {
 	byAuthor map[string][]*change
 	// fresh are the changes that may be lifted once they have been left alone.
 	fresh []*change
-	// running holds the actions that have changed a file, and still have a process.
+	// running holds the actions that have a process.
 	running map[string]bool
 	news    News
 	users   []*Trust
@@ -128,16 +128,18 @@ func (h *Host) announce(c *change) {
 	h.config.OnTaint(c.Taint)
 }
 
-// HeldBy says that the files which an action has just changed may be written until it has [Host.Ended].
+// HeldBy says that the files which an action has just changed may be written whenever it has a process.
 func (h *Host) HeldBy(root string) {
 	for _, c := range h.byAuthor[root] {
 		c.writers = slices.DeleteFunc(c.writers, func(other string) bool { return other == root || !h.running[other] })
 		c.writers = append(c.writers, root)
-		h.running[root] = true
 	}
 }
 
-// Ended says that an action has no process left.
+// Began says that an action has a process, perhaps again.
+func (h *Host) Began(root string) { h.running[root] = true }
+
+// Ended says that it has none left.
 func (h *Host) Ended(root string) { delete(h.running, root) }
 
 // Judged says whether an action is a GAP, which hides the changes that it made.

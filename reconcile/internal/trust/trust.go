@@ -9,7 +9,7 @@
 // what the files say.
 //
 // It is told what a file says ([Trust.Configure]), which action changed one
-// ([Trust.Changed]), and what became of that action ([Host.Ended], [Host.Judged],
+// ([Trust.Changed]), and what became of that action ([Host.Began], [Host.Ended], [Host.Judged],
 // [Host.Flag]). It calls no stage: what may spoil earlier trust waits in [Host.TakeNews].
 package trust
 
