@@ -24,8 +24,8 @@ func searchCode(words []word, i int) {
 		if strings.HasPrefix(previous, "key=") || strings.HasPrefix(previous, "name=") {
 			maskValue(w, len("value="), w.quotedEnd(len("value=")), secrecyOf(nameBefore(previous)))
 		}
-	case label == "send": // expect
-		if value := next(words, i); value != nil && (strings.Contains(before(words, i, 1), "assword") || isTyped(value)) {
+	case label == "send" && strings.Contains(before(words, i, 1), "assword"): // expect
+		if value := next(words, i); value != nil {
 			value.mask(0, len(strings.TrimSuffix(strings.TrimRight(value.text, "\r\n"), `\r`)))
 		}
 	case label == "=" && strings.HasSuffix(before(words, i, 2), ":"): // password: str = "…"
@@ -42,12 +42,6 @@ func searchCode(words []word, i int) {
 			maskValue(w, 0, len(w.text), s)
 		}
 	}
-}
-
-// isTyped reports whether a word is one unfamiliar word and the return key.
-func isTyped(w *word) bool {
-	text, entered := strings.CutSuffix(w.text, `\r`)
-	return entered && len(text) >= shortestOperand && only(text, alnum, signs) && isUnfamiliar(text)
 }
 
 // searchArguments looks at a function's quoted arguments, which start with words[i].

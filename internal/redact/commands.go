@@ -2,6 +2,52 @@ package redact
 
 import "strings"
 
+// operandsBefore says how many operands lie between a word and a secret, for a
+// command that takes one with no option or name. It is -1 for any other word.
+func operandsBefore(words []word, i int) int {
+	switch words[i].text {
+	case "encrypt_string", "unseal":
+		return 0
+	case "add_user", "change_password", "wpa_passphrase":
+		return 1
+	case "passwd":
+		if program(before(words, i, 1)) == "openssl" {
+			return 0
+		}
+	case "auth":
+		if program(before(words, i, 1)) == "redis-cli" {
+			return 0
+		}
+	case "--secret":
+		if before(words, i, 1) == "set" { // pulumi config set
+			return 1
+		}
+	case "set":
+		switch before(words, i, 1) {
+		case "user-secrets":
+			return 1
+		case "alias": // mc
+			return 3
+		}
+	}
+	if strings.HasPrefix(words[i].text, "http-basic.") {
+		return 1
+	}
+	return -1
+}
+
+// maskOperand masks the secret that words[i] announces in that way.
+func maskOperand(words []word, i, skip int) {
+	for end := i + 8; skip >= 0 && i < end && next(words, i) != nil; i++ {
+		if w := &words[i+1]; !isOption(w.text) {
+			skip--
+			if skip < 0 {
+				w.mask(0, len(w.text))
+			}
+		}
+	}
+}
+
 // before returns the text of the nth word before words[i].
 func before(words []word, i, n int) string {
 	if i < n {

@@ -1,9 +1,11 @@
 package redact
 
 import (
+	"regexp"
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 )
 
 // No list holds every place where a secret can stand, so the burden is turned
@@ -124,17 +126,24 @@ func (g *guesser) field(start int, text string) {
 		}
 		return
 	}
-	isHost := strings.HasPrefix(text, "//") || first != "" && only(first, digit, "") || strings.IndexByte(first, '.') > 1
+	isHost := g.inURL(start) || first != "" && only(first, digit, "") || strings.IndexByte(first, '.') > 1
 	if isHost || first == "s" { // a webhook has its key in its path, and sed in its script
 		for part := range strings.SplitSeq(text, "/") {
-			if (!isHost || len(part) >= 16) && !g.covered(start, part) && (!isHost || lookOfName(part) >= passwordLike) {
-				g.judge(start, part, lookOfName(part))
+			if (!isHost || len(part) >= shortestGenerated) && !g.covered(start, part) && lookOfName(part) >= passwordLike {
+				g.judge(start, part, lookOf(part))
 			}
 			start += len(part) + 1
 		}
 	} else if isBase64(text) && !g.covered(start, text) {
 		g.judge(start, text, generatedKey)
 	}
+}
+
+// inURL reports whether a field starts a URL's host, or goes on with its path after a sign.
+func (g *guesser) inURL(start int) bool {
+	leading := g.text[max(0, start-nearBytes):start]
+	leading = leading[strings.LastIndexAny(leading, " \n'\"?")+1:]
+	return strings.HasPrefix(g.text[start:], "//") || strings.Contains(leading, "://")
 }
 
 // lookOfName is lookOf for what may be the name of a file or a host.
@@ -160,19 +169,12 @@ func isBase64(text string) bool {
 // judge masks a value if its look and its place say so.
 func (g *guesser) judge(start int, value string, seems look) {
 	end := start + len(value)
-	if seems == readable && g.isLoneWord(start, value) && isUnfamiliar(value) {
-		seems = unfamiliar
-	}
 	if seems == readable || hasIDPrefix(value) {
 		return
 	}
 	var secret bool
 	switch p := g.placeOf(start, end); {
-	case seems == unfamiliar && g.isArgument(start, end):
-		secret = true
 	case p.ofID && (!p.ofHashes || !isWordAndNumber(value)): // such a word is to be hashed
-	case seems == unfamiliar:
-		secret = p.ofPassword || p.hinted && g.isValue(start, end)
 	case seems == hashLike:
 		secret = (p.mention <= 2 || p.offered && len(value) > shortestKey) && !p.ofHashes
 	case seems == chosen:
@@ -184,47 +186,8 @@ func (g *guesser) judge(start int, value string, seems look) {
 		if padding := run(g.text[end:], 0, "="); (len(value)+padding)%4 == 0 {
 			end += padding
 		}
-		end = g.phraseEnd(start, end)
-		found := hit{start: start, end: end, secret: g.text[start:end], guessed: true, weak: seems == unfamiliar}
-		g.guesses = append(g.guesses, found)
+		g.guesses = append(g.guesses, hit{start: start, end: end, secret: g.text[start:end], guessed: true})
 	}
-}
-
-// phraseEnd returns the end of the quoted phrase that text[start:end] starts, if that is unfamiliar too, or else end.
-func (g *guesser) phraseEnd(start, end int) int {
-	if start == 0 || !among(g.text[start-1], `'"`) || !strings.HasPrefix(g.text[end:], " ") {
-		return end
-	}
-	rest, _, closed := strings.Cut(g.text[end:min(len(g.text), end+nearBytes)], g.text[start-1:start])
-	rest = strings.TrimRight(rest, `\`)
-	if closed && isPhrase(g.text[start:end+len(rest)]) && isUnfamiliar(rest) {
-		return end + len(rest)
-	}
-	return end
-}
-
-// isLoneWord reports whether a value is one word, and no function's or setting's name.
-func (g *guesser) isLoneWord(start int, value string) bool {
-	rest := g.text[start+len(value):]
-	isWord := len(value) >= shortestChosen && len(value) <= shortestKey && only(value[1:], lower, "")
-	return isWord && (rest == "" || !among(rest[0], "(=[")) && (start == 0 || class[g.text[start-1]]&worded == 0 ||
-		start > 1 && g.text[start-2] == '\\')
-}
-
-// isValue reports whether text[start:end] is neither within a sentence or a pattern, nor compared with something.
-func (g *guesser) isValue(start, end int) bool {
-	leading, rest := strings.TrimRight(g.text[:start], quoteBytes+" "), g.text[end:]
-	goesOn := len(rest) > 1 && (rest[0] == ' ' && class[rest[1]]&lower != 0 || rest[:2] == ": ")
-	isCompared := strings.HasSuffix(leading, "==") || strings.HasSuffix(leading, "!=")
-	return !goesOn && !isCompared && !strings.HasSuffix(leading, "|")
-}
-
-// isArgument reports whether text[start:end] is a whole string in a call or a row, after a comma.
-func (g *guesser) isArgument(start, end int) bool {
-	leading, rest := strings.TrimRight(g.text[:start], quoteBytes), strings.TrimLeft(g.text[end:], quoteBytes)
-	isString := len(leading) < start && len(rest) < len(g.text)-end
-	leading = strings.TrimRight(leading, " b")
-	return isString && rest != "" && among(rest[0], ",)") && leading != "" && among(leading[len(leading)-1], ",(")
 }
 
 // covered reports whether another rule has masked any of a value, and so knows its bounds.
@@ -235,25 +198,27 @@ func (g *guesser) covered(start int, value string) bool {
 
 // A place is what the words around a value say of it.
 type place struct {
-	mention    int  // how many words back a secret was named
-	ofPassword bool // a word shortly before it says password
-	hinted     bool // one of the words before it speaks of secrets or of signing in
-	offered    bool // by the word before it, such as -k
-	ofID       bool // the word before it names an id, a hash or, in a URL, a collection
-	ofHashes   bool // a word near it is about hashes
+	mention  int  // how many words back a secret was named
+	offered  bool // by the word before it, such as -k
+	ofID     bool // the word before it names an id, a hash or, in a URL, a collection
+	ofHashes bool // a word near it is about hashes
 }
 
 const (
 	nearBytes  = 96 // how far a place reaches on each side
-	maxHint    = 3  // and between "login" and a plain word
 	maxMention = 5  // how many words may lie between "password" and its value
 )
+
+var domain = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(\.[a-z0-9-]+)*\.(com|org|net|io|dev|internal|local)\b`)
+})
 
 func (g *guesser) placeOf(start, end int) place {
 	leading := g.text[max(0, start-nearBytes):start]
 	for i := len(g.earlier) - 1; i >= 0 && len(leading) < nearBytes; i-- {
 		leading = g.earlier[i][max(0, len(g.earlier[i])-nearBytes):] + " " + leading
 	}
+	leading = domain().ReplaceAllString(leading, "") // a host is one word, however long
 	apart := func(c rune) bool { return c > '~' || class[c]&worded == 0 }
 	names, p := strings.FieldsFunc(leading, apart), place{mention: nearBytes}
 	for i, name := range names {
@@ -261,9 +226,6 @@ func (g *guesser) placeOf(start, end int) place {
 			p.mention = len(names) - i
 		}
 	}
-	near := names[max(0, len(names)-maxMention):]
-	p.ofPassword = slices.ContainsFunc(near, func(name string) bool { return secrecyOf(name) == surely })
-	p.hinted = p.mention <= maxHint || slices.ContainsFunc(names[max(0, len(names)-maxHint):], speaksOfSecrets)
 	if p.mention > 1 && len(names) > 0 {
 		p.offered = slices.Contains(keyOptions, names[len(names)-1])
 		isMember := strings.HasSuffix(leading, "s/") && !strings.HasSuffix(leading, "hooks/") && len(names[len(names)-1]) > 1

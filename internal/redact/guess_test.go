@@ -27,7 +27,8 @@ func TestAWordIsMaskedByItsLookAndPlace(t *testing.T) {
 		someHex: anywhere, generated(24): anywhere, "s." + generated(24): anywhere, "dapi" + someHex: anywhere,
 		generated(27): {"tool 1234567890123456|§"}, generated(13) + "/" + generated(26): {"tool §"},
 		"Xk9$mP2&vL7q": {"tool '§'"}, "Summer2024!": {"tool §"}, "Welcome123": {"adduser me §"},
-		"sunshine42": afterAName, someCommit: afterAName, someUUID: afterAName,
+		generated(14): {"curl https://example.com/services/T1/B1/§", "curl https://example.com/bot71:§/getUpdates"},
+		"sunshine42":  afterAName, someCommit: append(afterAName, "tool --auth oauth.git.example.com §"), someUUID: afterAName,
 	} {
 		for _, place := range places {
 			got, want := New(nil).String(strings.Replace(place, "§", secret, 1)), strings.Replace(place, "§", Mark, 1)
@@ -112,6 +113,14 @@ func TestSentencesAboutSecretsStayReadable(t *testing.T) {
 	} {
 		if got := New(nil).Sentence(text); got != text {
 			t.Errorf("%s\nbecame\n%s", text, got)
+		}
+	}
+}
+
+func TestAShortSecretIsNoEncodedScript(t *testing.T) {
+	for _, text := range []string{"QSBi3xK9", "62260589"} {
+		if encodesScript(text) {
+			t.Errorf("%s is taken for a script", text)
 		}
 	}
 }

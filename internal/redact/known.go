@@ -162,14 +162,11 @@ const shortestClean = 24
 
 // cleanSlot returns where a text is noted as clean, and the note, which holds
 // only while the same values are known.
-func (k *knownValues) cleanSlot(text string, expands, commands bool) (*atomic.Uint64, uint64) {
+func (k *knownValues) cleanSlot(text string, expands bool) (*atomic.Uint64, uint64) {
 	hash := maphash.String(memoSeed, text)
-	key := hash + 4*k.version.Load()
+	key := hash + 2*k.version.Load()
 	if expands {
 		key++
-	}
-	if commands {
-		key += 2
 	}
 	return &k.clean[key%uint64(len(k.clean))], key
 }

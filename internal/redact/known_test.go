@@ -24,7 +24,7 @@ func TestValuesOfTheEnvironmentAreMaskedAnywhere(t *testing.T) {
 		"curl x?q=" + url.QueryEscape(odd):                            "curl x?q=[masked]",
 		"tool " + base64.StdEncoding.EncodeToString([]byte(key))[:24]: "tool [masked]",
 		"tool inurl4567":                                              "tool [masked]",
-		"grep sunflower sunflowers /srv/sunflower/x":                  "grep [masked] [masked]s /srv/sunflower/x",
+		"tool sunflower sunflowers /srv/sunflower/x":                  "tool [masked] [masked]s /srv/sunflower/x",
 		"psql -U postgres /run/token1 vim-2024x":                      "psql -U postgres /run/token1 vim-2024x",
 	} {
 		if got := r.String(text); got != want {

@@ -11,7 +11,6 @@ type look int
 
 const (
 	readable     look = iota // a name, a number or a date
-	unfamiliar               // letters that make no known word
 	hashLike                 // a commit's hash or a UUID, as some keys are too
 	chosen                   // a word with a number or a sign, as people choose passwords
 	passwordLike             // the same, in both cases
@@ -203,7 +202,8 @@ func encodesScript(text string) bool {
 	}
 	script := strings.TrimSpace(strings.ReplaceAll(string(decoded), "\x00", "")) // PowerShell's is in UTF-16
 	isBinary := func(c rune) bool { return c == '\uFFFD' || c < ' ' && c != '\n' && c != '\r' && c != '\t' }
-	if err != nil || strings.ContainsFunc(script[:max(0, len(script)-3)], isBinary) {
+	const shortest = 12 // fewer bytes are often printable by chance, as those of a short password are
+	if err != nil || len(script) < shortest || strings.ContainsFunc(script[:len(script)-3], isBinary) {
 		return false
 	}
 	return (classes(script)&ends != 0 || strings.Contains(script, "${")) && !Holds(script)

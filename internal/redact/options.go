@@ -134,6 +134,9 @@ func searchOptions(command []word) (reads bool) {
 		if w.text == "printf" && i+1 < len(command) {
 			maskPrinted(command, i+1)
 		}
+		if skip := operandsBefore(command, i); skip >= 0 {
+			maskOperand(command, i, skip)
+		}
 		if strings.HasPrefix(w.text, "-") {
 			if current != nil {
 				current.search(command, i)
@@ -226,9 +229,6 @@ func (u *usage) search(words []word, i int) {
 // argument returns where the argument starts, if words[i] is one of options.
 func argument(words []word, i int, options string) (*word, int) {
 	w := &words[i]
-	if options == "" {
-		return nil, 0
-	}
 	for option := range strings.FieldsSeq(options) {
 		rest, ok := strings.CutPrefix(w.text, option)
 		cluster := option == "-u" && len(w.text) <= 6 && strings.HasSuffix(w.text, "u") && only(w.text[1:], lower|upper, "")

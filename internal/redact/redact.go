@@ -6,8 +6,7 @@
 // memory only, each value that it has masked. Places are found by splitting text
 // into shell words, and each quoted word again, so the depth of quoting does not
 // matter. Last, a word that looks generated is taken for a secret, unless its
-// place says that it is a hash, an id or a path. So is a plain word that is not in
-// the vocabulary, if a program is given it that is not known to take a name there.
+// place says that it is a hash, an id or a path.
 //
 // A secret becomes [masked:DIGEST]. A body, which is an agent's prompt or the
 // text that a here-document puts in a file, becomes [masked:N-bytes:DIGEST]. The
@@ -123,7 +122,7 @@ func (r *Redactor) String(s string) string {
 }
 
 // Sentence masks what was written for a person. Even one word of it is not taken for a path.
-func (r *Redactor) Sentence(s string) string { return r.searched(search{known: r.known}, s) }
+func (r *Redactor) Sentence(s string) string { return r.text(s) }
 
 // ID masks and caps the name of a session, a call or a tool. Records are joined by such names, so
 // neither a name's look nor what was masked before can change it.
@@ -135,15 +134,10 @@ func (r *Redactor) ID(s string) string {
 }
 
 func (r *Redactor) text(s string) string {
-	return r.searched(search{known: r.known, doubts: true}, s)
-}
-
-func (r *Redactor) searched(find search, s string) string {
 	s = r.withoutBodies(s)
-	find.commands = find.doubts
+	find := search{known: r.known}
 	hits := r.guess(r.searchEnds(&find, s), s, nil)
 	if r.learn(hits) {
-		find.commands = find.doubts
 		hits = r.guess(r.searchEnds(&find, s), s, nil) // it may appear again in the same text
 	}
 	return r.render(s, hits)
@@ -160,7 +154,7 @@ func (r *Redactor) Argv(argv []string) []string {
 		r.expected.add(answer.expansions)
 		return answer.or(argv)
 	}
-	find := search{known: r.known, expands: true, doubts: true}
+	find := search{known: r.known, expands: true}
 	out := r.argv(&find, argv)
 	r.expected.add(find.expansions)
 	r.argvs.put(argv, out, version, find.expansions...)
@@ -176,7 +170,7 @@ func (r *Redactor) argv(find *search, argv []string) []string {
 		learned = r.learn(words[i].hits) || learned
 	}
 	if learned {
-		words = r.searchArguments(&search{known: r.known, doubts: true}, words[:0], out)
+		words = r.searchArguments(&search{known: r.known}, words[:0], out)
 	}
 	shared, size := true, 0
 	for i, arg := range out {
@@ -209,22 +203,18 @@ func (r *Redactor) searchArguments(find *search, words []word, argv []string) []
 		size += min(len(arg), r.maxText) + 1
 	}
 	searchCommands(words)
-	for i := range words {
-		searchSettings(words, i)
-	}
-	searchOperands(words)
 	r.known.findSplit(words)
 	for i := range words {
 		w := &words[i]
+		searchSettings(words, i)
 		for j := range w.hits {
 			if w.hits[j].end == len(w.text) {
 				w.hits[j].end = len(argv[i]) // past the part that was searched
 			}
 		}
-		if w.plain() && len(w.text) == len(argv[i]) && !strings.HasPrefix(w.text, "s/") {
+		if w.plain() && len(w.text) == len(argv[i]) {
 			w.hits = r.known.find(w.hits, argv[i])
 		} else {
-			find.commands = isShellScript(words, i)
 			w.addInner(r.searchEnds(find, argv[i]))
 		}
 		if len(w.text) >= shortestChosen {
@@ -237,7 +227,7 @@ func (r *Redactor) searchArguments(find *search, words []word, argv []string) []
 // learn remembers the values of hits, and reports whether any was new.
 func (r *Redactor) learn(hits []hit) (learned bool) {
 	for _, h := range hits {
-		if !h.known && !h.weak {
+		if !h.known {
 			learned = r.known.add(knownValue{secret: h.secret, body: h.body, wordlike: h.guessed}) || learned
 		}
 	}

@@ -30,9 +30,7 @@ func (r *Redactor) searchEnds(find *search, s string) []hit {
 	if len(s) <= 2*reach {
 		return find.text(s, 0)
 	}
-	commands := find.commands
 	hits, from := find.text(s[:reach], 0), len(s)-reach
-	find.commands = commands
 	line := strings.IndexByte(s[from:from+reach/2], '\n')
 	goesOn := slices.ContainsFunc(hits, func(h hit) bool { return h.end >= reach-1 })
 	inLongWord := !strings.ContainsAny(s[from:from+reach/2], " \n")

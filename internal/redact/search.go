@@ -16,8 +16,6 @@ type hit struct {
 	known bool
 	// guessed is set when only its look speaks for it.
 	guessed bool
-	// weak is set for a plain word that nothing calls a secret. It is not masked where it appears again.
-	weak bool
 }
 
 // maxDepth bounds the work. Text quoted more deeply is masked whole.
@@ -26,9 +24,6 @@ const maxDepth = 24
 // A search finds the secrets in text, and in the text inside its quotes.
 type search struct {
 	known *knownValues // may be nil
-	// doubts is set if commands are to have their operands doubted, and commands, for the next text only,
-	// if a shell runs it.
-	commands, doubts bool
 	// expansions collects, if expands is set, the words that a secret will fill.
 	expands    bool
 	expansions []expansion
@@ -47,7 +42,7 @@ func (s *search) text(text string, depth int) []hit {
 		return s.lines(text, depth)
 	}
 	// Wrappers repeat long quoted parts around commands that differ.
-	slot, key := s.known.cleanSlot(text, s.expands, s.commands)
+	slot, key := s.known.cleanSlot(text, s.expands)
 	if slot.Load() == key {
 		return nil
 	}
@@ -61,14 +56,8 @@ func (s *search) text(text string, depth int) []hit {
 
 func (s *search) lines(text string, depth int) []hit {
 	hits, spansLines := s.script(s.known.find(searchShapes(text), text), text, 0, depth)
-	s.commands = false // a part of a script has lost its place
 	if start, end, found := replacement(text); found {
 		hits, _ = s.script(hits, text[start:end], start, depth)
-		if old := text[1:start]; s.doubts && (classes(old)&lower == 0 || speaksOfSecrets(old)) { // a blank is filled
-			filled := word{text: text[start:end]}
-			filled.doubt(0, open)
-			hits = appendSources(hits, []word{filled}, start)
-		}
 	}
 	if !spansLines {
 		return hits
@@ -102,18 +91,12 @@ func (s *search) script(hits []hit, text string, offset, depth int) (_ []hit, sp
 	words := room.split(text)
 	searchCommands(words)
 	for i := range words {
-		searchSettings(words, i)
-	}
-	if s.commands {
-		searchOperands(words)
-	}
-	for i := range words {
 		w := &words[i]
+		searchSettings(words, i)
 		if s.expands {
 			s.expansions = appendExpansion(s.expansions, words, i)
 		}
-		if w.pieces != nil && (!w.plain() || strings.HasPrefix(w.text, "s/")) {
-			s.commands = s.doubts && isShellScript(words, i)
+		if w.pieces != nil && !w.plain() {
 			w.addInner(s.text(w.text, depth+1))
 			spansLines = spansLines || strings.Contains(w.text, "\n")
 		} else if len(w.pieces) > 1 {

@@ -18,6 +18,7 @@ const (
 	saysStore                      // vault, env: a place where secrets are kept
 	saysSet                        // set, put
 	saysSignIn                     // login, unlock
+	saysUser                       // -u
 )
 
 func meaningOfPart(part string) meaning {
@@ -46,7 +47,10 @@ func meaningOfPart(part string) meaning {
 
 // meaningOf reads a subcommand or an option, such as secrets:set or --new-password.
 func meaningOf(text string) (all meaning) {
-	if text == "SecureString" {
+	switch text {
+	case "-u", "-U", "--user", "--username":
+		return saysUser
+	case "SecureString":
 		return saysSecret
 	}
 	for text != "" {
@@ -65,7 +69,7 @@ func meaningOf(text string) (all meaning) {
 // onlyLooks reports whether a program's arguments are patterns, files or messages, whatever they say.
 func onlyLooks(w *word) bool {
 	switch w.program {
-	case "grep", "rg", "git", "go", "find", "ls", "cd", "sed", "mkdir", "cp", "mv", "rm", "echo", "for", "source", "pwd":
+	case "grep", "rg", "git", "go", "find", "ls", "cd", "sed", "mkdir", "cp", "mv", "rm", "echo", "for":
 		return true
 	}
 	return false
@@ -91,8 +95,11 @@ func searchStores(command []word) (reads bool) {
 				verb = i
 			}
 		}
+		if said&saysUser != 0 {
+			maskShortOption(command, i)
+		}
 	}
-	if said == 0 {
+	if said&^saysUser == 0 {
 		return false
 	}
 	if verb >= 0 {
@@ -198,6 +205,16 @@ func takesValue(option string) bool {
 		return true
 	}
 	return isOption(option) && strings.HasSuffix(option, "-value")
+}
+
+// maskShortOption masks the value of -p, where a user was named before it.
+func maskShortOption(command []word, i int) {
+	w := &command[i]
+	wordy := only(w.text, lower|joiner, "") && (len(w.text) < 8 || w.classes&joiner != 0) || only(w.text, digit, ":.")
+	isValue := !wordy && !isOption(w.text) && !strings.ContainsAny(w.text, "/:")
+	if isValue && strings.EqualFold(before(command, i, 1), "-p") {
+		w.mask(0, len(w.text))
+	}
 }
 
 // isSecretFile reports whether a path says that its file holds a secret.
