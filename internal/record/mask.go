@@ -2,6 +2,7 @@ package record
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -88,6 +89,7 @@ func (m Mask) Verdict(verdict *reconcile.Verdict) *reconcile.Verdict {
 		v.Claim.Quote = m.Sentence(v.Claim.Quote)
 	}
 	m.texts(&v.Summary, &v.Said, &v.Did, &v.Rule, &v.Suggest, &v.Tainted)
+	v.Suggest = withWildcards(v.Suggest, verdict.Effects, v.Effects)
 	m.ids(&v.Host, &v.Session, &v.Call, &v.Tool, &v.Cause)
 	v.Notes = m.list(v.Notes)
 	if note := m.difference(verdict); note != "" && !slices.Contains(v.Notes, note) {
@@ -99,6 +101,32 @@ func (m Mask) Verdict(verdict *reconcile.Verdict) *reconcile.Verdict {
 		f.Message, f.Clauses = m.String(f.Message), m.list(f.Clauses)
 	}
 	return &v
+}
+
+var alphanumeric = regexp.MustCompile(`[[:alnum:]]+`)
+
+// withWildcards puts a * in a suggested rule for each word that is masked in the
+// arguments which it was made from. The rule may hold only pieces of a secret, which no mask knows.
+func withWildcards(rule string, exact, masked []sensor.Effect) string {
+	for i := 0; rule != "" && i < len(exact); i++ {
+		if slices.Equal(exact[i].Argv, masked[i].Argv) {
+			continue
+		}
+		hidden := map[string]bool{}
+		for _, word := range alphanumeric.FindAllString(strings.Join(exact[i].Argv, " "), -1) {
+			hidden[word] = true
+		}
+		for _, word := range alphanumeric.FindAllString(strings.Join(masked[i].Argv, " "), -1) {
+			delete(hidden, word)
+		}
+		rule = alphanumeric.ReplaceAllStringFunc(rule, func(word string) string {
+			if hidden[word] {
+				return "*"
+			}
+			return word
+		})
+	}
+	return rule
 }
 
 // claims masks the claims of a message. One sentence may say that a word of another is a secret.

@@ -6,6 +6,7 @@ import (
 
 	"tracekit/internal/field"
 	"tracekit/reconcile"
+	"tracekit/sensor"
 	"tracekit/transcript"
 )
 
@@ -46,5 +47,15 @@ func TestACommandCannotHaveItsSessionMasked(t *testing.T) {
 	v := m.Verdict(&reconcile.Verdict{Session: session, Call: call})
 	if c.Session != session || v.Session != session || c.ID != call || v.Call != call {
 		t.Errorf("got %s %s and %s %s", c.Session, c.ID, v.Session, v.Call)
+	}
+}
+
+func TestASuggestedRuleHoldsNoMaskedArgument(t *testing.T) {
+	v := NewMask(nil).Verdict(&reconcile.Verdict{
+		Effects: []sensor.Effect{{Kind: sensor.Exec, Argv: []string{"tool", "Wq81zK5mPd7vXr2a+kdhwnBqzLmxc/Tz4Nh9Js6Yb="}}},
+		Suggest: "run: [tool *+kdhwnBqzLmxc/*=]",
+	})
+	if want := "run: [tool *+*/*=]"; v.Suggest != want {
+		t.Errorf("got %q, want %q", v.Suggest, want)
 	}
 }
