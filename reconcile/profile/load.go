@@ -37,6 +37,13 @@ func Builtin() []*Profile {
 // Load returns the built-in profiles, extended by the files in order. A file
 // holds one YAML document for each agent.
 func Load(files ...string) ([]*Profile, error) {
+	texts := make([][]byte, len(files))
+	for i, name := range files {
+		var err error
+		if texts[i], err = readFile(name); err != nil {
+			return nil, err
+		}
+	}
 	profiles, err := read(nil, []byte(agent.Everyone))
 	if err != nil {
 		return nil, fmt.Errorf("built-in profile: %w", err)
@@ -46,12 +53,8 @@ func Load(files ...string) ([]*Profile, error) {
 			return nil, fmt.Errorf("built-in profile: %w", err)
 		}
 	}
-	for _, name := range files {
-		text, err := readFile(name)
-		if err != nil {
-			return nil, err
-		}
-		if profiles, err = read(profiles, text); err != nil {
+	for i, name := range files {
+		if profiles, err = read(profiles, texts[i]); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}
