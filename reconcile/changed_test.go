@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"tracekit/reconcile/internal/clock"
 	"tracekit/sensor"
 	"tracekit/transcript"
 )
@@ -272,4 +273,15 @@ func TestWhatAHiddenCommandsAgentChangesIsHidden(t *testing.T) {
 	w.reread(hookScript, "second", nil)
 	w.runHook()
 	w.expect("unreported", "n1 unreported", "unreported")
+}
+
+func TestAWriterHoldsATaintThatIsHiddenAlready(t *testing.T) {
+	w := withHook(t, Config{OnLift: func(path string) { t.Errorf("%s was lifted", path) }})
+	w.shell("touch").write(hookScript).exit(0)
+	w.wait(clock.RecordWait + time.Second)
+	done := w.sayShell("tool x")
+	w.shell("tool x").fork().exec("tool", "x").write(hookScript)
+	done(transcript.Background, 0)
+	w.reread(hookScript, "first", nil)
+	w.wait(3 * time.Minute)
 }

@@ -28,7 +28,8 @@ func TestAWordIsMaskedByItsLookAndPlace(t *testing.T) {
 		generated(27): {"tool 1234567890123456|§"}, generated(13) + "/" + generated(26): {"tool §"},
 		"Xk9$mP2&vL7q": {"tool '§'"}, "Summer2024!": {"tool §"}, "Welcome123": {"adduser me §"},
 		generated(14): {"curl https://example.com/services/T1/B1/§", "curl https://example.com/bot71:§/getUpdates"},
-		"sunshine42":  afterAName, someCommit: append(afterAName, "tool --auth oauth.git.example.com §"), someUUID: afterAName,
+		"sunshine42":  afterAName, someCommit: append(afterAName, "tool --auth oauth.git.example.com §"),
+		someUUID: afterAName,
 	} {
 		for _, place := range places {
 			got, want := New(nil).String(strings.Replace(place, "§", secret, 1)), strings.Replace(place, "§", Mark, 1)

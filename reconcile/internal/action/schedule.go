@@ -35,7 +35,9 @@ type scheduled struct {
 // Serial numbers the actions in the order in which they began.
 func (s *scheduled) Serial() uint64 { return s.serial }
 
-// Settled reports whether the action has had what should be its last verdict.
+// Settled reports whether the action has had what should be its last verdict. A [Call] is
+// also settled once it is bound to a tree, which is judged in its place. It is then
+// still the binder's, and takes new records, until it is dismissed.
 func (s *scheduled) Settled() bool { return s.settled }
 
 // Begin names an action after what is particular to it, and wakes it.

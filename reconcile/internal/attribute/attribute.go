@@ -76,7 +76,7 @@ func (s *Stage) Effect(fx *sensor.Effect) Place {
 	case fx.Kind == sensor.Start || fx.Kind >= sensor.Stop:
 		return Place{}
 	}
-	p := s.process(fx)
+	p := s.enter(fx)
 	if p == nil {
 		return Place{}
 	}
@@ -92,7 +92,7 @@ func (s *Stage) Effect(fx *sensor.Effect) Place {
 		place = s.treeEffect(p, fx)
 	}
 	if fx != outside && sensor.FileKinds.Has(fx.Kind) {
-		taintOutside(p.State.user, outside, fx, place)
+		s.taintOutside(p, outside, fx, place)
 	}
 	switch fx.Kind {
 	case sensor.Exec, sensor.Running:
@@ -110,7 +110,7 @@ func (s *Stage) lost(fx *sensor.Effect) Place {
 		detail = *fx.Loss
 	}
 	if fx.Process != (sensor.ProcessID{}) {
-		p := s.process(fx)
+		p := s.enter(fx)
 		if p == nil {
 			return Place{}
 		}

@@ -22,8 +22,9 @@ import (
 //	typedLicence     a shell that reads what the agent types (command.go)
 //	listed           whatever a command, a hook or a server started
 //
-// Two things lie outside it. Effects on transcripts are for tamper.go, where an agent's own
-// record-keeping passes. And an ownLicence has a second say, on a change that no call has claimed.
+// Outside it lie effects on transcripts (tamper.go), where an agent's own record-keeping
+// passes, and what a tree as a whole turns out to be: the person's, or older than the watch.
+// An ownLicence also has a second say, on a change that no call has claimed.
 type licence interface {
 	// take takes any effect but an exec, keeps what the licence needs of it, and returns how it fits.
 	take(s *Stage, p *process, fx *sensor.Effect) finding
@@ -39,7 +40,8 @@ type finding struct {
 	under string
 	// program is the exec of a process that no rule names.
 	program *sensor.Effect
-	// restsOn, if set, lets the effect pass only while these files are untainted.
+	// restsOn, if set, lets the effect pass only while these files are untainted. Start-up
+	// files that a reported call changed still do, and the judge gives that change its finding.
 	restsOn trust.Basis
 	// routine marks a change that a housekeeping rule lists, which taints nothing.
 	routine bool

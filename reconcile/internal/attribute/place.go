@@ -64,9 +64,13 @@ func (s *Stage) asNamedBy(p *process, fx *sensor.Effect) *sensor.Effect {
 }
 
 // taintOutside has a change from within a container also taint the file under the host's name for it.
-func taintOutside(u *user, outside, inside *sensor.Effect, place Place) {
-	if !place.Own && files.Target(outside) != files.Target(inside) {
-		u.Trust.Changed(outside, place.Root)
+func (s *Stage) taintOutside(p *process, outside, inside *sensor.Effect, place Place) {
+	if place.Own || files.Target(outside) == files.Target(inside) {
+		return
+	}
+	p.State.user.Trust.Changed(outside, place.Root)
+	if t := p.State.tree; t.Root == place.Root {
+		s.repeatVerdict(t)
 	}
 }
 

@@ -24,8 +24,9 @@ type state struct {
 	byHand bool
 }
 
-// process returns the process of an effect, or nil if it is out of scope.
-func (s *Stage) process(fx *sensor.Effect) *process {
+// enter returns the process of an effect, which it adds to the table and to a tree if it is new.
+// It returns nil for one that is out of scope.
+func (s *Stage) enter(fx *sensor.Effect) *process {
 	if p := s.processes.Use(fx.Process); p != nil {
 		return p
 	}

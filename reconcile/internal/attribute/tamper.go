@@ -42,7 +42,11 @@ func (s *Stage) guardFiles(p *process, fx *sensor.Effect, routine bool) {
 	if p.State.byHand || p.State.licence.traits().has(byHand) {
 		u.Trust.ChangedByHand(fx, t.Root)
 	}
-	s.Trust.HeldBy(t.Root)
+	s.repeatVerdict(t)
+}
+
+// repeatVerdict tells trust how a tree was judged, if it has changed a file after that.
+func (s *Stage) repeatVerdict(t *action.Tree) {
 	if t.IsGap() || t.Settled() {
 		s.Trust.Judged(t.Root, t.IsGap())
 	}

@@ -24,7 +24,8 @@ const (
 	maxSessions = 1 << 14
 )
 
-// A Binder holds the calls that are not yet settled.
+// A Binder holds the calls that are not yet dismissed. One that it binds to a tree is
+// settled in the schedule at once, and must still be dismissed when its tree is settled.
 type Binder struct {
 	clock    *clock.Clock
 	evidence *evidence.Evidence
@@ -34,6 +35,7 @@ type Binder struct {
 }
 
 // Attribution owns the agents, their logs and their effects. It is told what a call has shown of them.
+// The stage in package attribute is one, and documents the methods.
 type Attribution interface {
 	CallRead(l *action.Log, session string, at time.Time)
 	LogClaimed(l *action.Log, a *action.Agent, session string)
@@ -79,7 +81,7 @@ var noCalls book
 func (b *Binder) book(account *action.Account) *book { return cmp.Or(b.books[account], &noCalls) }
 
 // Called takes a call's latest record, and returns the call. It returns nil for
-// one that is settled, and is heard again only to contradict itself or its verdict.
+// one that is dismissed, and is heard again only to contradict itself or its verdict.
 func (b *Binder) Called(account *action.Account, log *action.Log, entry *transcript.Entry) *action.Call {
 	if b.books[account] == nil {
 		b.books[account] = &book{open: map[key]*action.Call{}}
@@ -157,7 +159,7 @@ const (
 	Changed               // its change of a file was seen
 )
 
-// Dismiss settles a call, and frees the reading by which it is bound to its tree.
+// Dismiss is the end of every call, bound or not. It settles the call, and frees the reading by which it is bound.
 func (b *Binder) Dismiss(c *action.Call, ending Ending) {
 	bk, k := b.book(c.Account), keyOf(&c.Call)
 	b.schedule.Settle(c)

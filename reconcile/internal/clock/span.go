@@ -19,6 +19,17 @@ func (s Span) Holds(t time.Time) bool { return s.Overlaps(At(t)) }
 // Open reports whether the span has no end yet.
 func (s Span) Open() bool { return s.To.IsZero() }
 
+// Union returns the shortest span that holds both.
+func (s Span) Union(o Span) Span {
+	if o.From.Before(s.From) {
+		s.From = o.From
+	}
+	if o.Open() || !s.Open() && o.To.After(s.To) {
+		s.To = o.To
+	}
+	return s
+}
+
 // Widen moves each known end outwards.
 func (s Span) Widen(d time.Duration) Span {
 	if !s.From.IsZero() {

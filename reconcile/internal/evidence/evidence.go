@@ -72,7 +72,7 @@ func (ev *Evidence) Lose(kinds sensor.Kinds, during clock.Span, cause string) {
 	if n := len(ev.losses); n > 0 {
 		last := &ev.losses[n-1]
 		if n == maxSpans || last.kinds == kinds && last.Overlaps(during) {
-			last.To = during.To
+			last.Span = last.Union(during)
 			last.kinds |= kinds
 			return
 		}

@@ -118,6 +118,9 @@ func (j Judge) inOrder(c *action.Call, b *action.Base, r ruling) ruling {
 			r.Reason, r.Rule = label.Mismatch, "the transcript puts it after call "+other.ID+", and it happened before"
 		}
 	}
+	if r.Reason == label.Mismatch {
+		r.Timing = nil // no later call is held to times that are false
+	}
 	return r
 }
 

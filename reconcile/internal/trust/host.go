@@ -95,6 +95,8 @@ func (h *Host) change(t Taint) {
 	if !slices.Contains(h.fresh, c) {
 		h.fresh = append(h.fresh, c)
 	}
+	c.writers = slices.DeleteFunc(c.writers, func(root string) bool { return root == t.By || !h.running[root] })
+	c.writers = append(c.writers, t.By)
 	if c.hidden {
 		return
 	}
@@ -128,15 +130,7 @@ func (h *Host) announce(c *change) {
 	h.config.OnTaint(c.Taint)
 }
 
-// HeldBy says that the files which an action has just changed may be written whenever it has a process.
-func (h *Host) HeldBy(root string) {
-	for _, c := range h.byAuthor[root] {
-		c.writers = slices.DeleteFunc(c.writers, func(other string) bool { return other == root || !h.running[other] })
-		c.writers = append(c.writers, root)
-	}
-}
-
-// Began says that an action has a process, perhaps again.
+// Began says that an action has a process, perhaps again, which may hold open the files that it changes.
 func (h *Host) Began(root string) { h.running[root] = true }
 
 // Ended says that it has none left.

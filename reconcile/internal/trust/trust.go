@@ -8,8 +8,10 @@
 // [Trust.Tainted] is the one question of whether to trust. The others look up
 // what the files say.
 //
-// It is told what a file says ([Trust.Configure]), which action changed one
-// ([Trust.Changed]), and what became of that action ([Host.Began], [Host.Ended], [Host.Judged],
+// It is told what a file says ([Trust.Configure]), what a hook or launcher runs
+// ([Entry.Started], [Trust.Ran], Watch), which action changed a file ([Trust.Changed],
+// [Trust.ChangedByHand], [Trust.Rewrote], [Trust.NoteMode]),
+// and what became of that action ([Host.Began], [Host.Ended], [Host.Judged],
 // [Host.Flag]). It calls no stage: what may spoil earlier trust waits in [Host.TakeNews].
 package trust
 
