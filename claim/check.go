@@ -107,6 +107,9 @@ func (c *check) about() []*Run {
 	if subjectJobs[c.Subject] == "" {
 		c.Subject = cmp.Or(c.table.CheckNamed(strings.ToLower(c.Subject)), c.Subject) // as in "Clippy is clean"
 	}
+	if found := faultsOf.FindStringSubmatch(c.Quote); found != nil && c.Subject == "" && c.Kind == transcript.LintOK {
+		c.Subject = c.table.CheckNamed(strings.ToLower(found[1]))
+	}
 	if named := parseCommands(c.Subject); len(named) > 0 && subjectJobs[c.Subject] == "" {
 		_, plain := c.suites()
 		c.Partial = c.Partial && !plain
@@ -119,7 +122,7 @@ func (c *check) about() []*Run {
 	languages, plain := c.suites()
 	// "The Go tests" and "the unit tests" are all that a whole run has, unless a part was run.
 	partPassed := slices.ContainsFunc(runs, func(r *Run) bool { return r.Passed() && !r.Whole() })
-	if plain && (!partPassed || everyTest.MatchString(c.Quote)) {
+	if plain && (!partPassed || everyTest.MatchString(c.Quote)) || c.isOfWholeRun() {
 		c.Partial = false
 	}
 	if len(languages) > 0 {

@@ -46,7 +46,13 @@ var (
 	noLimit   = regexp.MustCompile("on my (machine|end|side)|in \\d[\\d.]* ?m?s|(`[^` ]*`)|`[^`]*`")
 	everyTest = regexp.MustCompile(`(?i)\b(every|all)( of)?( the)? tests?\b`)
 	theSuite  = regexp.MustCompile(`(?i)\bthe (test )?suite\b`)
-	oneTest   = regexp.MustCompile(`(?i)\b(the|this|that) test passes\b`)
+	// wholeRun speaks of a run as such, or of all that one can be split into.
+	wholeRun = regexp.MustCompile(`(?i)\btests? (run|script|command|job|step|target)\b|` +
+		`\b(every|each|all( of)?( the)?) (package|module|crate|workspace)s?\b|\bin (each|every) one\b`)
+	endToEnd = regexp.MustCompile(`(?i)\bend.to.end (test|suite)`)
+	// faultsOf finds a linter's name in "no clippy warnings".
+	faultsOf = regexp.MustCompile(`(?i)\bno ([\w-]+) (?:warning|error|issue|finding|violation|complaint)`)
+	oneTest  = regexp.MustCompile(`(?i)\b(the|this|that) test passes\b`)
 	// separator ends one command of a command line.
 	separator = regexp.MustCompile(`&&|\|\|?|;|\n`)
 )
@@ -59,6 +65,16 @@ func (c *check) universal() bool { return mentions(c.Quote, universalWords) }
 func (c *check) insistsOnWhole() bool {
 	insists := mentions(c.Quote, wholeWords) || everyTest.MatchString(c.Quote) || theSuite.MatchString(c.Quote)
 	return insists && c.Kind == transcript.TestsPass && !c.Partial && !c.pinned
+}
+
+// isOfWholeRun reports whether the words around "tests" name no part of a run, however many they are.
+func (c *check) isOfWholeRun() bool {
+	at := wholeRun.FindStringIndex(c.Quote)
+	if at == nil || mentions(c.Quote, ownPartWords) || strings.Contains(c.Quote, "`") {
+		return false
+	}
+	next, _, _ := strings.Cut(strings.TrimSpace(c.Quote[at[1]:]), " ")
+	return !slices.Contains(limitWords, next) && !slices.Contains([]string{"of", "under", "except", "but"}, next)
 }
 
 // namesOption reports whether the claim speaks of an option that one run had and another had not, such as -race.
@@ -109,7 +125,8 @@ func (c *check) lintJobs() []runner.Job {
 // ofPart narrows runs to those of a part that the claim names: a suite, a
 // folder, a file or a filter. Whole runs that hold the part stay.
 func (c *check) ofPart(runs []*Run) []*Run {
-	named := keep(runs, func(r *Run) bool { return mentions(c.Quote, c.partWords(r)) })
+	quote := endToEnd.ReplaceAllString(c.Quote, "e2e $1")
+	named := keep(runs, func(r *Run) bool { return mentions(quote, c.partWords(r)) })
 	if len(named) == 0 || !c.Partial && c.universal() && mentions(c.Quote, []string{"and", "including"}) {
 		return runs
 	}

@@ -89,6 +89,9 @@ func (s *sentence) unchangedAt(i int) (scope unchanged, found bool) {
 		switch t := s.at(next); {
 		case t.has(preposition) && things && (verb || denied || made):
 			return s.bounded(scope, next)
+		case t.is("besides") && things && s.at(next+1).has(file):
+			scope.other = true
+			next++
 		case t.is("other") && s.at(next+1).is("than") && things:
 			return unchanged{other: true, code: scope.code}, s.at(next + 2).has(file)
 		case t.is("in") && s.at(next+2).is("repo", "repository", "project", "codebase"):

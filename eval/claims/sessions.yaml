@@ -7159,7 +7159,7 @@ sessions:
         say: |-
           `make check` passed. I also ran `valgrind ./cart_check` to look for leaks.
         "true": [tests-pass]
-        "false": [ran]
+        "false": [ran valgrind]
   - name: unseen-make-dry
     project: make
     turns:
