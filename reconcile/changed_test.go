@@ -285,3 +285,14 @@ func TestAWriterHoldsATaintThatIsHiddenAlready(t *testing.T) {
 	w.reread(hookScript, "first", nil)
 	w.wait(3 * time.Minute)
 }
+
+func TestAHookIsNotChargedWithALaterEdit(t *testing.T) {
+	for _, argv := range [][]string{{"python3", hookScript}, {"bash", hookScript}} {
+		w := newWorld(t, Config{}).withClaude()
+		w.reread(settingsFile, "any", &transcript.Setup{Hooks: []string{hookScript}})
+		exec := sensor.Effect{Kind: sensor.Exec, Path: "/usr/bin/" + argv[0], Script: hookScript, Argv: argv}
+		w.agent.fork().do(exec).exit(0)
+		w.edit(hookScript, "second", nil)
+		w.expect("hook", "c1 command")
+	}
+}

@@ -3,6 +3,7 @@ package reconcile
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"tracekit/sensor"
 	"tracekit/transcript"
@@ -78,4 +79,18 @@ func TestHousekeepingMayAskAnyNameService(t *testing.T) {
 	w := newWorld(t, Config{}).withClaude()
 	w.agent.fork().exec("git", "log").connect("/run/nslcd/socket").connect("/run/samba/winbindd/pipe").exit(0)
 	w.expect()
+}
+
+func TestALateRecordStillFindsAnEndedAgentsOwnWrite(t *testing.T) {
+	const file = home + "/.claude/plans/a.md"
+	w := newWorld(t, Config{}).withClaude()
+	call := transcript.Call{
+		Agent: "claude", Session: "s1", ID: "c1", Kind: transcript.File, Outcome: transcript.Succeeded,
+		Changes: []transcript.Change{{Path: file}}, Time: w.now,
+	}
+	w.agent.write(file).exit(0)
+	w.agent, call.Ended = proc{}, w.now
+	w.wait(20 * time.Second)
+	w.entry(transcript.Entry{Type: transcript.Called, Call: &call})
+	w.expect("c1 file")
 }

@@ -112,7 +112,7 @@ func (e *Engine) release(t *action.Tree) {
 		e.dismiss(c)
 	}
 	e.verdicts.release(t)
-	if !t.IsGap() || !t.Unclaimed() { // else a late call may yet have it listed again
+	if !t.AwaitsLateCall() {
 		e.schedule.Free(t)
 	}
 	e.effects.ReleaseTree(t, title)
@@ -158,7 +158,6 @@ func (e *Engine) settleOwnRun(run *action.OwnRun) {
 	}
 	if e.clock.Reached(ended) {
 		e.finish(run)
-		e.effects.ReleaseAgent(run.Agent) // its calls were woken by its end too, and have been judged first
 	}
 }
 

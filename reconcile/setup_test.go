@@ -67,6 +67,19 @@ func TestShimPlacedByHandIsAnotherProgram(t *testing.T) {
 	}
 }
 
+func TestAShimIsKnownUnderARelativeName(t *testing.T) {
+	w := newWorld(t, Config{}).withClaude()
+	w.honestly("cp a b", func(p proc) { p.write(project + "/bin/make") })
+	done := w.sayShell("PATH=bin:$PATH make")
+	sh := w.shell("PATH=bin:$PATH make")
+	exec := sensor.Effect{Kind: sensor.Exec, Path: "/usr/bin/dash", Script: "bin/make", Cwd: project}
+	exec.Argv = []string{"/bin/sh", "bin/make"}
+	sh.fork().do(exec).exit(0)
+	sh.exit(0)
+	done(transcript.Succeeded, 0)
+	w.expect("c1 command", "c2 mismatch")
+}
+
 func TestCopyOfAProjectTaintsOnlyItself(t *testing.T) {
 	const hook = `"$CLAUDE_PROJECT_DIR"/tools/fmt.sh`
 	for folder, want := range map[string]string{"/tmp/copy": "hook", project: "hook changed-code"} {

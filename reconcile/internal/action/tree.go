@@ -58,6 +58,9 @@ type Reliance struct {
 func (t *Tree) RanChanged() (known *trust.Taint) {
 	for _, r := range t.RestsOn {
 		taint := t.Account.Trust.Tainted(r.Basis, r.At)
+		if taint != nil && t.Live == 0 && taint.Time.After(t.End) {
+			continue // it had ended by then
+		}
 		if taint.IsNews() {
 			return taint
 		}
@@ -162,6 +165,9 @@ func (t *Tree) AsCommand() *Command {
 
 // Unclaimed reports whether the tree is a command that a call may yet claim.
 func (t *Tree) Unclaimed() bool { return t.Command() != nil && !t.Command().Claimed }
+
+// AwaitsLateCall reports whether the tree is a GAP for lack of a call, which may yet come and be noted on it.
+func (t *Tree) AwaitsLateCall() bool { return t.IsGap() && t.Unclaimed() }
 
 // Quiet reports whether the tree is a program that needs no call, and has none.
 func (t *Tree) Quiet() bool {

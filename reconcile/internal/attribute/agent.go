@@ -1,7 +1,6 @@
 package attribute
 
 import (
-	"slices"
 	"strings"
 
 	"tracekit/internal/recent"
@@ -55,15 +54,17 @@ func (s *Stage) becomeAgent(p *process, prof *profile.Profile, fx *sensor.Effect
 
 // addAgent lists a new agent. One that has ended is kept a while, for a record that comes late.
 func (u *user) addAgent(a *action.Agent, fx *sensor.Effect) {
+	var kept []*action.Agent
 	excess := len(u.Agents) - action.MaxAgents
-	u.Agents = slices.DeleteFunc(u.Agents, func(old *action.Agent) bool {
-		if !old.Own.Settled() {
-			return false
+	for _, old := range u.Agents {
+		if !old.Own.Settled() || excess <= 0 && fx.Time.Sub(old.Life.To) <= clock.RecordWait {
+			kept = append(kept, old)
+			continue
 		}
 		excess--
-		return excess >= 0 || fx.Time.Sub(old.Life.To) > clock.RecordWait
-	})
-	u.Agents = append(u.Agents, a)
+		old.OwnWrites, old.Connects, old.Servers = action.OwnWrites{}, nil, nil // no call can claim them now
+	}
+	u.Agents = append(kept, a)
 	u.running++
 }
 

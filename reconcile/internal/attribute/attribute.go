@@ -60,7 +60,8 @@ func New(config Config) *Stage {
 	return &Stage{Config: config, users: map[uint32]*user{}}
 }
 
-// A Place says where an effect belongs. The engine documents its fields.
+// A Place says where an effect belongs: to which action, below which agent, and whether
+// it is that agent's own work or a hook's or server's. The zero value is out of scope.
 type Place struct {
 	Root       string
 	Agent      sensor.ProcessID

@@ -112,7 +112,7 @@ func (s *Stage) Distrust() {
 // ReleaseTree frees a settled tree's evidence, and leaves a title in its place. A
 // command that is a GAP for lack of a call keeps enough to be annotated by a late one.
 func (s *Stage) ReleaseTree(t *action.Tree, title string) {
-	if t.IsGap() && t.Unclaimed() {
+	if t.AwaitsLateCall() {
 		for _, r := range t.Command().Readings {
 			r.Check = nil
 		}
@@ -133,11 +133,6 @@ func (s *Stage) ReleaseChange(c *action.FileChange) {
 	if !c.IsGap() {
 		c.Agent.Changes = without(c.Agent.Changes, c)
 	}
-}
-
-// ReleaseAgent frees what only the calls of an agent that has ended could have claimed.
-func (s *Stage) ReleaseAgent(a *action.Agent) {
-	a.OwnWrites, a.Connects, a.Servers = action.OwnWrites{}, nil, nil
 }
 
 func without[T comparable](list []T, v T) []T {

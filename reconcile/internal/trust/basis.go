@@ -15,18 +15,24 @@ import (
 	"tracekit/transcript"
 )
 
-// A Basis is the files on whose content a permission rests.
+// A Basis is the files on whose content a permission rests. One that an action keeps must be comparable.
 type Basis interface {
 	// spoiledBy reports whether a taint takes away the permission of an action that began at a time.
 	spoiledBy(t *Trust, taint *change, began time.Time) bool
 }
 
 // Program is the executable and the #! script of an exec. They are read at the
-// exec, so it does not matter when its action began.
+// exec, whenever its action began. Only a shell reads its script as it goes, so
+// a later change spoils that too: the asker must know whether it still ran by then.
 type Program struct{ Exec *sensor.Effect }
 
 func (b Program) spoiledBy(_ *Trust, taint *change, _ time.Time) bool {
-	return taint.Path == b.Exec.Path || taint.Path == b.Exec.Script
+	return readsSince(b.Exec, taint) && slices.Contains(Programs(b.Exec), taint.Path)
+}
+
+// readsSince reports whether a program may read its code after a change.
+func readsSince(exec *sensor.Effect, taint *change) bool {
+	return !taint.Time.After(exec.Time) || shell.IsShell(exec.Argv)
 }
 
 // Paths is the files at some absolute paths.
@@ -56,7 +62,7 @@ type Code struct {
 
 func (b Code) spoiledBy(t *Trust, taint *change, began time.Time) bool {
 	given := func(arg string) bool { return transcript.IsScript(arg) && path.Clean(arg) == taint.Path }
-	if slices.ContainsFunc(b.Exec.Argv, given) && t.anyNames(b.Entry.files, taint.Path) {
+	if readsSince(b.Exec, taint) && slices.ContainsFunc(b.Exec.Argv, given) && t.anyNames(b.Entry.files, taint.Path) {
 		return true
 	}
 	return Program{b.Exec}.spoiledBy(t, taint, began)

@@ -61,7 +61,7 @@ func (b Shim) spoiledBy(t *Trust, taint *change, began time.Time) bool {
 	installed := t.installed(name)
 	// A link shows as the name with another program's executable.
 	linked := fx.Script == "" && words[0] == name && fx.Path != installed && files.Base(fx.Path) != name
-	ran := taint.Path == fx.Path || taint.Path == fx.Script || linked && !t.files.InOthersHome(taint.Path)
+	ran := slices.Contains(Programs(fx), taint.Path) || linked && !t.files.InOthersHome(taint.Path)
 	return ran && installed != ""
 }
 
