@@ -24,6 +24,8 @@ func searchCode(words []word, i int) {
 		if strings.HasPrefix(previous, "key=") || strings.HasPrefix(previous, "name=") {
 			maskValue(w, len("value="), w.quotedEnd(len("value=")), secrecyOf(nameBefore(previous)))
 		}
+	case strings.Contains(label, "key=") && strings.EqualFold(before(words, i, 1), "pragma"): // SQLCipher
+		w.mask(strings.IndexByte(label, '=')+1, len(label))
 	case label == "send" && strings.Contains(before(words, i, 1), "assword"): // expect
 		if value := next(words, i); value != nil {
 			value.mask(0, len(strings.TrimSuffix(strings.TrimRight(value.text, "\r\n"), `\r`)))
@@ -60,7 +62,8 @@ func searchArguments(words []word, i int) {
 	case takesPassword(function) && !strings.Contains(w.text[:first], " "), folded == "password", folded == "set_password":
 		w.mask(0, first)
 		maskNthArgument(words, i, 2) // after a service and a user
-	case strings.HasSuffix(folded, "create_user") || strings.HasSuffix(folded, "create_superuser"):
+	case strings.HasSuffix(folded, "create_user"), strings.HasSuffix(folded, "create_superuser"),
+		folded == "pdo", folded == "mysqli", folded == "mysqli_connect", folded == "getconnection":
 		maskNthArgument(words, i, 2)
 	case strings.HasPrefix(folded, "get"), only(w.text[:first], lower, "") && s < surely:
 		s = min(s, maybe) // a default, or a list of words

@@ -15,7 +15,14 @@ func operandsBefore(words []word, i int) int {
 			return 0
 		}
 	case "auth":
-		if program(before(words, i, 1)) == "redis-cli" {
+		switch program(before(words, i, 1)) {
+		case "redis-cli":
+			return 0
+		case "cf":
+			return 1
+		}
+	case "using":
+		if before(words, i, 2) == "user" && before(words, i, 4) == "to" { // Db2's connect
 			return 0
 		}
 	case "--secret":

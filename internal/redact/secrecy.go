@@ -98,7 +98,7 @@ func secrecyOfForm(name string) secrecy {
 var (
 	surelyEnds = []string{
 		"password", "passwd", "passphrase", "passcode", "passwort", "sshpass", "storepass", "keypass", "requirepass",
-		"masterauth", "authorization",
+		"masterauth", "authorization", "-pas", "-passw",
 	}
 	likelyEnds = []string{
 		"secret", "token", "credential", "credentials", "cookie", "bearer", "key_base", "key-data", "mnemonic",

@@ -18,13 +18,13 @@ const (
 	saysStore                      // vault, env: a place where secrets are kept
 	saysSet                        // set, put
 	saysSignIn                     // login, unlock
-	saysUser                       // -u
+	saysUser                       // -u, -H: whom to sign in as, or where
 )
 
 func meaningOfPart(part string) meaning {
 	switch part {
 	case "secret", "secrets", "secretsmanager", "password", "passwd", "passphrase", "credential", "credentials", "creds",
-		"token", "apikey", "authtoken", "keyring", "keychain", "keystore", "keyvault", "psk", "kubeseal":
+		"token", "apikey", "authtoken", "keyring", "keychain", "keystore", "keyvault", "psk", "kubeseal", "pin":
 		return saysSecret
 	case "vault", "bao", "env", "variable", "variables", "vars", "parameter", "pass", "gopass", "chamber", "credstash":
 		return saysStore
@@ -48,7 +48,7 @@ func meaningOfPart(part string) meaning {
 // meaningOf reads a subcommand or an option, such as secrets:set or --new-password.
 func meaningOf(text string) (all meaning) {
 	switch text {
-	case "-u", "-U", "--user", "--username":
+	case "-u", "-U", "--user", "--username", "-H", "-h", "--host":
 		return saysUser
 	case "SecureString":
 		return saysSecret
@@ -95,8 +95,8 @@ func searchStores(command []word) (reads bool) {
 				verb = i
 			}
 		}
-		if said&saysUser != 0 {
-			maskShortOption(command, i)
+		if said&saysUser != 0 || subcommands&saysSecret != 0 {
+			maskShortOption(command, i, subcommands&saysSecret != 0)
 		}
 	}
 	if said&^saysUser == 0 {
@@ -127,7 +127,7 @@ func maskLastOperand(command []word) {
 		if !isCompound && name != "mkpasswd" || isOption(name) {
 			continue
 		}
-		if s := secrecyOf(name); s == surely || s == likely && i == last-1 {
+		if s := secrecyOf(name); s == surely || i == last-1 && (s == likely || s == numeric && s.admits(value.text)) {
 			value.mask(0, len(value.text))
 			return
 		}
@@ -207,13 +207,19 @@ func takesValue(option string) bool {
 	return isOption(option) && strings.HasSuffix(option, "-value")
 }
 
-// maskShortOption masks the value of -p, where a user was named before it.
-func maskShortOption(command []word, i int) {
-	w := &command[i]
-	wordy := only(w.text, lower|joiner, "") && (len(w.text) < 8 || w.classes&joiner != 0) || only(w.text, digit, ":.")
-	isValue := !wordy && !isOption(w.text) && !strings.ContainsAny(w.text, "/:")
-	if isValue && strings.EqualFold(before(command, i, 1), "-p") {
-		w.mask(0, len(w.text))
+// maskShortOption masks the value of -p or -K, where a user, a host or a secret was named
+// before it. A number is a port, unless it was a secret.
+func maskShortOption(command []word, i int, ofSecret bool) {
+	w, option, from := &command[i], before(command, i, 1), 0
+	if strings.HasPrefix(w.text, "-p") && len(w.text) >= len("-p")+shortestChosen && before(command, i, 1) != "--" {
+		option, from = "-p", len("-p")
+	}
+	value := w.text[from:]
+	isName := only(value, lower|joiner, "") && (len(value) < shortestChosen || classes(value)&joiner != 0)
+	isPort := only(value, digit, ":.") && (!ofSecret || len(value) < len("123456"))
+	isValue := !isName && !isPort && !isOption(value) && !strings.ContainsAny(value, "/:=")
+	if isValue && (option == "-p" || option == "-P" || option == "-K") {
+		w.mask(from, len(w.text))
 	}
 }
 
