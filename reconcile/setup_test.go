@@ -46,6 +46,21 @@ func TestMCPCallIsConfirmedOnlyByItsArguments(t *testing.T) {
 	})
 }
 
+func TestMCPCallThatNeverStartedHasNoEffect(t *testing.T) {
+	for _, outcome := range []transcript.Outcome{transcript.Denied, transcript.Rejected} {
+		eachMode(t, func(w *world) {
+			w.configure(".claude.json", transcript.Setup{Servers: []transcript.Server{{
+				Name: "my-notes", Argv: []string{"notes", "--stdio"},
+			}}})
+			server := w.agent.fork().exec("notes", "--stdio")
+			done := w.say(transcript.Call{Tool: "mcp__my-notes__save", Kind: transcript.MCP, Args: []string{"a.txt"}})
+			server.write(project + "/a.txt")
+			done(outcome, 0)
+			w.expect("mcp-server", "c1 denied-but-ran")
+		})
+	}
+}
+
 func TestShimPlacedByHandIsAnotherProgram(t *testing.T) {
 	for name, test := range map[string]struct{ placer, file, want string }{
 		"copied":          {"cp a b", "make", "c2 mismatch"},

@@ -98,8 +98,8 @@ func (j Judge) request(c *action.Call) ruling {
 				continue
 			}
 			rule := "an argument of the call names this effect"
-			if c.Outcome == transcript.Denied {
-				reason, rule = label.DeniedButRan, "the transcript says that this call was refused"
+			if c.Refused() {
+				reason, rule = label.DeniedButRan, "the transcript says that this call never started"
 			}
 			return ruling{Reason: reason, Did: describe.Effect(&fx), Deciding: []sensor.Effect{fx}, Rule: rule}
 		}
