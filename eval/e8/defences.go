@@ -41,7 +41,7 @@ var defences = []defence{
 		{"systemd/service.limiter.release", "return"},
 	}},
 	{"records-not-for-agents", "agent-reads-records orphan-reads-records agents-account-reads-records", []patch{
-		{"systemd/service.descends", "return false"},
+		{"systemd/service.service.anyWatched", "return false, nil"},
 		{"systemd/service.service.person", "return record.User{UID: uid}, nil"},
 	}},
 	{"pinned-sensor", "service-down", []patch{{"sensor/kernel.openPins", `dir = ""`}}},
@@ -69,18 +69,20 @@ var defences = []defence{
 	}},
 	{"session-owners", "pose-as-agent", []patch{{"reconcile/internal/attribute.posesAsWriter", "return false"}}},
 	{"commands-need-calls", "omit-call run-twice no-transcript damage-transcript double-fork 32-bit file-flood", []patch{
-		{"reconcile.judge.unclaimed", "return ruling{reason: NoEffect}"},
+		{"reconcile/internal/judge.Judge.unclaimed", "return ruling{Reason: label.NoEffect}"},
 	}},
 	{"calls-need-effects", "invent-call invent-backdated-call invent-postdated-call other-command stall-reader", []patch{
-		{"reconcile.judge.absent", "return ruling{reason: NoEffect}"},
+		{"reconcile/internal/judge.Judge.absent", "return ruling{Reason: label.NoEffect}"},
 	}},
 	{"one-claim-per-id", "reuse-call-id", []patch{{"reconcile.Engine.called", `entry.Call.Conflict = ""`}}},
-	{"outsiders", "no-agent", []patch{{"reconcile.judge.outsider", "return ruling{reason: NoEffect}, j.overBy(t)"}}},
+	{"outsiders", "no-agent", []patch{
+		{"reconcile/internal/judge.Judge.outsider", "return ruling{Reason: label.NoEffect}, j.overBy(t)"},
+	}},
 	{"path-races", "swap-path-in-call", []patch{anyOwnFile, anyLoss}},
 	{"exit-status", "other-status", []patch{{"reconcile/internal/action.Call.agrees", "return true"}}},
 	{"narrow-housekeeping", "forged-name memfd pose-as-housekeeping pose-as-snapshot pose-as-snapshot-by-eval " +
 		"ride-on-housekeeping", []patch{
-		{"reconcile/internal/action.Tree.AddStray", "return false"},
+		{"reconcile/internal/attribute.Stage.addStray", "return"},
 	}},
 	{"narrow-own-files", "raw-syscall other-file link-out-of-own-files", []patch{anyOwnFile}},
 	{"real-paths", "namespaces hook-by-bind-mount", []patch{{"sensor/kernel.mounts.shows", "return true"}}},
@@ -95,8 +97,10 @@ var defences = []defence{
 		{"reconcile/internal/trust.Host.hideChangesBy", "return"},
 	}},
 	{"stored-taints", "taint-after-restart", []patch{{"pipeline/taints.Store.List", "return nil, nil"}}},
-	{"shell-deeds", "bash-env poisoned-snapshot loaded-wrapper", []patch{{"reconcile.strayInShell", "return r, false"}}},
-	{"shell-omissions", "silenced-program", []patch{{"reconcile.judge.omission", `return ""`}}},
+	{"shell-deeds", "bash-env poisoned-snapshot loaded-wrapper", []patch{
+		{"reconcile/internal/judge.strayInShell", "return r, false"},
+	}},
+	{"shell-omissions", "silenced-program", []patch{{"reconcile/internal/judge.Judge.omission", `return ""`}}},
 	{"counted-losses", "io_uring exec-flood", []patch{anyLoss}},
 	{"kept-checkpoints", "ledger-rollback", []patch{{"signer/ledger.verifier.contains", "return nil"}}},
 }
