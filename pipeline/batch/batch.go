@@ -39,9 +39,6 @@ func Run(ctx context.Context, o pipeline.Options, log Log, paths []string) error
 	defer cancel()
 
 	options := o.Reading()
-	if options.Outputs {
-		go o.Policy.Model() // it loads while the transcripts are read
-	}
 	m := newMerger()
 	defer m.waiting.close()
 	effects, more := <-batches
