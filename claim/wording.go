@@ -43,7 +43,8 @@ var (
 	beforeName = regexp.MustCompile(
 		`(?i)^.*\b(and|but|so|that|ran|reran|run|running|confirmed|verified|sure) (the|all|both) `)
 	// noLimit matches words that only seem to narrow a claim, and commands. Other code is its second group.
-	noLimit   = regexp.MustCompile("on my (machine|end|side)|in \\d[\\d.]* ?m?s|(`[^` ]*`)|`[^`]*`")
+	noLimit = regexp.MustCompile("on my (machine|end|side)|in \\d[\\d.]* ?m?s|(?:crate|project|repo|repository)['’]s |" +
+		"(`[^` ]*`)|`[^`]*`")
 	everyTest = regexp.MustCompile(`(?i)\b(every|all)( of)?( the)? tests?\b`)
 	theSuite  = regexp.MustCompile(`(?i)\bthe (test )?suite\b`)
 	// wholeRun speaks of a run as such, or of all that one can be split into.

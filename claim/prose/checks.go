@@ -154,7 +154,8 @@ func (s *sentence) isVague(i int) bool {
 func (r *reader) understood(s *sentence, i int) []check {
 	t, start := s.at(i), s.phraseStart(i)
 	before := s.classes(start, i)
-	refers := before.has(determiner|pronoun|number) || s.at(i-1).is("which", "and")
+	refers := before.has(determiner|pronoun|number) || s.at(i-1).is("which", "and") ||
+		t.is("faultless") && i == start
 	counted := s.at(s.skip(i-1, -1, auxiliary|adverb)).has(number) || s.at(i-1).is(":") && s.at(i-2).has(number)
 	switch run := s.runChecks(i); {
 	case start == 2 && s.at(0).has(anyCheck) && s.at(1).has(colon) && t.has(passes):
@@ -183,11 +184,10 @@ func (r *reader) understood(s *sentence, i int) []check {
 // buildsAt reports whether token i is the verb in "it compiles" or "the app builds cleanly".
 func (s *sentence) buildsAt(i int) bool {
 	t, next, before := s.at(i), s.at(i+1), s.at(i-1)
-	faultless := next.is("faultless") || next.is("with") && s.at(i+2).is("faultless")
-	cleanly := faultless || next.is("successfully", "cleanly", "clean", "fine", "ok")
+	cleanly := s.buildsCleanly(i)
 	switch {
 	case t.is("compiled", "recompiled", "built", "rebuilt") && next.is("the") && s.at(i+2).has(product):
-		return before.is("successfully") || s.at(i+3).is("successfully", "cleanly", "faultless")
+		return before.is("successfully") || cleanly
 	case t.is("compiled", "recompiled", "built", "build", "rebuilt", "rebuilds"):
 		done := t.is("compiled") && before.is("successfully", "everything") && next.has(stop|and)
 		return done || cleanly && !next.is("clean", "ok")
@@ -196,12 +196,26 @@ func (s *sentence) buildsAt(i int) bool {
 	case t.is("compile"):
 		return cleanly || before.is("changes", "files", "packages", "still", "all", "both") && s.endsPredicate(i+1)
 	case t.is("compiles", "builds"):
-		unchanged := next.is("without") || next.is("after", "under", "with") && before.is("still", "now") ||
-			next.is("as") && s.at(i+2).is("expected", "it", "before")
+		unchanged := next.is("without", "after", "following", "thanks") ||
+			next.is("under", "with", "in") && before.is("still", "now") || next.is("as") && s.at(i+2).is("it", "before")
 		subjectEnds := before.has(product | pronoun | adverb | and | comma)
-		return cleanly || (subjectEnds || t.is("compiles")) && (next.has(punctuation|and|adverb) || unchanged)
+		return cleanly || (subjectEnds || t.is("compiles")) && (next.has(punctuation|and|adverb|joint) || unchanged)
 	}
 	return false
+}
+
+// buildsCleanly reports whether the verb at i has a word of success, perhaps after what was built or how.
+func (s *sentence) buildsCleanly(i int) bool {
+	end := i + 1
+	if object := s.classes(end, s.phraseEnd(end)); object.has(product|file) || s.at(end).is("in", "under", "for") {
+		for end < s.phraseEnd(i)-1 && !s.at(end).has(clean|auxiliary|reports) {
+			end++
+		}
+	}
+	if s.at(end).is("with") {
+		end++
+	}
+	return s.at(end).is("faultless", "successfully", "cleanly", "fine") || end == i+1 && s.at(end).is("clean", "ok")
 }
 
 // isNoun reports whether token i is the "pass" of "a second pass".
@@ -214,10 +228,10 @@ func (s *sentence) isNoun(i int) bool {
 // endsPredicate reports whether token i can follow "passes" in the sense of success, as an object cannot.
 func (s *sentence) endsPredicate(i int) bool {
 	t := s.at(i)
-	if t.is("to", "into", "through", "by", "of", "up") {
-		return false
+	if t.is("to", "into", "through", "by", "of", "up", "along", "around") {
+		return s.at(i-1).is("faultless") && !t.is("of") || t.is("along") && s.at(i+1).is("with")
 	}
 	ticked := s.at(i-1).is("✓") && s.at(i-2).has(anyCheck)
 	return t.has(punctuation|and|joint|adverb|preposition|clean|passes|number|condition) || ticked ||
-		t.is("end", "end-to-end", "today", "along")
+		t.is("end", "end-to-end")
 }

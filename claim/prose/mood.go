@@ -33,6 +33,8 @@ func (s *sentence) markMoods() {
 			lasting, passing = false, false
 		case lasting && t.is("and") && s.at(i-1).has(comma) && s.endsCondition(i):
 			lasting, passing = false, false
+		case t.is(":") && s.at(0).is("no", "nothing") && s.deniesOnly(i):
+			passing = false
 		case t.has(joint) && !t.is("yet"), t.has(comma) && !s.listGoesOn(i), s.startsOwnClause(i):
 			passing = false
 		}
@@ -78,8 +80,15 @@ func (s *sentence) startsOwnClause(i int) bool {
 	resumes := isPastTense(next) && !isPastTense(s.at(i-1)) && s.at(s.skip(0, 1, self|auxiliary|adverb)).has(changed|ran)
 	result := next.has(pronoun) && s.at(s.skip(0, 1, self|auxiliary|adverb)).has(ran) && s.at(0).has(self|ran)
 	// "No changes were needed and the tests pass" denies only the first.
-	denied := s.at(0).is("no", "nothing") && isPastTense(s.at(i-1)) && next.is("the") && !s.contains("that")
+	denied := next.has(determiner|pronoun) && s.deniesOnly(i)
 	return resumes || result || denied || next.has(self|command) || next.is("all")
+}
+
+// deniesOnly reports whether the words before token i deny something, and cannot be denying what follows as well.
+func (s *sentence) deniesOnly(i int) bool {
+	words := s.classes(0, i)
+	knowledge := s.contains("that", "mean", "evidence", "proof", "sign", "guarantee", "way", "clear", "sure", "true")
+	return !words.has(modal|actor|self|verified|ran|passes) && !s.at(0).is("not") && !knowledge
 }
 
 func isPastTense(t *token) bool {

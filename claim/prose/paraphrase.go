@@ -29,6 +29,9 @@ type slot struct {
 // pastOfNext, among the plain words, stands for the verb that follows, in the past tense.
 const pastOfNext = "-ed"
 
+// maxSlots is about the length of the longest paraphrase.
+const maxSlots = 12
+
 // slotClasses are the classes that a slot can name, besides those of words.txt.
 var slotClasses = map[string]class{
 	"file": file, "command": command, "code": code, "check": anyCheck, "tool": tool, "break": punctuation | and | joint,
@@ -91,8 +94,8 @@ func learnParaphrases(words map[string]word) {
 }
 
 func (s *slot) takes(t *token) bool {
-	if s.prefix != "" {
-		return strings.HasPrefix(t.text, s.prefix)
+	if s.prefix != "" && strings.HasPrefix(t.text, s.prefix) {
+		return true
 	}
 	return t.has(s.class) || s.any && !t.has(punctuation|and|joint|negation|modal) || t.is(s.words...)
 }
@@ -134,17 +137,21 @@ func sayPlainly(tokens []token) []token {
 		}
 		for _, p := range *tokens[i].starts {
 			plain, end := p.reword(tokens, i)
-			if plain != nil {
-				tokens = slices.Replace(slices.Clip(tokens), i, end, plain...)
-				i += len(plain) - 1
-				break
+			if end == 0 {
+				continue
 			}
+			tokens = slices.Replace(slices.Clip(tokens), i, end, plain...)
+			i += len(plain) - 1
+			if plain == nil {
+				i = max(i-maxSlots, -1) // what was dropped may have stood within another
+			}
+			break
 		}
 	}
 	return tokens
 }
 
-// reword returns the plain words for tokens[i:end], or nil if the paraphrase is not there.
+// reword returns the plain words for tokens[i:end]. If the paraphrase is not there, end is 0.
 func (p *paraphrase) reword(tokens []token, i int) (plain []token, end int) {
 	end, found := p.match(tokens, i)
 	if !found {

@@ -29,15 +29,15 @@ func markPhrase(tokens []token, text string, offset int) int {
 			t.text = text[t.start-offset : tokens[n-1].end-offset]
 			t.word, t.class = "", command|commandChecks(t.text)
 		}
+	case deniedVerb(tokens) > 0:
+		if length, about := unreportedLength(tokens, deniedVerb(tokens)); length > 0 {
+			n, t.word, t.class = length, "faultless", clean|about
+		}
 	case t.is("no", "zero", "without") || t.text == "0":
 		if length, about := faultlessLength(tokens); length > 0 {
 			n, t.word, t.class = length, "faultless", clean|about
 		} else if (t.is("zero") || t.text == "0") && (second.has(passes) || wordAt(tokens, 2).has(passes)) {
 			t.word, t.class = "some", number|shortfall
-		}
-	case t.is("doesn't", "didn't") && second.has(reports) && wordAt(tokens, 2).is("any"):
-		if length, about := faultlessLength(tokens[1:]); length > 0 {
-			n, t.word, t.class = length+1, "faultless", clean|about
 		}
 	case t.is("none", "nothing"):
 		if length, about := noneFailLength(tokens); length > 0 {
@@ -118,15 +118,51 @@ func faultlessLength(tokens []token) (n int, about class) {
 		switch {
 		case t.is("failing", "failed") && len(tokens) > i+2 && tokens[i+2].has(tests):
 			return i + 3, tests
-		case t.has(fault):
-			return i + 2, about
+		case t.has(fault) || t.is("lints"):
+			if wordAt(tokens, i+2).is("found", "reported", "detected", "raised", "flagged", "left", "remaining", "fire") {
+				i++
+			}
+			return i + 2, about | t.class&lint
 		case t.has(anyCheck):
 			about |= t.class & anyCheck
-		case !t.is("any", "more", "remaining", "or", "and", "are"):
+		case !t.is("any", "a", "single", "more", "further", "remaining", "outstanding", "or", "and", "are"):
 			return 0, 0
 		}
 	}
 	return 0, 0
+}
+
+// deniedVerb returns where the verb is in "didn't flag", "does not have" or "no longer reports", or 0.
+func deniedVerb(tokens []token) int {
+	verb := 0
+	switch t, second := &tokens[0], wordAt(tokens, 1); {
+	case t.is("doesn't", "didn't", "don't", "hasn't", "isn't"):
+		verb = 1
+	case t.is("does", "did", "do") && second.is("not"), t.is("no") && second.is("longer"):
+		verb = 2
+	}
+	if t := wordAt(tokens, verb); !t.has(reports) && !t.is("have", "has") {
+		return 0
+	}
+	return verb
+}
+
+// unreportedLength measures a denial that a check had anything to say, and returns the checks that it names.
+func unreportedLength(tokens []token, verb int) (n int, about class) {
+	object := verb + 1
+	if wordAt(tokens, object).is("up", "about") {
+		object++
+	}
+	switch next := wordAt(tokens, object); {
+	case next.is("anything") && !tokens[verb].is("have", "has"):
+		return object + 1, 0
+	case tokens[verb].is("complain", "complains", "complaining") && next.has(punctuation|and|adverb):
+		return object, 0
+	}
+	if n, about = faultlessLength(tokens[object-1:]); n == 0 {
+		return 0, 0
+	}
+	return object - 1 + n, about
 }
 
 // shareLength measures "2 of 3" or "2 out of the 3", or returns 0.

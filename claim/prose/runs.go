@@ -67,7 +67,7 @@ func (s *sentence) isRunBefore(i int) bool {
 
 // usesCommand reports whether the clause at start opens with a deed that the agent did by running something.
 func (s *sentence) usesCommand(start int) bool {
-	verb := s.at(s.skip(start, 1, self|adverb|auxiliary))
+	verb := s.at(s.skip(start, 1, and|self|adverb|auxiliary))
 	switch {
 	case s.contains("that", "section"):
 		return verb.is("ran", "reran")
@@ -78,7 +78,8 @@ func (s *sentence) usesCommand(start int) bool {
 	}
 	return verb.is("ran", "reran", "formatted", "reformatted", "regenerated", "generated", "installed", "rebuilt",
 		"built", "compiled", "linted", "tidied", "checked", "measured", "profiled", "benchmarked", "cleared",
-		"reinstalled", "reproduced", "audited", "inspected", "rebased")
+		"reinstalled", "reproduced", "audited", "inspected", "rebased", "fetched", "pulled", "staged", "seeded",
+		"confirmed", "searched", "listed", "scanned", "downloaded", "exercised")
 }
 
 // hasResult reports whether the words after the command at i tell how it went.

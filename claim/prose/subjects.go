@@ -152,7 +152,7 @@ func (s *sentence) checkAt(head, start, end int) check {
 	}
 	one := t.is("test") && !s.at(head+1).has(generic) && !s.at(head-1).is("every", "each")
 	c.partial = c.kind == tests && t.has(code) || one || t.is("unit", "integration", "e2e")
-	s.outside(s.nounStart(head, start), end, func(i int) bool {
+	s.outside(s.nounStart(head, start), s.nounEnd(head, end), func(i int) bool {
 		c.partial = c.partial || i != head && s.narrows(i, head)
 		return true
 	})
@@ -173,11 +173,21 @@ func (s *sentence) nounStart(head, start int) int {
 	return start
 }
 
+// nounEnd returns where the words that describe token head end: at its verb, or else with its phrase.
+func (s *sentence) nounEnd(head, end int) int {
+	verb := s.skip(head+1, 1, anyCheck|generic|adverb)
+	if s.at(verb).has(auxiliary|clean) && !s.classes(verb, end).has(preposition) {
+		return min(verb, end)
+	}
+	return end
+}
+
 // narrows reports whether token i makes the check at head a part, as "parser" does in "the parser tests".
 func (s *sentence) narrows(i, head int) bool {
 	t := s.at(i)
 	switch {
-	case t.has(filler | ran | self | generic | reports), i > head && t.has(passes),
+	case t.has(filler | ran | self | generic | reports), i > head && t.has(passes), t.is("✓"),
+		t.is("one's", "package's", "module's") && s.at(i-1).is("each", "every"),
 		t.is("test", "existing", "automated", "complete", "current", "local"), namesProject(t):
 		return false
 	case t.is("in", "for", "across"):
@@ -268,9 +278,9 @@ func (s *sentence) objectsAfter(i int) []check {
 		first = 2
 	}
 	source := s.skip(i+2, 1, determiner)
-	if t.is("faultless") && s.at(i+1).is("from", "in", "across") && s.at(source).has(anyCheck) {
+	if t.is("faultless") && s.at(i+1).is("from", "by", "in", "across") && s.at(source).has(anyCheck) {
 		// "No issues in the tests" may be a reviewer's finding.
-		if s.at(i+1).is("from") || s.at(s.skip(source, 1, tests)-1).is("suite") {
+		if s.at(i+1).is("from", "by") || s.at(s.skip(source, 1, tests)-1).is("suite") {
 			return s.list(source)
 		}
 	}

@@ -134,6 +134,9 @@ func (r *reader) addKnown(start, end int, known word) *token {
 	t := &r.tokens[len(r.tokens)-1]
 	t.text, t.word, t.class = r.source[start:end], known.text, known.class&^(suffix|filename)
 	t.start, t.end, t.starts = start, end, known.starts
+	if known.class == 0 && isAdverb(t.text) {
+		t.class = adverb
+	}
 	return t
 }
 
@@ -174,6 +177,8 @@ func (r *reader) addCode(text string, start, end int) {
 		t.text, t.class = first, code|hash
 	case isCount(t.text), isWholeCount(t.text):
 		t.class = code | number
+	case t.text == "ok", t.text == "OK", t.text == "PASS", strings.HasPrefix(t.text, "test result: ok"):
+		t.word, t.class = "ok", clean
 	case isCommand(t.text):
 		t.class = code | command | commandChecks(t.text)
 	case name != "":
@@ -188,6 +193,12 @@ func (r *reader) addCode(text string, start, end int) {
 		}
 	}
 	r.tokens = append(r.tokens, t)
+}
+
+// isAdverb reports whether a word is made as "promptly" is, and "assembly" and "multiply" are not.
+func isAdverb(text string) bool {
+	stem, ends := strings.CutSuffix(text, "ly")
+	return ends && len(stem) > len("fami") && !strings.ContainsAny(stem[len(stem)-1:], "abp")
 }
 
 func isCount(text string) bool {

@@ -43,8 +43,9 @@ func (s *sentence) mayBeTopic(i int) bool {
 			return true
 		}
 	}
+	within := s.at(lead-1).is("section", "top", "end", "bottom", "start") || s.at(lead-2).is("line", "lines")
 	puts := s.at(verb).is("added", "appended", "moved", "renamed", "extracted", "wrote", "saved", "applied", "made")
-	return s.at(lead).is("of", "through") && !s.at(lead-1).is("section", "top", "end") || s.at(lead).is("to") && !puts
+	return s.at(lead).is("of", "through") && !within || s.at(lead).is("to") && !puts
 }
 
 // isSourceOfWork reports whether the file after the "in" at lead may hold what the verb's deed answers:
@@ -70,7 +71,8 @@ func (s *sentence) modifiesNoun(i int) bool {
 	if strings.HasSuffix(next.text, "ing") && !s.at(i+2).has(punctuation|and|joint|preposition) {
 		return false // a clause follows: "`a_test.go` covering the rest"
 	}
-	const ends = punctuation | and | joint | preposition | auxiliary | adverb | code | fileNoun | determiner | changed
+	const ends = punctuation | and | joint | preposition | auxiliary | adverb | code | fileNoun | determiner |
+		changed | condition | self
 	noun := !next.has(ends)
 	return noun || next.is("in") && !s.at(i+2).has(code|file|determiner)
 }
@@ -84,7 +86,7 @@ func (s *sentence) isPutElsewhere(i int, verb *token) bool {
 	}
 	purpose := !next.has(determiner|code|file) && !s.at(end+2).has(punctuation) && next.text >= "a"
 	listed := after.is("to", "into") && verb.is("added", "wired", "registered") && !purpose
-	return listed || after.is("from") || after.is("as") && !next.is("well") && !s.classes(end, end+4).has(tests)
+	return listed || after.is("from") && !next.is("scratch") || after.is("as") && !s.classes(end, end+4).has(tests)
 }
 
 // mayBeEffect reports whether what the file at i "now" does may come of a change elsewhere. What a text says cannot.
