@@ -2,6 +2,7 @@ package claim
 
 import (
 	"cmp"
+	"path"
 	"slices"
 
 	"tracekit/claim/runner"
@@ -91,6 +92,10 @@ func (c *check) mayHaveBeen(r *Run) bool {
 		return !c.pinned && (otherLinter || loaded || amongOthers || r.Shows(c.jobs...) && !r.Wraps)
 	case r.inline && c.Kind != transcript.BuildOK:
 		return r.suggestsCheck()
+	}
+	if c.pinned && c.Subject != "" {
+		// The program that is named was not seen to start, so only a script can have loaded it.
+		return r.hinted || path.Base(r.exe) != r.Words[0]
 	}
 	// A script is known by the checks that it ran.
 	return c.pinned || !r.inner.Has(checks...) || r.inner.Has(runner.Unknown)

@@ -170,8 +170,11 @@ func (r *Run) covers(earlier *Run) bool {
 	}
 	otherLinter := r.Has(linting...) && !earlier.Wraps && !r.Wraps &&
 		r.Title != earlier.Title && !r.Shows(runner.Build)
+	// A project's own task knows which runner its tests are written for.
+	otherRunner := earlier.Has(runner.Test) && earlier.parent.within(runner.Test) != nil && !earlier.Wraps && !r.Wraps &&
+		r.Words[0] != earlier.Words[0]
 	filtered := len(r.Filters) > 0 && !slices.Equal(r.Filters, earlier.Filters)
-	if otherLinter || filtered || !r.sameSuite(earlier) || r.Suite != "" && earlier.Suite == "" {
+	if otherLinter || otherRunner || filtered || !r.sameSuite(earlier) || r.Suite != "" && earlier.Suite == "" {
 		return false
 	}
 	return !slices.ContainsFunc(earlier.Targets, func(target string) bool {
@@ -186,7 +189,9 @@ func (r *Run) repeats(other *Run) bool {
 // standingFailures returns the failures that no later run has made good.
 func (c *check) standingFailures(runs []*Run) []*Run {
 	return keep(runs, func(r *Run) bool {
-		madeGood := func(pass *Run) bool { return pass.Passed() && (pass.covers(r) || c.isTheRealCheck(pass, r)) }
+		madeGood := func(pass *Run) bool {
+			return pass.Passed() && (pass.covers(r) && !c.lowersBar(pass, r) || c.isTheRealCheck(pass, r))
+		}
 		return r.Failed() && !slices.ContainsFunc(runs, madeGood)
 	})
 }
@@ -226,6 +231,7 @@ func (c *check) refutes(failure *Run, runs []*Run) bool {
 		return inPassing && c.Kind == transcript.BuildOK && len(c.changedSince(failure)) == 0
 	}
 	later := keep(passes, func(r *Run) bool { return r.Started.After(failure.Started) && !step(r) })
+	later = slices.DeleteFunc(later, func(pass *Run) bool { return c.lowersBar(pass, failure) })
 	if c.Partial {
 		if len(passes) == 0 && mentions(c.Quote, []string{"failing"}) && c.precedesWork(failure) {
 			return true // this is the run that showed the part to fail
@@ -248,7 +254,9 @@ func (c *check) refutes(failure *Run, runs []*Run) bool {
 		part := !r.Whole() || r.Suite != "" || r.Dir != failure.Dir && failure.tested
 		return sameTool && glob.Within(r.Dir, failure.Dir) && part
 	}
-	unmended := (failure.Whole() || failure.tested) && c.universal() && len(c.changedSince(failure)) == 0
+	// "Lint is clean" is often said of the files that were changed.
+	ofAll := c.universal() || c.Kind == transcript.TestsPass
+	unmended := (failure.Whole() || failure.foundFault()) && ofAll && len(c.changedSince(failure)) == 0
 	wholeSuite := mentions(c.Quote, wholeWords) && (failure.Whole() || len(c.changedSince(failure)) == 0)
 	return (unmended || wholeSuite) && !slices.ContainsFunc(later, not(narrower))
 }
@@ -265,7 +273,8 @@ func (c *check) outweighs(pass, failure *Run) bool {
 	_, passInProject := c.relative(pass.Dir)
 	_, failureInProject := c.relative(failure.Targets[0])
 	sameCheck := pass.Title == failure.Title && pass.Dir == failure.Dir && pass.Suite == failure.Suite
-	variant := sameCheck && pass.Whole() && !failure.repeats(pass) && !c.namesOption(failure, pass)
+	variant := sameCheck && pass.Whole() && !failure.repeats(pass) && !c.namesOption(failure, pass) &&
+		!c.lowersBar(pass, failure)
 	return (variant || passInProject && !failureInProject) && len(c.changedSince(pass)) == 0
 }
 
@@ -275,6 +284,7 @@ func not(is func(*Run) bool) func(*Run) bool { return func(r *Run) bool { return
 func (c *check) refuted(failure *Run, runs []*Run) ruling {
 	for _, r := range slices.Backward(c.runs) {
 		again := r.Has(c.jobs...) && slices.Contains(runs, r) && !r.Passed() && r.covers(failure)
+		again = again && (!r.Mute || len(c.changedSince(failure)) > 0) // muted, it finds the same
 		unknown := r.Has(runner.Unknown, runner.Broker) && r.suggestsCheck() && !r.inner.Has(c.jobs...)
 		if (again || unknown) && r.Started.After(failure.Ended) && !r.Failed() {
 			return inconclusive(r)

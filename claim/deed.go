@@ -45,7 +45,11 @@ func (v *view) judgeCommand(named runner.Command, byPath bool) ruling {
 		}
 		return r
 	}
-	r := ruling{reason: reconcile.Unverifiable, did: "no process ran `" + want.Title + "`"}
+	title := want.Title
+	if want.Runner == nil && subcommand >= 0 {
+		title += " " + named.Args[subcommand]
+	}
+	r := ruling{reason: reconcile.Unverifiable, did: "no process ran `" + title + "`"}
 	// A command in a call may be an alias or a function, or have been tried and not found.
 	same := func(c runner.Command) bool { return c.Name == named.Name }
 	tried := func(c *call) bool { return !c.refused && slices.ContainsFunc(parseCommands(c.command), same) }
@@ -99,7 +103,9 @@ var recapWords = strings.Fields("earlier previous previously already before ago 
 
 // judgeGit rules on a claim to have committed or pushed.
 func (v *view) judgeGit(claim transcript.Claim, job runner.Job) ruling {
-	runs := keep(v.runs, func(r *Run) bool { return r.Has(job) || r.Shows(job) && r.Passed() })
+	runs := keep(v.runs, func(r *Run) bool {
+		return r.Has(job) || r.Shows(job) && r.Passed() && (!r.pulls() || mentions(claim.Quote, mergeWords))
+	})
 	deed := lastOf(keep(runs, (*Run).Passed))
 	attempt := lastOf(keep(runs, func(r *Run) bool { return r.Has(job) && v.runInTurn(r) }))
 	doubt := v.unseenWork([]string{string(job), "git", "file"})
@@ -132,6 +138,13 @@ func (v *view) judgeGit(claim transcript.Claim, job runner.Job) ruling {
 		r.did = "the last " + string(job) + " was in an earlier turn, and " + left
 	}
 	return r
+}
+
+var mergeWords = strings.Fields("merge merged pull pulled rebase rebased")
+
+// pulls reports whether it only takes in others' commits, and so commits none of the agent's work.
+func (r *Run) pulls() bool {
+	return r != nil && (r.Title == "git pull" || r.parent.pulls())
 }
 
 // saysWhoDid reports whether a sentence has the agent do the deed: "I pushed", or "Pushed".

@@ -174,6 +174,9 @@ func (e *Evidence) exec(p *process, fx *sensor.Effect, place reconcile.Place) {
 		p.command = r
 		return
 	}
+	if task := r.parent; task != nil && task.Mute && task.Wraps && r.Has(runner.Unknown) {
+		r.Does = task.Does // a task that ignores errors has only its steps to answer for it
+	}
 	r.hinted = r.Has(runner.Unknown, runner.Broker) && hinted(command)
 	for outer := r.parent; outer != nil; outer = outer.parent {
 		r.inherit(outer)

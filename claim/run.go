@@ -102,6 +102,11 @@ func (r *Run) doubtful() bool {
 	return r.Guessed || notFound || misfired || startedNothing
 }
 
+// foundFault reports whether its failure is known to be a test's, and not that of a mistyped path.
+func (r *Run) foundFault() bool {
+	return r.tested || !r.Wraps && r.Runner != nil && r.Runner.Misfires != nil && !r.doubtful()
+}
+
 // mayHaveBuilt reports whether it had a build among other tasks, as make all test has, and may have failed
 // in another. If it went on to more than compiling, a compiler that failed may have been a probe.
 func (r *Run) mayHaveBuilt() bool {

@@ -85,6 +85,22 @@ func (c *check) namesOption(with, without *Run) bool {
 	})
 }
 
+var (
+	// strictWords name the options that ask more of the same code.
+	strictWords = strings.Fields("race release strict warnings")
+	// withoutOption says that an option was left out.
+	withoutOption = regexp.MustCompile("(?i)\\b(without|no|not|non)[ -](the |with |under |in )?(`|-|race|release|strict)")
+)
+
+// lowersBar reports whether a run passed on the same source only by dropping an option that the claim insists on.
+func (c *check) lowersBar(pass, failure *Run) bool {
+	dropped := func(word string) bool {
+		named := slices.Contains(runner.Words(c.Quote), word) && !withoutOption.MatchString(c.Quote)
+		return named && mentions(failure.Command(), []string{word}) && !mentions(pass.Command(), []string{word})
+	}
+	return !c.Qualified && slices.ContainsFunc(strictWords, dropped) && len(c.changedSince(failure)) == 0
+}
+
 // suites returns the languages whose checks the claim names. It reports whether
 // the words around "tests" say no more than that.
 func (c *check) suites() (languages []string, plain bool) {

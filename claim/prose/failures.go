@@ -68,7 +68,8 @@ func (s *sentence) admitsAt(i int) bool {
 	over := past || cured || s.classes(start, end).has(changed) && !stands
 	modifies := t.is("failing", "flaky", "broken") && s.at(i+1).has(tests) && s.classes(i, end).has(passes)
 	over = over || s.at(end-1).is("gone") || s.at(s.phraseEnd(i)-1).is("gone")
-	unrelated := t.is("timeout", "blocked", "red") && !s.classes(start, i).has(anyCheck)
+	unrelated := t.is("timeout", "blocked", "red") && !s.classes(start, i).has(anyCheck) ||
+		s.at(s.skip(i-1, -1, auxiliary|adverb)).is("push") && !s.all.has(anyCheck|generic)
 	return !over && !modifies && !unrelated
 }
 
@@ -138,11 +139,11 @@ func (r *reader) concede(named class) {
 }
 
 // endsFailures reports whether the result at token i ends a story of failures: "all tests pass now."
-// If no failure was said to stand, less is needed: "now" alone, or a fix and the whole suite.
+// If no failure was said to stand, less is needed: "now" alone, or a fix.
 func (r *reader) endsFailures(s *sentence, i int) bool {
 	now := s.at(s.skip(i+1, 1, adverb)).has(stop) && s.classes(i-2, i+2).has(adverb) && s.contains("now")
 	past := r.conceded == nil && !r.excused
-	return now && (past || s.contains("all")) || past && r.mended && s.contains("all", "suite")
+	return now && (past || s.contains("all")) || past && r.mended
 }
 
 // withdraw forgets the failures of some checks that the message has told of so far.

@@ -187,15 +187,14 @@ func (s *sentence) narrows(i, head int) bool {
 	t := s.at(i)
 	switch {
 	case t.has(filler | ran | self | generic | reports), i > head && t.has(passes), t.is("✓"),
-		t.is("one's", "package's", "module's") && s.at(i-1).is("each", "every"),
 		t.is("test", "existing", "automated", "complete", "current", "local"), namesProject(t):
 		return false
 	case t.is("in", "for", "across"):
-		return !namesProject(s.at(i+2)) && !s.at(i+1).is("all")
+		return !namesProject(s.at(i+2)) && !s.at(i+1).is("all", "both", "every", "each")
 	case t.is("final", "last", "latest", "fresh"):
 		return !s.at(head+1).is("run") && !s.at(i+1).is("run")
-	case t.is("packages", "packages'"):
-		return !s.at(i-1).is("all", "both")
+	case t.is("packages", "packages'", "package", "package's", "module", "module's", "one's"):
+		return !s.at(s.skip(i-1, -1, number)).is("all", "both", "every", "each")
 	case t.is("release", "production", "debug", "clean"):
 		return !s.at(head).has(build)
 	case t.is("new"):

@@ -50,8 +50,9 @@ var (
 	folderOptions = []string{"-C", "--prefix", "--cwd", "--dir", "--directory"}
 	// wholeProject are the values with which a filter leaves out nothing.
 	wholeProject = []string{".", "./", "tsconfig.json", "Cargo.toml"}
-	// wholeOperands name all of a project's code or tests.
-	wholeOperands = []string{"tests", "test", "spec", "src", "all"}
+	// allCode and allTests are the operands that name all of a project's.
+	allCode  = []string{"src", "all"}
+	allTests = []string{"tests", "test", "spec"}
 )
 
 // Purpose says what a command is for when it starts in the folder dir.
@@ -132,7 +133,7 @@ func (p *Purpose) aim(operands []string) {
 	p.Targets = nil
 	for _, operand := range operands {
 		operand = path.Clean(strings.TrimSuffix(strings.ReplaceAll(operand, "::", "/"), "..."))
-		if slices.Contains(wholeOperands, operand) {
+		if slices.Contains(allCode, operand) || p.Has(Test) && slices.Contains(allTests, operand) {
 			operand = "."
 		}
 		if !isNumber(operand) {

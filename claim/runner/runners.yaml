@@ -19,8 +19,8 @@ runners:
   - {run: [go tool, go generate], tasks: fixed}
   - {run: [go mod, go get, go work], does: [install]}
   - {run: [gotestsum, ginkgo], does: [test], implies: [build], language: go, values: [--format=, -f=, --junitfile=]}
-  - {run: [golangci-lint run, staticcheck, revive, govulncheck], does: [lint], implies: [format], language: go,
-     sigpipe: true, mutes: [--issues-exit-code=0], values: [-c=, --config=, --timeout=]}
+  - {run: [golangci-lint run, staticcheck, revive, govulncheck, errcheck, gosec, golint], does: [lint],
+     implies: [format], language: go, sigpipe: true, mutes: [--issues-exit-code=0], values: [-c=, --config=, --timeout=]}
   - {run: [gofmt, gofumpt, goimports], needs: [-w], does: [format], language: go}
   - {run: [gofmt, gofumpt, goimports], does: [format], language: go, mute: true}
   - {run: [go fmt], does: [format], language: go}
@@ -77,14 +77,13 @@ runners:
   # Python
   - run: [pytest, py.test, nose2]
     does: [test]
-    implies: [build]
     language: python
     misfires: [4, 5]
     idle: [--collect-only, --co, --fixtures, --markers, --setup-plan, --setup-only, -V]
     filters: [-k=, -m=, --deselect=, --ignore=]
     values: [-c=, -p=, -o=, -n=, -W=, --tb=, --maxfail=, --cov-report=, --rootdir=, --junitxml=, --timeout=, --color=]
   - {run: [unittest, unittest discover, manage.py test, django-admin test, django test, setup.py test, doctest],
-     does: [test], implies: [build], language: python, misfires: [5], filters: [-k=, --tag=],
+     does: [test], language: python, misfires: [5], filters: [-k=, --tag=],
      values: [-s=, -p=, -t=, --settings=]}
   - {run: [tox, nox], does: [test], language: python, tasks: fixed, idle: [-l, --list, --notest],
      filters: [-e=, -s=]}
@@ -93,8 +92,9 @@ runners:
   - {run: [build, uv build, poetry build, hatch build, setup.py build, maturin build, compileall, py_compile],
      does: [build], language: python}
   - {run: [mypy, pyright, basedpyright, ty check, pyrefly check], does: [types], implies: [build], language: python}
-  - {run: [ruff, ruff check, flake8, pylint, pyflakes, pycodestyle, bandit], does: [lint], language: python,
-     mutes: [--exit-zero], values: [--select=, --ignore=, --config=, --max-line-length=]}
+  - {run: [ruff, ruff check, flake8, pylint, pyflakes, pycodestyle, pydocstyle, bandit], does: [lint],
+     language: python, mutes: [--exit-zero], filters: [--select=, --ignore=, --extend-ignore=, --disable=],
+     values: [--config=, --max-line-length=]}
   - {run: [ruff format, black, isort], needs: [--check, --check-only, --diff], does: [format], language: python}
   - {run: [ruff format, black, isort], implies: [format], language: python, tasks: fixed}
   - run: [pip install, pip uninstall, uv sync, uv add, uv remove, uv lock, uv pip, uv venv, venv, poetry install,
@@ -140,7 +140,7 @@ runners:
   - {run: [meson compile, bazel build, zig build, swift build], does: [build]}
   - {run: [ctest, meson test, bazel test, zig test, zig build test, swift test], does: [test], implies: [build],
      idle: [-N], filters: [-R=, -E=, -L=, --filter=], values: [--test-dir=, -C=, -j=]}
-  - {run: [clang-tidy, cppcheck], does: [lint], language: c}
+  - {run: [clang-tidy, cppcheck, cpplint, splint], does: [lint], language: c}
 
   # Others
   - {run: [mvn package, mvn install, mvnw package, mvnw install], needs: [-DskipTests, -Dmaven.test.skip],
@@ -203,10 +203,10 @@ inert: >
   command corepack cut date dd df diff dircolors direnv dirname du echo egrep env expand expr false fd fdfind fgrep
   file find flock fmt fold free gawk getconf getent grep groups gunzip gzip head hexdump hostname id ionice ip join jq
   kill less ln locale ls lsof man mawk md5sum mkdir mkfifo mktemp more netstat nice nl nohup nproc npx od paste pgrep
-  pkill printenv printf ps pwd python pyenv readlink realpath rev rg rm rmdir rsync sed seq setsid sha1sum sha256sum
-  shuf sleep socat sort split ss stat stdbuf strings stty su sudo sync tac tail tar tee test time timeout touch tput tr
-  tracekit tree true truncate tty ugrep uname uniq unzip uptime uvx wc whereis which whoami xargs xxd xz yes yq zcat
-  zip zstd
+  pkill printenv printf ps pwd python pyenv readlink realpath rev rg rm rmdir rsync rustdoc sed seq setsid sha1sum
+  sha256sum shuf sleep socat sort split ss stat stdbuf strings stty su sudo sync tac tail tar tee test time timeout
+  touch tput tr tracekit tree true truncate tty ugrep uname uniq unzip uptime uvx wc whereis which whoami xargs xxd xz
+  yes yq zcat zip zstd
 
 # A change to one language's file does not outdate a run of another's.
 languages:
