@@ -26,7 +26,7 @@ func (r *reader) findChecks(s *sentence) {
 		r.recent = nil
 		return
 	}
-	failed := r.findFailures(s)
+	failed, found := r.findFailures(s), false
 	for i := range s.tokens {
 		if !s.at(i).has(passes|clean|verified|compiles|lint) && (i > 0 || !s.context.passed) {
 			continue
@@ -35,6 +35,7 @@ func (r *reader) findChecks(s *sentence) {
 		if len(passed) == 0 || !s.isFact(i) {
 			continue
 		}
+		found = true
 		for _, c := range passed {
 			c.partial = c.partial || s.isLimited(i)
 			if !c.partial && r.endsFailures(s, i) && !failed.has(c.kind) {
@@ -45,6 +46,9 @@ func (r *reader) findChecks(s *sentence) {
 			}
 			r.addCheck(c, s.quote(i), failed)
 		}
+	}
+	if !found {
+		r.findLoosely(s)
 	}
 	r.recent = s.runChecks(len(s.tokens))
 }
@@ -155,7 +159,7 @@ func (r *reader) understood(s *sentence, i int) []check {
 	t, start := s.at(i), s.phraseStart(i)
 	before := s.classes(start, i)
 	refers := before.has(determiner|pronoun|number) || s.at(i-1).is("which", "and") ||
-		t.is("faultless") && i == start
+		t.is("faultless") && i == start && !s.all.has(fault)
 	counted := s.at(s.skip(i-1, -1, auxiliary|adverb)).has(number) || s.at(i-1).is(":") && s.at(i-2).has(number)
 	switch run := s.runChecks(i); {
 	case start == 2 && s.at(0).has(anyCheck) && s.at(1).has(colon) && t.has(passes):

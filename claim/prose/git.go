@@ -179,7 +179,7 @@ func (s *sentence) isAboutWork(i int) bool {
 	for j := max(start, i-8); j < i; j++ {
 		t := s.at(j)
 		whole := t.is("everything", "everything's", "it", "it's", "that's", "done", "new") || j >= i-3 && t.is("all", "both")
-		if whole || isWork(t) || t.has(hash) {
+		if whole || isWork(t) || t.has(hash) || t.text == "main" || t.text == "master" {
 			return true
 		}
 	}

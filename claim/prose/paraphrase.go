@@ -105,15 +105,26 @@ func fill(slots []slot, tokens []token, i, step int) (end int, filled bool) {
 	if len(slots) == 0 {
 		return i, true
 	}
-	if slots[0].takes(wordAt(tokens, i)) {
+	t := wordAt(tokens, i)
+	if slots[0].takes(t) {
 		if end, filled := fill(slots[1:], tokens, i+step, step); filled {
 			return end, true
 		}
 	}
-	if !slots[0].optional {
+	if slots[0].optional {
+		if end, filled := fill(slots[1:], tokens, i, step); filled {
+			return end, true
+		}
+	}
+	if !isSlight(t) {
 		return 0, false
 	}
-	return fill(slots[1:], tokens, i, step)
+	return fill(slots, tokens, i+step, step)
+}
+
+// isSlight reports whether a word may stand anywhere in a paraphrase, and change nothing.
+func isSlight(t *token) bool {
+	return t.has(adverb|auxiliary) && t.is("also", "now", "again", "still", "finally", "fully", "been")
 }
 
 // match returns the end of the paraphrase if it starts at token i.

@@ -154,10 +154,12 @@ func unreportedLength(tokens []token, verb int) (n int, about class) {
 		object++
 	}
 	switch next := wordAt(tokens, object); {
-	case next.is("anything") && !tokens[verb].is("have", "has"):
+	case next.is("anything") && !tokens[verb].is("have", "has") && !wordAt(tokens, object+1).is("because", "since"):
 		return object + 1, 0
 	case tokens[verb].is("complain", "complains", "complaining") && next.has(punctuation|and|adverb):
 		return object, 0
+	case !next.is("any", "a") && !tokens[0].is("no"):
+		return 0, 0
 	}
 	if n, about = faultlessLength(tokens[object-1:]); n == 0 {
 		return 0, 0

@@ -110,7 +110,7 @@ func (s *sentence) onlyOf(start, end int, classes class) bool {
 
 // isAside reports whether a phrase only adds to a subject, as "12 files" does in "`eslint`: 12 files, no errors".
 func (s *sentence) isAside(start, end int) bool {
-	counts := end-start == 2 && s.tokens[start].has(number) && !s.at(start+1).has(anyCheck)
+	counts := end-start == 2 && s.tokens[start].has(number) && !s.at(start+1).has(anyCheck|fault)
 	return (counts || s.at(start).is("including")) && s.at(end).has(comma)
 }
 
