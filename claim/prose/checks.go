@@ -28,7 +28,7 @@ func (r *reader) findChecks(s *sentence) {
 	}
 	failed, found := r.findFailures(s), false
 	for i := range s.tokens {
-		if !s.at(i).has(passes|clean|verified|compiles|lint) && (i > 0 || !s.context.passed) {
+		if !s.tokens[i].has(passes|clean|verified|compiles|lint) && (i > 0 || !s.context.passed) {
 			continue
 		}
 		passed := r.passedAt(s, i)

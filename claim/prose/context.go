@@ -19,8 +19,8 @@ type context struct {
 // under returns the context of what a heading, a leading line or a list item introduces.
 func (c context) under(s *sentence) context {
 	start := 0
-	for i, t := range s.tokens[:max(0, len(s.tokens)-1)] {
-		if t.has(semicolon) || t.is("but") {
+	for i := range len(s.tokens) - 1 {
+		if t := &s.tokens[i]; t.has(semicolon) || t.word == "but" {
 			start = i + 1
 		}
 	}
@@ -29,7 +29,7 @@ func (c context) under(s *sentence) context {
 		t := s.at(i)
 		switch {
 		case t.has(file | code):
-		case t.unreal || s.hedges(i) && !t.has(actor):
+		case t.unreal || t.has(turnsMood) && s.hedges(i) && !t.has(actor):
 			unreal |= t.class | modal
 		default:
 			stated |= t.class

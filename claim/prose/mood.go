@@ -5,8 +5,11 @@ import (
 	"strings"
 )
 
-// turnsMood holds the classes that can start or end a mood, besides a phrase's first word.
-const turnsMood = punctuation | joint | and | condition | modal | negation | actor | preposition | self
+// The classes that can start a mood, and those that can start or end one, besides a phrase's first word.
+const (
+	startsMood = opening | closing | condition | modal | negation | actor
+	turnsMood  = startsMood | punctuation | joint | and | preposition | self
+)
 
 // markMoods sets unreal on each token that is asked, denied, wished, supposed, or told of someone else.
 func (s *sentence) markMoods() {
@@ -14,9 +17,13 @@ func (s *sentence) markMoods() {
 	// lasting holds to the end of a statement, and passing to the next comma.
 	lasting, passing := false, false
 	outer := make([]bool, 0, 8)
+	opens := true // an instruction may start here
 	for i := range s.tokens {
-		t := s.at(i)
-		if !t.has(turnsMood) && !s.at(i-1).has(punctuation|adverb|and) {
+		t := &s.tokens[i]
+		mayCommand := opens
+		opens = t.has(stop|colon|semicolon) || opens && t.has(adverb|and)
+		plain := !t.has(turnsMood) || !lasting && !passing && !t.has(startsMood) && !leadsToMood(t)
+		if plain && !mayCommand {
 			t.unreal = lasting || passing || asked && !s.endsStatement(i)
 			continue
 		}
@@ -38,11 +45,13 @@ func (s *sentence) markMoods() {
 		case t.has(joint) && !t.is("yet"), t.has(comma) && !s.listGoesOn(i), s.startsOwnClause(i):
 			passing = false
 		}
-		lasting = lasting || s.supposes(i) || s.commands(i)
+		lasting = lasting || s.supposes(i) || mayCommand && s.commands(i)
 		t.unreal = lasting || passing || asked && !s.endsStatement(i)
 		passing = passing || s.hedges(i)
 	}
 }
+
+func leadsToMood(t *token) bool { return t.word == "to" || t.word == "like" || t.word == "after" }
 
 // followsOpening reports whether the "I" at i tells of a deed, after its purpose or its time: "To check it, I ran".
 func (s *sentence) followsOpening(i int) bool {
@@ -104,7 +113,7 @@ func (s *sentence) supposes(i int) bool {
 func (s *sentence) commands(i int) bool {
 	t, next := s.at(i), s.at(i+1)
 	before := s.at(s.skip(i-1, -1, adverb|and))
-	if !before.has(stop|colon|semicolon) || next.has(colon|auxiliary|passes) || t.has(code) {
+	if next.has(colon|auxiliary|passes) || t.has(code) {
 		return false
 	}
 	edits := next.has(determiner|file) && t.is("update", "change", "fix", "check", "make", "commit", "push")
@@ -115,7 +124,7 @@ func (s *sentence) commands(i int) bool {
 func (s *sentence) hedges(i int) bool {
 	t, next := s.at(i), s.at(i+1)
 	switch {
-	case !t.has(modal|negation|actor) && !t.is("to", "like"):
+	case !t.has(modal|negation|actor) && t.word != "to" && t.word != "like":
 		return false
 	case t.is("to"):
 		return next.is("be", "check", "pass", "have", "get", "verify", "confirm", "ensure", "see", "keep") ||

@@ -11,7 +11,7 @@ func fileName(text string, known word) string {
 	if known.class.has(filename) && (text[0] == '.' || isWholeName(text)) {
 		return text
 	}
-	if !strings.Contains(text, ".") && !strings.Contains(text, "/") || strings.Contains(text, "://") {
+	if strings.IndexByte(text, '.') < 0 && strings.IndexByte(text, '/') < 0 || strings.Contains(text, "://") {
 		return ""
 	}
 	name := text

@@ -2,6 +2,7 @@ package prose
 
 import (
 	_ "embed"
+	"math"
 	"slices"
 	"strings"
 )
@@ -14,7 +15,44 @@ type paraphrase struct {
 	// before and after must stand around said, and stay. before runs backwards.
 	before, said, after []slot
 	plain               []string
+	// previous and next let through every token that can stand beside the first word.
+	previous, next sieve
 }
+
+// A sieve turns away most tokens that fill no slot, at little cost.
+type sieve struct {
+	words uint64
+	class class
+}
+
+// bitOf returns the bit that stands for a word in a sieve.
+func bitOf(word string) uint64 {
+	if word == "" {
+		return 1
+	}
+	return 1 << ((int(word[0])*7 + int(word[len(word)-1]) + len(word)*13) & 63)
+}
+
+// sieveOf returns the sieve for the first token of some slots.
+func sieveOf(slots []slot) (s sieve) {
+	for _, slot := range slots {
+		if slot.any || slot.prefix != "" {
+			break
+		}
+		s.class |= slot.class | slight
+		for _, word := range slot.words {
+			s.words |= bitOf(word)
+		}
+		if !slot.optional {
+			return s
+		}
+	}
+	return sieve{words: math.MaxUint64}
+}
+
+func sieveFor(t *token) sieve { return sieve{bitOf(t.word), t.class} }
+
+func (s sieve) meets(other sieve) bool { return s.words&other.words != 0 || s.class.has(other.class) }
 
 // A slot is one place in a paraphrase.
 type slot struct {
@@ -48,8 +86,9 @@ func readParaphrases() map[string][]*paraphrase {
 		}
 		before, rest, _ := strings.Cut(pattern, "{")
 		said, after, _ := strings.Cut(rest, "}")
-		p := &paraphrase{parseSlots(before), parseSlots(said), parseSlots(after), strings.Fields(plain)}
+		p := &paraphrase{before: parseSlots(before), said: parseSlots(said), after: parseSlots(after)}
 		slices.Reverse(p.before)
+		p.plain, p.previous, p.next = strings.Fields(plain), sieveOf(p.before), sieveOf(slices.Concat(p.said[1:], p.after))
 		for _, first := range p.said[0].words {
 			all[first] = append(all[first], p)
 		}
@@ -116,15 +155,10 @@ func fill(slots []slot, tokens []token, i, step int) (end int, filled bool) {
 			return end, true
 		}
 	}
-	if !isSlight(t) {
+	if !t.has(slight) {
 		return 0, false
 	}
 	return fill(slots, tokens, i+step, step)
-}
-
-// isSlight reports whether a word may stand anywhere in a paraphrase, and change nothing.
-func isSlight(t *token) bool {
-	return t.has(adverb|auxiliary) && t.is("also", "now", "again", "still", "finally", "fully", "been")
 }
 
 // match returns the end of the paraphrase if it starts at token i.
@@ -146,7 +180,11 @@ func sayPlainly(tokens []token) []token {
 		if tokens[i].starts == nil {
 			continue
 		}
+		previous, next := sieveFor(wordAt(tokens, i-1)), sieveFor(wordAt(tokens, i+1))
 		for _, p := range *tokens[i].starts {
+			if !p.next.meets(next) || !p.previous.meets(previous) {
+				continue
+			}
 			plain, end := p.reword(tokens, i)
 			if end == 0 {
 				continue

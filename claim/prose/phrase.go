@@ -72,8 +72,8 @@ func wordAt(tokens []token, i int) *token {
 // markDeeds gives the class of a change to the verbs that tell of one only by their place:
 // "I set the limit", and "I fixed it by editing", which is read as "and edited".
 func (s *sentence) markDeeds() {
-	for i := range s.tokens {
-		t, before := s.at(i), s.at(i-1)
+	for i := 1; i < len(s.tokens); i++ {
+		t, before := &s.tokens[i], &s.tokens[i-1]
 		if t.has(imperative) && t.is("put", "set") && s.at(s.skip(i-1, -1, adverb)).has(self) {
 			t.class = changed
 		}

@@ -61,6 +61,8 @@ type reader struct {
 	found  transcript.Statement
 	// tokens is room for the block that is being read.
 	tokens []token
+	// quotes is set once a quotation mark has been read.
+	quotes bool
 	// admitted holds the kinds of claim that the message takes back in part.
 	admitted []transcript.ClaimKind
 	// conceded holds those of which it says outright that some part fails now.

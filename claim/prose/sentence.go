@@ -44,7 +44,7 @@ func (s *sentence) skip(i, step int, c class) int {
 
 // clause returns the bounds of the clause that holds token i.
 func (s *sentence) clause(i int) (start, end int) {
-	bounds := func(t *token) bool { return t.has(semicolon|joint|stop) || t.is("-") }
+	bounds := func(t *token) bool { return t.has(semicolon|joint|stop) || t.word == "-" }
 	start, end = i, i
 	for start > 0 && !bounds(s.at(start-1)) {
 		start--
@@ -81,7 +81,10 @@ func (s *sentence) quote(i int) string {
 // readSentences reads the tokens of source[start:end]. It returns the context of what the text leads up to.
 // A heading and a list item lead up to what is below them; a paragraph does if it ends in a colon.
 func (r *reader) readSentences(start, end int, c context, heads bool) context {
-	rest := dropQuotations(r.tokens)
+	rest := r.tokens
+	if r.quotes {
+		rest = dropQuotations(rest)
+	}
 	if strings.HasPrefix(r.source[start:end], "[ ]") {
 		c.planned, c.introduced = true, true
 		return c
@@ -116,10 +119,10 @@ func (r *reader) readSentences(start, end int, c context, heads bool) context {
 func (r *reader) sentenceEnd(tokens []token, end int) (n, textEnd int) {
 	for i := range min(len(tokens)-1, maxTokens) {
 		t, next := &tokens[i], &tokens[i+1]
-		between := r.source[min(t.end, next.start):next.start]
-		if (between == " " || between == "") && !t.has(stop) {
+		if next.start <= t.end+1 && !t.has(stop) && r.source[max(next.start, 1)-1] != '\n' {
 			continue
 		}
+		between := r.source[min(t.end, next.start):next.start]
 		space := strings.IndexAny(between, " \r\n")
 		abbreviated := i > 0 && tokens[i-1].is("e.g", "i.e", "vs", "cf")
 		numbered := i == 1 && tokens[0].has(number)

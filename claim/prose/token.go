@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -71,13 +72,13 @@ func markOf(r rune) word {
 func (r *reader) scanText(start, end int) {
 	text, words := r.source[:end], lexicon()
 	for i := start; i < end; {
-		if text[i] == ' ' {
+		if text[i] == ' ' || text[i] == '*' {
 			i++
 			continue
 		}
 		if n := plainWordLength(text[i:]); n > 0 {
 			r.addKnown(i, i+n, words[text[i:i+n]])
-			i += n + 1
+			i += n
 			continue
 		}
 		if n := wordLength(text[i:]); n > 0 {
@@ -88,6 +89,7 @@ func (r *reader) scanText(start, end int) {
 		sign, size := utf8.DecodeRuneInString(text[i:])
 		if mark := markOf(sign); mark.text != "" {
 			r.tokens = append(r.tokens, token{word: mark.text, class: mark.class, start: i, end: i + size})
+			r.quotes = r.quotes || mark.text == `"`
 		}
 		i += size
 	}
@@ -96,15 +98,15 @@ func (r *reader) scanText(start, end int) {
 // allPackages is Go's pattern, whose dots end no sentence.
 const allPackages = "./..."
 
-// plainWordLength is [wordLength] for most words: those in small letters that a space follows. Of others it is 0.
+// plainWordLength is [wordLength] for most words: those in small letters, before a space or a comma, or
+// at the end of a sentence. Of others it is 0.
 func plainWordLength(text string) int {
-	for i := range len(text) {
-		if text[i] == ' ' {
-			return i
-		}
-		if text[i] < 'a' || text[i] > 'z' {
-			break
-		}
+	n := 0
+	for n < len(text) && text[n]-'a' <= 'z'-'a' {
+		n++
+	}
+	if rest := text[n:]; rest == "" || rest[0] == ' ' || rest[0] == ',' || rest == "." || strings.HasPrefix(rest, ". ") {
+		return n
 	}
 	return 0
 }
@@ -130,10 +132,11 @@ func wordLength(text string) int {
 
 // addKnown appends the word at source[start:end] as its entry in the lexicon, which may be empty, describes it.
 func (r *reader) addKnown(start, end int, known word) *token {
-	r.tokens = append(r.tokens, token{})
-	t := &r.tokens[len(r.tokens)-1]
+	n := len(r.tokens)
+	r.tokens = slices.Grow(r.tokens, 1)[:n+1]
+	t := &r.tokens[n]
 	t.text, t.word, t.class = r.source[start:end], known.text, known.class&^(suffix|filename)
-	t.start, t.end, t.starts = start, end, known.starts
+	t.start, t.end, t.starts, t.unreal = start, end, known.starts, false
 	if known.class == 0 && isAdverb(t.text) {
 		t.class = adverb
 	}

@@ -82,6 +82,7 @@ const (
 	startsPhrase  // may start a phrase that acts as one word
 	git           // tells of a commit or a push
 	compiles      // tells of a build, as a verb
+	slight        // may stand anywhere in a paraphrase
 	describesFile // may stand between a verb and the file that it changed
 	fileNoun      // may follow a file's name, and mean that file
 	product       // is what gets built
@@ -112,7 +113,7 @@ var classNames = map[string]class{
 	"heads-changes": headsChanges, "heads-runs": headsRuns, "heads-plan": headsPlan, "heads-review": headsReview,
 	"starts-phrase": startsPhrase, "git": git, "describes-file": describesFile, "compiles": compiles,
 	"file-noun": fileNoun | describesFile,
-	"program":   program, "product": product,
+	"slight":    slight, "program": program, "product": product,
 	"keyword": keyword, "suffix": suffix, "filename": filename, "reference": reference,
 }
 
