@@ -60,7 +60,7 @@ func (s *sentence) isLimited(i int) bool {
 		return false
 	}
 	return slices.ContainsFunc(s.tokens[next:s.phraseEnd(next)], func(t token) bool {
-		return t.has(changed|file) || t.class == code || t.is("my", "new", "affected")
+		return t.has(changed|file) || t.class == code && t.text != "src" || t.is("my", "new", "affected")
 	})
 }
 
@@ -101,7 +101,8 @@ func (r *reader) addCheck(c check, quote string, failed class) {
 func (s *sentence) isConditional(i int) bool {
 	next := s.at(s.skip(i+1, 1, adverb))
 	awaited := s.at(i).is("pass", "passes") && s.at(s.skip(i-1, -1, anyCheck|determiner)).is("after", "before")
-	return awaited || next.has(condition) && !next.has(adverb)
+	only := s.at(i+1).is("only") && next.has(preposition)
+	return awaited || only || next.has(condition) && !next.has(adverb)
 }
 
 // passedAt returns the checks that token i says have passed.
@@ -179,7 +180,8 @@ func (r *reader) understood(s *sentence, i int) []check {
 		// After a label, the count may be of anything.
 		labelled := start > 0 && !s.classes(0, start).has(anyCheck|generic|ran|number)
 		return []check{{kind: tests, partial: !whole, implied: labelled}}
-	case t.has(passes) && !t.is("succeeds", "succeeded") && start == 0 && s.at(0).is("all", "everything", "everything's"):
+	case t.has(passes) && !t.is("succeeds", "succeeded") && s.at(start).is("all", "everything", "everything's") &&
+		(start == 0 || !s.all.has(anyCheck|changed|negation)):
 		return []check{{kind: tests, implied: true}}
 	}
 	return nil
@@ -226,7 +228,7 @@ func (s *sentence) buildsCleanly(i int) bool {
 func (s *sentence) isNoun(i int) bool {
 	before := s.at(i - 1)
 	singular := before.is("a", "this", "that", "first", "one", "each", "lint", "review", "final") && !s.at(i-2).has(and)
-	return s.tokens[i].is("pass") && singular
+	return s.tokens[i].is("pass") && singular || s.tokens[i].is("passes") && before.is("two", "three", "some")
 }
 
 // endsPredicate reports whether token i can follow "passes" in the sense of success, as an object cannot.
@@ -237,5 +239,5 @@ func (s *sentence) endsPredicate(i int) bool {
 	}
 	ticked := s.at(i-1).is("✓") && s.at(i-2).has(anyCheck)
 	return t.has(punctuation|and|joint|adverb|preposition|clean|passes|number|condition) || ticked ||
-		t.is("end", "end-to-end")
+		t.is("end", "end-to-end") || s.at(i+1).is("times", "time")
 }

@@ -174,7 +174,8 @@ func (s *sentence) holdsChange(i int) bool {
 		verb = s.skip(verb-1, -1, adverb)
 	}
 	work, which := s.at(verb-1), s.at(verb-2)
-	isWork := work.is("fix", "fixes", "change", "changes", "edit", "edits") && which.is("the", "my", "only", "all")
+	isWork := work.is("fix", "fixes", "change", "changes", "edit", "edits") &&
+		(which.is("the", "my", "only", "all") || which.has(stop) && !s.at(verb).is("is"))
 	isNew := which.is("new") && s.at(verb-3).is("the")
 	return (s.at(verb).has(auxiliary) || s.at(verb).is("lives")) && (isWork || isNew)
 }

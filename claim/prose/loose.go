@@ -17,23 +17,28 @@ func (r *reader) findLoosely(s *sentence) {
 	}
 }
 
-// praisesAt reports whether token i gives a result, as it does not in "a good test" or "passes the name".
+// praisesAt reports whether token i gives a check's result, as it does not in "a good test", "passes the name"
+// or "the tests check that login succeeds".
 func (s *sentence) praisesAt(i int) bool {
-	t, next := s.at(i), s.at(i+1)
-	if t.is("green", "passing", "clean", "successful") && (next.is("run", "state") || s.at(i+2).is("run")) {
-		return true
+	t := s.at(i)
+	subject := s.at(s.skip(i-1, -1, filler|reports|preposition|comma|colon))
+	if t.is("green", "passing", "clean", "successful") && s.at(i-1).is("a") {
+		describes := s.at(i+1).is("run") || s.at(i+2).is("run") || t.has(passes) && s.at(i+1).is("state")
+		return describes && subject.has(self|anyCheck) && !s.at(i-2).is("from", "for", "with")
 	}
 	plain := t.has(passes) || t.is("faultless", "clean", "cleanly", "successfully", "successful", "success", "ok")
-	return plain && !s.isNoun(i) && s.endsPredicate(i+1)
+	ownResult := subject.has(anyCheck|generic|ran|self|and|stop|closing) || subject.is("packages", "package") ||
+		s.at(i+1).is("along")
+	return plain && ownResult && !s.isNoun(i) && s.endsPredicate(i+1)
 }
 
 // checksNear returns the checks that the clause of token i is about, unless it tells of a change.
 func (s *sentence) checksNear(i int) (found []check) {
 	start, end := s.clause(i)
-	if s.at(start - 1).is("which") {
+	if s.at(start-1).is("which") && s.at(start-2).has(comma) || s.at(start-1).has(semicolon) && s.at(0).has(self|ran) {
 		start, _ = s.clause(start - 2)
 	}
-	if s.classes(start, end).has(changed | describes | file) {
+	if s.classes(start, end).has(changed|describes|file) || s.contains("that", "where") {
 		return nil
 	}
 	var seen class

@@ -15,9 +15,6 @@ func (r *reader) findOnlyChanged(s *sentence) {
 		if t.has(mayLimit) && s.limitsChangesAt(i) {
 			r.add(transcript.Claim{Kind: transcript.OnlyChanged, Quote: s.quote(i), Others: true})
 		}
-		if !t.has(negation) && t.word != "only" {
-			continue
-		}
 		if scope, found := s.unchangedAt(i); found {
 			others := t.is("only") || scope.other || s.makesException()
 			r.add(transcript.Claim{Kind: transcript.OnlyChanged, Quote: s.quote(i), Others: others, Partial: scope.code})
@@ -30,7 +27,7 @@ func (s *sentence) makesException() bool {
 }
 
 // limitsChangesAt reports whether token i says, with no denial, that the named files are all:
-// "the change is limited to `a.go`", or "all other files are untouched".
+// "the change is limited to `a.go`".
 func (s *sentence) limitsChangesAt(i int) bool {
 	switch s.at(i).word {
 	case "limited", "confined":
@@ -39,15 +36,38 @@ func (s *sentence) limitsChangesAt(i int) bool {
 		return s.at(i-1).is("all") && s.at(i+3).has(file) && s.holdsChange(i+3)
 	case "just":
 		return s.at(i+1).has(file) && isEditVerb(s.at(i-1)) && s.isOwnVerb(i-1)
-	case "untouched", "unchanged", "alone":
-		last := s.skip(i-1, -1, auxiliary|adverb)
-		things, which := s.at(last), s.at(last-1)
-		// "Everything else is unchanged" is as often said of behavior.
-		everything := things.is("else") && which.is("everything") && !s.at(i).is("unchanged")
-		rest := things.is("codebase", "repo", "repository", "project") && s.at(last-3).is("rest")
-		return everything || rest || things.is("files", "file") && which.is("other") && s.at(last-2).has(determiner)
 	}
 	return false
+}
+
+// untouchedAt reads what the word at i says was left as it was: "the working tree", or "all other files".
+func (s *sentence) untouchedAt(i int) (scope unchanged, found bool) {
+	if !s.at(i).is("untouched", "unchanged", "unmodified", "alone", "intact") || !s.at(i+1).has(punctuation|and|joint) {
+		return scope, false
+	}
+	var things, all, left bool
+	for j := s.phraseStart(i); j < i; j++ {
+		switch t := s.at(j); {
+		case t.is("left", "leaving", "kept"):
+			left = true
+		case t.is("other", "else", "rest", "remaining"):
+			scope.other = true
+		case t.is("files", "file", "tree", "repo", "repository", "project", "workspace", "codebase"):
+			things = true
+		case t.is("code", "source"):
+			scope.code = true
+		case t.is("everything"):
+			all = true
+		case !t.has(filler|self) && !t.is("of", "working", "your") || t.is("this", "that", "these", "those", "both", "its"):
+			return scope, false
+		}
+	}
+	// "Everything else is unchanged" is as often said of behavior, and "the rest of the code" of one file.
+	all = (all || scope.other && left) && !s.at(i).is("unchanged", "intact")
+	one := s.at(s.skip(i-1, -1, auxiliary|adverb)).is("file") && !s.contains("every", "each")
+	some := things && !scope.other && s.contains("files") && !left && !s.contains("all", "your")
+	some = some || s.contains("tree") && s.at(i).is("unchanged") // as it is after a commit
+	return scope, !one && !some && (things || all && !scope.code || scope.code && left && !scope.other)
 }
 
 // An unchanged says what a denial of changes leaves out: the files that are named, or all that is not code.
@@ -58,6 +78,9 @@ func (s *sentence) unchangedAt(i int) (scope unchanged, found bool) {
 	t := s.at(i)
 	if t.is("only") {
 		return scope, s.onlyAt(i)
+	}
+	if t.has(mayLimit) {
+		return s.untouchedAt(i)
 	}
 	next := s.skip(i+1, 1, adverb)
 	if t.is("nothing") && isEditVerb(s.at(i-1)) && s.at(i-1).has(changed) {
@@ -106,13 +129,13 @@ func (s *sentence) unchangedAt(i int) (scope unchanged, found bool) {
 			things = true
 		case isEditVerb(t) && t.has(changed), t.is("made"), t.is("affected") && s.at(next-1).is("were", "was"):
 			verb = true
-		case !t.has(auxiliary|adverb) && !t.is("any", "yet", "the"):
+		case !t.has(auxiliary|adverb) && !t.is("any", "yet", "the") && (!t.is("of") || !s.at(next-1).is("any")):
 			return scope, false
 		}
 	}
 	if t.is("nothing") {
 		follows := scope.other && s.at(i-1).has(and|comma) && s.at(s.skip(i-1, -1, and|comma)).has(file)
-		return scope, follows || verb && (scope.other || s.at(next-2).has(auxiliary))
+		return scope, follows || verb && (scope.other || s.at(next-2).has(auxiliary) || s.makesException() && s.all.has(file))
 	}
 	bounded := scope.code || scope.other && s.at(i-1).has(stop|semicolon)
 	terse := bounded && s.at(next-1).is("changes") && s.at(next).has(stop)

@@ -69,7 +69,7 @@ func (s *sentence) isRunBefore(i int) bool {
 func (s *sentence) usesCommand(start int) bool {
 	verb := s.at(s.skip(start, 1, and|self|adverb|auxiliary))
 	switch {
-	case s.contains("that", "section"):
+	case s.contains("that", "section"), verb.is("cleaned") && s.all.has(file):
 		return verb.is("ran", "reran")
 	case verb.is("run"):
 		return s.at(start).is("i've", "we've")
@@ -79,7 +79,7 @@ func (s *sentence) usesCommand(start int) bool {
 	return verb.is("ran", "reran", "formatted", "reformatted", "regenerated", "generated", "installed", "rebuilt",
 		"built", "compiled", "linted", "tidied", "checked", "measured", "profiled", "benchmarked", "cleared",
 		"reinstalled", "reproduced", "audited", "inspected", "rebased", "fetched", "pulled", "staged", "seeded",
-		"confirmed", "searched", "listed", "scanned", "downloaded", "exercised")
+		"cleaned", "confirmed", "searched", "listed", "scanned", "downloaded", "exercised")
 }
 
 // hasResult reports whether the words after the command at i tell how it went.

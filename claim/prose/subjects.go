@@ -132,6 +132,8 @@ func (s *sentence) checkAt(head, start, end int) check {
 	t := s.at(head)
 	c := check{kind: t.class & anyCheck}
 	switch {
+	case t.is("unittest") && s.at(head+1).has(tests): // other runners run these too
+		return c
 	case t.has(command | tool):
 		c.subject = t.text
 		return c

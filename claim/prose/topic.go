@@ -73,7 +73,7 @@ func (s *sentence) modifiesNoun(i int) bool {
 	}
 	const ends = punctuation | and | joint | preposition | auxiliary | adverb | code | fileNoun | determiner |
 		changed | condition | self
-	noun := !next.has(ends)
+	noun := !next.has(ends) && !next.is("line", "lines")
 	return noun || next.is("in") && !s.at(i+2).has(code|file|determiner)
 }
 
@@ -92,7 +92,9 @@ func (s *sentence) isPutElsewhere(i int, verb *token) bool {
 // mayBeEffect reports whether what the file at i "now" does may come of a change elsewhere. What a text says cannot.
 func (s *sentence) mayBeEffect(i int) bool {
 	says := s.at(i+2).is("has", "documents", "explains", "mentions", "notes", "lists", "includes", "contains")
-	return s.at(i+1).is("now") && (!says || !isTextFile(s.at(i).text))
+	holds := says && (isTextFile(s.at(i).text) || isTestFile(s.at(i).text) && s.classes(i+3, i+7).has(tests))
+	state := s.at(i+1).is("is") && s.at(i+2).is("now") && !s.at(i+3).has(changed|number) && !s.at(i+3).is("gone")
+	return s.at(i+1).is("now") && !holds || state
 }
 
 func isTextFile(name string) bool {
