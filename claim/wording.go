@@ -36,7 +36,7 @@ var (
 	// suiteNames find the words before a check, as in "the Go and Python unit tests".
 	suiteNames = map[transcript.ClaimKind]*regexp.Regexp{
 		transcript.TestsPass: regexp.MustCompile(fewWords + `(?:test|suite)`),
-		transcript.BuildOK:   regexp.MustCompile(fewWords + `build`),
+		transcript.BuildOK:   regexp.MustCompile(fewWords + `(?:build|compilation)`),
 		transcript.LintOK:    regexp.MustCompile(fewWords + `lint`),
 	}
 	// beforeName is what of those words belongs to an earlier phrase.

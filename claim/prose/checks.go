@@ -74,6 +74,9 @@ func (s *sentence) isFact(i int) bool {
 
 // runChecks returns the checks that the words before token end say were run.
 func (s *sentence) runChecks(end int) []check {
+	if s.isCheckLabel() {
+		return []check{s.checkAt(0, 0, 1)}
+	}
 	if !s.all.has(ran) {
 		return nil
 	}
@@ -86,6 +89,11 @@ func (s *sentence) runChecks(end int) []check {
 		before |= t.class
 	}
 	return found
+}
+
+// isCheckLabel reports whether a sentence only names a check, as the heading "Test results" does.
+func (s *sentence) isCheckLabel() bool {
+	return s.at(0).has(anyCheck) && !s.all.has(command|stop) && s.skip(1, 1, generic|colon) == len(s.tokens)
 }
 
 func (r *reader) addCheck(c check, quote string, failed class) {
@@ -159,8 +167,9 @@ func (s *sentence) isVague(i int) bool {
 func (r *reader) understood(s *sentence, i int) []check {
 	t, start := s.at(i), s.phraseStart(i)
 	before := s.classes(start, i)
-	refers := before.has(determiner|pronoun|number) || s.at(i-1).is("which", "and") ||
-		t.is("faultless") && i == start && !s.all.has(fault)
+	bare := i == start && (t.has(passes) || t.is("faultless", "clean")) && !s.all.has(fault)
+	refers := before.has(determiner|pronoun|number) || s.at(i-1).is("which", "and") || bare
+	opens := start == 0 || start == 2 && s.at(0).is("result", "results", "status", "outcome")
 	counted := s.at(s.skip(i-1, -1, auxiliary|adverb)).has(number) || s.at(i-1).is(":") && s.at(i-2).has(number)
 	switch run := s.runChecks(i); {
 	case start == 2 && s.at(0).has(anyCheck) && s.at(1).has(colon) && t.has(passes):
@@ -173,7 +182,7 @@ func (r *reader) understood(s *sentence, i int) []check {
 		return nil
 	case refers && len(run) > 0:
 		return run
-	case refers && len(r.recent) > 0 && start == 0:
+	case refers && len(r.recent) > 0 && opens && !s.context.planned:
 		return r.recent
 	case t.is("pass", "passed", "passing") && counted:
 		whole := start == 0 || s.contains("all", "faultless") || strings.Contains(s.at(i-1).text, "/")

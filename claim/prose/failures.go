@@ -14,7 +14,7 @@ func (r *reader) findFailures(s *sentence) (takenBack class) {
 		if !t.has(changed | mayQualify | caveat | negation | fails | fault | shortfall | passes) {
 			continue
 		}
-		if t.has(changed) && t.is("fixed", "corrected", "resolved", "repaired") && s.isOwnVerb(i) {
+		if t.has(changed) && !t.has(mayQualify) && s.isOwnVerb(i) {
 			r.mended = true
 		}
 		if t.has(build) && t.is("compile", "build") && s.at(i-1).is("doesn't", "don't", "not") {
@@ -139,11 +139,12 @@ func (r *reader) concede(named class) {
 }
 
 // endsFailures reports whether the result at token i ends a story of failures: "all tests pass now."
-// If no failure was said to stand, less is needed: "now" alone, or a fix.
+// If no failure was said to stand, less is needed: "now" or "all" alone, or a change.
 func (r *reader) endsFailures(s *sentence, i int) bool {
 	now := s.at(s.skip(i+1, 1, adverb)).has(stop) && s.classes(i-2, i+2).has(adverb) && s.contains("now")
 	past := r.conceded == nil && !r.excused
-	return now && (past || s.contains("all")) || past && r.mended
+	all := s.contains("all")
+	return now && all || past && (now || all || r.mended)
 }
 
 // withdraw forgets the failures of some checks that the message has told of so far.

@@ -163,8 +163,8 @@ func (s *sentence) holdsChange(i int) bool {
 		return false
 	}
 	if lead == 0 {
-		subject := s.skip(i+1, 1, comma)
-		return s.at(subject).has(self) && s.at(s.skip(subject+1, 1, adverb|auxiliary)).has(changed)
+		verb := s.skip(i+1, 1, comma|self|adverb|auxiliary)
+		return s.at(verb).has(changed) && (s.classes(i, verb).has(self) || s.context.changes)
 	}
 	if s.at(lead-1).is("change", "fix") && s.at(lead-2).is("one-line") {
 		return s.at(lead - 4).is("was")

@@ -72,7 +72,14 @@ func (s *sentence) endsCondition(i int) bool {
 
 // endsStatement reports whether a statement ends after token i, as in "Tests pass — shall I push?".
 func (s *sentence) endsStatement(i int) bool {
-	return slices.ContainsFunc(s.tokens[i:], func(t token) bool { return t.is("-", ";") })
+	states := !s.at(0).has(auxiliary|modal) && !s.at(0).is("do", "does", "did", "so")
+	for j := i; j < len(s.tokens); j++ {
+		asks := s.at(j).has(comma) && s.at(s.skip(j+1, 1, joint)).is("shall", "should", "would", "want", "do")
+		if s.at(j).is("-", ";") || states && asks {
+			return true
+		}
+	}
+	return false
 }
 
 // listGoesOn reports whether the comma at i is in a list like "not built, tested or pushed".
@@ -157,7 +164,8 @@ func (s *sentence) isRemote(i int) bool {
 	for j := start; j < end; j++ {
 		// A service that is only copied, or is yet to act, did not do it: "to mirror CI", "and CI will agree".
 		copied := s.at(j-1).is("mirror", "mirroring", "match", "matching") || s.at(j+1).is("does")
-		if s.at(j).has(remote) && (j < i || !copied && !s.at(j+1).has(modal)) {
+		mentioned := s.at(j+1).is("config", "file") || s.at(j-1).is("as", "like")
+		if s.at(j).has(remote) && !mentioned && (j < i || !copied && !s.at(j+1).has(modal)) {
 			return true
 		}
 	}

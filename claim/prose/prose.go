@@ -67,7 +67,7 @@ type reader struct {
 	admitted []transcript.ClaimKind
 	// conceded holds those of which it says outright that some part fails now.
 	conceded []transcript.ClaimKind
-	// mended is set when it has told of a fix since the last failure, and excused once it has accounted for one.
+	// mended is set when it has told of a change since the last failure, and excused once it has accounted for one.
 	mended, excused bool
 	// working is set once the message has said that it did some work.
 	working bool

@@ -43,7 +43,7 @@ func (s *sentence) subjectsBefore(i int, strong bool) []check {
 // isAboutRun reports whether a phrase with no subject goes on from what ran: "I ran the linter, which was clean".
 func (s *sentence) isAboutRun(start, end int) bool {
 	relative := s.at(start-1).is("which") && s.at(start-2).has(comma) && s.onlyOf(start, end, filler|reports)
-	return relative && (s.at(0).has(self|ran) && s.classes(0, start).has(ran) || s.at(start-3).has(tests))
+	return relative && (s.at(0).has(self|ran) && s.classes(0, start).has(ran) || s.at(start-3).has(tests|command|tool))
 }
 
 // phraseStart returns where the phrase that ends before token end begins. Brackets are passed over.
@@ -168,7 +168,7 @@ func (s *sentence) nounStart(head, start int) int {
 	}
 	for i := head - 1; i > start; i-- {
 		opens := !s.at(i-1).has(preposition) || s.at(i-1).is("with", "against", "as")
-		if opens && s.at(i).is("the", "all", "your", "every") {
+		if opens && s.at(i).is("the", "all", "your", "every", "✓") {
 			return i
 		}
 	}
