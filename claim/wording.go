@@ -16,7 +16,7 @@ var (
 	// wholeWords insist on all of a suite, and universalWords on every suite.
 	wholeWords     = strings.Fields("full whole entire")
 	universalWords = slices.Concat(wholeWords, strings.Fields("all every everything both suite project"))
-	fillerWords    = slices.Concat(universalWords, strings.Fields("the and of with unit existing now test"))
+	fillerWords    = slices.Concat(universalWords, strings.Fields("the and of with unit existing now test cargo npm"))
 	// limitWords follow "tests" to say which.
 	limitWords = strings.Fields("in for on from related relevant affected covering touching")
 	// ownPartWords name the part that the agent worked on, whichever that is.

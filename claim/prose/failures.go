@@ -38,6 +38,9 @@ func (r *reader) findFailures(s *sentence) (takenBack class) {
 		if named == 0 {
 			named = s.nearestCheck(i)
 		}
+		if !t.has(fails|passes|shortfall) && !s.all.has(anyCheck) {
+			r.admitChecks(anyCheck) // any check can have errors
+		}
 		r.admitChecks(named)
 		r.excused = r.excused || s.all.has(caveat|earlier)
 		if outright {
@@ -96,7 +99,9 @@ func (s *sentence) isCaveat(i int) bool {
 	case t.is("installed", "available", "running"):
 		return s.at(i - 1).has(negation)
 	case t.is("run"):
-		return s.at(i-1).is("couldn't", "can't", "cannot")
+		return s.at(i-1).is("couldn't", "can't", "cannot") || s.at(i-1).has(negation) && s.at(i+1).is("them", "it")
+	case t.has(fails):
+		return (s.at(i-1).is("already") || s.at(i+1).is("already")) && !s.contains("now")
 	case t.is("error", "errors"):
 		return s.at(i-1).has(tests|file) && s.at(i+1).has(preposition)
 	}

@@ -223,6 +223,7 @@ func (s *sentence) isChangedBefore(i int) bool {
 		case t.is("fix", "fixes", "change", "changes") && j == lead-1 && s.at(start).has(changed|self):
 			return true
 		case t.is("as") && s.at(j+1).is("a", "an") && j == lead-3:
+		case t.is("matching", "similar", "same") && s.at(j-1).has(determiner):
 		case t.has(reference) && s.isPartOfCode(j), before.is("to") && t.is("about"):
 		case before.is("in") && t.has(reference) && !t.has(preposition) && s.isObject(j):
 		case t.has(reference) && !t.has(changed) && lead-j <= 4, t.is("that", "to") && s.at(j+1).has(modal|auxiliary):

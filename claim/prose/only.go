@@ -82,6 +82,9 @@ func (s *sentence) unchangedAt(i int) (scope unchanged, found bool) {
 	if t.has(mayLimit) {
 		return s.untouchedAt(i)
 	}
+	if s.at(s.phraseEnd(i) - 1).is("there") {
+		return scope, false
+	}
 	next := s.skip(i+1, 1, adverb)
 	if t.is("nothing") && isEditVerb(s.at(i-1)) && s.at(i-1).has(changed) {
 		scope.other = s.at(next).is("else")

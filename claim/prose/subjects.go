@@ -14,7 +14,7 @@ func (s *sentence) subjectsBefore(i int, strong bool) []check {
 				return append(found, named...)
 			}
 		case len(found) == 0 && end < i && s.isAside(start, end):
-		case head < 0, len(found) == 0 && !strong && !s.isBeside(head, end):
+		case head < 0, len(found) == 0 && !strong && (!s.isBeside(head, end) || s.at(start).has(self) && s.at(start+1).has(headsReview)):
 			return found
 		case len(found) > 0 && (words.has(changed|passes|clean|fails|auxiliary|negation) || end-start > 12):
 			return found
@@ -43,7 +43,8 @@ func (s *sentence) subjectsBefore(i int, strong bool) []check {
 // isAboutRun reports whether a phrase with no subject goes on from what ran: "I ran the linter, which was clean".
 func (s *sentence) isAboutRun(start, end int) bool {
 	relative := s.at(start-1).is("which") && s.at(start-2).has(comma) && s.onlyOf(start, end, filler|reports)
-	return relative && (s.at(0).has(self|ran) && s.classes(0, start).has(ran) || s.at(start-3).has(tests|command|tool))
+	return relative && (s.at(0).has(self|ran) && s.classes(0, start).has(ran) || s.at(start-3).has(command|tool) && s.at(0).has(self) ||
+		s.at(start-3).has(tests) && !s.at(start-3).has(code))
 }
 
 // phraseStart returns where the phrase that ends before token end begins. Brackets are passed over.
@@ -188,6 +189,10 @@ func (s *sentence) nounEnd(head, end int) int {
 func (s *sentence) narrows(i, head int) bool {
 	t := s.at(i)
 	switch {
+	case t.is("my"):
+		return i < head
+	case i > head && (t.has(command|tool) || t.is("with", "via", "using", "under") && s.at(i+1).has(command|tool)):
+		return false
 	case t.has(filler | ran | self | generic | reports), i > head && t.has(passes), t.is("✓"),
 		t.is("test", "existing", "automated", "complete", "current", "local"), namesProject(t):
 		return false
@@ -293,7 +298,7 @@ func (s *sentence) objectsAfter(i int) []check {
 	var governs bool
 	switch {
 	case t.is("pass"):
-		governs = s.at(i - 1).has(comma | and | determiner)
+		governs = s.at(i-1).has(comma|and|determiner) || s.at(i-1).is("packages", "changes")
 	case t.is("passing"):
 		governs = opens || s.at(i-1).has(auxiliary)
 	default:

@@ -86,7 +86,7 @@ func (s *sentence) isPutElsewhere(i int, verb *token) bool {
 	}
 	purpose := !next.has(determiner|code|file) && !s.at(end+2).has(punctuation) && next.text >= "a"
 	listed := after.is("to", "into") && verb.is("added", "wired", "registered") && !purpose
-	return listed || after.is("from") && !next.is("scratch") || after.is("as") && !next.has(pronoun|self|auxiliary) && !next.is("nothing", "no") &&
+	return listed || after.is("from") && !next.is("scratch") || after.is("as") && next.has(determiner|code|file) &&
 		!s.classes(end, end+4).has(tests)
 }
 
