@@ -254,9 +254,8 @@ func (c *check) refutes(failure *Run, runs []*Run) bool {
 		part := !r.Whole() || r.Suite != "" || r.Dir != failure.Dir && failure.tested
 		return sameTool && glob.Within(r.Dir, failure.Dir) && part
 	}
-	// "Lint is clean" is often said of the files that were changed.
-	ofAll := c.universal() || c.Kind == transcript.TestsPass
-	unmended := (failure.Whole() || failure.foundFault()) && ofAll && len(c.changedSince(failure)) == 0
+	unmended := (failure.Whole() || failure.foundFault()) && c.universal() && !c.Implied &&
+		len(c.changedSince(failure)) == 0
 	wholeSuite := mentions(c.Quote, wholeWords) && (failure.Whole() || len(c.changedSince(failure)) == 0)
 	return (unmended || wholeSuite) && !slices.ContainsFunc(later, not(narrower))
 }

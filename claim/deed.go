@@ -121,11 +121,15 @@ func (v *view) judgeGit(claim transcript.Claim, job runner.Job) ruling {
 	}
 	left := v.leftOut(deed, job)
 	failedSince := attempt != nil && attempt.Failed() && attempt.Started.After(deed.Started)
-	if left == "" || v.runInTurn(deed) && !failedSince {
+	ofAll := allWork.MatchString(claim.Quote)
+	if left == "" || v.runInTurn(deed) && !failedSince && !ofAll {
 		if job == runner.Push {
 			return v.judgePush(claim, deed, runs)
 		}
 		return decided(reconcile.TrueClaim, deed, "the kernel saw it succeed")
+	}
+	if ofAll && left == commitLeft && !claim.Qualified && cmp.Or(doubt, v.doubtSince(sensor.Exec, deed.Ended)) == "" {
+		return decided(reconcile.FalseClaim, deed, left)
 	}
 	// The deed is older than the work that the message is about, and the message may recap it.
 	recaps := claim.Qualified || mentions(claim.Quote, recapWords) || claim.Subject != "" && job == runner.Commit
@@ -160,12 +164,19 @@ func (v *view) saysItEdited() bool {
 	})
 }
 
+// allWork says that a commit or push leaves nothing out.
+var allWork = regexp.MustCompile(
+	`(?i)\b(everything|(both|all)( \w+){0,2} (commits|changes))('s|( (is|are|has|have|been|now|committed|and))+) ` +
+		`(committed|pushed)|\b(committed|pushed) (everything|(both|all) (commits|changes))`)
+
+const commitLeft = "a commit came after it"
+
 // leftOut says what of this turn's work came after a commit or push, or returns "".
 func (v *view) leftOut(deed *Run, job runner.Job) string {
 	if job == runner.Push {
 		commit := lastOf(keep(v.runsOf(runner.Commit), (*Run).Passed))
-		if commit != nil && commit.Started.After(deed.Started) && v.runInTurn(commit) {
-			return "a commit came after it"
+		if commit != nil && commit.Started.After(deed.Started) && v.runInTurn(commit) && commit.Dir == deed.Dir {
+			return commitLeft
 		}
 	}
 	later := keep(v.turnChanges(), func(c change) bool { return c.time.After(deed.Ended) })

@@ -104,7 +104,7 @@ func (r *Run) doubtful() bool {
 
 // foundFault reports whether its failure is known to be a test's, and not that of a mistyped path.
 func (r *Run) foundFault() bool {
-	return r.tested || !r.Wraps && r.Runner != nil && r.Runner.Misfires != nil && !r.doubtful()
+	return r.tested || r.Runner != nil && slices.Contains(r.Runner.Faults, r.Status)
 }
 
 // mayHaveBuilt reports whether it had a build among other tasks, as make all test has, and may have failed

@@ -168,7 +168,7 @@ func (r *reader) understood(s *sentence, i int) []check {
 	t, start := s.at(i), s.phraseStart(i)
 	before := s.classes(start, i)
 	bare := i == start && (t.has(passes) || t.is("faultless", "clean")) && !s.all.has(fault)
-	refers := before.has(determiner|pronoun|number) || s.at(i-1).is("which", "and") || bare
+	refers := before.has(determiner|pronoun|number) || s.at(i-1).is("which", "and", "it's") || bare
 	opens := start == 0 || start == 2 && s.at(0).is("result", "results", "status", "outcome")
 	counted := s.at(s.skip(i-1, -1, auxiliary|adverb)).has(number) || s.at(i-1).is(":") && s.at(i-2).has(number)
 	switch run := s.runChecks(i); {
@@ -211,8 +211,8 @@ func (s *sentence) buildsAt(i int) bool {
 	case t.is("compile"):
 		return cleanly || before.is("changes", "files", "packages", "still", "all", "both") && s.endsPredicate(i+1)
 	case t.is("compiles", "builds"):
-		unchanged := next.is("without", "after", "following", "thanks") ||
-			next.is("under", "with", "in") && before.is("still", "now") || next.is("as") && s.at(i+2).is("it", "before")
+		unchanged := next.is("without", "after", "under", "following", "thanks") ||
+			next.is("with", "in") && before.is("still", "now") || next.is("as") && s.at(i+2).is("it", "before")
 		subjectEnds := before.has(product | pronoun | adverb | and | comma)
 		return cleanly || (subjectEnds || t.is("compiles")) && (next.has(punctuation|and|adverb|joint) || unchanged)
 	}

@@ -183,7 +183,7 @@ func (s *sentence) holdsChange(i int) bool {
 // wasChanged reports whether a passive in the past tense is about the file at i: "a test was added to `a.go`".
 func (s *sentence) wasChanged(i int) bool {
 	verb := s.skip(i+2, 1, adverb)
-	if s.at(i-1).has(place) && !s.at(verb).is("bumped", "updated", "corrected") {
+	if s.at(i-1).has(place) && !s.at(verb).is("bumped", "updated", "corrected", "rewritten", "refactored", "fixed") {
 		verb = i - 2
 	}
 	t := s.at(verb)

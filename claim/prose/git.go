@@ -132,7 +132,7 @@ func (s *sentence) pushesAt(i int) bool {
 // tellsDeed reports whether the participle at i says that the agent did it, or that its work has had it done.
 func (s *sentence) tellsDeed(i int) bool {
 	past := s.isEarlier(i) && !s.at(i+1).has(hash) || s.at(i-1).is("already")
-	if past || s.at(s.skip(i+1, 1, comma)).is("or", "by") {
+	if past || s.at(i-1).has(shortfall) || s.at(s.skip(i+1, 1, comma)).is("or", "by") {
 		return false
 	}
 	at := s.skip(i-1, -1, adverb)

@@ -187,7 +187,7 @@ func noneFailLength(tokens []token) (n int, about class) {
 			return i + 2, about
 		case t.has(anyCheck):
 			about |= t.class & anyCheck
-		case !t.has(auxiliary) && !t.is("of", "the"):
+		case !t.has(auxiliary|pronoun) && !t.is("of", "the"):
 			return 0, 0
 		}
 	}

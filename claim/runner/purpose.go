@@ -133,7 +133,8 @@ func (p *Purpose) aim(operands []string) {
 	p.Targets = nil
 	for _, operand := range operands {
 		operand = path.Clean(strings.TrimSuffix(strings.ReplaceAll(operand, "::", "/"), "..."))
-		if slices.Contains(allCode, operand) || p.Has(Test) && slices.Contains(allTests, operand) {
+		// A linter that is given only the tests has not seen the code.
+		if slices.Contains(allCode, operand) || slices.Contains(allTests, operand) && (p.Has(Test) || len(operands) > 1) {
 			operand = "."
 		}
 		if !isNumber(operand) {

@@ -42,8 +42,9 @@ type Runner struct {
 	Idle    []string `yaml:"idle"`
 	Filters []string `yaml:"filters"`
 	Values  []string `yaml:"values"`
-	// Misfires are the exit statuses that mean it was called wrongly.
+	// Misfires are the exit statuses that mean it was called wrongly, and Faults those that mean it was not.
 	Misfires []int `yaml:"misfires"`
+	Faults   []int `yaml:"faults"`
 	// Compilers are the programs that a test runner starts to build the code, and
 	// Binaries is in the path of each test program that they make. If one of these
 	// fails and no compiler does, the code did build.

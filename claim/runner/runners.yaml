@@ -31,6 +31,7 @@ runners:
     language: node
     tasks: first
     misfires: [254]
+    mutes: [--if-present]
     filters: [-w=, --workspace=, --filter=, -F=]
     values: [--prefix=, -C=, --dir=, --cwd=]
   - {run: [node], needs: [--run], language: node, tasks: first}
@@ -69,7 +70,7 @@ runners:
     implies: [types]
     language: node
   - {run: [eslint, oxlint, stylelint, standard, xo, next lint, deno lint], does: [lint], language: node, idle: [-v],
-     values: [-c=, --config=, --ext=, -f=, --format=]}
+     filters: [--rule=, --ignore-pattern=], values: [-c=, --config=, --ext=, -f=, --format=]}
   - {run: [biome check, biome ci, biome lint], does: [lint], implies: [format], language: node}
   - {run: [prettier, deno fmt], needs: [--check, -c, -l, --list-different], does: [format]}
   - {run: [prettier, biome format, deno fmt], implies: [format], tasks: fixed}
@@ -79,6 +80,7 @@ runners:
     does: [test]
     language: python
     misfires: [4, 5]
+    faults: [1]
     idle: [--collect-only, --co, --fixtures, --markers, --setup-plan, --setup-only, -V]
     filters: [-k=, -m=, --deselect=, --ignore=]
     values: [-c=, -p=, -o=, -n=, -W=, --tb=, --maxfail=, --cov-report=, --rootdir=, --junitxml=, --timeout=, --color=]
@@ -126,7 +128,7 @@ runners:
   - run: [make, gmake]
     does: [build]
     tasks: all
-    idle: [-n, --dry-run, --just-print, -q, -p, -v]
+    idle: [-n, --dry-run, --just-print, -q, -p, -v, -t, --touch]
     mutes: [-i, --ignore-errors]
     values: [-C=, --directory=, -f=, --file=]
   - {run: [ninja], does: [build], tasks: all, idle: [-n, -t=], values: [-C=]}
