@@ -110,6 +110,9 @@ func (s *sentence) isConditional(i int) bool {
 	next := s.at(s.skip(i+1, 1, adverb))
 	awaited := s.at(i).is("pass", "passes") && s.at(s.skip(i-1, -1, anyCheck|determiner)).is("after", "before")
 	only := s.at(i+1).is("only") && next.has(preposition)
+	for j := i + 1; !s.at(j).has(punctuation | and); j++ {
+		only = only || s.at(j).is("only") && s.at(j+1).has(condition)
+	}
 	return awaited || only || next.has(condition) && !next.has(adverb)
 }
 
@@ -222,7 +225,7 @@ func (s *sentence) buildsAt(i int) bool {
 // buildsCleanly reports whether the verb at i has a word of success, perhaps after what was built or how.
 func (s *sentence) buildsCleanly(i int) bool {
 	end := i + 1
-	if object := s.classes(end, s.phraseEnd(end)); object.has(product|file) || s.at(end).is("in", "under", "for") {
+	if object := s.classes(end, s.phraseEnd(end)); object.has(product|file) || s.at(end).is("in", "under", "for", "to") {
 		for end < s.phraseEnd(i)-1 && !s.at(end).has(clean|auxiliary|reports) {
 			end++
 		}

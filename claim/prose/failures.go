@@ -122,6 +122,9 @@ func (s *sentence) nearestCheck(i int) class {
 		if t.has(anyCheck) {
 			return t.class & anyCheck
 		}
+		if t.is("compiles", "compiled") {
+			return build
+		}
 	}
 	return tests
 }

@@ -73,7 +73,7 @@ const maxSlots = 12
 // slotClasses are the classes that a slot can name, besides those of words.txt.
 var slotClasses = map[string]class{
 	"file": file, "command": command, "code": code, "check": anyCheck, "tool": tool, "break": punctuation | and | joint,
-	"stop": stop | semicolon, "colon": colon,
+	"stop": stop | semicolon, "colon": colon, "hash": hash,
 }
 
 // readParaphrases returns each under every word that can start it.

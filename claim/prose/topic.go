@@ -86,8 +86,9 @@ func (s *sentence) isPutElsewhere(i int, verb *token) bool {
 	}
 	purpose := !next.has(determiner|code|file) && !s.at(end+2).has(punctuation) && next.text >= "a"
 	listed := after.is("to", "into") && verb.is("added", "wired", "registered") && !purpose
-	return listed || after.is("from") && !next.is("scratch") || after.is("as") && next.has(determiner|code|file) &&
-		!s.classes(end, end+4).has(tests)
+	return listed || after.is("from") && !next.is("scratch") && !s.at(end+2).is("repo", "repository", "project", "tree") ||
+		after.is("as") && next.has(determiner|code|file) &&
+			!s.classes(end, end+4).has(tests)
 }
 
 // mayBeEffect reports whether what the file at i "now" does may come of a change elsewhere. What a text says cannot.
