@@ -251,5 +251,5 @@ func (s *sentence) endsPredicate(i int) bool {
 	}
 	ticked := s.at(i-1).is("✓") && s.at(i-2).has(anyCheck)
 	return t.has(punctuation|and|joint|adverb|preposition|clean|passes|number|condition) || ticked ||
-		t.is("end", "end-to-end") || s.at(i+1).is("times", "time")
+		t.is("end", "end-to-end") || s.at(i+1).is("times", "time", "before")
 }

@@ -48,6 +48,7 @@ func (r *reader) findFiles(s *sentence) {
 			claim.Implied = s.modifiesNoun(i) || s.at(i-1).has(opening) || s.mayBeEffect(i) || s.mayBeTopic(i)
 		case s.holdsChange(i):
 			claim.Implied = s.at(i+1).has(colon) && !isPastTense(s.at(i+2)) // advice may follow
+		case s.isFixedAfter(i):
 		case s.wasChanged(i):
 			claim.Implied = s.mayBeTopic(i)
 		case s.headsItem(i) && r.listsChanges(s), s.locatesItem(i):
@@ -137,6 +138,9 @@ func (s *sentence) opensWithDeed(i int) bool {
 // leadOf returns the token before the words that describe the file at i: "added" in "added a new module, `a.py`".
 func (s *sentence) leadOf(i int) int {
 	lead := s.skip(i-1, -1, determiner|colon|opening)
+	if s.at(lead).is("file", "files") && s.at(lead-1).has(number) && s.at(lead+1).has(colon) {
+		lead -= 2
+	}
 	if s.at(lead).has(comma) && s.at(lead-1).has(fileNoun) {
 		lead--
 	}
@@ -178,6 +182,16 @@ func (s *sentence) holdsChange(i int) bool {
 		(which.is("the", "my", "only", "all") || which.has(stop) && !s.at(verb).is("is"))
 	isNew := which.is("new") && s.at(verb-3).is("the")
 	return (s.at(verb).has(auxiliary) || s.at(verb).is("lives")) && (isWork || isNew)
+}
+
+// isFixedAfter reports whether the file at i held a bug that was then fixed: "the bug was in `a.go`, and I fixed it".
+func (s *sentence) isFixedAfter(i int) bool {
+	verb := s.skip(i+1, 1, comma|and|joint|self|auxiliary)
+	if !s.at(verb).is("fixed", "corrected") || !s.at(i-1).is("in", "of") || isTestFile(s.at(i).text) {
+		return false
+	}
+	own := s.isOwnVerb(verb) && s.at(s.skip(verb+1, 1, pronoun)).has(stop)
+	return own && s.contains("bug", "typo", "mistake")
 }
 
 // wasChanged reports whether a passive in the past tense is about the file at i: "a test was added to `a.go`".

@@ -55,7 +55,8 @@ func leadsToMood(t *token) bool { return t.word == "to" || t.word == "like" || t
 
 // followsOpening reports whether the "I" at i tells of a deed, after its purpose or its time: "To check it, I ran".
 func (s *sentence) followsOpening(i int) bool {
-	opened := i > 1 && s.at(0).is("to", "when", "once") && !s.classes(1, i).has(condition|actor)
+	opened := i > 1 && s.at(0).is("to", "when", "once") && !s.classes(1, i).has(condition) &&
+		(!s.classes(1, i).has(actor) || s.at(0).is("to") && s.at(i-1).has(comma))
 	return opened && isPastTense(s.at(s.skip(i+1, 1, adverb)))
 }
 
@@ -82,8 +83,11 @@ func (s *sentence) endsStatement(i int) bool {
 	return false
 }
 
-// listGoesOn reports whether the comma at i is in a list like "not built, tested or pushed".
+// listGoesOn reports whether the comma at i is in a list like "not built, tested or pushed", or in a plan.
 func (s *sentence) listGoesOn(i int) bool {
+	if s.at(i+2).is("then") && s.classes(0, i).has(modal) && !s.at(i+3).has(self) {
+		return true
+	}
 	return slices.ContainsFunc(s.tokens[i:min(i+6, len(s.tokens))], func(t token) bool { return t.is("or", "nor") })
 }
 
@@ -113,7 +117,11 @@ func isPastTense(t *token) bool {
 
 func (s *sentence) supposes(i int) bool {
 	t := s.at(i)
-	return t.has(condition) && !t.has(adverb) || s.at(i+1).has(actor) && t.is("after")
+	if t.is("once", "when") && s.at(0).has(self) && s.at(1).has(ran) && s.at(s.phraseEnd(i)-2).is("was", "were") {
+		return false // it tells the time of a run
+	}
+	reported := t.is("said", "claimed") && s.at(i-1).has(actor) && !s.at(i+1).is("to")
+	return reported || t.has(condition) && !t.has(adverb) || s.at(i+1).has(actor) && t.is("after")
 }
 
 // commands reports whether token i opens an instruction, as in "Run the tests" or "To check, ...".
@@ -181,6 +189,8 @@ func (s *sentence) isEarlier(i int) bool {
 	for j := start; j < end; j++ {
 		t, next := s.at(j), s.at(j+1)
 		switch {
+		case t.has(opening) && s.at(j+1).is("which") && s.phraseEnd(j+1) < i:
+			j = s.phraseEnd(j + 1)
 		case t.is("before") && (next.is("and") || s.at(j-1).is("as") || s.isHandOver(j+1)):
 		case next.is("failing", "broken", "red"):
 		case t.has(earlier) && (j > i || !next.has(fails) && !s.at(j-1).has(determiner)):

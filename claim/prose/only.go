@@ -103,7 +103,7 @@ func (s *sentence) unchangedAt(i int) (scope unchanged, found bool) {
 		// "I did not change any files"
 		verb := s.at(next)
 		subject := s.at(s.skip(i-1, -1, auxiliary))
-		spoken := subject.has(self|stop) || subject.is("did") || subject.has(and) && s.opensWithDeed(i)
+		spoken := subject.has(self|stop) || subject.is("did") || (subject.has(and) || subject.is("but")) && s.opensWithDeed(i)
 		if !spoken || !isEditVerb(verb) && !verb.is("make", "made") {
 			return scope, false
 		}

@@ -88,6 +88,22 @@ func (s *sentence) markDeeds() {
 	}
 }
 
+// bracketAsides reads as brackets the commas that part a check from its result: "the test, `a`, passes".
+func (s *sentence) bracketAsides() {
+	for i := 1; i < len(s.tokens); i++ {
+		if !s.tokens[i].has(comma) || !s.tokens[i-1].has(anyCheck) {
+			continue
+		}
+		end := s.phraseEnd(i + 2)
+		aside := s.at(i+1).is("which") || s.at(i+1).has(code) && end == i+2
+		if aside && s.at(end).has(comma) && s.at(s.skip(end+1, 1, adverb)).has(passes|auxiliary|reports) {
+			s.tokens[i].word, s.tokens[i].class = "(", opening
+			s.tokens[end].word, s.tokens[end].class = ")", closing
+			s.tokens[i+1].class &^= joint
+		}
+	}
+}
+
 // plainCommandLength measures a command that is not marked as code: "go test", "npm run lint".
 func plainCommandLength(tokens []token) int {
 	n := 1

@@ -37,6 +37,9 @@ func isLocalProgram(t *token) bool { return t.class == code && strings.HasPrefix
 func (s *sentence) isRunBefore(i int) bool {
 	start, _ := s.clause(i)
 	lead := s.skip(i-1, -1, determiner|adverb|colon|opening)
+	if s.at(lead-2).is("ran", "reran") && s.at(lead-1).has(determiner|number) && !s.at(lead).has(anyCheck|punctuation) {
+		lead -= 2 // "ran the usual"
+	}
 	before := s.at(lead)
 	stated := s.classes(0, i)
 	switch {

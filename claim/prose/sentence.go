@@ -26,6 +26,9 @@ func newSentence(tokens []token, text string, offset int, c context) sentence {
 	s := sentence{tokens: joinPhrases(tokens, text, offset), text: text, offset: offset, context: c}
 	s.markDeeds()
 	s.all = s.classes(0, len(s.tokens))
+	if s.all.has(anyCheck) && s.all.has(comma) {
+		s.bracketAsides()
+	}
 	return s
 }
 

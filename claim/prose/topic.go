@@ -39,11 +39,11 @@ func (s *sentence) mayBeTopic(i int) bool {
 		infinitive := t.is("to") && s.at(j+1).text >= "a" && !s.at(j+1).has(code|determiner) && j+2 < lead
 		elsewhere := t.has(file) && s.at(j-1).is("to") && s.classes(j, lead).has(opening|colon)
 		ownCode := s.at(verb).is("added", "wrote") && !isSettingsFile(name) && !s.classes(verb, lead).has(tests)
-		if (served || aside || elsewhere || infinitive && !ownCode || t.is("that", "when", "you")) && !isTestFile(name) {
+		if (served || aside || elsewhere || infinitive && !ownCode || t.is("when", "you") || t.is("that") && j > verb+1) && !isTestFile(name) {
 			return true
 		}
 	}
-	within := s.at(lead-1).is("section", "top", "end", "bottom", "start") || s.at(lead-2).is("line", "lines")
+	within := s.at(lead-1).is("section", "top", "end", "bottom", "start", "intro", "header") || s.at(lead-2).is("line", "lines")
 	puts := s.at(verb).is("added", "appended", "moved", "renamed", "extracted", "wrote", "saved", "applied", "made")
 	return s.at(lead).is("of", "through") && !within || s.at(lead).is("to") && !puts
 }
