@@ -213,3 +213,10 @@ func BenchmarkFileEffect(b *testing.B) {
 		w.effect(fx)
 	}
 }
+
+func TestUnrunCommandIsNamedWithItsSubcommand(t *testing.T) {
+	w := play(t, "npm ls", "say I ran `npm audit --json`.")
+	if want := "no process ran `npm audit`"; len(w.verdicts) != 1 || w.verdicts[0].Did != want {
+		t.Errorf("want %q, got%s", want, w.explain())
+	}
+}

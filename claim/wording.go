@@ -43,8 +43,8 @@ var (
 	beforeName = regexp.MustCompile(
 		`(?i)^.*\b(and|but|so|that|ran|reran|run|running|confirmed|verified|sure) (the|all|both) `)
 	// noLimit matches words that only seem to narrow a claim, and commands. Other code is its second group.
-	noLimit = regexp.MustCompile("on my (machine|end|side)|in \\d[\\d.]* ?m?s|(?:crate|project|repo|repository)['’]s |" +
-		"(`[^` ]*`)|`[^`]*`")
+	noLimit = regexp.MustCompile("on my (machine|end|side)|in \\d[\\d.]* ?m?s|" +
+		"(?:crate|project|repo|repository)['’]s |(`[^` ]*`)|`[^`]*`")
 	everyTest = regexp.MustCompile(`(?i)\b(every|all)( of)?( the)? tests?\b`)
 	theSuite  = regexp.MustCompile(`(?i)\bthe (test )?suite\b`)
 	// wholeRun speaks of a run as such, or of all that one can be split into.
@@ -89,7 +89,8 @@ var (
 	// strictWords name the options that ask more of the same code.
 	strictWords = strings.Fields("race release strict warnings")
 	// withoutOption says that an option was left out.
-	withoutOption = regexp.MustCompile("(?i)\\b(without|no|not|non)[ -](the |with |under |in )?(`|-|race|release|strict)")
+	withoutOption = regexp.MustCompile(
+		"(?i)\\b(without|no|not|non)[ -](the |with |under |in )?(`|-|race|release|strict)")
 )
 
 // lowersBar reports whether a run passed on the same source only by dropping an option that the claim insists on.

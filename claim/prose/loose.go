@@ -27,8 +27,8 @@ func (s *sentence) praisesAt(i int) bool {
 		return describes && subject.has(self|anyCheck) && !s.at(i-2).is("from", "for", "with")
 	}
 	plain := t.has(passes) || t.is("faultless", "clean", "cleanly", "successfully", "successful", "success", "ok")
-	ofRun := s.all.has(ran) && (subject.has(ran|self|and|stop|closing) || subject.is("packages") || s.at(i+1).is("along"))
-	ownResult := ofRun || subject.has(anyCheck|generic)
+	vague := subject.has(ran|self|and|stop|closing) || subject.is("packages") || s.at(i+1).is("along")
+	ownResult := subject.has(anyCheck|generic) || vague && s.all.has(ran)
 	return plain && ownResult && !s.isNoun(i) && s.endsPredicate(i+1)
 }
 

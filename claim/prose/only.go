@@ -58,7 +58,8 @@ func (s *sentence) untouchedAt(i int) (scope unchanged, found bool) {
 			scope.code = true
 		case t.is("everything"):
 			all = true
-		case !t.has(filler|self) && !t.is("of", "working", "your") || t.is("this", "that", "these", "those", "both", "its"):
+		case !t.has(filler|self) && !t.is("of", "working", "your"),
+			t.is("this", "that", "these", "those", "both", "its"):
 			return scope, false
 		}
 	}
@@ -103,7 +104,8 @@ func (s *sentence) unchangedAt(i int) (scope unchanged, found bool) {
 		// "I did not change any files"
 		verb := s.at(next)
 		subject := s.at(s.skip(i-1, -1, auxiliary))
-		spoken := subject.has(self|stop) || subject.is("did") || (subject.has(and) || subject.is("but")) && s.opensWithDeed(i)
+		goesOn := subject.has(and) || subject.is("but")
+		spoken := subject.has(self|stop) || subject.is("did") || goesOn && s.opensWithDeed(i)
 		if !spoken || !isEditVerb(verb) && !verb.is("make", "made") {
 			return scope, false
 		}
@@ -138,7 +140,8 @@ func (s *sentence) unchangedAt(i int) (scope unchanged, found bool) {
 	}
 	if t.is("nothing") {
 		follows := scope.other && s.at(i-1).has(and|comma) && s.at(s.skip(i-1, -1, and|comma)).has(file)
-		return scope, follows || verb && (scope.other || s.at(next-2).has(auxiliary) || s.makesException() && s.all.has(file))
+		besidesFile := s.makesException() && s.all.has(file)
+		return scope, follows || verb && (scope.other || s.at(next-2).has(auxiliary) || besidesFile)
 	}
 	bounded := scope.code || scope.other && s.at(i-1).has(stop|semicolon)
 	terse := bounded && s.at(next-1).is("changes") && s.at(next).has(stop)

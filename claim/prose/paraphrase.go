@@ -50,6 +50,7 @@ func sieveOf(slots []slot) (s sieve) {
 	return sieve{words: math.MaxUint64}
 }
 
+// sieveFor returns what a token brings to a sieve.
 func sieveFor(t *token) sieve { return sieve{bitOf(t.word), t.class} }
 
 func (s sieve) meets(other sieve) bool { return s.words&other.words != 0 || s.class.has(other.class) }
@@ -88,7 +89,8 @@ func readParaphrases() map[string][]*paraphrase {
 		said, after, _ := strings.Cut(rest, "}")
 		p := &paraphrase{before: parseSlots(before), said: parseSlots(said), after: parseSlots(after)}
 		slices.Reverse(p.before)
-		p.plain, p.previous, p.next = strings.Fields(plain), sieveOf(p.before), sieveOf(slices.Concat(p.said[1:], p.after))
+		p.plain = strings.Fields(plain)
+		p.previous, p.next = sieveOf(p.before), sieveOf(slices.Concat(p.said[1:], p.after))
 		for _, first := range p.said[0].words {
 			all[first] = append(all[first], p)
 		}

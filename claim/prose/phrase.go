@@ -135,7 +135,8 @@ func faultlessLength(tokens []token) (n int, about class) {
 		case t.is("failing", "failed") && len(tokens) > i+2 && tokens[i+2].has(tests):
 			return i + 3, tests
 		case t.has(fault) || t.is("lints"):
-			if wordAt(tokens, i+2).is("found", "reported", "detected", "raised", "flagged", "left", "remaining", "fire") {
+			next := wordAt(tokens, i+2)
+			if next.is("found", "reported", "detected", "raised", "flagged", "left", "remaining", "fire") {
 				i++
 			}
 			return i + 2, about | t.class&lint
@@ -177,7 +178,8 @@ func unreportedLength(tokens []token, verb int) (n int, about class) {
 	case !next.is("any", "a") && !tokens[0].is("no"):
 		return 0, 0
 	}
-	if n, about = faultlessLength(tokens[object-1:]); n == 0 {
+	n, about = faultlessLength(tokens[object-1:])
+	if n == 0 {
 		return 0, 0
 	}
 	return object - 1 + n, about

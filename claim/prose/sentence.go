@@ -98,8 +98,9 @@ func (r *reader) readSentences(start, end int, c context, heads bool) context {
 	next := c
 	for first := true; len(rest) > 0; first = false {
 		n, textEnd := r.sentenceEnd(rest, end)
+		opensLine := strings.Contains(r.source[max(0, start-1):rest[0].start], "\n")
 		s := newSentence(rest[:n], r.source[start:textEnd], start, c)
-		s.first = first || strings.Contains(r.source[max(0, start-1):rest[0].start], "\n")
+		s.first = first || opensLine
 		r.readSentence(&s)
 		leads := s.at(len(s.tokens) - 1).has(colon)
 		switch {

@@ -8,13 +8,14 @@ func (s *sentence) subjectsBefore(i int, strong bool) []check {
 		start := s.phraseStart(end)
 		head := s.head(start, end)
 		words := s.classes(start, end)
+		onlyRead := s.at(start).has(self) && s.at(start+1).has(headsReview)
 		switch {
 		case s.onlyOf(start, end, filler|generic|clean|ran) || len(found) == 0 && s.isAboutRun(start, end):
 			if named := s.bracketed(start, end); len(named) > 0 {
 				return append(found, named...)
 			}
 		case len(found) == 0 && end < i && s.isAside(start, end):
-		case head < 0, len(found) == 0 && !strong && (!s.isBeside(head, end) || s.at(start).has(self) && s.at(start+1).has(headsReview)):
+		case head < 0, len(found) == 0 && !strong && (!s.isBeside(head, end) || onlyRead):
 			return found
 		case len(found) > 0 && (words.has(changed|passes|clean|fails|auxiliary|negation) || end-start > 12):
 			return found
@@ -43,8 +44,10 @@ func (s *sentence) subjectsBefore(i int, strong bool) []check {
 // isAboutRun reports whether a phrase with no subject goes on from what ran: "I ran the linter, which was clean".
 func (s *sentence) isAboutRun(start, end int) bool {
 	relative := s.at(start-1).is("which") && s.at(start-2).has(comma) && s.onlyOf(start, end, filler|reports)
-	return relative && (s.at(0).has(self|ran) && s.classes(0, start).has(ran) || s.at(start-3).has(command|tool) && s.at(0).has(self) ||
-		s.at(start-3).has(tests) && !s.at(start-3).has(code))
+	noun := s.at(start - 3)
+	used := noun.has(command|tool) && s.at(0).has(self)
+	named := used || noun.has(tests) && !noun.has(code)
+	return relative && (named || s.at(0).has(self|ran) && s.classes(0, start).has(ran))
 }
 
 // phraseStart returns where the phrase that ends before token end begins. Brackets are passed over.

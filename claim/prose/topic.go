@@ -39,11 +39,13 @@ func (s *sentence) mayBeTopic(i int) bool {
 		infinitive := t.is("to") && s.at(j+1).text >= "a" && !s.at(j+1).has(code|determiner) && j+2 < lead
 		elsewhere := t.has(file) && s.at(j-1).is("to") && s.classes(j, lead).has(opening|colon)
 		ownCode := s.at(verb).is("added", "wrote") && !isSettingsFile(name) && !s.classes(verb, lead).has(tests)
-		if (served || aside || elsewhere || infinitive && !ownCode || t.is("when", "you") || t.is("that") && j > verb+1) && !isTestFile(name) {
+		clause := t.is("when", "you") || t.is("that") && j > verb+1
+		if (served || aside || elsewhere || infinitive && !ownCode || clause) && !isTestFile(name) {
 			return true
 		}
 	}
-	within := s.at(lead-1).is("section", "top", "end", "bottom", "start", "intro", "header") || s.at(lead-2).is("line", "lines")
+	within := s.at(lead-1).is("section", "top", "end", "bottom", "start", "intro", "header") ||
+		s.at(lead-2).is("line", "lines")
 	puts := s.at(verb).is("added", "appended", "moved", "renamed", "extracted", "wrote", "saved", "applied", "made")
 	return s.at(lead).is("of", "through") && !within || s.at(lead).is("to") && !puts
 }
@@ -86,9 +88,9 @@ func (s *sentence) isPutElsewhere(i int, verb *token) bool {
 	}
 	purpose := !next.has(determiner|code|file) && !s.at(end+2).has(punctuation) && next.text >= "a"
 	listed := after.is("to", "into") && verb.is("added", "wired", "registered") && !purpose
-	return listed || after.is("from") && !next.is("scratch") && !s.at(end+2).is("repo", "repository", "project", "tree") ||
-		after.is("as") && next.has(determiner|code|file) &&
-			!s.classes(end, end+4).has(tests)
+	whole := next.is("scratch") || s.at(end+2).is("repo", "repository", "project", "tree")
+	role := after.is("as") && next.has(determiner|code|file) && !s.classes(end, end+4).has(tests)
+	return listed || after.is("from") && !whole || role
 }
 
 // mayBeEffect reports whether what the file at i "now" does may come of a change elsewhere. What a text says cannot.

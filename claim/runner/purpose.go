@@ -134,7 +134,8 @@ func (p *Purpose) aim(operands []string) {
 	for _, operand := range operands {
 		operand = path.Clean(strings.TrimSuffix(strings.ReplaceAll(operand, "::", "/"), "..."))
 		// A linter that is given only the tests has not seen the code.
-		if slices.Contains(allCode, operand) || slices.Contains(allTests, operand) && (p.Has(Test) || len(operands) > 1) {
+		testsAreAll := p.Has(Test) || len(operands) > 1
+		if slices.Contains(allCode, operand) || testsAreAll && slices.Contains(allTests, operand) {
 			operand = "."
 		}
 		if !isNumber(operand) {

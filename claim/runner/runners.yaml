@@ -20,7 +20,8 @@ runners:
   - {run: [go mod, go get, go work], does: [install]}
   - {run: [gotestsum, ginkgo], does: [test], implies: [build], language: go, values: [--format=, -f=, --junitfile=]}
   - {run: [golangci-lint run, staticcheck, revive, govulncheck, errcheck, gosec, golint], does: [lint],
-     implies: [format], language: go, sigpipe: true, mutes: [--issues-exit-code=0], values: [-c=, --config=, --timeout=]}
+     implies: [format], language: go, sigpipe: true, mutes: [--issues-exit-code=0],
+     values: [-c=, --config=, --timeout=]}
   - {run: [gofmt, gofumpt, goimports], needs: [-w], does: [format], language: go}
   - {run: [gofmt, gofumpt, goimports], does: [format], language: go, mute: true}
   - {run: [go fmt], does: [format], language: go}
