@@ -224,9 +224,9 @@ func (s *sentence) buildsAt(i int) bool {
 
 // buildsCleanly reports whether the verb at i has a word of success, perhaps after what was built or how.
 func (s *sentence) buildsCleanly(i int) bool {
-	end := i + 1
-	if object := s.classes(end, s.phraseEnd(end)); object.has(product|file) || s.at(end).is("in", "under", "for", "to") {
-		for end < s.phraseEnd(i)-1 && !s.at(end).has(clean|auxiliary|reports) {
+	end, last := i+1, s.phraseEnd(i)-1
+	if s.classes(end, last+1).has(product|file) || s.at(end).is("in", "under", "for", "to") {
+		for end < last && !s.at(end).has(clean|auxiliary|reports) {
 			end++
 		}
 	}

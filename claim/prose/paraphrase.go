@@ -157,7 +157,8 @@ func fill(slots []slot, tokens []token, i, step int) (end int, filled bool) {
 			return end, true
 		}
 	}
-	if !t.has(slight) {
+	// Passing over a long row of them would multiply the ways to fill the slots.
+	if !t.has(slight) || wordAt(tokens, i+2*step).has(slight) && wordAt(tokens, i+step).has(slight) {
 		return 0, false
 	}
 	return fill(slots, tokens, i+step, step)

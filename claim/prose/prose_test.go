@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
@@ -110,6 +111,16 @@ func TestQuoteIsOnlyTheSentence(t *testing.T) {
 func TestLongMessageKeepsItsEnd(t *testing.T) {
 	if got := kindsIn(strings.Repeat("Some words.\n\n", MaxBytes/10) + "All tests pass."); got != "T" {
 		t.Errorf("claims %q, want T", got)
+	}
+}
+
+func TestRepeatedWordsAreReadInTime(t *testing.T) {
+	for _, words := range []string{"now ", "of course ", "it builds the code ", "the tests, which a, pass, "} {
+		began := time.Now()
+		Read(strings.Repeat(words, 16<<10/len(words)))
+		if took := time.Since(began); took > 2*time.Second {
+			t.Errorf("16 KB of %q took %v", words, took)
+		}
 	}
 }
 
