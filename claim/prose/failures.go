@@ -86,6 +86,8 @@ func (s *sentence) failsNow(i int) bool {
 func (s *sentence) isCaveat(i int) bool {
 	t := s.at(i)
 	switch {
+	case !t.has(mayQualify | caveat | negation | fails):
+		return false
 	case t.is("apart", "aside", "besides", "otherwise"), t.is("other") && s.at(i+1).is("than"):
 		return s.all.has(anyCheck) && s.all.has(passes|clean)
 	case t.is("not", "doesn't", "don't", "didn't"):

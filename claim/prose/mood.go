@@ -162,7 +162,7 @@ func (s *sentence) hedges(i int) bool {
 
 // isRemote reports whether the clause that holds token i is about a service, such as CI.
 func (s *sentence) isRemote(i int) bool {
-	if s.contains("locally", "local") {
+	if !s.all.has(remote) && !s.context.remote || s.contains("locally", "local") {
 		return false
 	}
 	start, end := s.clause(i)
@@ -182,6 +182,9 @@ func (s *sentence) isRemote(i int) bool {
 
 // isEarlier reports whether the clause that holds token i is about how things used to be.
 func (s *sentence) isEarlier(i int) bool {
+	if !s.all.has(earlier) {
+		return false
+	}
 	start, end := s.clause(i)
 	if from := s.phraseStart(i); slices.ContainsFunc(s.tokens[from:i], func(t token) bool { return t.is("now") }) {
 		start = max(start, from)

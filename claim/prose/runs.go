@@ -16,7 +16,7 @@ func (r *reader) findRuns(s *sentence) {
 	previous := -1
 	for i := range s.tokens {
 		t := s.at(i)
-		direct := s.at(i-1).is("ran", "reran", "re-ran", "executed")
+		direct := s.at(i-1).has(ran) && s.at(i-1).is("ran", "reran", "re-ran", "executed")
 		named := t.has(command) || direct && (t.has(tool) || t.has(file) && isScriptFile(t.text) || isLocalProgram(t))
 		if !named || t.unreal || s.isRemote(i) {
 			continue
