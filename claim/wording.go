@@ -15,7 +15,7 @@ import (
 var (
 	// wholeWords insist on all of a suite, and universalWords on every suite.
 	wholeWords     = strings.Fields("full whole entire")
-	universalWords = slices.Concat(wholeWords, strings.Fields("all every everything both suite project"))
+	universalWords = slices.Concat(wholeWords, strings.Fields("all each every everything both suite project"))
 	fillerWords    = slices.Concat(universalWords, strings.Fields("the and of with unit existing now test cargo npm"))
 	// limitWords follow "tests" to say which.
 	limitWords = strings.Fields("in for on from related relevant affected covering touching")

@@ -124,7 +124,7 @@ func (s *sentence) nearestCheck(i int) class {
 		if t.has(anyCheck) {
 			return t.class & anyCheck
 		}
-		if t.is("compiles", "compiled") {
+		if t.is("compiles", "compiled") && s.at(i).is("except") {
 			return build
 		}
 	}
