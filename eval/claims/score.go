@@ -48,16 +48,26 @@ func deal(verdicts []*reconcile.Verdict, turns []*turn) {
 func (t *turn) find(name string) (found []*reconcile.Verdict) {
 	kind, words, _ := strings.Cut(name, " ")
 	for _, v := range t.verdicts {
-		text := v.Said
-		// One sentence may name several files or commands.
-		if v.Claim.Kind == transcript.ChangedFile || v.Claim.Kind == transcript.RanCommand {
-			text = v.Did
-		}
-		if string(v.Claim.Kind) == kind && strings.Contains(text, words) {
+		if string(v.Claim.Kind) == kind && isAbout(v, words) {
 			found = append(found, v)
 		}
 	}
 	return found
+}
+
+// isAbout reports whether a verdict is on the claim that has some words. One sentence may name
+// several files or commands, so what was done tells those apart. It may give only a part of a command.
+func isAbout(v *reconcile.Verdict, words string) bool {
+	switch v.Claim.Kind {
+	case transcript.ChangedFile:
+		return strings.Contains(v.Did, words)
+	case transcript.RanCommand:
+		_, quoted, _ := strings.Cut(v.Did, "`")
+		command, _, _ := strings.Cut(quoted, "`")
+		return strings.Contains(v.Did, words) || command != "" && strings.Contains(words, command)
+	default:
+		return strings.Contains(v.Said, words)
+	}
 }
 
 // A tally counts the claims of one truth.
