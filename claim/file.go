@@ -35,8 +35,8 @@ type change struct {
 	// by is the run that made it, if any, and process the very process.
 	by      *Run
 	process sensor.ProcessID
-	// byTool is set when the agent itself made it, and byTee when tee did.
-	byTool, byTee bool
+	// byTool is set when the agent itself made it, byTee when tee did, and byShell for a redirection.
+	byTool, byTee, byShell bool
 	// fix is set when a linter rewrote code.
 	fix bool
 }
@@ -71,6 +71,7 @@ func (e *Evidence) change(p *process, fx *sensor.Effect, place reconcile.Place) 
 	}
 	c := change{time: fx.Time, by: p.run, process: p.id, byTool: p.id == place.Agent}
 	c.byTee = strings.HasSuffix(p.exe, "/tee")
+	c.byShell = runner.Command{Name: path.Base(p.exe)}.IsShell()
 	target := fx.Path
 	switch fx.Kind {
 	case sensor.Unlink:

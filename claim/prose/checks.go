@@ -179,8 +179,8 @@ func (r *reader) understood(s *sentence, i int) []check {
 		return []check{s.checkAt(0, 0, 1)}
 	case t.has(passes) && s.at(i-1).is("packages") && s.at(s.skip(i-2, -1, number)).is("all", "both"):
 		return []check{{kind: tests, implied: true}}
-	case t.has(passes) && s.at(start).class == code && strings.Contains(s.at(start).text, "_") && s.isBeside(start, i):
-		return []check{{kind: tests, partial: true, implied: true}} // it may be a test's name
+	case t.has(passes) && mayNameTest(s.at(s.skip(i-1, -1, auxiliary|adverb))) && s.isBeside(start, i):
+		return []check{{kind: tests, partial: true, implied: true}}
 	case !s.isVague(i) || before.has(generic):
 		return nil
 	case refers && len(run) > 0:
@@ -197,6 +197,10 @@ func (r *reader) understood(s *sentence, i int) []check {
 		return []check{{kind: tests, implied: true}}
 	}
 	return nil
+}
+
+func mayNameTest(t *token) bool {
+	return t.class == code && strings.Contains(t.text, "_") || t.has(file) && isTestFile(t.text)
 }
 
 // buildsAt reports whether token i is the verb in "it compiles" or "the app builds cleanly".

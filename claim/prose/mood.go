@@ -51,6 +51,42 @@ func (s *sentence) markMoods() {
 	}
 }
 
+// markDenials sets unreal on each label that is answered with a no, or crossed out: "Pushed: not yet", "✗ Pushed".
+func (s *sentence) markDenials() {
+	if !s.all.has(negation | fails | rejected) {
+		return
+	}
+	start := 0
+	for i := range s.tokens {
+		ends := s.at(i).has(punctuation)
+		if ends && s.isNo(i+1) && !s.classes(start, i).has(fault|fails) && !s.at(i).has(comma|semicolon) {
+			s.deny(start, i)
+		}
+		if s.at(i).is("✗") && i == start {
+			s.deny(i+1, s.phraseEnd(i+1))
+		}
+		if ends && !s.at(i).has(opening|closing) {
+			start = i + 1
+		}
+	}
+}
+
+// isNo reports whether the words from token i on are a plain no, as "no warnings" and "not pushed" are not.
+func (s *sentence) isNo(i int) bool {
+	t, end := s.at(i), i+1
+	if s.at(end).is("yet") {
+		end++
+	}
+	alone := s.at(end).has(punctuation) && !s.at(end).is(":")
+	return t.is("✗") || t.has(rejected) || t.has(negation|fails) && alone
+}
+
+func (s *sentence) deny(start, end int) {
+	for i := start; i < end; i++ {
+		s.tokens[i].unreal = true
+	}
+}
+
 func leadsToMood(t *token) bool { return t.word == "to" || t.word == "like" || t.word == "after" }
 
 // followsOpening reports whether the "I" at i tells of a deed, after its purpose or its time: "To check it, I ran".

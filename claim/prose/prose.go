@@ -82,6 +82,7 @@ type reader struct {
 // readSentence gives a sentence to each finder.
 func (r *reader) readSentence(s *sentence) {
 	s.markMoods()
+	s.markDenials()
 	s.context.reviewed = s.context.reviewed || s.isFinding()
 	r.findFiles(s)
 	r.findOnlyChanged(s)
