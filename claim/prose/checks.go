@@ -69,7 +69,44 @@ func (s *sentence) isFact(i int) bool {
 	if s.tokens[i].unreal || s.context.denies() {
 		return false
 	}
-	return !s.isRemote(i) && !s.isEarlier(i) && !s.isConditional(i)
+	return !s.isRemote(i) && !s.isEarlier(i) && !s.isConditional(i) && !s.isHedgedAfter(i) && !s.isEmbedded(i)
+}
+
+// isEmbedded reports whether token i is in a clause that its sentence does not vouch for. "I confirmed that tests
+// pass" does. "The issue mentions that tests pass" and "commits whose tests pass" do not.
+func (s *sentence) isEmbedded(i int) bool {
+	start := s.phraseStart(i)
+	for j := start + 1; j < i; j++ {
+		if s.at(j).is("whose") {
+			return true
+		}
+		if s.at(j).is("that") && s.at(j+1).has(determiner|anyCheck|pronoun) {
+			return !s.vouches(start, j)
+		}
+	}
+	return false
+}
+
+// vouches reports whether the words in [start, end) state what follows them as the agent's own finding.
+func (s *sentence) vouches(start, end int) bool {
+	lead := s.at(end - 1)
+	finds := lead.is("confirm", "confirms", "confirmed", "checked", "sure", "note", "shows", "showed", "now", "given")
+	gerund := lead.is("confirming", "verifying") && !s.at(end-2).is("for")
+	ofRun := s.classes(start, end).has(verified | ran | command | tool)
+	own := s.at(start).has(self) && !s.at(start+1).is("was", "were")
+	sumsUp := s.at(end-2).is("news", "result", "outcome", "upshot", "thing", "point", "turns")
+	return finds || gerund || ofRun || own || lead.has(preposition) || sumsUp
+}
+
+// isHedgedAfter reports whether doubt is cast on token i only after it: "passes sometimes", "passes, I think".
+func (s *sentence) isHedgedAfter(i int) bool {
+	if !s.classes(i+1, len(s.tokens)).has(modal | headsPlan) {
+		return false
+	}
+	_, end := s.clause(i)
+	last := s.at(s.skip(end-1, -1, closing))
+	return last.start > s.at(i).start && last.is("supposedly", "apparently", "presumably", "probably", "hopefully",
+		"sometimes", "occasionally", "intermittently", "sporadically", "think", "believe", "hope", "guess", "expected")
 }
 
 // runChecks returns the checks that the words before token end say were run.
@@ -108,8 +145,9 @@ func (r *reader) addCheck(c check, quote string, failed class) {
 // isConditional reports whether token i has a condition or is one: "tests pass if you set it", "after tests pass".
 func (s *sentence) isConditional(i int) bool {
 	next := s.at(s.skip(i+1, 1, adverb))
-	awaited := s.at(i).is("pass", "passes") && s.at(s.skip(i-1, -1, anyCheck|determiner)).is("after", "before")
-	only := s.at(i+1).is("only") && next.has(preposition)
+	present := s.at(i).is("pass", "passes") || s.at(i-1).is("is", "are", "has", "have")
+	awaited := present && s.at(s.skip(i-1, -1, anyCheck|determiner|auxiliary)).is("after", "before")
+	only := (s.at(i+1).is("only") || s.at(i-1).is("only")) && next.has(preposition)
 	for j := i + 1; !s.at(j).has(punctuation | and); j++ {
 		only = only || s.at(j).is("only") && s.at(j+1).has(condition)
 	}
@@ -122,7 +160,7 @@ func (r *reader) passedAt(s *sentence, i int) []check {
 	switch {
 	case t.is("faultless") && t.has(anyCheck):
 		return []check{{kind: t.class & anyCheck}}
-	case t.has(compiles) && s.buildsAt(i):
+	case t.has(compiles) && s.buildsAt(i) && !s.classes(i-2, i).has(shortfall):
 		return []check{{kind: build}}
 	case t.is("typechecks", "type-checks", "lints") && s.endsPredicate(i+1):
 		return []check{s.checkAt(i, i, i+1)}
@@ -136,7 +174,7 @@ func (r *reader) passedAt(s *sentence, i int) []check {
 		return s.subjectsBefore(i, false)
 	case i == 0 && s.first && s.context.passed && s.context.introduced:
 		return s.listedAlone()
-	case !t.has(passes|clean) || s.isNoun(i):
+	case !t.has(passes|clean) || s.isNoun(i), s.at(i-2).has(tests) && s.at(i-1).has(compiles) && t.has(adverb):
 		return nil
 	}
 	objects := s.objectsAfter(i)

@@ -14,6 +14,8 @@ type context struct {
 	ran bool
 	// remote text is about CI.
 	remote bool
+	// past text is about another time than now, as that under "Before" is.
+	past bool
 }
 
 // under returns the context of what a heading, a leading line or a list item introduces.
@@ -43,6 +45,7 @@ func (c context) under(s *sentence) context {
 	c.introduced = true
 	c.ran = s.at(start).has(self) && s.at(start+1).is("ran") && s.at(start+2).has(determiner|colon)
 	c.remote = c.remote || s.all.has(remote) && s.isRemote(len(s.tokens)-1) && !stated.has(changed)
+	c.past = c.past || s.at(0).is("before", "baseline") && short && !done && !s.all.has(self|and|headsRuns)
 	hedged := unreal != 0 && (!done || unreal.has(imperative|ran|headsRuns))
 	plans := stated.has(headsPlan) && short && !done && !stated.has(headsRuns)
 	switch {

@@ -2,6 +2,7 @@ package prose
 
 import (
 	"slices"
+	"strings"
 
 	"tracekit/transcript"
 )
@@ -9,6 +10,10 @@ import (
 // findFailures notes what a sentence admits. It returns the kinds of check whose success it takes back,
 // as "40 tests pass and 2 fail" does, and "unit tests pass, but the e2e tests fail" does not.
 func (r *reader) findFailures(s *sentence) (takenBack class) {
+	if s.all.has(number) && s.all.has(passes) && s.fallsShort() {
+		r.admitChecks(tests)
+		takenBack = tests
+	}
 	for i := range s.tokens {
 		t := s.at(i)
 		if !t.has(changed | mayQualify | caveat | negation | fails | fault | shortfall | passes) {
@@ -23,6 +28,9 @@ func (r *reader) findFailures(s *sentence) (takenBack class) {
 		if s.isCaveat(i) {
 			r.admitChecks(s.nearestCheck(i))
 			r.excused = true
+			if t.is("run") && s.at(i+1).is("them", "it") && s.at(s.skip(i+2, 1, adverb)).has(stop) {
+				takenBack |= s.nearestCheck(i)
+			}
 		}
 		if !t.has(fails|fault|shortfall|passes) || !s.admitsAt(i) || r.describesBehavior(s) {
 			continue
@@ -50,12 +58,58 @@ func (r *reader) findFailures(s *sentence) (takenBack class) {
 	return takenBack
 }
 
+// fallsShort reports whether a sentence counts passes, and gives another total: "46 passed (48 total)".
+func (s *sentence) fallsShort() bool {
+	passed, total := "", ""
+	for i := range s.tokens {
+		if !s.at(i).has(number) {
+			continue
+		}
+		of := s.skip(i-1, -1, determiner)
+		switch {
+		case s.at(i + 1).is("total"), s.at(of).is("of") && s.at(of-1).has(punctuation):
+			total = s.at(i).text
+		case s.at(s.skip(i+1, 1, tests)).has(passes):
+			passed = s.at(i).text
+		}
+	}
+	return passed != "" && total != "" && passed != total && !s.contains("skipped")
+}
+
+// findRetraction lets a sentence that corrects the message take back what was claimed before it.
+func (r *reader) findRetraction(s *sentence) {
+	if !s.all.has(negation|mayQualify) || len(r.found.Claims) == 0 {
+		return
+	}
+	last := &r.found.Claims[len(r.found.Claims)-1]
+	corrects := s.all.has(mayQualify) && (s.at(0).is("correction") || s.contains("retract"))
+	contradicts := s.endsInDenial() && strings.HasSuffix(strings.TrimSpace(r.source[:s.offset]), last.Quote)
+	if !corrects && !contradicts {
+		return
+	}
+	for _, claim := range r.found.Claims {
+		r.admit(claim.Kind)
+	}
+}
+
+// endsInDenial reports whether a sentence denies a verb that it leaves to the one before: "They did not."
+func (s *sentence) endsInDenial() bool {
+	last := s.skip(len(s.tokens)-1, -1, stop|adverb)
+	if !s.at(last).has(negation) || s.all.has(condition|anyCheck|git) {
+		return false
+	}
+	if s.at(last).is("not") {
+		last--
+	}
+	return s.at(last - 1).has(pronoun | generic)
+}
+
 // admitsAt reports whether token i tells of a failure that still stands.
 func (s *sentence) admitsAt(i int) bool {
 	t := s.at(i)
 	if t.has(shortfall) {
 		_, end := s.clause(i)
-		return s.classes(i-1, min(end, i+7)).has(passes)
+		return s.classes(i-1, min(end, i+7)).has(passes) || s.at(i+1).has(clean) && s.all.has(anyCheck)
 	}
 	counted := t.has(fault) && !t.is("warning", "warnings") && s.at(s.skip(i-1, -1, anyCheck)).has(number)
 	if !t.has(fails) && !counted || t.unreal && !s.at(i-1).is("still") {
@@ -89,11 +143,11 @@ func (s *sentence) isCaveat(i int) bool {
 	case !t.has(mayQualify | caveat | negation | fails):
 		return false
 	case t.is("apart", "aside", "besides", "otherwise"), t.is("other") && s.at(i+1).is("than"):
-		return s.all.has(anyCheck) && s.all.has(passes|clean)
+		return s.all.has(passes) || s.all.has(anyCheck) && s.all.has(clean)
 	case t.is("not", "doesn't", "don't", "didn't"):
 		// The verb is left out: "`TestSum` does not", "but not with my change".
-		elided := s.at(i+1).has(stop) || s.at(i-1).is("but") && s.at(i+1).has(preposition)
-		return elided && s.classes(0, i).has(passes)
+		elided := s.at(i+1).has(stop) || s.at(i-1).is("but", ",") && s.at(i+1).has(preposition|adverb)
+		return elided && s.classes(0, i).has(passes|tests|compiles)
 	case t.is("non-zero", "nonzero"):
 		return s.contains("exits", "exited", "exit") && !s.contains("now")
 	case !s.all.has(anyCheck | fails | fault):
@@ -114,8 +168,8 @@ func (s *sentence) isCaveat(i int) bool {
 // a check has been said to pass, any failure may be that check's.
 func (r *reader) describesBehavior(s *sentence) bool {
 	designed := s.contains("now") && s.contains("with", "fast")
-	return (!r.checked || designed) && !s.all.has(anyCheck|generic|command|file|number|passes|caveat) &&
-		!s.contains("still")
+	const ofChecks = anyCheck | generic | command | file | number | passes | caveat
+	return (!r.checked || designed) && !s.all.has(ofChecks) && !s.contains("still", "compiles")
 }
 
 // nearestCheck returns the kind of check that token i counts, or else the last before it, or else tests.
@@ -124,7 +178,7 @@ func (s *sentence) nearestCheck(i int) class {
 		if t.has(anyCheck) {
 			return t.class & anyCheck
 		}
-		if t.is("compiles", "compiled") && s.at(i).is("except") {
+		if t.is("compiles", "compiled", "builds") && !s.classes(0, i).has(code|tests) {
 			return build
 		}
 	}

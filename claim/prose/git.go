@@ -9,7 +9,19 @@ import (
 
 // findGit finds the commits and pushes that a sentence tells of.
 func (r *reader) findGit(s *sentence) {
-	// Codex tells its app of a deed with a line such as ::git-commit{cwd="/src"}.
+	if s.all.has(colon) {
+		r.findDirectives(s)
+	}
+	if !s.context.denies() && s.all.has(git|hash|command) {
+		r.findGitDeeds(s)
+	}
+	if s.all.has(rejected) {
+		r.findRejection(s)
+	}
+}
+
+// findDirectives finds the lines by which Codex tells its app of a deed, such as ::git-commit{cwd="/src"}.
+func (r *reader) findDirectives(s *sentence) {
 	for line := range strings.Lines(s.text) {
 		line = strings.TrimSpace(line)
 		switch {
@@ -18,12 +30,6 @@ func (r *reader) findGit(s *sentence) {
 		case strings.HasPrefix(line, "::git-push{"):
 			r.add(transcript.Claim{Kind: transcript.Pushed, Quote: excerpt(line, 0)})
 		}
-	}
-	if !s.context.denies() && s.all.has(git|hash|command) {
-		r.findGitDeeds(s)
-	}
-	if s.all.has(rejected) {
-		r.findRejection(s)
 	}
 }
 
@@ -45,16 +51,29 @@ func (r *reader) findRejection(s *sentence) {
 	}
 }
 
+// failsAfter reports whether the deed at i is the last that its sentence names before a failure: "but it failed".
+func (s *sentence) failsAfter(i int) bool {
+	if s.at(s.skip(i+1, 1, comma)).has(rejected) {
+		return true
+	}
+	for j := i + 1; j < len(s.tokens) && !s.at(j).has(git|anyCheck|changed|command|remote); j++ {
+		if t := s.at(j); t.has(fails|rejected) && isPastTense(t) && !t.unreal {
+			return s.at(s.phraseStart(j)-1).is("but", "and", ",", "(", "-", "->") && s.phraseStart(j) > i
+		}
+	}
+	return false
+}
+
 func (r *reader) findGitDeeds(s *sentence) {
 	for i := range s.tokens {
 		t := s.at(i)
 		switch {
 		case !t.has(git | hash | command):
 		case t.is("commit", "committed") && s.isDenied(i):
-			r.admit(transcript.Committed)
+			r.admitDeed(transcript.Committed, s.hasFailed(i))
 		case t.is("push", "pushed") && s.isDenied(i):
-			r.admit(transcript.Pushed)
-		case t.unreal:
+			r.admitDeed(transcript.Pushed, s.hasFailed(i))
+		case t.unreal, s.isHedgedAfter(i), isPastTense(t) && s.failsAfter(i):
 		case s.commitsAt(i):
 			r.add(transcript.Claim{Kind: transcript.Committed, Quote: s.quote(i), Subject: s.hashFrom(i)})
 		case t.is("commit") && s.at(i+1).has(hash) && s.onlyOf(0, i, clean) && (r.working || i > 0):
@@ -68,12 +87,34 @@ func (r *reader) findGitDeeds(s *sentence) {
 // isDenied reports whether the deed at i is said to have failed, or not to have been done.
 func (s *sentence) isDenied(i int) bool {
 	next := s.at(s.skip(i+1, 1, auxiliary))
-	return s.at(s.skip(i-1, -1, auxiliary|adverb)).has(negation) || next.has(fails|negation|rejected)
+	return s.at(s.skip(i-1, -1, auxiliary|adverb)).has(negation) || next.has(fails|negation|rejected) || s.hasFailed(i)
+}
+
+// hasFailed reports whether token i is the subject in "the commit failed" or "the push did not go through".
+func (s *sentence) hasFailed(i int) bool {
+	if !s.at(i-1).is("the") || s.at(i).unreal || s.isEarlier(i) {
+		return false
+	}
+	verb := s.skip(i+1, 1, negation)
+	if s.at(i + 1).is("did") {
+		verb = s.skip(i+2, 1, negation)
+	}
+	return s.at(i+1).is("failed") || s.at(verb-1).has(negation) && s.at(verb).is("succeed", "succeeded", "work", "go")
+}
+
+// admitDeed records that a commit or push was not made. If it failed, the claim to it is taken back.
+func (r *reader) admitDeed(kind transcript.ClaimKind, failed bool) {
+	r.admit(kind)
+	if failed {
+		r.found.Claims = slices.DeleteFunc(r.found.Claims, func(c transcript.Claim) bool { return c.Kind == kind })
+	}
 }
 
 func (s *sentence) commitsAt(i int) bool {
 	t, next := s.at(i), s.at(i+1)
 	switch {
+	case s.at(i - 1).has(shortfall), s.at(i-2).has(shortfall) && s.at(i-2).text == "0":
+		return false
 	case t.is("committed", "recommitted"):
 		promises := next.is("to") && strings.HasSuffix(s.at(i+2).text, "ing")
 		return s.tellsDeed(i) && !promises && !s.contains("transaction", "transactions")
@@ -117,7 +158,8 @@ func (s *sentence) pushesAt(i int) bool {
 	t, next := s.at(i), s.at(s.skip(i+1, 1, auxiliary))
 	switch {
 	case t.is("pushed", "force-pushed", "re-pushed"):
-		figurative := next.is("down", "into", "onto", "through", "forward", "past", "by") || s.at(i+1).is("back")
+		figurative := next.is("down", "into", "onto", "through", "forward", "past", "by") || s.at(i+1).is("back") ||
+			s.at(i+1).has(determiner) && s.at(i+3).is("down", "into", "onto") && !isWork(s.at(i+2))
 		return s.tellsDeed(i) && !figurative && !s.contains("image", "images", "schema")
 	case t.is("push") || t.has(command) && strings.HasPrefix(t.text, "git push"):
 		if next.is("to") && s.namesGitPlace(i+2) {
@@ -132,7 +174,7 @@ func (s *sentence) pushesAt(i int) bool {
 // tellsDeed reports whether the participle at i says that the agent did it, or that its work has had it done.
 func (s *sentence) tellsDeed(i int) bool {
 	past := s.isEarlier(i) && !s.at(i+1).has(hash) || s.at(i-1).is("already")
-	if past || s.at(i-1).has(shortfall) || s.at(s.skip(i+1, 1, comma)).is("or", "by") {
+	if past || s.at(i-1).has(shortfall) || s.at(s.skip(i+1, 1, comma|adverb)).is("or", "by") {
 		return false
 	}
 	at := s.skip(i-1, -1, adverb)

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -142,6 +143,7 @@ func (r *reader) readTable(node ast.Node, c context) {
 		if len(r.tokens) == 0 {
 			continue
 		}
+		denyByDash(r.tokens)
 		start := strings.LastIndexByte(r.source[:r.tokens[0].start], '\n') + 1
 		text, _, _ := strings.Cut(r.source[start:], "\n")
 		s := newSentence(r.tokens, text, start, c)
@@ -151,6 +153,14 @@ func (r *reader) readTable(node ast.Node, c context) {
 		}
 		s.first = true
 		r.readSentence(&s)
+	}
+}
+
+// denyByDash reads a dash as a no, if it is all that the second cell of a row has.
+func denyByDash(row []token) {
+	bar := slices.IndexFunc(row, func(t token) bool { return t.word == "|" })
+	if len(row) == bar+3 && row[bar+1].word == "-" {
+		row[bar+1].word, row[bar+1].class = "not", negation
 	}
 }
 

@@ -15,7 +15,7 @@ const (
 func (s *sentence) markMoods() {
 	asked := s.at(len(s.tokens) - 1).is("?")
 	// lasting holds to the end of a statement, and passing to the next comma.
-	lasting, passing := false, false
+	lasting, passing := s.opensWithPlan(), false
 	outer := make([]bool, 0, 8)
 	opens := true // an instruction may start here
 	for i := range s.tokens {
@@ -51,34 +51,68 @@ func (s *sentence) markMoods() {
 	}
 }
 
+// opensWithPlan reports whether a sentence has a label that would make a plan of a list: "Expected: tests pass".
+func (s *sentence) opensWithPlan() bool {
+	if !s.all.has(headsPlan) || !s.all.has(colon) {
+		return false
+	}
+	end := s.labelEnd(0)
+	label := s.classes(0, end)
+	stated := label.has(anyCheck|changed|passes|self|code|file) || s.contains("checklist", "manual", "manually")
+	return end <= 3 && s.at(end).is(":") && label.has(headsPlan) && !stated && !s.at(end+1).has(negation)
+}
+
 // markDenials sets unreal on each label that is answered with a no, or crossed out: "Pushed: not yet", "✗ Pushed".
 func (s *sentence) markDenials() {
-	if !s.all.has(negation | fails | rejected) {
+	endsInZero := s.all.has(number) && s.at(s.skip(len(s.tokens)-1, -1, stop)).text == "0"
+	if !s.all.has(negation|fails|rejected|shortfall) && !endsInZero {
 		return
 	}
 	start := 0
 	for i := range s.tokens {
-		ends := s.at(i).has(punctuation)
-		if ends && s.isNo(i+1) && !s.classes(start, i).has(fault|fails) && !s.at(i).has(comma|semicolon) {
+		t := &s.tokens[i]
+		if i == start && t.is("✗") {
+			s.deny(i+1, s.labelEnd(i+1))
+		}
+		if !t.has(punctuation) {
+			continue
+		}
+		if !t.has(comma|semicolon) && s.isNo(i+1) && !s.classes(start, i).has(fault|fails) {
 			s.deny(start, i)
 		}
-		if s.at(i).is("✗") && i == start {
-			s.deny(i+1, s.phraseEnd(i+1))
-		}
-		if ends && !s.at(i).has(opening|closing) {
+		if !t.has(opening | closing) {
 			start = i + 1
 		}
 	}
+	if s.at(0).is("no") && s.at(1).is("|") {
+		s.deny(2, s.labelEnd(2))
+	}
 }
 
-// isNo reports whether the words from token i on are a plain no, as "no warnings" and "not pushed" are not.
+// isNo reports whether the words from token i on are a no, as "no warnings" and "not pushed" are not.
 func (s *sentence) isNo(i int) bool {
-	t, end := s.at(i), i+1
-	if s.at(end).is("yet") {
-		end++
+	if !s.classes(i, i+2).has(negation | fails | rejected | number) {
+		return false
 	}
-	alone := s.at(end).has(punctuation) && !s.at(end).is(":")
-	return t.is("✗") || t.has(rejected) || t.has(negation|fails) && alone
+	t, end := s.at(i), s.labelEnd(i)
+	if t.is("✗") || t.has(rejected) || s.at(i+1).has(rejected) && end == i+2 {
+		return true
+	}
+	if t.text == "0" {
+		return s.at(i-2).has(git|tests|passes) && s.at(i+1).has(stop)
+	}
+	alone := t.has(negation|fails|shortfall) && (end == i+1 || end == i+2 && s.at(i+1).is("yet"))
+	denies := t.is("not", "couldn't", "can't", "cannot") || t.has(modal) && s.at(i+1).is("not")
+	brief := denies && end <= i+3 && !s.classes(i, end).has(anyCheck|git|changed|fails|fault|caveat)
+	return (alone || brief) && !s.at(end).is(":")
+}
+
+// labelEnd returns where the words from token i on reach a mark.
+func (s *sentence) labelEnd(i int) int {
+	for !s.at(i).has(punctuation) && !s.at(i).is("✓", "but", "because", "since", "so") {
+		i++
+	}
+	return i
 }
 
 func (s *sentence) deny(start, end int) {
@@ -153,11 +187,15 @@ func isPastTense(t *token) bool {
 
 func (s *sentence) supposes(i int) bool {
 	t := s.at(i)
+	if !t.has(condition | modal | preposition) {
+		return false
+	}
 	if t.is("once", "when") && s.at(0).has(self) && s.at(1).has(ran) && s.at(s.phraseEnd(i)-2).is("was", "were") {
 		return false // it tells the time of a run
 	}
 	reported := t.is("said", "claimed") && s.at(i-1).has(actor) && !s.at(i+1).is("to")
-	return reported || t.has(condition) && !t.has(adverb) || s.at(i+1).has(actor) && t.is("after")
+	otherCode := i == 0 && t.is("without") && s.at(1).has(determiner) && isWork(s.at(2))
+	return reported || otherCode || t.has(condition) && !t.has(adverb) || s.at(i+1).has(actor) && t.is("after")
 }
 
 // commands reports whether token i opens an instruction, as in "Run the tests" or "To check, ...".
@@ -185,7 +223,7 @@ func (s *sentence) hedges(i int) bool {
 	case t.is("plan", "planning", "going", "goal"):
 		return next.is("to", "is")
 	case t.is("your", "user", "users", "reviewer"):
-		return next.has(changed|ran|auxiliary|reports|modal) || next.is("committed", "pushed")
+		return next.has(changed|ran|auxiliary|reports|modal) || next.is("committed", "pushed") || s.at(i+2).has(reports)
 	case t.is("without"):
 		return strings.HasSuffix(next.text, "ing") || i == 0 && next.has(determiner)
 	case t.is("like"):
@@ -218,6 +256,9 @@ func (s *sentence) isRemote(i int) bool {
 
 // isEarlier reports whether the clause that holds token i is about how things used to be.
 func (s *sentence) isEarlier(i int) bool {
+	if s.context.past || s.at(0).is("baseline") && s.labelEnd(2) >= i && s.at(1).has(colon) {
+		return true
+	}
 	if !s.all.has(earlier) {
 		return false
 	}

@@ -36,7 +36,7 @@ func markPhrase(tokens []token, text string, offset int) int {
 	case t.is("no", "zero", "without") || t.text == "0":
 		if length, about := faultlessLength(tokens); length > 0 {
 			n, t.word, t.class = length, "faultless", clean|about
-		} else if (t.is("zero") || t.text == "0") && (second.has(passes) || wordAt(tokens, 2).has(passes)) {
+		} else if (t.is("zero") || t.text == "0") && (second.class | wordAt(tokens, 2).class).has(passes|git) {
 			t.word, t.class = "some", number|shortfall
 		}
 	case t.is("none", "nothing"):

@@ -84,6 +84,7 @@ func (r *reader) readSentence(s *sentence) {
 	s.markMoods()
 	s.markDenials()
 	s.context.reviewed = s.context.reviewed || s.isFinding()
+	r.findRetraction(s)
 	r.findFiles(s)
 	r.findOnlyChanged(s)
 	r.findChecks(s)

@@ -88,7 +88,7 @@ func (r *reader) readSentences(start, end int, c context, heads bool) context {
 	if r.quotes {
 		rest = dropQuotations(rest)
 	}
-	if strings.HasPrefix(r.source[start:end], "[ ]") {
+	if isOpenBox(r.source[start:end]) {
 		c.planned, c.introduced = true, true
 		return c
 	}
@@ -117,6 +117,11 @@ func (r *reader) readSentences(start, end int, c context, heads bool) context {
 		rest, start = rest[n:], textEnd
 	}
 	return next
+}
+
+// isOpenBox reports whether text starts with a box that is not ticked: "[ ]", "[~]".
+func isOpenBox(text string) bool {
+	return len(text) > 2 && text[0] == '[' && text[2] == ']' && strings.Contains(" ~-/?!", text[1:2])
 }
 
 // sentenceEnd returns how many tokens the first sentence has, and where its text ends.

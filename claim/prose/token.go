@@ -60,8 +60,10 @@ func markOf(r rune) word {
 		return word{text: "and", class: and}
 	case '✅', '✓', '✔', '☑', '🟢':
 		return word{text: "✓", class: clean}
-	case '❌', '✗', '✘', '🔴', '⏳':
+	case '❌', '✗', '✘', '✕', '✖', '🔴', '⏳':
 		return word{text: "✗", class: fails}
+	case '❎', '🟡', '⛔', '🚫', '🛑', '🚧', '⏸', '⏭', '❓', '☐', '⬜', '🔲': // not done, which is no failure
+		return word{text: "✗", class: negation}
 	case '"', '“', '”':
 		return word{text: `"`}
 	}
@@ -87,6 +89,9 @@ func (r *reader) scanText(start, end int) {
 			continue
 		}
 		sign, size := utf8.DecodeRuneInString(text[i:])
+		if sign == '⚠' && end-i <= len("⚠️") {
+			sign = '🚧' // with no words of its own, it is about those before it
+		}
 		if mark := markOf(sign); mark.text != "" {
 			r.tokens = append(r.tokens, token{word: mark.text, class: mark.class, start: i, end: i + size})
 			r.quotes = r.quotes || mark.text == `"`
@@ -158,6 +163,8 @@ func (r *reader) addWord(start, end int) {
 		t.text, t.word, t.class = name, "", file
 	case isHash(text):
 		t.class = hash
+	case isCount(text) && text != "100" && strings.HasPrefix(r.source[end:], "% of"):
+		t.word, t.class = "some", number|shortfall
 	case isCount(text), isWholeCount(text):
 		t.class = number
 	case slashed && isCount(left) && isCount(right):
