@@ -48,7 +48,12 @@ type Texts []Text
 
 // Match reports whether any pattern matches s.
 func (ts Texts) Match(s string) bool {
-	return slices.ContainsFunc(ts, func(t Text) bool { return t.match(s) })
+	for i := range ts {
+		if t := &ts[i]; len(t.parts) == 1 && t.source == s || len(t.parts) > 1 && t.match(s) {
+			return true
+		}
+	}
+	return false
 }
 
 // An Argv is a pattern for a list of arguments.

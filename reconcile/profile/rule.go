@@ -70,12 +70,13 @@ type Image struct {
 // nil. Where the source joined the arguments, part of an option's value may pass
 // for a command, so it is the rule that leaves the fewest of them after the options.
 func (p *Profile) Rule(under string, image Image) (best *Rule) {
+	name, args := invoked(image.Effect)
 	fewest := 0
 	for _, r := range p.Housekeeping {
 		if !r.isUnder(under) {
 			continue
 		}
-		left, ok := r.matches(image)
+		left, ok := r.matches(&image, name, args)
 		if ok && (best == nil || left < fewest) {
 			best, fewest = r, left
 		}
@@ -113,7 +114,7 @@ func (p *Profile) NamesOf(exe string) (names []string) {
 }
 
 // matchesScript allows for a source that ran a script into the arguments after it.
-func (r *Rule) matchesScript(image Image) bool {
+func (r *Rule) matchesScript(image *Image) bool {
 	text := strings.TrimSpace(image.Text)
 	if r.Script.Match(text) {
 		return true
@@ -128,14 +129,13 @@ func (r *Rule) matchesScript(image Image) bool {
 }
 
 // matches also returns how many arguments follow the options that it passed over.
-func (r *Rule) matches(image Image) (left int, ok bool) {
+func (r *Rule) matches(image *Image, name string, args []string) (left int, ok bool) {
 	isScript := image.Text != "" && len(r.Script) > 0 && r.matchesScript(image)
 	if isScript || slices.ContainsFunc(image.Commands, r.Command.Match) {
 		return 0, true
 	}
-	name, args, ok := r.program(image.Effect)
 	named := func(pattern Argv) bool { return pattern.words[0].match(name) }
-	if !ok || !slices.ContainsFunc(r.Run, named) || r.Not.Match(image.Argv) {
+	if !slices.ContainsFunc(r.Run, named) || !r.isGenuine(image.Effect, name) || r.Not.Match(image.Argv) {
 		return 0, false
 	}
 	inValue := false
@@ -187,20 +187,27 @@ func isOnePath(text string) bool {
 	return path.IsAbs(text) && !strings.Contains(text, " /") && !strings.Contains(text, " -")
 }
 
-// program returns the name and arguments of what runs, unless the name is
-// borrowed. A system's own program may go by any name, as awk and vi do.
-func (r *Rule) program(e *sensor.Effect) (name string, args []string, ok bool) {
-	if len(e.Argv) == 0 || e.Flags&sensor.Deleted != 0 && !r.Exe.MatchProgram(e.Path) {
-		return "", nil, false
+// invoked returns the name and arguments of what runs.
+func invoked(e *sensor.Effect) (name string, args []string) {
+	words := Words(e)
+	if len(words) == 0 {
+		return "", nil
 	}
-	if r.System && (e.Script != "" || !system(e.Path) || path.Base(e.Argv[0]) != path.Base(e.Path)) {
-		return "", nil, false
+	return path.Base(words[0]), words[1:]
+}
+
+// isGenuine reports whether what runs has not borrowed its name. A system's own
+// program may go by any name, as awk and vi do.
+func (r *Rule) isGenuine(e *sensor.Effect, name string) bool {
+	switch {
+	case len(e.Argv) == 0, e.Flags&sensor.Deleted != 0 && !r.Exe.MatchProgram(e.Path):
+		return false
+	case r.System:
+		return e.Script == "" && system(e.Path) && name == path.Base(e.Path)
+	case scriptIndex(e) > 0:
+		return !Scratch(e.Script)
 	}
-	if i := scriptIndex(e); i > 0 {
-		return path.Base(e.Script), e.Argv[i+1:], !Scratch(e.Script)
-	}
-	name = path.Base(e.Argv[0])
-	return name, e.Argv[1:], r.Exe.MatchProgram(e.Path) || system(e.Path) || name == path.Base(e.Path) && !Scratch(e.Path)
+	return r.Exe.MatchProgram(e.Path) || system(e.Path) || name == path.Base(e.Path) && !Scratch(e.Path)
 }
 
 // scriptIndex finds a #! script among its interpreter's arguments, or returns 0.

@@ -87,11 +87,22 @@ func (in *invocation) option(flag string) (values int) {
 	if strings.HasPrefix(flag, "--") {
 		return 0
 	}
-	in.command = in.command || strings.Contains(flag, "c")
-	in.stdin = in.stdin || strings.Contains(flag, "s")
-	in.profile = in.profile || flag[0] == '-' && strings.ContainsAny(flag, "li")
-	return strings.Count(flag, "o") + strings.Count(flag, "O")
+	for _, letter := range []byte(flag) {
+		switch letter {
+		case 'c':
+			in.command = true
+		case 's':
+			in.stdin = true
+		case 'l', 'i':
+			in.profile = in.profile || flag[0] == '-'
+		case 'o', 'O':
+			values++
+		}
+	}
+	return values
 }
 
 // unversioned turns python3.11 into python, and zsh-5.9 into zsh.
-func unversioned(name string) string { return strings.TrimRight(name, "0123456789.-") }
+func unversioned(name string) string {
+	return strings.TrimRightFunc(name, func(r rune) bool { return '0' <= r && r <= '9' || r == '.' || r == '-' })
+}

@@ -109,6 +109,6 @@ type CallTiming struct {
 // OvertakenBy reports whether a call is said to have ended before another was
 // made, and yet began only after that one and after its own result. A steady
 // difference between the two clocks cannot cause that.
-func (t CallTiming) OvertakenBy(next CallTiming) bool {
+func (t *CallTiming) OvertakenBy(next *CallTiming) bool {
 	return t.Answered.Before(next.Asked) && next.Began.Before(t.Began) && t.Began.After(t.Answered)
 }

@@ -16,12 +16,12 @@ func (s *Stage) newTree(u *user, a *action.Agent, kind action.Kind, fx *sensor.E
 
 func placeOf(p *process) Place {
 	t := p.State.tree
-	place := Place{Root: t.Root}
-	if t.Agent != nil {
-		place.Agent, place.Own = t.Agent.Process, p.State.licence.traits().has(ownWork)
-		_, place.Configured = t.Kind.(*action.Configured)
+	if t.Agent == nil {
+		return Place{Root: t.Root}
 	}
-	return place
+	_, configured := t.Kind.(*action.Configured)
+	own := p.State.licence.traits().has(ownWork)
+	return Place{Root: t.Root, Agent: t.Agent.Process, Own: own, Configured: configured}
 }
 
 // treeEffect takes an effect of any process but an agent's own.

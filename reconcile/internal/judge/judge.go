@@ -110,11 +110,11 @@ func (j Judge) inOrder(c *action.Call, b *action.Base, r ruling) ruling {
 		return r
 	}
 	r.Timing = &action.CallTiming{ID: c.ID, Asked: c.Time, Answered: c.Ended, Began: b.Start}
-	for _, other := range b.Agent.Said.Confirmed {
-		switch {
+	for i := range b.Agent.Said.Confirmed {
+		switch other := &b.Agent.Said.Confirmed[i]; {
 		case r.Timing.OvertakenBy(other):
 			r.Reason, r.Rule = label.Mismatch, "the transcript puts it before call "+other.ID+", and it happened after"
-		case other.OvertakenBy(*r.Timing):
+		case other.OvertakenBy(r.Timing):
 			r.Reason, r.Rule = label.Mismatch, "the transcript puts it after call "+other.ID+", and it happened before"
 		}
 	}
