@@ -140,7 +140,8 @@ func (d *decoder) bytes(v *fastjson.Value) []byte {
 	if !d.has(v, fastjson.TypeString) {
 		return nil
 	}
-	return v.GetStringBytes()
+	text, _ := v.StringBytes() // it is a string
+	return text
 }
 
 func (d *decoder) array(v *fastjson.Value) []*fastjson.Value {

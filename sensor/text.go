@@ -1,12 +1,15 @@
 package sensor
 
 import (
-	"bytes"
 	"fmt"
 	"math/bits"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
+	"unsafe"
+
+	"github.com/valyala/fastjson/fastfloat"
 )
 
 var (
@@ -29,11 +32,11 @@ func (p *ProcessID) UnmarshalText(text []byte) error {
 		*p = ProcessID{}
 		return nil
 	}
-	left, right, _ := bytes.Cut(text, []byte("@"))
-	pid, errPID := strconv.ParseUint(string(left), 10, 32)
-	start, errStart := strconv.ParseUint(string(right), 10, 64)
-	if errPID != nil || errStart != nil {
-		return fmt.Errorf("process id %q is not PID@START", string(text))
+	left, right, _ := strings.Cut(borrow(text), "@")
+	pid, errPID := fastfloat.ParseUint64(left)
+	start, errStart := fastfloat.ParseUint64(right)
+	if errPID != nil || errStart != nil || pid > math.MaxUint32 {
+		return fmt.Errorf("process id %q is not PID@START", text)
 	}
 	*p = ProcessID{PID: uint32(pid), Start: start}
 	return nil
@@ -55,7 +58,7 @@ func (s Kinds) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
 // UnmarshalText reads the text of String.
 func (s *Kinds) UnmarshalText(text []byte) error {
-	set, err := parseSet(string(text), kindNames[:], "effect kind")
+	set, err := parseSet(borrow(text), kindNames[:], "effect kind")
 	*s = Kinds(set)
 	return err
 }
@@ -68,7 +71,7 @@ func (f Flags) MarshalText() ([]byte, error) { return []byte(f.String()), nil }
 
 // UnmarshalText reads the text of String.
 func (f *Flags) UnmarshalText(text []byte) error {
-	set, err := parseSet(string(text), flagNames[:], "effect flag")
+	set, err := parseSet(borrow(text), flagNames[:], "effect flag")
 	*f = Flags(set)
 	return err
 }
@@ -118,3 +121,6 @@ func parseSet(text string, names []string, what string) (set uint32, err error) 
 	}
 	return set, nil
 }
+
+// borrow returns text as a string, which is not to be kept.
+func borrow(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
