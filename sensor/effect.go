@@ -72,6 +72,12 @@ type ProcessID struct {
 	Start uint64
 }
 
+// A ProcessKey is a ProcessID with no padding, which a map hashes in one step.
+type ProcessKey struct{ pid, start uint64 }
+
+// Key returns the id as a key for a map that is read often.
+func (p ProcessID) Key() ProcessKey { return ProcessKey{uint64(p.PID), p.Start} }
+
 // A FileID names a file whatever its path. Dev is encoded as stat(2) gives it.
 type FileID struct{ Dev, Ino uint64 }
 

@@ -2,8 +2,8 @@ package sensor
 
 import (
 	"fmt"
-	"math/bits"
 	"math"
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"

@@ -28,7 +28,7 @@ type Matcher struct {
 
 // Matcher returns a matcher that has seen nothing.
 func (p *Policy) Matcher() *Matcher {
-	m := &Matcher{processes: processes{byID: map[sensor.ProcessID]*process{}}}
+	m := &Matcher{processes: processes{byID: map[sensor.ProcessKey]*process{}}}
 	for i := range p.patterns {
 		t := &p.patterns[i]
 		if t.effects == 0 {
@@ -92,7 +92,7 @@ func (m *Matcher) matchEffect(t *pattern, e *sensor.Effect, p *process, at recon
 	}
 	var project string
 	if t.path != nil {
-		project = cmp.Or(m.byID[at.Agent], p).cwd
+		project = cmp.Or(m.byID[at.Agent.Key()], p).cwd
 	}
 	return (t.by == byAnyone || at.Own == (t.by == byAgent)) &&
 		(t.from == 0 || m.origin(e)&t.from != 0) &&

@@ -33,7 +33,7 @@ type process struct {
 // processes follows who runs what, and which files the processes that matched a
 // source event have written. Sources are the events that "from" names.
 type processes struct {
-	byID    map[sensor.ProcessID]*process
+	byID    map[sensor.ProcessKey]*process
 	sources monitor.Events
 	files   recent.Map[uint64, monitor.Events] // by a digest of the path
 
@@ -46,7 +46,7 @@ var seed = maphash.MakeSeed()
 func (ps *processes) follow(e *sensor.Effect) *process {
 	p := ps.last
 	if p == nil || e.Process != ps.lastID {
-		p = ps.byID[e.Process]
+		p = ps.byID[e.Process.Key()]
 		if p == nil {
 			p = ps.add(e)
 		}
@@ -71,7 +71,7 @@ func (ps *processes) follow(e *sensor.Effect) *process {
 		}
 		p.program.name, p.program.scriptName = baseName(p.program.path), baseName(p.program.script)
 	case sensor.Exit:
-		delete(ps.byID, e.Process)
+		delete(ps.byID, e.Process.Key())
 		ps.lastID = sensor.ProcessID{}
 	}
 	return p
@@ -83,14 +83,14 @@ func (ps *processes) add(e *sensor.Effect) *process {
 		clear(ps.byID)
 	}
 	p := new(process)
-	if parent := ps.byID[e.Parent]; parent != nil {
+	if parent := ps.byID[e.Parent.Key()]; parent != nil {
 		p.program, p.parent, p.argv, p.cwd = parent.program, parent.program, parent.argv, parent.cwd
 		// These shells open a command's redirection before they fork.
 		if name := p.parent.name; name == "dash" || name == "busybox" {
 			p.wrote, parent.wrote = parent.wrote, 0
 		}
 	}
-	ps.byID[e.Process] = p
+	ps.byID[e.Process.Key()] = p
 	return p
 }
 

@@ -74,8 +74,12 @@ func (s *sieve) sift(path string, last *siftedFolder) monitor.Events {
 	if !same || strings.IndexByte(name, '/') >= 0 {
 		last.path, name = filepath.Split(path)
 		last.events = 0
-		for part := range strings.SplitSeq(last.path, "/") {
-			last.events |= s.under(part)
+		start := 0
+		for i, c := range []byte(last.path) {
+			if c == '/' {
+				last.events |= s.under(last.path[start:i])
+				start = i + 1
+			}
 		}
 	}
 	return s.always | last.events | s.under(name) | s.under(path[max(len(path)-endingBytes, 0):])

@@ -2,6 +2,7 @@ package risk
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
@@ -45,6 +46,11 @@ func (s *scorer) inline(code, language string, stdin data) data {
 	return p.held.derived()
 }
 
+var (
+	environments = strings.Fields("environ env ENV getenv")
+	printers     = strings.Fields("print puts pprint echo")
+)
+
 func (p *program) visit(before []token, t token, rest []token) {
 	switch {
 	case t.ticked && oneOf(p.language, "perl ruby php .pl .rb"):
@@ -62,9 +68,9 @@ func (p *program) visit(before []token, t token, rest []token) {
 		}
 	case t.text == "Path" && before[3].text != "import":
 		p.path, _ = p.expression(append([]token{t}, rest...))
-	case oneOf(t.text, "environ env ENV getenv"):
+	case slices.Contains(environments, t.text):
 		p.held = p.held.with(p.fromEnvironment(before, t, rest))
-	case oneOf(t.text, "print puts pprint echo"), t.text == "p" && p.language == "ruby":
+	case slices.Contains(printers, t.text), t.text == "p" && p.language == "ruby":
 		p.prints = true
 	case before[3].text == "." && oneOf(t.text, "delete_all destroy_all"):
 		p.find(destructive, riskMedium, "empties a table")

@@ -49,24 +49,19 @@ func (p *Process[T]) Lives() bool { return p.living }
 
 // A Table holds the living processes and the latest to exit. The zero value is empty.
 type Table[T any] struct {
-	living   map[key]*Process[T]
-	gone     recent.Map[key, *Process[T]]
+	living   map[sensor.ProcessKey]*Process[T]
+	gone     recent.Map[sensor.ProcessKey, *Process[T]]
 	programs recent.Map[string, *program]
 	last     *Process[T]
 	ticks    uint64
 }
 
-// A key is a process's id with no padding, which a map hashes in one step.
-type key struct{ pid, start uint64 }
-
-func keyOf(id sensor.ProcessID) key { return key{uint64(id.PID), id.Start} }
-
 // Find returns a process that lives or has lately exited, or nil.
 func (t *Table[T]) Find(id sensor.ProcessID) *Process[T] {
-	if p := t.living[keyOf(id)]; p != nil {
+	if p := t.living[id.Key()]; p != nil {
 		return p
 	}
-	p, _ := t.gone.Get(keyOf(id))
+	p, _ := t.gone.Get(id.Key())
 	return p
 }
 
@@ -109,9 +104,9 @@ func (t *Table[T]) Add(fx *sensor.Effect, ancestor *Process[T], state T) *Proces
 		p.program = ancestor.program
 	}
 	if t.living == nil {
-		t.living = map[key]*Process[T]{}
+		t.living = map[sensor.ProcessKey]*Process[T]{}
 	}
-	t.living[keyOf(p.ID)] = p
+	t.living[p.ID.Key()] = p
 	t.markActive(p)
 	return p
 }
@@ -138,12 +133,12 @@ func (t *Table[T]) Run(p *Process[T], fx *sensor.Effect, recognisable bool) {
 // Exit moves a process from the living to the latest to exit.
 func (t *Table[T]) Exit(p *Process[T]) {
 	t.Forget(p)
-	t.gone.Put(keyOf(p.ID), p, maxGone)
+	t.gone.Put(p.ID.Key(), p, maxGone)
 }
 
 // Forget drops a living process.
 func (t *Table[T]) Forget(p *Process[T]) {
-	delete(t.living, keyOf(p.ID))
+	delete(t.living, p.ID.Key())
 	t.last, p.living = nil, false
 }
 
