@@ -37,7 +37,9 @@ func (r *reader) findFiles(s *sentence) {
 		if !s.isUntouched(i) {
 			r.mention(t.text)
 		}
-		if t.unreal || s.context.denies() || s.isLeftAlone(i) {
+		// A heading such as "Part 2: add a cache" reads as a plan, and may head what was done.
+		planned := s.context.denies()
+		if t.unreal || planned && !s.at(0).has(changed) || s.isLeftAlone(i) {
 			continue
 		}
 		claim := transcript.Claim{Kind: transcript.ChangedFile, Quote: s.quote(i), Subject: t.text, Change: s.changeAt(i)}
@@ -53,15 +55,41 @@ func (r *reader) findFiles(s *sentence) {
 			claim.Implied = s.mayBeTopic(i)
 		case s.headsItem(i) && r.listsChanges(s), s.locatesItem(i):
 			claim.Implied = !s.context.changes || !s.opensItem(i) || s.at(s.skip(i+1, 1, colon)).unreal
+		case s.followsChange(i), s.isListedFile(i) && r.listsChanges(s):
+			claim.Implied = true
 		case s.opensItem(i) && !s.context.reviewed:
 			r.awaited = append(r.awaited, claim)
 			continue
 		default:
 			continue
 		}
+		claim.Implied = claim.Implied || planned
 		previous, implied = i, claim.Implied
 		r.add(claim)
 	}
+}
+
+// followsChange reports whether the file at i is loosely among a verb's objects, or where a thing was put:
+// "updated the tests, docs and README", or "three new terms added to `a.md`".
+func (s *sentence) followsChange(i int) bool {
+	if verb := s.at(i - 2); s.at(i-1).has(place) && verb.has(changed) {
+		return !isStative(verb) && !verb.unreal && !s.context.reviewed && !s.at(i-3).has(auxiliary|adverb)
+	}
+	if !s.at(i+1).has(punctuation|and) || !s.at(i-1).has(comma|and|fileNoun) {
+		return false
+	}
+	start, _ := s.clause(i)
+	for j := i - 1; j >= start && !s.at(j).has(preposition|place|reference|auxiliary|ran|colon|opening); j-- {
+		if s.at(j).has(changed) {
+			return s.isOwnVerb(j) && !s.isPutElsewhere(i, s.at(j))
+		}
+	}
+	return false
+}
+
+// isListedFile reports whether the file at i follows a label such as "Key files:".
+func (s *sentence) isListedFile(i int) bool {
+	return i > 2 && s.at(1).is("files") && s.at(2).has(colon) && !s.at(0).has(headsReview|headsPlan)
 }
 
 // mayChangeTests reports whether a sentence speaks of tests other than to say that they ran or passed.
@@ -93,7 +121,9 @@ func (r *reader) listsChanges(s *sentence) bool {
 // reportsWork reports whether a sentence opens an account of work: "Done.", or "Here is what changed:".
 func (s *sentence) reportsWork() bool {
 	introduces := s.at(len(s.tokens)-1).has(colon) && s.context.under(s).changes
-	return introduces || s.at(0).is("done", "fixed", "implemented", "committed") && !s.tokens[0].unreal
+	ended := s.offset == 0 && s.at(s.skip(len(s.tokens)-1, -1, stop|adverb)).is("complete", "completed", "done")
+	opens := s.at(0).is("done", "fixed", "implemented", "committed") && !s.tokens[0].unreal
+	return introduces || opens || ended && !s.all.has(negation|headsReview)
 }
 
 // tellsOfChange reports whether a sentence opens with a change that was made.

@@ -75,8 +75,10 @@ func isCommand(text string) bool {
 	}
 	name := path.Base(words[0])
 	known := lookUp(name)
-	plain := len(words) > 1 && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") == "" && name[0] >= 'a'
-	unknown := plain && !known.class.has(keyword|anyCheck|negation) && !strings.ContainsAny(text, "()[]{}")
+	plain := len(words) > 1 && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_") == "" && name[0] >= 'a'
+	flagged := plain && len(words[1]) > 1 && words[1][0] == '-' && words[1][1] != '>'
+	isCode := strings.ContainsAny(text, "()[]{}") || strings.Contains(name, "_")
+	unknown := plain && !known.class.has(keyword|anyCheck|negation) && (flagged || !isCode)
 	return known.text == name && known.class.has(program) || unknown || strings.HasSuffix(name, ".sh")
 }
 

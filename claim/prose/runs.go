@@ -10,14 +10,16 @@ import (
 
 // findRuns finds the commands that a sentence says were run.
 func (r *reader) findRuns(s *sentence) {
-	if !s.all.has(command|tool|ran) || s.context.denies() {
+	if !s.all.has(command|tool|ran|file) || s.context.denies() {
 		return
 	}
 	previous := -1
 	for i := range s.tokens {
 		t := s.at(i)
 		direct := s.at(i-1).has(ran) && s.at(i-1).is("ran", "reran", "re-ran", "executed")
-		named := t.has(command) || direct && (t.has(tool) || t.has(file) && isScriptFile(t.text) || isLocalProgram(t))
+		script := t.has(file) && strings.HasSuffix(t.text, ".sh") && (s.at(i+1).has(passes) || s.context.runs)
+		object := direct && (t.has(tool) || t.has(file) && isScriptFile(t.text) || isLocalProgram(t))
+		named := t.has(command) || script || object
 		if !named || t.unreal || s.isRemote(i) {
 			continue
 		}
