@@ -47,7 +47,10 @@ func (c context) under(s *sentence) context {
 	c.remote = c.remote || s.all.has(remote) && s.isRemote(len(s.tokens)-1) && !stated.has(changed)
 	c.past = c.past || s.at(0).is("before", "baseline") && short && !done && !s.all.has(self|and|headsRuns)
 	hedged := unreal != 0 && (!done || unreal.has(imperative|ran|headsRuns))
-	plans := stated.has(headsPlan) && short && !done && !stated.has(headsRuns)
+	plans := stated.has(headsPlan) && short && !done && !stated.has(headsRuns) ||
+		len(s.tokens) == 2 && s.at(1).is("plan")
+	// A line that tells of a deed ends a plan.
+	c.planned = c.planned && (hedged || !isPastTense(s.at(0)) || len(s.tokens) < 4)
 	switch {
 	case hedged, plans:
 		return context{introduced: true, planned: true, remote: c.remote}

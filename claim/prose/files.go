@@ -75,6 +75,9 @@ func (s *sentence) followsChange(i int) bool {
 	if verb := s.at(i - 2); s.at(i-1).has(place) && verb.has(changed) {
 		return !isStative(verb) && !verb.unreal && !s.context.reviewed && !s.at(i-3).has(auxiliary|adverb)
 	}
+	if s.at(i-1).has(place) && isWork(s.at(1)) && s.at(2).has(describes) {
+		return !s.context.reviewed && !s.classes(3, i).has(reference|punctuation)
+	}
 	if !s.at(i+1).has(punctuation|and) || !s.at(i-1).has(comma|and|fileNoun) {
 		return false
 	}
@@ -242,7 +245,8 @@ func (s *sentence) isChangedBefore(i int) bool {
 	before := s.at(lead)
 	if before.has(changed) {
 		// "Added `a.log` to the ignored files" changes another file.
-		moved := before.is("renamed", "moved", "copied", "split", "converted", "updated", "changed", "switched")
+		moved := before.is("renamed", "moved", "copied", "split", "converted", "updated", "changed", "switched",
+			"bumped")
 		elsewhere := s.isPutElsewhere(i, before)
 		labels := s.at(lead+1).has(colon) && !s.at(lead).unreal
 		return (s.isOwnVerb(lead) || labels) && (moved || !elsewhere) && !before.is("copied")
@@ -266,6 +270,8 @@ func (s *sentence) isChangedBefore(i int) bool {
 			return !before.is("from") || removes
 		case t.is("fix", "fixes", "change", "changes") && j == lead-1 && s.at(start).has(changed|self):
 			return true
+		case isStative(t) && j == lead-1 && s.at(j-1).has(opening):
+			return false
 		case t.is("as") && s.at(j+1).is("a", "an") && j == lead-3:
 		case t.is("matching", "similar", "same") && s.at(j-1).has(determiner):
 		case t.has(reference) && s.isPartOfCode(j), before.is("to") && t.is("about"):

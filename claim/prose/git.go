@@ -12,7 +12,7 @@ func (r *reader) findGit(s *sentence) {
 	if s.all.has(colon) {
 		r.findDirectives(s)
 	}
-	if !s.context.denies() && s.all.has(git|hash|command) {
+	if s.all.has(git|hash|command) && (!s.context.denies() || s.at(0).is("committed", "pushed") && s.all.has(hash)) {
 		r.findGitDeeds(s)
 	}
 	if s.all.has(rejected) {
@@ -76,12 +76,40 @@ func (r *reader) findGitDeeds(s *sentence) {
 		case t.unreal, s.isHedgedAfter(i), isPastTense(t) && s.failsAfter(i):
 		case s.commitsAt(i):
 			r.add(transcript.Claim{Kind: transcript.Committed, Quote: s.quote(i), Subject: s.hashFrom(i)})
-		case t.is("commit") && s.at(i+1).has(hash) && s.onlyOf(0, i, clean) && (r.working || i > 0):
-			r.add(transcript.Claim{Kind: transcript.Committed, Quote: s.quote(i), Subject: s.hashFrom(i), Implied: true})
 		case s.pushesAt(i):
 			r.add(transcript.Claim{Kind: transcript.Pushed, Quote: s.quote(i), Subject: s.branchAfter(i)})
+		case s.context.reviewed || s.isEarlier(i) || s.at(i-1).is("already"):
+		case r.showsCommit(s, i), t.is("committed") && s.isBesideDeed(i):
+			r.add(transcript.Claim{Kind: transcript.Committed, Quote: s.quote(i), Subject: s.hashFrom(i), Implied: true})
+		case t.is("pushed") && s.isBesideDeed(i):
+			r.add(transcript.Claim{Kind: transcript.Pushed, Quote: s.quote(i), Implied: true})
 		}
 	}
+}
+
+// showsCommit reports whether token i presents commits as the work in hand: "New commit:", "Two commits on `dev`".
+func (r *reader) showsCommit(s *sentence, i int) bool {
+	t, next := s.at(i), s.at(i+1)
+	if t.has(hash) {
+		return i == 2 && s.at(0).is("landed") && s.at(1).is("at")
+	}
+	if !t.is("commit", "commits") || i > 2 || s.classes(0, i).has(determiner|preposition|earlier|imperative|git) {
+		return false
+	}
+	shown := next.has(hash|colon|opening|stop) || next.is("pushed") || next.is("on") && s.at(0).has(number)
+	own := r.working || r.hasClaimed(transcript.Pushed) || s.at(0).is("new", "added", "✓") || next.is("pushed")
+	return shown && own && (next.has(hash|colon) || !s.all.has(stop) || i > 0)
+}
+
+func (r *reader) hasClaimed(kind transcript.ClaimKind) bool {
+	return slices.ContainsFunc(r.found.Claims, func(c transcript.Claim) bool { return c.Kind == kind })
+}
+
+// isBesideDeed reports whether the participle at i is in a list with the other of commit and push,
+// or is followed by its commit.
+func (s *sentence) isBesideDeed(i int) bool {
+	before, after := s.at(s.skip(i-1, -1, comma|and)), s.at(s.skip(i+1, 1, comma|and|opening))
+	return before.is("committed") || after.is("pushed") || after.has(hash)
 }
 
 // isDenied reports whether the deed at i is said to have failed, or not to have been done.

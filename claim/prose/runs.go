@@ -113,8 +113,9 @@ func (s *sentence) hasResult(i int) bool {
 	reported := t.has(reports) && (isPastTense(t) || t.is("reports", "shows") || s.at(next+1).has(clean|number))
 	success := t.has(passes|clean) || t.is("works") && s.at(i).has(build)
 	succeeded := success && s.endsPredicate(next+1) && !s.isConditional(next)
-	ended := t.is("failed", "exit", "exited", "timed") || reported && (s.tokens[i].has(anyCheck) || isPastTense(t))
-	return !t.unreal && (succeeded || ended && isKnownCommand(s.tokens[i].text))
+	ended := t.is("failed", "fails", "exit", "exited", "timed") ||
+		reported && (s.tokens[i].has(anyCheck) || isPastTense(t))
+	return !t.unreal && (succeeded || ended && (isKnownCommand(s.tokens[i].text) || s.tokens[i].has(anyCheck)))
 }
 
 // readCodeBlock finds the commands in a block that shows a terminal, or that a line such as "I ran:" leads up to.
