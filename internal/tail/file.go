@@ -246,8 +246,11 @@ func (f *file) read(fresh bool) error {
 	}
 	f.backlog = false
 	if f.agent != nil {
+		_, isText := f.reader.(*text)
+		neverWritten := isText && !f.announced && f.stamp.size == 0
 		f.announce()
 		f.flush(f.log.Line != line)
+		f.announced = !neverWritten // its first line may name the session
 	} else if err == nil && f.t.final {
 		err = errUnknownFormat
 	}
