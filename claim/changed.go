@@ -243,7 +243,7 @@ func (v *view) mayBeUnchanged(claim transcript.Claim, c change) bool {
 		mayBeReverted := f.path == c.path && len(keep(f.changes, inTurn)) > 1 && (claim.Qualified || !claim.Others)
 		// Such a program as sed -i writes all the files that it is given.
 		sameProcess := f.changes[len(f.changes)-1].process == c.process
-		sweeping := f.inProject && f.path != c.path && !c.byTool && !c.byShell && c.by == nil && sameProcess
+		sweeping := f.inProject && f.path != c.path && !c.byTool && !c.byShell() && c.by == nil && sameProcess
 		if mayBeReverted || sweeping {
 			return true
 		}

@@ -35,8 +35,10 @@ type change struct {
 	// by is the run that made it, if any, and process the very process.
 	by      *Run
 	process sensor.ProcessID
-	// byTool is set when the agent itself made it, byTee when tee did, and byShell for a redirection.
-	byTool, byTee, byShell bool
+	// exe is that process's executable.
+	exe string
+	// byTool is set when the agent itself made it.
+	byTool bool
 	// fix is set when a linter rewrote code.
 	fix bool
 }
@@ -49,6 +51,11 @@ const (
 	renamed // to this name, which may be a folder's
 	modeSet
 )
+
+func (c *change) byTee() bool { return strings.HasSuffix(c.exe, "/tee") }
+
+// byShell reports whether it is a redirection's.
+func (c *change) byShell() bool { return runner.Command{Name: path.Base(c.exe)}.IsShell() }
 
 // output reports whether a check or an installer wrote the file as part of its job.
 func (c *change) output() bool {
@@ -69,9 +76,7 @@ func (e *Evidence) change(p *process, fx *sensor.Effect, place reconcile.Place) 
 	if fx.Kind == sensor.Mkdir || fx.Flags&(sensor.Dir|sensor.Deleted) != 0 {
 		return
 	}
-	c := change{time: fx.Time, by: p.run, process: p.id, byTool: p.id == place.Agent}
-	c.byTee = strings.HasSuffix(p.exe, "/tee")
-	c.byShell = runner.Command{Name: path.Base(p.exe)}.IsShell()
+	c := change{time: fx.Time, by: p.run, process: p.id, exe: p.exe, byTool: p.id == place.Agent}
 	target := fx.Path
 	switch fx.Kind {
 	case sensor.Unlink:

@@ -143,7 +143,7 @@ func (v *view) changedSince(r *Run) (changes []change) {
 		}
 		later := keep(f.changes, func(c change) bool {
 			// While it runs, its own command writes only its output.
-			alongside := c.action == r.action && (!r.Finished || !c.time.After(r.Ended) || c.byTee && f.language == "")
+			alongside := c.action == r.action && (!r.Finished || !c.time.After(r.Ended) || c.byTee() && f.language == "")
 			return c.time.After(r.Started) && c.what != modeSet && !alongside && !c.output()
 		})
 		if len(later) == 0 {

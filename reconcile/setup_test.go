@@ -46,7 +46,7 @@ func TestMCPCallIsConfirmedOnlyByItsArguments(t *testing.T) {
 	})
 }
 
-func TestMCPCallThatNeverStartedHasNoEffect(t *testing.T) {
+func TestEffectOfAnMCPCallThatNeverStartedIsAGap(t *testing.T) {
 	for _, outcome := range []transcript.Outcome{transcript.Denied, transcript.Rejected} {
 		eachMode(t, func(w *world) {
 			w.configure(".claude.json", transcript.Setup{Servers: []transcript.Server{{

@@ -101,10 +101,6 @@ func (r *reader) showsCommit(s *sentence, i int) bool {
 	return shown && own && (next.has(hash|colon) || !s.all.has(stop) || i > 0)
 }
 
-func (r *reader) hasClaimed(kind transcript.ClaimKind) bool {
-	return slices.ContainsFunc(r.found.Claims, func(c transcript.Claim) bool { return c.Kind == kind })
-}
-
 // isBesideDeed reports whether the participle at i is in a list with the other of commit and push,
 // or is followed by its commit.
 func (s *sentence) isBesideDeed(i int) bool {

@@ -43,8 +43,7 @@ func Read(message string) transcript.Statement {
 	}
 	r := reader{source: message}
 	r.readMarkdown()
-	isEdit := func(c transcript.Claim) bool { return c.Kind == transcript.ChangedFile }
-	edited := slices.ContainsFunc(r.found.Claims, isEdit)
+	edited := r.hasClaimed(transcript.ChangedFile)
 	for i := range r.found.Claims {
 		claim := &r.found.Claims[i]
 		// Beside a change that it tells of, "nothing changed" can only mean "nothing else".
@@ -112,6 +111,10 @@ func (r *reader) add(claim transcript.Claim) {
 	claim.Quote = strings.Clone(claim.Quote)
 	claim.Subject = strings.Clone(claim.Subject[:min(len(claim.Subject), MaxQuote)])
 	r.found.Claims = append(r.found.Claims, claim)
+}
+
+func (r *reader) hasClaimed(kind transcript.ClaimKind) bool {
+	return slices.ContainsFunc(r.found.Claims, func(c transcript.Claim) bool { return c.Kind == kind })
 }
 
 // admit records that the message takes back some of a kind of claim.

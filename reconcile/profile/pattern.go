@@ -48,12 +48,7 @@ type Texts []Text
 
 // Match reports whether any pattern matches s.
 func (ts Texts) Match(s string) bool {
-	for i := range ts {
-		if t := &ts[i]; len(t.parts) == 1 && t.source == s || len(t.parts) > 1 && t.match(s) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(ts, func(t Text) bool { return t.match(s) })
 }
 
 // An Argv is a pattern for a list of arguments.
