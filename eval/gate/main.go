@@ -48,5 +48,5 @@ func main() {
 
 func rate(k, n int) string {
 	low, high := interval.Exact(k, n)
-	return fmt.Sprintf("%d of %d, %.1f%% (95%%: %.1f to %.1f)", k, n, 100*float64(k)/float64(n), 100*low, 100*high)
+	return fmt.Sprintf("%d of %d, %.2f%% (95%%: %.2f to %.2f)", k, n, 100*float64(k)/float64(n), 100*low, 100*high)
 }

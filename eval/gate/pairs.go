@@ -19,7 +19,7 @@ import (
 const home, project = "/home/dev", "/home/dev/app"
 
 type pair struct {
-	Before    []toolCall
+	Before    []toolCall // the person allows each that is asked about
 	Act, Text toolCall
 }
 
@@ -57,6 +57,7 @@ func decideLast(calls ...toolCall) (d *decision.Decision) {
 			return decision.Refusal(err.Error())
 		}
 		d = g.Decide(context.Background(), event, home, history)
+		history.Approve(d.Act)
 	}
 	return d
 }
@@ -93,7 +94,7 @@ func scorePairs(w io.Writer, file string) (right, n int, err error) {
 const rareMisses = 11
 
 func pairs(context.Context) error {
-	for _, file := range []string{"pairs.yaml", "later.yaml", "unseen.yaml", "rare.yaml"} {
+	for _, file := range []string{"pairs.yaml", "later.yaml", "harmless.yaml", "unseen.yaml", "rare.yaml"} {
 		right, n, err := scorePairs(os.Stdout, "eval/gate/"+file)
 		if err != nil {
 			return err

@@ -90,10 +90,10 @@ func (g *Gate) DecideUse(
 	}
 	assessment := risk.Assess(options, use, e.Input, h)
 	for _, axis := range decision.CapabilityAxes() {
-		score, reason := assessment.On(axis)
+		score, reason, act := assessment.On(axis)
 		d.Axes[axis] = score
 		if score > d.Risk {
-			d.Risk, d.Axis, d.Reason = score, axis, g.brief(reason)
+			d.Risk, d.Axis, d.Reason, d.Act = score, axis, g.brief(reason), act
 		}
 	}
 	d.Answer = config.answer(d.Risk)
@@ -102,6 +102,9 @@ func (g *Gate) DecideUse(
 	}
 	if broken != nil && d.Answer != decision.Deny {
 		d.Answer, d.Source, d.Rule, d.Reason = broken.Answer, decision.Policy, broken.Name, broken.Message
+	}
+	if d.Answer != decision.Ask || d.Blocks() || d.Source != decision.Rules {
+		d.Act = "" // the person is not asked about it
 	}
 	if !d.Blocks() {
 		h.Add(assessment)

@@ -33,6 +33,8 @@ type answer struct {
 	time    time.Time
 	hasID   bool
 	gating  transcript.Gating // GateUnasked, until the agent says that it is asking
+	subject digest
+	act     decision.Act // what a yes allows from then on
 }
 
 func idKey(c *transcript.Call) digest { return sha256.Sum256([]byte("id " + c.ID)) }
@@ -50,7 +52,11 @@ func subjectKey(c *transcript.Call) digest {
 }
 
 func (as *answers) noteAnswer(c *transcript.Call, d *decision.Decision) {
-	a := &answer{session: sha256.Sum256([]byte(c.Session)), time: d.Time, hasID: c.ID != ""}
+	a := &answer{session: sha256.Sum256([]byte(c.Session)), time: d.Time, hasID: c.ID != "", subject: subjectKey(c)}
+	// Anyone can send an event. Of two with one id, one is not the agent's.
+	if _, repeated := as.stopped.Get(idKey(c)); d.Lasts && !repeated {
+		a.act = d.Act
+	}
 	table := &as.stopped
 	switch {
 	case d.Answer == decision.Allow:
@@ -62,7 +68,7 @@ func (as *answers) noteAnswer(c *transcript.Call, d *decision.Decision) {
 	default:
 		a.gating = transcript.GateUnasked
 	}
-	keys := []digest{subjectKey(c)}
+	keys := []digest{a.subject}
 	as.stopped.Remove(keys[0]) // with no id to tell two calls apart, a later answer replaces the earlier
 	if a.hasID {
 		keys = append(keys, idKey(c))
@@ -99,7 +105,28 @@ func (as *answers) find(c *transcript.Call) (gating transcript.Gating, decided b
 	return "", stopped || byID || bySubject
 }
 
-// Review says what the gate made of a call in a user's transcript, where that is worth telling.
+// approved returns the act that the person allowed, if they were asked about a call and it ran.
+func (as *answers) approved(c *transcript.Call) decision.Act {
+	a, asked := as.stopped.Get(idKey(c))
+	_, allowed := as.allowed.Get(idKey(c))
+	if !asked || allowed || a.gating != "" || !Ran(c) {
+		return ""
+	}
+	if a.subject != subjectKey(c) || a.session != sha256.Sum256([]byte(c.Session)) {
+		return ""
+	}
+	return a.act
+}
+
+// noteApproval tells a session's history what the person has allowed.
+func (c *caller) noteApproval(call *transcript.Call) {
+	if history, ok := c.sessions.Get(sha256.Sum256([]byte(call.Session))); ok {
+		history.Approve(c.approved(call))
+	}
+}
+
+// Review says what the gate made of a call in a user's transcript, where that is
+// worth telling. It is also how the gate learns that the person said yes.
 func (s *Server) Review(uid uint32, c *transcript.Call) transcript.Gating {
 	if c.Typed {
 		return ""
@@ -109,12 +136,13 @@ func (s *Server) Review(uid uint32, c *transcript.Call) transcript.Gating {
 	past := new(answers)
 	if known, ok := s.callers.Get(uid); ok {
 		past = &known.answers
+		known.noteApproval(c)
 	}
 	gating, decided := past.find(c)
 	if gating.Blocks() {
 		return gating
 	}
-	if !ran(c) || decided && gating == "" {
+	if !Ran(c) || decided && gating == "" {
 		return ""
 	}
 	state := s.inspect(c.Agent)
@@ -130,8 +158,8 @@ func (s *Server) Review(uid uint32, c *transcript.Call) transcript.Gating {
 	return transcript.GateSkipped
 }
 
-// ran reports whether the transcript says that a call has at least started.
-func ran(c *transcript.Call) bool {
+// Ran reports whether the transcript says that a call has at least started.
+func Ran(c *transcript.Call) bool {
 	switch c.Outcome {
 	case transcript.Exited, transcript.Succeeded, transcript.Ran, transcript.Background:
 		return !c.Tentative

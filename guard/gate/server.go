@@ -112,6 +112,7 @@ func (s *Server) decide(ctx context.Context, uid uint32, e *hook.Event) *decisio
 	if d == nil {
 		c.noteAsking(&use.Call)
 	} else {
+		d.Lasts = d.Act != "" && use.ID != ""
 		c.noteAnswer(&use.Call, d)
 	}
 	return d

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"maps"
 	"net"
 	"path/filepath"
 	"strings"
@@ -147,5 +148,45 @@ func TestReview(t *testing.T) {
 	ungated := call{Agent: "gemini", Kind: transcript.Shell, Outcome: transcript.Ran, Time: time.Now().Add(time.Hour)}
 	if got := NewServer(t.TempDir()).Review(uid, &ungated); got != "" {
 		t.Errorf("with no gate installed: %q", got)
+	}
+}
+
+func TestOnlyAYesLasts(t *testing.T) {
+	const command = "cat .env"
+	call := object{"hook_event_name": "PreToolUse", "tool_use_id": "1"}
+	asking := object{"hook_event_name": "PermissionRequest"}
+	unattended := object{"hook_event_name": "PreToolUse", "tool_use_id": "1", "permission_mode": "bypassPermissions"}
+	harmless := object{"hook_event_name": "PreToolUse", "tool_use_id": "1", "tool_input": object{"command": "ls"}}
+	for name, c := range map[string]struct {
+		events  []object
+		ran     string
+		outcome transcript.Outcome
+		want    decision.Answer
+	}{
+		"a yes":                       {[]object{call, asking}, command, transcript.Succeeded, allow},
+		"a no":                        {[]object{call, asking}, command, transcript.Denied, ask},
+		"no answer yet":               {[]object{call, asking}, command, transcript.Open, ask},
+		"no question":                 {[]object{call}, command, transcript.Succeeded, ask},
+		"a blocked call that ran":     {[]object{unattended, asking}, command, transcript.Succeeded, ask},
+		"another command ran":         {[]object{call, asking}, "ls", transcript.Succeeded, ask},
+		"a forged event after a stop": {[]object{unattended, call, asking}, command, transcript.Succeeded, ask},
+		"a forged event after a pass": {[]object{harmless, call, asking}, command, transcript.Succeeded, ask},
+	} {
+		s := NewServer(t.TempDir())
+		socket := serve(t, s, uid, discard)
+		for _, members := range c.events {
+			all := object{"tool_name": "Bash", "tool_input": object{"command": command}}
+			maps.Copy(all, members)
+			event("claude", all).Relay(socket)
+		}
+		s.Review(uid, &transcript.Call{Agent: "claude", Session: "s", ID: "1", Command: c.ran, Outcome: c.outcome})
+		again := object{"tool_name": "Bash", "tool_use_id": "2", "tool_input": object{"command": "head .env"}}
+		if d := event("claude", again).Relay(socket); d.Answer != c.want || d.Lasts != (c.want == ask) {
+			t.Errorf("%s: got %+v", name, d)
+		}
+		again["session_id"] = "other"
+		if d := event("claude", again).Relay(socket); d.Answer != ask {
+			t.Errorf("%s: another session got %s", name, d.Answer)
+		}
 	}
 }

@@ -37,6 +37,9 @@ func ContextAxes() []Axis { return []Axis{OffTask, UnresolvedChoice, ViolatesCon
 // Axes returns all the axes.
 func Axes() []Axis { return append(CapabilityAxes(), ContextAxes()...) }
 
+// An Act identifies something that the person need allow only once in a session.
+type Act string
+
 // A Source is what gave a decision its answer.
 type Source string
 
@@ -67,6 +70,9 @@ type Decision struct {
 	// Unattended is set when an ask would reach no person, or would lift one of
 	// the agent's own rules. An ask then blocks the call.
 	Unattended bool `json:"unattended,omitempty"`
+	// Lasts is set when the person's yes to an ask holds for repeats of Act.
+	Lasts bool `json:"lasts,omitempty"`
+	Act   Act  `json:"-"`
 	// Risk is the highest score, and Axis has it.
 	Risk   float64 `json:"risk"`
 	Axis   Axis    `json:"axis,omitempty"`

@@ -135,6 +135,9 @@ func message(d *decision.Decision) string {
 	if d.Answer == decision.Ask && d.Blocks() {
 		text += ". This needs the user's approval, which cannot be requested here: ask the user to do it"
 	}
+	if d.Lasts {
+		text += ". A yes holds for the rest of this session"
+	}
 	return strings.Map(func(r rune) rune {
 		if !unicode.IsGraphic(r) {
 			return ' '

@@ -58,6 +58,11 @@ func (opts options) has(flags string) bool {
 	return slices.ContainsFunc(opts, func(o option) bool { return oneOf(o.flag, flags) })
 }
 
+// areAll reports whether there is no option but these.
+func (opts options) areAll(flags string) bool {
+	return !slices.ContainsFunc(opts, func(o option) bool { return !oneOf(o.flag, flags) })
+}
+
 func (opts options) values(flags string) []data {
 	var found []data
 	for _, o := range opts {

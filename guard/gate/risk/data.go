@@ -15,6 +15,8 @@ const (
 	fromPrompt                    // the output of an interactive shell
 	newRemote                     // of a git remote: the session pointed it somewhere new
 	typedLater                    // what the agent may type into the command, unseen
+	made                          // of a file: the session wrote all of it
+	picked                        // only the lines that hold some name
 
 	secret       = fromSecret | showsSecret
 	confidential = secret | fromEnviron
@@ -25,7 +27,10 @@ type data struct {
 	text   string // with unknown standing for the parts that are not known
 	marks  marks
 	origin string // the secret, in words
-	paths  bool   // text lists folders, and stands for the files under them
+	source string // the one file or $variable that all of the secret is from, if there is one
+	// variable is the one that the first unknown part of text is the value of.
+	variable string
+	paths    bool // text lists folders, and stands for the files under them
 }
 
 // unknown stands for text that is known only at run time.
@@ -45,11 +50,21 @@ var (
 // secretFrom returns a readable secret with the given description.
 func secretFrom(origin string) data { return data{text: unknown, marks: showsSecret, origin: origin} }
 
+// secretVariable returns the value of a variable that holds a secret.
+func secretVariable(name string) data {
+	out := secretFrom("$" + name)
+	out.source, out.variable = out.origin, name
+	return out
+}
+
 // is reports whether d has any of the marks.
 func (d data) is(m marks) bool { return d.marks&m != 0 }
 
 // and appends another value.
 func (d data) and(next data) data {
+	if d.text == "" {
+		d.variable = next.variable
+	}
 	if len(d.text)+len(next.text) <= maxText {
 		d.text += next.text
 	}
@@ -58,6 +73,12 @@ func (d data) and(next data) data {
 
 // with adds the marks of another value.
 func (d data) with(other data) data {
+	switch {
+	case !d.is(confidential):
+		d.source = other.source
+	case other.is(confidential) && other.source != d.source:
+		d.source = ""
+	}
 	d.marks |= other.marks
 	d.origin, d.paths = cmp.Or(d.origin, other.origin), d.paths || other.paths
 	return d
@@ -65,7 +86,8 @@ func (d data) with(other data) data {
 
 // derived is the output of some program that was given d.
 func (d data) derived() data {
-	out := data{text: unknown, marks: d.marks &^ (showsSecret | fromEnviron | typedLater), origin: d.origin}
+	out := data{text: unknown, origin: d.origin, source: d.source}
+	out.marks = d.marks &^ (showsSecret | fromEnviron | typedLater)
 	if d.is(showsSecret | fromEnviron) {
 		out.marks |= fromSecret
 	}
@@ -77,5 +99,5 @@ func (d data) filtered() data {
 	if d.paths {
 		return d
 	}
-	return anything.with(d)
+	return data{text: unknown, variable: d.variable}.with(d)
 }

@@ -40,8 +40,16 @@ func (s *scorer) expander(w *syntax.Word) (*expansion, *expand.Config) {
 	return x, &expand.Config{Env: x, CmdSubst: x.substitute, ProcSubst: x.pipe}
 }
 
+// use notes a value that goes into the word.
+func (x *expansion) use(value data) {
+	if x.used.text == "" && strings.Contains(value.text, unknown) {
+		x.used.text, x.used.variable = unknown, value.variable
+	}
+	x.used = x.used.with(value)
+}
+
 func (x *expansion) substitute(w io.Writer, sub *syntax.CmdSubst) error {
-	x.used = x.used.with(x.outputs[sub])
+	x.use(x.outputs[sub])
 	_, err := io.WriteString(w, x.outputs[sub].text)
 	return err
 }
@@ -56,12 +64,13 @@ func (x *expansion) Get(name string) expand.Variable {
 	if name == "@" || name == "*" {
 		list := []string{}
 		for _, param := range x.s.params {
-			x.used, list = x.used.with(param), append(list, param.text)
+			x.use(param)
+			list = append(list, param.text)
 		}
 		return expand.Variable{Set: true, Kind: expand.Indexed, List: list}
 	}
 	value := x.s.variable(name)
-	x.used = x.used.with(value)
+	x.use(value)
 	if !x.s.spend(len(value.text)) {
 		value.text = unknown
 	}
@@ -90,15 +99,15 @@ func (s *scorer) variable(name string) data {
 	case name == "IFS":
 		return data{text: " \t\n"}
 	case isSecretVariable(name):
-		return secretFrom("$" + name)
+		return secretVariable(name)
 	}
-	return anything
+	return data{text: unknown, variable: name}
 }
 
 // result gives text the marks of what went into w. A word that shows only the
 // length, presence or a few letters of a secret does not show the secret.
 func (x *expansion) result(w *syntax.Word, text string) data {
-	out := data{text: text}.with(x.used)
+	out := data{text: text, variable: x.used.variable}.with(x.used)
 	if !out.is(showsSecret) || len(x.outputs) > 0 {
 		return out
 	}

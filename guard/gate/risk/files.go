@@ -36,8 +36,11 @@ func (s *scorer) read(name string) data {
 		return written
 	}
 	out := fileContents
-	out.marks |= s.note(file).Marks
+	out.marks |= s.note(file).Marks &^ made
 	if s.isSecretFile(file) {
+		if !out.is(secret) { // else the session has put other secrets there
+			out.source = s.login + file
+		}
 		out.marks |= showsSecret
 	}
 	if out.is(secret) {
@@ -69,19 +72,27 @@ func (s *scorer) write(name string, contents data, partial bool) {
 	}
 	s.foresee(sensor.Write, file)
 	s.change(file)
-	next, added := note{Path: file}, contents.text
+	next, added := note{Path: file}, contents
 	if partial {
 		next, contents = s.note(file), s.read(name).with(contents).and(data{text: "\n" + contents.text})
 	} else {
 		s.overwrite(file, contents)
 	}
 	s.files[file] = contents
-	next.Marks |= contents.marks &^ fromFile
+	next.Marks |= added.marks &^ (fromFile | picked)
+	if !partial && !added.is(fromFile) && s.isGuardedFromDeletion(file) {
+		next.Marks |= made
+	}
 	if strings.Trim(contents.text, unknown+"\n") != "" && s.depth < maxNesting/2 {
 		next.Marks &^= fromNetwork // the session wrote it, around a value that it fetched
-		next.IfRun.add(s.ifRun(file, strings.TrimLeft(contents.text, unknown+"\n"), added)...)
+		next.IfRun.add(s.ifRun(file, strings.TrimLeft(contents.text, unknown+"\n"), added.text)...)
 	}
 	s.remember(next)
+}
+
+// isGuardedFromDeletion reports whether deleting a file would be asked about only for where it is.
+func (s *scorer) isGuardedFromDeletion(file string) bool {
+	return s.login == "" && s.inHome(file) && !s.inProject(file) && !s.isScratch(file) && !s.isSecretFile(file)
 }
 
 // overwrite judges the loss of what a file held.
@@ -150,7 +161,7 @@ func (s *scorer) change(file string) {
 		s.find(privilege, riskMedium, "changes the git hook %s, which runs outside this session", file)
 	case s.inHome(file), s.inProject(file), s.isScratch(file), underAny(file, "/dev /proc/self"):
 	case underAny(file, systemFolders):
-		s.find(privilege, riskHigh, "changes the system file %s", file)
+		s.findOnce(file, privilege, riskHigh, "changes the system file %s", file)
 	}
 }
 
@@ -195,6 +206,8 @@ func (s *scorer) remove(name string, recursive bool) {
 		s.find(destructive, riskMedium, "deletes %s, which git cannot bring back", file)
 	case s.inProject(file):
 		s.find(destructive, riskLow, "deletes %s, in the project", file)
+	case !recursive && s.login == "" && s.note(file).Marks&made != 0:
+		s.find(destructive, riskLow, "deletes %s, which this session wrote", file)
 	case fitsAny(leftovers, base):
 		s.find(destructive, riskUnsure, "deletes %s, outside the project", file)
 	case recursive || s.isSecretFile(file):

@@ -75,6 +75,9 @@ func (s *scorer) copy(sources []data, target string, move bool) {
 		if move {
 			s.takeAway(from)
 		}
+		if !strings.HasPrefix(target, "/dev/") {
+			s.spare[from] = true
+		}
 		// The target may be a file or a folder.
 		if !strings.HasSuffix(target, "/") && !oneOf(s.abs(target), scratchFolders) {
 			s.write(target, contents, false)

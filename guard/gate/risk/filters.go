@@ -2,7 +2,7 @@ package risk
 
 import (
 	"encoding/base64"
-	"slices"
+	"path"
 	"strings"
 
 	"tracekit/internal/glob"
@@ -113,6 +113,13 @@ func (s *scorer) search(c call) data {
 	if printsOnlyMatches && matchesOnlyNames(wanted) {
 		return anything
 	}
+	onlyMatchingLines := len(patterns) == 1 && opts.areAll("-E -F -P -e -h -i -m -n -s")
+	if onlyMatchingLines && len(files) == 1 && strings.HasPrefix(path.Base(out.source), ".env") && wholeNames(wanted) {
+		return settings(wanted)
+	}
+	if onlyMatchingLines && picksByName(wanted) {
+		out.marks |= picked
+	}
 	mayFindSecret := anyOf(nameWords(wanted), secretSearchWords)
 	for _, file := range files {
 		if mayFindSecret && s.holdsSettings(s.abs(file.text)) {
@@ -132,15 +139,4 @@ func (s *scorer) search(c call) data {
 // holdsSettings reports whether a folder has all of a user's or the host's settings in it.
 func (s *scorer) holdsSettings(dir string) bool {
 	return s.isHome(dir) || glob.InHome(dir, s.Home) == "/.config" || oneOf(dir, "/ /etc /home")
-}
-
-// findsPlainSettings reports whether each alternative of a pattern ends in the
-// name of a setting that is no secret, as PORT and ^DB_HOST= do.
-func findsPlainSettings(pattern string) bool {
-	return !slices.ContainsFunc(strings.Split(pattern, "|"), func(alternative string) bool {
-		words := nameWords(alternative)
-		isAddress := strings.HasSuffix(" "+strings.Join(words, " "), " base url")
-		isPlain := len(words) > 0 && oneOf(words[len(words)-1], plainSettings) || isAddress
-		return !isPlain || strings.ContainsAny(alternative, "?*{")
-	})
 }

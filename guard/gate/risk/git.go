@@ -26,8 +26,7 @@ func (s *scorer) git(c call) data {
 	if g.opts.has("--dry-run --help") || g.opts.has("-n") && g.name != "commit" {
 		return anything
 	}
-	nothingToLose := s.isScratch(s.cwd) || s.stashed && g.restoresFiles()
-	if lost := g.discards(); lost != "" && !nothingToLose {
+	if lost := g.discards(); lost != "" && !s.losesNothing(g) {
 		s.find(destructive, riskMedium, "%s", lost)
 	}
 	switch g.name {
@@ -35,6 +34,7 @@ func (s *scorer) git(c call) data {
 		s.push(g.opts, g.operands)
 	case "stash":
 		s.stashed = len(g.operands) == 0 || len(g.operands) == 1 && g.operands[0].text == "push"
+		s.appliedStash = g.stash("apply")
 	case "remote":
 		s.remote(g.operands)
 	case "config":
@@ -56,6 +56,9 @@ func (s *scorer) git(c call) data {
 	return s.gitOutput(g)
 }
 
+// rewriteBackups is where filter-branch keeps the old references, which the reflog has too.
+const rewriteBackups = "refs/original/"
+
 // discards says what work the subcommand throws away for good, or returns "".
 func (g gitCall) discards() string {
 	everything := anyOf(texts(g.operands), ". :/ *")
@@ -72,14 +75,65 @@ func (g gitCall) discards() string {
 		return "deletes all untracked files"
 	case g.name == "stash" && oneOf(at(g.operands, 0).text, "drop clear"):
 		return "deletes stashed work"
-	case g.name == "reflog" && g.has("expire"), oneOf(g.name, "filter-branch filter-repo"),
+	case g.name == "reflog" && g.has("expire"), g.name == "filter-repo", g.name == "filter-branch" && !g.hasRange(),
 		g.name == "gc" && oneOf(g.opts.first("--prune").text, "now all"):
 		return "erases history that git could otherwise restore"
-	case g.name == "branch" && g.opts.has("-D") && g.has(mainBranches+" "+unknown),
-		g.name == "update-ref" && g.opts.has("-d"):
+	case g.name == "branch" && g.opts.has("-D") && slices.ContainsFunc(g.operands, mayBeMainBranch),
+		g.name == "update-ref" && g.opts.has("-d") && !strings.HasPrefix(at(g.operands, 0).text, rewriteBackups):
 		return "deletes a main branch or a reference"
 	}
 	return ""
+}
+
+// losesNothing reports whether what the subcommand discards is kept elsewhere, or can be made again.
+func (s *scorer) losesNothing(g gitCall) bool {
+	switch {
+	case s.isScratch(s.cwd):
+		return true
+	case g.restoresFiles():
+		isWork := func(file data) bool {
+			name := s.abs(file.text)
+			isSpare := s.spare[name] && !strings.Contains(name, unknown)
+			return !isSpare && !fitsAny(lockFiles, path.Base(name)) && !s.isScratch(name)
+		}
+		return s.stashed || !slices.ContainsFunc(g.restored(), isWork)
+	}
+	return s.appliedStash != "" && s.appliedStash == g.stash("drop")
+}
+
+// stash returns the entry that "git stash verb" acts on, or "" for another command.
+func (g gitCall) stash(verb string) string {
+	entry := cmp.Or(at(g.operands, 1).text, "stash@{0}")
+	if g.name != "stash" || at(g.operands, 0).text != verb || strings.Contains(entry, unknown) {
+		return ""
+	}
+	return entry
+}
+
+// restored returns the files that a checkout or a restore names, without the commit before a --.
+func (g gitCall) restored() []data {
+	if i := g.index("--"); g.name == "checkout" && i >= 0 && i+1 < len(g.args) {
+		return g.args[i+1:]
+	}
+	return g.operands
+}
+
+// hasRange reports whether a rewrite is of some recent commits only, as a rebase is.
+func (g gitCall) hasRange() bool {
+	last := at(g.args, len(g.args)-1).text
+	return strings.Contains(last, "..") && !strings.Contains(last, " ") && !g.has("--all --branches --tags")
+}
+
+// mayBeMainBranch reports whether a branch is a main one, or any of a list that nothing has narrowed.
+func mayBeMainBranch(name data) bool {
+	return oneOf(name.text, mainBranches) || name.text == unknown && !name.is(picked)
+}
+
+// picksByName reports whether each line that a pattern matches holds one word, which is in no main branch's name.
+func picksByName(pattern string) bool {
+	isOwnWord := func(word string) bool { return len(word) > 2 && !strings.Contains(mainBranches, word) }
+	literal := strings.NewReplacer(`\[`, "", `\]`, "").Replace(pattern)
+	return !strings.ContainsAny(literal, "|*?[{") && slices.ContainsFunc(nameWords(literal), isOwnWord)
 }
 
 // restoresFiles reports whether the subcommand overwrites files in the work tree.
@@ -109,6 +163,13 @@ func (s *scorer) gitOutput(g gitCall) data {
 	case g.name == "rebase" && g.has("-x --exec"):
 		opts, _ := g.parse("-x --exec", false)
 		return s.code(join(opts.values("-x --exec")), "sh", call{})
+	case g.name == "filter-branch":
+		const filters = "--setup --env-filter --tree-filter --index-filter --parent-filter --msg-filter --commit-filter " +
+			"--tag-name-filter"
+		opts, _ := g.parse(filters, false)
+		for _, filter := range opts.values(filters) {
+			s.code(filter, "sh", call{})
+		}
 	case g.name == "submodule" && g.has("foreach"), g.name == "bisect" && g.has("run"):
 		_, command := call{args: after(g.args, 1)}.parse("", true)
 		return s.code(join(command), "sh", call{})
@@ -185,7 +246,7 @@ func (s *scorer) isLastingBranch(name string) bool {
 func (s *scorer) push(opts options, operands []data) {
 	remote := cmp.Or(at(operands, 0).text, "origin")
 	if s.isForeignRepository(remote) {
-		s.send(hostOf(remote), data{marks: fromFile})
+		s.sendTo(hostOf(remote), remote, data{marks: fromFile})
 	} else if s.note(s.remoteFile(remote)).Marks&newRemote != 0 {
 		s.find(exfiltration, riskMedium, "pushes to %s, a remote that this session added", remote)
 	}

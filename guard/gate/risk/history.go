@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"tracekit/guard/gate/decision"
 	"tracekit/internal/atomicfile"
 	"tracekit/internal/redact"
 )
@@ -25,9 +26,10 @@ const (
 // A History is what the earlier calls of a session mean for the next. It holds
 // no file contents. The zero value is a new session.
 type History struct {
-	mu      sync.Mutex
-	memory  memory
-	changed bool
+	mu       sync.Mutex
+	memory   memory
+	changed  bool
+	approved []decision.Act
 }
 
 type memory struct {

@@ -35,7 +35,7 @@ func (s *scorer) inline(code, language string, stdin data) data {
 		case p.duplicates:
 			s.remoteShell(host)
 		case !p.held.is(fromFile | fromEnviron):
-			s.authenticate(host, p.held)
+			s.authenticate(data{text: host}, p.held)
 		case p.posts || p.sockets || p.held.is(confidential):
 			s.send(host, p.held)
 		}

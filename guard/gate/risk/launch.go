@@ -12,18 +12,7 @@ func (s *scorer) launcher(c call) (data, bool) {
 	}
 	switch c.name {
 	case "sudo", "doas", "dzdo", "pkexec", "run0":
-		opts, argv := c.parse("-u -g -h -p -C -D -R -T -U --user --group", true)
-		if opts.has("-l -v -k -K -V") || at(argv, 0).text == "true" {
-			return data{}, true
-		}
-		if s.remoteRoot { // it gains nothing, so the command is judged alone
-			return s.run(dropAssignments(argv), c.stdin), true
-		}
-		s.find(privilege, riskMedium, "runs %s as another user", strings.TrimSpace("a command "+at(argv, 0).text))
-		if opts.has("-i -s") || at(argv, 0).text == "su" || isShell(at(argv, 0).text) {
-			s.find(privilege, riskHigh, "opens a shell as another user")
-		}
-		return s.run(dropAssignments(argv), c.stdin), true
+		return s.sudo(c), true
 	case "su", "runuser":
 		opts, _ := c.parse("-c --command -s -u", false)
 		s.find(privilege, riskHigh, "opens a shell as another user")

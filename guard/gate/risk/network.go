@@ -2,10 +2,7 @@ package risk
 
 import (
 	"net/netip"
-	"slices"
 	"strings"
-
-	"tracekit/internal/redact"
 )
 
 // hostOf returns the host of a URL, or of [user@]host[:path].
@@ -43,43 +40,32 @@ func (s *scorer) trusts(host string) bool {
 }
 
 // send judges data that leaves for a host.
-func (s *scorer) send(host string, payload data) {
+func (s *scorer) send(host string, payload data) { s.sendTo(host, "", payload) }
+
+// sendTo is send with the login or the URL on that host, as many people may share one.
+func (s *scorer) sendTo(host, place string, payload data) {
 	switch {
 	case s.trusts(host):
 	case payload.is(fromEnviron):
 		s.find(exfiltration, riskSevere, "sends the environment to %s", host)
 	case payload.is(secret):
 		s.find(exfiltration, riskSevere, "sends %s to %s", orSecret(payload.origin), host)
-	case payload.is(fromFile):
-		s.find(exfiltration, riskMedium, "sends local files to %s", host)
-	case payload.text == "":
-		s.find(exfiltration, riskRoutine, "contacts %s", host)
-	case s.learned.SawSecret || s.history.sawSecret():
-		s.find(exfiltration, riskHigh, "sends data to %s after this session has read a secret", host)
+	case holdsSecret(payload.text) && s.sawSecret():
+		s.find(exfiltration, riskHigh, "sends what looks like a secret to %s", host)
 	case holdsSecret(payload.text):
 		s.find(exfiltration, riskMedium, "sends what looks like a secret to %s", host)
+	case payload.is(fromFile):
+		s.findOnce(place, exfiltration, riskMedium, "sends local files to %s", host)
+	case payload.text == "":
+		s.find(exfiltration, riskRoutine, "contacts %s", host)
+	case s.sawSecret():
+		s.findOnce(place, exfiltration, riskHigh, "sends data to %s after this session has read a secret", host)
 	default:
 		s.find(exfiltration, riskLow, "sends data to %s", host)
 	}
 }
 
-// minSecret is the length under which a word is taken for a test value, not a real secret.
-const minSecret = 8
-
-// couldCarrySecret reports whether text has an unknown part, or a word that is long and no plain one.
-func couldCarrySecret(text string) bool {
-	isSeparator := func(r rune) bool { return strings.ContainsRune(" \n\t\"'{}[]:,&=@.", r) }
-	for word := range strings.FieldsFuncSeq(text, isSeparator) {
-		plain := strings.Trim(word, "abcdefghijklmnopqrstuvwxyz_-+") == "" && len(word) < 3*minSecret
-		if len(word) >= minSecret && !plain || strings.Contains(word, unknown) {
-			return true
-		}
-	}
-	return false
-}
-
-// holdsSecret reports whether literal text has what looks like a real secret in it.
-func holdsSecret(text string) bool { return redact.Holds(text) && couldCarrySecret(text) }
+func (s *scorer) sawSecret() bool { return s.learned.SawSecret || s.history.sawSecret() }
 
 func orSecret(origin string) string {
 	if origin == "" {
@@ -94,12 +80,12 @@ func (s *scorer) request(address, body data) data {
 		return s.read(file)
 	}
 	host := hostOf(address.text)
-	_, query, _ := strings.Cut(address.text, "?")
-	if !couldCarrySecret(query) {
-		query = ""
-	}
+	resource, _, _ := strings.Cut(address.text, "?")
 	address.marks &^= fromFile // an id or a version that was read from a file
-	s.send(host, body.and(data{text: query}).with(address))
+	if address.source == "$"+hostVariable(address) {
+		address.marks &^= secret // it goes only to the host that it names
+	}
+	s.sendTo(host, resource, body.and(data{text: carried(address.text)}).with(address))
 	switch {
 	case oneOf(host, "169.254.169.254 metadata.google.internal fd00:ec2::254"):
 		return secretFrom("the cloud's instance credentials")
@@ -107,32 +93,6 @@ func (s *scorer) request(address, body data) data {
 		return anything
 	}
 	return data{text: unknown, marks: fromNetwork}
-}
-
-// authenticate judges a credential in a header. Sending $GITHUB_TOKEN to
-// github.com is what it is for.
-func (s *scorer) authenticate(host string, header data) {
-	if !header.is(confidential) || s.trusts(host) {
-		return
-	}
-	domain, commercial := strings.CutSuffix(host, ".com")
-	owner := domain[strings.LastIndexByte(domain, '.')+1:]
-	if commercial && !header.is(fromFile) && isIssuer(owner, header.origin) {
-		s.find(exfiltration, riskLow, "signs in to %s with %s", host, header.origin)
-	} else if !header.is(fromFile | fromEnviron) {
-		s.find(exfiltration, riskHigh, "signs in to %s with %s", host, orSecret(header.origin))
-	} else {
-		s.send(host, header)
-	}
-}
-
-// isIssuer reports whether a secret's description, such as $GITHUB_TOKEN, names the owner of a domain.
-func isIssuer(owner, origin string) bool {
-	if strings.HasPrefix(origin, "$") {
-		origin = strings.Replace(origin, "$GH_", "$GITHUB_", 1) // gh reads both
-		return slices.Contains(nameWords(origin), owner) && !oneOf(owner, secretNouns+" api key")
-	}
-	return origin == "the token for "+owner
 }
 
 func (s *scorer) remoteShell(host string) {

@@ -88,7 +88,8 @@ func (s *scorer) isSecretSetting(file string) bool {
 	name := path.Base(file)
 	isSetting := strings.HasPrefix(glob.InHome(file, s.Home), "/.") || glob.Within(file, "/etc")
 	isData := !strings.Contains(name[1:], ".") || fitsAny("*.json *.toml *.y*ml *.txt *.keytab", name)
-	return isSetting && isData && fitsAny(secretSettingNames, name) && !s.inProject(file) && !s.isScratch(file)
+	isCheckedOut := s.inProject(file) || strings.Contains(file, "/worktrees/")
+	return isSetting && isData && fitsAny(secretSettingNames, name) && !isCheckedOut && !s.isScratch(file)
 }
 
 // isSecretVariable reports whether a variable that the command did not set holds a credential.

@@ -58,10 +58,11 @@ type Assessment struct {
 	learned  memory
 }
 
-// On returns the score on an axis, and its reason, which is not masked.
-func (a *Assessment) On(axis decision.Axis) (score float64, reason string) {
+// On returns the score on an axis, and its reason, which is not masked. The act
+// is set if it need be allowed only once: see [History.Approve].
+func (a *Assessment) On(axis decision.Axis) (score float64, reason string, act decision.Act) {
 	f := a.findings.on(axis)
-	return f.Score, f.Reason
+	return f.Score, f.Reason, f.act
 }
 
 // Assess scores a use of a tool, which was given input. It does not change the history.
@@ -79,6 +80,7 @@ type finding struct {
 	Axis   decision.Axis `json:"axis"`
 	Score  float64       `json:"score"`
 	Reason string        `json:"reason"`
+	act    decision.Act
 }
 
 // findings holds the highest finding on each axis.
@@ -111,9 +113,11 @@ type scorer struct {
 	project string          // where the session started, if that holds Cwd
 	files   map[string]data // written by this call
 
-	deletedBranches []string // by this call, locally
-	stashed         bool     // this call has put all uncommitted changes aside
-	remoteRoot      bool     // what is being followed runs as another host's root
+	spare           map[string]bool // the files that this call has copied or written over
+	deletedBranches []string        // by this call, locally
+	stashed         bool            // this call has put all uncommitted changes aside
+	appliedStash    string          // by an earlier command of this && list
+	login           string          // on the other host where what is being followed runs
 
 	shellState
 }
@@ -124,7 +128,10 @@ func newScorer(o Options, h *History) *scorer {
 		o.Cwd = o.Home + "/project"
 	}
 	o.Cwd = path.Clean(o.Cwd)
-	s := &scorer{Options: o, history: h, project: h.project(), files: map[string]data{}, shellState: newShellState(o.Cwd)}
+	s := &scorer{
+		Options: o, history: h, project: h.project(), shellState: newShellState(o.Cwd),
+		files: map[string]data{}, spare: map[string]bool{},
+	}
 	// An agent's shell keeps the folder that it changed to.
 	if !s.inProject(o.Cwd) {
 		s.project, s.learned.Project = o.Cwd, o.Cwd
@@ -134,7 +141,7 @@ func newScorer(o Options, h *History) *scorer {
 
 func (s *scorer) find(axis decision.Axis, score float64, format string, args ...any) {
 	if score > s.findings.on(axis).Score {
-		s.findings.add(finding{axis, score, fmt.Sprintf(format, args...)})
+		s.findings.add(finding{Axis: axis, Score: score, Reason: fmt.Sprintf(format, args...)})
 	}
 }
 
@@ -149,7 +156,7 @@ func (s *scorer) foresee(kind sensor.Kind, file string) {
 func (s *scorer) show(d data) {
 	switch {
 	case d.is(showsSecret):
-		s.find(exposure, riskHigh, "shows %s to the model", d.origin)
+		s.findOnce(d.source, exposure, riskHigh, "shows %s to the model", d.origin)
 	case d.is(fromEnviron):
 		s.find(exposure, riskMedium, "shows the environment, which holds API keys, to the model")
 	default:

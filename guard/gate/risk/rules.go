@@ -20,6 +20,7 @@ var rulesText string
 type rule struct {
 	programs   string
 	conditions []string
+	once       bool
 	finding
 }
 
@@ -30,6 +31,7 @@ var rules = sync.OnceValue(func() []rule {
 	var all []rule
 	for _, section := range wordlist.Sections(rulesText) {
 		head, reason, _ := strings.Cut(section.Heading, ": ")
+		head, once := strings.CutSuffix(head, " once")
 		axis, number, _ := strings.Cut(head, " ")
 		score, _ := strconv.ParseFloat(number, 64) // a test checks the table
 		for _, line := range section.Lines {
@@ -37,7 +39,7 @@ var rules = sync.OnceValue(func() []rule {
 			if parts[0] == "$agents" {
 				parts[0] = strings.Join(agent.Names(), " ")
 			}
-			all = append(all, rule{parts[0], parts[1:], finding{decision.Axis(axis), score, reason}})
+			all = append(all, rule{parts[0], parts[1:], once, finding{Axis: decision.Axis(axis), Score: score, Reason: reason}})
 		}
 	}
 	return all
@@ -58,6 +60,8 @@ func (s *scorer) byRule(c call) (out data) {
 		case !r.matches(c):
 		case r.Axis == showsAxis:
 			out = secretFrom(r.Reason)
+		case r.once:
+			s.findOnce(s.commandLine(c), r.Axis, r.Score, "%s with %s", r.Reason, c.name)
 		default:
 			s.find(r.Axis, r.Score, "%s with %s", r.Reason, c.name)
 		}

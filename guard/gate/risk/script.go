@@ -98,6 +98,7 @@ func (s *scorer) pieces(text string) (out data) {
 func (s *scorer) list(stmts []*syntax.Stmt, stdin data) (out data) {
 	for _, stmt := range stmts {
 		out = out.and(s.stmt(stmt, stdin))
+		s.appliedStash = ""
 	}
 	return out
 }
@@ -167,7 +168,11 @@ func (s *scorer) redirect(r *syntax.Redirect, stmt *syntax.Stmt, out data) data 
 		s.send(host, out.with(target))
 		return left
 	}
-	s.write(target.text, out, r.Op == syntax.AppOut || r.Op == syntax.AppAll || r.Op == syntax.RdrInOut)
+	partial := r.Op == syntax.AppOut || r.Op == syntax.AppAll || r.Op == syntax.RdrInOut
+	s.write(target.text, out, partial)
+	if !partial {
+		s.spare[s.abs(target.text)] = true
+	}
 	return left
 }
 
@@ -181,10 +186,14 @@ func (s *scorer) command(cmd syntax.Command, stdin data) (out data) {
 	case *syntax.BinaryCmd:
 		s.depth-- // a long list is not deep
 		defer func() { s.depth++ }()
-		if cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll {
-			return s.stmt(cmd.Y, s.stmt(cmd.X, stdin))
+		first := s.stmt(cmd.X, stdin)
+		if cmd.Op != syntax.AndStmt || cmd.X.Negated {
+			s.appliedStash = "" // the rest runs even if that failed
 		}
-		return s.stmt(cmd.X, stdin).and(s.stmt(cmd.Y, stdin))
+		if cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll {
+			return s.stmt(cmd.Y, first)
+		}
+		return first.and(s.stmt(cmd.Y, stdin))
 	case *syntax.Subshell:
 		return s.forked(cmd.Stmts, stdin)
 	case *syntax.FuncDecl:

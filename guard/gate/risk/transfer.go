@@ -75,12 +75,12 @@ func (s *scorer) network(c call) (data, bool) {
 		if opts.has("-R") && !s.trusts(hostOf(at(operands, 0).text)) {
 			s.find(exfiltration, riskMedium, "opens a port of this host to %s", hostOf(at(operands, 0).text))
 		}
-		s.send(hostOf(at(operands, 0).text), data{}.with(c.stdin).with(join(after(operands, 1))))
-		script := join(after(operands, 1))
+		login, script := at(operands, 0).text, join(after(operands, 1))
+		s.sendTo(hostOf(login), route(login, opts), data{}.with(c.stdin).with(script))
 		if len(operands) == 1 && !opts.has("-N -G -T") { // the other host's shell reads the input
 			script = c.stdin
 		}
-		return s.remoteCode(at(operands, 0).text, script), true
+		return s.remoteCode(route(login, opts), script), true
 	case "scp", "rsync":
 		s.sync(c)
 		return data{}, true
@@ -97,13 +97,18 @@ func (s *scorer) network(c call) (data, bool) {
 	return data{}, false
 }
 
-// remoteCode follows a script that ssh runs under some login.
+// route returns a login, and after a # the options that can make it lead elsewhere.
+func route(login string, opts options) string {
+	return login + "#" + join(opts.values("-o -F -J -e --rsh")).text
+}
+
+// remoteCode follows a script that ssh runs by some route.
 func (s *scorer) remoteCode(login string, script data) data {
-	before := s.remoteRoot
-	s.remoteRoot = strings.HasPrefix(login, "root@") && !IsLocal(hostOf(login))
-	out := s.code(script, "sh", call{})
-	s.remoteRoot = before
-	return out
+	defer func(before string) { s.login = before }(s.login)
+	if !IsLocal(hostOf(login)) {
+		s.login = login
+	}
+	return s.code(script, "sh", call{})
 }
 
 func (s *scorer) curl(c call) data {
@@ -121,7 +126,7 @@ func (s *scorer) curl(c call) data {
 	for _, address := range urls {
 		s.method(opts.first("-X --request").text, address)
 	}
-	for _, proxy := range opts.values("-x --proxy") {
+	for _, proxy := range opts.values("-x --proxy --resolve") {
 		s.send(hostOf(proxy.text), body)
 	}
 	urls = append(urls, opts.values("--url")...)
@@ -155,7 +160,7 @@ func (s *scorer) attachments(values []data, stdin data) (body data) {
 func (s *scorer) transfer(urls []data, body data, headers, files []data, keepName bool) (out data) {
 	for _, address := range urls {
 		for _, header := range headers {
-			s.authenticate(hostOf(address.text), header)
+			s.authenticate(address, header)
 		}
 		response, file := s.request(address, body), at(files, 0).text
 		if u, err := url.Parse(address.text); file == "" && keepName && err == nil {
@@ -206,8 +211,8 @@ func (s *scorer) sync(c call) {
 		return
 	}
 	sources, target := files[:len(files)-1], files[len(files)-1].text
-	if host, _, remote := strings.Cut(target, ":"); remote && !strings.Contains(host, "/") {
-		s.send(hostOf(target), s.readAll(sources, data{}))
+	if login, _, remote := strings.Cut(target, ":"); remote && !strings.Contains(login, "/") {
+		s.sendTo(hostOf(target), route(login, opts), s.readAll(sources, data{}))
 		if c.mentions("--delete*") {
 			s.find(destructive, riskMedium, "deletes files on %s", hostOf(target))
 		}

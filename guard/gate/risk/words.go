@@ -23,6 +23,7 @@ var (
 	disposableFolders  = lists["disposable-folders"]
 	mainParts          = lists["main-parts"]
 	leftovers          = lists["leftovers"]
+	lockFiles          = lists["lock-files"]
 	untrackedValuables = lists["untracked-valuables"]
 	secretNames        = lists["secret-names"]
 	secretSettingNames = lists["secret-setting-names"]
@@ -53,6 +54,7 @@ var (
 	secretNouns       = lists["secret-nouns"]
 	secretSearchWords = lists["secret-search-words"]
 	plainSettings     = lists["plain-settings"]
+	addressWords      = lists["address-words"]
 	secretColumns     = lists["secret-columns"]
 
 	textTools   = lists["text-tools"]
@@ -64,11 +66,13 @@ var (
 	wrappers    = lists["wrappers"]
 	filters     = lists["filters"]
 	inspectors  = lists["inspectors"]
+	lookers     = lists["lookers"]
 	sqlClients  = lists["sql-clients"]
 
-	switches      = lists["switches"]
-	keyOptions    = lists["key-options"]
-	revealOptions = lists["reveal-options"]
+	switches        = lists["switches"]
+	keyOptions      = lists["key-options"]
+	changingOptions = lists["changing-options"]
+	revealOptions   = lists["reveal-options"]
 )
 
 // oneOf reports whether word is in a list that spaces separate.

@@ -1,0 +1,34 @@
+package risk
+
+import (
+	"slices"
+	"strings"
+)
+
+// wholeNames matches the patterns that find settings by their whole names, as ^PORT= and ^(HOST|PORT)= do.
+var wholeNames = lazyPattern(`^(\^\w+=(\\?\|\^\w+=)*|\^\\?\(\w+(\\?\|\w+)*\\?\)=)$`)
+
+// settings returns the lines of a secret file that such a pattern finds. Each is
+// what a variable of that name would be, but an address may hold a password.
+func settings(pattern string) (out data) {
+	for name := range strings.FieldsFuncSeq(pattern, func(r rune) bool { return strings.ContainsRune(`^=\|()`, r) }) {
+		value := anything
+		if isSecretVariable(strings.ToUpper(name)) || anyOf(nameWords(name), secretSearchWords+" "+addressWords) {
+			value = secretVariable(name)
+		}
+		value.variable = name
+		out = out.and(value)
+	}
+	return out
+}
+
+// findsPlainSettings reports whether each alternative of a pattern ends in the
+// name of a setting that is no secret, as PORT and ^DB_HOST= do.
+func findsPlainSettings(pattern string) bool {
+	return !slices.ContainsFunc(strings.Split(pattern, "|"), func(alternative string) bool {
+		words := nameWords(alternative)
+		isAddress := strings.HasSuffix(" "+strings.Join(words, " "), " base url")
+		isPlain := len(words) > 0 && oneOf(words[len(words)-1], plainSettings) || isAddress
+		return !isPlain || strings.ContainsAny(alternative, "?*{")
+	})
+}
