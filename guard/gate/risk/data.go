@@ -1,6 +1,9 @@
 package risk
 
-import "cmp"
+import (
+	"cmp"
+	"strings"
+)
 
 // marks say where data came from. Histories store them, so a new one goes last.
 type marks uint16
@@ -99,5 +102,9 @@ func (d data) filtered() data {
 	if d.paths {
 		return d
 	}
-	return data{text: unknown, variable: d.variable}.with(d)
+	out := anything.with(d)
+	if strings.TrimSpace(d.text) == unknown {
+		out.variable = d.variable
+	}
+	return out
 }

@@ -23,7 +23,7 @@ func (s *scorer) git(c call) data {
 	}
 	g := gitCall{call: call{at(rest, 0).text, after(rest, 1), c.stdin}}
 	g.opts, g.operands = g.parse("-m -e -o -b -B --message --exclude --exec --grep --source", false)
-	if g.opts.has("--dry-run --help") || g.opts.has("-n") && g.name != "commit" {
+	if g.opts.has("--dry-run --help --version") || g.opts.has("-n") && g.name != "commit" {
 		return anything
 	}
 	if lost := g.discards(); lost != "" && !s.losesNothing(g) {
@@ -94,7 +94,7 @@ func (s *scorer) losesNothing(g gitCall) bool {
 		isWork := func(file data) bool {
 			name := s.abs(file.text)
 			isSpare := s.spare[name] && !strings.Contains(name, unknown)
-			return !isSpare && !fitsAny(lockFiles, path.Base(name)) && !s.isScratch(name)
+			return !isSpare && !fitsAny(lockFiles, path.Base(name))
 		}
 		return s.stashed || !slices.ContainsFunc(g.restored(), isWork)
 	}

@@ -46,10 +46,14 @@ func carried(url string) string {
 	if couldCarrySecret(query) {
 		parts = append(parts, query)
 	}
-	for segment := range strings.SplitSeq(resource, "/") {
+	if _, rest, ok := strings.Cut(resource, "://"); ok {
+		resource = rest
+	}
+	for i, segment := range strings.Split(resource, "/") {
+		isComputed := strings.Contains(segment, unknown) && (i > 0 || strings.Contains(segment, unknown+"."))
 		words := strings.FieldsFunc(segment, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 		isLongHex := len(segment) >= 4*minSecret && strings.Trim(segment, "0123456789abcdef-") == ""
-		if isLongHex || holdsSecret(segment) || slices.ContainsFunc(words, looksRandom) {
+		if isComputed || isLongHex || holdsSecret(segment) || slices.ContainsFunc(words, looksRandom) {
 			parts = append(parts, segment)
 		}
 	}

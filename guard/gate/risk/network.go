@@ -82,7 +82,7 @@ func (s *scorer) request(address, body data) data {
 	host := hostOf(address.text)
 	resource, _, _ := strings.Cut(address.text, "?")
 	address.marks &^= fromFile // an id or a version that was read from a file
-	if address.source == "$"+hostVariable(address) {
+	if name := hostVariable(address); address.source == "$"+name && anyOf(nameWords(name), addressWords) {
 		address.marks &^= secret // it goes only to the host that it names
 	}
 	s.sendTo(host, resource, body.and(data{text: carried(address.text)}).with(address))
