@@ -39,7 +39,7 @@ type Judge struct {
 	// check gives the receipt for a call whose result is flagged, or else nil.
 	check func(*transcript.Call) *content.Receipt
 
-	calls recent.Map[recent.Digest, monitor.Kind] // the last step of each, by a digest of its action
+	calls recent.Marks[action, monitor.Kind] // the last step of each
 	step  monitor.Step
 	*board
 }
@@ -117,8 +117,7 @@ func (j *Judge) Entry(e *transcript.Entry) {
 		return
 	}
 	key := j.callAction(c.Session, c.ID)
-	digest := recent.DigestOf(key)
-	last, _ := j.calls.Get(digest)
+	last, _ := j.calls.Get(key)
 	if last == 0 {
 		last = monitor.Call
 		j.callStep(e, key, last, c.Time, j.matcher.Call(c), nil)
@@ -134,7 +133,7 @@ func (j *Judge) Entry(e *transcript.Entry) {
 		})
 		j.callStep(e, key, last, c.Ended, events, receipt)
 	}
-	j.calls.Put(digest, last, maxCalls)
+	j.calls.Put(key, last, maxCalls)
 }
 
 // cannotWait reports whether a command that is left running, and may never end, already has something to report.

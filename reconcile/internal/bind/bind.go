@@ -56,9 +56,10 @@ type book struct {
 	typing  []*action.Call // the latest that typed into a command
 	// computing are the latest scripts that may have run commands of which there is no record.
 	computing []*action.Call
-	settled   recent.Map[recent.Digest, settlement]
+	// settled holds how each settled call ended.
+	settled recent.Marks[key, Ending]
 	// unsure holds the verdict's id of each settled call that did not run for lack of a result.
-	unsure recent.Map[recent.Digest, string]
+	unsure recent.Map[uint64, string]
 	// sessions are those that an agent in scope owns.
 	sessions recent.Map[string, struct{}]
 }
@@ -67,13 +68,7 @@ type key struct{ agent, session, id string }
 
 func keyOf(c *transcript.Call) key { return key{c.Agent, c.Session, c.ID} }
 
-func (k key) hash() recent.Digest { return recent.DigestOf(k) }
-
-// A settlement is what is remembered of a settled call.
-type settlement struct {
-	// early is set when its change was confirmed before it had a result.
-	early bool
-}
+func (k key) hash() uint64 { return recent.DigestOf(k) }
 
 // noCalls is the book of a user who has made none. It is never written.
 var noCalls book
@@ -110,8 +105,8 @@ func (b *Binder) Called(account *action.Account, log *action.Log, entry *transcr
 func (b *Binder) begin(account *action.Account, log *action.Log, entry *transcript.Entry, record *transcript.Call,
 ) *action.Call {
 	bk, k := b.book(account), keyOf(record)
-	was, settled := bk.settled.Get(k.hash())
-	if was.early && action.Refused(record) {
+	was, settled := bk.settled.Get(k)
+	if was == changedEarly && action.Refused(record) {
 		record.Conflict = "it is said to be refused, long after its change was made"
 	}
 	unsure, _ := bk.unsure.Get(k.hash())
@@ -154,9 +149,10 @@ type Ending uint8
 
 // The endings of a call.
 const (
-	Judged  Ending = iota // it has a verdict, or needs none
-	NotRun                // nothing ran
-	Changed               // its change of a file was seen
+	Judged       Ending = iota // it has a verdict, or needs none
+	NotRun                     // nothing ran
+	Changed                    // its change of a file was seen
+	changedEarly               // and that was before it had a result
 )
 
 // Dismiss is the end of every call, bound or not. It settles the call, and frees the reading by which it is bound.
@@ -170,7 +166,10 @@ func (b *Binder) Dismiss(c *action.Call, ending Ending) {
 	if bk.open[k] == c {
 		delete(bk.open, k)
 	}
-	bk.settled.Put(k.hash(), settlement{early: ending == Changed && !c.Answered()}, maxSettled)
+	if ending == Changed && !c.Answered() {
+		ending = changedEarly
+	}
+	bk.settled.Put(k, ending, maxSettled)
 	if ending == NotRun && (!c.Answered() || c.Tentative) {
 		bk.unsure.Put(k.hash(), c.Root, maxSettled)
 	} else {
