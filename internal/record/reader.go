@@ -2,13 +2,14 @@ package record
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 	"github.com/valyala/fastjson"
 
 	"tracekit/reconcile"
@@ -35,23 +36,26 @@ func Decode(stored ledger.Record) (*Record, error) {
 
 var parsers fastjson.ParserPool
 
+// asWritten has the quicker json/v2 read what encoding/json writes.
+var asWritten = json.JoinOptions(jsonv1.FormatDurationAsNano(true), jsonv1.FormatByteArrayAsArray(true))
+
 // unmarshal takes a verdict's effects apart from the rest, as [AppendVerdict]
-// put them, since encoding/json would scan each of them twice before it is parsed.
+// put them, since each of them would otherwise be parsed twice.
 func (r *Record) unmarshal(line []byte) error {
 	if bytes.HasPrefix(line, []byte(effectPrefix)) {
 		return r.unmarshalEffect(line)
 	}
 	head, effects, found := bytes.Cut(line, []byte(`,"effects":`))
 	if !found || !bytes.HasPrefix(line, []byte(VerdictPrefix)) || !bytes.HasSuffix(effects, []byte("]}}")) {
-		return json.Unmarshal(line, r)
+		return json.Unmarshal(line, r, asWritten)
 	}
 	parser := parsers.Get()
 	defer parsers.Put(parser)
 	list, err := parser.ParseBytes(effects[:len(effects)-len("}}")])
 	if err != nil {
-		return json.Unmarshal(line, r) // they are not the last field
+		return json.Unmarshal(line, r, asWritten) // they are not the last field
 	}
-	if err := json.Unmarshal(slices.Concat(head, []byte("}}")), r); err != nil || r.Verdict == nil {
+	if err := json.Unmarshal(slices.Concat(head, []byte("}}")), r, asWritten); err != nil || r.Verdict == nil {
 		return err
 	}
 	r.Verdict.Effects = make([]sensor.Effect, len(list.GetArray()))
@@ -68,7 +72,7 @@ func (r *Record) unmarshalEffect(line []byte) error {
 	defer parsers.Put(parser)
 	v, err := parser.ParseBytes(line)
 	if err != nil || v.GetObject(TypeEffect) == nil {
-		return json.Unmarshal(line, r) // which says what is wrong without quoting it
+		return json.Unmarshal(line, r, asWritten) // which says what is wrong without quoting it
 	}
 	r.Type, r.Root, r.Effect = TypeEffect, string(v.GetStringBytes("root")), new(sensor.Effect)
 	return r.Effect.DecodeJSON(v.Get(TypeEffect))
