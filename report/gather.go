@@ -101,7 +101,7 @@ func touch(list *[]Touched, name, action string) {
 
 // Session returns the screen, with the answer and the alarms of its summary.
 func (g *Gatherer) Session(summary *Summary) *Session {
-	s := &g.session
+	s := new(g.session) // a copy, which does not keep the evidence alive
 	s.Answer = summary.Answer()
 	s.Attention, s.Omitted = summary.Alarms()
 	s.Attention = slices.DeleteFunc(s.Attention, func(a Alarm) bool { return a.Claim != nil && len(a.Findings) == 0 })

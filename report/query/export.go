@@ -209,8 +209,12 @@ var errSharedSession = errors.New("another user's actions are in one of these se
 
 func (r *reader) printPage(w io.Writer, found *findings, scenes []page.Scene) error {
 	web := page.Page{Answer: found.Answer(), Scenes: scenes}
-	for _, id := range found.sessionIDs() {
-		host, id := id[0], id[1]
+	// In order of time, neighbours are in the same blocks, which are then read once.
+	for _, known := range slices.Backward(r.known(new(Filter))) {
+		host, id := known.host, known.id
+		if !found.sessions[[2]string{host, id}] {
+			continue
+		}
 		shared, err := r.sharedWithOthers(id)
 		switch {
 		case err != nil:

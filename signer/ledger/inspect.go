@@ -362,7 +362,7 @@ func (f File) readDamaged(b Block, fn func(Record) error) error {
 type latestBlocks = recent.Map[string, []*Stored]
 
 func (f File) batches(b Block) ([]*Stored, error) {
-	const remembered = 2
+	const remembered = 10
 	batches, ok := f.latest.Use(string(b.Digest), remembered)
 	if ok {
 		return batches, nil

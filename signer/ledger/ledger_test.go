@@ -106,6 +106,10 @@ func collect(t *testing.T, indexes *[]int64) func(Record) error {
 	}
 }
 
+func collectProven(t *testing.T, indexes *[]int64) func(Record, tlog.Hash) {
+	return func(r Record, _ tlog.Hash) { check(collect(t, indexes)(r)) }
+}
+
 func between(from, to int64, want func(string) bool) (indexes []int64) {
 	for i := from; i < to; i++ {
 		if want == nil || want(topicAt(i)) {
@@ -216,7 +220,7 @@ func TestSelectAndProve(t *testing.T) {
 		want := func(other string) bool { return other == topic }
 		var selected, proven []int64
 		check(Select(dir, want, collect(t, &selected)))
-		proof := must(Prove(inspectAll(t, dir, want), want, collect(t, &proven)))
+		proof := must(Prove(inspectAll(t, dir, want), want, collectProven(t, &proven)))
 		if all := between(0, 900, want); !slices.Equal(selected, all) || !slices.Equal(proven, all) {
 			t.Errorf("%q selected %v, and proved %v", topic, selected, proven)
 		}
@@ -383,7 +387,7 @@ func TestPrune(t *testing.T) {
 		t.Errorf("read %v", got)
 	}
 	all := func(string) bool { return true }
-	if proof := must(Prove(inspectAll(t, dir, all), all, collect(t, &got))); proof.Pruned != plan.To {
+	if proof := must(Prove(inspectAll(t, dir, all), all, collectProven(t, &got))); proof.Pruned != plan.To {
 		t.Errorf("the proof says %d were pruned", proof.Pruned)
 	}
 	if _, err := Verify(dir, key, VerifyOptions{Kept: []Checkpoint{early}}); err == nil {

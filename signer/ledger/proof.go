@@ -39,22 +39,24 @@ func (p Part) Read(fn func(Record) error) error {
 	return nil
 }
 
-// Prove calls fn for each record of the wanted blocks whose topic is wanted, and
-// returns their proof under the last part's checkpoint. The parts must be sound,
-// and follow one another. The records before them count as pruned.
-func Prove(parts []Part, want func(topic string) bool, fn func(Record) error) (Proof, error) {
+// Prove gives fn each record of the wanted blocks whose topic is wanted, with its
+// leaf hash, and returns their proof under the last part's checkpoint. The parts must
+// be sound, and follow one another. The records before them count as pruned.
+func Prove(parts []Part, want func(topic string) bool, fn func(Record, tlog.Hash)) (Proof, error) {
 	start, err := parts[0].File.segment.start()
 	if err != nil {
 		return Proof{}, err
 	}
 	p := prover{Proof: Proof{Pruned: start.tree.End}, gap: start.tree}
 	take := func(r Record) error {
-		if !want(r.Topic) {
-			p.gap.Add(tlog.RecordHash(r.Data))
-			return nil
+		leaf := tlog.RecordHash(r.Data)
+		if want(r.Topic) {
+			p.include(r.Index, leaf)
+			fn(r, leaf)
+		} else {
+			p.gap.Add(leaf)
 		}
-		p.include(r)
-		return fn(r)
+		return nil
 	}
 	for _, part := range parts {
 		if err := p.pass(part, take); err != nil {
@@ -92,14 +94,14 @@ type prover struct {
 	tree, gap Span // gap follows tree
 }
 
-func (p *prover) include(r Record) {
-	if n := len(p.Ranges); n > 0 && p.Ranges[n-1][1] == r.Index {
+func (p *prover) include(index int64, leaf tlog.Hash) {
+	if n := len(p.Ranges); n > 0 && p.Ranges[n-1][1] == index {
 		p.Ranges[n-1][1]++
 	} else {
 		p.closeGap()
-		p.Ranges = append(p.Ranges, [2]int64{r.Index, r.Index + 1})
+		p.Ranges = append(p.Ranges, [2]int64{index, index + 1})
 	}
-	p.tree.Add(tlog.RecordHash(r.Data))
+	p.tree.Add(leaf)
 	p.gap = Span{p.tree.End, p.tree.End, p.gap.Hashes[:0]}
 }
 

@@ -56,7 +56,7 @@ type summary struct {
 	chunk hash.Hash
 }
 
-func (s *summary) add(record []byte) (leaf tlog.Hash) {
+func (s *summary) add(record []byte, leaf tlog.Hash) {
 	if s.chunk == nil {
 		s.chunk = sha256.New()
 	}
@@ -66,9 +66,7 @@ func (s *summary) add(record []byte) (leaf tlog.Hash) {
 	if s.Records%chunkRecords == 0 {
 		s.endChunk()
 	}
-	leaf = tlog.RecordHash(record)
 	s.Tags = append(s.Tags, leaf[:ledger.TagSize]...)
-	return leaf
 }
 
 func (s *summary) endChunk() {
@@ -92,10 +90,7 @@ func Export(w io.Writer, key *ledger.PrivateKey, id string, topics Topics, parts
 		Type: "certificate", Format: Format, Session: id,
 		Checkpoint: string(tip.Checkpoint.Note), Key: key.Public.String(), Handovers: tip.Handovers,
 	}}
-	s.Proof, err = ledger.Prove(parts, topics.Has, func(r ledger.Record) error {
-		s.add(r.Data)
-		return nil
-	})
+	s.Proof, err = ledger.Prove(parts, topics.Has, func(r ledger.Record, leaf tlog.Hash) { s.add(r.Data, leaf) })
 	if err != nil {
 		return 0, err
 	}

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/mod/sumdb/tlog"
+
 	"tracekit/signer/ledger"
 )
 
@@ -53,7 +55,9 @@ func (result *Result) verify(r io.Reader, key ledger.PublicKey, checks []ledger.
 	proof := c.Proof.Checker()
 	// One record too many shows an insertion, so there is no need to read more.
 	for found.Records <= c.Records && lines.next(ledger.MaxRecord) {
-		index := proof.Add(found.add(lines.Bytes()))
+		leaf := tlog.RecordHash(lines.Bytes())
+		found.add(lines.Bytes(), leaf)
+		index := proof.Add(leaf)
 		for _, check := range checks {
 			if checked == nil {
 				checked = check.Record(ledger.Record{Index: index, Data: lines.Bytes()})
