@@ -22,7 +22,7 @@ func (w *Writer) Effect(e *sensor.Effect) error {
 		return nil
 	}
 	event := w.newEvent(c, a, e.Time)
-	event.objects, event.Count, event.Unmapped.Effect = w.objectsOf(e), e.Count, e
+	event.objects, event.Count, event.effect = w.objectsOf(e), e.Count, e
 	const forked, execed = 2, 3
 	switch e.Kind {
 	case sensor.Fork:

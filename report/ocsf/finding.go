@@ -69,7 +69,7 @@ func (w *Writer) finding(v *reconcile.Verdict, f finding, level string, alert bo
 		effect := &v.Effects[i]
 		e.Evidences = append(e.Evidences, evidence{effect.Kind.String(), w.objectsOf(effect), effect})
 	}
-	e.Unmapped = unmapped{
+	e.Unmapped = &unmapped{
 		Verdict: v.ID, Label: v.Label, Reason: v.Reason, Call: v.Call, Tool: v.Tool,
 		Said: v.Said, Did: v.Did, Notes: v.Notes,
 	}
@@ -80,7 +80,7 @@ func (w *Writer) finding(v *reconcile.Verdict, f finding, level string, alert bo
 func (w *Writer) loss(effect *sensor.Effect) error {
 	detail := cmp.Or(effect.Loss, &sensor.LossDetail{Cause: "unknown"})
 	e := w.newEvent(detectionFinding, created, effect.Time)
-	e.severity, e.Count, e.Unmapped.Effect = severities["medium"], effect.Count, effect
+	e.severity, e.Count, e.effect = severities["medium"], effect.Count, effect
 	e.Message = "Evidence was lost: " + detail.Cause
 	e.FindingInfo = &finding{
 		UID:   fmt.Sprintf("loss/%d/%s/%d", effect.Time.UnixNano(), effect.Process, detail.Kinds),

@@ -41,6 +41,8 @@ type Writer struct {
 	Source Source
 
 	out      *bufio.Writer
+	line     []byte
+	headers  recent.Map[header, []byte]
 	programs recent.Map[sensor.ProcessID, process]
 	// findings holds a digest of each finding as it was last written.
 	findings recent.Map[string, uint64]
@@ -55,24 +57,46 @@ func NewWriter(w io.Writer, source Source) *Writer {
 func (w *Writer) Flush() error { return w.out.Flush() }
 
 func (w *Writer) newEvent(c class, a activity, at time.Time) *event {
-	return &event{
-		Time:        at.UnixMilli(),
+	h := header{
 		CategoryUID: c.uid / 1000, CategoryName: c.category,
 		ClassUID: c.uid, ClassName: c.name,
 		ActivityID: a.id, ActivityName: a.name,
 		TypeUID:  c.uid*100 + a.id,
 		severity: severities["informational"],
 		Metadata: metadata{
-			Version: Version, Profiles: []string{"host"},
+			Version: Version, Profiles: [...]string{"host"},
 			Product: product{Name: "tracekit", VendorName: "tracekit", Version: w.Source.Version},
 		},
 		Device: device{Name: cmp.Or(w.Source.Host, "unknown"), Hostname: w.Source.Host},
 	}
+	return &event{h, details{Time: at.UnixMilli()}}
+}
+
+// encode returns an event's text, which holds until the next call.
+func (w *Writer) encode(e *event) ([]byte, error) {
+	const maxHeaders = 64
+	head, known := w.headers.Get(e.header)
+	if !known {
+		head, _ = json.Marshal(e.header) // plain data
+		w.headers.Put(e.header, head, maxHeaders)
+	}
+	body, err := json.Marshal(&e.details)
+	if err != nil {
+		return nil, err
+	}
+	text := append(w.line[:0], body[:len(body)-1]...)
+	if e.effect != nil {
+		text = append(text, `,"unmapped":{"effect":`...)
+		text = append(e.effect.AppendJSON(text), '}')
+	}
+	text = append(text, ',')
+	w.line = append(text, head[1:]...)
+	return w.line, nil
 }
 
 // write escapes whatever a terminal would act on, which JSON itself lets through.
 func (w *Writer) write(e *event) error {
-	text, err := json.Marshal(e)
+	text, err := w.encode(e)
 	if err != nil {
 		return err
 	}

@@ -37,7 +37,12 @@ var severities = map[string]severity{
 }
 
 type event struct {
-	Time         int64  `json:"time"`
+	header
+	details
+}
+
+// A header is what an event shares with many others.
+type header struct {
 	CategoryUID  int    `json:"category_uid"`
 	CategoryName string `json:"category_name"`
 	ClassUID     int    `json:"class_uid"`
@@ -46,10 +51,14 @@ type event struct {
 	ActivityName string `json:"activity_name"`
 	TypeUID      int    `json:"type_uid"`
 	severity
-	Message  string   `json:"message,omitempty"`
-	Count    uint64   `json:"count,omitempty"`
 	Metadata metadata `json:"metadata"`
 	Device   device   `json:"device"`
+}
+
+type details struct {
+	Time    int64  `json:"time"`
+	Message string `json:"message,omitempty"`
+	Count   uint64 `json:"count,omitempty"`
 	objects
 
 	LaunchTypeID int        `json:"launch_type_id,omitempty"`
@@ -58,7 +67,9 @@ type event struct {
 	IsAlert      bool       `json:"is_alert,omitempty"`
 	FindingInfo  *finding   `json:"finding_info,omitempty"`
 	Evidences    []evidence `json:"evidences,omitempty"`
-	Unmapped     unmapped   `json:"unmapped"`
+	// What is unmapped is a verdict's words, or else the effect, which writes itself.
+	Unmapped *unmapped `json:"unmapped,omitempty"`
+	effect   *sensor.Effect
 }
 
 // objects are what an activity and a piece of evidence both have.
@@ -78,7 +89,6 @@ type evidence struct {
 }
 
 type unmapped struct {
-	Effect  *sensor.Effect   `json:"effect,omitempty"`
 	Verdict string           `json:"verdict,omitempty"`
 	Label   reconcile.Label  `json:"label,omitempty"`
 	Reason  reconcile.Reason `json:"reason,omitempty"`
@@ -90,10 +100,10 @@ type unmapped struct {
 }
 
 type metadata struct {
-	Version        string   `json:"version"`
-	Product        product  `json:"product"`
-	Profiles       []string `json:"profiles"`
-	CorrelationUID string   `json:"correlation_uid,omitempty"`
+	Version        string    `json:"version"`
+	Product        product   `json:"product"`
+	Profiles       [1]string `json:"profiles"`
+	CorrelationUID string    `json:"correlation_uid,omitempty"`
 }
 
 type product struct {
