@@ -52,8 +52,8 @@ type Config struct {
 	// counts as denied, whatever the transcript says.
 	Blocked func(uid uint32, call *transcript.Call) bool
 
-	// OnVerdict gets each verdict, and may keep it. OnTaint and OnAgent are
-	// optional. OnAgent may give the engine the new agent's Configured entries.
+	// Each callback is optional. OnVerdict gets each verdict, and may keep it.
+	// OnAgent may give the engine the new agent's Configured entries.
 	OnVerdict func(*Verdict)
 	OnTaint   func(Taint)
 	// OnLift, if set, gets the path of a tainted file that is again as it was.
@@ -101,9 +101,12 @@ func New(config Config) *Engine {
 		OnAgent: e.agentStarted, OnCommand: e.calls.CommandBegan, OnEnd: e.calls.AgentEnded,
 	})
 	e.calls = bind.New(&e.clock, &e.evidence, &e.schedule, e.effects)
-	e.judge = judge.Judge{Clock: &e.clock, Evidence: &e.evidence, Calls: &e.calls, Profiles: config.Profiles}
+	e.judge = judge.Judge{
+		Clock: &e.clock, Evidence: &e.evidence, Calls: &e.calls, Profiles: config.Profiles, Unheard: config.OnVerdict == nil,
+	}
 	e.verdicts = publisher{
-		evidence: &e.evidence, trust: e.trust, onVerdict: config.OnVerdict, nested: map[*action.Tree][]nestedCall{},
+		evidence: &e.evidence, trust: e.trust, onVerdict: optional(config.OnVerdict),
+		nested: map[*action.Tree][]nestedCall{},
 	}
 	return e
 }

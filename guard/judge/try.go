@@ -50,7 +50,7 @@ func Try(p *policy.Policy, profiles []*profile.Profile, dir string, fn func(*rec
 		j = New(p, records, nil)
 		j.board = all
 		j.check = func(c *transcript.Call) *content.Receipt { return receipts[action{session: c.Session, call: c.ID}] }
-		config := reconcile.Config{Profiles: profiles, Homes: map[uint32]string{}, OnVerdict: func(*reconcile.Verdict) {}}
+		config := reconcile.Config{Profiles: profiles, Homes: map[uint32]string{}}
 		for _, u := range users {
 			j.matcher.AddHome(u.Home)
 			config.Homes[u.UID] = u.Home
@@ -59,7 +59,7 @@ func Try(p *policy.Policy, profiles []*profile.Profile, dir string, fn func(*rec
 	}
 	begin()
 	active := 0
-	take := record.Decoding(func(r *record.Record) error {
+	err = readAhead(dir, func(r *record.Record) {
 		switch {
 		case r.Start != nil:
 			active++
@@ -84,13 +84,6 @@ func Try(p *policy.Policy, profiles []*profile.Profile, dir string, fn func(*rec
 			place.Root = r.Root
 			j.Effect(r.Effect, place)
 		}
-		return nil
-	})
-	err = ledger.Read(dir, 0, func(stored ledger.Record) error {
-		if recordType(stored.Data) == record.TypeVerdict { // those are read last
-			return nil
-		}
-		return take(stored)
 	})
 	j.Close()
 	if err != nil {
@@ -101,6 +94,29 @@ func Try(p *policy.Policy, profiles []*profile.Profile, dir string, fn func(*rec
 		v.Findings = all.Findings(v)
 		return fn(v)
 	})
+}
+
+// readAhead gives fn each record that is no verdict, while it decodes the next ones.
+func readAhead(dir string, fn func(*record.Record)) (err error) {
+	records := make(chan *record.Record, 4096)
+	send := record.Decoding(func(r *record.Record) error {
+		r.Raw = nil // its buffer is about to be reused
+		records <- r
+		return nil
+	})
+	go func() {
+		defer close(records)
+		err = ledger.Read(dir, 0, func(stored ledger.Record) error {
+			if recordType(stored.Data) == record.TypeVerdict {
+				return nil
+			}
+			return send(stored)
+		})
+	}()
+	for r := range records {
+		fn(r)
+	}
+	return err
 }
 
 func checkUndamaged(dir string) error {

@@ -27,7 +27,7 @@ func (j Judge) command(t *action.Tree, command *action.Command) (ruling, clock.D
 		r.Reason, r.Did = label.DeniedButRan, r.Did+"; it "+describe.Effect(&t.Exits[0])
 		r.Rule = "the transcript says that the person refused or stopped this command, and it ran to its end"
 	case len(t.Strays) > 0:
-		r = strays(t, ruling{Reason: label.Mismatch})
+		r = j.strays(t, ruling{Reason: label.Mismatch})
 	case t.Seeded:
 		return olderThanWatch(t), j.answeredBy(t, false)
 	default:

@@ -110,6 +110,6 @@ func (j Judge) Change(c *action.FileChange) action.Ruling {
 		r.Reason, r.Rule = label.Truncated, "the source gives only part of this path, which may be one of the agent's own"
 		return r
 	}
-	r.Suggest = suggest(a, action.Stray{Effect: c.Last})
+	r.Suggest = j.suggest(a, action.Stray{Effect: c.Last})
 	return j.unreported(&c.Base, c.Span(), r)
 }

@@ -27,6 +27,8 @@ type Judge struct {
 	Evidence *evidence.Evidence
 	Calls    Calls
 	Profiles []*profile.Profile
+	// Unheard is set when nobody reads the rulings, so that they need no advice.
+	Unheard bool
 }
 
 // Calls are the questions that a [bind.Binder] answers without binding anything.

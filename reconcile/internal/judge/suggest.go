@@ -27,7 +27,10 @@ type suggestion struct {
 // suggest writes the narrowest addition to an agent's profile that would allow
 // some strays, now and on the next launch, or "" if there is none. A stray that
 // is under nothing is an effect of the agent's own process.
-func suggest(a *action.Agent, strays ...action.Stray) string {
+func (j Judge) suggest(a *action.Agent, strays ...action.Stray) string {
+	if j.Unheard {
+		return ""
+	}
 	addition := suggestion{Name: a.Profile.Name}
 	for _, s := range strays {
 		if s.Under == "" {

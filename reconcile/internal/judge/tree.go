@@ -140,7 +140,7 @@ func (j Judge) outsider(t *action.Tree, o *action.Outsider) (ruling, clock.Deadl
 // helper rules on an agent's child that is no command, hook or server.
 func (j Judge) helper(t *action.Tree, h *action.Helper) (ruling, clock.Deadline) {
 	if len(t.Strays) > 0 {
-		return strays(t, ruling{Reason: label.Unreported, Said: saidNothing}), clock.Now
+		return j.strays(t, ruling{Reason: label.Unreported, Said: saidNothing}), clock.Now
 	}
 	due := j.restsBy(t)
 	if !j.Clock.Reached(due) {
@@ -160,7 +160,7 @@ func (j Judge) helper(t *action.Tree, h *action.Helper) (ruling, clock.Deadline)
 }
 
 // strays completes a GAP for the effects that a tree's licences do not allow.
-func strays(t *action.Tree, r ruling) ruling {
+func (j Judge) strays(t *action.Tree, r ruling) ruling {
 	r.Deciding = action.EffectsOf(t.Strays)
 	r.Did = describe.Effect(&r.Deciding[0])
 	r.Rule = "housekeeping rule " + strconv.Quote(t.Strays[0].Under) + " does not allow this"
@@ -169,7 +169,7 @@ func strays(t *action.Tree, r ruling) ruling {
 	case !slices.ContainsFunc(r.Deciding, whole):
 		r.Reason, r.Rule = label.Truncated, "the source gives only part of this path"
 	case t.Taint == nil:
-		r.Suggest = suggest(t.Agent, t.Strays...)
+		r.Suggest = j.suggest(t.Agent, t.Strays...)
 	default:
 		r = blame(r, t.Taint)
 	}
@@ -181,7 +181,7 @@ func (j Judge) configured(t *action.Tree, c *action.Configured) (ruling, clock.D
 	due := j.configuredDue(t)
 	gap := ruling{Reason: label.Unreported, Said: saidNothing, Did: describe.Tree(t)}
 	if len(t.Strays) > 0 {
-		return strays(t, gap), clock.Now
+		return j.strays(t, gap), clock.Now
 	}
 	if c.Reading != nil && j.Clock.Reached(due) {
 		wrapped := gap
@@ -225,12 +225,12 @@ func (j Judge) unclaimed(t *action.Tree, command *action.Command) ruling {
 	r.Rule = "no call, hook, MCP server or housekeeping rule explains this"
 	switch {
 	case len(command.Loud) == 0:
-		r.Suggest = suggest(t.Agent, action.Stray{Effect: *exec, Under: profile.UnderAgent})
+		r.Suggest = j.suggest(t.Agent, action.Stray{Effect: *exec, Under: profile.UnderAgent})
 	case t.Taint != nil:
 		r = blame(r, t.Taint)
 	default:
 		r.Deciding = append(r.Deciding, action.EffectsOf(command.Loud)...)
-		r.Did, r.Suggest = r.Did+"; it "+describe.Effect(&command.Loud[0].Effect), suggest(t.Agent, command.Loud...)
+		r.Did, r.Suggest = r.Did+"; it "+describe.Effect(&command.Loud[0].Effect), j.suggest(t.Agent, command.Loud...)
 	}
 	return j.unreported(&t.Base, j.lifeOf(t), r)
 }
