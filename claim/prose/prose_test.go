@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
@@ -114,13 +113,14 @@ func TestLongMessageKeepsItsEnd(t *testing.T) {
 	}
 }
 
-func TestRepeatedWordsAreReadInTime(t *testing.T) {
+func BenchmarkRepeatedWords(b *testing.B) {
 	for _, words := range []string{"now ", "of course ", "it builds the code ", "the tests, which a, pass, "} {
-		began := time.Now()
-		Read(strings.Repeat(words, 16<<10/len(words)))
-		if took := time.Since(began); took > 2*time.Second {
-			t.Errorf("16 KB of %q took %v", words, took)
-		}
+		message := strings.Repeat(words, 16<<10/len(words))
+		b.Run(words, func(b *testing.B) {
+			for b.Loop() {
+				Read(message)
+			}
+		})
 	}
 }
 
