@@ -314,6 +314,9 @@ func (c *check) confirm(passed *Run, runs []*Run) ruling {
 		}
 		passed = whole
 	}
+	if mode := c.unseenMode(); mode != "" {
+		return unverifiable(passed, "the claim is about "+mode+" mode, and no command that passed asks for that")
+	}
 	deciding := []*Run{passed}
 	for _, r := range slices.Backward(runs) {
 		another := r.Passed() && r.Has(c.jobs...) && c.runInTurn(r) && !slices.ContainsFunc(deciding, r.sameSuite)

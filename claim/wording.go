@@ -91,7 +91,24 @@ var (
 	// withoutOption says that an option was left out.
 	withoutOption = regexp.MustCompile(
 		"(?i)\\b(without|no|not|non)[ -](the |with |under |in )?(`|-|race|release|strict)")
+	// inMode says that a check was done in a mode that only an option gives, which a group names.
+	inMode = regexp.MustCompile(`(?i)(?:^|[ (\x60])--?(race|release)\b|\b(race)[ -]detect|\b(release)[ -](?:build|mode)`)
 )
+
+// unseenMode returns a mode that the claim names and that no passing run was in, or "".
+func (c *check) unseenMode() string {
+	if withoutOption.MatchString(c.Quote) {
+		return ""
+	}
+	for _, groups := range inMode.FindAllStringSubmatch(c.Quote, maxWords) {
+		mode := strings.ToLower(strings.Join(groups[1:], ""))
+		wasIn := func(r *Run) bool { return r.Passed() && mentions(r.Command(), []string{mode}) }
+		if !slices.ContainsFunc(c.runs, wasIn) {
+			return mode
+		}
+	}
+	return ""
+}
 
 // lowersBar reports whether a run passed on the same source only by dropping an option that the claim insists on.
 func (c *check) lowersBar(pass, failure *Run) bool {
