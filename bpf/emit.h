@@ -138,14 +138,14 @@ static __always_inline bool in_uid_range(struct task_struct *task)
 // may_be_member is true of every process in scope, and of few others.
 static __always_inline bool may_be_member(void)
 {
-	struct task_struct *task = bpf_get_current_task_btf();
+	struct task_struct *task = current();
 	return marked(task->tgid) || in_uid_range(task);
 }
 
 // member returns the current process if it is in scope.
 static __always_inline struct process *member(void)
 {
-	struct task_struct *task = bpf_get_current_task_btf();
+	struct task_struct *task = current();
 	u32 pid = task->tgid;
 	struct process *p = marked(pid) ? bpf_map_lookup_elem(&processes, &pid) : NULL;
 	if (p || !in_uid_range(task))
@@ -190,7 +190,7 @@ static __always_inline struct scratch *begin(struct process *p, enum kind kind)
 		return NULL;
 	}
 	s->rec.who = p->who;
-	s->rec.who.uid = bpf_get_current_task_btf()->real_cred->uid.val;
+	s->rec.who.uid = current()->real_cred->uid.val;
 	clear(s, kind);
 	return s;
 }

@@ -78,7 +78,7 @@ static __always_inline struct intent *intended(void)
 {
 	if (!may_be_member() || !active())
 		return NULL;
-	struct intent *in = bpf_task_storage_get(&intents, bpf_get_current_task_btf(), 0, 0);
+	struct intent *in = bpf_task_storage_get(&intents, current(), 0, 0);
 	return in && in->dentry ? in : NULL;
 }
 
@@ -92,8 +92,7 @@ static __always_inline void abandon(struct intent *in)
 
 static __always_inline struct intent *new_intent(enum kind kind, u16 flags, void *object)
 {
-	struct intent *in =
-	    bpf_task_storage_get(&intents, bpf_get_current_task_btf(), 0, BPF_LOCAL_STORAGE_GET_F_CREATE);
+	struct intent *in = bpf_task_storage_get(&intents, current(), 0, BPF_LOCAL_STORAGE_GET_F_CREATE);
 	if (!in) {
 		count_lost(RING_OTHER);
 		return NULL;

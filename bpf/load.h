@@ -2,23 +2,28 @@
 // Reading kernel memory. Kernel addresses are kept as plain numbers throughout.
 #pragma once
 
+// The programs are compiled twice, as a choice at each load would cost as much as the load.
+#if DIRECT_LOADS
 // From Linux 6.2 this turns any address into one that a program may load from,
-// at a tenth of the cost of a helper's call. The loader then sets word_type to a
-// kernel struct that starts with a 64-bit number.
-extern void *bpf_rdonly_cast(const void *address, u32 type) __ksym __weak;
-const volatile u32 word_type;
+// at a tenth of the cost of a helper's call.
+extern void *bpf_rdonly_cast(const void *address, u32 type) __ksym __attribute__((const));
+
+// Any kernel struct that starts with a 64-bit number would do.
+struct timespec64 {
+	__s64 tv_sec;
+};
 
 // load gives zero for an address that it cannot read.
 #define load(type, address)                                                                                  \
+	(*(volatile type *)bpf_rdonly_cast(address, bpf_core_type_id_kernel(struct timespec64)))
+#else
+#define load(type, address)                                                                                  \
 	({                                                                                                   \
-		const void *__address = (address);                                                           \
 		type __value;                                                                                \
-		if (word_type)                                                                               \
-			__value = *(volatile type *)bpf_rdonly_cast(__address, word_type);                   \
-		else                                                                                         \
-			bpf_probe_read_kernel(&__value, sizeof(__value), __address);                         \
+		bpf_probe_read_kernel(&__value, sizeof(__value), address);                                   \
 		__value;                                                                                     \
 	})
+#endif
 
 // READ(p, a, b) is p->a->b.
 #define READ1(from, a)                                                                                       \
@@ -43,6 +48,16 @@ const volatile u32 word_type;
 		__v;                                                                                         \
 	})
 
+// current gives a pointer that the verifier knows, so its fields need no READ. It calls
+// bpf_get_current_task_btf, but in a way that lets the compiler merge repeated calls.
+static __always_inline struct task_struct *current(void)
+{
+	struct task_struct *task;
+	asm("call 158; %0 = r0" : "=r"(task) : : "r0", "r1", "r2", "r3", "r4", "r5");
+	return task;
+}
+
+// current_task gives the same as a plain number.
 static __always_inline struct task_struct *current_task(void)
 {
 	return (void *)bpf_get_current_task();

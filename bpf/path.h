@@ -65,7 +65,7 @@ static __always_inline bool prepend(struct scratch *s, struct dentry *dentry)
 	char *after = s->walk + bounded(s->pos, PATH_MAX);
 	s->pos -= len + 1;
 	u64 pos = bounded(s->pos, PATH_MAX);
-	if (word_type && len <= 4 * sizeof(u64)) {
+	if (DIRECT_LOADS && len <= 4 * sizeof(u64)) {
 		((u64 *)after)[-1] = word_at(name + len - sizeof(u64));
 #pragma unroll
 		for (int i = 1; i < 4; i++)

@@ -289,7 +289,6 @@ const (
 	SensorVarUnusedOp        = "unused_op"
 	SensorVarUnusedRing      = "unused_ring"
 	SensorVarUnusedRole      = "unused_role"
-	SensorVarWordType        = "word_type"
 )
 
 // LoadSensor returns the embedded CollectionSpec for Sensor.
@@ -411,7 +410,6 @@ type SensorVariableSpecs struct {
 	UnusedOp        *ebpf.VariableSpec `ebpf:"unused_op"`
 	UnusedRing      *ebpf.VariableSpec `ebpf:"unused_ring"`
 	UnusedRole      *ebpf.VariableSpec `ebpf:"unused_role"`
-	WordType        *ebpf.VariableSpec `ebpf:"word_type"`
 }
 
 // SensorObjects contains all objects after they have been loaded into the kernel.
@@ -492,7 +490,6 @@ type SensorVariables struct {
 	UnusedOp        *ebpf.Variable `ebpf:"unused_op"`
 	UnusedRing      *ebpf.Variable `ebpf:"unused_ring"`
 	UnusedRole      *ebpf.Variable `ebpf:"unused_role"`
-	WordType        *ebpf.Variable `ebpf:"word_type"`
 }
 
 // SensorPrograms contains all programs after they have been loaded into the kernel.

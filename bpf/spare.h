@@ -23,7 +23,7 @@ static __always_inline bool my_turn(void)
 {
 	if (own_role == ROLE_ALONE)
 		return true;
-	u32 thread = bpf_get_current_task_btf()->pid, index = thread % LINES;
+	u32 thread = current()->pid, index = thread % LINES;
 	struct line *line = bpf_map_lookup_elem(&turns, &index);
 	if (!line)
 		return false;

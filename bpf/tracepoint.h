@@ -18,7 +18,7 @@ enum {
 
 static __always_inline bool in_compat(void)
 {
-	return bpf_get_current_task_btf()->thread_info.status & TS_COMPAT;
+	return current()->thread_info.status & TS_COMPAT;
 }
 
 static __always_inline u32 call_number(struct pt_regs *r)
@@ -43,7 +43,7 @@ enum {
 
 static __always_inline bool in_compat(void)
 {
-	return bpf_get_current_task_btf()->thread_info.flags & TIF_32BIT;
+	return current()->thread_info.flags & TIF_32BIT;
 }
 
 static __always_inline u32 call_number(struct pt_regs *r)

@@ -58,7 +58,7 @@ static __always_inline u64 hash_name(const char *text)
 
 static __always_inline const volatile struct call *current_call(void)
 {
-	struct task_struct *task = bpf_get_current_task_btf();
+	struct task_struct *task = current();
 	u64 stack = (u64)READ(task, stack);
 	if (!regs_offset) {
 		u64 regs = bpf_task_pt_regs(task);
@@ -69,7 +69,7 @@ static __always_inline const volatile struct call *current_call(void)
 
 static __always_inline struct witness *witness(u64 flags)
 {
-	return bpf_task_storage_get(&witnesses, bpf_get_current_task_btf(), 0, flags);
+	return bpf_task_storage_get(&witnesses, current(), 0, flags);
 }
 
 static __always_inline int note_name(u64 *ctx)
@@ -104,7 +104,7 @@ int tp_witness_name(u64 *ctx)
 SEC("tp_btf/inode_set_ctime_to_ts")
 int tp_witness_inode(u64 *ctx)
 {
-	struct task_struct *task = bpf_get_current_task_btf();
+	struct task_struct *task = current();
 	struct inode *inode = (void *)ctx[0];
 	if (!may_be_member())
 		return 0;

@@ -11,6 +11,8 @@ import (
 	"github.com/cilium/ebpf/asm"
 	"github.com/cilium/ebpf/btf"
 	"golang.org/x/sys/unix"
+
+	"tracekit/bpf"
 )
 
 // selectHooks leaves in spec the process programs and one hook set, fitted to this kernel.
@@ -54,23 +56,13 @@ func (p *programs) followsLinks() bool {
 	return p.hooks == Tracepoint && p.Programs["tp_witness_inode_ctime_ns_xchg"] == nil
 }
 
-// chooseLoads turns on the direct loads of bpf/load.h, if the kernel has them.
-func chooseLoads(spec *ebpf.CollectionSpec, kernel *btf.Spec) error {
+// chooseBuild returns the programs with the direct loads of bpf/load.h, if the kernel has them.
+func chooseBuild(kernel *btf.Spec) (*ebpf.CollectionSpec, error) {
 	var cast *btf.Func
-	var word *btf.Struct
-	if kernel.TypeByName("bpf_rdonly_cast", &cast) == nil && kernel.TypeByName("timespec64", &word) == nil {
-		id, err := kernel.TypeID(word)
-		return errors.Join(err, spec.Variables["word_type"].Set(id))
+	if kernel.TypeByName("bpf_rdonly_cast", &cast) != nil {
+		return bpf.LoadProbing()
 	}
-	// The calls are dead code, and the library would search every module for each.
-	for _, program := range spec.Programs {
-		for i, ins := range program.Instructions {
-			if ins.IsKfuncCall() {
-				program.Instructions[i] = asm.Mov.Imm(asm.R0, 0).WithSource(ins.Source())
-			}
-		}
-	}
-	return nil
+	return bpf.LoadSensor()
 }
 
 // probeFentry tries an empty program, which is much quicker than to load the whole set.

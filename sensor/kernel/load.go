@@ -172,7 +172,7 @@ func (p *programs) attach(name string, hook Hook) error {
 
 // configure returns the programs of one hook set, with the options built in.
 func (l *loader) configure(hooks string) (*ebpf.CollectionSpec, error) {
-	spec, err := bpf.LoadSensor()
+	spec, err := chooseBuild(l.kernel)
 	if err != nil {
 		return nil, err
 	}
@@ -215,7 +215,6 @@ func (l *loader) configure(hooks string) (*ebpf.CollectionSpec, error) {
 		spec.Variables["own_role"].Set(role),
 		spec.Variables["uid_min"].Set(least),
 		spec.Variables["uid_max"].Set(most),
-		chooseLoads(spec, l.kernel),
 		describeBtrfs(spec, l.types, l.kernel),
 		spec.Variables["keep_env"].Set(len(l.EnvKeys) > 0),
 		spec.Variables["read_filter"].Set(l.sensitive.filter),
