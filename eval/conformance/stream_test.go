@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -52,8 +53,11 @@ func init() {
 		}
 		threads.Wait()
 	}
-	// queued connects to a full listener, and makes room when its input ends.
+	// queued connects twice to a listener with room for one, and makes room when its input ends.
 	helpers["queued"] = func() {
+		// A signal, such as Go's for preemption, would end the wait, and the kernel would connect a third time.
+		every := unix.Sigset_t{Val: [16]uint64{math.MaxUint64}}
+		check(unix.PthreadSigmask(unix.SIG_BLOCK, &every, nil))
 		address, listener := &unix.SockaddrUnix{Name: "socket"}, socket(unix.AF_UNIX, unix.SOCK_STREAM)
 		check(unix.Bind(listener, address))
 		check(unix.Listen(listener, 0))
