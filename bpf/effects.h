@@ -30,6 +30,19 @@ static __always_inline void emit_traceme(struct scratch *s)
 	s->rec.who = p->who;
 	s->rec.who.uid = READ(parent, real_cred, uid.val);
 	emit_control(s, bpf_get_current_task());
+	s->rec.who.pid[0] = 0; // or begin would take the parent as watched, though it may be dormant
+}
+
+// What is known of an open file.
+struct opening {
+	struct file *file;
+	struct inode *inode;
+	u32 flags, mode;
+};
+
+static __always_inline struct opening opening_of(struct file *file, u32 flags)
+{
+	return (struct opening){file, READ(file, f_inode), flags, READ(file, f_mode)};
 }
 
 // is_sink is true of pipes, pidfds, terminals, and /dev/null and its like.
@@ -45,35 +58,32 @@ static __always_inline bool is_sink(struct inode *inode, u32 type)
 	return major == 4 || major == 5 || (major >= 136 && major <= 143);
 }
 
-// open_kinds returns what it is to open a file with these flags: a write, a sensitive read, both or neither.
-static __always_inline u32 open_kinds(struct file *file, u32 flags)
+// open_kinds returns what an opening is: a write, a sensitive read, both or neither.
+static __always_inline u32 open_kinds(struct opening *o)
 {
-	struct inode *inode = READ(file, f_inode);
-	u32 mode = READ(file, f_mode), type = READ(inode, i_mode) & S_IFMT, kinds = 0;
-	bool writes = mode & (FMODE_WRITE | FMODE_CREATED) || (mode & FMODE_READ && flags & O_TRUNC);
-	if (writes && !is_sink(inode, type))
+	u32 mode = o->mode, type = READ(o->inode, i_mode) & S_IFMT, kinds = 0;
+	bool writes = mode & (FMODE_WRITE | FMODE_CREATED) || (mode & FMODE_READ && o->flags & O_TRUNC);
+	if (writes && !is_sink(o->inode, type))
 		kinds = 1 << WRITE;
-	if ((mode & (FMODE_READ | FMODE_CREATED)) == FMODE_READ && type == S_IFREG && may_be_sensitive(file))
+	if ((mode & (FMODE_READ | FMODE_CREATED)) == FMODE_READ && type == S_IFREG &&
+	    may_be_sensitive(o->file))
 		kinds |= 1 << READS;
 	return kinds;
 }
 
-// emit_open reports a file that was opened with these flags, as each of its open_kinds.
-__noinline int emit_open(struct scratch *s, u64 address, u32 flags, u32 kinds)
+// emit_open reports an opening as each of its open_kinds.
+static __always_inline void emit_open(struct scratch *s, struct opening *o, u32 kinds)
 {
-	if (!s)
-		return 0;
-	clear(s, READS);
-	put_subject(s, path_of((void *)address));
+	put_subject(s, path_of(o->file));
 	if (kinds & 1 << READS)
 		emit(s);
 	if (!(kinds & 1 << WRITE))
-		return 0;
+		return;
 	s->rec.kind = WRITE;
-	s->rec.flags |= (flags & O_CREAT ? CREATED : 0) | (flags & O_TRUNC ? TRUNCATED : 0);
-	if (READ((struct file *)address, f_mode) & FMODE_CREATED)
+	s->rec.flags |= (o->flags & O_CREAT ? CREATED : 0) | (o->flags & O_TRUNC ? TRUNCATED : 0);
+	if (o->mode & FMODE_CREATED)
 		s->rec.flags |= NEW;
-	return emit(s);
+	emit(s);
 }
 
 // The start of a sockaddr_in or sockaddr_in6.

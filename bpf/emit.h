@@ -34,11 +34,14 @@ struct scratch {
 	u32 len;         // of data
 	u64 unannounced; // bytes sent from here since the reader was woken
 	u64 args[8];     // of a system call, from 1
+	u64 task;        // which made it
 	union {
 		char address[SOCKADDR_MAX];
 		char text[PATH_MAX + sizeof(u64)];
 	};
 	u64 hashes[2]; // of its strings
+
+	u64 first_mount, first_dentry; // of the record's first path
 
 	// The walk along a path, or through an environment.
 	u64 dentry, mount, top, cursor, end;
@@ -157,11 +160,10 @@ static __always_inline struct process *member(void)
 	return bpf_map_lookup_elem(&processes, &pid);
 }
 
-// watched returns the current process if its effects are to be recorded.
-static __always_inline struct process *watched(void)
+// in_scope is true if these programs answer for the current process. It may still be dormant.
+static __always_inline bool in_scope(void)
 {
-	struct process *p = member();
-	return p && !p->dormant && active() ? p : NULL;
+	return (marked(current()->tgid) || member()) && active();
 }
 
 static __always_inline void clear(struct scratch *s, enum kind kind)
@@ -169,30 +171,23 @@ static __always_inline void clear(struct scratch *s, enum kind kind)
 	__builtin_memset(&s->rec.ino, 0, sizeof(s->rec) - __builtin_offsetof(struct record, ino));
 	s->rec.kind = kind;
 	s->len = 0;
+	s->first_dentry = 0;
 }
 
-// begin claims room for a record about p. Programs can be preempted, so each CPU has several.
-static __always_inline struct scratch *begin(struct process *p, enum kind kind)
+// claim finds room for a record, or counts it as lost. Programs can be preempted, so each CPU has several.
+static __always_inline struct scratch *claim(enum kind kind)
 {
-	struct scratch *s = NULL;
-	if (!p)
-		return NULL;
 #pragma nounroll
 	for (u32 i = 0; i < SCRATCH_SLOTS; i++) {
 		u32 slot = i;
-		s = bpf_map_lookup_elem(&scratches, &slot);
-		if (s && !__sync_lock_test_and_set(&s->busy, 1))
-			break;
-		s = NULL;
+		struct scratch *s = bpf_map_lookup_elem(&scratches, &slot);
+		if (s && !__sync_lock_test_and_set(&s->busy, 1)) {
+			clear(s, kind);
+			return s;
+		}
 	}
-	if (!s) {
-		count_lost(kind && kind <= EXIT ? RING_PROCESS : RING_OTHER);
-		return NULL;
-	}
-	s->rec.who = p->who;
-	s->rec.who.uid = current()->real_cred->uid.val;
-	clear(s, kind);
-	return s;
+	count_lost(kind && kind <= EXIT ? RING_PROCESS : RING_OTHER);
+	return NULL;
 }
 
 static __always_inline int end(struct scratch *s)
@@ -200,6 +195,38 @@ static __always_inline int end(struct scratch *s)
 	barrier();
 	s->busy = 0;
 	return 0;
+}
+
+// begin_about starts a record about p.
+static __always_inline struct scratch *begin_about(struct process *p, enum kind kind)
+{
+	struct scratch *s = claim(kind);
+	if (!s)
+		return NULL;
+	s->rec.who = p->who;
+	s->rec.who.uid = current()->real_cred->uid.val;
+	return s;
+}
+
+// begin starts a record about the current process, if that is watched. A lineage never
+// changes, so one that the last record left in the scratch saves a look in the table.
+static __always_inline struct scratch *begin(enum kind kind)
+{
+	struct task_struct *task = current();
+	struct scratch *s = in_scope() ? claim(kind) : NULL;
+	if (!s)
+		return NULL;
+	struct lineage *who = &s->rec.who;
+	if (who->pid[0] != task->tgid || who->start[0] != task->group_leader->start_boottime) {
+		struct process *p = member();
+		if (!p || p->dormant) {
+			end(s);
+			return NULL;
+		}
+		*who = p->who;
+	}
+	who->uid = task->real_cred->uid.val;
+	return s;
 }
 
 // stamp dates a record of this size, and returns how to submit it. A busy reader

@@ -24,23 +24,22 @@ HOOK("fexit/security_file_open", fe_open)
 	if (!may_be_member() || result(ctx))
 		return 0;
 	struct file *file = arg(ctx, 0);
-	u32 flags = READ(file, f_flags);
+	struct opening o = opening_of(file, READ(file, f_flags));
 	// Leave out what the kernel opens for itself: a program, or the file behind an overlay's.
-	if (flags & O_KERNEL_EXEC || READ(file, f_mode) & FMODE_NOACCOUNT)
+	if (o.flags & O_KERNEL_EXEC || o.mode & FMODE_NOACCOUNT)
 		return 0;
-	u32 kinds = open_kinds(file, flags);
-	struct scratch *s = kinds ? begin(watched(), WRITE) : NULL;
+	u32 kinds = open_kinds(&o);
+	struct scratch *s = kinds ? begin(READS) : NULL;
 	if (!s)
 		return 0;
-	emit_open(s, (u64)file, flags, kinds);
+	emit_open(s, &o, kinds);
 	return end(s);
 }
 
 static __always_inline int truncated(void *ctx, struct path *path)
 {
 	// During a path lookup it is the O_TRUNC of an open, which is reported already.
-	struct process *p = result(ctx) ? NULL : watched();
-	struct scratch *s = p && !READ(current_task(), nameidata) ? begin(p, WRITE) : NULL;
+	struct scratch *s = current()->nameidata || result(ctx) ? NULL : begin(WRITE);
 	if (!s)
 		return 0;
 	s->rec.flags = TRUNCATED;
@@ -114,7 +113,7 @@ static __always_inline void note_file(struct intent *in, struct dentry *dentry)
 static __always_inline struct intent *intend(void *ctx, enum kind kind, u16 flags, struct path *dir,
                                              struct dentry *dentry)
 {
-	struct intent *in = result(ctx) || !watched() ? NULL : new_intent(kind, flags, dentry);
+	struct intent *in = !in_scope() || result(ctx) ? NULL : new_intent(kind, flags, dentry);
 	if (!in)
 		return NULL;
 	in->mnt = (u64)READ(dir, mnt);
@@ -144,7 +143,7 @@ HOOK("fexit/security_path_mkdir", fe_will_mkdir)
 HOOK("fexit/security_path_mknod", fe_will_mknod)
 {
 	// An open that creates, and a socket's bind, come here too. They have their own reports.
-	if (((u64)arg(ctx, 2) & S_IFMT) != S_IFSOCK && !READ(current_task(), nameidata))
+	if (!current()->nameidata && ((u64)arg(ctx, 2) & S_IFMT) != S_IFSOCK)
 		intend(ctx, WRITE, CREATED | NEW, arg(ctx, 0), arg(ctx, 1));
 	return 0;
 }
@@ -175,6 +174,14 @@ HOOK("fexit/security_path_link", fe_will_link)
 	return 0;
 }
 
+// keep_name copies by the length, as the helper for strings goes by bytes.
+static __always_inline void keep_name(char *to, struct dentry *dentry)
+{
+	u64 len = bounded(READ(dentry, d_name.len), NAME_MAX);
+	bpf_probe_read_kernel(to, len, name_of(dentry));
+	to[len] = 0;
+}
+
 HOOK("fexit/security_path_rename", fe_will_rename)
 {
 	u16 flags = (u64)arg(ctx, 4) & RENAME_EXCHANGE ? EXCHANGED : 0;
@@ -182,9 +189,25 @@ HOOK("fexit/security_path_rename", fe_will_rename)
 	if (in) {
 		in->flags |= READ((struct dentry *)arg(ctx, 3), d_inode) ? 0 : NEW;
 		in->other = (u64)READ((struct path *)arg(ctx, 2), dentry);
-		bpf_probe_read_kernel_str(in->names[0], sizeof(in->names[0]), name_of(arg(ctx, 1)));
-		bpf_probe_read_kernel_str(in->names[1], sizeof(in->names[1]), name_of(arg(ctx, 3)));
+		keep_name(in->names[0], arg(ctx, 1));
+		keep_name(in->names[1], arg(ctx, 3));
 	}
+	return 0;
+}
+
+// put_kept appends a name that keep_name copied.
+__noinline int put_kept(struct scratch *s, u32 index, struct intent *in)
+{
+	if (!s || !in)
+		return 0;
+	u64 side = bounded(index, 1);
+	const u64 *words = (void *)in->names[side];
+	u64 whole = 0;
+	while (whole < NAME_MAX / sizeof(u64) && !nuls_in(words[whole]))
+		whole++;
+	u64 nuls = nuls_in(words[whole]);
+	u64 rest = ((nuls & -nuls) >> 7) * 0x0001020304050607 >> 56; // the bytes before the first
+	s->rec.names[side].text_len = append_own(s, words, whole * sizeof(u64) + rest);
 	return 0;
 }
 
@@ -194,7 +217,7 @@ static __always_inline int conclude(struct intent *in, int ret)
 	struct dentry *dentry = (void *)in->dentry;
 	in->dentry = 0;
 	// The result is an error number, or on newer kernels perhaps a dentry.
-	struct scratch *s = ret < 0 && ret >= -MAX_ERRNO ? NULL : begin(watched(), WRITE);
+	struct scratch *s = ret < 0 && ret >= -MAX_ERRNO ? NULL : begin(WRITE);
 	if (!s)
 		return 0;
 	s->rec.kind = in->kind;
@@ -202,9 +225,9 @@ static __always_inline int conclude(struct intent *in, int ret)
 	put_identity(s, in->dev, in->ino);
 	if (in->kind == RENAME) {
 		put_path(s, 0, in->mnt, in->dir);
-		s->rec.names[0].text_len = append_string(s, in->names[0]);
+		put_kept(s, 0, in);
 		put_path(s, 1, in->mnt, in->other);
-		s->rec.names[1].text_len = append_string(s, in->names[1]);
+		put_kept(s, 1, in);
 		return finish(s);
 	}
 	if (in->flags & SYMBOLIC)
@@ -247,9 +270,9 @@ static __always_inline struct sock *sock_arg(void *ctx)
 	return READ((struct socket *)arg(ctx, 0), sk);
 }
 
-static __always_inline int connected(void *ctx, struct process *p)
+static __always_inline int connected(void *ctx)
 {
-	struct scratch *s = begin(p, CONNECT);
+	struct scratch *s = begin(CONNECT);
 	if (!s)
 		return 0;
 	u32 len = (u64)arg(ctx, 2);
@@ -273,34 +296,32 @@ static __always_inline bool has_own_hook(struct sock *sk)
 // The loader attaches this to each of those functions.
 HOOK("fexit/inet_stream_connect", fe_connect)
 {
-	struct process *p = watched();
-	if (!p || !has_own_hook(sock_arg(ctx)))
+	if (!in_scope() || !has_own_hook(sock_arg(ctx)))
 		return 0;
 	struct intent *in = intended();
 	if (in && in->kind == CONNECT)
 		in->dentry = 0;
-	return connected(ctx, p);
+	return connected(ctx);
 }
 
 HOOK("fexit/security_socket_connect", fe_will_connect)
 {
-	struct process *p = watched();
-	struct sock *sk = p ? sock_arg(ctx) : NULL;
-	if (!p || is_quiet(sk))
+	struct sock *sk = in_scope() ? sock_arg(ctx) : NULL;
+	if (!sk || is_quiet(sk))
 		return 0;
 	if (result(ctx) || !has_own_hook(sk))
-		return connected(ctx, p);
+		return connected(ctx);
 	new_intent(CONNECT, 0, sk);
 	return 0;
 }
 
 HOOK("fexit/security_socket_sendmsg", fe_send)
 {
-	struct process *p = watched();
 	struct msghdr *message = arg(ctx, 1);
-	if (!p || !READ(message, msg_name) || !takes_address(sock_arg(ctx), READ(message, msg_flags)))
+	if (!may_be_member() || !READ(message, msg_name) ||
+	    !takes_address(sock_arg(ctx), READ(message, msg_flags)))
 		return 0;
-	struct scratch *s = begin(p, CONNECT);
+	struct scratch *s = begin(CONNECT);
 	if (!s)
 		return 0;
 	u32 len = READ(message, msg_namelen);
@@ -312,7 +333,7 @@ HOOK("fexit/security_socket_sendmsg", fe_send)
 // The loader attaches this to each family's listen function.
 HOOK("fexit/inet_listen", fe_listen)
 {
-	struct scratch *s = result(ctx) ? NULL : begin(watched(), LISTEN);
+	struct scratch *s = result(ctx) ? NULL : begin(LISTEN);
 	if (!s)
 		return 0;
 	emit_endpoint(s, (u64)sock_arg(ctx), LISTEN);
@@ -322,8 +343,7 @@ HOOK("fexit/inet_listen", fe_listen)
 // This guards ptrace, process_vm_writev, pidfd_getfd and /proc/PID/mem alike.
 HOOK("fexit/security_ptrace_access_check", fe_control)
 {
-	struct scratch *s =
-	    result(ctx) || !((u64)arg(ctx, 1) & PTRACE_MODE_ATTACH) ? NULL : begin(watched(), CONTROL);
+	struct scratch *s = result(ctx) || !((u64)arg(ctx, 1) & PTRACE_MODE_ATTACH) ? NULL : begin(CONTROL);
 	if (!s)
 		return 0;
 	emit_control(s, (u64)arg(ctx, 0));
@@ -332,7 +352,7 @@ HOOK("fexit/security_ptrace_access_check", fe_control)
 
 HOOK("fexit/security_ptrace_traceme", fe_traceme)
 {
-	struct scratch *s = result(ctx) ? NULL : begin(watched(), CONTROL);
+	struct scratch *s = result(ctx) ? NULL : begin(CONTROL);
 	if (!s)
 		return 0;
 	emit_traceme(s);

@@ -67,3 +67,9 @@ static __always_inline u64 word_at(const void *address)
 {
 	return load(u64, address);
 }
+
+// nuls_in has its lowest bit at the top of a word's first NUL byte, and is zero if there is none.
+static __always_inline u64 nuls_in(u64 word)
+{
+	return (word - 0x0101010101010101) & ~word & 0x8080808080808080;
+}

@@ -14,13 +14,21 @@ static __always_inline void put_descriptor(struct scratch *s, u32 index, u32 fd,
 		put_path_at(s, index, path_of(file));
 }
 
-#define starts_with(text, prefix)                                                                            \
-	({                                                                                                   \
-		u8 __differ = 0;                                                                             \
-		_Pragma("unroll") for (int __i = 0; __i < sizeof(prefix) - 1; __i++) __differ |=             \
-		    (text)[__i] ^ (prefix)[__i];                                                             \
-		!__differ;                                                                                   \
-	})
+// has_prefix compares by words, and reads up to a word beyond the prefix.
+static __always_inline bool has_prefix(const char *text, const char *prefix, u32 len)
+{
+	u64 differ = 0;
+#pragma unroll
+	for (u32 i = 0; i < len; i += sizeof(u64)) {
+		u32 n = len - i < sizeof(u64) ? len - i : sizeof(u64);
+		u64 want = 0;
+		__builtin_memcpy(&want, prefix + i, n);
+		differ |= (*(u64 *)(text + i) ^ want) << 8 * (sizeof(u64) - n);
+	}
+	return !differ;
+}
+
+#define starts_with(text, prefix) has_prefix(text, prefix, sizeof(prefix) - 1)
 
 enum {
 	LINK_TEXT_MAX = 48
@@ -72,7 +80,7 @@ __noinline int put_name(struct scratch *s, u32 index, int dir, u64 string)
 {
 	if (!s)
 		return 0;
-	struct task_struct *task = current_task();
+	struct task_struct *task = (void *)s->task;
 	bool literal = index == 0 && s->rec.flags & SYMBOLIC;
 	// The string is read once, and moved behind the directory afterwards.
 	long len = bpf_probe_read_user_str(s->text, PATH_MAX, (void *)string) - 1, skip = 0;
@@ -80,7 +88,7 @@ __noinline int put_name(struct scratch *s, u32 index, int dir, u64 string)
 		s->rec.flags |= string ? UNRESOLVED : 0;
 		s->text[0] = len = 0;
 	}
-	s->hashes[bounded(index, 1)] = hash_name(s->text);
+	s->hashes[bounded(index, 1)] = hash_name(s->text, true);
 	char first = s->text[0];
 	if (first == '/' && !literal) {
 		dir = starts_with(s->text, "/proc/") || starts_with(s->text, "/dev/fd/") ? own_descriptor(s)

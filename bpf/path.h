@@ -29,10 +29,10 @@ static __always_inline u16 append(struct scratch *s, const void *from, u32 len)
 	return n;
 }
 
-// append_own is for a string in s itself, which has SHORT_TEXT bytes to spare after it.
+// append_own is for a string in a map, which has SHORT_TEXT bytes to spare after it.
 static __always_inline u16 append_own(struct scratch *s, const void *from, u32 len)
 {
-	if (len > SHORT_TEXT || !has_room(s))
+	if (!len || len > SHORT_TEXT || !has_room(s))
 		return append(s, from, len);
 	u64 *to = (void *)tail(s);
 #pragma unroll
@@ -78,46 +78,61 @@ static __always_inline bool prepend(struct scratch *s, struct dentry *dentry)
 	return true;
 }
 
-// walk_step goes up by one name or one mount, and returns true at the end.
-static __always_inline bool walk_step(struct scratch *s)
+// cross leaves a mount by its root. It returns the dentry that the mount covers, or NULL at the top.
+static __always_inline struct dentry *cross(struct scratch *s)
 {
-	struct dentry *dentry = (void *)s->dentry;
-	if (s->dentry == s->top) {
-		struct mount *mount = (void *)s->mount, *parent = READ(mount, mnt_parent);
-		if (!s->crossing)
-			s->below = PATH_MAX - s->pos;
-		s->crossing = true;
-		s->complete = parent == mount;
-		if (s->complete)
-			return 1;
-		s->dentry = (u64)READ(mount, mnt_mountpoint);
-		s->mount = (u64)parent;
-		s->top = (u64)READ(parent, mnt.mnt_root);
-		return 0;
+	struct mount *mount = (void *)s->mount, *parent = READ(mount, mnt_parent);
+	if (!s->crossing)
+		s->below = PATH_MAX - s->pos;
+	s->crossing = true;
+	if (parent == mount) {
+		s->complete = true;
+		return NULL;
 	}
-	s->dentry = (u64)READ(dentry, d_parent);
-	if (s->dentry != (u64)dentry)
-		return !prepend(s, dentry);
-	// This is the top of a file system, a file outside any directory, such as a
-	// memfd, or one that was opened by handle and whose name the kernel lacks.
+	s->mount = (u64)parent;
+	s->top = (u64)READ(parent, mnt.mnt_root);
+	return READ(mount, mnt_mountpoint);
+}
+
+// end_at ends a walk at a dentry without a parent. That is the top of a file system, a file outside
+// any directory, such as a memfd, or one that was opened by handle and whose name the kernel lacks.
+static __always_inline void end_at(struct scratch *s, struct dentry *dentry)
+{
 	if (!s->top || dentry == READ(dentry, d_sb, s_root))
 		s->complete = true;
 	else if (load(char, name_of(dentry)) != '/')
 		s->complete = prepend(s, dentry);
-	return 1;
+}
+
+// climb goes up by one name or one mount. It returns the next dentry, or NULL at the end.
+static __always_inline struct dentry *climb(struct scratch *s, struct dentry *dentry)
+{
+	if ((u64)dentry == s->top)
+		return cross(s);
+	struct dentry *parent = READ(dentry, d_parent);
+	if (parent != dentry)
+		return prepend(s, dentry) ? parent : NULL;
+	end_at(s, dentry);
+	return NULL;
 }
 
 enum {
-	WALK_STRIDE = 6
+	WALK_STRIDE = 8
 };
 
-// stride is global, so that the verifier goes through it only once.
+// stride returns true at the end of a walk. It is global, so that the verifier goes through it only once.
 __noinline int stride(struct scratch *s)
 {
+	if (!s)
+		return true;
+	struct dentry *dentry = (void *)s->dentry;
 #pragma nounroll
-	for (int step = 0; step < WALK_STRIDE; step++)
-		if (!s || walk_step(s))
+	for (int step = 0; step < WALK_STRIDE; step++) {
+		dentry = climb(s, dentry);
+		if (!dentry)
 			return true;
+	}
+	s->dentry = (u64)dentry;
 	return false;
 }
 
@@ -147,6 +162,25 @@ static __always_inline void check_overlay(struct scratch *s, struct super_block 
 		s->rec.flags |= UNRESOLVED;
 }
 
+// reuse_first notes where a record's first name starts. If the second starts there
+// too, it copies that path from the start of the data, and returns true.
+static __always_inline bool reuse_first(struct scratch *s, u32 index, u64 vfsmount, u64 dentry)
+{
+	struct name *names = s->rec.names;
+	if (index == 0) {
+		s->first_mount = vfsmount;
+		s->first_dentry = dentry;
+		return false;
+	}
+	if (dentry != s->first_dentry || vfsmount != s->first_mount)
+		return false;
+	names[1].dev = names[0].dev;
+	names[1].below = names[0].below;
+	names[1].path_len = append_own(s, s->data, names[0].path_len);
+	names[1].root_len = append(s, s->data + bounded(names[0].path_len, PATH_MAX), names[0].root_len);
+	return true;
+}
+
 // put_path appends the path of a dentry. The walk ignores chroot, and the
 // mount's root lets the reader name the file as its own namespace does.
 __noinline int put_path(struct scratch *s, u32 index, u64 vfsmount, u64 dentry)
@@ -155,6 +189,8 @@ __noinline int put_path(struct scratch *s, u32 index, u64 vfsmount, u64 dentry)
 		return 0;
 	struct vfsmount *mnt = (void *)vfsmount;
 	struct name *name = &s->rec.names[bounded(index, 1)];
+	if (reuse_first(s, index, vfsmount, dentry))
+		return 0;
 	struct super_block *sb = READ(mnt, mnt_sb);
 	struct dentry *root = READ(mnt, mnt_root);
 	name->dev = READ(sb, s_dev);
@@ -172,13 +208,10 @@ static __always_inline void put_path_at(struct scratch *s, u32 index, struct pat
 	put_path(s, index, (u64)READ(path, mnt), (u64)READ(path, dentry));
 }
 
-// is_top is true of the root of a mount that is stacked on nothing but roots.
-static __always_inline bool is_top(struct path *path)
+// is_top is true if a file system's root is that of its mount, which is stacked on nothing but roots.
+static __always_inline bool is_top(struct vfsmount *mnt, struct dentry *dentry)
 {
-	struct mount *mount = owner_of(READ(path, mnt), struct mount, mnt);
-	struct dentry *dentry = READ(path, dentry);
-	if (READ(dentry, d_parent) != dentry)
-		return false;
+	struct mount *mount = owner_of(mnt, struct mount, mnt);
 #pragma nounroll
 	for (int i = 0; i < 3 && dentry == READ(mount, mnt.mnt_root); i++) {
 		struct mount *parent = READ(mount, mnt_parent);
@@ -193,9 +226,15 @@ static __always_inline bool is_top(struct path *path)
 // put_root is put_path_at for a process's root, whose path is nearly always empty.
 static __always_inline void put_root(struct scratch *s, u32 index, struct path *root)
 {
-	struct super_block *sb = READ(root, dentry, d_sb);
-	if (!is_top(root))
-		return put_path_at(s, index, root);
+	struct vfsmount *mnt = READ(root, mnt);
+	struct dentry *dentry = READ(root, dentry);
+	if (reuse_first(s, index, (u64)mnt, (u64)dentry))
+		return;
+	if (READ(dentry, d_parent) != dentry || !is_top(mnt, dentry)) {
+		put_path(s, index, (u64)mnt, (u64)dentry);
+		return;
+	}
+	struct super_block *sb = READ(dentry, d_sb);
 	s->rec.names[bounded(index, 1)].dev = READ(sb, s_dev);
 	check_overlay(s, sb);
 }
@@ -225,8 +264,9 @@ static __always_inline void put_identity(struct scratch *s, u32 dev, u64 ino)
 // put_subject appends the path that a record is about, and identifies its file.
 static __always_inline void put_subject(struct scratch *s, struct path *path)
 {
-	struct inode *inode = READ(path, dentry, d_inode);
-	put_path_at(s, 0, path);
+	struct dentry *dentry = READ(path, dentry);
+	struct inode *inode = READ(dentry, d_inode);
+	put_path(s, 0, (u64)READ(path, mnt), (u64)dentry);
 	put_identity(s, device_of(inode), READ(inode, i_ino));
 	if (!READ(inode, i_nlink))
 		s->rec.flags |= DELETED;

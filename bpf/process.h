@@ -58,7 +58,7 @@ HOOK("tp_btf/sched_process_fork", on_fork)
 		set_mark(pid, false);
 		return 0;
 	}
-	struct scratch *s = parent ? begin(&child, FORK) : NULL;
+	struct scratch *s = parent ? begin_about(&child, FORK) : NULL;
 	if (s) {
 		emit(s);
 		child.forked = s->rec.time;
@@ -134,7 +134,7 @@ HOOK("tp_btf/sched_process_exec", on_exec)
 	if (!p || !active())
 		return 0;
 	p->dormant = false;
-	struct scratch *s = begin(p, EXEC);
+	struct scratch *s = begin_about(p, EXEC);
 	if (!s)
 		return 0;
 	const char *name = READ(binprm, filename);
@@ -165,7 +165,7 @@ HOOK("tp_btf/sched_process_exit", on_exit)
 	struct process p = *found;
 	if (bpf_map_delete_elem(&processes, &pid) || p.dormant)
 		return 0;
-	struct scratch *s = begin(&p, EXIT);
+	struct scratch *s = begin_about(&p, EXIT);
 	if (!s)
 		return 0;
 	struct signal_struct *signal = task->signal;
@@ -225,7 +225,8 @@ int seed(struct bpf_iter__task *ctx)
 	u32 pid = READ(task, tgid);
 	struct process *p = bpf_map_lookup_elem(&processes, &pid);
 	if (p && p->who.uid != NO_UID && !bpf_map_lookup_elem(&uids, &p->who.uid)) {
-		bpf_map_delete_elem(&processes, &pid); // its uid is no longer watched
+		set_mark(pid, false); // its uid is no longer watched
+		bpf_map_delete_elem(&processes, &pid);
 		p = NULL;
 	}
 	if (!p) {
@@ -237,7 +238,7 @@ int seed(struct bpf_iter__task *ctx)
 		adopt((u64)task, by_uid ? uid : NO_UID);
 		p = bpf_map_lookup_elem(&processes, &pid);
 	}
-	struct scratch *s = p && !p->dormant ? begin(p, RUNNING) : NULL;
+	struct scratch *s = p && !p->dormant ? begin_about(p, RUNNING) : NULL;
 	if (!s)
 		return 0;
 	put_program(s, thread, NULL);

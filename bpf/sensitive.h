@@ -33,11 +33,11 @@ static __always_inline bool may_be_sensitive(struct file *file)
 	struct mount *mount = owner_of(READ(file, f_path.mnt), struct mount, mnt);
 	if (!read_filters)
 		return false;
-	if (read_filters & FILTER_ANY || READ(dentry, d_parent) == dentry)
+	struct dentry *parent = READ(dentry, d_parent);
+	if (read_filters & FILTER_ANY || parent == dentry)
 		return true;
 #pragma nounroll
-	for (int step = 0; step < FILTER_STEPS; step++) {
-		struct dentry *parent = READ(dentry, d_parent);
+	for (int step = 0; step < FILTER_STEPS; step++, parent = READ(dentry, d_parent)) {
 		if (parent != dentry) {
 			if (name_passes(dentry))
 				return true;

@@ -175,9 +175,12 @@ type SensorScratch struct {
 	Len         uint32
 	Unannounced uint64
 	Args        [8]uint64
+	Task        uint64
 	Address     [128]int8
 	_           [3976]byte
 	Hashes      [2]uint64
+	FirstMount  uint64
+	FirstDentry uint64
 	Dentry      uint64
 	Mount       uint64
 	Top         uint64

@@ -21,10 +21,7 @@ static __always_inline bool in_compat(void)
 	return current()->thread_info.status & TS_COMPAT;
 }
 
-static __always_inline u32 call_number(struct pt_regs *r)
-{
-	return READ(r, orig_ax) & ~X32_BIT;
-}
+#define CALL_NUMBER orig_ax
 
 static __always_inline void load_args(u64 *a, struct pt_regs *r, bool compat)
 {
@@ -38,7 +35,8 @@ static __always_inline void load_args(u64 *a, struct pt_regs *r, bool compat)
 }
 #else
 enum {
-	TIF_32BIT = 1 << 22
+	TIF_32BIT = 1 << 22,
+	X32_BIT = 0
 };
 
 static __always_inline bool in_compat(void)
@@ -46,10 +44,7 @@ static __always_inline bool in_compat(void)
 	return current()->thread_info.flags & TIF_32BIT;
 }
 
-static __always_inline u32 call_number(struct pt_regs *r)
-{
-	return READ(r, syscallno);
-}
+#define CALL_NUMBER syscallno
 
 static __always_inline void load_args(u64 *a, struct pt_regs *r, bool compat)
 {
@@ -59,9 +54,20 @@ static __always_inline void load_args(u64 *a, struct pt_regs *r, bool compat)
 }
 #endif
 
-static __always_inline const volatile struct call *call_of(struct pt_regs *regs)
+static __always_inline const volatile struct call *call_in(bool compat, u32 number)
 {
-	return &calls[bounded(in_compat(), 1)][bounded(call_number(regs), LIMIT_CALLS - 1)];
+	return &calls[compat][bounded(number & ~X32_BIT, LIMIT_CALLS - 1)];
+}
+
+static __always_inline const volatile struct call *call_of(u32 number)
+{
+	return in_compat() ? call_in(true, number) : call_in(false, number);
+}
+
+// is_idle is true of a number that means nothing to either ABI, which saves asking for the task.
+static __always_inline bool is_idle(u32 number)
+{
+	return call_in(false, number)->op == OP_NONE && call_in(true, number)->op == OP_NONE;
 }
 
 static __always_inline u64 argument(struct scratch *s, u8 n)
@@ -71,8 +77,8 @@ static __always_inline u64 argument(struct scratch *s, u8 n)
 
 static __always_inline struct file *file_at(u32 fd)
 {
-	struct fdtable *table = READ(current_task(), files, fdt);
-	return fd < READ(table, max_fds) ? (void *)word_at(READ(table, fd) + fd) : NULL;
+	struct fdtable *table = current()->files->fdt;
+	return fd < table->max_fds ? (void *)word_at(READ(table, fd) + fd) : NULL;
 }
 
 static __always_inline struct sock *sock_at(u32 fd)
@@ -88,12 +94,11 @@ static __always_inline struct sock *sock_at(u32 fd)
 #include "sends.h"
 
 // is_memory is true of /proc/PID/mem.
-static __always_inline bool is_memory(struct file *file)
+static __always_inline bool is_memory(struct opening *o)
 {
-	if (READ(file, f_inode, i_sb, s_magic) != PROC_MAGIC ||
-	    !(READ(file, f_mode) & (FMODE_READ | FMODE_WRITE)))
+	if (READ(o->inode, i_sb, s_magic) != PROC_MAGIC || !(o->mode & (FMODE_READ | FMODE_WRITE)))
 		return false;
-	return (u32)word_at(name_of(READ(file, f_path.dentry))) == ('m' | 'e' << 8 | 'm' << 16);
+	return (u32)word_at(name_of(READ(o->file, f_path.dentry))) == ('m' | 'e' << 8 | 'm' << 16);
 }
 
 static __always_inline u32 open_flags(const volatile struct call *call, struct pt_regs *regs)
@@ -112,17 +117,18 @@ static __always_inline u32 open_flags(const volatile struct call *call, struct p
 static __always_inline int opened(u32 fd, u32 flags)
 {
 	struct file *file = file_at(fd);
-	u32 kinds = file ? open_kinds(file, flags) : 0;
-	bool memory = file && is_memory(file);
-	struct scratch *s = kinds || memory || !file ? begin(watched(), WRITE) : NULL;
+	struct opening o = opening_of(file, flags);
+	u32 kinds = open_kinds(&o);
+	bool memory = is_memory(&o);
+	struct scratch *s = kinds || memory || !file ? begin(READS) : NULL;
 	if (!s)
 		return 0;
 	if (!file) // another thread closed it
 		emit_loss(s, 1 << WRITE | 1 << READS, CAUSE_RACE);
 	if (kinds)
-		emit_open(s, (u64)file, flags, kinds);
+		emit_open(s, &o, kinds);
 	if (memory) {
-		struct proc_inode *entry = owner_of(READ(file, f_inode), struct proc_inode, vfs_inode);
+		struct proc_inode *entry = owner_of(o.inode, struct proc_inode, vfs_inode);
 		emit_control(s, (u64)task_of(READ(entry, pid)));
 	}
 	return end(s);
@@ -176,7 +182,8 @@ __noinline int add_options(struct scratch *s, u32 options)
 static __always_inline void named(struct scratch *s, const volatile struct call *call, u32 options)
 {
 	u8 kind = call->kind;
-	clear(s, kind);
+	s->rec.kind = kind;
+	s->task = (u64)current();
 	s->rec.flags = call->flags | (call->flags & CREATED ? NEW : 0);
 	s->rec.detail = call->detail;
 	if (options)
@@ -200,7 +207,7 @@ static __always_inline void decode(struct scratch *s, const volatile struct call
 		named(s, call, options);
 		break;
 	case OP_BY_FD:
-		clear(s, call->kind);
+		s->rec.kind = call->kind;
 		s->rec.flags = call->flags;
 		put_descriptor(s, 0, s->args[1], true);
 		emit(s);
@@ -220,7 +227,10 @@ HOOK("tp_btf/sys_exit", tp_sys_exit)
 {
 	struct pt_regs *regs = (void *)ctx[0];
 	int ret = ctx[1];
-	const volatile struct call *call = call_of(regs);
+	u32 number = regs->CALL_NUMBER;
+	if (is_idle(number))
+		return 0;
+	const volatile struct call *call = call_of(number);
 	u8 op = call->op;
 	if (op == OP_NONE || !may_be_member())
 		return 0;
@@ -229,7 +239,7 @@ HOOK("tp_btf/sys_exit", tp_sys_exit)
 	if (op == OP_OPEN || op == OP_OPEN_HOW)
 		return opened(ret, open_flags(call, regs));
 	bool compat = in_compat();
-	struct scratch *s = begin(watched(), 0);
+	struct scratch *s = begin(0);
 	if (!s)
 		return forget_witness(op);
 	load_args(s->args, regs, compat);
@@ -279,7 +289,7 @@ static __always_inline u32 uring_kinds(struct io_kiocb *request)
 HOOK("tp_btf/io_uring_submit_req", tp_io_uring)
 {
 	u32 kinds = uring_kinds((void *)ctx[0]);
-	struct scratch *s = kinds ? begin(watched(), LOSS) : NULL;
+	struct scratch *s = kinds ? begin(LOSS) : NULL;
 	if (!s)
 		return 0;
 	emit_loss(s, kinds, CAUSE_IO_URING);

@@ -27,33 +27,33 @@ struct hashing {
 	u64 hash;
 };
 
-// hash_block adds one block of SHORT_TEXT bytes, and returns true if the string ends in it.
-static __always_inline bool hash_block(struct hashing *h, u32 block)
+// hash_word adds a word, up to its first NUL, and returns true if it has one.
+static __always_inline bool hash_word(struct hashing *h, u64 word)
 {
-#pragma nounroll
-	for (int i = 0; i < SHORT_TEXT / sizeof(u64); i++) {
-		u64 word = word_at(h->text + block * SHORT_TEXT + i * sizeof(u64));
-		u64 nuls = (word - 0x0101010101010101) & ~word & 0x8080808080808080;
-		u64 mixed = (h->hash ^ (word & ((nuls & -nuls) - 1))) * hash_key; // up to the first NUL
-		h->hash = mixed ^ mixed >> 29;
-		if (nuls)
-			return true;
-	}
-	return false;
+	u64 nuls = nuls_in(word);
+	if (nuls)
+		word &= (nuls & -nuls) - 1;
+	u64 mixed = (h->hash ^ word) * hash_key;
+	h->hash = mixed ^ mixed >> 29;
+	return nuls;
 }
 
 static long hash_step(u32 i, struct hashing *h)
 {
-	return hash_block(h, i + 1);
+	return hash_word(h, word_at(h->text + SHORT_TEXT + i * sizeof(u64)));
 }
 
-// hash_name hashes a string in kernel memory. The empty one gives zero.
-static __always_inline u64 hash_name(const char *text)
+// hash_name hashes a string in kernel memory, or in a map if it is our own. The empty one gives zero.
+static __always_inline u64 hash_name(const char *text, bool own)
 {
 	struct hashing h = {text};
-	if (!hash_block(&h, 0))
-		bpf_loop(PATH_MAX / SHORT_TEXT - 1, hash_step, &h, 0);
-	return h.hash;
+#pragma unroll
+	for (int i = 0; i < SHORT_TEXT; i += sizeof(u64))
+		if (hash_word(&h, own ? *(u64 *)(text + i) : word_at(text + i)))
+			return h.hash;
+	struct hashing rest = h; // only this copy need be in memory
+	bpf_loop((PATH_MAX - SHORT_TEXT) / sizeof(u64), hash_step, &rest, 0);
+	return rest.hash;
 }
 
 static __always_inline const volatile struct call *current_call(void)
@@ -64,7 +64,7 @@ static __always_inline const volatile struct call *current_call(void)
 		u64 regs = bpf_task_pt_regs(task);
 		regs_offset = word_at(&regs) - stack; // the copy is a plain number
 	}
-	return call_of((void *)stack + regs_offset);
+	return call_of(READ((struct pt_regs *)(stack + regs_offset), CALL_NUMBER));
 }
 
 static __always_inline struct witness *witness(u64 flags)
@@ -86,7 +86,7 @@ static __always_inline int note_name(u64 *ctx)
 	}
 	// Before Linux 7.0, the longest names fill the object alone.
 	const char *name = READ(object, name);
-	u64 hash = hash_name((u64)name >> 56 == 0xff ? name : (void *)object);
+	u64 hash = hash_name((u64)name >> 56 == 0xff ? name : (void *)object, false);
 	struct witness *w = hash ? witness(BPF_LOCAL_STORAGE_GET_F_CREATE) : NULL;
 	if (w)
 		w->hash[w->names++ % WITNESS_MAX] = hash;
