@@ -30,7 +30,7 @@ func (b *bench) flood() ([]row, error) {
 		}
 		return nil
 	})
-	made := 3 * w.count
+	made := effectsPerFile * w.count
 	if err == nil && kept+lost != uint64(made) {
 		err = fmt.Errorf("%d effects are unaccounted for", int64(made)-int64(kept+lost))
 	}

@@ -43,10 +43,14 @@ func bpftrace() tracer {
 		exec bpftrace --unsafe -o log -e "$0" $U' '` + bpftraceProgram + `'`}
 }
 
+const tetragonName = "Tetragon"
+
+// tetragonTracer has queues that hold a whole storm. With its defaults it drops events.
 func tetragonTracer() tracer {
-	return tracer{name: "Tetragon", ready: "Listening for events", script: `mkdir policy
+	return tracer{name: tetragonName, ready: "Listening for events", script: `mkdir policy
 		"$TRACEKIT" sensor rules tetragon --user $U >policy/rules.yaml
 		exec ` + *tetragon + `/tetragon --bpf-lib ` + *tetragon + `/bpf --tracing-policy-dir "$PWD/policy" \
+			--rb-size 64M --event-queue-size 100000 --export-file-max-size-mb 1000 \
 			--export-filename "$PWD/log" --health-server-address '' --server-address ''`}
 }
 

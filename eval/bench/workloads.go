@@ -97,9 +97,11 @@ func storm(args []string) {
 	fmt.Println(time.Duration(end.Nano() - start.Nano()))
 }
 
-// fileStorm creates, writes, closes, renames and removes a file: three effects.
+const stormFilePrefix, effectsPerFile = "storm-", 3
+
+// fileStorm creates, writes, closes, renames and removes a file.
 func fileStorm() func(int) {
-	prefix := fmt.Appendf(nil, "%s/storm-%d-", must(os.Getwd()), os.Getpid())
+	prefix := fmt.Appendf(nil, "%s/%s%d-", must(os.Getwd()), stormFilePrefix, os.Getpid())
 	from, to, data := bytes.Clone(prefix), bytes.Clone(prefix), make([]byte, 64)
 	return func(i int) {
 		from = append(strconv.AppendInt(from[:len(prefix)], int64(i), 10), ".tmp\x00"...)
