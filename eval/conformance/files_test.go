@@ -17,10 +17,30 @@ func create(path string) { unix.Close(touch(path, unix.O_WRONLY|unix.O_CREAT)) }
 
 func cwd() string { return must(os.Getwd()) }
 
+// everyLength tries each length of name, in a long folder, as the programs copy short strings by words.
+func everyLength() scene {
+	dir := strings.Repeat("d", 130)
+	name := func(length int) string { return strings.Repeat("abcdefghi", 29)[:length] }
+	s := scene{name: "names of every length", files: []string{dir + "/"}}
+	s.do = func() {
+		check(unix.Chdir(dir))
+		for length := 1; length < unix.NAME_MAX; length++ {
+			create(name(length))
+			check(unix.Rename(name(length), name(length+1)))
+			check(unix.Unlink(name(length + 1)))
+		}
+	}
+	for length := 1; length < unix.NAME_MAX; length++ {
+		from, to := "$D/"+dir+"/"+name(length), "$D/"+dir+"/"+name(length+1)
+		s.want = append(s.want, "write "+from+" created", "rename "+from+" "+to, "unlink "+to)
+	}
+	return s
+}
+
 func fileScenes() []scene {
 	odd := "a \n\t\xff\xfe\"'\\*"
 	long := strings.Repeat("n", 255)
-	return []scene{{
+	return []scene{everyLength(), {
 		name: "open", files: []string{"old"},
 		do: func() {
 			touch("new", unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL)
