@@ -3,21 +3,46 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"path"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"tracekit/sensor"
 )
 
-// A falcoLog is what Falco prints under tracekit's rules, by the source of its libraries.
+// A falcoLog is what Falco prints under tracekit's rules.
 type falcoLog struct {
-	out *bytes.Buffer
-	// joined leaves out the field that shows where arguments end, as other people's rules do.
-	joined    bool
+	out       *bytes.Buffer
+	arguments falcoArguments
 	processes map[sensor.ProcessID]falcoProcess
+}
+
+// falcoArguments is how a log shows where arguments end.
+type falcoArguments int
+
+const (
+	inBase64 falcoArguments = iota
+	dotted                  // without buffer_format_base64
+	joined                  // not at all, as under other people's rules
+)
+
+func falcoFormat(name string, arguments falcoArguments) format {
+	return format{name, func(out *bytes.Buffer) func(*sensor.Effect) {
+		return (&falcoLog{out, arguments, map[sensor.ProcessID]falcoProcess{}}).write
+	}}
+}
+
+// printable replaces control characters, and bytes that are not UTF-8, as Falco 0.44 does.
+func printable(r rune) rune {
+	if unicode.IsControl(r) {
+		return utf8.RuneError
+	}
+	return r
 }
 
 type falcoProcess struct {
@@ -49,6 +74,9 @@ func (l *falcoLog) write(e *sensor.Effect) {
 		e.Kind, e.Time.Format(time.RFC3339Nano))
 	separator := `,"output_fields":{`
 	for i := 0; i < len(all); i += 2 {
+		if text, ok := all[i+1].(string); ok {
+			all[i+1] = strings.Map(printable, text)
+		}
 		value, _ := json.Marshal(all[i+1])
 		fmt.Fprintf(l.out, "%s%q:%s", separator, all[i], value)
 		separator = ","
@@ -65,9 +93,9 @@ func (l *falcoLog) call(e *sensor.Effect) (string, fields) {
 		return "execve", l.exec(e)
 	case sensor.Exit:
 		if e.Flags&sensor.Signaled != 0 {
-			return "procexit", fields{"evt.rawarg.status", e.Status - 128}
+			return "procexit", fields{"evt.arg.status", fmt.Sprint(e.Status - 128)}
 		}
-		return "procexit", fields{"evt.rawarg.status", e.Status << 8}
+		return "procexit", fields{"evt.arg.status", fmt.Sprint(e.Status << 8)}
 	case sensor.Write:
 		flags := "O_WRONLY"
 		for flag, name := range map[sensor.Flags]string{sensor.Created: "|O_CREAT", sensor.Truncated: "|O_TRUNC"} {
@@ -116,14 +144,17 @@ func (l *falcoLog) exec(e *sensor.Effect) fields {
 		"proc.exe", string(exe), "proc.exeline", strings.ReplaceAll(string(all), "\x00", " "),
 		"proc.cmdnargs", bytes.Count(all, []byte{0}), "proc.name", name[:min(len(name), commLimit)], "proc.cwd", e.Cwd + "/",
 	}
-	if l.joined || len(e.Argv) < 2 {
+	if l.arguments == joined || len(e.Argv) < 2 {
 		return f
 	}
-	dotted := append(bytes.Clone(args), 0)
-	for i, c := range dotted {
+	args = append(bytes.Clone(args), 0)
+	if l.arguments == inBase64 {
+		return append(f, "evt.arg.args", base64.StdEncoding.EncodeToString(args))
+	}
+	for i, c := range args {
 		if c < ' ' || c > '~' {
-			dotted[i] = '.'
+			args[i] = '.'
 		}
 	}
-	return append(f, "evt.arg.args", string(dotted))
+	return append(f, "evt.arg.args", string(args))
 }

@@ -61,7 +61,7 @@ func TestLossOfDetailIsNoGap(t *testing.T) {
 		if len(info.Garbled) > 0 || info.Profile != "" {
 			continue
 		}
-		sources := append(slices.Clip(formats), joinedFalco)
+		sources := append(slices.Clip(formats), falcoFormat("dotted falco", dotted), falcoFormat("joined falco", joined))
 		if strings.HasSuffix(name, "-late-crash") || info.Name == "together" {
 			sources = append(sources, auditedExecs)
 		}

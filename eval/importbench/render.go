@@ -31,17 +31,11 @@ var formats = []format{
 	{"auditd", func(out *bytes.Buffer) func(*sensor.Effect) {
 		return (&auditLog{out: out, execs: map[sensor.ProcessID]*sensor.Effect{}}).write
 	}},
-	{"falco", func(out *bytes.Buffer) func(*sensor.Effect) {
-		return (&falcoLog{out, false, map[sensor.ProcessID]falcoProcess{}}).write
-	}},
+	falcoFormat("falco", inBase64),
 	{"tracekit", func(out *bytes.Buffer) func(*sensor.Effect) {
 		return func(e *sensor.Effect) { out.Write(append(e.AppendJSON(out.AvailableBuffer()), '\n')) }
 	}},
 }
-
-var joinedFalco = format{"joined falco", func(out *bytes.Buffer) func(*sensor.Effect) {
-	return (&falcoLog{out, true, map[sensor.ProcessID]falcoProcess{}}).write
-}}
 
 func openFlags(e *sensor.Effect) int {
 	flags := 0o1

@@ -1,8 +1,8 @@
 package falco
 
 import (
+	"encoding/base64"
 	"strings"
-	"unicode/utf8"
 
 	"tracekit/sensor"
 	"tracekit/sensor/internal/stream"
@@ -10,6 +10,10 @@ import (
 
 // maxArguments is where Falco's driver cuts a command line without saying so, less the terminators.
 const maxArguments = 4096 - 2
+
+// replaced is what Falco writes, from 0.44, for a control character such as a
+// newline, and for bytes that are not UTF-8.
+const replaced = "\uFFFD"
 
 // argv splits the command line, whose arguments Falco joins with bare spaces.
 func (f fields) argv() ([]string, sensor.Fidelity) {
@@ -25,8 +29,19 @@ func (f fields) argv() ([]string, sensor.Fidelity) {
 	if first == "" || !strings.HasPrefix(line+" ", first+" ") {
 		first, _, _ = strings.Cut(line, " ")
 	}
-	rest := strings.TrimPrefix(line[len(first):], " ")
-	argv, exact := splitAtDots(first, rest, f.text("evt.arg.args"))
+	if args, ok := decodeArguments(f.text("evt.arg.args")); ok && whole {
+		argv := append([]string{first}, strings.Split(args, "\x00")...)
+		if len(first)+1+len(args) >= maxArguments {
+			return argv, sensor.Cut
+		}
+		return argv, sensor.Exact
+	}
+	rest, dotted := strings.TrimPrefix(line[len(first):], " "), f.text("evt.arg.args")
+	if strings.Contains(rest, replaced) {
+		rest, shortened = knownPart(first, rest), true
+		dotted = dotted[:min(len(dotted), len(rest)+1)]
+	}
+	argv, exact := splitAtDots(first, rest, dotted)
 	if !exact {
 		argv = splitAtSpaces(first, rest)
 		count, counted := stream.Number(f.Value, "proc.cmdnargs")
@@ -35,10 +50,30 @@ func (f fields) argv() ([]string, sensor.Fidelity) {
 	switch {
 	case shortened, len(line) >= maxArguments, stream.ScriptIsNext(argv):
 		return argv, sensor.Cut
-	case whole && exact && !strings.ContainsRune(line, utf8.RuneError):
+	case whole && exact:
 		return argv, sensor.Exact
 	}
 	return argv, sensor.Joined
+}
+
+// knownPart returns the arguments up to the first character that Falco has replaced.
+// Those that open a shell's script are taken for blank lines: an empty script would begin any command.
+func knownPart(first, joined string) string {
+	known, _, _ := strings.Cut(joined, replaced)
+	if !stream.ScriptIsNext(append([]string{first}, strings.Fields(known)...)) {
+		return known
+	}
+	script := strings.TrimLeft(joined[len(known):], " "+replaced)
+	blanks := joined[len(known) : len(joined)-len(script)]
+	line, _, _ := strings.Cut(script, replaced)
+	return known + strings.ReplaceAll(blanks, replaced, "\n") + line
+}
+
+// decodeArguments returns the exec's own bytes, which Falco prints with buffer_format_base64, less the last NUL.
+func decodeArguments(text string) (args string, ok bool) {
+	decoded, err := base64.StdEncoding.DecodeString(text)
+	args, ended := strings.CutSuffix(string(decoded), "\x00")
+	return args, ended && err == nil
 }
 
 // splitAtDots finds the true boundaries. The exec's own argument is the same

@@ -20,7 +20,7 @@ func (f fields) isMainThread() bool {
 }
 
 func (f fields) exit() sensor.Effect {
-	status, known := stream.Number(f.Value, "evt.rawarg.status")
+	status, known := stream.Number(f.Value, "evt.arg.status")
 	switch signal := int(status & 0x7f); {
 	case !known || !f.isMainThread():
 		return sensor.Effect{}
@@ -36,12 +36,15 @@ func (f fields) socket(kind sensor.Kind) sensor.Effect {
 	if proto := f.text("fd.l4proto"); proto == "tcp" || proto == "udp" {
 		e.Proto = proto
 	}
-	if f.failed() {
-		e.Flags = sensor.Failed
-	}
 	// A name is client->server, and for a Unix socket client->server path.
 	name := f.text("fd.name")
 	_, socketPath, isUnix := strings.Cut(name, " ")
+	if f.failed() {
+		e.Flags = sensor.Failed
+	}
+	if given := f.text("evt.arg.addr"); given != "" && f.failed() { // the descriptor keeps what it had before
+		e.Addr, name, socketPath = "", given, given
+	}
 	switch colon := strings.LastIndexByte(name, ':'); {
 	case e.Addr != "":
 	case isUnix || f.text("fd.type") == "unix":
@@ -52,7 +55,8 @@ func (f fields) socket(kind sensor.Kind) sensor.Effect {
 			e.Addr = stream.HostPort(host, uint16(port))
 		}
 	}
-	if e.Addr == "" {
+	// An abstract name lacks its mark, and may end in bytes of an earlier name.
+	if e.Addr == "" || e.Proto == "unix" && !path.IsAbs(e.Addr) {
 		e.Flags |= sensor.Unresolved
 	}
 	return e
@@ -90,7 +94,11 @@ func (f fields) success(e *event) sensor.Effect {
 	case "chmod", "fchmod", "fchmodat":
 		return f.name(raw, joined, "fd.name").effect(sensor.Chmod)
 	case "rename", "renameat2":
-		return pair(sensor.Rename, f.name(rawSource, source), f.name(rawTarget, target))
+		effect := pair(sensor.Rename, f.name(rawSource, source), f.name(rawTarget, target))
+		if strings.Contains(flags, "RENAME_EXCHANGE") {
+			effect.Flags |= sensor.Exchanged
+		}
+		return effect
 	case "renameat":
 		return pair(sensor.Rename, f.relativeName(rawSource, source, oldPath), f.relativeName(rawTarget, target, newPath))
 	case "link": // Falco calls the new name of a link its source

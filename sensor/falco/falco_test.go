@@ -46,7 +46,7 @@ var recorded = [][2]string{
 		`"fd.name":"::1:9->::1:53","fd.sip":"::1","fd.sport":53`},
 	{"listen", shell + `"evt.type":"listen","evt.rawres":0,"fd.type":"ipv4","fd.l4proto":"tcp",` +
 		`"fd.name":"0.0.0.0:80","fd.sip":null,"fd.sport":80`},
-	{"exit", shell + `"evt.type":"procexit","evt.rawarg.status":768`},
+	{"exit", shell + `"evt.type":"procexit","evt.arg.status":"768"`},
 }
 
 func ourLog() (lines []string) {
@@ -101,6 +101,9 @@ func TestCommandLines(t *testing.T) {
 		`"proc.exeline":"/bin/sh ./run x","proc.name":"run"`:            `["/bin/sh" "./run" "x"] joined ./run`,
 		`"proc.exeline":"git -m a b  é.","evt.arg.args":"-m.a b......"`: `["git" "-m" "a b" "" "é."] exact`,
 		`"proc.exeline":"git a b","evt.arg.args":"YSBi"`:                `["git" "a" "b"] joined`,
+		`"proc.exeline":"sh -c a\ufffdb","evt.arg.args":"LWMAYQpiAA=="`: `["sh" "-c" "a\nb"] exact`,
+		`"proc.exeline":"sh -c a b\ufffdc","evt.arg.args":"-c.a b.c."`:  `["sh" "-c" "a b"] cut`,
+		`"proc.exeline":"sh -c \ufffd a\ufffdb"`:                        `["sh" "-c" "\n a"] cut`,
 		`"proc.cmdline":"echo abc[...]"`:                                `["echo" "abc"] cut`,
 		`"proc.exeline":"echo ` + long + `","proc.cmdnargs":1`:          `["echo" "` + long + `"] cut`,
 	} {

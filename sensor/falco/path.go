@@ -26,7 +26,7 @@ func (f fields) name(raw string, joined ...string) name {
 	text, sure := restoreLetters(text, f.text(raw))
 	n := name{}
 	n.path, n.flags = stream.Absolute(uint32(f.number("proc.pid")), "", text)
-	if !sure {
+	if !sure || strings.Contains(text, replaced) {
 		n.flags |= sensor.Unresolved
 	}
 	n.flags |= sensor.ByName

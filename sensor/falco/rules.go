@@ -10,8 +10,9 @@ import (
 const rulesHead = `# Makes Falco report every effect of uid %[2]d, and of its login sessions under sudo.
 # Save it in /etc/falco/rules.d/, and set in falco.yaml:
 #   json_output: true
-#   priority: informational   # or debug, which also reports dropped events
-#   rule_matching: all        # or an earlier rule hides these
+#   priority: informational     # or debug, which also reports dropped events
+#   rule_matching: all          # or an earlier rule hides these
+#   buffer_format_base64: true  # or a command of several lines is known only to its first
 # Keep the names: they tell tracekit that the log holds every such effect.
 - macro: %[1]s_user_%[2]d
   condition: (user.uid = %[2]d or user.loginuid = %[2]d)
@@ -33,14 +34,19 @@ const (
 )
 
 // rules test evt.rawres, which only the exit of a syscall has, as evt.dir is deprecated.
+// Falco exits if it has to print the evt.rawarg of an error number, such as a status, as JSON.
 var rules = []struct{ name, condition, fields string }{
 	{"fork", "evt.type in (fork, vfork, clone, clone3) and evt.rawres = 0 and thread.ismain = true", "evt.rawres"},
 	{"exec", "evt.type in (execve, execveat) and evt.rawres = 0", argvFields + " proc.name proc.cwd"},
-	{"exit", "evt.type = procexit and thread.ismain = true", "evt.rawarg.status"},
-	{"connect", "evt.type = connect and evt.rawres exists and fd.type in (ipv4, ipv6, unix)", socketFields},
+	{"exit", "evt.type = procexit and thread.ismain = true", "evt.arg.status"},
+	{
+		"connect",
+		"evt.type = connect and evt.rawres exists and fd.type in (ipv4, ipv6, unix)",
+		socketFields + " evt.arg.addr",
+	},
 	{
 		"send",
-		"evt.type in (sendto, sendmsg, sendmmsg) and evt.rawres exists and fd.l4proto = udp and fd.connected = false",
+		"evt.type in (sendto, sendmsg, sendmmsg) and evt.rawres exists and fd.l4proto = udp and fd.name_changed = true",
 		socketFields,
 	},
 	{"listen", "evt.type = listen and evt.rawres = 0", socketFields},
@@ -60,7 +66,8 @@ var rules = []struct{ name, condition, fields string }{
 	{
 		"pair",
 		"evt.type in (rename, renameat, renameat2, link, linkat, symlink, symlinkat) and evt.rawres = 0",
-		"fs.path.source fs.path.sourceraw fs.path.target fs.path.targetraw evt.arg.oldpath evt.arg.newpath",
+		"fs.path.source fs.path.sourceraw fs.path.target fs.path.targetraw evt.arg.oldpath evt.arg.newpath " +
+			"evt.arg.flags",
 	},
 	// Falco knows only the names of the first two, not their arguments or results.
 	{"blind", "(evt.type in (truncate, fchmodat2) or evt.type = io_uring_setup and evt.rawres >= 0)", "evt.rawres"},
