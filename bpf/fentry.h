@@ -174,12 +174,18 @@ HOOK("fexit/security_path_link", fe_will_link)
 	return 0;
 }
 
-// keep_name copies by the length, as the helper for strings goes by bytes.
-static __always_inline void keep_name(char *to, struct dentry *dentry)
+// copy_name copies a name by words, where the helper for strings goes by bytes. It returns the
+// length. The kernel aligns names, so the whole of their last word is readable.
+static __always_inline u32 copy_name(char *to, const char *from, bool own)
 {
-	u64 len = bounded(READ(dentry, d_name.len), NAME_MAX);
-	bpf_probe_read_kernel(to, len, name_of(dentry));
-	to[len] = 0;
+#pragma nounroll
+	for (u32 i = 0; i <= NAME_MAX; i += sizeof(u64)) {
+		u64 word = word_of(from + i, own), nuls = nuls_in(word);
+		*(u64 *)(to + i) = word;
+		if (nuls)
+			return i + bytes_before(nuls);
+	}
+	return NAME_MAX;
 }
 
 HOOK("fexit/security_path_rename", fe_will_rename)
@@ -189,26 +195,18 @@ HOOK("fexit/security_path_rename", fe_will_rename)
 	if (in) {
 		in->flags |= READ((struct dentry *)arg(ctx, 3), d_inode) ? 0 : NEW;
 		in->other = (u64)READ((struct path *)arg(ctx, 2), dentry);
-		keep_name(in->names[0], arg(ctx, 1));
-		keep_name(in->names[1], arg(ctx, 3));
+		copy_name(in->names[0], name_of(arg(ctx, 1)), false);
+		copy_name(in->names[1], name_of(arg(ctx, 3)), false);
 	}
 	return 0;
 }
 
-// put_kept appends a name that keep_name copied.
-__noinline int put_kept(struct scratch *s, u32 index, struct intent *in)
+// put_kept appends one of a rename's names.
+static __always_inline void put_kept(struct scratch *s, u32 index, struct intent *in)
 {
-	if (!s || !in)
-		return 0;
-	u64 side = bounded(index, 1);
-	const u64 *words = (void *)in->names[side];
-	u64 whole = 0;
-	while (whole < NAME_MAX / sizeof(u64) && !nuls_in(words[whole]))
-		whole++;
-	u64 nuls = nuls_in(words[whole]);
-	u64 rest = ((nuls & -nuls) >> 7) * 0x0001020304050607 >> 56; // the bytes before the first
-	s->rec.names[side].text_len = append_own(s, words, whole * sizeof(u64) + rest);
-	return 0;
+	u32 len = has_room(s) ? copy_name(tail(s), in->names[index], true) : 0;
+	s->rec.names[index].text_len = len;
+	s->len += len;
 }
 
 // conclude reports the intended change, if it was made.
@@ -255,8 +253,11 @@ HOOK("fexit/vfs_unlink", fe_changed)
 // Some compilers inline vfs_rmdir. It calls this, in another file, when it has succeeded.
 HOOK("fentry/d_delete", fe_removed)
 {
+	struct dentry *dentry = arg(ctx, 0);
+	if ((READ(dentry, d_inode, i_mode) & S_IFMT) != S_IFDIR)
+		return 0;
 	struct intent *in = intended();
-	return in && in->flags & DIR && in->dentry == (u64)arg(ctx, 0) ? conclude(in, 0) : 0;
+	return in && in->flags & DIR && in->dentry == (u64)dentry ? conclude(in, 0) : 0;
 }
 
 HOOK("tp_btf/sched_process_exit", fe_exit)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-// Reading kernel memory. Kernel addresses are kept as plain numbers throughout.
+// Reading kernel memory. Kernel addresses are kept as plain numbers, except in views.
 #pragma once
 
 // The programs are compiled twice, as a choice at each load would cost as much as the load.
@@ -36,6 +36,16 @@ struct timespec64 {
 #define READ_PICK(a, b, c, reader, ...) reader
 #define READ(from, ...) READ_PICK(__VA_ARGS__, READ3, READ2, READ1)(from, __VA_ARGS__)
 
+// A view is a pointer whose type the verifier knows. FIELD(v, a) is v->a, at two thirds of the cost of READ,
+// and gives a view again. Loops use them, but no global function can take one as an argument.
+#if DIRECT_LOADS
+#define view(pointer) ((typeof(pointer))bpf_rdonly_cast(pointer, bpf_core_type_id_kernel(typeof(*(pointer)))))
+#define FIELD(from, a) ((from)->a)
+#else
+#define view(pointer) (pointer)
+#define FIELD(from, a) READ(from, a)
+#endif
+
 #define offset_of(type, field) __builtin_preserve_field_info(((type *)0)->field, BPF_FIELD_BYTE_OFFSET)
 #define field_at(ptr, type, field) ((void *)((u64)(ptr) + offset_of(type, field)))
 #define owner_of(ptr, type, field) ((type *)((u64)(ptr)-offset_of(type, field)))
@@ -68,8 +78,20 @@ static __always_inline u64 word_at(const void *address)
 	return load(u64, address);
 }
 
+// word_of reads from kernel memory, or from a map if the address is our own.
+static __always_inline u64 word_of(const void *address, bool own)
+{
+	return own ? *(u64 *)address : word_at(address);
+}
+
 // nuls_in has its lowest bit at the top of a word's first NUL byte, and is zero if there is none.
 static __always_inline u64 nuls_in(u64 word)
 {
 	return (word - 0x0101010101010101) & ~word & 0x8080808080808080;
+}
+
+// bytes_before counts a word's bytes before its first NUL, from what nuls_in gave.
+static __always_inline u32 bytes_before(u64 nuls)
+{
+	return ((nuls & -nuls) >> 7) * 0x0001020304050607 >> 56;
 }

@@ -36,8 +36,11 @@ static __always_inline u16 append_own(struct scratch *s, const void *from, u32 l
 		return append(s, from, len);
 	u64 *to = (void *)tail(s);
 #pragma unroll
-	for (int i = 0; i < SHORT_TEXT / sizeof(u64); i++)
+	for (int i = 0; i < SHORT_TEXT / sizeof(u64); i++) {
+		if (i % 4 == 0 && len <= i * sizeof(u64))
+			break;
 		to[i] = ((u64 *)from)[i];
+	}
 	s->len += len;
 	return len;
 }
@@ -55,16 +58,18 @@ static __always_inline const char *name_of(struct dentry *dentry)
 	return READ(dentry, d_name.name);
 }
 
+// The dentries of a walk are views.
 static __always_inline bool prepend(struct scratch *s, struct dentry *dentry)
 {
-	u64 len = READ(dentry, d_name.len);
-	const char *name = name_of(dentry);
-	if (len >= s->pos || len > NAME_MAX)
+	u64 len = FIELD(dentry, d_name.len);
+	const char *name = FIELD(dentry, d_name.name);
+	u64 end = bounded(s->pos, PATH_MAX);
+	if (len >= end || len > NAME_MAX)
 		return false;
+	u64 pos = bounded(end - len - 1, PATH_MAX);
+	s->pos = pos;
 	// Short names go by words. The bytes before a name are readable, and are overwritten next.
-	char *after = s->walk + bounded(s->pos, PATH_MAX);
-	s->pos -= len + 1;
-	u64 pos = bounded(s->pos, PATH_MAX);
+	char *after = s->walk + end;
 	if (DIRECT_LOADS && len <= 4 * sizeof(u64)) {
 		((u64 *)after)[-1] = word_at(name + len - sizeof(u64));
 #pragma unroll
@@ -81,7 +86,7 @@ static __always_inline bool prepend(struct scratch *s, struct dentry *dentry)
 // cross leaves a mount by its root. It returns the dentry that the mount covers, or NULL at the top.
 static __always_inline struct dentry *cross(struct scratch *s)
 {
-	struct mount *mount = (void *)s->mount, *parent = READ(mount, mnt_parent);
+	struct mount *mount = view((struct mount *)s->mount), *parent = FIELD(mount, mnt_parent);
 	if (!s->crossing)
 		s->below = PATH_MAX - s->pos;
 	s->crossing = true;
@@ -90,8 +95,8 @@ static __always_inline struct dentry *cross(struct scratch *s)
 		return NULL;
 	}
 	s->mount = (u64)parent;
-	s->top = (u64)READ(parent, mnt.mnt_root);
-	return READ(mount, mnt_mountpoint);
+	s->top = (u64)FIELD(parent, mnt.mnt_root);
+	return FIELD(mount, mnt_mountpoint);
 }
 
 // end_at ends a walk at a dentry without a parent. That is the top of a file system, a file outside
@@ -109,7 +114,7 @@ static __always_inline struct dentry *climb(struct scratch *s, struct dentry *de
 {
 	if ((u64)dentry == s->top)
 		return cross(s);
-	struct dentry *parent = READ(dentry, d_parent);
+	struct dentry *parent = FIELD(dentry, d_parent);
 	if (parent != dentry)
 		return prepend(s, dentry) ? parent : NULL;
 	end_at(s, dentry);
@@ -125,7 +130,7 @@ __noinline int stride(struct scratch *s)
 {
 	if (!s)
 		return true;
-	struct dentry *dentry = (void *)s->dentry;
+	struct dentry *dentry = view((struct dentry *)s->dentry);
 #pragma nounroll
 	for (int step = 0; step < WALK_STRIDE; step++) {
 		dentry = climb(s, dentry);

@@ -43,13 +43,13 @@ static long hash_step(u32 i, struct hashing *h)
 	return hash_word(h, word_at(h->text + SHORT_TEXT + i * sizeof(u64)));
 }
 
-// hash_name hashes a string in kernel memory, or in a map if it is our own. The empty one gives zero.
+// hash_name hashes a string. The empty one gives zero.
 static __always_inline u64 hash_name(const char *text, bool own)
 {
 	struct hashing h = {text};
 #pragma unroll
 	for (int i = 0; i < SHORT_TEXT; i += sizeof(u64))
-		if (hash_word(&h, own ? *(u64 *)(text + i) : word_at(text + i)))
+		if (hash_word(&h, word_of(text + i, own)))
 			return h.hash;
 	struct hashing rest = h; // only this copy need be in memory
 	bpf_loop((PATH_MAX - SHORT_TEXT) / sizeof(u64), hash_step, &rest, 0);
