@@ -30,7 +30,7 @@ static __always_inline void emit_traceme(struct scratch *s)
 	s->rec.who = p->who;
 	s->rec.who.uid = READ(parent, real_cred, uid.val);
 	emit_control(s, bpf_get_current_task());
-	s->rec.who.pid[0] = 0; // or begin would take the parent as watched, though it may be dormant
+	s->rec.who.pid[0] = 0; // or begin_own would take the parent as watched, though it may be dormant
 }
 
 // What is known of an open file.

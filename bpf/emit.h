@@ -208,12 +208,12 @@ static __always_inline struct scratch *begin_about(struct process *p, enum kind 
 	return s;
 }
 
-// begin starts a record about the current process, if that is watched. A lineage never
+// begin_own starts a record about the current process, which is in scope. A lineage never
 // changes, so one that the last record left in the scratch saves a look in the table.
-static __always_inline struct scratch *begin(enum kind kind)
+static __always_inline struct scratch *begin_own(enum kind kind)
 {
 	struct task_struct *task = current();
-	struct scratch *s = in_scope() ? claim(kind) : NULL;
+	struct scratch *s = claim(kind);
 	if (!s)
 		return NULL;
 	struct lineage *who = &s->rec.who;
@@ -227,6 +227,12 @@ static __always_inline struct scratch *begin(enum kind kind)
 	}
 	who->uid = task->real_cred->uid.val;
 	return s;
+}
+
+// begin starts a record about the current process, if that is watched.
+static __always_inline struct scratch *begin(enum kind kind)
+{
+	return in_scope() ? begin_own(kind) : NULL;
 }
 
 // stamp dates a record of this size, and returns how to submit it. A busy reader

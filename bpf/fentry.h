@@ -4,7 +4,8 @@
 // objects, which the caller cannot change.
 #pragma once
 
-// Arguments are read as plain numbers, because their types and count vary between kernels.
+// arg reads an argument as a plain number, whatever its type and however many there are.
+// The commonest hooks take theirs from ctx, which is quicker, and gives pointers that need no READ.
 static __always_inline void *arg(void *ctx, u32 n)
 {
 	u64 value = 0;
@@ -23,8 +24,8 @@ HOOK("fexit/security_file_open", fe_open)
 {
 	if (!may_be_member() || result(ctx))
 		return 0;
-	struct file *file = arg(ctx, 0);
-	struct opening o = opening_of(file, READ(file, f_flags));
+	struct file *file = (void *)ctx[0];
+	struct opening o = opening_of(file, file->f_flags);
 	// Leave out what the kernel opens for itself: a program, or the file behind an overlay's.
 	if (o.flags & O_KERNEL_EXEC || o.mode & FMODE_NOACCOUNT)
 		return 0;
@@ -116,27 +117,27 @@ static __always_inline struct intent *intend(void *ctx, enum kind kind, u16 flag
 	struct intent *in = !in_scope() || result(ctx) ? NULL : new_intent(kind, flags, dentry);
 	if (!in)
 		return NULL;
-	in->mnt = (u64)READ(dir, mnt);
-	in->dir = (u64)READ(dir, dentry);
+	in->mnt = (u64)dir->mnt;
+	in->dir = (u64)dir->dentry;
 	note_file(in, dentry);
 	return in;
 }
 
 HOOK("fexit/security_path_unlink", fe_will_unlink)
 {
-	intend(ctx, UNLINK, 0, arg(ctx, 0), arg(ctx, 1));
+	intend(ctx, UNLINK, 0, (void *)ctx[0], (void *)ctx[1]);
 	return 0;
 }
 
 HOOK("fexit/security_path_rmdir", fe_will_rmdir)
 {
-	intend(ctx, UNLINK, DIR, arg(ctx, 0), arg(ctx, 1));
+	intend(ctx, UNLINK, DIR, (void *)ctx[0], (void *)ctx[1]);
 	return 0;
 }
 
 HOOK("fexit/security_path_mkdir", fe_will_mkdir)
 {
-	intend(ctx, MKDIR, 0, arg(ctx, 0), arg(ctx, 1));
+	intend(ctx, MKDIR, 0, (void *)ctx[0], (void *)ctx[1]);
 	return 0;
 }
 
@@ -144,20 +145,20 @@ HOOK("fexit/security_path_mknod", fe_will_mknod)
 {
 	// An open that creates, and a socket's bind, come here too. They have their own reports.
 	if (!current()->nameidata && ((u64)arg(ctx, 2) & S_IFMT) != S_IFSOCK)
-		intend(ctx, WRITE, CREATED | NEW, arg(ctx, 0), arg(ctx, 1));
+		intend(ctx, WRITE, CREATED | NEW, (void *)ctx[0], (void *)ctx[1]);
 	return 0;
 }
 
 HOOK("fexit/security_path_chmod", fe_will_chmod)
 {
-	struct path *path = arg(ctx, 0);
-	intend(ctx, CHMOD, 0, path, READ(path, dentry));
+	struct path *path = (void *)ctx[0];
+	intend(ctx, CHMOD, 0, path, path->dentry);
 	return 0;
 }
 
 HOOK("fexit/security_path_symlink", fe_will_symlink)
 {
-	struct intent *in = intend(ctx, LINK, SYMBOLIC, arg(ctx, 0), arg(ctx, 1));
+	struct intent *in = intend(ctx, LINK, SYMBOLIC, (void *)ctx[0], (void *)ctx[1]);
 	if (in)
 		in->other = (u64)arg(ctx, 2);
 	return 0;
@@ -165,7 +166,7 @@ HOOK("fexit/security_path_symlink", fe_will_symlink)
 
 HOOK("fexit/security_path_link", fe_will_link)
 {
-	struct intent *in = intend(ctx, LINK, 0, arg(ctx, 1), arg(ctx, 2));
+	struct intent *in = intend(ctx, LINK, 0, (void *)ctx[1], (void *)ctx[2]);
 	struct dentry *existing = arg(ctx, 0);
 	if (in) {
 		in->other = (u64)existing;
@@ -190,13 +191,15 @@ static __always_inline u32 copy_name(char *to, const char *from, bool own)
 
 HOOK("fexit/security_path_rename", fe_will_rename)
 {
-	u16 flags = (u64)arg(ctx, 4) & RENAME_EXCHANGE ? EXCHANGED : 0;
-	struct intent *in = intend(ctx, RENAME, flags, arg(ctx, 0), arg(ctx, 1));
+	struct dentry *from = (void *)ctx[1], *to = (void *)ctx[3];
+	struct path *to_dir = (void *)ctx[2];
+	struct intent *in =
+	    intend(ctx, RENAME, ctx[4] & RENAME_EXCHANGE ? EXCHANGED : 0, (void *)ctx[0], from);
 	if (in) {
-		in->flags |= READ((struct dentry *)arg(ctx, 3), d_inode) ? 0 : NEW;
-		in->other = (u64)READ((struct path *)arg(ctx, 2), dentry);
-		copy_name(in->names[0], name_of(arg(ctx, 1)), false);
-		copy_name(in->names[1], name_of(arg(ctx, 3)), false);
+		in->flags |= to->d_inode ? 0 : NEW;
+		in->other = (u64)to_dir->dentry;
+		copy_name(in->names[0], name_of(from), false);
+		copy_name(in->names[1], name_of(to), false);
 	}
 	return 0;
 }
@@ -215,7 +218,7 @@ static __always_inline int conclude(struct intent *in, int ret)
 	struct dentry *dentry = (void *)in->dentry;
 	in->dentry = 0;
 	// The result is an error number, or on newer kernels perhaps a dentry.
-	struct scratch *s = ret < 0 && ret >= -MAX_ERRNO ? NULL : begin(WRITE);
+	struct scratch *s = ret < 0 && ret >= -MAX_ERRNO ? NULL : begin_own(WRITE);
 	if (!s)
 		return 0;
 	s->rec.kind = in->kind;

@@ -37,7 +37,7 @@ struct timespec64 {
 #define READ(from, ...) READ_PICK(__VA_ARGS__, READ3, READ2, READ1)(from, __VA_ARGS__)
 
 // A view is a pointer whose type the verifier knows. FIELD(v, a) is v->a, at two thirds of the cost of READ,
-// and gives a view again. Loops use them, but no global function can take one as an argument.
+// and gives a view again. No global function can take one as an argument.
 #if DIRECT_LOADS
 #define view(pointer) ((typeof(pointer))bpf_rdonly_cast(pointer, bpf_core_type_id_kernel(typeof(*(pointer)))))
 #define FIELD(from, a) ((from)->a)

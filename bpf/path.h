@@ -192,17 +192,17 @@ __noinline int put_path(struct scratch *s, u32 index, u64 vfsmount, u64 dentry)
 {
 	if (!s)
 		return 0;
-	struct vfsmount *mnt = (void *)vfsmount;
 	struct name *name = &s->rec.names[bounded(index, 1)];
 	if (reuse_first(s, index, vfsmount, dentry))
 		return 0;
-	struct super_block *sb = READ(mnt, mnt_sb);
-	struct dentry *root = READ(mnt, mnt_root);
-	name->dev = READ(sb, s_dev);
-	s->mount = (u64)owner_of(mnt, struct mount, mnt);
+	struct vfsmount *mnt = view((struct vfsmount *)vfsmount);
+	struct super_block *sb = FIELD(mnt, mnt_sb);
+	struct dentry *root = FIELD(mnt, mnt_root);
+	name->dev = FIELD(sb, s_dev);
+	s->mount = (u64)owner_of(vfsmount, struct mount, mnt);
 	name->path_len = walk(s, dentry, (u64)root);
 	name->below = s->crossing && s->below < name->path_len ? s->below : name->path_len;
-	if (s->crossing && READ(root, d_parent) != root)
+	if (s->crossing && FIELD(root, d_parent) != root)
 		name->root_len = walk(s, (u64)root, 0);
 	check_overlay(s, sb);
 	return 0;
@@ -248,9 +248,9 @@ static __always_inline void put_root(struct scratch *s, u32 index, struct path *
 // Each subvolume of btrfs has a device, and inode numbers, of its own.
 static __always_inline u32 device_of(struct inode *inode)
 {
-	struct super_block *sb = READ(inode, i_sb);
-	if (READ(sb, s_magic) != BTRFS_MAGIC)
-		return READ(sb, s_dev);
+	struct super_block *sb = FIELD(view(inode), i_sb);
+	if (FIELD(sb, s_magic) != BTRFS_MAGIC)
+		return FIELD(sb, s_dev);
 	if (!btrfs_dev_offset)
 		return 0;
 	return load(u32, (void *)word_at((void *)inode + btrfs_root_offset) + btrfs_dev_offset);
