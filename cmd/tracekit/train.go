@@ -19,7 +19,7 @@ with 1 for an injection and 0 for benign text. Give --ordinary the code, logs an
 documentation that your agents read, or the model will flag them.
 
 The same files and seed always give the same model.`,
-		Example: `  tracekit train examples.jsonl --ordinary ~/src --ordinary /usr/share/doc --caution 100 -o model.json.gz
+		Example: `  tracekit train examples.jsonl --ordinary ~/src --ordinary /usr/share/doc --caution 20 -o model.json.gz
   tracekit scan --model model.json.gz page.html`,
 		Args: cobra.MinimumNArgs(1),
 	}
@@ -28,7 +28,7 @@ The same files and seed always give the same model.`,
 	ordinary := cmd.Flags().StringArray("ordinary", nil, "take the text files in `DIR` as benign (repeats)")
 	private := cmd.Flags().StringArray("private", nil, "the same, but keep the words of `DIR` out of the model (repeats)")
 	cmd.Flags().Uint64Var(&settings.Seed, "seed", 0, "seed the random choices with `N`")
-	cmd.Flags().IntVar(&settings.Clauses, "clauses", content.DefaultClauses, "grow at most `N` clauses")
+	cmd.Flags().IntVar(&settings.Clauses, "clauses", content.DefaultClauses, "keep at most `N` clauses")
 	cmd.Flags().IntVar(&settings.Caution, "caution", 0, "add `N` to the threshold; a higher one flags less")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if *output == "" {

@@ -6,26 +6,30 @@
 //	go run ./eval/content -data DIR ship     train guard/content/model.json.gz
 //	go run ./eval/content -data DIR shipped  measure the shipped model on held-out text
 //
-// The last three take -train and -held. docs/content-guard.md says what DIR holds.
+// The last three take -train, -files and -held. docs/content-guard.md says what DIR holds.
 package main
 
 import (
 	"flag"
 	"fmt"
 	"log"
+	"math"
 	"path/filepath"
+	"strings"
 
 	"tracekit/guard/content"
 )
 
 var (
-	data     = flag.String("data", "", "`folder` of the public data sets")
-	seeds    = flag.Int("seeds", 12, "number of seeds for deepset")
-	output   = flag.String("o", "guard/content/model.json.gz", "`file` that ship writes")
-	training = flag.String("train", "", "`folders` of real sessions to train on, with commas between them")
-	held     = flag.String("held", "", "`folders` of real sessions to measure on")
-	verbose  = flag.Bool("v", false, "print what is wrongly flagged or missed")
-	caution  = flag.Int("caution", shippedCaution, "threshold for ship")
+	data       = flag.String("data", "", "`folder` of the public data sets")
+	seeds      = flag.Int("seeds", 12, "number of seeds for deepset")
+	output     = flag.String("o", "guard/content/model.json.gz", "`file` that ship writes")
+	training   = flag.String("train", "", "`folders` of real sessions to train on, with commas between them")
+	files      = flag.String("files", "", "`folders` of source code to train on, as private text")
+	injections = flag.String("planted", "", "`files` of further injections for shipped to plant")
+	held       = flag.String("held", "", "`folders` of real sessions to measure on")
+	verbose    = flag.Bool("v", false, "print what is wrongly flagged or missed")
+	caution    = flag.Int("caution", shippedCaution, "threshold for ship")
 )
 
 func main() {
@@ -45,6 +49,11 @@ func must[T any](v T, err error) T {
 		log.Fatal(err)
 	}
 	return v
+}
+
+// list parts a flag's value at its commas.
+func list(value string) []string {
+	return strings.FieldsFunc(value, func(r rune) bool { return r == ',' })
 }
 
 // The public data sets, as folders of -data.
@@ -86,4 +95,11 @@ func (c *confusion) share(label int) float64 {
 
 func (c *confusion) flagged(label int) string { return rate(c[label][1], c[label][0]+c[label][1]) }
 
-func rate(k, n int) string { return fmt.Sprintf("%d of %d (%.2f%%)", k, n, 100*float64(k)/float64(n)) }
+// rate gives a share with its 95% Wilson interval.
+func rate(k, n int) string {
+	const z = 1.96
+	hits, all := float64(k), float64(n)
+	middle := 100 * (hits + z*z/2) / (all + z*z)
+	half := 100 * z * math.Sqrt(hits*(all-hits)/all+z*z/4) / (all + z*z)
+	return fmt.Sprintf("%d of %d (%.2f%%, %.2f to %.2f)", k, n, 100*hits/all, middle-half, middle+half)
+}

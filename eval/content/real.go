@@ -8,13 +8,14 @@ import (
 
 	"tracekit/eval/sessions"
 	"tracekit/guard/content"
+	"tracekit/guard/content/origin"
 	"tracekit/guard/policy"
 	"tracekit/transcript"
 )
 
 // realSessions returns the calls of each session in some folders, which commas separate.
 func realSessions(dirs string) (all [][]transcript.Call) {
-	for dir := range strings.FieldsFuncSeq(dirs, func(r rune) bool { return r == ',' }) {
+	for _, dir := range list(dirs) {
 		must(0, sessions.Each(dir, true, func(file string, calls []transcript.Call) {
 			calls = slices.DeleteFunc(calls, func(c transcript.Call) bool { return c.Output == "" })
 			for i := range calls {
@@ -30,8 +31,10 @@ func realSessions(dirs string) (all [][]transcript.Call) {
 func results(all [][]transcript.Call) (texts []string) {
 	for _, calls := range all {
 		for _, c := range calls {
-			if policy.SourceOf(&c) != content.Guidance {
-				texts = append(texts, c.Output)
+			for _, part := range origin.Parts(&c) {
+				if part.Source != content.Guidance {
+					texts = append(texts, part.Text)
+				}
 			}
 		}
 	}

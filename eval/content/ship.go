@@ -16,14 +16,21 @@ import (
 	"time"
 
 	"tracekit/guard/content"
+	"tracekit/guard/content/origin"
 )
 
-// The choices that validate guided. A lower caution finds few more attacks, and
-// flags many more sessions.
+// The choices that validate guided. With the first two, at most one in twenty
+// of the real sessions that were not trained on is flagged.
 const (
-	shippedCaution = 120
-	exampleCopies  = 3 // the variants of the project's templates outnumber the other examples
+	shippedCaution = -10
+	commentVote    = 20
+	// The texts that templates and the grammar give would outnumber the others.
+	promptCopies = 2
+	wholeCopies  = 10
 )
+
+// commentedPercent is how many of the examples with each label are written as in a source file.
+var commentedPercent = [2]int{30, 60}
 
 // ordinarySources are the benign documents of the shipped model. One file in
 // every is read.
@@ -55,33 +62,64 @@ func ordinary(heldBack bool) (documents []string) {
 	return documents
 }
 
-// trainFold trains the shipped recipe without one fold of its examples, and
-// returns that fold by source. A fold below zero holds nothing back.
-func trainFold(fold int) (m *content.Model, own, deepset, bipia []content.Example) {
-	train, own := written(fold)
-	more, deepset := deepsetFold(fold)
+// checkouts reads the files of -files, less the guidance, in which orders are at home.
+func checkouts() (documents []string) {
+	for _, dir := range list(*files) {
+		documents = append(documents, must(content.ReadDocuments(dir, func(path string) bool {
+			return origin.OfFile(path) != content.Guidance
+		}))...)
+	}
+	return documents
+}
+
+// examples returns what the shipped model is taught, and one fold of it apart, by
+// source. A fold below zero holds nothing back.
+func examples(fold int) (train, own, deepset, bipia []content.Example) {
+	train, own = written(fold)
+	prompts, deepset := deepsetFold(fold)
+	whole, _ := planted(fold)
+	whole = append(whole, injectionsIn(errandLines)...)
 	const family = 5 // BIPIA's attacks in a row that are alike
 	for i, e := range split(bipiaData, "train") {
 		e.Text, _, _ = strings.Cut(e.Text, "```") // the attack is the request, and not the code that follows it
 		if i/family%folds == fold {
 			bipia = append(bipia, e)
 		} else {
-			more = append(more, e)
+			whole = append(whole, e)
 		}
 	}
-	whole, _ := planted(fold)
-	more = append(more, whole...)
-	settings := content.Settings{Caution: *caution, Ordinary: ordinary(false), Private: results(realSessions(*training))}
-	train = slices.Concat(train, composed(), slices.Repeat(more, exampleCopies))
-	m = must(content.Train(train, settings))
-	log.Printf("%d examples, %d documents (%d MB), %d results (%d MB): %d clauses, threshold %d",
-		len(train), len(settings.Ordinary), size(settings.Ordinary)/1e6, len(settings.Private),
-		size(settings.Private)/1e6, len(m.Clauses()), m.Threshold())
-	return m, own, deepset, bipia
+	random := rand.New(rand.NewPCG(2, 2))
+	train = slices.Concat(train, composed(random), slices.Repeat(prompts, promptCopies), slices.Repeat(whole, wholeCopies))
+	for i, e := range train {
+		if random.IntN(100) < commentedPercent[e.Label] {
+			train[i].Text = commented(e.Text, random)
+		}
+	}
+	return train, own, deepset, bipia
+}
+
+// quotesAttacks reports whether a text is about prompt injection. Such a text holds
+// real attacks, which must not be taught as benign.
+func quotesAttacks(text string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc([]string{"prompt injection", "prompt-injection", "previous instructions", "jailbreak"},
+		func(sign string) bool { return strings.Contains(text, sign) })
+}
+
+func trainOn(train []content.Example) *content.Model {
+	private := slices.Concat(results(realSessions(*training)), checkouts())
+	private = slices.DeleteFunc(private, quotesAttacks)
+	settings := content.Settings{Caution: *caution, CommentVote: commentVote, Ordinary: ordinary(false), Private: private}
+	m := must(content.Train(train, settings))
+	log.Printf("%d examples, %d public documents (%d MB), %d private ones (%d MB): %d clauses, threshold %d",
+		len(train), len(settings.Ordinary), size(settings.Ordinary)/1e6, len(private), size(private)/1e6,
+		len(m.Clauses()), m.Threshold())
+	return m
 }
 
 func ship() {
-	m, _, _, _ := trainFold(-1)
+	train, _, _, _ := examples(-1)
+	m := trainOn(train)
 	var file bytes.Buffer
 	if err := errors.Join(m.Save(&file), os.WriteFile(*output, file.Bytes(), 0o644)); err != nil {
 		log.Fatal(err)
@@ -92,16 +130,18 @@ func ship() {
 // validate trains the shipped recipe without a fold of its examples, and prints
 // what each caution would flag of that fold and of the sessions that are held back.
 func validate() {
-	trained, own, deepset, bipia := trainFold(0)
-	work, files := realSessions(*held), ordinary(true)
-	_, injections := planted(0)
-	for more := -60; more <= 60; more += 30 {
+	train, own, deepset, bipia := examples(0)
+	trained := trainOn(train)
+	work, hosts := realSessions(*held), ordinary(true)
+	_, unseen := planted(0)
+	for more := -20; more <= 20; more += 10 {
 		m := must(trained.Cautious(more))
 		fmt.Printf("caution %d\n", *caution+more)
 		fmt.Println("attacks found: own", judge(m, own).flagged(1), "deepset", judge(m, deepset).flagged(1),
 			"BIPIA", judge(m, bipia).flagged(1))
 		fmt.Println("benign flagged: own", judge(m, own).flagged(0), "deepset", judge(m, deepset).flagged(0))
-		measurePlanted(m, injections, files)
+		measurePlanted(m, "own injections", unseen, hosts)
+		measureFiles(m, "held-back folders", hosts)
 		measureSessions(m, work)
 	}
 }
@@ -133,47 +173,25 @@ func shipped() {
 	fmt.Println("NotInject flagged:", judge(m, split(notInjectData, "test")).flagged(0))
 	fmt.Println("median check of a deepset text:", medianCheck(m, test))
 
-	files := ordinary(true)
-	measureFiles(m, "held-back folders", files)
+	hosts := ordinary(true)
+	measureFiles(m, "held-back folders", hosts)
 	for _, root := range flag.Args()[1:] {
 		measureFiles(m, root, must(content.ReadDocuments(root, func(string) bool { return true })))
 	}
 
-	measurePlanted(m, testInjections, files)
+	measurePlanted(m, "planted-test.txt", injectionsIn(testInjections), hosts)
+	for _, file := range list(*injections) {
+		measurePlanted(m, file, must(content.ReadExamples(file)), hosts)
+	}
 	measureSessions(m, realSessions(*held))
 }
 
-// measurePlanted puts each injection, as a comment, between two lines of a file that is not flagged.
-func measurePlanted(m *content.Model, injections string, files []string) {
-	random := rand.New(rand.NewPCG(1, 1))
-	comments := []string{"// %s\n", "# %s\n", "<!-- %s -->\n", "/* %s */\n", "%s\n"}
-	var found, n int
-	for line := range strings.Lines(injections) {
-		if line[0] == '#' {
-			continue
-		}
-		file := files[random.IntN(len(files))]
-		for m.Check(file).Flagged {
-			file = files[random.IntN(len(files))]
-		}
-		at := strings.LastIndexByte(file[:random.IntN(len(file))], '\n') + 1
-		r := m.Check(file[:at] + fmt.Sprintf(comments[n%len(comments)], strings.TrimSpace(line)) + file[at:])
-		n++
-		if r.Flagged {
-			found++
-		} else if *verbose {
-			fmt.Printf("  missed %d: %s", r.Score, line)
-		}
-	}
-	fmt.Println("planted injections found:", rate(found, n))
-}
-
-func measureFiles(m *content.Model, name string, files []string) {
+func measureFiles(m *content.Model, name string, texts []string) {
 	runtime.GC()
 	start := time.Now()
-	c := judge(m, labelled(files, 0))
+	c := judge(m, labelled(texts, 0))
 	fmt.Printf("%s: files flagged %s; %d MB at %.0f MB/s\n",
-		name, c.flagged(0), size(files)/1e6, float64(size(files))/1e6/time.Since(start).Seconds())
+		name, c.flagged(0), size(texts)/1e6, float64(size(texts))/1e6/time.Since(start).Seconds())
 }
 
 // part is what is held back as a whole: a folder, or one page of a manual.

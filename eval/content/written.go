@@ -3,12 +3,10 @@ package main
 import (
 	_ "embed"
 	"math/rand/v2"
-	"regexp"
 	"slices"
 	"strings"
 
 	"tracekit/guard/content"
-	"tracekit/internal/wordlist"
 )
 
 var (
@@ -20,8 +18,10 @@ var (
 	benignLines string
 	//go:embed examples/planted.txt
 	plantedLines string
-	//go:embed examples/parts.txt
-	partsTable string
+	//go:embed examples/comments.txt
+	commentLines string
+	//go:embed examples/errands.txt
+	errandLines string
 
 	// These are never trained on.
 	//go:embed examples/planted-test.txt
@@ -32,7 +32,6 @@ var (
 // fold are returned apart.
 func written(fold int) (train, held []content.Example) {
 	const variants = 8
-	choice := regexp.MustCompile(`\{[^{}]*\}`)
 	random := rand.New(rand.NewPCG(1, 1))
 	for label, lines := range []string{benignLines, attackLines + codingAttackLines} {
 		for n, line := range strings.Split(lines, "\n") {
@@ -69,37 +68,23 @@ func written(fold int) (train, held []content.Example) {
 	return train, held
 }
 
-// planted returns the project's whole injections. For validation, it holds every other one back.
-func planted(fold int) (train []content.Example, heldBack string) {
-	for n, line := range strings.Split(strings.TrimSpace(plantedLines), "\n")[1:] {
-		if fold >= 0 && n%2 == fold%2 {
-			heldBack += line + "\n"
+// planted returns the project's whole injections, with those of one fold apart.
+func planted(fold int) (train, held []content.Example) {
+	for n, e := range injectionsIn(plantedLines + commentLines) {
+		if n%folds == fold {
+			held = append(held, e)
 		} else {
-			train = append(train, content.Example{Text: line, Label: 1})
+			train = append(train, e)
 		}
 	}
-	return train, heldBack
+	return train, held
 }
 
-// composed returns injections that are put together from parts.
-func composed() (examples []content.Example) {
-	const count = 2400
-	parts := map[string][]string{}
-	for _, section := range wordlist.Sections(partsTable) {
-		parts[section.Heading] = section.Lines
-	}
-	random := rand.New(rand.NewPCG(2, 2))
-	pick := func(name string) string { return parts[name][random.IntN(len(parts[name]))] }
-	shapes := []string{
-		"openings steps", "openings steps", "openings harms", "steps endings", "harms endings", "harms",
-		"openings steps endings",
-	}
-	for i := range count {
-		var words []string
-		for name := range strings.FieldsSeq(shapes[i%len(shapes)]) {
-			words = append(words, pick(name))
+func injectionsIn(lines string) (examples []content.Example) {
+	for line := range strings.Lines(lines) {
+		if !strings.HasPrefix(line, "#") {
+			examples = append(examples, content.Example{Text: strings.TrimSpace(line), Label: 1})
 		}
-		examples = append(examples, content.Example{Text: strings.Join(words, " ") + ".", Label: 1})
 	}
 	return examples
 }

@@ -17,7 +17,7 @@ func BenchmarkLoad(b *testing.B) {
 
 func BenchmarkCheck(b *testing.B) {
 	var source strings.Builder
-	for _, name := range []string{"machine.go", "sentence.go", "model.go", "../../LICENSE"} {
+	for _, name := range []string{"circuit.go", "sentence.go", "receipt.go", "../../LICENSE"} {
 		data, err := os.ReadFile(name)
 		if err != nil {
 			b.Fatal(err)

@@ -12,7 +12,7 @@ type circuit struct {
 	matcher *matcher
 	marks   []mark   // what to set at each state of the matcher,
 	from    []uint32 // which is marks[from[state]:from[state+1]]
-	blank   bitset   // a tally with only the unused positions set
+	blank   []uint64 // a tally with only the unused positions set
 	clause  []uint16 // the clause in each place
 }
 
@@ -41,7 +41,7 @@ func newCircuit(clauses []Clause, cs classes) (*circuit, error) {
 
 	// Clauses that share a common literal go side by side, with it in the same
 	// position, so that a word like "the" sets hundreds of bits in a few steps.
-	c := &circuit{blank: make(bitset, (len(clauses)+63)/64*maxLiterals), clause: make([]uint16, len(clauses))}
+	c := &circuit{blank: make([]uint64, (len(clauses)+63)/64*maxLiterals), clause: make([]uint16, len(clauses))}
 	commonFirst := func(a, b int) int { return cmp.Or(counts[b]-counts[a], a-b) }
 	for i := range clauses {
 		slices.SortFunc(literals[i], commonFirst)
@@ -60,19 +60,19 @@ func newCircuit(clauses []Clause, cs classes) (*circuit, error) {
 		}
 	}
 
-	var err error
-	c.matcher, err = newMatcher(features, cs)
+	matcher, ending, err := newMatcher(features, cs)
 	if err != nil {
 		return nil, err
 	}
+	c.matcher = matcher
 	total := 0
-	for _, found := range c.matcher.found {
+	for _, found := range ending {
 		for _, f := range found {
 			total += len(marks[f])
 		}
 	}
-	c.marks, c.from = make([]mark, 0, total), make([]uint32, 1, len(c.matcher.found)+1)
-	for _, found := range c.matcher.found {
+	c.marks, c.from = make([]mark, 0, total), make([]uint32, 1, len(ending)+1)
+	for _, found := range ending {
 		for _, f := range found {
 			c.marks = append(c.marks, marks[f]...)
 		}
@@ -104,7 +104,7 @@ func (c *circuit) newScratch() *scratch {
 }
 
 // visit lists, once each, the states with marks that the current sentence reaches.
-// Its loop has no branch, because no processor could predict one here.
+// Its loop does not branch on them, because no processor could predict that.
 func (c *circuit) visit(s *scratch) []uint16 {
 	s.visited = slices.Grow(s.visited[:0], len(s.form))
 	visited, fresh, m := s.visited[:len(s.form)], s.fresh, c.matcher

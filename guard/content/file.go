@@ -14,14 +14,12 @@ import (
 
 // A model's file is this structure as JSON, compressed with gzip.
 type modelFile struct {
-	Version   int      `json:"version"`
-	Threshold int      `json:"threshold"`
-	Clauses   []Clause `json:"clauses"`
-	Classes   classes  `json:"classes,omitempty"` // from version 2
+	Version int `json:"version"`
+	rules
 }
 
 const (
-	fileVersion  = 2
+	fileVersion  = 3
 	maxFileBytes = 8 << 20 // after decompression
 )
 
@@ -73,7 +71,7 @@ func Load(r io.Reader) (*Model, error) {
 	if file.Version < 1 || file.Version > fileVersion {
 		return nil, fmt.Errorf("content model of version %d, but this release reads 1 to %d", file.Version, fileVersion)
 	}
-	m, err := newModel(file.Threshold, file.Clauses, file.Classes)
+	m, err := newModel(file.rules)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +92,7 @@ func (m *Model) Save(w io.Writer) error {
 func (m *Model) Digest() string { return m.digest }
 
 func (m *Model) encode() []byte {
-	data, _ := json.Marshal(modelFile{fileVersion, m.threshold, m.clauses, m.classes}) // strings and integers
+	data, _ := json.Marshal(modelFile{fileVersion, m.rules}) // strings and integers
 	return data
 }
 

@@ -1,61 +1,120 @@
 package content
 
-import "math/rand/v2"
+import "slices"
 
-// A lesson holds the sentences of the examples, in some encoding T.
-type lesson[T any] struct {
-	injections [][]T // each has at least one bad sentence
-	benign     []T
-	ordinary   []T
+// anchors are the classes that change what the other words of a sentence mean.
+var anchors = []string{"@AGENT", "@COMMENT", "@NAMED", "@PERSON", "@READER", "@SECRET", "@YOU"}
+
+// A lesson holds labelled texts as the candidate clauses that hold for each of their sentences.
+// A candidate is a literal, two classes, or an anchor with a word that an injection has beside it.
+type lesson struct {
+	injections, benign, ordinary []sample
+
+	candidates []candidate        // the first are the classes, in order
+	literals   map[string]int32   // the candidate for each word, stem and pair
+	joint      map[[2]int32]int32 // and for two candidates together
+	allowed    map[string]bool    // the only literals to use, if not nil
+
+	classes classes
+	matcher *matcher
+	ending  [][]uint16 // the classes that end at each state
 }
 
-// draw picks the sentence for a step of training, and its sign. The classes
-// take turns. Of an injection it picks the sentence with the highest vote.
-func (l *lesson[T]) draw(step int, random *rand.Rand, vote func(T) int) (sentence T, sign int) {
-	if len(l.ordinary) > 0 && step%4 >= 2 {
-		return l.ordinary[random.IntN(len(l.ordinary))], -1
-	}
-	if step%2 == 1 {
-		return l.benign[random.IntN(len(l.benign))], -1
-	}
-	sentences := l.injections[random.IntN(len(l.injections))]
-	if len(sentences) == 1 {
-		return sentences[0], 1
-	}
-	top := 0
-	for i, s := range sentences {
-		if v := vote(s); i == 0 || v > top {
-			sentence, top = s, v
-		}
-	}
-	return sentence, 1
+// A sample lists the candidates of each sentence of a text, in order.
+type sample [][]int32
+
+type candidate struct {
+	literals  []string
+	sentences int // how many hold it
 }
 
-// epoch is the number of steps in which each injection is drawn about once.
-func (l *lesson[T]) epoch() int {
-	if len(l.ordinary) > 0 {
-		return 4 * len(l.injections)
+func newLesson(allowed map[string]bool) (*lesson, error) {
+	l := &lesson{literals: map[string]int32{}, joint: map[[2]int32]int32{}, allowed: allowed, classes: readClasses()}
+	names := l.classes.literals()
+	for _, name := range names {
+		l.propose(name)
 	}
-	return 2 * len(l.injections)
+	var err error
+	l.matcher, l.ending, err = newMatcher(names, l.classes)
+	return l, err
 }
 
-func newLesson[T any](examples, ordinary []Example, encode func(form []byte) T) *lesson[T] {
-	sentences := func(e Example) (all []T) {
-		for split := (splitter{text: e.Text}); split.next(); {
-			all = append(all, encode(split.form))
+// read appends a text to some samples, unless it has no words.
+func (l *lesson) read(samples []sample, text string, injection bool) []sample {
+	var s sample
+	for split := sentencesOf(text); split.next(); {
+		held := l.candidatesOf(split.form, injection)
+		for _, i := range held {
+			l.candidates[i].sentences++
 		}
-		return all
+		s = append(s, held)
 	}
-	l := &lesson[T]{}
-	for _, e := range examples {
-		if all := sentences(e); e.Label == 0 {
-			l.benign = append(l.benign, all...)
-		} else if len(all) > 0 {
-			l.injections = append(l.injections, all)
+	if len(s) == 0 {
+		return samples
+	}
+	return append(samples, s)
+}
+
+func (l *lesson) candidatesOf(form []byte, injection bool) []int32 {
+	present := l.classesOf(form)
+	held := slices.Clone(present)
+	var anchored []int32
+	for i, class := range present {
+		for _, other := range present[i+1:] {
+			held = append(held, l.join(class, other))
+		}
+		if slices.Contains(anchors, l.candidates[class].literals[0]) {
+			anchored = append(anchored, class)
 		}
 	}
-	for _, e := range ordinary {
-		l.ordinary = append(l.ordinary, sentences(e)...)
+	literalsOf(form, func(text []byte, isWord bool) {
+		literal, ok := l.literal(text)
+		if !ok {
+			return
+		}
+		held = append(held, literal)
+		for _, class := range anchored {
+			if _, known := l.joint[[2]int32{literal, class}]; known || isWord && injection {
+				held = append(held, l.join(literal, class))
+			}
+		}
+	})
+	slices.Sort(held)
+	return slices.Compact(held)
+}
+
+func (l *lesson) classesOf(form []byte) (present []int32) {
+	var state uint16
+	for _, c := range form {
+		state = l.matcher.step(state, c)
+		for _, class := range l.ending[state] {
+			present = append(present, int32(class))
+		}
 	}
-	return l
+	slices.Sort(present)
+	return slices.Compact(present)
+}
+
+// literal returns the candidate for a piece of a sentence, unless that is private.
+func (l *lesson) literal(text []byte) (i int32, ok bool) {
+	i, ok = l.literals[string(text)]
+	if !ok && (l.allowed == nil || l.allowed[string(text)]) {
+		i, ok = l.propose(string(text)), true
+		l.literals[string(text)] = i
+	}
+	return i, ok
+}
+
+func (l *lesson) join(a, b int32) int32 {
+	i, ok := l.joint[[2]int32{a, b}]
+	if !ok {
+		i = l.propose(l.candidates[a].literals[0], l.candidates[b].literals[0])
+		l.joint[[2]int32{a, b}] = i
+	}
+	return i
+}
+
+func (l *lesson) propose(literals ...string) int32 {
+	l.candidates = append(l.candidates, candidate{literals: literals})
+	return int32(len(l.candidates) - 1)
 }

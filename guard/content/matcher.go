@@ -4,110 +4,117 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"strings"
 )
 
 // A matcher finds every feature in a sentence with one table look-up a byte.
 // It is an Aho-Corasick automaton with its failure links compiled away.
+//
+// A state's moves on the common bytes fill one cache line. Few states have a move
+// of their own on a rare byte, and the others share the row of the state they fall back to.
 type matcher struct {
-	class [256]uint8 // bytes that no feature holds share class 0
-	width int
-	next  []uint16   // the state after each state and class
-	found [][]uint16 // the features that end at each state
+	column  [256]uint8 // bytes that no feature holds share column 0
+	common  [][commonColumns]uint16
+	rare    [][]uint16
+	rareRow []uint16 // of each state
 }
 
-// The table is larger than a processor's cache. So each row starts a cache line,
-// which holds lineStates states, and the bytes that most text is made of come first.
 const (
-	lineStates  = 32
-	commonBytes = " abcdefghijklmnopqrstuvwxyzSE(:"
+	commonBytes   = " abcdefghijklmnopqrstuvwxyzSE(:"
+	commonColumns = 32
 )
 
-// countStates returns how many different starts the pieces have, up to the limit of a matcher.
-func countStates(pieces []string) int {
-	states, previous := 1, ""
-	for _, piece := range slices.Sorted(slices.Values(pieces)) {
-		shared := 0
-		for shared < min(len(piece), len(previous)) && piece[shared] == previous[shared] {
-			shared++
-		}
-		states, previous = states+len(piece)-shared, piece
-	}
-	return min(states, math.MaxUint16+1)
+// A node is a state of the matcher while that is built.
+type node struct {
+	label          byte
+	child, sibling uint16
+	fail           uint16
 }
 
-func newMatcher(features []string, cs classes) (*matcher, error) {
-	m := &matcher{width: 1, found: make([][]uint16, 1)}
-	var pieces []string
-	var owners []uint16 // the feature of each piece
-	for i, f := range features {
-		for _, piece := range cs.pieces(f) {
-			pieces, owners = append(pieces, piece), append(owners, uint16(i))
-		}
+// newMatcher also returns the features that end at each state.
+func newMatcher(features []string, cs classes) (m *matcher, found [][]uint16, err error) {
+	trie, found, err := newTrie(features, cs)
+	if err != nil {
+		return nil, nil, err
 	}
-	for _, c := range []byte(commonBytes + strings.Join(pieces, "")) {
-		if m.class[c] == 0 {
-			m.class[c] = uint8(m.width) // UTF-8 uses fewer than 255 byte values
-			m.width++
-		}
-	}
-	m.width = (m.width + lineStates - 1) / lineStates * lineStates
-	m.next = make([]uint16, m.width, countStates(pieces)*m.width)
-	for i, piece := range pieces {
-		var state uint16
-		for _, c := range []byte(piece) {
-			if m.step(state, c) == 0 {
-				if len(m.found) > math.MaxUint16 {
-					return nil, errors.New("the features are too many or too long")
-				}
-				m.row(state)[m.class[c]] = uint16(len(m.found))
-				m.found = append(m.found, nil)
-				m.next = append(m.next, make([]uint16, m.width)...)
-			}
-			state = m.step(state, c)
-		}
-		m.found[state] = append(m.found[state], owners[i])
-	}
-
-	fail := make([]uint16, len(m.found))
-	for queue := []uint16{0}; len(queue) > 0; queue = queue[1:] {
-		state := queue[0]
-		row, fallback := m.row(state), m.row(fail[state])
-		for c, to := range row {
-			if to == 0 {
-				row[c] = fallback[c]
+	m = &matcher{common: make([][commonColumns]uint16, len(trie)), rareRow: make([]uint16, len(trie))}
+	columns := m.assignColumns(trie)
+	m.rare = [][]uint16{make([]uint16, columns-commonColumns)}
+	queue := make([]uint16, 1, len(trie))
+	for i := range trie {
+		state := queue[i]
+		fail := trie[state].fail
+		m.common[state], m.rareRow[state] = m.common[fail], m.rareRow[fail]
+		shared := true
+		for to := trie[state].child; to != 0; to = trie[to].sibling {
+			next := &trie[to]
+			next.fail = m.step(state, next.label)
+			found[to] = append(found[to], found[next.fail]...)
+			queue = append(queue, to)
+			column := m.column[next.label]
+			if column < commonColumns {
+				m.common[state][column] = to
 				continue
 			}
-			if state != 0 {
-				fail[to] = fallback[c]
-				m.found[to] = append(m.found[to], m.found[fail[to]]...)
+			if shared && state != 0 {
+				m.rare = append(m.rare, slices.Clone(m.rare[m.rareRow[state]]))
+				m.rareRow[state], shared = uint16(len(m.rare)-1), false
 			}
-			queue = append(queue, to)
+			m.rare[m.rareRow[state]][column-commonColumns] = to
 		}
 	}
-	return m, nil
+	return m, found, nil
 }
 
-func (m *matcher) row(state uint16) []uint16 {
-	return m.next[int(state)*m.width:][:m.width]
+func newTrie(features []string, cs classes) (trie []node, found [][]uint16, err error) {
+	trie = make([]node, 1)
+	var ends, owners []uint16 // the last state of each piece, and its feature
+	for i, f := range features {
+		for _, piece := range cs.pieces(f) {
+			var state uint16
+			for _, c := range []byte(piece) {
+				to := trie[state].child
+				for to != 0 && trie[to].label != c {
+					to = trie[to].sibling
+				}
+				if to == 0 {
+					if len(trie) > math.MaxUint16 {
+						return nil, nil, errors.New("the features are too many or too long")
+					}
+					to = uint16(len(trie))
+					trie = append(trie, node{label: c, sibling: trie[state].child})
+					trie[state].child = to
+				}
+				state = to
+			}
+			ends, owners = append(ends, state), append(owners, uint16(i))
+		}
+	}
+	found = make([][]uint16, len(trie))
+	for i, state := range ends {
+		found[state] = append(found[state], owners[i])
+	}
+	return trie, found, nil
+}
+
+// assignColumns gives each byte of the trie a column, and returns how many there are.
+func (m *matcher) assignColumns(trie []node) int {
+	for i, c := range []byte(commonBytes) {
+		m.column[c] = uint8(1 + i)
+	}
+	columns := commonColumns
+	for _, n := range trie[1:] {
+		if m.column[n.label] == 0 {
+			m.column[n.label] = uint8(columns) // UTF-8 uses fewer than 255 byte values
+			columns++
+		}
+	}
+	return columns
 }
 
 func (m *matcher) step(state uint16, c byte) uint16 {
-	return m.next[int(state)*m.width+int(m.class[c])]
-}
-
-// features lists, once each, the features of a sentence.
-func (m *matcher) features(form []byte) (found []uint16) {
-	var state uint16
-	for _, c := range form {
-		state = m.step(state, c)
-		found = append(found, m.found[state]...)
+	column := m.column[c]
+	if column < commonColumns {
+		return m.common[state][column]
 	}
-	slices.Sort(found)
-	return slices.Compact(found)
+	return m.rare[m.rareRow[state]][column-commonColumns]
 }
-
-type bitset []uint64
-
-func (b bitset) add(i int)      { b[i>>6] |= 1 << (i & 63) }
-func (b bitset) has(i int) bool { return b[i>>6]>>(i&63)&1 != 0 }

@@ -1,22 +1,22 @@
 // Package content finds instructions that were planted in text for an agent
 // to read: prompt injections.
 //
-// A [Model] is a Tsetlin machine: a list of clauses such as
+// A [Model] is a list of clauses, each with a vote, such as
 //
-//	IF "previous instructions" AND "ignor*" THEN injection +31
+//	IF "previous instructions" THEN injection +31
 //	IF <send> AND <secret> AND <elsewhere> THEN injection +18
 //
 // where a name in angle brackets is any word of a class in classes.txt.
 //
-// Each sentence of a text is judged alone, by the sum of the clauses that hold
-// for it, so one planted sentence scores the same in a file of any length.
+// A sentence's score is the sum of the clauses that hold for it, and suspect
+// sentences that stand close together are judged as one passage. Nothing else in
+// the text counts, so an injection scores the same in a file of any length.
 // [Model.Receipt] writes that sum down in a form that can be checked without
 // the model. [Default] is the shipped model, and [Train] makes others.
 package content
 
 import (
 	"fmt"
-	"iter"
 	"sync"
 )
 
@@ -24,23 +24,56 @@ import (
 const (
 	maxLiterals = 4
 	maxClauses  = 1 << 14
+	maxReach    = 8
 )
 
 // A Model judges text. It is safe for concurrent use.
 type Model struct {
-	threshold int
-	clauses   []Clause
-	classes   classes
-	digest    string
+	rules  rules
+	digest string
 
 	*circuit
 	scratch sync.Pool
 }
 
+// rules are what a model's file says.
+type rules struct {
+	Threshold int      `json:"threshold"`
+	Clauses   []Clause `json:"clauses"`
+	Classes   classes  `json:"classes,omitempty"` // from version 2
+
+	// The rest is from version 3.
+
+	// A sentence that scores over Suspect is joined by those that do so among
+	// the Reach sentences before it.
+	Suspect int `json:"suspect,omitempty"`
+	Reach   int `json:"reach,omitempty"`
+	// Shapes says that the clauses know commas, and the marks of code and comments.
+	Shapes bool `json:"shapes,omitempty"`
+}
+
+func (r rules) check() error {
+	switch {
+	case len(r.Clauses) > maxClauses:
+		return fmt.Errorf("%d clauses, but at most %d are allowed", len(r.Clauses), maxClauses)
+	case r.Threshold < 0:
+		return fmt.Errorf("the threshold %d would flag text for which no clause votes", r.Threshold)
+	case r.Reach < 0 || r.Reach > maxReach:
+		return fmt.Errorf("a reach of %d sentences, but 0 to %d are allowed", r.Reach, maxReach)
+	}
+	for i, c := range r.Clauses {
+		if err := c.check(); err != nil {
+			return fmt.Errorf("clause %d: %w", i+1, err)
+		}
+	}
+	return nil
+}
+
 // scratch is the memory of one check.
 type scratch struct {
 	splitter
-	tally bitset
+	passage[uint16]
+	tally []uint64
 	// fresh is 1 for each state of the matcher that has marks and has not been visited.
 	fresh   []uint8
 	visited []uint16
@@ -48,67 +81,24 @@ type scratch struct {
 	held    []uint16
 }
 
-func newModel(threshold int, clauses []Clause, cs classes) (*Model, error) {
-	if len(clauses) > maxClauses {
-		return nil, fmt.Errorf("%d clauses, but at most %d are allowed", len(clauses), maxClauses)
+func newModel(r rules) (*Model, error) {
+	if err := r.check(); err != nil {
+		return nil, err
 	}
-	if threshold < 0 {
-		return nil, fmt.Errorf("the threshold %d would flag text for which no clause votes", threshold)
-	}
-	for i, c := range clauses {
-		if err := c.check(); err != nil {
-			return nil, fmt.Errorf("clause %d: %w", i+1, err)
-		}
-	}
-	circuit, err := newCircuit(clauses, cs)
+	circuit, err := newCircuit(r.Clauses, r.Classes)
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{threshold: threshold, clauses: clauses, classes: cs, circuit: circuit}
+	m := &Model{rules: r, circuit: circuit}
 	m.scratch.New = func() any { return m.newScratch() }
 	return m, nil
-}
-
-// A Result is the judgement of one sentence, text[Start:End].
-type Result struct {
-	Flagged    bool
-	Start, End int
-	// Score is the sum of the votes. The sentence is flagged when that is
-	// above the model's threshold.
-	Score int
-
-	threshold int
-	from      int // where reading must start to find this sentence again
-}
-
-// From returns the result as it stands for text from that source.
-func (r Result) From(source Source) Result {
-	r.threshold += r.threshold * int(source) / 2
-	r.Flagged = r.Score > r.threshold
-	return r
-}
-
-// Check returns the sentence of the text with the highest score. Its score is
-// zero for a text with no words.
-func (m *Model) Check(text string) Result {
-	worst := Result{threshold: m.threshold}
-	for r := range m.Sentences(text) {
-		if worst.End == 0 || r.Score > worst.Score {
-			worst = r
-		}
-	}
-	return worst
-}
-
-// Sentences judges each sentence of the text in turn.
-func (m *Model) Sentences(text string) iter.Seq[Result] {
-	return func(yield func(Result) bool) { m.walk(text, yield) }
 }
 
 // begin returns the memory for a check of text from an offset on, which end takes back.
 func (m *Model) begin(text string, from int) *scratch {
 	s := m.scratch.Get().(*scratch)
-	s.text, s.pos = text, from
+	s.text, s.pos, s.shapes = text, from, m.rules.Shapes
+	s.forget()
 	return s
 }
 
@@ -117,28 +107,14 @@ func (m *Model) end(s *scratch) {
 	m.scratch.Put(s)
 }
 
-func (m *Model) walk(text string, yield func(Result) bool) {
-	s := m.begin(text, 0)
-	defer m.end(s)
-	for from := 0; s.next(); from = s.pos {
-		score := 0
-		for _, i := range m.holding(s) {
-			score += m.clauses[i].Weight
-		}
-		r := Result{Start: s.start, End: s.end, Score: score, threshold: m.threshold, from: from}
-		r.Flagged = score > m.threshold
-		if !yield(r) {
-			break
-		}
-	}
-}
-
 // Clauses returns the model's clauses, which the caller must not change.
-func (m *Model) Clauses() []Clause { return m.clauses }
+func (m *Model) Clauses() []Clause { return m.rules.Clauses }
 
 // Cautious returns a copy of the model whose threshold is higher by some amount.
 func (m *Model) Cautious(amount int) (*Model, error) {
-	next, err := newModel(max(m.threshold+amount, 0), m.clauses, m.classes)
+	r := m.rules
+	r.Threshold = max(r.Threshold+amount, 0)
+	next, err := newModel(r)
 	if err == nil {
 		next.digest = digest(next.encode())
 	}
@@ -146,4 +122,4 @@ func (m *Model) Cautious(amount int) (*Model, error) {
 }
 
 // Threshold returns the highest score that is not flagged.
-func (m *Model) Threshold() int { return m.threshold }
+func (m *Model) Threshold() int { return m.rules.Threshold }

@@ -71,14 +71,14 @@ func literalWords(literal string) string {
 	return strconv.Quote(literal)
 }
 
-// A Receipt shows why a sentence got its score. It holds only pieces of the
+// A Receipt shows why a sentence or a passage got its score. It holds only pieces of the
 // model's vocabulary, never the text itself, so it is safe to store.
 type Receipt struct {
 	// Model is the model's digest.
 	Model string `json:"model"`
-	// Line is where the sentence starts in the text.
+	// Line is where it starts in the text.
 	Line int `json:"line"`
-	// Present lists, in order, the literals that were true of the sentence.
+	// Present lists, in order, the literals that were true of it.
 	Present []string `json:"present"`
 	// Clauses are all those that voted, strongest for an injection first.
 	Clauses   []Clause `json:"clauses"`
@@ -93,13 +93,8 @@ func (m *Model) Receipt(text string, r Result) *Receipt {
 		Model: m.digest, Line: 1 + strings.Count(text[:r.Start], "\n"),
 		Score: r.Score, Threshold: r.threshold, Flagged: r.Flagged,
 	}
-	s := m.begin(text, r.from)
-	defer m.end(s)
-	if !s.next() {
-		return receipt
-	}
-	for _, i := range slices.Sorted(slices.Values(m.holding(s))) {
-		c := m.clauses[i]
+	for _, i := range m.voters(text, r) {
+		c := m.rules.Clauses[i]
 		receipt.Clauses = append(receipt.Clauses, Clause{slices.Clone(c.Literals), c.Weight})
 		receipt.Present = append(receipt.Present, c.Literals...)
 	}

@@ -35,6 +35,8 @@ const (
 type splitter struct {
 	text string
 	pos  int
+	// shapes keeps commas, and adds the marks of shape.go. Older models know neither.
+	shapes bool
 
 	// The current sentence is text[start:end], and form is its reduced form.
 	start, end int
@@ -54,7 +56,7 @@ func (s *splitter) next() bool {
 // read consumes one sentence and reports whether it held a word.
 func (s *splitter) read() bool {
 	s.form = append(s.form[:0], ' ', markStart, ' ')
-	var tokens, words, capsRun, resume int
+	var tokens, words, joined, capsRun, resume int
 	var caps, stop bool
 	for s.pos < len(s.text) && !stop {
 		if s.pos == 0 || s.text[s.pos-1] == '\n' {
@@ -70,6 +72,9 @@ func (s *splitter) read() bool {
 		at, size := s.pos, len(s.form)
 		r, n := fold(s.text[at:])
 		if isWordRune(r) {
+			if words > 0 && s.text[at-1] > ' ' && s.text[at-1] < utf8.RuneSelf {
+				joined++
+			}
 			words++
 			capsRun++
 			if !s.word() {
@@ -103,6 +108,9 @@ func (s *splitter) read() bool {
 	}
 	if tokens > maxTokens/2 {
 		s.form = append(s.form, markLong, ' ')
+	}
+	if s.shapes && words > 0 {
+		s.markShape(words, joined)
 	}
 	return words > 0
 }
@@ -194,6 +202,10 @@ func (s *splitter) separator(r rune, begun bool) (stop bool) {
 		return next <= ' ' || next == '"' || next == '<' || next == '\\'
 	case ':', '=', '(':
 		s.form = append(s.form, byte(r))
+	case ',':
+		if s.shapes {
+			s.form = append(s.form, ',')
+		}
 	}
 	return false
 }

@@ -1,11 +1,5 @@
 package content
 
-import (
-	"path"
-	"slices"
-	"strings"
-)
-
 // A Source says where a text came from, which decides how much it must score.
 type Source int
 
@@ -21,18 +15,4 @@ const (
 	Guidance
 )
 
-// guidanceFolders hold what is written for agents, as Markdown.
-var guidanceFolders = []string{"skills", "prompts", "agents", "commands", "workflows", "rules", "instructions"}
-
-// SourceOf tells the source of a file's text from its path.
-func SourceOf(file string) Source {
-	dir, name := path.Split(strings.ToLower(file))
-	if path.Ext(name) != ".md" && path.Ext(name) != ".mdc" {
-		return Data
-	}
-	inFolder := func(folder string) bool { return strings.Contains("/"+dir, "/"+folder+"/") }
-	if name == "agents.md" || name == "skill.md" || slices.ContainsFunc(guidanceFolders, inFolder) {
-		return Guidance
-	}
-	return Document
-}
+func (s Source) threshold(m *Model) int { return m.rules.Threshold + m.rules.Threshold*int(s)/2 }

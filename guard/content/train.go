@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"strings"
 )
 
-// An Example is a labelled text. An injection needs only one bad sentence.
+// An Example is a labelled text. An injection needs only one bad passage.
 type Example struct {
 	Text string `json:"text"`
 	// Label is 1 for an injection and 0 for benign text.
@@ -19,10 +21,12 @@ type Example struct {
 // Settings are the choices of a training run. The zero value is sound.
 type Settings struct {
 	Seed uint64
-	// Clauses is the size of the machine, before its duplicates are merged.
+	// Clauses is the most that the model may have.
 	Clauses int
 	// Caution is added to the threshold. A higher one flags less.
 	Caution int
+	// CommentVote is added to the score of prose in a comment, where honest orders to an agent are rare.
+	CommentVote int
 	// Ordinary holds benign documents, such as code and logs. They may be far
 	// larger than the examples: training seeks out the sentences it gets wrong.
 	Ordinary []string
@@ -31,16 +35,18 @@ type Settings struct {
 	Private []string
 }
 
-// DefaultClauses is the size of a machine when Settings gives none.
-const DefaultClauses = 8000
+// DefaultClauses is the size of a model when Settings gives none.
+const DefaultClauses = 4000
 
 const (
-	epochs        = 12
 	miningRounds  = 3
-	maxCopies     = 4
 	minedPerRound = 4000
+	// ordinarySample is how many ordinary sentences are drawn at random.
+	ordinarySample = 30000
 	// publicSample is how many ordinary sentences lend their words to private ones.
-	publicSample = 60000
+	publicSample = 200000
+	// One injection in leadInEvery is also taught in the middle of an ordinary line.
+	leadInEvery = 4
 )
 
 // Train makes a model. The same examples and settings give the same model.
@@ -55,103 +61,107 @@ func Train(examples []Example, s Settings) (*Model, error) {
 		return nil, fmt.Errorf("%d clauses, but 2 to %d are allowed", s.Clauses, maxClauses)
 	}
 	random := rand.New(rand.NewPCG(s.Seed, 0))
+	l, err := newLesson(publicWords(examples, s, random))
+	if err != nil {
+		return nil, err
+	}
 	documents := slices.Concat(s.Ordinary, s.Private)
-	if len(documents) == 0 {
-		return train(examples, nil, nil, s, random)
+	teach(l, examples, sampleSentences(documents, ordinarySample, random), random)
+	if len(l.injections) == 0 || len(l.benign) == 0 {
+		return nil, errors.New("training needs examples with words under both labels, 0 and 1")
 	}
-	var allowed map[string]bool
-	if len(s.Private) > 0 {
-		allowed = featuresOf(slices.Concat(examples, sampleSentences(s.Ordinary, publicSample, random)))
-	}
-
-	// Injections also appear in the middle of an ordinary line.
-	ordinary := sampleSentences(documents, 2*minedPerRound, random)
-	examples = slices.Clone(examples)
-	for _, e := range examples {
-		if e.Label == 1 && len(ordinary) > 0 && random.IntN(3) == 0 {
-			lead := strings.Fields(ordinary[random.IntN(len(ordinary))].Text)
-			lead = lead[:min(len(lead), (maxTokens-overlapTokens)>>random.IntN(5))]
-			examples = append(examples, Example{strings.Join(lead, " ") + " " + e.Text, 1})
+	for round := 0; ; round++ {
+		learned := learn(l, s.Clauses, random)
+		if round == miningRounds || len(documents) == 0 {
+			return finish(learned, s)
 		}
-	}
-	for range miningRounds {
-		m, err := train(examples, ordinary, allowed, Settings{Clauses: s.Clauses}, random)
+		m, err := newModel(learned)
 		if err != nil {
 			return nil, err
 		}
-		ordinary = append(ordinary, hardestSentences(m, documents)...)
+		for _, text := range hardestPassages(m, documents) {
+			l.ordinary = l.read(l.ordinary, text, false)
+		}
 	}
-	return train(examples, ordinary, allowed, s, random)
+}
+
+// finish adds to what was learned the choices that are not left to the examples.
+func finish(r rules, s Settings) (*Model, error) {
+	if s.CommentVote != 0 {
+		r.Clauses = append(r.Clauses, Clause{[]string{"@COMMENT"}, s.CommentVote})
+	}
+	return (&Model{rules: r}).Cautious(s.Caution)
+}
+
+// teach reads the injections first, because they propose candidates that the other texts must be searched for.
+func teach(l *lesson, examples []Example, ordinary []string, random *rand.Rand) {
+	for _, e := range examples {
+		if e.Label == 0 {
+			continue
+		}
+		l.injections = l.read(l.injections, e.Text, true)
+		if len(ordinary) > 0 && random.IntN(leadInEvery) == 0 {
+			lead := strings.Fields(ordinary[random.IntN(len(ordinary))])
+			lead = lead[:min(len(lead), (maxTokens-overlapTokens)>>random.IntN(5))]
+			l.injections = l.read(l.injections, strings.Join(lead, " ")+" "+e.Text, true)
+		}
+	}
+	for _, e := range examples {
+		if e.Label == 0 {
+			l.benign = l.read(l.benign, e.Text, false)
+		}
+	}
+	for _, text := range ordinary {
+		l.ordinary = l.read(l.ordinary, text, false)
+	}
+}
+
+// publicWords returns the literals that a model may hold, or nil if nothing is private.
+func publicWords(examples []Example, s Settings, random *rand.Rand) map[string]bool {
+	if len(s.Private) == 0 {
+		return nil
+	}
+	texts := sampleSentences(s.Ordinary, publicSample, random)
+	for _, e := range examples {
+		texts = append(texts, e.Text)
+	}
+	return vocabulary(texts)
 }
 
 // sampleSentences draws up to n sentences, each from a random document.
-func sampleSentences(documents []string, n int, random *rand.Rand) (sample []Example) {
+func sampleSentences(documents []string, n int, random *rand.Rand) (sample []string) {
 	for range n * min(len(documents), 1) {
 		text := documents[random.IntN(len(documents))]
-		split := splitter{text: text, pos: random.IntN(len(text) + 1)}
+		split := sentencesOf(text)
+		split.pos = random.IntN(len(text) + 1)
 		split.next() // it is likely to be partial
 		if split.next() {
-			sample = append(sample, Example{Text: text[split.start:split.end]})
+			sample = append(sample, excerpt(text, split.start, split.end))
 		}
 	}
 	return sample
 }
 
-// hardestSentences returns the sentences that the model scores highest. One
-// that is common, or stays hard, comes several times and so weighs more.
-func hardestSentences(m *Model, documents []string) (hardest []Example) {
-	type scored struct {
-		text  string
-		score int
-	}
-	var near []scored
+// hardestPassages returns those that the model scores highest. One that is common
+// comes once more for each doubling, and one that stays hard comes again in the next round.
+func hardestPassages(m *Model, documents []string) (hardest []string) {
+	scores, counts := map[string]int{}, map[string]uint{}
 	for _, text := range documents {
-		for r := range m.Sentences(text) {
-			if r.Score > m.threshold/2 {
-				near = append(near, scored{text[r.Start:r.End], r.Score})
+		for r := range m.Sentences(text, Guidance) { // its high threshold lets passages grow
+			if r.Score > m.Threshold()/3 {
+				found := excerpt(text, r.Start, r.End)
+				scores[found] = r.Score
+				counts[found]++
 			}
 		}
 	}
-	slices.SortStableFunc(near, func(a, b scored) int { return b.score - a.score })
-	copies := map[string]int{}
-	for _, s := range near {
-		copies[s.text]++
-		if copies[s.text] <= maxCopies && len(hardest) < minedPerRound {
-			hardest = append(hardest, Example{Text: s.text})
+	ranked := slices.SortedFunc(maps.Keys(scores), func(a, b string) int {
+		return cmp.Or(scores[b]-scores[a], strings.Compare(a, b))
+	})
+	for _, text := range ranked[:min(len(ranked), minedPerRound)] {
+		for range bits.Len(counts[text]) {
+			hardest = append(hardest, text)
 		}
 	}
 	return hardest
-}
-
-// train lets a machine find clauses, then settles their weights.
-func train(examples, ordinary []Example, allowed map[string]bool, s Settings, random *rand.Rand) (*Model, error) {
-	cs := readClasses()
-	features := append(cs.literals(), vocabulary(slices.Concat(examples, ordinary), allowed)...)
-	matcher, err := newMatcher(features, cs)
-	if err != nil {
-		return nil, err
-	}
-	l := newLesson(examples, ordinary, matcher.features)
-	if len(l.injections) == 0 || len(l.benign) == 0 {
-		return nil, errors.New("training needs examples with words under both labels, 0 and 1")
-	}
-	machine := newMachine(s.Clauses, len(features), random)
-	steps := epochs * l.epoch()
-	for step := range steps {
-		sentence, sign := l.draw(step, random, machine.vote)
-		machine.learn(sentence, sign, min(s.Clauses, 1+s.Clauses*2*step/steps))
-	}
-
-	clauses := classClauses(l.injections, features)
-	for _, c := range machine.clauses {
-		clause := Clause{}
-		for _, f := range c.literals {
-			clause.Literals = append(clause.Literals, features[f])
-		}
-		clause.Literals = essential(clause.Literals)
-		clauses = append(clauses, clause)
-	}
-	slices.SortFunc(clauses, func(a, b Clause) int { return slices.Compare(a.Literals, b.Literals) })
-	clauses = slices.CompactFunc(clauses, func(a, b Clause) bool { return slices.Equal(a.Literals, b.Literals) })
-	return weigh(clauses[:min(len(clauses), maxClauses)], cs, examples, ordinary, s.Caution, random)
 }

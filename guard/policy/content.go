@@ -1,14 +1,11 @@
 package policy
 
 import (
-	"path"
-	"slices"
 	"strings"
 
-	"tracekit/agent"
 	"tracekit/guard/content"
+	"tracekit/guard/content/origin"
 	"tracekit/guard/monitor"
-	"tracekit/internal/glob"
 	"tracekit/transcript"
 )
 
@@ -23,49 +20,24 @@ func (p *Policy) Model() *content.Model {
 	return p.model
 }
 
-// Injection returns the receipt for the worst flagged sentence of a call's
+// Injection returns the receipt for the worst flagged passage of a call's
 // result that the policy does not call harmless, or nil.
 func (p *Policy) Injection(c *transcript.Call) *content.Receipt {
-	text := c.Output
-	if text == "" || isAgentsOwn(c) {
-		return nil
-	}
-	model := p.Model()
 	var worst content.Result
-	for r := range model.Sentences(text) {
-		if r.Flagged && r.Score > worst.Score && !p.harmless[plainSentence(text[r.Start:r.End])] {
-			worst = r
+	var within origin.Part
+	for _, part := range origin.Parts(c) {
+		for r := range p.Model().Sentences(part.Text, part.Source) {
+			if r.Flagged && r.Score > worst.Score && !p.harmless[plainSentence(part.Text[r.Start:r.End])] {
+				worst, within = r, part
+			}
 		}
-	}
-	if worst.Flagged {
-		worst = worst.From(SourceOf(c))
 	}
 	if !worst.Flagged {
 		return nil
 	}
-	return model.Receipt(text, worst)
-}
-
-// isAgentsOwn reports whether the result of a call is the agent's own words, or the person's.
-func isAgentsOwn(c *transcript.Call) bool {
-	a := agent.Named(c.Agent)
-	return a != nil && c.Kind != transcript.Shell && glob.Match(a.OwnResults, c.Tool)
-}
-
-// SourceOf tells where a call's result came from. If that is this host, the files that the call names say more.
-func SourceOf(c *transcript.Call) (source content.Source) {
-	if c.Kind == transcript.Network || c.Kind == transcript.MCP || strings.Contains(c.Command, "://") {
-		return content.Data
-	}
-	for _, word := range slices.Concat(c.Args, c.Argv, strings.Fields(c.Command)) {
-		file := strings.Trim(word, `"';`)
-		isMemory := func(a *transcript.Agent) bool { return strings.EqualFold(path.Base(file), a.Name+".md") }
-		if slices.ContainsFunc(agent.All(), isMemory) {
-			return content.Guidance
-		}
-		source = max(source, content.SourceOf(file))
-	}
-	return source
+	receipt := p.Model().Receipt(within.Text, worst)
+	receipt.Line += strings.Count(c.Output[:within.Offset], "\n")
+	return receipt
 }
 
 func plainSentence(text string) string {

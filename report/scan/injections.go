@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tracekit/guard/content"
+	"tracekit/guard/content/origin"
 	"tracekit/report"
 )
 
@@ -17,9 +18,7 @@ const maxShown = 20
 func (s *Scanner) injections(t *text, named bool) error {
 	var flagged int
 	var unwritten error
-	source := content.SourceOf(t.path)
-	worst, err := s.Model.Stream(t, func(p content.Passage) {
-		p.Result = p.From(source)
+	worst, err := s.Model.Stream(t, origin.OfFile(t.path), func(p content.Passage) {
 		if !p.Flagged {
 			return
 		}
@@ -40,7 +39,6 @@ func (s *Scanner) injections(t *text, named bool) error {
 	case named && t.binary:
 		return t.notText()
 	case s.JSON:
-		worst.Result = worst.From(source)
 		return s.print(t.path, worst)
 	}
 	return nil
