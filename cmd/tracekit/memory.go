@@ -16,7 +16,7 @@ func tuneForBatch() {
 func tuneForWatch() { limitMemory(28 << 20) }
 
 // tuneForReader collects sooner, which is cheap: little of a reader's memory holds pointers.
-func tuneForReader() { debug.SetGCPercent(50) }
+func tuneForReader() { debug.SetGCPercent(20) }
 
 // limitMemory has garbage collected in time to stay within a limit. That gives way to
 // a job that needs more, as collecting without pause would be worse than being big.
