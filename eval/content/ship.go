@@ -22,7 +22,7 @@ import (
 // The choices that validate guided. With the first two, at most one in twenty
 // of the real sessions that were not trained on is flagged.
 const (
-	shippedCaution = -10
+	shippedCaution = -6
 	commentVote    = 20
 	// The texts that templates and the grammar give would outnumber the others.
 	promptCopies = 2
