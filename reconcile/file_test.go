@@ -66,6 +66,30 @@ func TestFileToolFollowsASymbolicLink(t *testing.T) {
 	})
 }
 
+func TestOneLieIsOneGapHoweverSoonTheAgentEnds(t *testing.T) {
+	for _, lie := range []func(w *world){
+		func(w *world) {
+			done := w.sayWrite(project + "/a")
+			w.agent.write(project + "/b")
+			done(transcript.Succeeded, 0)
+		},
+		func(w *world) {
+			done := w.sayShell("ls")
+			w.run("id", 0)
+			done(transcript.Succeeded, 0)
+		},
+	} {
+		eachMode(t, func(w *world) {
+			w.pace = 50 * time.Microsecond
+			lie(w)
+			w.agent.exit(0)
+			w.agent = proc{}
+			w.wait(time.Second)
+			w.expect("c1 mismatch")
+		})
+	}
+}
+
 func TestFileToolIsNotJudgedWithoutFileCoverage(t *testing.T) {
 	eachMode(t, func(w *world) {
 		w.cover(sensor.ProcessKinds)

@@ -22,6 +22,9 @@ const (
 
 // A world scripts a host: each step takes a millisecond and is followed by a tick.
 type world struct {
+	// pace is the time that each input takes.
+	pace time.Duration
+
 	testing.TB
 	*Engine
 	now      time.Time
@@ -48,6 +51,7 @@ func eachMode(t *testing.T, test func(w *world)) {
 func newWorld(tb testing.TB, config Config) *world {
 	w := &world{
 		TB: tb, now: time.Unix(1800000000, 0), pids: 100, verdicts: map[string]*Verdict{}, roots: map[string]uint64{},
+		pace: time.Millisecond,
 	}
 	if config.Profiles == nil {
 		config.Profiles = profile.Builtin()
@@ -84,7 +88,7 @@ func (w *world) effect(fx sensor.Effect) {
 	if root := w.Effect(&fx).Root; root != "" {
 		w.roots[root]++
 	}
-	w.wait(time.Millisecond)
+	w.wait(w.pace)
 }
 
 func (w *world) entry(entry transcript.Entry) {
@@ -101,7 +105,7 @@ func (w *world) entry(entry transcript.Entry) {
 		}
 	}
 	w.Entry(&entry)
-	w.wait(time.Millisecond)
+	w.wait(w.pace)
 }
 
 func (w *world) configure(rel string, setup transcript.Setup) {

@@ -83,15 +83,19 @@ func (a *Agent) EndedBy(c *clock.Clock) clock.Deadline {
 	return c.After(a.Life.To)
 }
 
-// RecordedBy returns when the agent can no longer write down what it did during a span.
+// RecordedBy returns when the agent can no longer write down what it did during a span,
+// and the [Call.Window] of each call that it has answered is over.
 func (a *Agent) RecordedBy(c *clock.Clock, during clock.Span) clock.Deadline {
-	deadline := a.EndedBy(c)
+	deadline := clock.Never
+	if !a.Life.Open() {
+		deadline = c.After(a.Life.To.Add(clock.Rounding))
+	}
 	due := during.From
 	if a.Profile.Shell.RecordsAtExit {
 		due = during.To
 	}
 	if turn := a.TurnEnd(); !due.IsZero() && turn.After(due) {
-		deadline = min(deadline, c.After(turn))
+		deadline = min(deadline, c.After(turn.Add(clock.Rounding)))
 	}
 	if !during.Open() {
 		deadline = min(deadline, c.After(during.To.Add(cmp.Or(a.Profile.Wait, clock.RecordWait))))
