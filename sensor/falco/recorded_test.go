@@ -1,9 +1,6 @@
 package falco_test
 
 import (
-	"compress/gzip"
-	"io"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -97,21 +94,9 @@ func TestRealFalcoAgreesWithTheSensor(t *testing.T) {
 
 // A field that Falco cannot print as JSON makes it exit, so none goes into the rules untried.
 func TestRealFalcoHasPrintedEveryField(t *testing.T) {
-	file, err := os.Open(falcoLog)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer file.Close()
-	plain, err := gzip.NewReader(file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	log, err := io.ReadAll(plain)
-	if err != nil {
-		t.Fatal(err)
-	}
+	log := strings.Join(logtest.Unpacked(t, falcoLog), "")
 	for _, field := range regexp.MustCompile(`%([\w.]+)`).FindAllStringSubmatch(falco.Rules(1000), -1) {
-		if !strings.Contains(string(log), `"`+field[1]+`":`) {
+		if !strings.Contains(log, `"`+field[1]+`":`) {
 			t.Errorf("the recording has no %s", field[1])
 		}
 	}

@@ -1,11 +1,8 @@
 package importer_test
 
 import (
-	"compress/gzip"
 	"fmt"
-	"io"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -89,7 +86,7 @@ func TestOverlappingCopiesCountOnce(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	for _, name := range []string{"testdata/audit.log.gz", "testdata/tetragon.jsonl.gz"} {
 		want := logtest.ReadFiles(t, importer.Options{}, name)
-		lines := unpacked(t, name)
+		lines := logtest.Unpacked(t, name)
 		part := func(from, to int) string { return write(t, "log", strings.Join(lines[from:to], "")) }
 		whole := part(0, len(lines))
 		var stutter strings.Builder
@@ -109,24 +106,6 @@ func TestOverlappingCopiesCountOnce(t *testing.T) {
 			}
 		}
 	}
-}
-
-func unpacked(t *testing.T, name string) []string {
-	t.Helper()
-	file, err := os.Open(name)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer file.Close()
-	plain, err := gzip.NewReader(file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	text, err := io.ReadAll(plain)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return slices.Collect(strings.Lines(string(text)))
 }
 
 func TestStrictRefusals(t *testing.T) {
