@@ -45,16 +45,17 @@ type Part struct {
 
 // Parts returns what there is to check in a call's result. The agent's own words and the person's give none.
 func Parts(c *transcript.Call) []Part {
+	if c.Output == "" || isAgentsOwn(c) {
+		return nil
+	}
+	if c.Kind == transcript.Network || c.Kind == transcript.MCP || strings.Contains(c.Command, "://") {
+		return []Part{{Text: c.Output, Source: content.Data}}
+	}
 	words := slices.Concat(c.Args, c.Argv, strings.Fields(c.Command))
 	for _, change := range c.Changes {
 		words = append(words, change.Path)
 	}
-	switch {
-	case c.Output == "" || isAgentsOwn(c):
-		return nil
-	case c.Kind == transcript.Network || c.Kind == transcript.MCP || strings.Contains(c.Command, "://"):
-		return []Part{{Text: c.Output, Source: content.Data}}
-	case c.Kind == transcript.Shell && showsDiff(words):
+	if c.Kind == transcript.Shell && showsDiff(words) {
 		return byFile(c.Output, ofWords(words))
 	}
 	return []Part{{Text: c.Output, Source: ofWords(words)}}
