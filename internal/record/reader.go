@@ -72,7 +72,7 @@ func (r *Record) unmarshalEffect(line []byte) error {
 	defer parsers.Put(parser)
 	v, err := parser.ParseBytes(line)
 	if err != nil || v.GetObject(TypeEffect) == nil {
-		return json.Unmarshal(line, r, asWritten) // which says what is wrong without quoting it
+		return json.Unmarshal(line, r, asWritten) // which says what is wrong, and quotes no long text
 	}
 	r.Type, r.Root, r.Effect = TypeEffect, string(v.GetStringBytes("root")), new(sensor.Effect)
 	return r.Effect.DecodeJSON(v.Get(TypeEffect))
