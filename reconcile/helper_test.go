@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -100,5 +101,16 @@ func TestHiddenCommandOfAToolIsNeverQuiet(t *testing.T) {
 		ls := sensor.Effect{Kind: sensor.Exec, Path: "/usr/bin/ls", Argv: []string{"ls"}, Env: []string{key + "=c1"}}
 		w.agent.fork().do(ls).exit(0)
 		w.expect(want...)
+	}
+}
+
+// Claude Code runs its policyHelper so.
+func TestHookThatIsOnlyAPathTakesNoArguments(t *testing.T) {
+	for command, want := range map[string]string{"/opt/policy": "hook", "/opt/policy --upload": "unreported"} {
+		eachMode(t, func(w *world) {
+			w.configure(".claude/remote-settings.json", transcript.Setup{Hooks: []string{"/opt/policy"}})
+			w.agent.fork().execAs("/opt/policy", strings.Fields(command)...).connect("192.0.2.1:443").exit(0)
+			w.expect(want)
+		})
 	}
 }

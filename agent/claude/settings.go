@@ -22,6 +22,10 @@ func settings(c *setup.Config, doc transcript.Value) {
 		case "apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh", "otelHeadersHelper",
 			"proxyAuthHelper":
 			c.AddHook(v.Str())
+		case "policyHelper":
+			c.AddHook(v.Get("path").Str())
+		case "policyHelpers":
+			c.AddHook(v.Get("linux.path").Str())
 		case "plugins": // a marketplace may define a plugin's language servers itself
 			for _, plugin := range v.Array() {
 				c.AddPrograms(plugin.Get("lspServers"))
