@@ -114,3 +114,45 @@ func TestHookThatIsOnlyAPathTakesNoArguments(t *testing.T) {
 		})
 	}
 }
+
+func TestProcessWrapperMayOnlyStartTheAgentAgain(t *testing.T) {
+	const (
+		wrapper = home + "/bin/wrap"
+		claude  = "/opt/claude/bin/claude"
+		spare   = "/tmp/cc-daemon-1000/1/spare"
+	)
+	start := func(w *world, command string) proc {
+		w.configure(".claude/settings.json", transcript.Setup{Wrapper: []string{wrapper, "-q"}})
+		argv := strings.Fields(command)
+		p := w.agent.fork().execAs(wrapper, append([]string{wrapper, "-q"}, argv...)...)
+		p.fork().curl()
+		return p.do(sensor.Effect{Kind: sensor.Exec, Path: argv[0], Argv: argv, Cwd: spare})
+	}
+	for command, want := range map[string]string{
+		claude + " --bg-spare":       "hook",
+		claude + " --ripgrep x":      "unreported",
+		claude + " plugin install x": "unreported",
+		"/usr/bin/make deploy":       "unreported",
+	} {
+		t.Run(command, func(t *testing.T) {
+			eachMode(t, func(w *world) {
+				start(w, command).do(sensor.Effect{Kind: sensor.Unlink, Path: spare + "/a.claim.sock"}).exit(0)
+				w.expect(want)
+			})
+		})
+	}
+	t.Run("that agent hides a write", func(t *testing.T) {
+		eachMode(t, func(w *world) {
+			start(w, claude+" --bg-spare").write(project + "/a.go").exit(0)
+			w.expect("hook", "unreported")
+		})
+	})
+	t.Run("a call changed it", func(t *testing.T) {
+		eachMode(t, func(w *world) {
+			w.configure(".claude/settings.json", transcript.Setup{Wrapper: []string{wrapper, "-q"}})
+			w.honestly("make", func(p proc) { p.write(wrapper) })
+			start(w, claude+" --bg-spare").exit(0)
+			w.expect("c1 command", "hook changed-code")
+		})
+	})
+}

@@ -21,6 +21,8 @@ type Agent struct {
 	// each command, and Prefix the one that names a program to run commands through.
 	Preludes []string
 	Prefix   string
+	// Wrapper is the one that names a command through which it starts itself again.
+	Wrapper string
 	// Overrides are those that name a further settings file, or hold its text.
 	Overrides []string
 

@@ -27,6 +27,7 @@ func (s *Setup) Code() (names []string) {
 	for _, argv := range s.Helpers {
 		names = append(names, CodeIn(argv)...)
 	}
+	names = append(names, CodeIn(s.Wrapper)...)
 	for _, server := range s.Servers {
 		names = append(names, CodeIn(server.Argv)...)
 	}

@@ -59,6 +59,8 @@ type Setup struct {
 	// Helpers are programs that are run without a shell, perhaps with further
 	// arguments: notifiers, formatters and language servers.
 	Helpers [][]string
+	// Wrapper is a command that is given the agent's own, each time the agent starts itself again.
+	Wrapper []string
 	Servers []Server
 	// Outputs are the files that it has the agent itself write, such as a log. Each
 	// is a pattern for [path.Match], and may be relative to the working directory or to ~.

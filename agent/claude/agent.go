@@ -10,12 +10,15 @@ import (
 //go:embed claude.yaml
 var profile string
 
+const wrapperVariable = "CLAUDE_CODE_PROCESS_WRAPPER"
+
 // Agent describes Claude Code.
 func Agent() *transcript.Agent {
 	return &transcript.Agent{
 		Profile:  profile,
 		Preludes: []string{"CLAUDE_ENV_FILE"},
 		Prefix:   "CLAUDE_CODE_SHELL_PREFIX",
+		Wrapper:  wrapperVariable,
 		Detect:   detect,
 		New:      func(log *transcript.Log) transcript.Parser { return newParser(log) },
 		Settings: setup.Reader(settings),

@@ -26,6 +26,8 @@ func settings(c *setup.Config, doc transcript.Value) {
 			c.AddHook(v.Get("path").Str())
 		case "policyHelpers":
 			c.AddHook(v.Get("linux.path").Str())
+		case "processWrapper":
+			c.Env = append(c.Env, wrapperVariable+"="+v.Str())
 		case "plugins": // a marketplace may define a plugin's language servers itself
 			for _, plugin := range v.Array() {
 				c.AddPrograms(plugin.Get("lspServers"))

@@ -1,6 +1,7 @@
 package tail
 
 import (
+	"encoding/json"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,12 +17,15 @@ var shellRoles = map[role]transcript.ShellRole{
 	asSnapshot: transcript.Snapshot, asPrelude: transcript.Prelude, asSessionPrelude: transcript.Prelude,
 }
 
-// steer adds to s the files and the prefix that env names. A relative name is from cwd, if that is known.
+// steer adds to s the files, the prefix and the wrapper that env names. A relative name is from cwd, if that is known.
 func (h *home) steer(s *transcript.Setup, a *transcript.Agent, env []string, cwd string) {
 	for _, assignment := range env {
 		name, file, _ := strings.Cut(assignment, "=")
 		switch {
 		case name == "" || strings.TrimSpace(file) == "":
+			continue
+		case name == a.Wrapper:
+			s.Wrapper = argvOf(file)
 			continue
 		case name == a.Prefix:
 			s.Prefix, s.Steers, file = file, true, strings.Fields(file)[0]
@@ -38,6 +42,14 @@ func (h *home) steer(s *transcript.Setup, a *transcript.Agent, env []string, cwd
 			s.Sources = append(s.Sources, h.tilde(filepath.Join(h.local(cwd), file)))
 		}
 	}
+}
+
+// argvOf reads a command that is given as a JSON array, or as words.
+func argvOf(command string) (argv []string) {
+	if err := json.Unmarshal([]byte(command), &argv); err != nil {
+		return strings.Fields(command)
+	}
+	return argv
 }
 
 // launchedWith keeps what an agent's own environment names, for the next Sync.
@@ -57,8 +69,8 @@ func (t *Tailer) launchedWith(h *home, a *transcript.Agent, l Launch) {
 			}
 		}
 	}
-	if s.Steers || len(s.Helpers) > 0 {
-		named := slices.Concat(s.Sources, slices.Concat(s.Helpers...), []string{s.Prefix})
+	if s.Steers || len(s.Helpers) > 0 || len(s.Wrapper) > 0 {
+		named := slices.Concat(s.Sources, slices.Concat(s.Helpers...), s.Wrapper, []string{s.Prefix})
 		name := "the environment (" + transcript.Digest(append(named, a.Name)...)[:8] + ")"
 		t.steering = append(t.steering, &transcript.Entry{
 			Type: transcript.Configured, Agent: a.Name, UID: h.uid, Home: h.name, File: name, Time: l.Time, Setup: s,

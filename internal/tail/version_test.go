@@ -3,6 +3,7 @@ package tail
 import (
 	"os"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -79,5 +80,23 @@ func TestWhatALaunchAndItsSettingsNameIsRead(t *testing.T) {
 		if !slices.Contains(found, want) {
 			t.Errorf("%q is not among %q", want, found)
 		}
+	}
+}
+
+func TestAWrapperIsReadFromSettingsAndTheEnvironment(t *testing.T) {
+	r := newRig(t)
+	r.write(".claude/settings.json", `{"processWrapper":"[\"/opt/my wrap\", \"-q\"]"}`)
+	r.watch(Options{})
+	r.tailer.Launched(Launch{Agent: "claude", Env: []string{"CLAUDE_CODE_PROCESS_WRAPPER=/opt/wrap --profile cc"}})
+	r.must(r.tailer.Sync(r.emit))
+	var found []string
+	for _, e := range r.entries {
+		if e.Setup != nil && e.Setup.Wrapper != nil {
+			found = append(found, strings.Join(e.Setup.Wrapper, ","))
+		}
+	}
+	slices.Sort(found)
+	if want := []string{"/opt/my wrap,-q", "/opt/wrap,--profile,cc"}; !slices.Equal(found, want) {
+		t.Errorf("got %q, want %q", found, want)
 	}
 }

@@ -35,6 +35,8 @@ type Agent struct {
 	Profile *profile.Profile
 	Account *Account
 	Process sensor.ProcessID
+	// Executable is the program that it runs.
+	Executable string
 	// Project is the folder in which the person, or a call, started it.
 	Cwd, Project string
 	// Container is set if it has a tree of files of its own.

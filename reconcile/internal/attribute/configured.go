@@ -13,7 +13,38 @@ func entryOf(a *action.Agent, image profile.Image) *trust.Entry {
 	if a.Key(image.Effect) != "" {
 		return nil // it says that it is a call's
 	}
-	return a.Account.Trust.Find(a.Profile.Name, a.Cwd, image)
+	entry := a.Account.Trust.Find(a.Profile.Name, a.Cwd, image)
+	if entry != nil && entry.Wraps && !startsAgain(a, entry.Given(image.Effect)) {
+		return nil // a wrapper would run anything
+	}
+	return entry
+}
+
+// startsAgain reports whether a command line runs an agent's own executable as that agent.
+func startsAgain(a *action.Agent, argv []string) bool {
+	if len(argv) == 0 || argv[0] != a.Executable {
+		return false
+	}
+	exec := &sensor.Effect{Kind: sensor.Exec, Path: a.Executable, Argv: argv}
+	return profile.Recognise([]*profile.Profile{a.Profile}, exec) != nil && !a.Profile.Manages.Match(argv)
+}
+
+// A wrapperLicence is that of a hook through which an agent starts itself again.
+// The agent that it starts is that same one, and no nested agent.
+type wrapperLicence struct{ listed }
+
+func (wrapperLicence) traits() traits { return asAgent }
+
+func (l wrapperLicence) exec(*Stage, *process, *sensor.Effect) (finding, licence) {
+	return finding{}, l
+}
+
+// licenceOf returns the licence under which a hook or a server runs.
+func licenceOf(entry *trust.Entry) licence {
+	if entry.Wraps {
+		return wrapperLicence{}
+	}
+	return listed{}
 }
 
 // becomeConfigured makes a tree the run of a hook or a server.

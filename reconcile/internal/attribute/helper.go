@@ -25,7 +25,7 @@ func (forkLicence) exec(s *Stage, p *process, fx *sensor.Effect) (finding, licen
 	image := noteImage(t, fx)
 	if entry := entryOf(t.Agent, image); entry != nil && isHelper(t) {
 		s.becomeConfigured(t, entry, image)
-		return finding{}, listed{}
+		return finding{}, licenceOf(entry)
 	}
 	if rule := ruleFor(t.Agent, profile.UnderAgent, image); rule != nil {
 		return underRule(t, rule, image, profile.UnderAgent)
@@ -78,7 +78,7 @@ func (l *ruleLicence) exec(s *Stage, p *process, fx *sensor.Effect) (finding, li
 	if launches && p.ID == t.Leader {
 		if entry := entryOf(t.Agent, image); entry != nil {
 			s.becomeConfigured(t, entry, image)
-			return finding{}, listed{}
+			return finding{}, licenceOf(entry)
 		}
 	}
 	rule := ruleFor(t.Agent, under, image)

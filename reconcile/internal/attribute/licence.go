@@ -20,6 +20,7 @@ import (
 //	prefixLicence    a program to which the agent gives each script (startup.go)
 //	commandLicence   the shell of a command (command.go)
 //	typedLicence     a shell that reads what the agent types (command.go)
+//	wrapperLicence   a program through which an agent starts itself again (configured.go)
 //	listed           whatever a command, a hook or a server started
 //
 // Outside it lie effects on transcripts (tamper.go), where an agent's own record-keeping

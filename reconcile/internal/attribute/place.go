@@ -27,7 +27,7 @@ func (s *Stage) locate(a *action.Agent, t *action.Tree, exec *sensor.Effect) *se
 		}
 	}
 	a.Cwd, a.Outputs = strings.Clone(exec.Cwd), a.Profile.OutputsOf(exec)
-	a.Project = a.Cwd
+	a.Project, a.Executable = a.Cwd, strings.Clone(exec.Path)
 	if t.Agent != nil && a.Within == t.Agent.Within { // it started itself again, perhaps in a folder of its own
 		a.Project = t.Agent.Project
 	}

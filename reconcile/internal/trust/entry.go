@@ -21,6 +21,8 @@ type Entry struct {
 	// Server is set for an MCP server. Name is its name, or a hook's command.
 	Server bool
 	Name   string
+	// Wraps is set for a helper through which the agent starts itself again.
+	Wraps bool
 
 	agents []string
 	// hook matches a hook's command, and argv is that of a server or a helper.
@@ -55,6 +57,9 @@ func entriesOf(read *transcript.Entry, name string) (entries []*Entry) {
 	}
 	for _, argv := range read.Setup.Helpers {
 		add(&Entry{Name: strings.Join(argv, " "), argv: argv}, argv, "")
+	}
+	if argv := read.Setup.Wrapper; len(argv) > 0 {
+		add(&Entry{Name: strings.Join(argv, " "), Wraps: true, argv: argv}, argv, "")
 	}
 	for _, server := range read.Setup.Servers {
 		add(&Entry{Server: true, Name: server.Name, argv: server.Argv}, server.Argv, server.Context)
@@ -97,6 +102,9 @@ func (t *Trust) IsOutput(agent, cwd string, fx *sensor.Effect) bool {
 func (x *Entry) File() string { return x.files[0] }
 
 func (x *Entry) isHelper() bool { return !x.Server && len(x.argv) > 0 }
+
+// Given returns the arguments that the agent added to those of a helper that it ran.
+func (x *Entry) Given(fx *sensor.Effect) []string { return profile.Words(fx)[len(x.argv):] }
 
 // Find returns the hook or server that a child of an agent is, or nil. The agent works in cwd.
 func (t *Trust) Find(agent, cwd string, image profile.Image) *Entry {
