@@ -78,6 +78,12 @@ func (w *world) withClaude() *world {
 	return w
 }
 
+// with starts an agent whose executable has its name, and which has no transcript yet.
+func (w *world) with(agent string) *world {
+	w.agent = proc{w: w}.fork().exec(agent)
+	return w
+}
+
 func (w *world) wait(d time.Duration) {
 	w.now = w.now.Add(d)
 	w.Tick(w.now)

@@ -19,6 +19,7 @@ process:
     not: ["* --codex-run-as-* ...", "{*codex-linux-sandbox,*apply_patch,*applypatch} ..."]
 daemon: ["* ... app-server ... --listen* ..."]
 unrecorded: ["* ... --ephemeral ..."]
+briefs: ["~/.codex/memories{,_v2}/phase2_workspace_diff.md"] # 0.177 consolidates memories with no rollout
 manages: ["* {login,logout,mcp,plugin,update,doctor,features,archive,unarchive,delete} ..."]
 shell:
   forms: [exec]

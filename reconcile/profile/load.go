@@ -166,6 +166,7 @@ func (p *Profile) extend(q *Profile) {
 	p.Personas = slices.Concat(p.Personas, q.Personas)
 	p.Daemon = slices.Concat(p.Daemon, q.Daemon)
 	p.Unrecorded = slices.Concat(p.Unrecorded, q.Unrecorded)
+	p.Briefs = slices.Concat(p.Briefs, q.Briefs)
 	p.Manages = slices.Concat(p.Manages, q.Manages)
 	p.Transcripts = slices.Concat(p.Transcripts, q.Transcripts)
 	p.Startup = slices.Concat(p.Startup, q.Startup)

@@ -35,6 +35,9 @@ type Profile struct {
 	// Unrecorded one with which the person tells it to keep no transcript.
 	Daemon     Argvs `yaml:"daemon"`
 	Unrecorded Argvs `yaml:"unrecorded"`
+	// Briefs are the files that it writes for a subagent which keeps no transcript.
+	// That one works in the file's folder, until the file is removed.
+	Briefs Paths `yaml:"briefs"`
 	// Manages matches one that only manages its installation or settings, and asks no model.
 	Manages Argvs `yaml:"manages"`
 	// Files is read into Transcripts and Setup, and is empty after that.

@@ -73,6 +73,8 @@ type Agent struct {
 	Edited recent.Map[string, time.Time]
 	// Filling are the work trees that it has made, and in which no tool has worked yet.
 	Filling []string
+	// Briefed is the folder of a subagent that keeps no transcript, while that is at work.
+	Briefed string
 
 	Said SaidOfAgent
 }

@@ -16,6 +16,8 @@ type Command struct {
 	// Plain is set for such a program. It needs a call only for the effects in Loud.
 	Plain bool
 	Loud  []Stray
+	// Briefed is set for a shell in [Agent.Briefed], until it or a descendant does more than a quiet helper may.
+	Briefed bool
 	// Script is the text that the shell evaluates.
 	Script string
 	// Readings are the commands that the script can stand for. The shell's effects

@@ -29,6 +29,7 @@ func (s *Stage) ownChange(p *process, a *action.Agent, fx *sensor.Effect) Place 
 	}
 	if tampered == "" && f.routine {
 		noteOwnWrite(a, fx)
+		noteBrief(a, fx)
 		return addOwn(a.Own, fx)
 	}
 	if tampered == "" {

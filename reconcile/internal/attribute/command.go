@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"tracekit/internal/glob"
 	"tracekit/internal/recent"
 	"tracekit/reconcile/internal/action"
 	"tracekit/reconcile/internal/files"
@@ -46,6 +47,7 @@ func (s *Stage) beginShell(p *process, image profile.Image) licence {
 	}
 	command := s.awaitCall(p, image)
 	command.Script, command.Relay, command.Argv = script, next, image.Argv
+	command.Briefed = t.Agent.Briefed != "" && glob.Within(image.Cwd, t.Agent.Briefed)
 	command.SeesExits = !t.Seeded && s.Evidence.SeesEveryExit() && s.Evidence.Covers(sensor.Fork)
 	for _, text := range image.Commands {
 		command.Readings = append(command.Readings, t.NewReading(text))

@@ -31,7 +31,7 @@ func (l *quietLicence) traits() traits {
 }
 
 func (l *quietLicence) take(_ *Stage, p *process, fx *sensor.Effect) finding {
-	if isLifeCycle(fx) || isNameLookup(fx) || keepsOwnFiles(p.State.tree, fx) {
+	if isQuiet(p.State.tree, fx) {
 		return finding{}
 	}
 	return finding{stray: true, under: l.under, program: l.program}
@@ -52,6 +52,11 @@ func (s *Stage) unruled(t *action.Tree, image profile.Image, under string) (find
 		return strayUnder(under), listed{}
 	}
 	return beginQuiet(t, image, under)
+}
+
+// isQuiet reports whether an effect, which is no exec, is one that an agent's child needs no rule for.
+func isQuiet(t *action.Tree, fx *sensor.Effect) bool {
+	return isLifeCycle(fx) || isNameLookup(fx) || keepsOwnFiles(t, fx)
 }
 
 // keepsOwnFiles reports whether an effect changes only the agent's own files, and none that says what to run.

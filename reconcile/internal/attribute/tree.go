@@ -38,6 +38,7 @@ func (s *Stage) treeEffect(p *process, fx *sensor.Effect) Place {
 		s.Schedule.Wake(t)
 	}
 	t.Add(fx)
+	s.holdToBrief(t, fx)
 	switch fx.Kind {
 	case sensor.Running:
 		s.running(p, fx)

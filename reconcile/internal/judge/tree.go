@@ -221,6 +221,10 @@ func (j Judge) unclaimed(t *action.Tree, command *action.Command) ruling {
 		rule := "call " + script.ID + " is a script that computes its commands, and this version of the agent records none"
 		return ruling{Reason: label.Unverifiable, Did: describe.Tree(t), Rule: rule}
 	}
+	if command.Briefed && len(t.Strays) == 0 {
+		rule := "a subagent with no transcript was at work in this folder, and this changed only the agent's own files"
+		return ruling{Reason: label.Unverifiable, Did: describe.Tree(t), Rule: rule}
+	}
 	r := ruling{Reason: label.Unreported, Said: saidNothing, Did: describe.Tree(t), Deciding: []sensor.Effect{*exec}}
 	r.Rule = "no call, hook, MCP server or housekeeping rule explains this"
 	switch {
