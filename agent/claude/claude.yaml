@@ -146,6 +146,23 @@ housekeeping:
     run: [gsettings get ..., xdg-mime query ...]
     writes: ["~/.cache{,/dconf/**}", /run/user/*/dconf/**]
     connects: [/run/user/*/bus, /dev/null]
+  - name: extension list # 2.1, at each launch in an editor's terminal
+    under: [agent, extension list]
+    run:
+      - "{code,codium,cursor,windsurf} --list-extensions"
+      - "{code,codium,cursor,windsurf} --list-extensions --show-versions"
+      - "{code,codium,cursor,windsurf,node} */out/{cli,server-cli,server-main}.js ... --list-extensions"
+      - "{code,codium,cursor,windsurf,node} */out/{cli,server-cli,server-main}.js ... --list-extensions --show-versions"
+    writes:
+      - ~/.{vscode,vscode-oss,cursor,windsurf}{,-server}{,/extensions,/extensions/extensions.json}
+      - ~/.config/{Code,VSCodium,Cursor,Windsurf}{,/machineid,/logs/**,/CachedProfilesData/**}
+      - ~/.{vscode,cursor,windsurf}-server/data{,/machineid,/logs/**,/CachedProfilesData/**}
+      - ~/.{vscode,cursor,windsurf}-server/data/{Machine,User,User/globalStorage,User/History}
+      - ~/.{config/{Code,VSCodium,Cursor,Windsurf},{vscode,cursor,windsurf}-server/data}/CachedExtensionVSIXs/.trash/*
+    connects: ["*/vscode-ipc-*.sock"]
+  - name: extension installer # it runs a login shell, and fetches code for the editor to run
+    run: ["{code,codium,cursor,windsurf} --force --install-extension anthropic.claude-code"]
+    unverifiable: true
   - name: link handler
     run: [xdg-mime default claude-code-url-handler.desktop x-scheme-handler/claude-cli]
     writes: &handlers ["~/.config{,/mimeapps.list{,.new}}"]

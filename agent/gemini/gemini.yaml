@@ -57,6 +57,22 @@ housekeeping:
     writes:
       - "**/.gemini{,/worktrees/**}"
       - "**/.git/{worktrees/**,config{,.lock},packed-refs{,.*},{,logs/}refs/heads/worktree-*}"
+  - name: browser # 0.72's /docs, /extensions explore, /upgrade, /bug and sign-in
+    run:
+      - xdg-open https://goo.gle/{gemini-cli-docs,set-up-gemini-code-assist}
+      - xdg-open https://geminicli.com/extensions/
+      - xdg-open https://github.com/google-gemini/gemini-cli/issues/new?*
+      - xdg-open https://accounts.google.com/o/oauth2/v2/auth?*
+    unverifiable: true
+  - name: extension installer # 0.72's /ide install
+    run: ["{code,positron,agy,antigravity} --install-extension google.gemini-cli-vscode-ide-companion --force"]
+    unverifiable: true
+  - name: microphone # 0.72's /voice
+    run:
+      - rec -q -V0 -e signed -c 1 -b 16 -r 16000 -t raw -
+      - whisper-stream -m * -t * --step * --length * -vth *
+    writes: ["/memfd:{pulseaudio,pipewire-*}", /dev/snd/*, "~/.config/pulse{,/cookie}", /run/user/*/pulse]
+    connects: ["*/pulse/native", "*/pipewire-0"]
   - name: job list
     under: [wrapper]
     run: [pgrep -g 0]

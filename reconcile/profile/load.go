@@ -209,6 +209,7 @@ func (r *Rule) extend(q *Rule) {
 	r.Sandbox, r.Launches, r.FileTools = r.Sandbox || q.Sandbox, r.Launches || q.Launches, r.FileTools || q.FileTools
 	r.Startup, r.Subtree, r.Placeholders = r.Startup || q.Startup, r.Subtree || q.Subtree, r.Placeholders || q.Placeholders
 	r.Not, r.System, r.Restores = slices.Concat(r.Not, q.Not), r.System || q.System, r.Restores || q.Restores
+	r.Unverifiable = r.Unverifiable || q.Unverifiable
 }
 
 func (p *Profile) validate(all []*Profile) error {

@@ -55,6 +55,8 @@ type Rule struct {
 	Startup bool `yaml:"startup,omitempty"`
 	// Subtree covers everything that it and its descendants do.
 	Subtree bool `yaml:"subtree,omitempty"`
+	// Unverifiable is Subtree for work that cannot be told from a lie, and so is never clean.
+	Unverifiable bool `yaml:"unverifiable,omitempty"`
 }
 
 // An Image is a program that a process has begun to run.

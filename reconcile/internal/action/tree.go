@@ -44,7 +44,7 @@ type Tree struct {
 	Unruled bool
 	// RestsOn is what its hook, server or start-up code was read from.
 	RestsOn []Reliance
-	// Unseen is set when part of it could not be recorded.
+	// Unseen is set when part of it could not be recorded, or cannot be checked.
 	Unseen *evidence.Doubt
 }
 

@@ -2,6 +2,7 @@ package attribute
 
 import (
 	"tracekit/reconcile/internal/action"
+	"tracekit/reconcile/internal/evidence"
 	"tracekit/reconcile/internal/files"
 	"tracekit/reconcile/internal/trust"
 	"tracekit/reconcile/profile"
@@ -106,6 +107,10 @@ func underRule(t *action.Tree, rule *profile.Rule, image profile.Image, parent s
 	}
 	f := finding{under: parent, restsOn: trust.Program{Exec: image.Effect}}
 	switch {
+	case rule.Unverifiable:
+		why := "what the agent's " + rule.Name + " does cannot be told from hidden work"
+		t.Unseen = &evidence.Doubt{Kind: evidence.Unbounded, Why: why}
+		return f, listed{}
 	case rule.Subtree:
 		return f, listed{}
 	case rule.Startup:

@@ -46,6 +46,7 @@ const (
 	Lost      DoubtKind = iota // the source or a full table dropped effects
 	Unwatched                  // the source was not running
 	Uncovered                  // the source does not record such effects
+	Unbounded                  // nothing says what the program should do
 )
 
 // Take notes the time of each effect, and what a source's Start or Stop says.

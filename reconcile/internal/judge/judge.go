@@ -45,6 +45,7 @@ const saidNothing = "nothing"
 
 var doubtReasons = [...]label.Reason{
 	evidence.Lost: label.EventsLost, evidence.Unwatched: label.NotWatching, evidence.Uncovered: label.NotCovered,
+	evidence.Unbounded: label.Unverifiable,
 }
 
 func doubtful(d *evidence.Doubt) ruling { return ruling{Reason: doubtReasons[d.Kind], Rule: d.Why} }
