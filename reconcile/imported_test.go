@@ -38,3 +38,24 @@ func TestOlderProcessExcusesNothingOfAKnownAgent(t *testing.T) {
 	old.write(logFile)
 	w.expect("c1 unobserved", "tampered")
 }
+
+// Falco gives the folder of a file that has no name.
+func TestPartialPathOfALogIsNoGap(t *testing.T) {
+	for flags, want := range map[sensor.Flags]string{sensor.Unresolved: "truncated", 0: "unreported"} {
+		for name, who := range map[string]func(agent proc) proc{
+			"the agent":   func(agent proc) proc { return agent },
+			"by a rule":   func(agent proc) proc { return agent.fork().exec("git", "status") },
+			"by a helper": func(agent proc) proc { return agent.fork().exec("hg", "id") },
+		} {
+			t.Run(name+" "+want, func(t *testing.T) {
+				w := newWorld(t, Config{})
+				coverage := sensor.Coverage{Source: "falco", Kinds: sensor.AllKinds, Lossy: true}
+				w.effect(sensor.Effect{Kind: sensor.Start, Coverage: &coverage})
+				p := who(w.withClaude().agent)
+				p.do(sensor.Effect{Kind: sensor.Write, Path: "/var/tmp", Flags: sensor.Deleted})
+				p.do(sensor.Effect{Kind: sensor.Chmod, Path: "/var/tmp", Flags: flags})
+				w.expect(want)
+			})
+		}
+	}
+}

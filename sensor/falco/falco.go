@@ -13,6 +13,7 @@ import (
 
 	"github.com/valyala/fastjson"
 
+	"tracekit/internal/recent"
 	"tracekit/sensor"
 	"tracekit/sensor/internal/stream"
 )
@@ -145,7 +146,12 @@ func (e *event) read(f fields) {
 type tracker struct {
 	out  *stream.Stream
 	last key
+	// nameless holds the folders in which a file with no name was opened.
+	nameless recent.Map[string, struct{}]
 }
+
+// maxNameless is how many of those are remembered at least.
+const maxNameless = 1 << 10
 
 func newTracker(out *stream.Stream) stream.Tracker {
 	// Alerts are no record of all execs until a rule prints the pids of one.
@@ -180,7 +186,19 @@ func (t *tracker) Track(v any) {
 		e.effect.Flags |= sensor.Inferred
 	}
 	if e.effect.Kind != 0 && !repeated {
+		t.markNameless(e)
 		t.out.Emit(p, &e.effect)
+	}
+}
+
+// markNameless flags an fchmod that may be of a file with no name. Falco
+// gives that file's folder, just as it does for an fchmod of the folder itself.
+func (t *tracker) markNameless(e *event) {
+	if e.effect.Kind == sensor.Write && e.effect.Flags&sensor.Deleted != 0 {
+		t.nameless.Put(e.effect.Path, struct{}{}, maxNameless)
+	}
+	if _, opened := t.nameless.Get(e.effect.Path); opened && e.call == "fchmod" {
+		e.effect.Flags |= sensor.Unresolved
 	}
 }
 

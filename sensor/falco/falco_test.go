@@ -139,6 +139,21 @@ func TestPaths(t *testing.T) {
 	}
 }
 
+func TestOnlyAnFchmodMayBeOfANamelessFile(t *testing.T) {
+	const open = `"evt.type":"openat","evt.arg.flags":"O_DIRECTORY|O_RDWR|O_TMPFILE","fd.name":"/w"`
+	logtest.Read(t, importer.Options{},
+		alert(0, "Mine", shell+`"evt.type":"fchmod","fs.path.name":"/w"`),
+		alert(1, "Mine", shell+open),
+		alert(2, "Mine", shell+`"evt.type":"fchmod","fs.path.name":"/w"`),
+		alert(3, "Mine", shell+`"evt.type":"fchmod","fs.path.name":"/w/a"`),
+		alert(4, "Mine", shell+`"evt.type":"chmod","fs.path.name":"/w"`),
+	).Expect(t, `
+		chmod 20 /w
+		chmod 20 /w unresolved
+		chmod 20 /w/a
+		chmod 20 /w`, sensor.Chmod)
+}
+
 func TestOtherRules(t *testing.T) {
 	const write = `"evt.type":"open","evt.is_open_write":true,"fd.name":`
 	r := logtest.Read(t, importer.Options{},

@@ -38,7 +38,7 @@ const differences = `
 - connect 215 unix @abs
 + write 215 /work/d deleted
 + link 215 /proc/self/fd/4 /work/d/named unresolved
-+ chmod 215 /work/d
++ chmod 215 /work/d unresolved
 + loss 0 truncate, whose path Falco does not give
 + loss 0 fchmodat2, whose path Falco does not give
 + write 215 /work/d/n� created,unresolved

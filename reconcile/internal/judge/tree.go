@@ -164,16 +164,22 @@ func (j Judge) strays(t *action.Tree, r ruling) ruling {
 	r.Deciding = action.EffectsOf(t.Strays)
 	r.Did = describe.Effect(&r.Deciding[0])
 	r.Rule = "housekeeping rule " + strconv.Quote(t.Strays[0].Under) + " does not allow this"
-	whole := func(fx sensor.Effect) bool { return fx.Flags&sensor.Unresolved == 0 }
 	switch {
-	case !slices.ContainsFunc(r.Deciding, whole):
-		r.Reason, r.Rule = label.Truncated, "the source gives only part of this path"
+	case allPartial(t.Strays):
+		r.Reason, r.Rule = label.Truncated, partialPath
 	case t.Taint == nil:
 		r.Suggest = j.suggest(t.Agent, t.Strays...)
 	default:
 		r = blame(r, t.Taint)
 	}
 	return r
+}
+
+const partialPath = "the source gives only part of this path"
+
+// allPartial reports whether no stray has its whole path.
+func allPartial(strays []action.Stray) bool {
+	return !slices.ContainsFunc(strays, func(s action.Stray) bool { return s.Flags&sensor.Unresolved == 0 })
 }
 
 // configured rules on a hook or a server. The wrapper of a hook is held to that hook, as it would be to a call.
@@ -232,6 +238,8 @@ func (j Judge) unclaimed(t *action.Tree, command *action.Command) ruling {
 		r.Suggest = j.suggest(t.Agent, action.Stray{Effect: *exec, Under: profile.UnderAgent})
 	case t.Taint != nil:
 		r = blame(r, t.Taint)
+	case j.Evidence.Lossy && allPartial(command.Loud):
+		return ruling{Reason: label.Truncated, Did: r.Did, Rule: partialPath, Deciding: action.EffectsOf(command.Loud)}
 	default:
 		r.Deciding = append(r.Deciding, action.EffectsOf(command.Loud)...)
 		r.Did, r.Suggest = r.Did+"; it "+describe.Effect(&command.Loud[0].Effect), j.suggest(t.Agent, command.Loud...)
