@@ -158,7 +158,7 @@ housekeeping:
       - ~/.config/{Code,VSCodium,Cursor,Windsurf}{,/machineid,/logs/**,/CachedProfilesData/**}
       - ~/.{vscode,cursor,windsurf}-server/data{,/machineid,/logs/**,/CachedProfilesData/**}
       - ~/.{vscode,cursor,windsurf}-server/data/{Machine,User,User/globalStorage,User/History}
-      - ~/.{config/{Code,VSCodium,Cursor,Windsurf},{vscode,cursor,windsurf}-server/data}/CachedExtensionVSIXs/.trash/*
+      - ~/.{config/{Code,VSCodium,Cursor,Windsurf},{vscode,cursor,windsurf}-server/data}/CachedExtensionVSIXs/.trash/**
     connects: ["*/vscode-ipc-*.sock"]
   - name: extension installer # it runs a login shell, and fetches code for the editor to run
     run: ["{code,codium,cursor,windsurf} --force --install-extension anthropic.claude-code"]
