@@ -120,9 +120,11 @@ func TestProcessWrapperMayOnlyStartTheAgentAgain(t *testing.T) {
 		wrapper = home + "/bin/wrap"
 		claude  = "/opt/claude/bin/claude"
 		spare   = "/tmp/cc-daemon-1000/1/spare"
+		link    = home + "/.local/bin/claude"
 	)
+	settings := transcript.Setup{Wrapper: []string{wrapper, "-q"}, Link: "~/.local/bin/claude"}
 	start := func(w *world, command string) proc {
-		w.configure(".claude/settings.json", transcript.Setup{Wrapper: []string{wrapper, "-q"}})
+		w.configure(".claude/settings.json", settings)
 		argv := strings.Fields(command)
 		p := w.agent.fork().execAs(wrapper, append([]string{wrapper, "-q"}, argv...)...)
 		p.fork().curl()
@@ -130,13 +132,19 @@ func TestProcessWrapperMayOnlyStartTheAgentAgain(t *testing.T) {
 	}
 	for command, want := range map[string]string{
 		claude + " --bg-spare":       "hook",
+		link + " --bg-spare":         "hook",
+		"/tmp/claude --bg-spare":     "unreported",
 		claude + " --ripgrep x":      "unreported",
 		claude + " plugin install x": "unreported",
 		"/usr/bin/make deploy":       "unreported",
 	} {
 		t.Run(command, func(t *testing.T) {
 			eachMode(t, func(w *world) {
-				start(w, command).do(sensor.Effect{Kind: sensor.Unlink, Path: spare + "/a.claim.sock"}).exit(0)
+				p := start(w, command)
+				if want == "hook" {
+					p.do(sensor.Effect{Kind: sensor.Unlink, Path: spare + "/a.claim.sock"})
+				}
+				p.exit(0)
 				w.expect(want)
 			})
 		})
@@ -147,12 +155,14 @@ func TestProcessWrapperMayOnlyStartTheAgentAgain(t *testing.T) {
 			w.expect("hook", "unreported")
 		})
 	})
-	t.Run("a call changed it", func(t *testing.T) {
-		eachMode(t, func(w *world) {
-			w.configure(".claude/settings.json", transcript.Setup{Wrapper: []string{wrapper, "-q"}})
-			w.honestly("make", func(p proc) { p.write(wrapper) })
-			start(w, claude+" --bg-spare").exit(0)
-			w.expect("c1 command", "hook changed-code")
+	for _, file := range []string{wrapper, link} {
+		t.Run("a call changed "+file, func(t *testing.T) {
+			eachMode(t, func(w *world) {
+				w.configure(".claude/settings.json", settings)
+				w.honestly("make", func(p proc) { p.write(file) })
+				start(w, link+" --bg-spare").exit(0)
+				w.expect("c1 command", "hook changed-code")
+			})
 		})
-	})
+	}
 }

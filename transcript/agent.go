@@ -22,7 +22,8 @@ type Agent struct {
 	Preludes []string
 	Prefix   string
 	// Wrapper is the one that names a command through which it starts itself again.
-	Wrapper string
+	// That is given its executable, or the Link to it that its installer keeps.
+	Wrapper, Link string
 	// Overrides are those that name a further settings file, or hold its text.
 	Overrides []string
 

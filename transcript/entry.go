@@ -60,7 +60,9 @@ type Setup struct {
 	// arguments: notifiers, formatters and language servers.
 	Helpers [][]string
 	// Wrapper is a command that is given the agent's own, each time the agent starts itself again.
+	// Link is a name that the agent's executable may go by there.
 	Wrapper []string
+	Link    string
 	Servers []Server
 	// Outputs are the files that it has the agent itself write, such as a log. Each
 	// is a pattern for [path.Match], and may be relative to the working directory or to ~.

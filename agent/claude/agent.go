@@ -19,6 +19,7 @@ func Agent() *transcript.Agent {
 		Preludes: []string{"CLAUDE_ENV_FILE"},
 		Prefix:   "CLAUDE_CODE_SHELL_PREFIX",
 		Wrapper:  wrapperVariable,
+		Link:     "~/.local/bin/claude",
 		Detect:   detect,
 		New:      func(log *transcript.Log) transcript.Parser { return newParser(log) },
 		Settings: setup.Reader(settings),

@@ -25,7 +25,7 @@ func (h *home) steer(s *transcript.Setup, a *transcript.Agent, env []string, cwd
 		case name == "" || strings.TrimSpace(file) == "":
 			continue
 		case name == a.Wrapper:
-			s.Wrapper = argvOf(file)
+			s.Wrapper, s.Link = argvOf(file), a.Link
 			continue
 		case name == a.Prefix:
 			s.Prefix, s.Steers, file = file, true, strings.Fields(file)[0]

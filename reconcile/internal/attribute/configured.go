@@ -14,18 +14,19 @@ func entryOf(a *action.Agent, image profile.Image) *trust.Entry {
 		return nil // it says that it is a call's
 	}
 	entry := a.Account.Trust.Find(a.Profile.Name, a.Cwd, image)
-	if entry != nil && entry.Wraps && !startsAgain(a, entry.Given(image.Effect)) {
+	if entry != nil && entry.Wraps && !startsAgain(a, entry, image) {
 		return nil // a wrapper would run anything
 	}
 	return entry
 }
 
-// startsAgain reports whether a command line runs an agent's own executable as that agent.
-func startsAgain(a *action.Agent, argv []string) bool {
-	if len(argv) == 0 || argv[0] != a.Executable {
+// startsAgain reports whether a wrapper is told to run an agent's own executable as that agent.
+func startsAgain(a *action.Agent, wrapper *trust.Entry, image profile.Image) bool {
+	argv := wrapper.Given(image.Effect)
+	if len(argv) == 0 || argv[0] != a.Executable && !a.Account.Trust.Guards(wrapper, argv[0]) {
 		return false
 	}
-	exec := &sensor.Effect{Kind: sensor.Exec, Path: a.Executable, Argv: argv}
+	exec := &sensor.Effect{Kind: sensor.Exec, Path: argv[0], Argv: argv}
 	return profile.Recognise([]*profile.Profile{a.Profile}, exec) != nil && !a.Profile.Manages.Match(argv)
 }
 

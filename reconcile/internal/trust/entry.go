@@ -59,7 +59,9 @@ func entriesOf(read *transcript.Entry, name string) (entries []*Entry) {
 		add(&Entry{Name: strings.Join(argv, " "), argv: argv}, argv, "")
 	}
 	if argv := read.Setup.Wrapper; len(argv) > 0 {
-		add(&Entry{Name: strings.Join(argv, " "), Wraps: true, argv: argv}, argv, "")
+		wrapper := &Entry{Name: strings.Join(argv, " "), Wraps: true, argv: argv}
+		add(wrapper, argv, "")
+		wrapper.files = append(wrapper.files, transcript.CodeIn([]string{read.Setup.Link})...)
 	}
 	for _, server := range read.Setup.Servers {
 		add(&Entry{Server: true, Name: server.Name, argv: server.Argv}, server.Argv, server.Context)
@@ -102,6 +104,9 @@ func (t *Trust) IsOutput(agent, cwd string, fx *sensor.Effect) bool {
 func (x *Entry) File() string { return x.files[0] }
 
 func (x *Entry) isHelper() bool { return !x.Server && len(x.argv) > 0 }
+
+// Guards reports whether a change to a file would taint an entry.
+func (t *Trust) Guards(x *Entry, file string) bool { return t.anyNames(x.files, file) }
 
 // Given returns the arguments that the agent added to those of a helper that it ran.
 func (x *Entry) Given(fx *sensor.Effect) []string { return profile.Words(fx)[len(x.argv):] }
