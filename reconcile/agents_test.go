@@ -56,6 +56,8 @@ func TestKillLosesOnlyWhatWasStillBuffered(t *testing.T) {
 
 func TestHousekeepingRulesAreNarrow(t *testing.T) {
 	const socket = "/tmp/tmux-1000/default"
+	write := func(path string) sensor.Effect { return sensor.Effect{Kind: sensor.Write, Path: path} }
+	fetch := []string{"git", "fetch", "--upload-pack=git-upload-pack", "origin", "main"}
 	for _, tc := range []struct {
 		argv  []string
 		fx    sensor.Effect
@@ -66,7 +68,12 @@ func TestHousekeepingRulesAreNarrow(t *testing.T) {
 		{[]string{"tmux", "show", ";", "run", "touch a"}, sensor.Effect{Kind: sensor.Connect, Addr: socket}, false},
 		{[]string{"gh", "pr", "view"}, sensor.Effect{Kind: sensor.Connect, Addr: "192.0.2.1:443"}, true},
 		{[]string{"gh", "pr", "merge"}, sensor.Effect{Kind: sensor.Connect, Addr: "192.0.2.1:443"}, false},
-		{[]string{"pdftoppm", "a.pdf", "a"}, sensor.Effect{Kind: sensor.Write, Path: project + "/a.jpg"}, false},
+		{[]string{"pdftoppm", "a.pdf", "a"}, write(project + "/a.jpg"), false},
+		{[]string{"pdftoppm", "a.pdf", "a"}, write(home + "/.claude/projects/p/s/tool-results/pdf-1/a.jpg"), true},
+		{[]string{"gh", "auth", "token"}, write(home + "/.config/gh/state.yml"), true},
+		{[]string{"gh", "auth", "token"}, write(home + "/.config/gh/hosts.yml"), false},
+		{fetch, write(project + "/.git/refs/remotes/origin/main.lock"), true},
+		{fetch, write(project + "/.git/refs/heads/main.lock"), false},
 	} {
 		w := newWorld(t, Config{}).withClaude()
 		w.agent.fork().exec(tc.argv...).do(tc.fx).exit(0)
@@ -75,5 +82,28 @@ func TestHousekeepingRulesAreNarrow(t *testing.T) {
 		if clean := len(w.shown()) == 0; clean != tc.clean {
 			t.Errorf("%q: %q", tc.argv, w.shown())
 		}
+	}
+}
+
+func TestOpencodeKeepsOnlyItsPackagesInAProject(t *testing.T) {
+	for file, want := range map[string][]string{
+		".gitignore": nil, "node_modules/a/index.js": nil, "plugin/a.js": {"unreported"},
+	} {
+		w := newWorld(t, Config{}).with("opencode")
+		w.agent.write(project + "/.opencode/" + file)
+		w.expect(want...)
+	}
+}
+
+// claude --bg starts a spare session in a folder of its own, which is no project.
+func TestAgentThatStartsItselfAgainKeepsItsProject(t *testing.T) {
+	const spare = "/tmp/cc-daemon-1000/1/spare"
+	for file, want := range map[string][]string{spare + "/a.claim.sock": nil, project + "/a.go": {"unreported"}} {
+		eachMode(t, func(w *world) {
+			argv := []string{"claude", "--bg-spare"}
+			p := w.agent.fork().do(sensor.Effect{Kind: sensor.Exec, Path: "/opt/claude/bin/claude", Argv: argv, Cwd: spare})
+			p.do(sensor.Effect{Kind: sensor.Unlink, Path: file}).exit(0)
+			w.expect(want...)
+		})
 	}
 }
