@@ -107,6 +107,7 @@ func (f *fuzzer) entry() *transcript.Entry {
 			Servers: []transcript.Server{{Argv: pick(f, fuzzArgvs)}}, Shell: pick(f, fuzzCommands),
 			Sources: []string{pick(f, fuzzPaths)}, Scripts: []string{"make"}, Real: pick(f, fuzzPaths),
 			Steers: f.oneIn(2), Prefix: pick(f, fuzzCommands), Preamble: pick(f, fuzzCommands),
+			Wrapper: pick(f, fuzzArgvs), Link: pick(f, fuzzPaths),
 		}
 	case 1, 2:
 		entry.Type, entry.Call = transcript.Called, f.call(entry.Agent)
