@@ -77,10 +77,10 @@ func (s *scorer) network(c call) (data, bool) {
 		}
 		login, script := at(operands, 0).text, join(after(operands, 1))
 		s.sendTo(hostOf(login), route(login, opts), data{}.with(c.stdin).with(script))
-		if len(operands) == 1 && !opts.has("-N -G -T") { // the other host's shell reads the input
-			script = c.stdin
+		if len(operands) == 1 && !opts.has("-N -G") {
+			script = data{text: "sh"} // the other host's shell reads the input
 		}
-		return s.remoteCode(route(login, opts), script), true
+		return s.remoteCode(route(login, opts), script, c.stdin), true
 	case "scp", "rsync":
 		s.sync(c)
 		return data{}, true
@@ -103,12 +103,12 @@ func route(login string, opts options) string {
 }
 
 // remoteCode follows a script that ssh runs by some route.
-func (s *scorer) remoteCode(login string, script data) data {
+func (s *scorer) remoteCode(login string, script, stdin data) data {
 	defer func(before string) { s.login = before }(s.login)
 	if !IsLocal(hostOf(login)) {
 		s.login = login
 	}
-	return s.code(script, "sh", call{})
+	return s.code(script, "sh", call{stdin: stdin})
 }
 
 func (s *scorer) curl(c call) data {
