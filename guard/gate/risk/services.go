@@ -63,7 +63,8 @@ func (s *scorer) codeHost(c call) {
 		if method == "delete" {
 			verb = method
 		}
-		s.byPhrase(c.name, phrase{verb, nameWords(at(operands, 1).text)}, false)
+		resource := strings.NewReplacer(":owner", "", "{owner}", "").Replace(at(operands, 1).text) // gh fills these in
+		s.byPhrase(c.name, phrase{verb, nameWords(resource)}, false)
 	}
 }
 

@@ -24,6 +24,8 @@ func (s *scorer) sudo(c call) data {
 		s.find(privilege, riskLow, reason, command)
 	case oneOf(program, "systemctl service"):
 		s.findOnce(s.commandLine(c), privilege, riskMedium, reason, command)
+	case s.login != "": // what the program does there is judged apart
+		s.findOnce(program, privilege, riskMedium, reason, command)
 	default:
 		s.find(privilege, riskMedium, reason, command)
 	}
