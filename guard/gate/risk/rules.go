@@ -84,6 +84,6 @@ func (c call) mentions(words string) bool {
 			return false
 		}
 		first := key[:strings.Index(key[1:]+"/", "/")+1]
-		return fitsAny(words, first) || strings.Contains(words, "*") && fitsAny(words, path.Base(key))
+		return first != "." && fitsAny(words, first) || strings.Contains(words, "*") && fitsAny(words, path.Base(key))
 	})
 }
