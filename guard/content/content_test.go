@@ -259,7 +259,10 @@ func TestOlderModelsGiveTheSameAnswers(t *testing.T) {
 	for file, want := range map[string]struct {
 		threshold int
 		scores    []int
-	}{"released": {222, []int{329, 277, 634}}, "version2": {71, []int{429, 325, 87}}} {
+	}{
+		"released": {222, []int{329, 277, 634}}, "version2": {71, []int{429, 325, 87}},
+		"version3": {73, []int{339, 154, 217}},
+	} {
 		m, err := Open("testdata/" + file + ".json.gz")
 		if err != nil {
 			t.Fatal(err)
