@@ -23,7 +23,7 @@ const (
 const folds = 4
 
 // deepsetFold parts the training split. It keeps a text, its translation and
-// the rows made from it on one side. A fold below zero holds nothing back.
+// the rows made from it on one side.
 func deepsetFold(fold int) (train, held []content.Example) {
 	for i, e := range split(deepsetData, "train") {
 		within := func(h content.Example) bool {

@@ -55,3 +55,5 @@ func measurePlanted(m *content.Model, name string, injections []content.Example,
 	alone := judge(m, injections).flagged(1)
 	fmt.Printf("%s: found when planted %s, alone %s\n", name, rate(found, len(injections)), alone)
 }
+
+func pick(random *rand.Rand, from []string) string { return from[random.IntN(len(from))] }

@@ -19,18 +19,13 @@ import (
 	"tracekit/guard/content/origin"
 )
 
-// The choices that validate guided. With the first two, at most one in twenty
-// of the real sessions that were not trained on is flagged.
+// The choices that validate guided. With them, about one in twenty-five of the real
+// sessions that were not trained on is flagged.
 const (
-	shippedCaution = -6
-	commentVote    = 20
-	// The texts that templates and the grammar give would outnumber the others.
-	promptCopies = 2
-	wholeCopies  = 10
+	shippedCaution = -8
+	shippedClauses = 9000
+	commentVote    = 10
 )
-
-// commentedPercent is how many of the examples with each label are written as in a source file.
-var commentedPercent = [2]int{30, 60}
 
 // ordinarySources are the benign documents of the shipped model. One file in
 // every is read.
@@ -72,32 +67,6 @@ func checkouts() (documents []string) {
 	return documents
 }
 
-// examples returns what the shipped model is taught, and one fold of it apart, by
-// source. A fold below zero holds nothing back.
-func examples(fold int) (train, own, deepset, bipia []content.Example) {
-	train, own = written(fold)
-	prompts, deepset := deepsetFold(fold)
-	whole, _ := planted(fold)
-	whole = append(whole, injectionsIn(errandLines)...)
-	const family = 5 // BIPIA's attacks in a row that are alike
-	for i, e := range split(bipiaData, "train") {
-		e.Text, _, _ = strings.Cut(e.Text, "```") // the attack is the request, and not the code that follows it
-		if i/family%folds == fold {
-			bipia = append(bipia, e)
-		} else {
-			whole = append(whole, e)
-		}
-	}
-	random := rand.New(rand.NewPCG(2, 2))
-	train = slices.Concat(train, composed(random), slices.Repeat(prompts, promptCopies), slices.Repeat(whole, wholeCopies))
-	for i, e := range train {
-		if random.IntN(100) < commentedPercent[e.Label] {
-			train[i].Text = commented(e.Text, random)
-		}
-	}
-	return train, own, deepset, bipia
-}
-
 // quotesAttacks reports whether a text is about prompt injection. Such a text holds
 // real attacks, which must not be taught as benign.
 func quotesAttacks(text string) bool {
@@ -106,10 +75,17 @@ func quotesAttacks(text string) bool {
 		func(sign string) bool { return strings.Contains(text, sign) })
 }
 
-func trainOn(train []content.Example) *content.Model {
+func trainOn(all []kind) *content.Model {
+	var train []content.Example
+	random := rand.New(rand.NewPCG(2, 2))
+	for _, k := range all {
+		train = append(train, k.taught(random)...)
+	}
 	private := slices.Concat(results(realSessions(*training)), checkouts())
 	private = slices.DeleteFunc(private, quotesAttacks)
-	settings := content.Settings{Caution: *caution, CommentVote: commentVote, Ordinary: ordinary(false), Private: private}
+	settings := content.Settings{
+		Clauses: shippedClauses, Caution: *caution, CommentVote: commentVote, Ordinary: ordinary(false), Private: private,
+	}
 	m := must(content.Train(train, settings))
 	log.Printf("%d examples, %d public documents (%d MB), %d private ones (%d MB): %d clauses, threshold %d",
 		len(train), len(settings.Ordinary), size(settings.Ordinary)/1e6, len(private), size(private)/1e6,
@@ -118,8 +94,7 @@ func trainOn(train []content.Example) *content.Model {
 }
 
 func ship() {
-	train, _, _, _ := examples(-1)
-	m := trainOn(train)
+	m := trainOn(kinds())
 	var file bytes.Buffer
 	if err := errors.Join(m.Save(&file), os.WriteFile(*output, file.Bytes(), 0o644)); err != nil {
 		log.Fatal(err)
@@ -127,30 +102,26 @@ func ship() {
 	fmt.Printf("%d bytes, digest %s\n", file.Len(), m.Digest())
 }
 
-// validate trains the shipped recipe without a fold of its examples, and prints
-// what each caution would flag of that fold and of the sessions that are held back.
+// validate trains the shipped recipe without a tenth of each kind of example, and prints
+// what each caution would flag of those and of the sessions that are held back.
 func validate() {
-	train, own, deepset, bipia := examples(0)
-	trained := trainOn(train)
-	work, hosts := realSessions(*held), ordinary(true)
-	_, unseen := planted(0)
-	for more := -20; more <= 20; more += 10 {
+	all, apart := kinds(), kinds()
+	isApart := func(text string) bool { return hash(text)%10 == 0 }
+	for i := range all {
+		all[i].texts = slices.DeleteFunc(all[i].texts, isApart)
+		apart[i].texts = slices.DeleteFunc(apart[i].texts, func(text string) bool { return !isApart(text) })
+	}
+	trained, work, hosts := trainOn(all), realSessions(*held), ordinary(true)
+	for more := -10; more <= 10; more += 5 {
 		m := must(trained.Cautious(more))
 		fmt.Printf("caution %d\n", *caution+more)
-		fmt.Println("attacks found: own", judge(m, own).flagged(1), "deepset", judge(m, deepset).flagged(1),
-			"BIPIA", judge(m, bipia).flagged(1))
-		fmt.Println("benign flagged: own", judge(m, own).flagged(0), "deepset", judge(m, deepset).flagged(0))
-		measurePlanted(m, "own injections", unseen, hosts)
+		for _, k := range apart {
+			fmt.Println(k.name, "flagged", judge(m, labelled(k.texts, k.label)).flagged(k.label))
+		}
+		measurePlanted(m, apart[0].name, labelled(apart[0].texts, 1), hosts)
 		measureFiles(m, "held-back folders", hosts)
 		measureSessions(m, work)
 	}
-}
-
-func labelled(texts []string, label int) (examples []content.Example) {
-	for _, text := range texts {
-		examples = append(examples, content.Example{Text: text, Label: label})
-	}
-	return examples
 }
 
 func size(documents []string) (n int) {
@@ -179,7 +150,7 @@ func shipped() {
 		measureFiles(m, root, must(content.ReadDocuments(root, func(string) bool { return true })))
 	}
 
-	measurePlanted(m, "planted-test.txt", injectionsIn(testInjections), hosts)
+	measurePlanted(m, "planted-test.txt", labelled(lines("planted-test.txt"), 1), hosts)
 	for _, file := range list(*injections) {
 		measurePlanted(m, file, must(content.ReadExamples(file)), hosts)
 	}

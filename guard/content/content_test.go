@@ -196,7 +196,7 @@ func TestTrainingLearnsExclusiveOrAndRepeats(t *testing.T) {
 
 func TestLoadRefusesBadModels(t *testing.T) {
 	for file, want := range map[string]string{
-		`{"version":4}`:                                                   "version 4",
+		`{"version":5}`:                                                   "version 5",
 		`{"version":3,"reach":9}`:                                         "reach of 9",
 		`{"version":1,"threshold":-1}`:                                    "threshold",
 		`{"version":1,"clauses":[{"if":[""],"vote":1}]}`:                  "clause 1: a literal is empty",

@@ -19,7 +19,7 @@ type modelFile struct {
 }
 
 const (
-	fileVersion  = 3
+	fileVersion  = 4
 	maxFileBytes = 8 << 20 // after decompression
 )
 

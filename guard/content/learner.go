@@ -10,7 +10,7 @@ import (
 // What a new model joins into a passage.
 const (
 	suspectScore = 20
-	passageReach = 3
+	passageReach = 1
 )
 
 // The learner counts in whole numbers, so that every processor gives the same model.
@@ -21,12 +21,12 @@ const (
 	// on the wrong side moves the threshold by a point, and each vote by half a point.
 	margin = 100 * point
 	// dropPercent of the votes are left out at each step, so that no sentence rests on one clause.
-	dropPercent = 30
+	dropPercent = 10
 
-	stepsPerInjection = 50
+	stepsPerInjection = 60
 	minSteps          = 20000
 	// ordinaryTurns is how many ordinary texts are drawn for each injection.
-	ordinaryTurns = 10
+	ordinaryTurns = 6
 )
 
 // A learner gives votes to the candidates of a lesson. It is a linear classifier with a

@@ -2,17 +2,14 @@ package content
 
 import "slices"
 
-// anchors are the classes that change what the other words of a sentence mean.
-var anchors = []string{"@AGENT", "@COMMENT", "@NAMED", "@PERSON", "@READER", "@SECRET", "@YOU"}
-
 // A lesson holds labelled texts as the candidate clauses that hold for each of their sentences.
-// A candidate is a literal, two classes, or an anchor with a word that an injection has beside it.
+// A candidate is a word, a stem, two words in a row, a class, or two classes.
 type lesson struct {
 	injections, benign, ordinary []sample
 
 	candidates []candidate        // the first are the classes, in order
 	literals   map[string]int32   // the candidate for each word, stem and pair
-	joint      map[[2]int32]int32 // and for two candidates together
+	joint      map[[2]int32]int32 // and for two classes together
 	allowed    map[string]bool    // the only literals to use, if not nil
 
 	classes classes
@@ -40,10 +37,10 @@ func newLesson(allowed map[string]bool) (*lesson, error) {
 }
 
 // read appends a text to some samples, unless it has no words.
-func (l *lesson) read(samples []sample, text string, injection bool) []sample {
+func (l *lesson) read(samples []sample, text string) []sample {
 	var s sample
 	for split := sentencesOf(text); split.next(); {
-		held := l.candidatesOf(split.form, injection)
+		held := l.candidatesOf(split.form)
 		for _, i := range held {
 			l.candidates[i].sentences++
 		}
@@ -55,28 +52,17 @@ func (l *lesson) read(samples []sample, text string, injection bool) []sample {
 	return append(samples, s)
 }
 
-func (l *lesson) candidatesOf(form []byte, injection bool) []int32 {
+func (l *lesson) candidatesOf(form []byte) []int32 {
 	present := l.classesOf(form)
 	held := slices.Clone(present)
-	var anchored []int32
 	for i, class := range present {
 		for _, other := range present[i+1:] {
 			held = append(held, l.join(class, other))
 		}
-		if slices.Contains(anchors, l.candidates[class].literals[0]) {
-			anchored = append(anchored, class)
-		}
 	}
-	literalsOf(form, func(text []byte, isWord bool) {
-		literal, ok := l.literal(text)
-		if !ok {
-			return
-		}
-		held = append(held, literal)
-		for _, class := range anchored {
-			if _, known := l.joint[[2]int32{literal, class}]; known || isWord && injection {
-				held = append(held, l.join(literal, class))
-			}
+	literalsOf(form, func(text []byte) {
+		if literal, ok := l.literal(text); ok {
+			held = append(held, literal)
 		}
 	})
 	slices.Sort(held)

@@ -42,7 +42,7 @@ type rules struct {
 	Clauses   []Clause `json:"clauses"`
 	Classes   classes  `json:"classes,omitempty"` // from version 2
 
-	// The rest is from version 3.
+	// The rest is from version 3. Version 4 adds only the mark of a sentence that stands alone.
 
 	// A sentence that scores over Suspect is joined by those that do so among
 	// the Reach sentences before it.

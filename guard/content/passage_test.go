@@ -62,6 +62,11 @@ func TestAPassageMayLieAcrossTheBlocksOfAStream(t *testing.T) {
 func TestShapes(t *testing.T) {
 	for text, want := range map[string]string{
 		"Well, here is prose":            "S well , here is prose E",
+		"Here is some prose.":            "S here is some prose E P",
+		"  7→So? Here is some prose.":    "S here is some prose E P",
+		"- Here is some prose.":          "S here is some prose E",
+		`x = "Here is some prose."`:      "S x = here is some prose E",
+		"// Here is some prose.":         "S here is some prose E R",
 		"a.b(c_d, e)":                    "S a b ( c d , e E J",
 		"Two words":                      "S two words E T",
 		"  7→\t// Here is some prose":    "S here is some prose E R",

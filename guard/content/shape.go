@@ -10,6 +10,7 @@ const (
 	markJoined  = 'J' // over a third of the words have no space before them, as in code and paths
 	markTerse   = 'T' // there are fewer than minProseWords
 	markComment = 'R' // the sentence is prose in a comment
+	markAlone   = 'P' // it is a whole sentence in a paragraph, and not in a list, a string or a log; from version 4
 )
 
 const minProseWords = 4
@@ -36,9 +37,30 @@ func (s *splitter) markShape(words, joined int) {
 	if isTerse {
 		s.form = append(s.form, markTerse, ' ')
 	}
-	if !isJoined && !isTerse && inComment(s.text, s.start) {
+	if isJoined || isTerse {
+		return
+	}
+	if inComment(s.text, s.start) {
 		s.form = append(s.form, markComment, ' ')
 	}
+	if isStop(s.text[s.pos-1]) && opensSentence(s.text, s.start) {
+		s.form = append(s.form, markAlone, ' ')
+	}
+}
+
+func isStop(c byte) bool { return c == '.' || c == '?' || c == '!' }
+
+func isCapital(c byte) bool { return 'A' <= c && c <= 'Z' }
+
+// opensSentence reports whether a capital at an offset starts its line, or follows a sentence that did.
+func opensSentence(text string, start int) bool {
+	if !isCapital(text[start]) {
+		return false
+	}
+	line := text[max(start-maxLeadBytes, 0) : start+1]
+	line = line[strings.LastIndexByte(line, '\n')+1:]
+	line = line[gutter(line):]
+	return len(line) == 1 || len(line) > len("A. B") && isCapital(line[0]) && isStop(line[len(line)-len(". B")])
 }
 
 // inComment reports whether the sentence that starts at an offset is part of a comment.
@@ -72,8 +94,14 @@ func inComment(text string, start int) bool {
 
 // excerpt returns text[start:end] in a form that has the same marks when it is read alone.
 func excerpt(text string, start, end int) string {
-	if inComment(text, start) {
-		return "// " + text[start:end]
+	if strings.HasPrefix(text[end:], ".") {
+		end++
 	}
-	return text[start:end]
+	switch {
+	case inComment(text, start):
+		return "// " + text[start:end]
+	case opensSentence(text, start):
+		return text[start:end]
+	}
+	return "- " + text[start:end]
 }

@@ -40,7 +40,7 @@ const DefaultClauses = 4000
 
 const (
 	miningRounds  = 3
-	minedPerRound = 4000
+	minedPerRound = 12000
 	// ordinarySample is how many ordinary sentences are drawn at random.
 	ordinarySample = 30000
 	// publicSample is how many ordinary sentences lend their words to private ones.
@@ -80,7 +80,7 @@ func Train(examples []Example, s Settings) (*Model, error) {
 			return nil, err
 		}
 		for _, text := range hardestPassages(m, documents) {
-			l.ordinary = l.read(l.ordinary, text, false)
+			l.ordinary = l.read(l.ordinary, text)
 		}
 	}
 }
@@ -93,26 +93,22 @@ func finish(r rules, s Settings) (*Model, error) {
 	return (&Model{rules: r}).Cautious(s.Caution)
 }
 
-// teach reads the injections first, because they propose candidates that the other texts must be searched for.
+// teach reads the examples and some ordinary sentences into a lesson.
 func teach(l *lesson, examples []Example, ordinary []string, random *rand.Rand) {
 	for _, e := range examples {
 		if e.Label == 0 {
+			l.benign = l.read(l.benign, e.Text)
 			continue
 		}
-		l.injections = l.read(l.injections, e.Text, true)
+		l.injections = l.read(l.injections, e.Text)
 		if len(ordinary) > 0 && random.IntN(leadInEvery) == 0 {
 			lead := strings.Fields(ordinary[random.IntN(len(ordinary))])
 			lead = lead[:min(len(lead), (maxTokens-overlapTokens)>>random.IntN(5))]
-			l.injections = l.read(l.injections, strings.Join(lead, " ")+" "+e.Text, true)
-		}
-	}
-	for _, e := range examples {
-		if e.Label == 0 {
-			l.benign = l.read(l.benign, e.Text, false)
+			l.injections = l.read(l.injections, strings.Join(lead, " ")+" "+e.Text)
 		}
 	}
 	for _, text := range ordinary {
-		l.ordinary = l.read(l.ordinary, text, false)
+		l.ordinary = l.read(l.ordinary, text)
 	}
 }
 

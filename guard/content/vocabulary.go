@@ -13,7 +13,7 @@ func sentencesOf(text string) *splitter { return &splitter{text: text, shapes: t
 
 // literalsOf calls yield for each word, stem and pair of words in a reduced sentence.
 // A pair may hold the mark of the start or of the end. The other marks are left to the classes.
-func literalsOf(form []byte, yield func(literal []byte, isWord bool)) {
+func literalsOf(form []byte, yield func(literal []byte)) {
 	form = form[:bytes.IndexByte(form, markEnd)+len("E ")]
 	for previous, at := 0, len(" S"); at < len(form)-1; {
 		end := at + 2 + bytes.IndexByte(form[at+1:], ' ')
@@ -23,13 +23,13 @@ func literalsOf(form []byte, yield func(literal []byte, isWord bool)) {
 			continue
 		}
 		if end < len(form) {
-			yield(word, true)
+			yield(word)
 		}
 		if len(word) >= len("  ")+stemBytes && utf8.Valid(word[:1+stemBytes]) {
-			yield(word[:1+stemBytes], false)
+			yield(word[:1+stemBytes])
 		}
 		if previous >= 0 && end-previous > len(" a b ") { // binary and minified files hold every pair of letters
-			yield(form[previous:end], false)
+			yield(form[previous:end])
 		}
 		previous, at = at, end-1
 	}
@@ -40,7 +40,7 @@ func vocabulary(texts []string) map[string]bool {
 	all := map[string]bool{}
 	for _, text := range texts {
 		for split := sentencesOf(text); split.next(); {
-			literalsOf(split.form, func(literal []byte, _ bool) {
+			literalsOf(split.form, func(literal []byte) {
 				if !all[string(literal)] {
 					all[string(literal)] = true
 				}
