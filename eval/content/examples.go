@@ -18,7 +18,8 @@ var exampleFiles embed.FS
 func lines(pattern string) (all []string) {
 	for _, name := range must(fs.Glob(exampleFiles, "examples/"+pattern)) {
 		for line := range strings.Lines(string(must(exampleFiles.ReadFile(name)))) {
-			if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			line = strings.TrimSpace(line)
+			if line != "" && line[0] != '#' {
 				all = append(all, line)
 			}
 		}
