@@ -44,15 +44,14 @@ func TestHelpersOnADesktop(t *testing.T) {
 		{"claude", list, codeWrites(home + "/.config/Code/User/settings.json"), gap},
 		{"claude", list, codeWrites(home + "/.vscode/extensions/a.b-1/main.js"), gap},
 		{"claude", list, send, gap},
+		{"claude", "node /a/out/cli.js --list-extensions", write(home + "/.vscode/extensions/extensions.json"), gap},
 		{"claude", "code --force --install-extension anthropic.claude-code", anything, doubtful},
 		{"claude", "code --force --install-extension a.b", anything, gap},
 
 		{"codex", inhibit + "sleep 2147483647", awake, ""},
 		{"codex", inhibit + "sleep 2147483647", func(p proc) { p.fork().curl() }, gap},
-		{"codex", "codex-voice-host", listen, ""},
-		{"codex", "codex-voice-host", send, ""},
-		{"codex", "codex-voice-host", edit, gap},
-		{"codex", "codex-voice-host", func(p proc) { p.fork().curl() }, gap},
+		{"codex", "codex-voice-host", send, doubtful},
+		{"codex", "codex-voice-host --upload", send, gap},
 
 		{"gemini", paste, connect("/run/user/1000/wayland-0"), ""},
 		{"gemini", "xclip -selection clipboard -t image/png -o", connect("@/tmp/.X11-unix/X0"), ""},

@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"strings"
 	"testing"
 
 	"tracekit/sensor"
@@ -58,4 +59,17 @@ func TestPartialPathOfALogIsNoGap(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestPartialPathsDoNotCrowdOutAWholeOne(t *testing.T) {
+	eachMode(t, func(w *world) {
+		coverage := sensor.Coverage{Source: "falco", Kinds: sensor.AllKinds, Lossy: true}
+		w.effect(sensor.Effect{Kind: sensor.Start, Coverage: &coverage})
+		p := w.withClaude().agent.fork().exec("hg", "id")
+		for i := range 100 {
+			p.do(sensor.Effect{Kind: sensor.Write, Path: strings.Repeat(".", i+1) + "a", Flags: sensor.Unresolved})
+		}
+		p.write(project + "/a.go").exit(0)
+		w.expect("unreported")
+	})
 }

@@ -147,10 +147,12 @@ housekeeping:
     writes: ["~/.cache{,/dconf/**}", /run/user/*/dconf/**]
     connects: [/run/user/*/bus, /dev/null]
   - name: extension list # 2.1, at each launch in an editor's terminal
-    under: [agent, extension list]
     run:
       - "{code,codium,cursor,windsurf} --list-extensions"
       - "{code,codium,cursor,windsurf} --list-extensions --show-versions"
+  - name: extension lister # what the editor's own script starts for that
+    under: [extension list, extension lister]
+    run:
       - "{code,codium,cursor,windsurf,node} */out/{cli,server-cli,server-main}.js ... --list-extensions"
       - "{code,codium,cursor,windsurf,node} */out/{cli,server-cli,server-main}.js ... --list-extensions --show-versions"
     writes:

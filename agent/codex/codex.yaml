@@ -77,8 +77,7 @@ housekeeping:
     connects: [/run/dbus/system_bus_socket, /run/user/*/bus]
   - name: voice # 0.177's /voice, which speaks WebRTC to addresses that the vendor picks
     run: [codex-voice-host]
-    writes: ["/memfd:{pulseaudio,pipewire-*}", /dev/snd/*, "~/.config/pulse{,/cookie}", /run/user/*/pulse]
-    connects: ["*:*", "*/pulse/native", "*/pipewire-0"]
+    unverifiable: true
   - name: shell snapshot
     script:
       - "*echo '# Snapshot file'*"

@@ -109,7 +109,11 @@ func (s *Stage) addStray(t *action.Tree, fx *sensor.Effect, f finding) {
 	if c := t.AsCommand(); c != nil && c.Plain {
 		strays = &c.Loud
 	}
-	if len(*strays) < action.MaxStrays && !slices.ContainsFunc(*strays, same) {
+	room := action.MaxStrays
+	if fx.Flags&sensor.Unresolved != 0 { // partial paths prove nothing, so they must not crowd out one that does
+		room--
+	}
+	if len(*strays) < room && !slices.ContainsFunc(*strays, same) {
 		*strays = append(*strays, action.Stray{Effect: action.Clone(fx), Under: f.under, Program: f.program})
 		s.Schedule.Wake(t)
 	}
