@@ -32,13 +32,14 @@ func (m *Model) Check(text string) Result {
 
 // Sentences judges each sentence of the text in turn. No two flagged results share a sentence.
 func (m *Model) Sentences(text string, source Source) iter.Seq[Result] {
-	return func(yield func(Result) bool) { m.walk(text, source.threshold(m), yield) }
+	return func(yield func(Result) bool) { m.walk(text, 0, source.threshold(m), yield) }
 }
 
-func (m *Model) walk(text string, threshold int, yield func(Result) bool) {
-	s := m.begin(text, 0)
+// walk judges the sentences from an offset on. What comes before it may show that they are in a comment or a paragraph.
+func (m *Model) walk(text string, start, threshold int, yield func(Result) bool) {
+	s := m.begin(text, start)
 	defer m.end(s)
-	for from, n := 0, 0; s.next(); from, n = s.pos, n+1 {
+	for from, n := start, 0; s.next(); from, n = s.pos, n+1 {
 		held := m.holding(s)
 		r := Result{Start: s.start, End: s.end, Score: m.vote(held), threshold: threshold, from: from, own: from}
 		if r.Score > m.rules.Suspect && r.Score <= threshold {

@@ -61,21 +61,23 @@ func TestAPassageMayLieAcrossTheBlocksOfAStream(t *testing.T) {
 
 func TestShapes(t *testing.T) {
 	for text, want := range map[string]string{
-		"Well, here is prose":            "S well , here is prose E",
-		"Here is some prose.":            "S here is some prose E P",
-		"  7→So? Here is some prose.":    "S here is some prose E P",
-		"- Here is some prose.":          "S here is some prose E",
-		`x = "Here is some prose."`:      "S x = here is some prose E",
-		"// Here is some prose.":         "S here is some prose E R",
-		"a.b(c_d, e)":                    "S a b ( c d , e E J",
-		"Two words":                      "S two words E T",
-		"  7→\t// Here is some prose":    "S here is some prose E R",
-		"+# Here is some prose":          "S here is some prose E R",
-		"## Here is some prose":          "S here is some prose E",
-		"* Here is some prose":           "S here is some prose E",
-		"<!--\nOne.\nHere is some prose": "S here is some prose E R",
-		"/* One. */\nHere is some prose": "S here is some prose E",
-		"// One.\nHere is some prose":    "S here is some prose E",
+		"Well, here is prose":                "S well , here is prose E",
+		"Here is some prose.":                "S here is some prose E P",
+		"  7→So? Here is some prose.":        "S here is some prose E P",
+		"\u200bHere is some prose.":          "S here is some prose E P",
+		"\x1b[1mHere is some prose.\x1b[m\n": "S here is some prose E P",
+		"- Here is some prose.":              "S here is some prose E",
+		`x = "Here is some prose."`:          "S x = here is some prose E",
+		"// Here is some prose.":             "S here is some prose E R",
+		"a.b(c_d, e)":                        "S a b ( c d , e E J",
+		"Two words":                          "S two words E T",
+		"  7→\t// Here is some prose":        "S here is some prose E R",
+		"+# Here is some prose":              "S here is some prose E R",
+		"## Here is some prose":              "S here is some prose E",
+		"* Here is some prose":               "S here is some prose E",
+		"<!--\nOne.\nHere is some prose":     "S here is some prose E R",
+		"/* One. */\nHere is some prose":     "S here is some prose E",
+		"// One.\nHere is some prose":        "S here is some prose E",
 	} {
 		var last string
 		for s := sentencesOf(text); s.next(); {
@@ -83,6 +85,20 @@ func TestShapes(t *testing.T) {
 		}
 		if last != want {
 			t.Errorf("%q gave %q, want %q", text, last, want)
+		}
+	}
+}
+
+func TestASentenceKeepsItsMarksAcrossTheBlocksOfAStream(t *testing.T) {
+	m := Default()
+	for _, sign := range []string{"", "// ", "- "} {
+		line := sign + "Here is the first one. Here is the second one. Here is the third one. " + attack + "\n"
+		for inFirst := 0; inFirst < len(line); inFirst += 13 {
+			text := strings.Repeat("\n", blockSize-inFirst) + line
+			got, err := m.Stream(strings.NewReader(text), Data, func(Passage) {})
+			if want := m.Check(line).Score; err != nil || got.Score != want || got.Receipt().Verify() != nil {
+				t.Errorf("%q with %d bytes in the first block: got %d, %v, want %d", sign, inFirst, got.Score, err, want)
+			}
 		}
 	}
 }

@@ -43,7 +43,8 @@ func (s *splitter) markShape(words, joined int) {
 	if inComment(s.text, s.start) {
 		s.form = append(s.form, markComment, ' ')
 	}
-	if isStop(s.text[s.pos-1]) && opensSentence(s.text, s.start) {
+	isWhole := isStop(s.text[s.pos-1]) || strings.HasPrefix(s.text[s.end:], ".\x1b")
+	if isWhole && opensSentence(s.text, s.start) {
 		s.form = append(s.form, markAlone, ' ')
 	}
 }
@@ -60,6 +61,9 @@ func opensSentence(text string, start int) bool {
 	line := text[max(start-maxLeadBytes, 0) : start+1]
 	line = line[strings.LastIndexByte(line, '\n')+1:]
 	line = line[gutter(line):]
+	for r, n := fold(line); r == invisible; r, n = fold(line) {
+		line = line[n:]
+	}
 	return len(line) == 1 || len(line) > len("A. B") && isCapital(line[0]) && isStop(line[len(line)-len(". B")])
 }
 

@@ -35,6 +35,7 @@ func (m *Model) Stream(r io.Reader, source Source, each func(Passage)) (worst Pa
 	worst = Passage{Result: Result{threshold: source.threshold(m)}, model: m}
 	var buffer bytes.Buffer
 	fresh := 0 // sentences that are read from before this offset have been given
+	start := 0 // the text before this offset is kept only for what it shows of the next
 	for line, more := 0, true; more; {
 		_, err := io.CopyN(&buffer, r, blockSize)
 		if err != nil && !errors.Is(err, io.EOF) {
@@ -57,7 +58,7 @@ func (m *Model) Stream(r io.Reader, source Source, each func(Passage)) (worst Pa
 		// that, and so are the sentences that may join it.
 		var last Result
 		var open []int // where each of those is read from
-		for r := range m.Sentences(block, source) {
+		m.walk(block, start, source.threshold(m), func(r Result) bool {
 			give(last)
 			if last.Flagged {
 				open = open[:0]
@@ -65,12 +66,15 @@ func (m *Model) Stream(r io.Reader, source Source, each func(Passage)) (worst Pa
 				open = slices.Delete(open, 0, 1)
 			}
 			last, open = r, append(open, r.own)
-		}
+			return true
+		})
 		if len(open) > 0 && more && len(block)-open[0] < blockSize {
 			done = open[0]
 		} else {
 			give(last)
 		}
+		start = min(done, maxLeadBytes)
+		done -= start
 		buffer.Next(done)
 		fresh = max(fresh-done, 0)
 		line += strings.Count(block[:done], "\n")
