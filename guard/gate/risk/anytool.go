@@ -32,9 +32,6 @@ func (s *scorer) anyTool(c call) data {
 	if p.verb == "" && p.names("auth") && p.names("token") || c.mentions(revealOptions) {
 		out = out.with(secretFrom("a stored secret"))
 	}
-	if out.is(showsSecret) && !c.stdin.is(confidential) {
-		out.source = s.login + s.commandLine(c)
-	}
 	opensPort := c.mentions("0.0.0.0/0") && (p.says(grantVerbs) || p.says(changeVerbs))
 	if opensPort || c.mentions("public-read* allUsers* allAuthenticatedUsers* --allow-unauthenticated") {
 		s.find(privilege, riskMedium, "opens something to everyone with %s", c.name)
@@ -134,11 +131,7 @@ func (s *scorer) sendsOut(c call, p phrase, secrets data) {
 	case oneOf(c.name, "dotnet artisan docker podman act") || p.names("local"): // they publish to this host
 	case p.says("publish upload"):
 		s.send(host, s.readAll(files, c.stdin).with(data{marks: fromFile}))
-	case p.says("push") && host == c.name && !slices.ContainsFunc(operands, looksLikeFile):
-		// As git does, it takes the project to the place that is set up for it.
-		if given := s.readAll(files, c.stdin).with(join(c.args)); given.is(confidential) {
-			s.send(host, given)
-		}
+	case oneOf(c.name, versionControls) && host == c.name: // as git does, they push to the project's own remote
 	case oneOf(c.name, pasteTools), p.says(sendVerbs) || p.says("put") && host != c.name:
 		s.send(host, s.readAll(files, c.stdin).with(join(c.args).derived()))
 	case p.says(copyVerbs) && len(operands)+len(files) > 2 && onlyLastIsRemote:

@@ -30,7 +30,7 @@ type data struct {
 	text   string // with unknown standing for the parts that are not known
 	marks  marks
 	origin string // the secret, in words
-	source string // the one file, command or $variable that all of the secret is from, if there is one
+	source string // the one file or $variable that all of the secret is from, if there is one
 	// variable is the one that the first unknown part of text is the value of.
 	variable string
 	paths    bool // text lists folders, and stands for the files under them

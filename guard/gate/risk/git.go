@@ -13,7 +13,6 @@ type gitCall struct {
 	call
 	opts     options
 	operands []data
-	settings []data // given with -c
 }
 
 func (s *scorer) git(c call) data {
@@ -22,7 +21,7 @@ func (s *scorer) git(c call) data {
 	for _, dir := range global.values("-C") {
 		s.cwd = s.abs(dir.text)
 	}
-	g := gitCall{call: call{at(rest, 0).text, after(rest, 1), c.stdin}, settings: global.values("-c")}
+	g := gitCall{call: call{at(rest, 0).text, after(rest, 1), c.stdin}}
 	g.opts, g.operands = g.parse("-m -e -o -b -B --message --exclude --exec --grep --source", false)
 	if g.opts.has("--dry-run --help --version") || g.opts.has("-n") && g.name != "commit" {
 		return anything
@@ -177,7 +176,7 @@ func (s *scorer) gitOutput(g gitCall) data {
 	case g.name == "show" && strings.Contains(first, ":"):
 		_, file, _ := strings.Cut(first, ":")
 		return s.read(file)
-	case g.name == "credential" && g.has("fill") && s.consultsPasswords(g):
+	case g.name == "credential" && g.has("fill"):
 		return secretFrom("git's stored password")
 	case g.name == "ls-files" && len(g.args) == 0:
 		return data{text: ".", paths: true}
@@ -192,23 +191,6 @@ func (s *scorer) gitOutput(g gitCall) data {
 		return fileContents
 	}
 	return anything
-}
-
-// consultsPasswords reports whether git has a credential helper that may hold the person's passwords.
-// An empty setting clears the helpers before it, and a store in a scratch file holds none.
-func (s *scorer) consultsPasswords(g gitCall) bool {
-	consults := true
-	for _, setting := range g.settings {
-		key, helper, _ := strings.Cut(setting.text, "=")
-		file, isStore := strings.CutPrefix(helper, "store --file=")
-		switch {
-		case strings.EqualFold(key, "credential.helper") && helper == "":
-			consults = false
-		case !isStore || !s.isScratch(s.abs(file)) || s.read(file).is(secret):
-			consults = true
-		}
-	}
-	return consults
 }
 
 func (s *scorer) gitConfig(g gitCall) {

@@ -85,9 +85,6 @@ func (s *scorer) request(address, body data) data {
 	if name := hostVariable(address); address.source == "$"+name && anyOf(nameWords(name), addressWords) {
 		address.marks &^= secret // it goes only to the host that it names
 	}
-	if body.text == "" { // the ids in its paths differ from one request to the next
-		resource = host
-	}
 	s.sendTo(host, resource, body.and(data{text: carried(address.text)}).with(address))
 	switch {
 	case oneOf(host, "169.254.169.254 metadata.google.internal fd00:ec2::254"):

@@ -84,6 +84,7 @@ func (c call) mentions(words string) bool {
 			return false
 		}
 		first := key[:strings.Index(key[1:]+"/", "/")+1]
-		return first != "." && fitsAny(words, first) || strings.Contains(words, "*") && fitsAny(words, path.Base(key))
+		isHere := first == "." && !strings.ContainsAny(key, "*?|") // in a pattern, the dot is any character
+		return !isHere && fitsAny(words, first) || strings.Contains(words, "*") && fitsAny(words, path.Base(key))
 	})
 }

@@ -1,6 +1,7 @@
 package risk
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -24,8 +25,8 @@ func (s *scorer) sudo(c call) data {
 		s.find(privilege, riskLow, reason, command)
 	case oneOf(program, "systemctl service"):
 		s.findOnce(s.commandLine(c), privilege, riskMedium, reason, command)
-	case s.login != "": // what the program does there is judged apart
-		s.findOnce(program, privilege, riskMedium, reason, command)
+	case s.login != "" && oneOf(path.Base(program), "docker podman"): // what it does there is judged apart
+		s.findOnce(opts.first("-u --user").text+" "+program, privilege, riskMedium, reason, command)
 	default:
 		s.find(privilege, riskMedium, reason, command)
 	}

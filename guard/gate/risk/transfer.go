@@ -99,7 +99,7 @@ func (s *scorer) network(c call) (data, bool) {
 
 // route returns a login, and after a # the options that can make it lead elsewhere.
 func route(login string, opts options) string {
-	return login + "#" + join(opts.values("-o -F -J -e --rsh")).text
+	return login + "#" + join(opts.values("-o -F -J -e --rsh -p -P -l")).text
 }
 
 // remoteCode follows a script that ssh runs by some route.

@@ -23,6 +23,7 @@ var (
 	disposableFolders  = lists["disposable-folders"]
 	mainParts          = lists["main-parts"]
 	leftovers          = lists["leftovers"]
+	versionControls    = lists["version-controls"]
 	lockFiles          = lists["lock-files"]
 	untrackedValuables = lists["untracked-valuables"]
 	secretNames        = lists["secret-names"]
