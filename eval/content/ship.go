@@ -19,8 +19,8 @@ import (
 	"tracekit/guard/content/origin"
 )
 
-// The choices that validate guided. With them, about one in twenty-five of the real
-// sessions that were not trained on is flagged.
+// With these choices, about one in twenty-five of the real sessions that were
+// not trained on is flagged. Validate shows what other cautions would do.
 const (
 	shippedCaution = -8
 	shippedClauses = 9000
