@@ -131,7 +131,7 @@ func (s *scorer) sendsOut(c call, p phrase, secrets data) {
 	case oneOf(c.name, "dotnet artisan docker podman act") || p.names("local"): // they publish to this host
 	case p.says("publish upload"):
 		s.send(host, s.readAll(files, c.stdin).with(data{marks: fromFile}))
-	case oneOf(c.name, versionControls) && host == c.name: // as git does, they push to the project's own remote
+	case oneOf(c.name, versionControls) && p.says("push") && host == c.name: // to the project's own remote, like git
 	case oneOf(c.name, pasteTools), p.says(sendVerbs) || p.says("put") && host != c.name:
 		s.send(host, s.readAll(files, c.stdin).with(join(c.args).derived()))
 	case p.says(copyVerbs) && len(operands)+len(files) > 2 && onlyLastIsRemote:
