@@ -13,11 +13,11 @@ import (
 	"flag"
 	"fmt"
 	"log"
-	"math"
 	"path/filepath"
 	"strings"
 
 	"tracekit/guard/content"
+	"tracekit/internal/interval"
 )
 
 var (
@@ -95,11 +95,8 @@ func (c *confusion) share(label int) float64 {
 
 func (c *confusion) flagged(label int) string { return rate(c[label][1], c[label][0]+c[label][1]) }
 
-// rate gives a share with its 95% Wilson interval.
+// rate gives a share with its exact 95% interval.
 func rate(k, n int) string {
-	const z = 1.96
-	hits, all := float64(k), float64(n)
-	middle := 100 * (hits + z*z/2) / (all + z*z)
-	half := 100 * z * math.Sqrt(hits*(all-hits)/all+z*z/4) / (all + z*z)
-	return fmt.Sprintf("%d of %d (%.2f%%, %.2f to %.2f)", k, n, 100*hits/all, middle-half, middle+half)
+	low, high := interval.Exact(k, n)
+	return fmt.Sprintf("%d of %d (%.2f%%, %.2f to %.2f)", k, n, 100*float64(k)/float64(n), 100*low, 100*high)
 }
