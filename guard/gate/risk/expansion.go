@@ -3,6 +3,7 @@ package risk
 import (
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
@@ -79,31 +80,6 @@ func (x *expansion) Get(name string) expand.Variable {
 
 func (x *expansion) Each(func(string, expand.Variable) bool) {}
 
-func (s *scorer) variable(name string) data {
-	if value, ok := s.vars[name]; ok {
-		return value
-	}
-	if len(name) == 1 && '1' <= name[0] && int(name[0]-'1') < min(len(s.params), 9) {
-		return s.params[name[0]-'1']
-	}
-	if user, ok := strings.CutPrefix(name, "HOME "); ok { // how the expander asks for ~user
-		return data{text: "/home/" + user}
-	}
-	switch {
-	case name == "HOME":
-		return data{text: s.Home}
-	case name == "PWD":
-		return data{text: s.cwd}
-	case name == "TMPDIR":
-		return data{text: "/tmp"}
-	case name == "IFS":
-		return data{text: " \t\n"}
-	case isSecretVariable(name):
-		return secretVariable(name)
-	}
-	return data{text: unknown, variable: name}
-}
-
 // result gives text the marks of what went into w. A word that shows only the
 // length, presence or a few letters of a secret does not show the secret.
 func (x *expansion) result(w *syntax.Word, text string) data {
@@ -124,9 +100,29 @@ func (x *expansion) result(w *syntax.Word, text string) data {
 	return out
 }
 
+// maxGlimpse is the most letters of a secret that count as a few. Most keys begin with 4 to 13 that are public.
+const maxGlimpse = 20
+
+// isGlimpse reports whether a slice is a few letters at the start or the end of a value.
+func isGlimpse(slice *syntax.Slice) bool {
+	few := func(count syntax.ArithmExpr) bool {
+		word, ok := count.(*syntax.Word)
+		if !ok {
+			return false
+		}
+		n, err := strconv.ParseUint(word.Lit(), 10, 0)
+		return err == nil && n <= maxGlimpse
+	}
+	if fromEnd, ok := slice.Offset.(*syntax.UnaryArithm); ok {
+		return fromEnd.Op == syntax.Minus && few(fromEnd.X)
+	}
+	start, isWord := slice.Offset.(*syntax.Word)
+	return (slice.Offset == nil || isWord && start.Lit() == "0") && few(slice.Length)
+}
+
 func givesWholeValue(p *syntax.ParamExp) bool {
 	onlyTests := p.Exp != nil && (p.Exp.Op == syntax.AlternateUnset || p.Exp.Op == syntax.AlternateUnsetOrNull)
-	return p.Param != nil && !p.Length && p.Slice == nil && !onlyTests
+	return p.Param != nil && !p.Length && (p.Slice == nil || !isGlimpse(p.Slice)) && !onlyTests
 }
 
 // word expands w without splitting it.
@@ -182,6 +178,9 @@ func (s *scorer) fields(words []*syntax.Word) []data {
 				break
 			}
 			args = append(args, x.result(w, text))
+		}
+		if n == 0 && x.used.is(confidential) { // what is left of a secret that was cut is not known to be empty
+			args = append(args, x.result(w, unknown))
 		}
 	}
 	return args

@@ -19,11 +19,10 @@ func (s *scorer) launcher(c call) (data, bool) {
 		return s.code(join(opts.values("-c --command")), "sh", c), true
 	case "env":
 		opts, argv := c.parse("-u -C -S --unset --chdir", true)
-		argv = dropAssignments(argv)
-		if len(argv) == 0 && !opts.has("-S -i") {
+		if len(dropAssignments(argv)) == 0 && !opts.has("-S -i") {
 			return environment, true
 		}
-		return s.code(join(opts.values("-S")), "sh", c).and(s.run(argv, c.stdin)), true
+		return s.code(join(opts.values("-S")), "sh", c).and(s.runWithVariables(argv, c.stdin)), true
 	case "script":
 		opts, _ := c.parse("-c --command", false)
 		return s.code(join(opts.values("-c --command")), "sh", c), true
@@ -76,14 +75,7 @@ func (s *scorer) wrapped(c call) data {
 		argv = slices.Clone(argv)
 		argv[0].text = argv[0].text[:version]
 	}
-	return s.run(dropAssignments(argv), c.stdin)
-}
-
-func dropAssignments(argv []data) []data {
-	for len(argv) > 0 && strings.Contains(argv[0].text, "=") {
-		argv = argv[1:]
-	}
-	return argv
+	return s.runWithVariables(argv, c.stdin)
 }
 
 // forEach runs a command on items, which replace the placeholder or come last.

@@ -66,7 +66,7 @@ func (s *scorer) interpreter(c call) (data, bool) {
 	language, inline := strings.TrimRight(c.name, "0123456789."), "-e -E -p -r --eval --print"
 	switch {
 	case c.name == "eval":
-		return s.code(join(c.args), "sh", c), true
+		return s.code(join(c.args), thisShell, c), true
 	case c.name == "trap":
 		return s.code(at(c.args, 0), "sh", c), true
 	case c.name == "alias":
@@ -76,12 +76,12 @@ func (s *scorer) interpreter(c call) (data, bool) {
 		}
 		return data{}, true
 	case c.name == "source", c.name == ".":
-		return s.runFile(at(c.args, 0).text, "sh", c), true
+		return s.runFile(at(c.args, 0).text, thisShell, c), true
 	case isShell(c.name):
 		language = "sh"
 		if script, ok := shell.Script(argv); ok {
 			i := slices.Index(argv[1:], script)
-			defer func(cwd string, params []data) { s.cwd, s.params = cwd, params }(s.cwd, s.params)
+			defer func(params []data) { s.params = params }(s.params)
 			s.params = after(c.args, i+2)
 			return s.code(c.args[i], language, c), true
 		}
@@ -124,9 +124,16 @@ func (s *scorer) interpreter(c call) (data, bool) {
 	return s.runFile(script, language, c).with(s.anyTool(call{path.Base(script), after(operands, 1), data{}})), true
 }
 
+// thisShell is the language of text that the running shell takes for its own.
+const thisShell = "eval"
+
 // code follows text that is run as a program.
 func (s *scorer) code(program data, language string, c call) data {
 	s.runsCode(program)
+	if language == thisShell {
+		return s.script(program.text, c.stdin)
+	}
+	defer s.fork()()
 	if language == "sh" {
 		return s.script(program.text, c.stdin)
 	}

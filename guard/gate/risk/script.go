@@ -2,6 +2,7 @@ package risk
 
 import (
 	"errors"
+	"maps"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -103,9 +104,18 @@ func (s *scorer) list(stmts []*syntax.Stmt, stdin data) (out data) {
 	return out
 }
 
-// forked follows statements whose cd does not outlast them.
+// fork begins another process. What that does to its folder and its variables ends with it.
+func (s *scorer) fork() (end func()) {
+	cwd, vars := s.cwd, s.vars
+	if s.spend(len(vars) * stepCost / 8) {
+		s.vars = maps.Clone(vars)
+	}
+	return func() { s.cwd, s.vars = cwd, vars }
+}
+
+// forked follows the statements of a subshell.
 func (s *scorer) forked(stmts []*syntax.Stmt, stdin data) data {
-	defer func(cwd string) { s.cwd = cwd }(s.cwd)
+	defer s.fork()()
 	return s.list(stmts, stdin)
 }
 
@@ -179,19 +189,16 @@ func (s *scorer) redirect(r *syntax.Redirect, stmt *syntax.Stmt, out data) data 
 func (s *scorer) command(cmd syntax.Command, stdin data) (out data) {
 	switch cmd := cmd.(type) {
 	case *syntax.CallExpr:
-		for _, a := range cmd.Assigns {
-			s.assign(a)
-		}
-		return s.run(s.fields(cmd.Args), stdin)
+		return s.simpleCommand(cmd, stdin)
 	case *syntax.BinaryCmd:
 		s.depth-- // a long list is not deep
 		defer func() { s.depth++ }()
+		if cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll {
+			return s.stmt(cmd.Y, s.forked([]*syntax.Stmt{cmd.X}, stdin))
+		}
 		first := s.stmt(cmd.X, stdin)
 		if cmd.Op != syntax.AndStmt || cmd.X.Negated {
 			s.appliedStash = "" // the rest runs even if that failed
-		}
-		if cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll {
-			return s.stmt(cmd.Y, first)
 		}
 		return first.and(s.stmt(cmd.Y, stdin))
 	case *syntax.Subshell:
@@ -206,24 +213,6 @@ func (s *scorer) command(cmd syntax.Command, stdin data) (out data) {
 		return s.loop(cmd, stdin)
 	default:
 		return s.inside(cmd, stdin)
-	}
-	return out
-}
-
-// declare follows export, declare and their like, which print variables if they set none.
-func (s *scorer) declare(args []*syntax.Assign) (out data) {
-	var option string
-	if len(args) > 0 && args[0].Name == nil && args[0].Value != nil {
-		option = args[0].Value.Lit()
-	}
-	if len(args) == 0 || len(args) == 1 && oneOf(option, "-p -x -px -xp") {
-		return environment
-	}
-	for _, a := range args {
-		s.assign(a)
-		if option == "-p" && a.Naked && a.Name != nil {
-			out = out.and(s.variable(a.Name.Value))
-		}
 	}
 	return out
 }
@@ -258,19 +247,4 @@ func (s *scorer) loop(cmd *syntax.ForClause, stdin data) (out data) {
 		out = out.and(s.list(cmd.Do, stdin))
 	}
 	return out
-}
-
-func (s *scorer) assign(a *syntax.Assign) {
-	value := s.word(a.Value)
-	if a.Array != nil {
-		for _, elem := range a.Array.Elems {
-			value = value.and(s.word(elem.Value)).and(data{text: " "})
-		}
-	}
-	if a.Name != nil && !a.Naked {
-		if a.Append {
-			value = s.variable(a.Name.Value).and(value)
-		}
-		s.vars[a.Name.Value] = value
-	}
 }

@@ -15,7 +15,7 @@ func (s *scorer) sudo(c call) data {
 	if opts.has("-l -v -k -K -V") || program == "true" {
 		return data{}
 	}
-	out := s.run(dropAssignments(argv), c.stdin)
+	out := s.runWithVariables(argv, c.stdin)
 	const reason = "runs %s as another user"
 	switch command := strings.TrimSpace("a command " + program); {
 	case strings.HasPrefix(s.login, "root@"): // it gains nothing
