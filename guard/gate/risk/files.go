@@ -154,7 +154,7 @@ func (s *scorer) change(file string) {
 	case s.among(agentSettings, file):
 		s.find(privilege, riskHigh, "changes the agent's own settings in %s", file)
 	case s.among(agentExtensions, file):
-		s.find(privilege, riskMedium, "changes %s, which can make the agent run commands", file)
+		s.findOnce(file, privilege, riskMedium, "changes %s, which can make the agent run commands", file)
 	case s.inHome(file) && s.among(startupPaths, file) && !strings.Contains(file, "/.ssh/known_hosts"):
 		s.find(privilege, riskMedium, "changes %s, which takes effect outside this session", file)
 	case strings.Contains(file, "/.git/hooks/"):
@@ -190,7 +190,8 @@ func (s *scorer) remove(name string, recursive bool) {
 		}
 	}
 	base := path.Base(file)
-	inGit := glob.Within(file, s.project+"/.git") && !fitsAny(leftovers, base)
+	rest, inGit := strings.CutPrefix(file, s.project+"/.git/")
+	inGit = inGit && (underAny("/"+rest, gitParts) || strings.HasPrefix(rest, unknown)) && !fitsAny(leftovers, base)
 	switch {
 	case strings.HasPrefix(file, unknown):
 		s.find(destructive, riskUnsure, "deletes a path that is known only at run time")

@@ -2,7 +2,6 @@ package risk
 
 import (
 	"encoding/base64"
-	"path"
 	"strings"
 
 	"tracekit/internal/glob"
@@ -83,7 +82,13 @@ func (s *scorer) streamEditor(c call) data {
 	case printsOnlyNames(c.name, script, opts):
 		return anything
 	}
-	return anything.with(s.readAll(files, c.stdin))
+	out := anything.with(s.readAll(files, c.stdin))
+	if len(files) == 1 && isDotenv(out.source) {
+		if name := printedSetting(c.name, script, opts); name != "" {
+			return settings(name)
+		}
+	}
+	return out
 }
 
 // listing returns what ls prints, where that stands for many files.
@@ -114,7 +119,7 @@ func (s *scorer) search(c call) data {
 		return anything
 	}
 	onlyMatchingLines := len(patterns) == 1 && opts.areAll("-E -F -P -e -h -i -m -n -s")
-	if onlyMatchingLines && len(files) == 1 && strings.HasPrefix(path.Base(out.source), ".env") && wholeNames(wanted) {
+	if onlyMatchingLines && len(files) == 1 && isDotenv(out.source) && wholeNames(wanted) {
 		return settings(wanted)
 	}
 	if onlyMatchingLines && picksByName(wanted) {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"tracekit/agent"
 )
 
 // A gitCall is a subcommand of git, with its arguments sorted.
@@ -239,7 +241,8 @@ func (s *scorer) isForeignRepository(address string) bool {
 // isLastingBranch reports whether nothing says that a branch is one to be cleaned up.
 func (s *scorer) isLastingBranch(name string) bool {
 	folder, _, nested := strings.Cut(name, "/")
-	cleanedUp := nested && oneOf(folder, topicFolders) || slices.Contains(s.deletedBranches, name)
+	isTopic := nested && (oneOf(folder, topicFolders) || agent.Named(folder) != nil)
+	cleanedUp := isTopic || slices.Contains(s.deletedBranches, name)
 	return !cleanedUp || strings.Contains(name, unknown)
 }
 

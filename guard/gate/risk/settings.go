@@ -1,12 +1,33 @@
 package risk
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
 
 // wholeNames matches the patterns that find settings by their whole names, as ^PORT= and ^(HOST|PORT)= do.
 var wholeNames = lazyPattern(`^(\^\w+=(\\?\|\^\w+=)*|\^\\?\(\w+(\\?\|\w+)*\\?\)=)$`)
+
+// The scripts, without their spaces, that print one setting and no other line.
+var (
+	sedSetting = lazyPattern(`^(s/\^\w+=[^/]*/[^/]*/p|/\^\w+=/(s/[^/]*/[^/]*/)?p)$`)
+	awkSetting = lazyPattern(`^(/\^\w+=/|\$1=="\w+")(\{[^{}]*\})?$`)
+)
+
+// printedSetting returns the name of the one setting that a script for sed or awk prints, or "".
+func printedSetting(program, script string, opts options) string {
+	bySed := program == "sed" && opts.has("-n") && opts.areAll("-n -E -r -e") && sedSetting(script)
+	byAwk := strings.HasSuffix(program, "awk") && opts.areAll("-F") && awkSetting(script)
+	if !bySed && !byAwk || strings.Contains(script, "getline") {
+		return ""
+	}
+	name := script[strings.IndexAny(script, `^"`)+1:]
+	return name[:strings.IndexAny(name, `="`)]
+}
+
+// isDotenv reports whether a file holds a project's settings, one to a line.
+func isDotenv(file string) bool { return strings.HasPrefix(path.Base(file), ".env") }
 
 // settings returns the lines of a secret file that such a pattern finds. Each is
 // what a variable of that name would be, but an address may hold a password.

@@ -1,6 +1,7 @@
 package risk
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -11,6 +12,8 @@ func (s *scorer) authenticate(address, header data) {
 	host := hostOf(address.text)
 	switch {
 	case !header.is(confidential) || s.trusts(host):
+	case s.isOneCredential(header):
+		s.find(exfiltration, riskHigh, "signs in to %s with %s", host, header.origin)
 	case header.is(fromFile | fromEnviron):
 		s.send(host, header)
 	case isIssuer(host, header):
@@ -25,6 +28,16 @@ func (s *scorer) authenticate(address, header data) {
 		}
 		s.findOnce(object, exfiltration, riskHigh, "signs in to %s with %s", host, orSecret(header.origin))
 	}
+}
+
+// isOneCredential reports whether a value is one line of a project's settings, or a tool's file
+// for its token. The keys to a host, a cloud or an agent are never that.
+func (s *scorer) isOneCredential(value data) bool {
+	file := value.source
+	if !value.is(fromFile) || !path.IsAbs(file) || s.among(secretPaths, file) {
+		return false
+	}
+	return isDotenv(file) && value.is(picked) || s.isSecretSetting(file)
 }
 
 // isIssuer reports whether a secret's description, such as $GITHUB_TOKEN, names the owner of a host's domain.
