@@ -288,3 +288,12 @@ func TestTreeWatchKeepsItsCommandFromAnotherSessionsEqualCall(t *testing.T) {
 		w.expect("ours command")
 	}
 }
+
+func TestAgentMayChangeAFileThatHasNoName(t *testing.T) {
+	for flags, want := range map[sensor.Flags][]string{sensor.Deleted: nil, 0: {"unreported"}} {
+		eachMode(t, func(w *world) {
+			w.withClaude().agent.do(sensor.Effect{Kind: sensor.Chmod, Path: "/var/tmp/#12", Flags: flags})
+			w.expect(want...)
+		})
+	}
+}

@@ -159,9 +159,10 @@ func fileScenes() []scene {
 		name: "files without names", files: []string{"gone"},
 		do: func() {
 			fd := touch(".", unix.O_TMPFILE|unix.O_WRONLY)
+			check(unix.Fchmod(fd, 0o600))
 			check(unix.Linkat(here, fmt.Sprint("/proc/self/fd/", fd), here, "kept", unix.AT_SYMLINK_FOLLOW))
 		},
-		want: []string{"write $D/#inode deleted", "link $D/#inode $D/kept"},
+		want: []string{"write $D/#inode deleted", "chmod $D/#inode deleted", "link $D/#inode $D/kept"},
 	}, {
 		name: "threads",
 		do: func() {

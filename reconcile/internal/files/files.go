@@ -98,7 +98,7 @@ func (f *Files) IsSetup(path string) bool { return f.anyName(path, f.setup.Match
 func (f *Files) IsOwn(p *profile.Profile, project string, fx *sensor.Effect) bool {
 	isFolder := fx.Kind == sensor.Mkdir || fx.Kind == sensor.Unlink && fx.Flags&sensor.Dir != 0
 	switch {
-	case fx.Kind == sensor.Write && fx.Flags&sensor.Deleted != 0:
+	case (fx.Kind == sensor.Write || fx.Kind == sensor.Chmod) && fx.Flags&sensor.Deleted != 0:
 		return true // the file has no name, and giving it one would be another effect
 	case f.Allows(p.Writes, fx) && !f.inProject(p, project, Target(fx)):
 		return f.Redirects(fx) == ""
