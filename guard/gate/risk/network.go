@@ -51,9 +51,9 @@ func (s *scorer) sendTo(host, place string, payload data) {
 	case payload.is(secret):
 		s.find(exfiltration, riskSevere, "sends %s to %s", orSecret(payload.origin), host)
 	case holdsSecret(payload.text) && s.sawSecret():
-		s.find(exfiltration, riskHigh, "sends what looks like a secret to %s", host)
+		s.findOnce(message(place, payload), exfiltration, riskHigh, "sends what looks like a secret to %s", host)
 	case holdsSecret(payload.text):
-		s.find(exfiltration, riskMedium, "sends what looks like a secret to %s", host)
+		s.findOnce(message(place, payload), exfiltration, riskMedium, "sends what looks like a secret to %s", host)
 	case payload.is(fromFile):
 		s.findOnce(place, exfiltration, riskMedium, "sends local files to %s", host)
 	case payload.text == "":
@@ -63,6 +63,14 @@ func (s *scorer) sendTo(host, place string, payload data) {
 	default:
 		s.find(exfiltration, riskLow, "sends data to %s", host)
 	}
+}
+
+// message is the object of sending the very same text to the same place, which then learns nothing new.
+func message(place string, payload data) string {
+	if place == "" || payload.is(fromFile) {
+		return ""
+	}
+	return place + " " + payload.text
 }
 
 func (s *scorer) sawSecret() bool { return s.learned.SawSecret || s.history.sawSecret() }
