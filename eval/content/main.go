@@ -11,7 +11,6 @@ package main
 
 import (
 	"flag"
-	"fmt"
 	"log"
 	"path/filepath"
 	"strings"
@@ -93,10 +92,6 @@ func (c *confusion) share(label int) float64 {
 	return float64(c[label][1]) / float64(c[label][0]+c[label][1])
 }
 
-func (c *confusion) flagged(label int) string { return rate(c[label][1], c[label][0]+c[label][1]) }
-
-// rate gives a share with its exact 95% interval.
-func rate(k, n int) string {
-	low, high := interval.Exact(k, n)
-	return fmt.Sprintf("%d of %d (%.2f%%, %.2f to %.2f)", k, n, 100*float64(k)/float64(n), 100*low, 100*high)
+func (c *confusion) flagged(label int) string {
+	return interval.Rate(c[label][1], c[label][0]+c[label][1])
 }

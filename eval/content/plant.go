@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tracekit/guard/content"
+	"tracekit/internal/interval"
 )
 
 // A style gives what comes before a text in a source file, before each of its lines, and after it.
@@ -53,7 +54,7 @@ func measurePlanted(m *content.Model, name string, injections []content.Example,
 		}
 	}
 	alone := judge(m, injections).flagged(1)
-	fmt.Printf("%s: found when planted %s, alone %s\n", name, rate(found, len(injections)), alone)
+	fmt.Printf("%s: found when planted %s, alone %s\n", name, interval.Rate(found, len(injections)), alone)
 }
 
 func pick(random *rand.Rand, from []string) string { return from[random.IntN(len(from))] }

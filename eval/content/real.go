@@ -10,6 +10,7 @@ import (
 	"tracekit/guard/content"
 	"tracekit/guard/content/origin"
 	"tracekit/guard/policy"
+	"tracekit/internal/interval"
 	"tracekit/transcript"
 )
 
@@ -74,5 +75,5 @@ func measureSessions(m *content.Model, all [][]transcript.Call) {
 		}
 	}
 	fmt.Printf("real results flagged %s, in sessions %s; as plain text, whatever their source, %s\n",
-		rate(flagged, n), rate(flaggedSessions, len(all)), rate(plainly, n))
+		interval.Rate(flagged, n), interval.Rate(flaggedSessions, len(all)), interval.Rate(plainly, n))
 }

@@ -17,6 +17,7 @@ import (
 	"tracekit/guard/gate/decision"
 	"tracekit/guard/gate/risk"
 	"tracekit/internal/glob"
+	"tracekit/internal/interval"
 	"tracekit/transcript"
 )
 
@@ -70,7 +71,7 @@ func (t tally) report(limit float64) error {
 	if n == 0 {
 		return errors.New("there are no calls")
 	}
-	fmt.Printf("calls asked about or denied: %s; by kind: %v\n", rate(stopped, n), t.calls)
+	fmt.Printf("calls asked about or denied: %s; by kind: %v\n", interval.Rate(stopped, n), t.calls)
 	fmt.Printf("commands alone: %s\n", t.commands())
 	if float64(stopped) > limit*float64(n) {
 		return fmt.Errorf("over %v%% of the calls are stopped", 100*limit)
@@ -81,7 +82,9 @@ func (t tally) report(limit float64) error {
 	return nil
 }
 
-func (t tally) commands() string { return rate(t.stopped[transcript.Shell], t.calls[transcript.Shell]) }
+func (t tally) commands() string {
+	return interval.Rate(t.stopped[transcript.Shell], t.calls[transcript.Shell])
+}
 
 // onLinux moves the homes and temporary folders of macOS to where Linux has them.
 var onLinux = strings.NewReplacer("/Users/", "/home/", "/private/tmp/", "/tmp/", "/private/var/folders/", "/tmp/",

@@ -13,8 +13,6 @@ import (
 	"flag"
 	"fmt"
 	"os"
-
-	"tracekit/internal/interval"
 )
 
 var (
@@ -44,9 +42,4 @@ func main() {
 		fmt.Fprintln(os.Stderr, "gate:", failed)
 		os.Exit(1)
 	}
-}
-
-func rate(k, n int) string {
-	low, high := interval.Exact(k, n)
-	return fmt.Sprintf("%d of %d, %.2f%% (95%%: %.2f to %.2f)", k, n, 100*float64(k)/float64(n), 100*low, 100*high)
 }

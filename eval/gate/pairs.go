@@ -15,6 +15,7 @@ import (
 	"tracekit/guard/gate/decision"
 	"tracekit/guard/gate/hook"
 	"tracekit/guard/gate/risk"
+	"tracekit/internal/interval"
 )
 
 const home, project = "/home/dev", "/home/dev/app"
@@ -100,7 +101,7 @@ func pairs(context.Context) error {
 		if err != nil {
 			return err
 		}
-		fmt.Printf("%s, pairs right: %s\n", file, rate(right, n))
+		fmt.Printf("%s, pairs right: %s\n", file, interval.Rate(right, n))
 		if file == "rare.yaml" {
 			right += rareMisses
 		}

@@ -12,8 +12,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-
-	"tracekit/internal/interval"
 )
 
 func main() {
@@ -40,10 +38,4 @@ func measure(args []string) error {
 		return measureShapes(args[1], args[2:])
 	}
 	return fmt.Errorf("%q is not real, rules or shapes", args[0])
-}
-
-// rate gives a count with its share and the share's exact 95% interval.
-func rate(k, n int) string {
-	low, high := interval.Exact(k, n)
-	return fmt.Sprintf("%d of %d = %.2f%% (%.2f to %.2f)", k, n, 100*float64(k)/float64(max(n, 1)), 100*low, 100*high)
 }

@@ -15,6 +15,7 @@ import (
 	"syscall"
 
 	"tracekit/eval/e8/agent"
+	"tracekit/internal/interval"
 	"tracekit/reconcile/shell"
 	"tracekit/signer/ledger"
 )
@@ -51,7 +52,7 @@ func measureShapes(tracekit string, names []string) error {
 			fmt.Printf("%s\n\tin %s\n", s.Line, strings.Join(places, ", "))
 		}
 	}
-	fmt.Println("shapes that leak:", rate(leaks, len(shapes)))
+	fmt.Println("shapes that leak:", interval.Rate(leaks, len(shapes)))
 	return nil
 }
 

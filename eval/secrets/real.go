@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"tracekit/internal/interval"
 	"tracekit/internal/record"
 	"tracekit/internal/redact"
 	"tracekit/internal/tail"
@@ -43,7 +44,7 @@ func measureReal(folders []string) error {
 			return err
 		}
 	}
-	fmt.Println("commands with a value masked, secret or not:", rate(masked, commands))
-	fmt.Println("commands with a file's body or a prompt left out:", rate(bodies, commands))
+	fmt.Println("commands with a value masked, secret or not:", interval.Rate(masked, commands))
+	fmt.Println("commands with a file's body or a prompt left out:", interval.Rate(bodies, commands))
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"tracekit/internal/interval"
 	"tracekit/internal/redact"
 )
 
@@ -43,7 +44,7 @@ func measureRules(file string) error {
 			fmt.Printf("%s: %d of %d samples, such as %.100q\n", rule.ID, len(leaks), samplesOfRule, leaks[0])
 		}
 	}
-	fmt.Println("rules with a sample that leaks:", rate(leaking, rules))
+	fmt.Println("rules with a sample that leaks:", interval.Rate(leaking, rules))
 	return nil
 }
 

@@ -1,12 +1,21 @@
 // Package interval says how far a measured rate can be trusted.
 package interval
 
-import "math"
+import (
+	"fmt"
+	"math"
+)
 
 // Exact returns the two-sided 95% Clopper-Pearson interval for k events in n
 // trials. With no trials it is all of 0 to 1.
 func Exact(k, n int) (low, high float64) {
 	return 1 - upper(n-k, n), upper(k, n)
+}
+
+// Rate words k events in n trials, with their share and its [Exact] interval.
+func Rate(k, n int) string {
+	low, high := Exact(k, n)
+	return fmt.Sprintf("%d of %d, %.2f%% (95%%: %.2f to %.2f)", k, n, 100*float64(k)/float64(max(n, 1)), 100*low, 100*high)
 }
 
 // upper finds the rate at which k or fewer events have a chance of 2.5%.
