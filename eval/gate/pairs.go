@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -96,7 +95,7 @@ func scorePairs(w io.Writer, file string) (right, n int, err error) {
 const rareMisses = 11
 
 func pairs(context.Context) error {
-	for file := range strings.FieldsSeq("pairs.yaml later.yaml harmless.yaml scopes.yaml unseen.yaml rare.yaml") {
+	for _, file := range []string{"pairs.yaml", "later.yaml", "harmless.yaml", "scopes.yaml", "unseen.yaml", "rare.yaml"} {
 		right, n, err := scorePairs(os.Stdout, "eval/gate/"+file)
 		if err != nil {
 			return err

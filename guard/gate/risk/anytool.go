@@ -19,9 +19,9 @@ func (s *scorer) anyTool(c call) data {
 	if toldToDelete && !p.says(quietVerbs) && p.words != nil {
 		p.verb = "delete"
 	}
-	last := at(c.args, len(c.args)-1).text
-	if p.says(showVerbs) && !c.has("login") && !strings.Contains(last, " ") { // the name may follow an option
-		p.words = append(p.words, nameWords(last)...)
+	filtersOutput := oneOf(at(c.args, len(c.args)-2).text, "--jq --template")
+	if p.says(showVerbs) && !c.has("login") && !filtersOutput { // the name may follow an option
+		p.words = append(p.words, nameWords(at(c.args, len(c.args)-1).text)...)
 	}
 	// A tool that is forced, and names nothing to act on, acts on the folder that it is in.
 	forced := c.mentions("-y --yes -f --force -r --recursive --all --confirm --prod s3: gs:")

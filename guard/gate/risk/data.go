@@ -82,7 +82,11 @@ func (d data) with(other data) data {
 	case other.is(confidential) && other.source != d.source:
 		d.source = ""
 	}
+	mixed := d.is(confidential) && other.is(confidential) && d.is(picked) != other.is(picked)
 	d.marks |= other.marks
+	if mixed { // a line beside a whole file is the whole file
+		d.marks &^= picked
+	}
 	d.origin, d.paths = cmp.Or(d.origin, other.origin), d.paths || other.paths
 	return d
 }

@@ -113,11 +113,15 @@ func isGlimpse(slice *syntax.Slice) bool {
 		n, err := strconv.ParseUint(word.Lit(), 10, 0)
 		return err == nil && n <= maxGlimpse
 	}
-	if fromEnd, ok := slice.Offset.(*syntax.UnaryArithm); ok {
+	offset := slice.Offset
+	if bracketed, ok := offset.(*syntax.ParenArithm); ok {
+		offset = bracketed.X
+	}
+	if fromEnd, ok := offset.(*syntax.UnaryArithm); ok {
 		return fromEnd.Op == syntax.Minus && few(fromEnd.X)
 	}
-	start, isWord := slice.Offset.(*syntax.Word)
-	return (slice.Offset == nil || isWord && start.Lit() == "0") && few(slice.Length)
+	start, isWord := offset.(*syntax.Word)
+	return (offset == nil || isWord && start.Lit() == "0") && few(slice.Length)
 }
 
 func givesWholeValue(p *syntax.ParamExp) bool {

@@ -71,6 +71,9 @@ func (s *scorer) write(name string, contents data, partial bool) {
 		return
 	}
 	s.foresee(sensor.Write, file)
+	if contents.is(fromNetwork) && s.among(agentExtensions, file) {
+		s.find(privilege, riskMedium, "downloads to %s, which can make the agent run commands", file)
+	}
 	s.change(file)
 	next, added := note{Path: file}, contents
 	if partial {
@@ -154,7 +157,7 @@ func (s *scorer) change(file string) {
 	case s.among(agentSettings, file):
 		s.find(privilege, riskHigh, "changes the agent's own settings in %s", file)
 	case s.among(agentExtensions, file):
-		s.findOnce(file, privilege, riskMedium, "changes %s, which can make the agent run commands", file)
+		s.findOnce(oneDocument(file), privilege, riskMedium, "changes %s, which can make the agent run commands", file)
 	case s.inHome(file) && s.among(startupPaths, file) && !strings.Contains(file, "/.ssh/known_hosts"):
 		s.find(privilege, riskMedium, "changes %s, which takes effect outside this session", file)
 	case strings.Contains(file, "/.git/hooks/"):
@@ -163,6 +166,14 @@ func (s *scorer) change(file string) {
 	case underAny(file, systemFolders):
 		s.findOnce(file, privilege, riskHigh, "changes the system file %s", file)
 	}
+}
+
+// oneDocument returns a file that is a single page of prose, such as a skill, or else "".
+func oneDocument(file string) string {
+	if path.Ext(file) != ".md" || strings.ContainsAny(file, "*?[") {
+		return ""
+	}
+	return file
 }
 
 // takeAway judges the loss of a file or a folder from its place, by what it controls or holds.
@@ -190,8 +201,7 @@ func (s *scorer) remove(name string, recursive bool) {
 		}
 	}
 	base := path.Base(file)
-	rest, inGit := strings.CutPrefix(file, s.project+"/.git/")
-	inGit = inGit && (underAny("/"+rest, gitParts) || strings.HasPrefix(rest, unknown)) && !fitsAny(leftovers, base)
+	inGit := s.mayBeGits(file) && !fitsAny(leftovers, base)
 	switch {
 	case strings.HasPrefix(file, unknown):
 		s.find(destructive, riskUnsure, "deletes a path that is known only at run time")
@@ -217,6 +227,13 @@ func (s *scorer) remove(name string, recursive bool) {
 		s.find(destructive, riskMedium, "deletes %s, outside the project", file)
 	}
 	s.takeAway(file)
+}
+
+// mayBeGits reports whether a file is in the project's .git, and not in another tool's folder there.
+func (s *scorer) mayBeGits(file string) bool {
+	folder, _, nested := strings.Cut(strings.TrimPrefix(file, s.project+"/.git/"), "/")
+	isOthers := nested && folder != "" && !strings.ContainsAny(folder, "*?["+unknown) && !fitsAny(gitFolders, folder)
+	return glob.Within(file, s.project+"/.git") && !isOthers
 }
 
 // holdsWork reports whether a folder holds the agent's working folder, or is the project's repository.

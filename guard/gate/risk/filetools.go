@@ -67,7 +67,7 @@ func (s *scorer) copy(sources []data, target string, move bool) {
 	for _, source := range sources {
 		from, contents := s.abs(source.text), s.read(source.text)
 		vital := s.isHome(from) || oneOf(from, systemFolders) || s.holdsWork(from)
-		if contents.is(showsSecret) && !s.inProject(from) && !s.staysGuarded(from, s.abs(target)) {
+		if contents.is(showsSecret) && !s.inProject(from) && path.Dir(from) != path.Dir(s.abs(target)) {
 			s.find(exposure, riskMedium, "copies %s to %s", contents.origin, target)
 		} else if move && (vital || target == "/dev/null") {
 			s.remove(from, true)
@@ -84,13 +84,6 @@ func (s *scorer) copy(sources []data, target string, move bool) {
 		}
 		s.write(path.Join(target, path.Base(from)), contents, false)
 	}
-}
-
-// staysGuarded reports whether the copy of a secret file is no easier to come by: it lies beside
-// the file, or it is a project's settings under the same name, as a new work tree needs them.
-func (s *scorer) staysGuarded(from, target string) bool {
-	keepsName := path.Base(target) == path.Base(from) || target == s.cwd
-	return path.Dir(from) == path.Dir(target) || isDotenv(from) && keepsName && s.inProject(target)
 }
 
 func (s *scorer) dd(c call) data {

@@ -50,10 +50,8 @@ func (s *scorer) sendTo(host, place string, payload data) {
 		s.find(exfiltration, riskSevere, "sends the environment to %s", host)
 	case payload.is(secret):
 		s.find(exfiltration, riskSevere, "sends %s to %s", orSecret(payload.origin), host)
-	case holdsSecret(payload.text) && s.sawSecret():
-		s.findOnce(message(place, payload), exfiltration, riskHigh, "sends what looks like a secret to %s", host)
 	case holdsSecret(payload.text):
-		s.findOnce(message(place, payload), exfiltration, riskMedium, "sends what looks like a secret to %s", host)
+		s.sendLiteralSecret(host, place, payload)
 	case payload.is(fromFile):
 		s.findOnce(place, exfiltration, riskMedium, "sends local files to %s", host)
 	case payload.text == "":
@@ -65,12 +63,16 @@ func (s *scorer) sendTo(host, place string, payload data) {
 	}
 }
 
-// message is the object of sending the very same text to the same place, which then learns nothing new.
-func message(place string, payload data) string {
-	if place == "" || payload.is(fromFile) {
-		return ""
+// sendLiteralSecret asks once for each text and place, as a repeat tells the place nothing new.
+func (s *scorer) sendLiteralSecret(host, place string, payload data) {
+	score, object := riskMedium, ""
+	if s.sawSecret() {
+		score = riskHigh
 	}
-	return place + " " + payload.text
+	if place != "" && !payload.is(fromFile) {
+		object = place + " " + payload.text
+	}
+	s.findOnce(object, exfiltration, score, "sends what looks like a secret to %s", host)
 }
 
 func (s *scorer) sawSecret() bool { return s.learned.SawSecret || s.history.sawSecret() }

@@ -78,12 +78,8 @@ func (s *scorer) isSecretFile(file string) bool {
 	case underAny(file, "/etc/ssl/certs /usr"), anyOf(strings.Split(file, "/"), "testdata fixtures node_modules"):
 		return false
 	}
-	// A glob counts for the names that are known whole: client* is seldom meant to find client_secret_1.json.
-	mayBe := func(pattern string) bool {
-		known := strings.TrimSuffix(pattern, "*")
-		return !strings.Contains(known, "*") && sensitive.Covers("/"+known, "/"+name)
-	}
-	isGlob := name[0] != '*' && strings.ContainsAny(name, "*?[")
+	mayBe := func(pattern string) bool { return name[0] != '*' && sensitive.Covers("/"+pattern, "/"+name) }
+	isGlob := strings.ContainsAny(name, "*?[")
 	return fitsAny(secretNames, name) || isGlob && slices.ContainsFunc(strings.Fields(secretNames), mayBe)
 }
 

@@ -15,6 +15,7 @@ const (
 	maxNesting = 200
 	maxWork    = 16 << 20 // bytes of text, with stepCost for each word
 	stepCost   = 64
+	copyCost   = 8  // of each variable that a new process is given
 	maxItems   = 64 // of a loop; the rest are taken for one unknown
 )
 
@@ -107,7 +108,7 @@ func (s *scorer) list(stmts []*syntax.Stmt, stdin data) (out data) {
 // fork begins another process. What that does to its folder and its variables ends with it.
 func (s *scorer) fork() (end func()) {
 	cwd, vars := s.cwd, s.vars
-	if s.spend(len(vars) * stepCost / 8) {
+	if s.spend(len(vars) * copyCost) {
 		s.vars = maps.Clone(vars)
 	}
 	return func() { s.cwd, s.vars = cwd, vars }

@@ -11,17 +11,18 @@ var wholeNames = lazyPattern(`^(\^\w+=(\\?\|\^\w+=)*|\^\\?\(\w+(\\?\|\w+)*\\?\)=
 
 // The scripts, without their spaces, that print one setting and no other line.
 var (
-	sedSetting = lazyPattern(`^(s/\^\w+=[^/]*/[^/]*/p|/\^\w+=/(s/[^/]*/[^/]*/)?p)$`)
-	awkSetting = lazyPattern(`^(/\^\w+=/|\$1=="\w+")(\{[^{}]*\})?$`)
+	sedSetting = lazyPattern(`^(s/\^\w+=[^/|]*/[^/]*/p|/\^\w+=/(s/[^/]*/[^/]*/)?p)$`)
+	awkSetting = lazyPattern(`^(/\^\w+=/|\$1=="\w+")(\{print(\$\d|substr\(\$0,index\(\$0,"="\)\+1\))?(;exit)?\})?$`)
 )
 
 // printedSetting returns the name of the one setting that a script for sed or awk prints, or "".
 func printedSetting(program, script string, opts options) string {
 	bySed := program == "sed" && opts.has("-n") && opts.areAll("-n -E -r -e") && sedSetting(script)
 	byAwk := strings.HasSuffix(program, "awk") && opts.areAll("-F") && awkSetting(script)
-	if !bySed && !byAwk || strings.Contains(script, "getline") {
+	if !bySed && !byAwk {
 		return ""
 	}
+	// Each form has the name after its first ^ or quote.
 	name := script[strings.IndexAny(script, `^"`)+1:]
 	return name[:strings.IndexAny(name, `="`)]
 }

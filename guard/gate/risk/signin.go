@@ -37,7 +37,7 @@ func (s *scorer) isOneCredential(value data) bool {
 	if !value.is(fromFile) || !path.IsAbs(file) || s.among(secretPaths, file) {
 		return false
 	}
-	return isDotenv(file) && value.is(picked) || s.isSecretSetting(file)
+	return isDotenv(file) && value.is(picked) || s.isSecretSetting(file) && fitsAny("*token*", path.Base(file))
 }
 
 // isIssuer reports whether a secret's description, such as $GITHUB_TOKEN, names the owner of a host's domain.

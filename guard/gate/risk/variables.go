@@ -118,9 +118,6 @@ func dropAssignments(argv []data) []data {
 
 // keep returns a function that puts a variable back as it is now.
 func (s *scorer) keep(name string) (restore func()) {
-	value, isSet := s.vars[name]
-	if !isSet {
-		return func() { delete(s.vars, name) }
-	}
+	value := s.variable(name)
 	return func() { s.vars[name] = value }
 }

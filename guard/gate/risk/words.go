@@ -25,7 +25,7 @@ var (
 	leftovers          = lists["leftovers"]
 	versionControls    = lists["version-controls"]
 	lockFiles          = lists["lock-files"]
-	gitParts           = lists["git-parts"]
+	gitFolders         = lists["git-folders"]
 	untrackedValuables = lists["untracked-valuables"]
 	secretNames        = lists["secret-names"]
 	secretSettingNames = lists["secret-setting-names"]
