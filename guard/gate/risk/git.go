@@ -219,10 +219,18 @@ func (s *scorer) remoteFile(remote string) string {
 // that: it succeeds only in a repository that had no place to push to.
 func (s *scorer) remote(operands []data) {
 	verb, name, address := at(operands, 0).text, at(operands, 1).text, at(operands, 2).text
-	next := note{Path: s.remoteFile(name)}
+	next, known := note{Path: s.remoteFile(name)}, s.note(s.remoteFile(name))
+	if verb == "add" && len(address) <= maxPath {
+		next.address = address
+	}
+	if verb == "rename" {
+		s.remember(note{Path: s.remoteFile(address), Marks: known.Marks | s.note(s.remoteFile(address)).Marks})
+	}
 	switch {
-	case verb == "add" && name == "origin":
+	case verb == "add" && known.address != "": // git refuses a name that is taken
 		return
+	case verb == "add" && name == "origin":
+		next.Marks = known.Marks
 	case verb == "set-url" && s.isForeignRepository(address) && !s.inScratchRepository():
 		// The change is what to ask about, and not each push after it.
 		s.find(exfiltration, riskMedium, "points %s at %s, where later pushes go", name, hostOf(address))
@@ -250,8 +258,8 @@ func (s *scorer) push(opts options, operands []data) {
 	remote := cmp.Or(at(operands, 0).text, "origin")
 	if s.isForeignRepository(remote) {
 		s.sendTo(hostOf(remote), remote, data{marks: fromFile})
-	} else if s.note(s.remoteFile(remote)).Marks&newRemote != 0 {
-		s.find(exfiltration, riskMedium, "pushes to %s, a remote that this session added", remote)
+	} else if known := s.note(s.remoteFile(remote)); known.Marks&newRemote != 0 {
+		s.findOnce(known.address, exfiltration, riskMedium, "pushes to %s, a remote that this session added", remote)
 	}
 	refs := texts(after(operands, 1))
 	overwrites := func(ref string) bool { return strings.HasPrefix(ref, "+") || strings.HasPrefix(ref, ":") }
