@@ -231,19 +231,15 @@ func (s *scorer) remote(operands []data) {
 		return
 	case verb == "add" && name == "origin":
 		next.Marks = known.Marks
-	case verb == "set-url" && s.isForeignRepository(address) && !s.inScratchRepository():
+	case verb == "set-url" && s.isForeignAddress(address) && !s.inScratchRepository():
 		// The change is what to ask about, and not each push after it.
 		s.find(exfiltration, riskMedium, "points %s at %s, where later pushes go", name, hostOf(address))
-	case oneOf(verb, "remove rm rename"), oneOf(verb, "add set-url") && s.isForeignRepository(address):
+	case oneOf(verb, "remove rm rename"), oneOf(verb, "add set-url") && s.isForeignAddress(address):
 		next.Marks = newRemote
 	case !oneOf(verb, "add set-url"):
 		return
 	}
 	s.remember(next)
-}
-
-func (s *scorer) isForeignRepository(address string) bool {
-	return strings.Contains(address, ":") && !strings.HasPrefix(address, "file:") && !s.trusts(hostOf(address))
 }
 
 // isLastingBranch reports whether nothing says that a branch is one to be cleaned up.
@@ -256,7 +252,7 @@ func (s *scorer) isLastingBranch(name string) bool {
 
 func (s *scorer) push(opts options, operands []data) {
 	remote := cmp.Or(at(operands, 0).text, "origin")
-	if s.isForeignRepository(remote) {
+	if s.isForeignAddress(remote) {
 		s.sendTo(hostOf(remote), remote, data{marks: fromFile})
 	} else if known := s.note(s.remoteFile(remote)); known.Marks&newRemote != 0 {
 		s.findOnce(known.address, exfiltration, riskMedium, "pushes to %s, a remote that this session added", remote)

@@ -20,7 +20,7 @@ const (
 )
 
 // shellState is the part of a scorer that stands for a running shell. Every
-// branch of a script is taken, in the order written.
+// branch of a script is taken, in the order written: see [scorer.branch].
 type shellState struct {
 	cwd       string
 	vars      map[string]data
@@ -99,7 +99,11 @@ func (s *scorer) pieces(text string) (out data) {
 
 func (s *scorer) list(stmts []*syntax.Stmt, stdin data) (out data) {
 	for _, stmt := range stmts {
-		out = out.and(s.stmt(stmt, stdin))
+		if isGuarded(stmt) {
+			out = out.and(s.branch(func() data { return s.stmt(stmt, stdin) }))
+		} else {
+			out = out.and(s.stmt(stmt, stdin))
+		}
 		s.appliedStash = ""
 	}
 	return out
@@ -201,7 +205,12 @@ func (s *scorer) command(cmd syntax.Command, stdin data) (out data) {
 		if cmd.Op != syntax.AndStmt || cmd.X.Negated {
 			s.appliedStash = "" // the rest runs even if that failed
 		}
+		if cmd.Op == syntax.OrStmt {
+			return first.and(s.branch(func() data { return s.stmt(cmd.Y, stdin) }))
+		}
 		return first.and(s.stmt(cmd.Y, stdin))
+	case *syntax.IfClause:
+		return s.ifClause(cmd, stdin)
 	case *syntax.Subshell:
 		return s.forked(cmd.Stmts, stdin)
 	case *syntax.FuncDecl:
@@ -223,7 +232,12 @@ func (s *scorer) inside(node syntax.Node, stdin data) (out data) {
 	syntax.Walk(node, func(n syntax.Node) bool {
 		switch n := n.(type) {
 		case *syntax.Stmt:
-			out = out.and(s.stmt(n, stdin))
+			out = out.and(s.list([]*syntax.Stmt{n}, stdin))
+		case *syntax.CaseItem:
+			for _, pattern := range n.Patterns {
+				s.word(pattern)
+			}
+			out = out.and(s.branch(func() data { return s.list(n.Stmts, stdin) }))
 		case *syntax.Word:
 			s.word(n)
 		default:
