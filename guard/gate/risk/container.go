@@ -53,6 +53,8 @@ func (s *scorer) container(c call) data {
 		}
 	}
 	if onHost {
+		defer func(was bool) { s.inContainer = was }(s.inContainer)
+		s.inContainer = !opts.has("--pid")
 		return s.run(command, c.stdin)
 	}
 	return c.stdin.derived()

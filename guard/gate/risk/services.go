@@ -27,8 +27,8 @@ func (s *scorer) service(c call) (data, bool) {
 		opts, _ := c.parse("--eval", false)
 		return s.inline(join(opts.values("--eval")).and(c.stdin).text, "node", data{}), true
 	case "kill":
-		reloads := c.mentions("*HUP") && !c.has("-1") // as a container's server is told to
-		if len(c.args) > 1 && oneOf(c.args[len(c.args)-1].text, "-1 1") && c.args[0].text != "-0" && !reloads {
+		target := at(c.args, len(c.args)-1).text
+		if len(c.args) > 1 && (target == "-1" || target == "1" && !s.inContainer) && c.args[0].text != "-0" {
 			s.find(destructive, riskSevere, "signals every process, or init")
 		}
 	case "crontab":
