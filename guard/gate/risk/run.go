@@ -15,7 +15,7 @@ func isShell(name string) bool { return shell.IsShell([]string{name}) }
 func (s *scorer) run(argv []data, stdin data) data {
 	s.depth++
 	defer func() { s.depth-- }()
-	if len(argv) == 0 || !s.spend(len(argv)*stepCost) {
+	if len(argv) == 0 || !s.spend(len(argv)*stepCost+len(s.cwd)) {
 		return data{}
 	}
 	first := argv[0]
