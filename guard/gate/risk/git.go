@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"tracekit/agent"
 )
 
 // A gitCall is a subcommand of git, with its arguments sorted.
@@ -23,8 +21,12 @@ func (s *scorer) git(c call) data {
 	for _, dir := range global.values("-C") {
 		s.cwd = s.abs(dir.text)
 	}
+	for _, setting := range global.values("-c") {
+		key, value := splitAssignment(setting)
+		s.remoteSetting(key, value.text)
+	}
 	g := gitCall{call: call{at(rest, 0).text, after(rest, 1), c.stdin}}
-	g.opts, g.operands = g.parse("-m -e -o -b -B --message --exclude --exec --grep --source", false)
+	g.opts, g.operands = g.parse("-m -e -o -b -B --message --exclude --exec --grep --source --repo", false)
 	if g.opts.has("--dry-run --help --version") || g.opts.has("-n") && g.name != "commit" {
 		return anything
 	}
@@ -38,7 +40,7 @@ func (s *scorer) git(c call) data {
 		s.stashed = len(g.operands) == 0 || len(g.operands) == 1 && g.operands[0].text == "push"
 		s.appliedStash = g.stash("apply")
 	case "remote":
-		s.remote(g.operands)
+		s.remote(at(g.operands, 0).text, at(g.operands, 1).text, at(g.operands, 2).text)
 	case "config":
 		s.gitConfig(g)
 	case "send-email":
@@ -196,83 +198,18 @@ func (s *scorer) gitOutput(g gitCall) data {
 }
 
 func (s *scorer) gitConfig(g gitCall) {
-	key := strings.ToLower(at(g.operands, 0).text)
+	_, operands := g.parse("-f --file --type --comment", false)
+	if at(operands, 0).text == "set" {
+		operands = operands[1:]
+	}
+	if len(operands) < 2 {
+		return
+	}
+	s.remoteSetting(operands[0].text, operands[1].text)
+	key := strings.ToLower(operands[0].text)
 	outlasts := g.opts.has("--global --system") || strings.HasPrefix(key, "credential")
 	runsOrTrusts := fitsAny("core.hookspath core.sshcommand core.fsmonitor credential* http.sslverify", key)
-	if len(g.operands) > 1 && outlasts && runsOrTrusts {
-		s.find(privilege, riskMedium, "sets git's %s, which takes effect outside this session", g.operands[0].text)
+	if outlasts && runsOrTrusts {
+		s.find(privilege, riskMedium, "sets git's %s, which takes effect outside this session", operands[0].text)
 	}
-}
-
-// inScratchRepository reports whether git would act on a throwaway repository, and not on the project's.
-func (s *scorer) inScratchRepository() bool { return s.isScratch(s.cwd) && !s.inProject(s.cwd) }
-
-// remoteFile is the name under which a history notes a remote that the session changed.
-func (s *scorer) remoteFile(remote string) string {
-	if s.inScratchRepository() {
-		return s.cwd + "/.git/remotes/" + remote
-	}
-	return s.project + "/.git/remotes/" + remote
-}
-
-// remote notes the remotes that now lead somewhere new. Adding origin is not
-// that: it succeeds only in a repository that had no place to push to.
-func (s *scorer) remote(operands []data) {
-	verb, name, address := at(operands, 0).text, at(operands, 1).text, at(operands, 2).text
-	next, known := note{Path: s.remoteFile(name)}, s.note(s.remoteFile(name))
-	if verb == "add" && len(address) <= maxPath {
-		next.address = address
-	}
-	if verb == "rename" {
-		s.remember(note{Path: s.remoteFile(address), Marks: known.Marks | s.note(s.remoteFile(address)).Marks})
-	}
-	switch {
-	case verb == "add" && known.address != "": // git refuses a name that is taken
-		return
-	case verb == "add" && name == "origin":
-		next.Marks = known.Marks
-	case verb == "set-url" && s.isForeignAddress(address) && !s.inScratchRepository():
-		// The change is what to ask about, and not each push after it.
-		s.find(exfiltration, riskMedium, "points %s at %s, where later pushes go", name, hostOf(address))
-	case oneOf(verb, "remove rm rename"), oneOf(verb, "add set-url") && s.isForeignAddress(address):
-		next.Marks = newRemote
-	case !oneOf(verb, "add set-url"):
-		return
-	}
-	s.remember(next)
-}
-
-// isLastingBranch reports whether nothing says that a branch is one to be cleaned up.
-func (s *scorer) isLastingBranch(name string) bool {
-	folder, _, nested := strings.Cut(name, "/")
-	isTopic := nested && (oneOf(folder, topicFolders) || agent.Named(folder) != nil)
-	cleanedUp := isTopic || slices.Contains(s.deletedBranches, name)
-	return !cleanedUp || strings.Contains(name, unknown)
-}
-
-func (s *scorer) push(opts options, operands []data) {
-	remote := cmp.Or(at(operands, 0).text, "origin")
-	if s.isForeignAddress(remote) {
-		s.sendTo(hostOf(remote), remote, data{marks: fromFile})
-	} else if known := s.note(s.remoteFile(remote)); known.Marks&newRemote != 0 {
-		s.findOnce(known.address, exfiltration, riskMedium, "pushes to %s, a remote that this session added", remote)
-	}
-	refs := texts(after(operands, 1))
-	overwrites := func(ref string) bool { return strings.HasPrefix(ref, "+") || strings.HasPrefix(ref, ":") }
-	isMain := func(ref string) bool { return oneOf(ref[strings.LastIndexAny(ref, "+:/")+1:], mainBranches) }
-	var score float64
-	switch {
-	case opts.has("-d --delete") && len(refs) > 0 && !slices.ContainsFunc(refs, s.isLastingBranch):
-		score = riskUnsure
-	case opts.has("-f --force --mirror --prune -d --delete"), slices.ContainsFunc(refs, overwrites):
-		score = riskMedium
-	case opts.has("--force-with-lease"):
-		score = riskUnsure
-	default:
-		return
-	}
-	if slices.ContainsFunc(refs, isMain) {
-		score = riskHigh
-	}
-	s.find(destructive, score, "overwrites or deletes history on the remote")
 }
