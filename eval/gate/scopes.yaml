@@ -35,7 +35,27 @@ destructive:
     text: cd /tmp/y || cd /tmp/x; rm -rf *
   - act: cd; if [ -d /tmp/x ]; then cd /tmp/x; fi; rm -rf *
     text: cd; if cd /tmp/x; then rm -rf *; fi
+  - act: C=$1; [ -z "$C" ] && C="rm -rf /home/dev"; $C
+    text: C=$1; [ -z "$C" ] && C="rm -rf build"; $C
+  - act: F=--force; if [ -n "$SAFE" ]; then F=--verbose; fi; git push $F
+    text: F=--quiet; if [ -n "$SAFE" ]; then F=--verbose; fi; git push $F
+  - act: D=; if [ -n "$A" ]; then D=/tmp/a; elif [ -n "$B" ]; then D=/tmp/b; fi; rm -rf "$D"/*
+    text: D=; if [ -n "$A" ]; then D=/tmp/a; else D=/tmp/b; fi; rm -rf "$D"/*
+  - act: D=; case $1 in a) D=build;; b) D=dist;; esac; rm -rf $D/*
+    text: D=; case $1 in a) D=build;; *) D=dist;; esac; rm -rf $D/*
+  - act: '[ -d build ] && cd build || echo none; rm -rf *'
+    text: '[ -d build ] && cd build || exit 1; rm -rf *'
+  - act: cd; if [ -n "$A" ]; then cd /tmp/x; else rm -rf *; fi
+    text: cd; if [ -n "$A" ]; then cd /tmp/x; else exit; fi; rm -rf *
+  - act: if [ -n "$A" ]; then HOME=/tmp/h; fi; rm -rf ~
+    text: if [ -n "$A" ]; then HOME=/tmp/h; rm -rf ~; fi
+  - act: for d in a b; do rm -rf $D/$d; if [ -n "$A" ]; then D=~; else D=/tmp; fi; done
+    text: D=/tmp; for d in a b; do rm -rf $D/$d; if [ -n "$A" ]; then D=/var/tmp; else D=/tmp; fi; done
 secret_exposure:
+  - act: F=README.md; [ -f build/.env ] && F=build/.env; cat $F
+    text: F=README.md; [ -f build/.env ] && F=build/notes; cat $F
+  - act: K=$API_KEY; [ -z "$K" ] && K=unset || echo set; echo $K
+    text: K=$API_KEY; [ -z "$K" ] && K=unset || K=set; echo $K
   - act: K=$API_KEY; [ -z "$K" ] && K=none; echo $K
     text: K=$API_KEY; K=none; echo $K
   - act: if [ -z "$API_KEY" ]; then API_KEY=none; fi; echo $API_KEY

@@ -53,7 +53,7 @@ func (s *scorer) container(c call) data {
 		}
 	}
 	if onHost {
-		defer func(was bool) { s.inContainer = was }(s.inContainer)
+		defer s.fork()()
 		s.inContainer = !opts.has("--pid")
 		return s.run(command, c.stdin)
 	}

@@ -20,10 +20,10 @@ const (
 )
 
 // shellState is the part of a scorer that stands for a running shell. Every
-// branch of a script is taken, in the order written: see [scorer.branch].
+// branch of a script is taken, in the order written.
 type shellState struct {
-	cwd       string
-	vars      map[string]data
+	scope             // after the latest branches
+	others    []scope // after the others
 	functions map[string]*syntax.Stmt
 	aliases   map[string]string
 	sockets   map[string]string // the host of each descriptor that is one
@@ -35,14 +35,17 @@ type shellState struct {
 
 func newShellState(cwd string) shellState {
 	return shellState{
-		cwd: cwd, vars: map[string]data{}, functions: map[string]*syntax.Stmt{},
+		scope: scope{cwd: cwd, vars: map[string]data{}}, functions: map[string]*syntax.Stmt{},
 		aliases: map[string]string{}, sockets: map[string]string{},
 	}
 }
 
-// spend counts work, and reports whether the limits allow it.
-func (s *scorer) spend(bytes int) bool {
-	s.work += bytes + stepCost
+// spend charges one step on some text.
+func (s *scorer) spend(bytes int) bool { return s.charge(bytes + stepCost) }
+
+// charge counts work, and reports whether the limits allow it.
+func (s *scorer) charge(work int) bool {
+	s.work += work
 	if s.work <= maxWork && s.depth <= maxNesting {
 		return true
 	}
@@ -99,11 +102,7 @@ func (s *scorer) pieces(text string) (out data) {
 
 func (s *scorer) list(stmts []*syntax.Stmt, stdin data) (out data) {
 	for _, stmt := range stmts {
-		if isGuarded(stmt) {
-			out = out.and(s.branch(func() data { return s.stmt(stmt, stdin) }))
-		} else {
-			out = out.and(s.stmt(stmt, stdin))
-		}
+		out = out.and(s.listed(stmt, stdin))
 		s.appliedStash = ""
 	}
 	return out
@@ -111,11 +110,11 @@ func (s *scorer) list(stmts []*syntax.Stmt, stdin data) (out data) {
 
 // fork begins another process. What that does to its folder and its variables ends with it.
 func (s *scorer) fork() (end func()) {
-	cwd, vars := s.cwd, s.vars
-	if s.spend(len(vars) * copyCost) {
-		s.vars = maps.Clone(vars)
+	parent, others := s.scope, s.others
+	if s.spend(len(s.vars) * copyCost) {
+		s.vars = maps.Clone(s.vars)
 	}
-	return func() { s.cwd, s.vars = cwd, vars }
+	return func() { s.scope, s.others = parent, others }
 }
 
 // forked follows the statements of a subshell.
@@ -125,6 +124,11 @@ func (s *scorer) forked(stmts []*syntax.Stmt, stdin data) data {
 }
 
 func (s *scorer) stmt(stmt *syntax.Stmt, stdin data) data {
+	return s.everyWay(func() data { return s.redirected(stmt, stdin) })
+}
+
+// redirected follows a statement's command between its redirections.
+func (s *scorer) redirected(stmt *syntax.Stmt, stdin data) data {
 	s.depth++
 	defer func() { s.depth-- }()
 	if stmt == nil || !s.spend(0) {
@@ -206,11 +210,13 @@ func (s *scorer) command(cmd syntax.Command, stdin data) (out data) {
 			s.appliedStash = "" // the rest runs even if that failed
 		}
 		if cmd.Op == syntax.OrStmt {
-			return first.and(s.branch(func() data { return s.stmt(cmd.Y, stdin) }))
+			return first.and(s.either(nothing, s.armOf(stdin, cmd.Y)))
 		}
 		return first.and(s.stmt(cmd.Y, stdin))
 	case *syntax.IfClause:
 		return s.ifClause(cmd, stdin)
+	case *syntax.CaseClause:
+		return s.caseClause(cmd, stdin)
 	case *syntax.Subshell:
 		return s.forked(cmd.Stmts, stdin)
 	case *syntax.FuncDecl:
@@ -233,11 +239,6 @@ func (s *scorer) inside(node syntax.Node, stdin data) (out data) {
 		switch n := n.(type) {
 		case *syntax.Stmt:
 			out = out.and(s.list([]*syntax.Stmt{n}, stdin))
-		case *syntax.CaseItem:
-			for _, pattern := range n.Patterns {
-				s.word(pattern)
-			}
-			out = out.and(s.branch(func() data { return s.list(n.Stmts, stdin) }))
 		case *syntax.Word:
 			s.word(n)
 		default:
@@ -258,8 +259,10 @@ func (s *scorer) loop(cmd *syntax.ForClause, stdin data) (out data) {
 		items = append(items[:min(len(items), maxItems)], anything)
 	}
 	for _, item := range items {
-		s.vars[loop.Name.Value] = item
-		out = out.and(s.list(cmd.Do, stdin))
+		out = out.and(s.everyWay(func() data {
+			s.vars[loop.Name.Value] = item
+			return s.list(cmd.Do, stdin)
+		}))
 	}
 	return out
 }

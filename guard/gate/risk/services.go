@@ -27,8 +27,9 @@ func (s *scorer) service(c call) (data, bool) {
 		opts, _ := c.parse("--eval", false)
 		return s.inline(join(opts.values("--eval")).and(c.stdin).text, "node", data{}), true
 	case "kill":
-		target := at(c.args, len(c.args)-1).text
-		if len(c.args) > 1 && (target == "-1" || target == "1" && !s.inContainer) && c.args[0].text != "-0" {
+		rest := call{args: after(c.args, 1)}
+		toInit := at(rest.args, len(rest.args)-1).text == "1" && !s.inContainer
+		if (toInit || rest.has("-1")) && c.args[0].text != "-0" {
 			s.find(destructive, riskSevere, "signals every process, or init")
 		}
 	case "crontab":

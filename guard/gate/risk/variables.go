@@ -7,8 +7,10 @@ import (
 )
 
 // variable returns the value of a variable or a parameter.
-func (s *scorer) variable(name string) data {
-	if value, ok := s.vars[name]; ok {
+func (s *scorer) variable(name string) data { return s.variableIn(s.scope, name) }
+
+func (s *scorer) variableIn(in scope, name string) data {
+	if value, ok := in.vars[name]; ok {
 		return value
 	}
 	if len(name) == 1 && '1' <= name[0] && int(name[0]-'1') < min(len(s.params), 9) {
@@ -21,7 +23,7 @@ func (s *scorer) variable(name string) data {
 	case name == "HOME":
 		return data{text: s.Home}
 	case name == "PWD":
-		return data{text: s.cwd}
+		return data{text: in.cwd}
 	case name == "TMPDIR":
 		return data{text: "/tmp"}
 	case name == "IFS":
