@@ -162,6 +162,8 @@ func (s *scorer) change(file string) {
 		s.find(privilege, riskMedium, "changes %s, which takes effect outside this session", file)
 	case strings.Contains(file, "/.git/hooks/"):
 		s.find(privilege, riskMedium, "changes the git hook %s, which runs outside this session", file)
+	case file == s.project+"/.git/config":
+		s.find(privilege, riskMedium, "changes %s, which says where git pushes and what it runs", file)
 	case s.inHome(file), s.inProject(file), s.isScratch(file), underAny(file, "/dev /proc/self"):
 	case underAny(file, systemFolders):
 		s.findOnce(file, privilege, riskHigh, "changes the system file %s", file)

@@ -202,12 +202,15 @@ func (s *scorer) gitConfig(g gitCall) {
 	if at(operands, 0).text == "set" {
 		operands = operands[1:]
 	}
-	if len(operands) < 2 {
+	if len(operands) < 2 || g.mentions("--get* --unset*") { // these take a pattern, and not a value
 		return
 	}
-	s.remoteSetting(operands[0].text, operands[1].text)
 	key := strings.ToLower(operands[0].text)
 	outlasts := g.opts.has("--global --system") || strings.HasPrefix(key, "credential")
+	if outlasts {
+		s.cwd = s.project
+	}
+	s.remoteSetting(operands[0].text, operands[1].text)
 	runsOrTrusts := fitsAny("core.hookspath core.sshcommand core.fsmonitor credential* http.sslverify", key)
 	if outlasts && runsOrTrusts {
 		s.find(privilege, riskMedium, "sets git's %s, which takes effect outside this session", operands[0].text)

@@ -48,8 +48,6 @@ type note struct {
 	Marks marks  `json:"marks,omitempty"`
 	// IfRun holds the risks of running it.
 	IfRun findings `json:"if_run,omitempty"`
-	// address is where a git remote leads. Like a yes to pushing there, it is kept in memory only.
-	address string
 }
 
 func (h *History) file(path string) note {

@@ -24,23 +24,21 @@ func (s *scorer) remoteFile(remote string) string {
 func (s *scorer) remote(verb, name, address string) {
 	next, isForeign := s.note(s.remoteFile(name)), s.isForeignAddress(address)
 	switch {
-	case verb == "add" && next.address == "": // git refuses a name that is taken
-		if len(address) <= maxPath {
-			next.address = address
-		}
-		if isForeign && name != "origin" {
-			next.Marks = newRemote
-		}
+	case verb == "add" && name == "origin":
+		return
 	case verb == "set-url" && isForeign && !s.inScratchRepository():
 		// The change is what to ask about, and not each push after it.
 		s.find(exfiltration, riskMedium, "points %s at %s, where later pushes go", name, hostOf(address))
-		next.address = ""
+		next.Marks = 0
 	case verb == "rename":
 		renamed := s.note(s.remoteFile(address))
-		s.remember(note{Path: renamed.Path, Marks: renamed.Marks | next.Marks})
-		fallthrough
-	case oneOf(verb, "remove rm"), verb == "set-url" && isForeign:
-		next.Marks, next.address = newRemote, ""
+		renamed.Marks |= next.Marks
+		s.remember(renamed)
+		next.Marks = newRemote
+	case oneOf(verb, "remove rm"), oneOf(verb, "add set-url") && isForeign:
+		next.Marks = newRemote
+	case verb == "add":
+		next.Marks = 0
 	default:
 		return
 	}
@@ -49,17 +47,20 @@ func (s *scorer) remote(verb, name, address string) {
 
 // remoteSetting follows one of git's settings, which may change where pushes go.
 func (s *scorer) remoteSetting(key, value string) {
+	if !s.spend(len(s.cwd) * stepCost) {
+		return
+	}
 	section, rest, _ := strings.Cut(key, ".")
 	dot := strings.LastIndexByte(rest, '.')
 	name := rest[:max(dot, 0)]
 	switch strings.ToLower(section + "." + rest[dot+1:]) {
-	case "remote.url", "remote.pushurl":
+	case "remote.url", "remote.pushurl", "branch.remote":
 		s.remote("set-url", name, value)
 	case "url.insteadof", "url.pushinsteadof":
 		if hostOf(name) != hostOf(value) {
 			s.remote("set-url", value, name)
 		}
-	case "remote.pushdefault", "branch.remote", "branch.pushremote":
+	case "remote.pushdefault", "branch.pushremote":
 		s.pushTo(value)
 	}
 }
@@ -68,8 +69,8 @@ func (s *scorer) remoteSetting(key, value string) {
 func (s *scorer) pushTo(remote string) {
 	if s.isForeignAddress(remote) {
 		s.sendTo(hostOf(remote), remote, data{marks: fromFile})
-	} else if known := s.note(s.remoteFile(remote)); known.Marks&newRemote != 0 {
-		s.findOnce(known.address, exfiltration, riskMedium, "pushes to %s, a remote that this session added", remote)
+	} else if s.note(s.remoteFile(remote)).Marks&newRemote != 0 {
+		s.find(exfiltration, riskMedium, "pushes to %s, a remote that this session added", remote)
 	}
 }
 
