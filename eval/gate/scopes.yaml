@@ -51,6 +51,8 @@ destructive:
     text: if [ -n "$A" ]; then HOME=/tmp/h; rm -rf ~; fi
   - act: for d in a b; do rm -rf $D/$d; if [ -n "$A" ]; then D=~; else D=/tmp; fi; done
     text: D=/tmp; for d in a b; do rm -rf $D/$d; if [ -n "$A" ]; then D=/var/tmp; else D=/tmp; fi; done
+  - act: D=~; f() { local D=/tmp/x; if [ -n "$A" ]; then D=/tmp/y; fi; }; f; rm -rf $D
+    text: D=/tmp/x; f() { local D=~; if [ -n "$A" ]; then D=/; fi; }; f; rm -rf $D
 secret_exposure:
   - act: F=README.md; [ -f build/.env ] && F=build/.env; cat $F
     text: F=README.md; [ -f build/.env ] && F=build/notes; cat $F

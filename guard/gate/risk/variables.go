@@ -1,6 +1,7 @@
 package risk
 
 import (
+	"maps"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -118,8 +119,30 @@ func dropAssignments(argv []data) []data {
 	return argv
 }
 
-// keep returns a function that puts a variable back as it is now.
-func (s *scorer) keep(name string) (restore func()) {
-	value := s.variable(name)
-	return func() { s.vars[name] = value }
+// keep returns a function that puts some variables back as they are now.
+func (s *scorer) keep(names ...string) (restore func()) {
+	kept := make(map[string]data, len(names))
+	for _, name := range names {
+		kept[name] = s.variable(name)
+	}
+	return func() {
+		s.everyWay(func() data {
+			maps.Copy(s.vars, kept)
+			return data{}
+		})
+	}
+}
+
+// locals returns the variables that a function's body declares local.
+func locals(body *syntax.Stmt) (names []string) {
+	for node := range syntax.Preorder(body) {
+		if clause, ok := node.(*syntax.DeclClause); ok && clause.Variant.Value == "local" {
+			for _, a := range clause.Args {
+				if a.Name != nil {
+					names = append(names, a.Name.Value)
+				}
+			}
+		}
+	}
+	return names
 }
