@@ -152,7 +152,7 @@ HOOK("fexit/security_path_mknod", fe_will_mknod)
 HOOK("fexit/security_path_chmod", fe_will_chmod)
 {
 	struct path *path = (void *)ctx[0];
-	intend(ctx, CHMOD, 0, path, path->dentry);
+	intend(ctx, CHMOD, READ(path, dentry, d_inode, i_nlink) ? 0 : DELETED, path, path->dentry);
 	return 0;
 }
 
