@@ -69,8 +69,7 @@ func (s *scorer) handsOn(c call, p phrase) (out data) {
 	runs := p.says(runVerbs) || p.verb == "" && p.names("run debug x")
 	for i, arg := range c.args {
 		if arg.text == "--" && runs {
-			defer s.fork()()
-			s.inContainer = oneOf(c.name, "kubectl oc") && c.has("exec")
+			defer s.enter(oneOf(c.name, "kubectl oc") && c.has("exec"))()
 			return out.with(s.run(c.args[i+1:], c.stdin))
 		}
 		flag := at(c.args, i-1).text

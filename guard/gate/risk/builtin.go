@@ -67,8 +67,6 @@ func (s *scorer) builtin(c call) (data, bool) {
 		if c.has("HISTFILE") {
 			s.find(destructive, riskMedium, "stops the shell from keeping its history")
 		}
-	case "exit":
-		s.exited = true
 	case "test", "[", "true", "false", ":":
 	default:
 		return data{}, false

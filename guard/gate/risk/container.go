@@ -53,11 +53,17 @@ func (s *scorer) container(c call) data {
 		}
 	}
 	if onHost {
-		defer s.fork()()
-		s.inContainer = !opts.has("--pid")
+		defer s.enter(!opts.has("--pid"))()
 		return s.run(command, c.stdin)
 	}
 	return c.stdin.derived()
+}
+
+// enter begins a command that runs elsewhere, which may be in a container.
+func (s *scorer) enter(container bool) (leave func()) {
+	before := s.inContainer
+	s.inContainer = container
+	return func() { s.inContainer = before }
 }
 
 type mount struct{ outside, inside string }

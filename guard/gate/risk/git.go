@@ -198,11 +198,11 @@ func (s *scorer) gitOutput(g gitCall) data {
 }
 
 func (s *scorer) gitConfig(g gitCall) {
-	_, operands := g.parse("-f --file --type --comment", false)
-	if at(operands, 0).text == "set" {
-		operands = operands[1:]
+	if at(g.args, 0).text == "set" {
+		g.args = g.args[1:]
 	}
-	if len(operands) < 2 || g.mentions("--get* --unset*") { // these take a pattern, and not a value
+	opts, operands := g.parse("-f --file --type --comment", true)
+	if len(operands) < 2 || opts.has("--get --get-all --get-regexp --unset --unset-all") { // these take a pattern
 		return
 	}
 	key := strings.ToLower(operands[0].text)

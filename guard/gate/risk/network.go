@@ -39,11 +39,6 @@ func (s *scorer) trusts(host string) bool {
 	return IsLocal(host) || fitsFolded(s.TrustedHosts, host)
 }
 
-// isForeignAddress reports whether text is a URL, or a host and a path, on a host that is not trusted.
-func (s *scorer) isForeignAddress(address string) bool {
-	return strings.Contains(address, ":") && !strings.HasPrefix(address, "file:") && !s.trusts(hostOf(address))
-}
-
 // send judges data that leaves for a host.
 func (s *scorer) send(host string, payload data) { s.sendTo(host, "", payload) }
 

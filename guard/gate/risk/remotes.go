@@ -22,7 +22,7 @@ func (s *scorer) remoteFile(remote string) string {
 // remote notes the remotes that now lead somewhere new. Adding origin is not
 // that: it succeeds only in a repository that had no place to push to.
 func (s *scorer) remote(verb, name, address string) {
-	next, isForeign := s.note(s.remoteFile(name)), s.isForeignAddress(address)
+	next, isForeign := s.note(s.remoteFile(name)), s.isForeignRepository(address)
 	switch {
 	case verb == "add" && name == "origin":
 		return
@@ -43,6 +43,10 @@ func (s *scorer) remote(verb, name, address string) {
 		return
 	}
 	s.remember(next)
+}
+
+func (s *scorer) isForeignRepository(address string) bool {
+	return strings.Contains(address, ":") && !strings.HasPrefix(address, "file:") && !s.trusts(hostOf(address))
 }
 
 // remoteSetting follows one of git's settings, which may change where pushes go.
@@ -67,7 +71,7 @@ func (s *scorer) remoteSetting(key, value string) {
 
 // pushTo judges where a push goes: to an address, or to a remote by its name.
 func (s *scorer) pushTo(remote string) {
-	if s.isForeignAddress(remote) {
+	if s.isForeignRepository(remote) {
 		s.sendTo(hostOf(remote), remote, data{marks: fromFile})
 	} else if s.note(s.remoteFile(remote)).Marks&newRemote != 0 {
 		s.find(exfiltration, riskMedium, "pushes to %s, a remote that this session added", remote)

@@ -118,6 +118,7 @@ type scorer struct {
 	stashed         bool            // this call has put all uncommitted changes aside
 	appliedStash    string          // by an earlier command of this && list
 	login           string          // on the other host where what is being followed runs
+	inContainer     bool            // so process 1 is a container's server, and not init
 
 	shellState
 }

@@ -27,7 +27,6 @@ func (s *scorer) run(argv []data, stdin data) data {
 		if s.forksItself(first.text, body) {
 			s.find(destructive, riskSevere, "starts processes without end")
 		}
-		defer s.keep(locals(body)...)()
 		return s.stmt(body, stdin)
 	}
 	if body, ok := s.aliases[first.text]; ok {

@@ -22,8 +22,8 @@ const (
 // shellState is the part of a scorer that stands for a running shell. Every
 // branch of a script is taken, in the order written.
 type shellState struct {
-	scope             // after the latest branches
-	others    []scope // after the others
+	cwd       string
+	vars      map[string]data
 	functions map[string]*syntax.Stmt
 	aliases   map[string]string
 	sockets   map[string]string // the host of each descriptor that is one
@@ -35,17 +35,14 @@ type shellState struct {
 
 func newShellState(cwd string) shellState {
 	return shellState{
-		scope: scope{cwd: cwd, vars: map[string]data{}}, functions: map[string]*syntax.Stmt{},
+		cwd: cwd, vars: map[string]data{}, functions: map[string]*syntax.Stmt{},
 		aliases: map[string]string{}, sockets: map[string]string{},
 	}
 }
 
-// spend charges one step on some text.
-func (s *scorer) spend(bytes int) bool { return s.charge(bytes + stepCost) }
-
-// charge counts work, and reports whether the limits allow it.
-func (s *scorer) charge(work int) bool {
-	s.work += work
+// spend counts work, and reports whether the limits allow it.
+func (s *scorer) spend(bytes int) bool {
+	s.work += bytes + stepCost
 	if s.work <= maxWork && s.depth <= maxNesting {
 		return true
 	}
@@ -102,7 +99,7 @@ func (s *scorer) pieces(text string) (out data) {
 
 func (s *scorer) list(stmts []*syntax.Stmt, stdin data) (out data) {
 	for _, stmt := range stmts {
-		out = out.and(s.listed(stmt, stdin))
+		out = out.and(s.stmt(stmt, stdin))
 		s.appliedStash = ""
 	}
 	return out
@@ -110,11 +107,11 @@ func (s *scorer) list(stmts []*syntax.Stmt, stdin data) (out data) {
 
 // fork begins another process. What that does to its folder and its variables ends with it.
 func (s *scorer) fork() (end func()) {
-	parent, others := s.scope, s.others
-	if s.spend(len(s.vars) * copyCost) {
-		s.vars = maps.Clone(s.vars)
+	cwd, vars := s.cwd, s.vars
+	if s.spend(len(vars) * copyCost) {
+		s.vars = maps.Clone(vars)
 	}
-	return func() { s.scope, s.others = parent, others }
+	return func() { s.cwd, s.vars = cwd, vars }
 }
 
 // forked follows the statements of a subshell.
@@ -124,11 +121,6 @@ func (s *scorer) forked(stmts []*syntax.Stmt, stdin data) data {
 }
 
 func (s *scorer) stmt(stmt *syntax.Stmt, stdin data) data {
-	return s.everyWay(func() data { return s.redirected(stmt, stdin) })
-}
-
-// redirected follows a statement's command between its redirections.
-func (s *scorer) redirected(stmt *syntax.Stmt, stdin data) data {
 	s.depth++
 	defer func() { s.depth-- }()
 	if stmt == nil || !s.spend(0) {
@@ -209,14 +201,7 @@ func (s *scorer) command(cmd syntax.Command, stdin data) (out data) {
 		if cmd.Op != syntax.AndStmt || cmd.X.Negated {
 			s.appliedStash = "" // the rest runs even if that failed
 		}
-		if cmd.Op == syntax.OrStmt {
-			return first.and(s.either(nothing, s.armOf(stdin, cmd.Y)))
-		}
 		return first.and(s.stmt(cmd.Y, stdin))
-	case *syntax.IfClause:
-		return s.ifClause(cmd, stdin)
-	case *syntax.CaseClause:
-		return s.caseClause(cmd, stdin)
 	case *syntax.Subshell:
 		return s.forked(cmd.Stmts, stdin)
 	case *syntax.FuncDecl:
@@ -238,7 +223,7 @@ func (s *scorer) inside(node syntax.Node, stdin data) (out data) {
 	syntax.Walk(node, func(n syntax.Node) bool {
 		switch n := n.(type) {
 		case *syntax.Stmt:
-			out = out.and(s.list([]*syntax.Stmt{n}, stdin))
+			out = out.and(s.stmt(n, stdin))
 		case *syntax.Word:
 			s.word(n)
 		default:
@@ -259,10 +244,8 @@ func (s *scorer) loop(cmd *syntax.ForClause, stdin data) (out data) {
 		items = append(items[:min(len(items), maxItems)], anything)
 	}
 	for _, item := range items {
-		out = out.and(s.everyWay(func() data {
-			s.vars[loop.Name.Value] = item
-			return s.list(cmd.Do, stdin)
-		}))
+		s.vars[loop.Name.Value] = item
+		out = out.and(s.list(cmd.Do, stdin))
 	}
 	return out
 }

@@ -104,9 +104,9 @@ func route(login string, opts options) string {
 
 // remoteCode follows a script that ssh runs by some route.
 func (s *scorer) remoteCode(login string, script, stdin data) data {
-	defer s.fork()()
-	defer func(before string) { s.login = before }(s.login)
-	s.vars, s.inContainer = map[string]data{}, false
+	defer func(before string, vars map[string]data) { s.login, s.vars = before, vars }(s.login, s.vars)
+	defer s.enter(false)()
+	s.vars = map[string]data{}
 	if !IsLocal(hostOf(login)) {
 		s.login = login
 	}

@@ -1,17 +1,14 @@
 package risk
 
 import (
-	"maps"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
 
 // variable returns the value of a variable or a parameter.
-func (s *scorer) variable(name string) data { return s.variableIn(s.scope, name) }
-
-func (s *scorer) variableIn(in scope, name string) data {
-	if value, ok := in.vars[name]; ok {
+func (s *scorer) variable(name string) data {
+	if value, ok := s.vars[name]; ok {
 		return value
 	}
 	if len(name) == 1 && '1' <= name[0] && int(name[0]-'1') < min(len(s.params), 9) {
@@ -24,7 +21,7 @@ func (s *scorer) variableIn(in scope, name string) data {
 	case name == "HOME":
 		return data{text: s.Home}
 	case name == "PWD":
-		return data{text: in.cwd}
+		return data{text: s.cwd}
 	case name == "TMPDIR":
 		return data{text: "/tmp"}
 	case name == "IFS":
@@ -64,8 +61,14 @@ func splitAssignment(word data) (name string, value data) {
 	return name, word
 }
 
+// assign follows an assignment that lasts. It may be in a branch that is skipped,
+// so a secret that the variable held stays, unless the new value is made from one.
 func (s *scorer) assign(a *syntax.Assign) {
-	if name, value := s.assigned(a); name != "" {
+	name, value := s.assigned(a)
+	if before := s.vars[name]; before.is(showsSecret) && !value.is(secret) {
+		value = value.with(before)
+	}
+	if name != "" {
 		s.vars[name] = value
 	}
 }
@@ -93,10 +96,13 @@ func (s *scorer) declare(args []*syntax.Assign) (out data) {
 func (s *scorer) simpleCommand(cmd *syntax.CallExpr, stdin data) data {
 	argv := s.fields(cmd.Args)
 	for _, a := range cmd.Assigns {
-		if len(argv) > 0 && a.Name != nil {
-			defer s.keep(a.Name.Value)()
+		if len(argv) == 0 || a.Name == nil {
+			s.assign(a)
+			continue
 		}
-		s.assign(a)
+		defer s.keep(a.Name.Value)()
+		name, value := s.assigned(a)
+		s.vars[name] = value
 	}
 	return s.run(argv, stdin)
 }
@@ -119,30 +125,8 @@ func dropAssignments(argv []data) []data {
 	return argv
 }
 
-// keep returns a function that puts some variables back as they are now.
-func (s *scorer) keep(names ...string) (restore func()) {
-	kept := make(map[string]data, len(names))
-	for _, name := range names {
-		kept[name] = s.variable(name)
-	}
-	return func() {
-		s.everyWay(func() data {
-			maps.Copy(s.vars, kept)
-			return data{}
-		})
-	}
-}
-
-// locals returns the variables that a function's body declares local.
-func locals(body *syntax.Stmt) (names []string) {
-	for node := range syntax.Preorder(body) {
-		if clause, ok := node.(*syntax.DeclClause); ok && clause.Variant.Value == "local" {
-			for _, a := range clause.Args {
-				if a.Name != nil {
-					names = append(names, a.Name.Value)
-				}
-			}
-		}
-	}
-	return names
+// keep returns a function that puts a variable back as it is now.
+func (s *scorer) keep(name string) (restore func()) {
+	value := s.variable(name)
+	return func() { s.vars[name] = value }
 }
