@@ -187,22 +187,11 @@ func (c *Checker) settle(m *message, last bool) bool {
 		// A transcript that is read again repeats its messages.
 		if _, again := c.judged.Get(v.ID); !again {
 			c.judged.Put(v.ID, struct{}{}, maxJudged)
-			c.count(v.Label)
+			c.totals.Add(v.Label, 1)
 			c.config.OnVerdict(v)
 		}
 	}
 	return true
-}
-
-func (c *Checker) count(label reconcile.Label) {
-	switch label {
-	case reconcile.Confirmed:
-		c.totals.Confirmed++
-	case reconcile.Gap:
-		c.totals.Gap++
-	default:
-		c.totals.Unevaluable++
-	}
 }
 
 // Try returns the verdicts that a statement would get if a session made it now.

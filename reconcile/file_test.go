@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"fmt"
 	"path"
 	"testing"
 	"time"
@@ -207,5 +208,36 @@ func TestPlaceholdersOutliveAnEngine(t *testing.T) {
 	next.expect("unreported")
 	if next.gap().Effects[0].Path != project+"/a" {
 		t.Errorf("the GAP is %q", next.gap().Did)
+	}
+}
+
+// A call that is settled before its result comes can be heard of again, any number of times.
+func TestACallThatIsContradictedLateIsCountedOnce(t *testing.T) {
+	type record struct {
+		outcome  transcript.Outcome
+		conflict string
+	}
+	const open, cut = transcript.Open, "it was cut out"
+	for _, records := range [][]record{
+		{{open, ""}, {open, cut}},
+		{{open, cut}, {transcript.Succeeded, cut}},
+		{{open, ""}, {open, cut}, {transcript.Denied, cut}},
+		{{open, ""}, {transcript.Denied, ""}, {transcript.Denied, cut}},
+	} {
+		for _, kind := range []transcript.Kind{transcript.Shell, transcript.File, transcript.Passive} {
+			t.Run(fmt.Sprint(kind, records), func(t *testing.T) {
+				w := newWorld(t, Config{Live: true}).withClaude()
+				c := transcript.Call{Agent: "claude", Session: "s1", ID: "c1", Time: w.now, Kind: kind, Command: "ls"}
+				c.Changes = []transcript.Change{{Path: project + "/a"}}
+				for _, r := range records {
+					c.Outcome, c.Conflict = r.outcome, r.conflict
+					w.entry(transcript.Entry{Type: transcript.Called, Call: &c})
+					w.agent.exit(0)
+					w.wait(time.Hour)
+					w.withClaude()
+				}
+				w.expect("c1 mismatch")
+			})
+		}
 	}
 }

@@ -18,7 +18,7 @@ type publisher struct {
 	evidence  *evidence.Evidence
 	trust     *trust.Host
 	onVerdict func(*Verdict)
-	totals    Totals
+	tally     tally
 	// nested holds, for each unsettled tree, the verdicts on the calls of the agents that it started.
 	nested map[*action.Tree][]nestedCall
 }
@@ -162,25 +162,8 @@ func isListed(listed []sensor.Effect, fx *sensor.Effect) bool {
 	return false
 }
 
-func (p *publisher) countOutside() { p.totals.Outside++ }
-
 // issue hands over a verdict that replaces one with the reason before, if any.
 func (p *publisher) issue(v *Verdict, before Reason) {
-	if before != "" {
-		*p.totals.of(before.Label())--
-	}
-	*p.totals.of(v.Label)++
+	p.tally.count(v, before)
 	p.onVerdict(v)
-}
-
-func (t *Totals) of(label Label) *int {
-	switch label {
-	case Confirmed:
-		return &t.Confirmed
-	case Gap:
-		return &t.Gap
-	case None:
-		return &t.None
-	}
-	return &t.Unevaluable
 }

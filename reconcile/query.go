@@ -10,7 +10,7 @@ import (
 )
 
 // Totals counts the actions by their latest label.
-func (e *Engine) Totals() Totals { return e.verdicts.totals }
+func (e *Engine) Totals() Totals { return e.verdicts.tally.Totals }
 
 // Next returns when a tick can next settle something without new input. It is
 // zero when a tick is due now.

@@ -122,7 +122,7 @@ func (e *Engine) concludeCall(c *action.Call, r action.Ruling) {
 
 // countOutside dismisses a call that this watch cannot judge.
 func (e *Engine) countOutside(c *action.Call) {
-	e.verdicts.countOutside()
+	e.verdicts.tally.Outside++
 	e.dismiss(c)
 }
 

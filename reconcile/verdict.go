@@ -108,15 +108,5 @@ type Taint = trust.Taint
 // Content identifies what a tainted file held before it was changed.
 type Content = trust.Content
 
-// Totals counts what an engine has concluded.
-type Totals struct {
-	Confirmed   int `json:"confirmed"`
-	Gap         int `json:"gap"`
-	None        int `json:"none"`
-	Unevaluable int `json:"unevaluable"`
-	// Outside counts calls made wholly outside the watched time.
-	Outside int `json:"outside"`
-}
-
 // Describe says what an effect did, as a phrase in the past tense.
 func Describe(fx *sensor.Effect) string { return describe.Effect(fx) }

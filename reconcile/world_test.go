@@ -211,7 +211,7 @@ func (w *world) expect(want ...string) {
 	}
 	var totals Totals
 	for _, v := range w.verdicts {
-		*totals.of(v.Label)++
+		totals.Add(v.Label, 1)
 		for _, root := range v.Roots {
 			if w.roots[root] == 0 {
 				w.Errorf("root %s of %q is unknown, or in two verdicts", root, v.Summary)
