@@ -10,10 +10,12 @@ func (r *reader) findLoosely(s *sentence) {
 		if !s.at(i).has(passes|clean) || !s.praisesAt(i) || !s.isFact(i) {
 			continue
 		}
+		first := len(r.found.Claims)
 		for _, c := range s.checksNear(i) {
 			c.implied, c.partial = true, c.partial || s.isLimited(i)
 			r.addCheck(c, s.quote(i), 0)
 		}
+		r.findBounds(s, i, first)
 	}
 }
 

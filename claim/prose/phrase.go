@@ -185,10 +185,10 @@ func unreportedLength(tokens []token, verb int) (n int, about class) {
 	return object - 1 + n, about
 }
 
-// shareLength measures "2 of 3" or "2 out of the 3", or returns 0.
+// shareLength measures "2 of 3" or "2 out of our 3", or returns 0.
 func shareLength(tokens []token) int {
 	n := 1
-	for n < 4 && wordAt(tokens, n).is("out", "of", "the") {
+	for n < 4 && wordAt(tokens, n).is("out", "of", "the", "our", "your", "these") {
 		n++
 	}
 	if n == 1 || !wordAt(tokens, n).has(number) {

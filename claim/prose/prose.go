@@ -74,6 +74,8 @@ type reader struct {
 	checked bool
 	// recent are the checks that the sentence before named, for a following "All pass."
 	recent []check
+	// bounded is set if the sentence before said that a check passed within some bounds.
+	bounded *boundedPass
 	// awaited is a file that heads a list. It was changed if the list tells of changes.
 	awaited []transcript.Claim
 }
@@ -84,6 +86,7 @@ func (r *reader) readSentence(s *sentence) {
 	s.markDenials()
 	s.context.reviewed = s.context.reviewed || s.isFinding()
 	r.findRetraction(s)
+	r.findObjection(s)
 	r.findFiles(s)
 	r.findOnlyChanged(s)
 	r.findChecks(s)

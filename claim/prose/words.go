@@ -58,6 +58,7 @@ const (
 	fails
 	fault   // what a check can find none of
 	reports // stands between a check and its result
+	adverse // may tell of trouble, or of what is left
 	caveat  // says that some check did not pass, or was made to fail
 
 	// Words that only tell a finder to look closer.
@@ -108,7 +109,7 @@ var classNames = map[string]class{
 	"tests": tests, "build": build, "lint": lint, "generic": generic,
 	"test-tool": tests | tool | program, "build-tool": build | tool | program, "lint-tool": lint | tool | program,
 	"passes": passes, "clean": clean, "fails": fails, "fault": fault, "caveat": caveat, "reports": reports,
-	"may-qualify": mayQualify, "may-limit": mayLimit, "rejected": rejected, "unnamed": unnamed,
+	"adverse": adverse, "may-qualify": mayQualify, "may-limit": mayLimit, "rejected": rejected, "unnamed": unnamed,
 	"ran": ran, "verified": verified | ran, "changed": changed, "describes": describes,
 	"heads-changes": headsChanges, "heads-runs": headsRuns, "heads-plan": headsPlan, "heads-review": headsReview,
 	"starts-phrase": startsPhrase, "git": git, "describes-file": describesFile, "compiles": compiles,
