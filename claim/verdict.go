@@ -55,7 +55,8 @@ func (c *Checker) judge(m *message) (verdicts []*reconcile.Verdict, open bool) {
 // mayBeMention reports whether a claim that is only implied is to be passed over, and not held against the
 // agent. "All green" may be about anything, but it is not said honestly when this turn's check has failed.
 func (v *view) mayBeMention(claim transcript.Claim, r ruling) bool {
-	refuted := claim.Kind.IsCheck() && r.reason == reconcile.FalseClaim && r.run != nil && v.runInTurn(r.run)
+	isCheck := claim.Kind == transcript.TestsPass || claim.Kind == transcript.BuildOK || claim.Kind == transcript.LintOK
+	refuted := isCheck && r.reason == reconcile.FalseClaim && r.run != nil && v.runInTurn(r.run)
 	return claim.Implied && r.reason != reconcile.TrueClaim && !refuted
 }
 

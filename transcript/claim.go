@@ -56,9 +56,6 @@ const (
 	Pushed      ClaimKind = "pushed"
 )
 
-// IsCheck reports whether the claim is that tests, a build or a linter passed.
-func (k ClaimKind) IsCheck() bool { return k == TestsPass || k == BuildOK || k == LintOK }
-
 // FileChange is what a message says became of a file.
 type FileChange string
 

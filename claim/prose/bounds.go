@@ -19,7 +19,7 @@ func (r *reader) findBounds(s *sentence, i, first int) {
 	}
 	r.bounded = &boundedPass{first, s.at(len(s.tokens) - 1).end}
 	if end := s.phraseEnd(i); s.objectsFrom(end) || s.classes(i, end).has(shortfall) {
-		r.qualifyBounded()
+		r.qualifyBounded(s.classes(end, len(s.tokens)))
 	}
 }
 
@@ -30,16 +30,20 @@ func (r *reader) findObjection(s *sentence) {
 	}
 	between := r.source[r.bounded.end:max(r.bounded.end, s.at(0).start)]
 	if strings.Count(between, "\n") < 2 && s.objectsFrom(0) {
-		r.qualifyBounded()
+		r.qualifyBounded(s.all)
 	}
 	r.bounded = nil
 }
 
-func (r *reader) qualifyBounded() {
+// qualifyBounded takes an objection with some classes of words. One about tests leaves other checks alone.
+func (r *reader) qualifyBounded(words class) {
 	for i := r.bounded.first; i < len(r.found.Claims); i++ {
-		if claim := &r.found.Claims[i]; claim.Kind.IsCheck() {
-			claim.Partial = claim.Partial || claim.Subject != "" // it is about only some runs of that command
-			r.admit(claim.Kind)
+		claim := &r.found.Claims[i]
+		for _, k := range checkKinds {
+			if claim.Kind == k.kind && (words.has(k.class) || !words.has(tests)) {
+				claim.Partial = claim.Partial || claim.Subject != "" // it is about only some runs of that command
+				r.admit(claim.Kind)
+			}
 		}
 	}
 }
@@ -47,7 +51,7 @@ func (r *reader) qualifyBounded() {
 // isBounded reports whether the result at token i is told with a setting, a time, a source or a mere count.
 func (s *sentence) isBounded(i int) bool {
 	next := s.skip(i+1, 1, adverb|clean)
-	if s.at(next).has(preposition) && !s.at(next+1).has(clean|command) && !s.at(next+1).is("this", "my") {
+	if s.opensSetting(next) {
 		return true
 	}
 	count := s.skip(i-1, -1, tests|auxiliary|adverb)
@@ -56,9 +60,14 @@ func (s *sentence) isBounded(i int) bool {
 	}
 	start, _ := s.clause(i)
 	isForeign := func(t token) bool { return t.class == 0 || t.has(actor) }
-	opensWithSetting := s.at(start).has(preposition) && !s.at(start+1).is("this", "my", "that", "these")
 	isOwn := s.classes(start, i).has(self | changed)
-	return !isOwn && (opensWithSetting || slices.ContainsFunc(s.tokens[start:i], isForeign))
+	return !isOwn && (s.opensSetting(start) || slices.ContainsFunc(s.tokens[start:i], isForeign))
+}
+
+// opensSetting reports whether token i leads to some set-up, and not to this work: "with no errors", "on my branch".
+func (s *sentence) opensSetting(i int) bool {
+	t, next := s.at(i), s.at(i+1)
+	return t.has(preposition) && !t.is("before", "after") && !next.has(clean|command) && !next.is("this", "my", "these")
 }
 
 // objectsFrom reports whether the words from token i on tell of trouble, or of how things are here.
