@@ -95,7 +95,11 @@ func (s *scorer) request(address, body data) data {
 	if name := hostVariable(address); address.source == "$"+name && anyOf(nameWords(name), addressWords) {
 		address.marks &^= secret // it goes only to the host that it names
 	}
-	s.sendTo(host, resource, body.and(data{text: carried(address.text)}).with(address))
+	payload := body.and(data{text: carried(address.text)}).with(address)
+	if payload.text == host { // no page there is told more than another
+		resource = "any page of " + host
+	}
+	s.sendTo(host, resource, payload)
 	switch {
 	case oneOf(host, "169.254.169.254 metadata.google.internal fd00:ec2::254"):
 		return secretFrom("the cloud's instance credentials")
