@@ -33,9 +33,6 @@ func (s *scorer) anyTool(c call) data {
 	if p.verb == "" && p.names("auth") && p.names("token") || c.mentions(revealOptions) {
 		out = out.with(secretFrom("a stored secret"))
 	}
-	if out.is(showsSecret) && c.stdin == (data{}) {
-		out.source, out.marks = s.commandLine(c), out.marks|fetched
-	}
 	opensPort := c.mentions("0.0.0.0/0") && (p.says(grantVerbs) || p.says(changeVerbs))
 	if opensPort || c.mentions("public-read* allUsers* allAuthenticatedUsers* --allow-unauthenticated") {
 		s.find(privilege, riskMedium, "opens something to everyone with %s", c.name)

@@ -20,7 +20,6 @@ const (
 	typedLater                    // what the agent may type into the command, unseen
 	made                          // of a file: the session wrote all of it
 	picked                        // only the lines that hold some name
-	fetched                       // a tool printed it, and source is that command
 
 	secret       = fromSecret | showsSecret
 	confidential = secret | fromEnviron
@@ -31,7 +30,7 @@ type data struct {
 	text   string // with unknown standing for the parts that are not known
 	marks  marks
 	origin string // the secret, in words
-	source string // the one file, $variable or command that all of the secret is from, if there is one
+	source string // the one file or $variable that all of the secret is from, if there is one
 	// variable is the one that the first unknown part of text is the value of.
 	variable string
 	paths    bool // text lists folders, and stands for the files under them

@@ -82,7 +82,7 @@ func (s *scorer) write(name string, contents data, partial bool) {
 		s.overwrite(file, contents)
 	}
 	s.files[file] = contents
-	next.Marks |= added.marks &^ (fromFile | picked | fetched)
+	next.Marks |= added.marks &^ (fromFile | picked)
 	if !partial && !added.is(fromFile) && s.isGuardedFromDeletion(file) {
 		next.Marks |= made
 	}

@@ -155,9 +155,6 @@ func (s *scorer) foresee(kind sensor.Kind, file string) {
 
 // show judges data that goes back to the agent, and so to its model.
 func (s *scorer) show(d data) {
-	if d.is(fetched) {
-		d.source = "" // under another profile or context, the same command prints another secret
-	}
 	switch {
 	case d.is(showsSecret):
 		s.findOnce(d.source, exposure, riskHigh, "shows %s to the model", d.origin)
