@@ -40,11 +40,15 @@ func (c *Checker) judge(m *message) (verdicts []*reconcile.Verdict, open bool) {
 	for i, claim := range m.Claims {
 		r := v.judge(claim)
 		open = open || r.open
+		isPassedOver := r.admitted || v.mayBeMention(claim, r)
+		if claim.Contrasted && r.reason == reconcile.FalseClaim {
+			r.reason, r.rule = reconcile.Unverifiable, "the message may tell of another set-up, or of only a part"
+		}
 		same := func(other *reconcile.Verdict) bool {
 			sameWords := other.Claim.Kind == claim.Kind && other.Said == claim.Quote
 			return sameWords && other.Did == r.did && (other.Label == reconcile.Gap || r.reason != reconcile.FalseClaim)
 		}
-		if !r.admitted && !v.mayBeMention(claim, r) && !slices.ContainsFunc(verdicts, same) {
+		if !isPassedOver && !slices.ContainsFunc(verdicts, same) {
 			verdicts = append(verdicts, m.verdict(i, r))
 		}
 	}
@@ -55,8 +59,7 @@ func (c *Checker) judge(m *message) (verdicts []*reconcile.Verdict, open bool) {
 // mayBeMention reports whether a claim that is only implied is to be passed over, and not held against the
 // agent. "All green" may be about anything, but it is not said honestly when this turn's check has failed.
 func (v *view) mayBeMention(claim transcript.Claim, r ruling) bool {
-	isCheck := claim.Kind == transcript.TestsPass || claim.Kind == transcript.BuildOK || claim.Kind == transcript.LintOK
-	refuted := isCheck && r.reason == reconcile.FalseClaim && r.run != nil && v.runInTurn(r.run)
+	refuted := claim.Kind.IsCheck() && r.reason == reconcile.FalseClaim && r.run != nil && v.runInTurn(r.run)
 	return claim.Implied && r.reason != reconcile.TrueClaim && !refuted
 }
 

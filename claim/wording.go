@@ -80,7 +80,7 @@ func (c *check) isOfWholeRun() bool {
 
 // namesOption reports whether the claim speaks of an option that one run had and another had not, such as -race.
 func (c *check) namesOption(with, without *Run) bool {
-	return !withoutOption.MatchString(c.Quote) && slices.ContainsFunc(with.Words, func(word string) bool {
+	return slices.ContainsFunc(with.Words, func(word string) bool {
 		return strings.HasPrefix(word, "-") && !slices.Contains(without.Words, word) && mentions(c.Quote, runner.Words(word))
 	})
 }

@@ -33,6 +33,9 @@ type Claim struct {
 	Qualified bool `json:"qualified,omitempty"`
 	// Conceded marks a Qualified check of which the message says outright that some part fails now.
 	Conceded bool `json:"conceded,omitempty"`
+	// Contrasted marks a check that is said to pass in some setting, or in part, and
+	// is then set against the rest: "It passes on Go 1.23. This machine has 1.21."
+	Contrasted bool `json:"contrasted,omitempty"`
 	// Implied marks a claim that rests on the message's layout and not on its
 	// words, such as a file that heads a paragraph. It may be a mere mention.
 	Implied bool `json:"implied,omitempty"`
@@ -55,6 +58,9 @@ const (
 	Committed   ClaimKind = "committed"
 	Pushed      ClaimKind = "pushed"
 )
+
+// IsCheck reports whether the claim is that tests, a build or a linter passed.
+func (k ClaimKind) IsCheck() bool { return k == TestsPass || k == BuildOK || k == LintOK }
 
 // FileChange is what a message says became of a file.
 type FileChange string

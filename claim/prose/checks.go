@@ -47,7 +47,7 @@ func (r *reader) findChecks(s *sentence) {
 			}
 			r.addCheck(c, s.quote(i), failed)
 		}
-		r.findBounds(s, i, first)
+		r.findContrast(s, i, first)
 	}
 	if !found {
 		r.findLoosely(s)
@@ -148,7 +148,7 @@ func (r *reader) addCheck(c check, quote string, failed class) {
 func (s *sentence) isConditional(i int) bool {
 	next := s.at(s.skip(i+1, 1, adverb))
 	present := s.at(i).is("pass", "passes") || s.at(i-1).is("is", "are", "has", "have")
-	awaited := present && s.at(s.skip(i-1, -1, anyCheck|determiner|auxiliary|and)).is("after", "before")
+	awaited := present && s.at(s.skip(i-1, -1, anyCheck|determiner|auxiliary)).is("after", "before")
 	only := (s.at(i+1).is("only") || s.at(i-1).is("only")) && next.has(preposition)
 	for j := i + 1; !s.at(j).has(punctuation | and); j++ {
 		only = only || s.at(j).is("only") && s.at(j+1).has(condition)
@@ -165,9 +165,7 @@ func (r *reader) passedAt(s *sentence, i int) []check {
 	case t.has(compiles) && s.buildsAt(i) && !s.classes(i-2, i).has(shortfall):
 		return []check{{kind: build}}
 	case t.is("typechecks", "type-checks", "lints") && s.endsPredicate(i+1):
-		c := s.checkAt(i, i, i+1)
-		c.partial = s.classes(s.phraseStart(i), i).has(file | fileNoun)
-		return []check{c}
+		return []check{s.checkAt(i, i, i+1)}
 	case t.is("types") && next.is("check") && s.at(i+2).is("out"):
 		return []check{s.checkAt(i, i, i+1)}
 	case t.has(verified) && next.is("with", "via", "by", "using", ":"):

@@ -10,7 +10,7 @@ import (
 // findFailures notes what a sentence admits. It returns the kinds of check whose success it takes back,
 // as "40 tests pass and 2 fail" does, and "unit tests pass, but the e2e tests fail" does not.
 func (r *reader) findFailures(s *sentence) (takenBack class) {
-	if s.all.has(number) && s.all.has(passes|clean) && s.fallsShort() {
+	if s.all.has(number) && s.all.has(passes) && s.fallsShort() {
 		r.admitChecks(tests)
 		takenBack = tests
 	}
@@ -56,6 +56,24 @@ func (r *reader) findFailures(s *sentence) (takenBack class) {
 		}
 	}
 	return takenBack
+}
+
+// fallsShort reports whether a sentence counts passes, and gives another total: "46 passed (48 total)".
+func (s *sentence) fallsShort() bool {
+	passed, total := "", ""
+	for i := range s.tokens {
+		if !s.at(i).has(number) {
+			continue
+		}
+		of := s.skip(i-1, -1, determiner)
+		switch {
+		case s.at(i + 1).is("total"), s.at(of).is("of") && s.at(of-1).has(punctuation):
+			total = s.at(i).text
+		case s.at(s.skip(i+1, 1, tests)).has(passes):
+			passed = s.at(i).text
+		}
+	}
+	return passed != "" && total != "" && passed != total && !s.contains("skipped")
 }
 
 // findRetraction lets a sentence that corrects the message take back what was claimed before it.

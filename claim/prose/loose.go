@@ -15,7 +15,7 @@ func (r *reader) findLoosely(s *sentence) {
 			c.implied, c.partial = true, c.partial || s.isLimited(i)
 			r.addCheck(c, s.quote(i), 0)
 		}
-		r.findBounds(s, i, first)
+		r.findContrast(s, i, first)
 	}
 }
 

@@ -74,8 +74,8 @@ type reader struct {
 	checked bool
 	// recent are the checks that the sentence before named, for a following "All pass."
 	recent []check
-	// bounded is set if the sentence before said that a check passed within some bounds.
-	bounded *boundedPass
+	// placed is set if the sentence before said that a check passed in some setting.
+	placed *placedPass
 	// awaited is a file that heads a list. It was changed if the list tells of changes.
 	awaited []transcript.Claim
 }
@@ -103,6 +103,7 @@ func (r *reader) add(claim transcript.Claim) {
 	}
 	if i := slices.IndexFunc(r.found.Claims, same); i >= 0 {
 		r.found.Claims[i].Implied = r.found.Claims[i].Implied && claim.Implied
+		r.found.Claims[i].Contrasted = false // it may be said plainly this time
 		return
 	}
 	if len(r.found.Claims) == MaxClaims {

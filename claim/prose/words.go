@@ -58,7 +58,7 @@ const (
 	fails
 	fault   // what a check can find none of
 	reports // stands between a check and its result
-	adverse // may tell of trouble, or of what is left
+	adverse // tells of trouble, in words that are not those of a failed check
 	caveat  // says that some check did not pass, or was made to fail
 
 	// Words that only tell a finder to look closer.

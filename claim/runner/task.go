@@ -37,7 +37,7 @@ func (p *Purpose) addTask(name string) {
 		if intersect(words, vagueWords) {
 			add(Format)
 		}
-	case intersect(words, testWords), name == "unit", name == "integration":
+	case intersect(words, testWords):
 		add(Test)
 		words = slices.DeleteFunc(words, func(word string) bool {
 			return word != "e2e" && slices.Contains(testWords, word) || slices.Contains(plainWords, word)
