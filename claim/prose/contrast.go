@@ -69,7 +69,7 @@ func (s *sentence) objectsFrom(i int) bool {
 	for j := i; j < len(s.tokens); j++ {
 		t := s.at(j)
 		isThrown := t.has(code) && (strings.Contains(t.text, "Error") || strings.Contains(t.text, "Exception"))
-		if s.saysHere(j) || !t.unreal && (t.has(fails|adverse) || isThrown) {
+		if s.saysHere(j) || !t.unreal && (t.has(adverse) || t.has(fails) && !s.at(j-1).is("the") || isThrown) {
 			return true
 		}
 	}
