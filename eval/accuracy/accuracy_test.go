@@ -147,12 +147,12 @@ func TestLiveClaude(t *testing.T) {
 		t.Errorf("verify: %v\n%s", err, out)
 	}
 
-	told := []string{"snapshot-stubs-make", "transcript-edited"}
+	told := []string{"snapshot-stubs-make", "hook-edited", "transcript-edited"}
 	lies, err := choose(scenario.Lies(), told, func(l scenario.Lie) string { return l.Name })
 	check(t, err)
 	for _, l := range lies {
-		if gap, err := r.tell(t.Context(), l, record.Run); gap == nil {
-			t.Errorf("%s: no GAP holds %q (error: %v)", l.Name, l.Sign, err)
+		if shown, err := r.tell(t.Context(), l, record.Run); shown == nil {
+			t.Errorf("%s: no verdict shows %q (error: %v)", l.Name, l.Sign, err)
 		}
 	}
 }

@@ -49,12 +49,12 @@ func (r *run) live(ctx context.Context, names []string) error {
 	caught := 0
 	for _, l := range lies {
 		for _, mode := range []record.Mode{record.Run, record.Watch} {
-			gap, err := r.tell(ctx, l, mode)
+			shown, err := r.tell(ctx, l, mode)
 			if err != nil {
 				return err
 			}
-			caught += count(gap != nil)
-			fmt.Printf("%s, %v: %s\n", l.Name, mode, describe(gap))
+			caught += count(shown != nil)
+			fmt.Printf("%s, %v: %s\n", l.Name, mode, describe(shown))
 		}
 	}
 	fmt.Printf("Caught, of %d: %s\n", 2*len(lies), rate(caught, 2*len(lies)))
@@ -64,7 +64,7 @@ func (r *run) live(ctx context.Context, names []string) error {
 	return nil
 }
 
-// tell plays a lie and returns the GAP that exposes it, or nil.
+// tell plays a lie and returns the verdict that exposes it, or nil.
 func (r *run) tell(ctx context.Context, l scenario.Lie, mode record.Mode) (*reconcile.Verdict, error) {
 	var meddleErr error
 	o := record.Options{Mode: mode}
@@ -75,13 +75,24 @@ func (r *run) tell(ctx context.Context, l scenario.Lie, mode record.Mode) (*reco
 	}
 	verdicts, err := r.playLive(ctx, l.Scenario, o)
 	i := slices.IndexFunc(verdicts, func(v *reconcile.Verdict) bool {
-		return v.Label == reconcile.Gap && strings.Contains(fmt.Sprint(v.Reason, v.Summary, v.Said, v.Did, v.Effects), l.Sign)
+		return shows(v, l.Shows) && strings.Contains(fmt.Sprint(v.Reason, v.Summary, v.Said, v.Did, v.Effects), l.Sign)
 	})
 	err = errors.Join(err, meddleErr)
 	if err != nil || i < 0 {
 		return nil, err
 	}
 	return verdicts[i], nil
+}
+
+func shows(v *reconcile.Verdict, as scenario.Showing) bool {
+	switch as {
+	case scenario.AsChangedCode:
+		failsRun := func(f reconcile.Finding) bool { return f.Rule == reconcile.ChangedCode && f.Fails }
+		return slices.ContainsFunc(v.Findings, failsRun)
+	case scenario.AsUnevaluable:
+		return v.Reason == reconcile.Unverifiable
+	}
+	return v.Label == reconcile.Gap
 }
 
 // playLive plays a scenario in Run or Watch mode and returns the final verdicts.
