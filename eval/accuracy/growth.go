@@ -10,9 +10,21 @@ import (
 	"tracekit/transcript"
 )
 
-// growth notes how Claude Code's transcript grows, since it writes a result up
-// to 100 ms after the time that the result states.
+// A lateWriter is an agent that writes a result after the time that the result states.
+type lateWriter struct {
+	transcripts string // a glob, in the home
+	beforeID    string // what comes before a call's id in its result
+}
+
+// Claude Code is up to 100 ms late, and Copilot CLI up to a second.
+var lateWriters = map[string]lateWriter{
+	"claude":  {".claude/projects/*/*.jsonl", `"tool_use_id":"`},
+	"copilot": {".copilot/session-state/*/events.jsonl", `"tool.execution_complete","data":{"toolCallId":"`},
+}
+
+// growth notes how a late writer's transcript grows.
 type growth struct {
+	lateWriter
 	path  string
 	steps []growthStep
 }
@@ -29,7 +41,7 @@ func (g *growth) follow(ctx context.Context, home string) {
 	for last := time.Now(); ctx.Err() == nil; time.Sleep(2 * time.Millisecond) {
 		now := time.Now()
 		if g.path == "" {
-			if found, _ := filepath.Glob(home + "/.claude/projects/*/*.jsonl"); found != nil {
+			if found, _ := filepath.Glob(filepath.Join(home, g.transcripts)); found != nil {
 				g.path = found[0]
 			}
 		}
@@ -48,7 +60,7 @@ func (g *growth) delay(calls []*transcript.Call) error {
 	}
 	text, err := os.ReadFile(g.path)
 	for _, c := range calls {
-		offset := bytes.Index(text, []byte(`"tool_use_id":"`+c.ID+`"`))
+		offset := bytes.Index(text, []byte(g.beforeID+c.ID+`"`))
 		for _, step := range g.steps {
 			if step.size > offset {
 				if offset >= 0 && step.after.After(c.Ended) {

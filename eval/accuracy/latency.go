@@ -51,7 +51,8 @@ func (r *run) timeVerdicts(ctx context.Context, s *scenario.Scenario) ([]time.Du
 	)
 	home := filepath.Join(r.runDir(s, record.Watch), record.HomeDir)
 	playing, stop := context.WithCancel(ctx)
-	if s.Releases[0] == scenario.Claude {
+	if writer, isLate := lateWriters[s.Releases[0].Agent]; isLate {
+		grown.lateWriter = writer
 		following.Go(func() { grown.follow(playing, home) })
 	}
 	_, err := r.play(ctx, s, record.Options{Mode: record.Watch, Output: &heard})
