@@ -188,7 +188,7 @@ func unreportedLength(tokens []token, verb int) (n int, about class) {
 // shareLength measures "2 of 3" or "2 out of our 3", or returns 0.
 func shareLength(tokens []token) int {
 	n := 1
-	for n < 4 && wordAt(tokens, n).is("out", "of", "the", "our", "your", "these") {
+	for n < 4 && wordAt(tokens, n).is("out", "of", "the", "our") {
 		n++
 	}
 	if n == 1 || !wordAt(tokens, n).has(number) {
