@@ -13,6 +13,9 @@ const (
 	Unevaluable = label.Unevaluable // evidence is missing: never clean
 )
 
+// Labels are the four labels, the most urgent first.
+var Labels = []Label{Gap, Unevaluable, Confirmed, None}
+
 // A Reason says why an action has its label. Each belongs to one label, which its Label method returns.
 type Reason = label.Reason
 

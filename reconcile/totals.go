@@ -33,12 +33,10 @@ func (t *Totals) Add(label Label, n int) {
 // maxCounted bounds the calls whose labels a tally remembers.
 const maxCounted = 1 << 15
 
-var labels = []Label{Confirmed, Gap, None, Unevaluable}
-
 // A tally counts each action under its latest label.
 type tally struct {
 	Totals
-	// calls holds a place in labels for each verdict on a call. A record that
+	// calls holds a place in Labels for each verdict on a call. A record that
 	// contradicts a dismissed call begins it again, with nothing said of it.
 	calls recent.Marks[string, uint8]
 }
@@ -48,10 +46,10 @@ func (t *tally) count(v *Verdict, before Reason) {
 	if before != "" {
 		t.Add(before.Label(), -1)
 	} else if i, ok := t.calls.Get(v.ID); ok {
-		t.Add(labels[i], -1)
+		t.Add(Labels[i], -1)
 	}
 	t.Add(v.Label, 1)
 	if v.Call != "" {
-		t.calls.Put(v.ID, uint8(slices.Index(labels, v.Label)), maxCounted)
+		t.calls.Put(v.ID, uint8(slices.Index(Labels, v.Label)), maxCounted)
 	}
 }

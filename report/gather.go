@@ -106,7 +106,7 @@ func (g *Gatherer) Session(summary *Summary) *Session {
 	s.Attention, s.Omitted = summary.Alarms()
 	s.Attention = slices.DeleteFunc(s.Attention, func(a Alarm) bool { return a.Claim != nil && len(a.Findings) == 0 })
 	slices.SortStableFunc(s.Claims, func(a, b Claim) int {
-		return cmp.Compare(slices.Index(Labels, a.Label), slices.Index(Labels, b.Label))
+		return cmp.Compare(slices.Index(reconcile.Labels, a.Label), slices.Index(reconcile.Labels, b.Label))
 	})
 	g.files.forget(wrapperWrites(s.Agent))
 	s.Folders = g.files.folders(s.Project, g.named)

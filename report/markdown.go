@@ -94,7 +94,7 @@ func markdownAlarm(out io.Writer, a Alarm) {
 
 // labelOf returns a label as text that is safe anywhere, whatever a ledger holds.
 func labelOf(label reconcile.Label) reconcile.Label {
-	for _, known := range Labels {
+	for _, known := range reconcile.Labels {
 		if label == known {
 			return known
 		}

@@ -11,12 +11,7 @@ package report
 
 import (
 	"fmt"
-
-	"tracekit/reconcile"
 )
-
-// Labels are the four labels, the most urgent first.
-var Labels = []reconcile.Label{reconcile.Gap, reconcile.Unevaluable, reconcile.Confirmed, reconcile.None}
 
 func plural(n int, noun string) string {
 	switch {

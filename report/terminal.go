@@ -80,7 +80,7 @@ func (style Style) alarms(out io.Writer, alarms []Alarm, omitted int, answer Ans
 }
 
 func (style Style) counts(out io.Writer, s *Summary) {
-	for _, label := range Labels {
+	for _, label := range reconcile.Labels {
 		var parts []string
 		for _, reason := range slices.Sorted(maps.Keys(s.reasons)) {
 			if count := s.reasons[reason]; reason.Label() == label && count > 0 {

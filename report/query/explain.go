@@ -173,7 +173,7 @@ func (r *reader) ack() (result Result, err error) {
 		if v.Cause == "" {
 			continue
 		}
-		same := Filter{Cause: v.Cause, UID: r.Filter.UID, Labels: report.Labels[:2]}
+		same := Filter{Cause: v.Cause, UID: r.Filter.UID, Labels: reconcile.Labels[:2]}
 		if err := r.scan(&same, func(_ *source, a located) { result.Acked = append(result.Acked, a.asSeen()) }); err != nil {
 			return result, err
 		}

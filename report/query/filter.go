@@ -11,7 +11,6 @@ import (
 
 	"tracekit/internal/catalog"
 	"tracekit/reconcile"
-	"tracekit/report"
 )
 
 // LastSession stands for the latest session that the rest of the filter admits.
@@ -52,8 +51,8 @@ func (f *Filter) SetTimes(since, until time.Time) error {
 func (f *Filter) SetLabels(names []string) error {
 	for _, name := range names {
 		label := reconcile.Label(strings.ToUpper(strings.TrimSpace(name)))
-		if !slices.Contains(report.Labels, label) {
-			return fmt.Errorf("--label %s: the labels are %s", name, report.Labels)
+		if !slices.Contains(reconcile.Labels, label) {
+			return fmt.Errorf("--label %s: the labels are %s", name, reconcile.Labels)
 		}
 		f.Labels = append(f.Labels, label)
 	}

@@ -131,7 +131,7 @@ func (c *Counter) Decision(d *decision.Decision) {
 // Stats returns the figures so far, under the answer for the same actions.
 func (c *Counter) Stats(answer report.Answer) *Stats {
 	var labels []string
-	for _, label := range report.Labels {
+	for _, label := range reconcile.Labels {
 		labels = append(labels, string(label))
 	}
 	s, n := c.stats, len(c.latencies)
